@@ -1,0 +1,26 @@
+/* What names an asset inside the daemon: its folded address, such as "block:stone". Every table of
+ * assets is keyed by it, so it is folded and hashed once. A file under Common/ has one too, which
+ * is its exact path. */
+#pragma once
+
+#include "codecs/ruleset.h"
+
+#define NO_STORE UINT32_MAX
+
+struct asset_id {
+    struct item item;
+    uint32_t store; /* A store's number, or NO_STORE for a file. */
+};
+
+typedef LIST(const struct asset_id *) asset_id_list;
+
+void asset_id_write(struct buffer *out, const struct store_type *type, struct text key);
+struct asset_id *asset_id_new(const struct store_type *type, struct text key);
+struct asset_id *asset_id_new_file(struct text path);
+
+struct text asset_id_folded_key(const struct asset_id *id);
+
+static inline bool asset_id_equal(const struct asset_id *a, const struct asset_id *b)
+{
+    return a->item.hash == b->item.hash && text_equal(a->item.key, b->item.key);
+}

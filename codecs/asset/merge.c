@@ -1,0 +1,240 @@
+#include "codecs/asset/merge.h"
+
+#include "codecs/asset/tags.h"
+#include "codecs/fields/template.h"
+#include "codecs/fields/trail.h"
+#include "codecs/json/scan.h"
+#include "codecs/json/write.h"
+
+#define TAGS TEXT("Tags")
+#define TYPE TEXT("Type")
+
+/* One place in the value: what the definition has there, and what the parent has. */
+struct site {
+    struct field_match match;
+    struct text own;
+    struct text inherited;
+    const struct trail *trail;
+};
+
+static void write_value(struct merge *merge, struct site site);
+
+static void mention(struct merge *merge, const struct field_rule *rule, struct text token,
+                    const struct trail *trail)
+{
+    if (is_json_null(token) || text_equal(token, TEXT("\"\"")))
+        return;
+    list_add(&merge->mentions, (struct mention){ rule, token, merge->fields.length });
+    trail_write_field(&merge->fields, trail);
+    buffer_add_char(&merge->fields, '\0');
+}
+
+/* Marks the child that `rule` makes of the object at `body` as real. */
+static const struct definition *claim_child(struct merge *merge, const struct field_rule *rule,
+                                            bool is_generated, const char *body)
+{
+    const struct definition *children = merge->definition->children;
+    size_t low = 0;
+    for (size_t high = merge->definition->child_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (children[middle].body.data < body)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < merge->definition->child_count && children[low].body.data == body; low++) {
+        if (children[low].rule == rule && children[low].is_generated == is_generated) {
+            merge->real_children.items[low] = true;
+            return &children[low];
+        }
+    }
+    return NULL;
+}
+
+static void write_tags(struct merge *merge, struct text own, struct text inherited)
+{
+    struct text malformed = own.data ? tags_find_malformed(own) : NO_TEXT;
+    if (malformed.data)
+        mention(merge, NULL, malformed, &(struct trail){ .name = TAGS });
+    struct text sets[] = { inherited, merge->container_tags, own };
+    if (is_json_object(own) || is_json_object(inherited) || merge->container_tags.data)
+        tags_unite(&merge->value, sets, COUNT_OF(sets));
+    else
+        buffer_add(&merge->value, own.data ? own : inherited);
+    merge->container_tags = NO_TEXT;
+}
+
+static bool is_part_of_value(const struct site *object, struct text name)
+{
+    return !is_editor_member(name) && (object->trail || !text_equal(name, TEXT("Parent")));
+}
+
+static bool is_inherited(const struct site *object, struct text name)
+{
+    struct field_match match = field_match_member(object->match, name);
+    bool inherited = field_match_is_inherited(match);
+    field_match_drop(match);
+    return inherited;
+}
+
+/* Either value may be none. */
+static void write_member(struct merge *merge, const struct site *object, struct text name,
+                         struct text own, struct text inherited)
+{
+    json_put_escaped(&merge->value, name);
+    if (!object->trail && text_equal(name, TAGS)) {
+        write_tags(merge, own, is_inherited(object, name) ? inherited : NO_TEXT);
+        return;
+    }
+    if (!own.data) {
+        buffer_add(&merge->value, inherited);
+        return;
+    }
+    struct trail trail = { object->trail, name, 0 };
+    const struct field_rule *key_rule = field_match_key_role(object->match);
+    if (key_rule)
+        mention(merge, key_rule, (struct text){ name.data - 1, name.length + 2 }, &trail);
+    struct field_match match = field_match_member(object->match, name);
+    write_value(merge, (struct site){ match, own, inherited, &trail });
+    field_match_drop(match);
+}
+
+static void write_members(struct merge *merge, const struct site *object, enum merge_mode mode)
+{
+    struct json_members own =
+        json_members_push(&merge->entries, object->inherited.data ? object->own : NO_TEXT);
+    buffer_add_char(&merge->value, '{');
+    for (struct json_cursor inherited = json_enter(object->inherited); json_step(&inherited);) {
+        struct json_entry *given = json_members_find(own, inherited.name);
+        if (given) {
+            given->taken = true;
+            write_member(merge, object, given->name, given->value,
+                         mode == MERGE_BY_KEY ? NO_TEXT : inherited.value);
+        } else if (is_inherited(object, inherited.name)) {
+            write_member(merge, object, inherited.name, NO_TEXT, inherited.value);
+        }
+    }
+    for (struct json_cursor member = json_enter(object->own); json_step(&member);) {
+        const struct json_entry *given = json_members_find(own, member.name);
+        if (!(given && given->taken) && is_part_of_value(object, member.name))
+            write_member(merge, object, member.name, member.value, NO_TEXT);
+    }
+    if (!object->trail && merge->container_tags.data)
+        write_member(merge, object, TAGS, NO_TEXT, NO_TEXT);
+    buffer_add_char(&merge->value, '}');
+    json_members_pop(own);
+}
+
+static struct field_match match_type(const struct site *object)
+{
+    if (!field_match_has_conditions(object->match))
+        return object->match;
+    struct text type = json_member(object->own, TYPE);
+    return field_match_type(object->match, type.data ? type : json_member(object->inherited, TYPE),
+                            false);
+}
+
+static void write_object(struct merge *merge, struct site object)
+{
+    enum merge_mode mode = field_match_merge(match_type(&object));
+    if (mode == MERGE_REPLACE || !is_json_object(object.inherited))
+        object.inherited = NO_TEXT;
+    /* Again, because an object that replaces its parent's does not take its Type. */
+    object.match = match_type(&object);
+
+    const struct field_rule *rule =
+        object.trail ? field_match_role(object.match, object.own) : NULL;
+    if (rule) {
+        const struct definition *child = claim_child(merge, rule, false, object.own.data);
+        if (child) {
+            json_write_string(&merge->value, text_of(child->key));
+            return;
+        }
+        mention(merge, rule, object.own, object.trail);
+    }
+    if ((rule = field_match_generator(object.match)))
+        claim_child(merge, rule, true, object.own.data);
+    write_members(merge, &object, mode);
+}
+
+static void write_array(struct merge *merge, struct site array)
+{
+    struct trail trail = { .outer = array.trail };
+    buffer_add_char(&merge->value, '[');
+    for (struct json_cursor element = json_enter(array.own); json_step(&element); trail.index++) {
+        json_put(&merge->value, NULL);
+        struct field_match match = field_match_element(array.match);
+        write_value(merge, (struct site){ match, element.value, NO_TEXT, &trail });
+        field_match_drop(match);
+    }
+    buffer_add_char(&merge->value, ']');
+}
+
+static void write_value(struct merge *merge, struct site site)
+{
+    bool merges = is_json_object(site.own) && is_json_object(site.inherited);
+    if (!site.match.count && !merges && !memchr(site.own.data, '$', site.own.length)) {
+        buffer_add(&merge->value, site.own);
+        return;
+    }
+    if (is_json_object(site.own)) {
+        write_object(merge, site);
+        return;
+    }
+    const struct field_rule *rule = field_match_role(site.match, site.own);
+    if (rule)
+        mention(merge, rule, site.own, site.trail);
+    if (is_json_array(site.own))
+        write_array(merge, site);
+    else
+        buffer_add(&merge->value, site.own);
+}
+
+static int compare_mentions(const void *a, const void *b)
+{
+    return COMPARE(((const struct mention *)a)->token.data,
+                   ((const struct mention *)b)->token.data);
+}
+
+static void apply_generator(struct merge *merge)
+{
+    const struct definition *definition = merge->definition;
+    struct buffer object = merge->value;
+    merge->value = (struct buffer){ 0 };
+    template_apply(&merge->value, &definition->rule->generator, buffer_text(&object),
+                   text_of(definition->container->key));
+    buffer_clear(&object);
+    /* The same text is part of the container, which has checked it. */
+    merge->mentions.count = 0;
+}
+
+void merge_run(struct merge *merge, const struct definition *definition, struct text parent,
+               struct text container)
+{
+    merge->definition = definition;
+    merge->value.length = merge->fields.length = merge->mentions.count = 0;
+    merge->real_children.count = 0;
+    for (uint32_t i = 0; i < definition->child_count; i++)
+        list_add(&merge->real_children, false);
+    merge->container_tags =
+        definition_takes_container_tags(definition) ? json_member(container, TAGS) : NO_TEXT;
+    if (!is_json_object(merge->container_tags))
+        merge->container_tags = NO_TEXT;
+
+    struct field_match match = field_match_root(&merge->stack, &definition->type->fields);
+    write_object(merge, (struct site){ match, definition->body, parent, NULL });
+    field_match_drop(match);
+    list_sort(&merge->mentions, compare_mentions);
+    if (definition->is_generated)
+        apply_generator(merge);
+}
+
+void merge_clear(struct merge *merge)
+{
+    buffer_clear(&merge->value);
+    list_clear(&merge->mentions);
+    buffer_clear(&merge->fields);
+    list_clear(&merge->real_children);
+    list_clear(&merge->stack);
+    list_clear(&merge->entries);
+}

@@ -1,0 +1,109 @@
+#include "codecs/asset/source.h"
+
+#include "codecs/asset/split.h"
+#include "codecs/json/scan.h"
+
+static void source_clear(void *object)
+{
+    struct source *source = object;
+    for (uint32_t i = 0; i < source->definition_count; i++)
+        definition_clear(&source->definitions[i]);
+    free(source->definitions);
+    shared_list_clear(&source->problems);
+    json_document_clear(&source->document);
+    free(source->file);
+    shared_unref(source->pack);
+    shared_unref(source->rules);
+}
+
+static struct source *source_new(const struct source_origin *origin)
+{
+    struct source *source = shared_new(sizeof *source, source_clear);
+    source->rules = shared_ref(origin->rules);
+    source->pack = shared_ref(origin->pack);
+    source->file = xstrdup(origin->file);
+    return source;
+}
+
+/* The last problem is the cause if there is no document. */
+static struct source *finish(struct source *source, const struct source_origin *origin)
+{
+    source_split(source, origin->type, origin->key);
+    list_each (problem, &source->problems)
+        string_replace(&(*problem)->address, definition_address(source->definitions));
+    if (!source->document.json)
+        source->failure = source->problems.items[source->problems.count - 1];
+    return source;
+}
+
+struct source *source_decode(const struct source_origin *origin, struct text bytes)
+{
+    struct source *source = source_new(origin);
+    struct place place = { .pack = origin->pack->data, .file = origin->file };
+    json_decode(bytes, ruleset_dialect(origin->rules), place, &source->document, &source->problems);
+    return finish(source, origin);
+}
+
+struct source *source_new_broken(const struct source_origin *origin, struct problem *failure)
+{
+    struct source *source = source_new(origin);
+    list_add(&source->problems, failure);
+    return finish(source, origin);
+}
+
+bool source_equal(const struct source *a, const struct source *b)
+{
+    return a->rules == b->rules && text_equal(text_of(a->file), text_of(b->file)) &&
+           text_equal(blob_text(a->pack), blob_text(b->pack)) &&
+           text_equal(blob_text(a->document.json), blob_text(b->document.json)) &&
+           text_equal(blob_text(a->document.layout), blob_text(b->document.layout)) &&
+           problem_lists_equal(&a->problems, &b->problems);
+}
+
+const struct definition *definition_ref(const struct definition *definition)
+{
+    if (definition)
+        shared_ref(definition->source);
+    return definition;
+}
+
+void definition_unref(const struct definition *definition)
+{
+    if (definition)
+        shared_unref(definition->source);
+}
+
+char *definition_address(const struct definition *definition)
+{
+    return xformat("%s:%s", definition->type->name, definition->key);
+}
+
+struct problem *definition_problem(const struct definition *definition, enum problem_code code,
+                                   const char *at, struct json_mark *mark, const char *format, ...)
+{
+    const struct source *source = definition->source;
+    struct place place = { .pack = source->pack->data, .file = source->file };
+    struct json_mark own_mark = definition->mark;
+    if (at && source->file)
+        place.position = json_locate(&source->document, mark ? mark : &own_mark, at);
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = xvformat(format, arguments);
+    va_end(arguments);
+    struct problem *problem = problem_new(code, place, "%s", message);
+    problem->address = definition_address(definition);
+    free(message);
+    return problem;
+}
+
+const char *definition_parent_token(const struct definition *definition)
+{
+    struct text parent = json_member(definition->body, TEXT("Parent"));
+    return parent.data ? parent.data : definition->body.data;
+}
+
+bool definition_takes_container_tags(const struct definition *definition)
+{
+    return definition->container && !definition->is_generated &&
+           definition->rule->mode != MODE_GENERATE_ID;
+}

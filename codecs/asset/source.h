@@ -1,0 +1,87 @@
+/* A source is one decoded file. It holds definitions: the file's own asset first, then each object
+ * inside that may become an asset.
+ *
+ *     Door.json  {"Block": {"States": {"Open": {}}}}
+ *     defines    Item:Door, Block:Door and Block:*Door_States_Open
+ *
+ * "May", because a rule can depend on a Type that is inherited: resolving the container settles
+ * which of its children are real. A source depends on nothing but its bytes and the ruleset. */
+#pragma once
+
+#include "codecs/asset/id.h"
+
+enum parent_kind {
+    PARENT_NONE,
+    PARENT_KEY,
+    PARENT_SUPER,
+    PARENT_CONTAINER,
+    PARENT_MALFORMED,
+};
+
+struct definition {
+    const struct source *source;
+    const struct store_type *type;
+    const struct asset_id *id;
+    char *key;             /* As it is spelled here. */
+    struct text body;      /* Part of the source's JSON. None if the file is broken. */
+    struct json_mark mark; /* At the start of the body. */
+
+    const struct definition *container; /* NULL for the file's own asset. */
+    const struct field_rule *rule;      /* Of the container's field. */
+    const struct definition *children;  /* In document order. */
+    uint32_t child_count;
+    bool is_generated;
+
+    bool parent_is_implied; /* By the mode, so it applies only if the store has it. */
+    enum parent_kind parent_kind;
+    const struct asset_id *parent_id; /* For PARENT_KEY. */
+    char *parent_key;                 /* As spelled. NULL without a parent. */
+};
+
+struct source {
+    struct shared shared;
+    const struct ruleset *rules;
+    const struct blob *pack; /* Its name. */
+    char *file;              /* As shown to people. NULL for a built-in. */
+    struct json_document document;
+    problem_list problems;
+    const struct problem *failure; /* One of the problems, if the file is broken. */
+    struct definition *definitions;
+    uint32_t definition_count;
+};
+
+typedef LIST(const struct source *) source_list;
+
+struct source_origin {
+    const struct ruleset *rules;
+    const struct store_type *type;
+    const struct blob *pack;
+    const char *file;
+    struct text key;
+};
+
+/* Always gives a source: a broken file still defines its key. */
+struct source *source_decode(const struct source_origin *origin, struct text bytes);
+/* For a file that could not be read. Takes over the reference to `failure`. */
+struct source *source_new_broken(const struct source_origin *origin, struct problem *failure);
+
+/* Whether two readings of one file came out the same, positions included. */
+bool source_equal(const struct source *a, const struct source *b);
+
+/* A definition lives as long as its source. Both accept NULL. */
+const struct definition *definition_ref(const struct definition *definition);
+void definition_unref(const struct definition *definition);
+
+/* "Block:Stone", for the caller to free. */
+char *definition_address(const struct definition *definition);
+
+/* A problem at the token of the body that starts at `at`, or with the whole file if that is NULL.
+ * `mark` starts as the definition's and makes a series in document order cheap; it may be NULL. */
+struct problem *definition_problem(const struct definition *definition, enum problem_code code,
+                                   const char *at, struct json_mark *mark, const char *format, ...)
+    PRINTF_LIKE(5, 6);
+
+/* Where the definition's Parent is written, or else where its body starts. */
+const char *definition_parent_token(const struct definition *definition);
+
+bool definition_takes_container_tags(const struct definition *definition);

@@ -1,0 +1,233 @@
+#include "codecs/asset/split.h"
+
+#include "codecs/fields/match.h"
+#include "codecs/fields/template.h"
+#include "codecs/fields/trail.h"
+#include "codecs/json/scan.h"
+
+/* Definitions are found breadth first, which puts the children of each side by side. Until the
+ * list stops growing, they point at each other by number. */
+struct found {
+    struct definition definition;
+    size_t container;
+    size_t first_child;
+};
+
+struct splitter {
+    struct source *source;
+    LIST(struct found) found;
+    size_t current;
+    struct json_mark mark;
+    field_stack stack;
+    struct problem *failure;
+};
+
+void definition_clear(struct definition *definition)
+{
+    shared_unref(definition->id);
+    shared_unref(definition->parent_id);
+    free(definition->key);
+    free(definition->parent_key);
+}
+
+static void set_parent(struct definition *definition, enum parent_kind kind, const char *key)
+{
+    definition->parent_kind = kind;
+    definition->parent_key = xstrdup(key);
+    if (kind == PARENT_KEY)
+        definition->parent_id = asset_id_new(definition->type, text_of(key));
+}
+
+static void imply_parent(struct definition *definition, const struct definition *container)
+{
+    if (definition->rule->mode == MODE_INJECT_PARENT) {
+        set_parent(definition, PARENT_CONTAINER, container->key);
+    } else if (definition->rule->mode == MODE_INHERIT_ID_AND_PARENT && container->parent_key) {
+        /* An item's state inherits from the item, so the state's block does from the item's. */
+        set_parent(definition, container->parent_kind == PARENT_SUPER ? PARENT_SUPER : PARENT_KEY,
+                   container->parent_key);
+        definition->parent_is_implied = true;
+    }
+}
+
+static void read_parent(struct definition *definition, const struct definition *container)
+{
+    struct text parent = json_member(definition->body, TEXT("Parent"));
+    char *key = json_string_copy(parent);
+    if (key && *key)
+        set_parent(definition, strcmp(key, "super") == 0 ? PARENT_SUPER : PARENT_KEY, key);
+    else if (!key && parent.data && !is_json_null(parent))
+        set_parent(definition, PARENT_MALFORMED, NULL);
+    else if (container && !definition->is_generated)
+        imply_parent(definition, container);
+    free(key);
+}
+
+static void add_definition(struct splitter *splitter, struct definition definition, struct text key)
+{
+    bool is_inline = splitter->found.count > 0;
+    definition.source = splitter->source;
+    definition.key = text_copy(key);
+    definition.id = asset_id_new(definition.type, key);
+    read_parent(&definition,
+                is_inline ? &splitter->found.items[splitter->current].definition : NULL);
+    list_add(&splitter->found, (struct found){ definition, splitter->current, 0 });
+}
+
+static void write_child_key(struct buffer *key, const struct definition *child,
+                            const char *container_key, const struct trail *trail)
+{
+    enum contain_mode mode = child->rule->mode;
+    if (child->is_generated) {
+        template_write_key(key, child->rule->generator.key, text_of(container_key));
+    } else if (mode == MODE_INHERIT_ID || mode == MODE_INHERIT_ID_AND_PARENT) {
+        buffer_add_string(key, container_key);
+    } else {
+        buffer_add_char(key, '*');
+        buffer_add_string(key, container_key);
+        trail_write_key_suffix(key, trail);
+    }
+}
+
+static void add_child(struct splitter *splitter, const struct field_rule *rule, bool is_generated,
+                      struct text body, const struct trail *trail)
+{
+    if (splitter->failure)
+        return;
+    const struct content_limits *limits = &splitter->source->rules->limits;
+    const struct definition *root = &splitter->found.items[0].definition;
+    struct definition child = { .type = is_generated ? rule->generator.target : rule->target,
+                                .body = body,
+                                .rule = rule,
+                                .is_generated = is_generated };
+    struct buffer key = { 0 };
+    write_child_key(&key, &child, splitter->found.items[splitter->current].definition.key, trail);
+    if (key.length > limits->key_bytes) {
+        splitter->failure = definition_problem(
+            root, PROBLEM_LIMIT, body.data, NULL,
+            "this inline asset's key would be longer than %zu bytes (limits.key_bytes)",
+            limits->key_bytes);
+    } else if (splitter->found.count > limits->inline_assets) {
+        splitter->failure =
+            definition_problem(root, PROBLEM_LIMIT, body.data, NULL,
+                               "more than %zu inline assets in one file (limits.inline_assets)",
+                               limits->inline_assets);
+    } else if (memchr(key.data, '\0', key.length)) {
+        splitter->failure = definition_problem(root, PROBLEM_ENCODING, body.data, NULL,
+                                               "this inline asset's key would contain \\u0000");
+    } else {
+        json_locate(&splitter->source->document, &splitter->mark, body.data);
+        child.mark = splitter->mark;
+        add_definition(splitter, child, buffer_text(&key));
+    }
+    buffer_clear(&key);
+}
+
+/* Returns whether the object is certainly an inline asset, and so no part of this one. */
+static bool add_children_for(struct splitter *splitter, struct field_match match,
+                             struct text object, const struct trail *trail)
+{
+    if (field_match_has_guesses(match)) {
+        for (size_t i = 0; i < match.count; i++) {
+            const struct field_rule *rule = &field_match_state(match, i)->node->rule;
+            if (rule->role == ROLE_CONTAINS)
+                add_child(splitter, rule, false, object, trail);
+            if (rule->generator.target)
+                add_child(splitter, rule, true, object, trail);
+        }
+        return false;
+    }
+    const struct field_rule *rule = field_match_role(match, object);
+    if (rule && rule->role == ROLE_CONTAINS) {
+        add_child(splitter, rule, false, object, trail);
+        return true;
+    }
+    if ((rule = field_match_generator(match)))
+        add_child(splitter, rule, true, object, trail);
+    return false;
+}
+
+static void search_value(struct splitter *splitter, struct field_match match, struct text value,
+                         const struct trail *trail, bool may_inherit);
+
+static void search_object(struct splitter *splitter, struct field_match match, struct text object,
+                          const struct trail *trail, bool may_inherit)
+{
+    if (field_match_has_conditions(match))
+        match = field_match_type(match, json_member(object, TEXT("Type")), may_inherit);
+    if (trail && add_children_for(splitter, match, object, trail))
+        return;
+    for (struct json_cursor member = json_enter(object); json_step(&member);) {
+        if (is_editor_member(member.name))
+            continue;
+        struct field_match inner = field_match_member(match, member.name);
+        search_value(splitter, inner, member.value, &(struct trail){ trail, member.name, 0 },
+                     may_inherit);
+        field_match_drop(inner);
+    }
+}
+
+static void search_value(struct splitter *splitter, struct field_match match, struct text value,
+                         const struct trail *trail, bool may_inherit)
+{
+    if (!match.count || splitter->failure)
+        return;
+    if (is_json_object(value)) {
+        search_object(splitter, match, value, trail, may_inherit);
+        return;
+    }
+    struct trail step = { .outer = trail };
+    for (struct json_cursor element = json_enter(value); json_step(&element); step.index++) {
+        struct field_match inner = field_match_element(match);
+        search_value(splitter, inner, element.value, &step, false);
+        field_match_drop(inner);
+    }
+}
+
+static void search_current(struct splitter *splitter)
+{
+    struct definition definition = splitter->found.items[splitter->current].definition;
+    size_t first_child = splitter->found.count;
+    splitter->mark = definition.mark;
+    struct field_match match = field_match_root(&splitter->stack, &definition.type->fields);
+    search_value(splitter, match, definition.body, NULL, definition.parent_kind != PARENT_NONE);
+    field_match_drop(match);
+    struct found *current = &splitter->found.items[splitter->current];
+    current->first_child = first_child;
+    current->definition.child_count = (uint32_t)(splitter->found.count - first_child);
+}
+
+static void link_definitions(struct splitter *splitter)
+{
+    struct source *source = splitter->source;
+    source->definition_count = (uint32_t)splitter->found.count;
+    source->definitions = xcalloc(source->definition_count, sizeof *source->definitions);
+    for (size_t i = 0; i < splitter->found.count; i++) {
+        const struct found *found = &splitter->found.items[i];
+        source->definitions[i] = found->definition;
+        source->definitions[i].container = i ? &source->definitions[found->container] : NULL;
+        source->definitions[i].children = &source->definitions[found->first_child];
+    }
+}
+
+void source_split(struct source *source, const struct store_type *type, struct text key)
+{
+    struct splitter splitter = { .source = source };
+    add_definition(&splitter,
+                   (struct definition){ .type = type, .body = blob_text(source->document.json) },
+                   key);
+    for (; splitter.current < splitter.found.count && !splitter.failure; splitter.current++)
+        search_current(&splitter);
+
+    if (splitter.failure) {
+        list_each (found, &splitter.found)
+            definition_clear(&found->definition);
+        list_add(&source->problems, splitter.failure);
+        json_document_clear(&source->document);
+        source_split(source, type, key);
+    } else {
+        link_definitions(&splitter);
+    }
+    list_clear(&splitter.found);
+    list_clear(&splitter.stack);
+}

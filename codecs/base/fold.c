@@ -1,0 +1,42 @@
+#include "codecs/base/fold.h"
+
+#include <utf8proc.h>
+
+/* Reordering a run of combining marks is quadratic in utf8proc. No key may be this long. */
+enum {
+    LONGEST_UNICODE_NAME = 8192
+};
+
+static bool fold_unicode(struct buffer *out, struct text name)
+{
+    uint8_t *folded;
+    utf8proc_ssize_t length =
+        utf8proc_map((const uint8_t *)name.data, (utf8proc_ssize_t)name.length, &folded,
+                     UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+    if (length == UTF8PROC_ERROR_NOMEM)
+        out_of_memory();
+    if (length < 0)
+        return false;
+    buffer_add(out, (struct text){ (const char *)folded, (size_t)length });
+    free(folded);
+    return true;
+}
+
+void fold_append(struct buffer *out, struct text name)
+{
+    char *room = buffer_reserve(out, name.length);
+    unsigned seen = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        seen |= (uint8_t)name.data[i];
+        room[i] = ascii_lower(name.data[i]);
+    }
+    if (seen < 0x80 || name.length > LONGEST_UNICODE_NAME || !fold_unicode(out, name))
+        out->length += name.length;
+}
+
+char *fold_copy(struct text name)
+{
+    struct buffer folded = { 0 };
+    fold_append(&folded, name);
+    return buffer_take(&folded);
+}

@@ -1,0 +1,55 @@
+/* Typed growable arrays. A zeroed list is empty.
+ *
+ *     LIST(int) numbers = { 0 };
+ *     list_add(&numbers, 7);
+ *     list_each (number, &numbers)
+ *         sum += *number;
+ *     list_clear(&numbers);
+ */
+#pragma once
+
+#include "codecs/base/memory.h"
+
+#include <stdbool.h>
+
+#define LIST(type)       \
+    struct {             \
+        type *items;     \
+        size_t count;    \
+        size_t capacity; \
+    }
+
+#define list_add(list, ...)                                                                      \
+    ((list)->items =                                                                             \
+         list_make_room((list)->items, (list)->count, &(list)->capacity, sizeof *(list)->items), \
+     (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
+
+/* The body must not add to the list. */
+#define list_each(item, list)                              \
+    for (__typeof__(&*(list)->items) item = (list)->items; \
+         (list)->count && item != (list)->items + (list)->count; item++)
+
+#define list_sort(list, compare)                                                             \
+    ((list)->count > 1 ? qsort((list)->items, (list)->count, sizeof *(list)->items, compare) \
+                       : (void)0)
+
+#define list_clear(list) \
+    (free((list)->items), (list)->items = NULL, (void)((list)->count = (list)->capacity = 0))
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline void *list_make_room(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+    if (items && count < *capacity)
+        return items;
+    *capacity = *capacity ? *capacity * 2 : 4;
+    return xrealloc(items, *capacity * item_size);
+}
+
+/* Owns its strings. */
+typedef LIST(char *) string_list;
+
+bool string_list_has(const string_list *list, const char *string);
+/* Bytewise, and drops repeats. */
+void string_list_sort(string_list *list);
+void string_list_clear(string_list *list);

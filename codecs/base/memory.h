@@ -1,0 +1,24 @@
+/* Allocation that never returns NULL. Every input is bounded where it enters, so running out of
+ * memory means that the machine is too small, and the process ends with a message. */
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at, first) __attribute__((format(printf, format_at, first)))
+
+void *xmalloc(size_t size) __attribute__((returns_nonnull));
+void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *xrealloc(void *memory, size_t size) __attribute__((returns_nonnull));
+
+/* NULL stays NULL. */
+char *xstrdup(const char *string);
+char *xformat(const char *format, ...) PRINTF_LIKE(1, 2);
+char *xvformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+
+/* Frees the string in `slot` and stores `string`, which it now owns. */
+void string_replace(char **slot, char *string);
+
+_Noreturn void out_of_memory(void);

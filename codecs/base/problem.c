@@ -1,0 +1,125 @@
+#include "codecs/base/problem.h"
+
+const struct problem_kind problem_kinds[PROBLEM_CODE_COUNT] = {
+    [PROBLEM_SYNTAX] = { "syntax", SEVERITY_ERROR, "The file is not one JSON object." },
+    [PROBLEM_ENCODING] = { "encoding", SEVERITY_ERROR,
+                           "The file, or its name, is not well-formed Unicode text." },
+    [PROBLEM_JSON_DIALECT] = { "json-dialect", SEVERITY_WARNING,
+                               "With `strict_json`: the file loads here, but the game rejects its "
+                               "comments, trailing commas or encoding." },
+    [PROBLEM_TRAILING_TEXT] = { "trailing-text", SEVERITY_WARNING,
+                                "Text after the closing brace is ignored." },
+    [PROBLEM_DUPLICATE_MEMBER] = { "duplicate-member", SEVERITY_WARNING,
+                                   "An object has one member twice. The last is used, but the "
+                                   "first of `Parent` and `Type`." },
+    [PROBLEM_NUMBER_ROUNDED] = { "number-rounded", SEVERITY_WARNING,
+                                 "An integer does not fit in 64 bits and is served as a double." },
+    [PROBLEM_DUPLICATE_KEY] = { "duplicate-key", SEVERITY_WARNING,
+                                "One pack defines a key twice." },
+    [PROBLEM_PARENT_MISSING] = { "parent-missing", SEVERITY_ERROR,
+                                 "`Parent` names no key, or `super` has no layer below." },
+    [PROBLEM_PARENT_CYCLE] = { "parent-cycle", SEVERITY_ERROR,
+                               "Assets inherit from each other, or one from itself." },
+    [PROBLEM_REF_MISSING] = { "ref-missing", SEVERITY_ERROR,
+                              "A reference names no key. The field's `missing` rule sets the "
+                              "severity." },
+    [PROBLEM_FILE_MISSING] = { "file-missing", SEVERITY_ERROR,
+                               "No pack has this file under `Common/`." },
+    [PROBLEM_FILE_MISPLACED] = { "file-misplaced", SEVERITY_WARNING,
+                                 "A file is outside the folders, or lacks the extension, that its "
+                                 "field asks for." },
+    [PROBLEM_FIELD_TYPE] = { "field-type", SEVERITY_ERROR,
+                             "`Parent`, `Tags` or a field with a rule holds the wrong kind of "
+                             "value." },
+    [PROBLEM_LIMIT] = { "limit", SEVERITY_ERROR, "Content exceeds one of the `limits` settings." },
+    [PROBLEM_UNREADABLE] = { "unreadable", SEVERITY_ERROR,
+                             "The system refused to read a file, folder or pack." },
+    [PROBLEM_UNSAFE_PATH] = { "unsafe-path", SEVERITY_WARNING,
+                              "A link, a special file or an archive entry that points outside its "
+                              "pack is skipped." },
+    [PROBLEM_ARCHIVE] = { "archive", SEVERITY_ERROR,
+                          "An archive, or an entry of it, is damaged or encrypted." },
+    [PROBLEM_MANIFEST] = { "manifest", SEVERITY_WARNING,
+                           "A member of `manifest.json` cannot be understood and is ignored." },
+    [PROBLEM_PACK_SKIPPED] = { "pack-skipped", SEVERITY_NOTE,
+                               "Something in a `mods` folder is not loaded. A warning if it looks "
+                               "like a pack." },
+    [PROBLEM_PACK_DUPLICATE] = { "pack-duplicate", SEVERITY_ERROR,
+                                 "Two packs have one name, and only one loads." },
+    [PROBLEM_PACK_MISSING] = { "pack-missing", SEVERITY_ERROR,
+                               "A required dependency is absent. The pack still loads." },
+    [PROBLEM_PACK_VERSION] = { "pack-version", SEVERITY_WARNING,
+                               "A dependency's version is outside the range asked for." },
+    [PROBLEM_PACK_ORDER] = { "pack-order", SEVERITY_ERROR,
+                             "Mods wait for each other in a cycle. A warning if the `packs` list "
+                             "contradicts a manifest." },
+};
+
+static void problem_clear(void *object)
+{
+    struct problem *problem = object;
+    free(problem->message);
+    free(problem->pack);
+    free(problem->file);
+    free(problem->address);
+    free(problem->field);
+    free(problem->wanted);
+    free(problem->wanted_store);
+}
+
+struct problem *problem_new(enum problem_code code, struct place place, const char *format, ...)
+{
+    struct problem *problem = shared_new(sizeof *problem, problem_clear);
+    problem->code = code;
+    problem->severity = problem_kinds[code].severity;
+    problem->pack = xstrdup(place.pack);
+    problem->file = xstrdup(place.file);
+    problem->position = place.position;
+    va_list arguments;
+    va_start(arguments, format);
+    problem->message = xvformat(format, arguments);
+    va_end(arguments);
+    return problem;
+}
+
+void problem_excuse(struct problem *problem)
+{
+    problem->severity = SEVERITY_WARNING;
+    problem->excused = true;
+}
+
+const char *severity_name(enum severity severity)
+{
+    static const char *const names[SEVERITY_COUNT] = { "note", "warning", "error" };
+    return names[severity];
+}
+
+int problem_compare(const struct problem *a, const struct problem *b)
+{
+    int order = text_compare(text_of(a->file), text_of(b->file));
+    if (!order)
+        order = COMPARE(a->position.line, b->position.line);
+    if (!order)
+        order = COMPARE(a->position.column, b->position.column);
+    if (!order)
+        order = COMPARE(a->code, b->code);
+    if (!order)
+        order = text_compare(text_of(a->address), text_of(b->address));
+    return order ? order : strcmp(a->message, b->message);
+}
+
+bool problem_lists_equal(const problem_list *a, const problem_list *b)
+{
+    if (a->count != b->count)
+        return false;
+    for (size_t i = 0; i < a->count; i++)
+        if (problem_compare(a->items[i], b->items[i]) != 0)
+            return false;
+    return true;
+}
+
+void problem_list_append(problem_list *list, const problem_list *more)
+{
+    list_each (problem, more)
+        list_add(list, shared_ref(*problem));
+}

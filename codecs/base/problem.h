@@ -1,0 +1,97 @@
+/* A fault in content: a stable code, a place, and a message that shows a way out.
+ *
+ *     winter/Server/Blocks/Ice.json:4:13: error: no Block "Stnoe" to inherit from [parent-missing]
+ */
+#pragma once
+
+#include "codecs/base/buffer.h"
+#include "codecs/base/shared.h"
+
+enum severity {
+    SEVERITY_NOTE,
+    SEVERITY_WARNING,
+    SEVERITY_ERROR,
+    SEVERITY_COUNT,
+};
+
+enum problem_code {
+    PROBLEM_SYNTAX,
+    PROBLEM_ENCODING,
+    PROBLEM_JSON_DIALECT,
+    PROBLEM_TRAILING_TEXT,
+    PROBLEM_DUPLICATE_MEMBER,
+    PROBLEM_NUMBER_ROUNDED,
+    PROBLEM_DUPLICATE_KEY,
+    PROBLEM_PARENT_MISSING,
+    PROBLEM_PARENT_CYCLE,
+    PROBLEM_REF_MISSING,
+    PROBLEM_FILE_MISSING,
+    PROBLEM_FILE_MISPLACED,
+    PROBLEM_FIELD_TYPE,
+    PROBLEM_LIMIT,
+    PROBLEM_UNREADABLE,
+    PROBLEM_UNSAFE_PATH,
+    PROBLEM_ARCHIVE,
+    PROBLEM_MANIFEST,
+    PROBLEM_PACK_SKIPPED,
+    PROBLEM_PACK_DUPLICATE,
+    PROBLEM_PACK_MISSING,
+    PROBLEM_PACK_VERSION,
+    PROBLEM_PACK_ORDER,
+    PROBLEM_CODE_COUNT,
+};
+
+struct problem_kind {
+    const char *name;
+    enum severity severity; /* Unless a rule or `partial` says otherwise. */
+    const char *summary;
+};
+
+extern const struct problem_kind problem_kinds[PROBLEM_CODE_COUNT];
+
+/* Both count from 1, columns in characters. Zero is unknown. */
+struct position {
+    uint32_t line;
+    uint32_t column;
+};
+
+/* Any part may be left out. */
+struct place {
+    const char *pack;
+    const char *file;
+    struct position position;
+};
+
+struct problem {
+    struct shared shared;
+    enum problem_code code;
+    enum severity severity;
+    bool excused; /* By `partial`. */
+    struct position position;
+    char *message;
+    /* NULL where they do not apply. */
+    char *pack;
+    char *file;
+    char *address;
+    char *field;
+    /* The key, file or pack that is missing, and for a key its store. The nearest existing name is
+     * looked up when a report is made, because it changes with every other file. */
+    char *wanted;
+    char *wanted_store;
+};
+
+/* Holds a reference to each. */
+typedef LIST(struct problem *) problem_list;
+
+struct problem *problem_new(enum problem_code code, struct place place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Makes it a warning that `check` only counts. */
+void problem_excuse(struct problem *problem);
+
+const char *severity_name(enum severity severity);
+
+/* By file, position, code and message: the order of reports. Zero for the same problem. */
+int problem_compare(const struct problem *a, const struct problem *b);
+bool problem_lists_equal(const problem_list *a, const problem_list *b);
+void problem_list_append(problem_list *list, const problem_list *more);

@@ -1,0 +1,45 @@
+/* Reference counting, safe across threads. A shared object starts with a struct shared, and does
+ * not change once a second owner can see it. */
+#pragma once
+
+#include "codecs/base/list.h"
+#include "codecs/base/text.h"
+
+#include <stdatomic.h>
+
+struct shared {
+    atomic_uint references;
+    void (*clear)(void *object);
+};
+
+/* Zeroed, with one reference. `clear`, if given, releases what the object holds. */
+void *shared_new(size_t size, void (*clear)(void *object));
+
+/* Both accept NULL. */
+void *shared_ref(const void *object);
+void shared_unref(const void *object);
+
+/* True when the caller holds the only reference, and so may change the object. */
+bool shared_is_unique(const void *object);
+
+/* Clears a list that holds a reference to each of its items. */
+#define shared_list_clear(list)         \
+    do {                                \
+        list_each (shared_item, list)   \
+            shared_unref(*shared_item); \
+        list_clear(list);               \
+    } while (0)
+
+/* Shared bytes, followed by a terminator. */
+struct blob {
+    struct shared shared;
+    size_t length;
+    char data[];
+};
+
+struct blob *blob_new(struct text text);
+
+static inline struct text blob_text(const struct blob *blob)
+{
+    return blob ? (struct text){ blob->data, blob->length } : NO_TEXT;
+}

@@ -1,0 +1,70 @@
+/* A map from bytes to shared items, which is copied in constant time: a hash trie whose copies
+ * share every node that neither has changed.
+ *
+ *     struct table next = table_share(&live);
+ *     table_put(&next, stone);     // Copies three or four nodes; `live` is as it was.
+ *
+ * Any number of threads may read a table while another changes its own copy. A zeroed table is
+ * empty. Order of iteration differs between runs, so sort whatever is shown. */
+#pragma once
+
+#include "codecs/base/shared.h"
+
+/* Starts every struct that is kept in a table. The key's bytes must live as long as the item. */
+struct item {
+    struct shared shared;
+    uint64_t hash;
+    struct text key;
+};
+
+/* A zeroed struct of `size` bytes that starts with an item, which has its own terminated copy of
+ * `key`. */
+void *item_new(size_t size, struct text key, void (*clear)(void *item));
+/* The same, but borrows the key of `other`, which the new item must keep alive. */
+void *item_new_like(size_t size, const struct item *other, void (*clear)(void *item));
+/* For sorting a list of pointers to items. */
+int item_compare(const void *a, const void *b);
+
+struct table {
+    struct table_node *root;
+    size_t count;
+};
+
+struct table table_share(const struct table *table);
+void table_clear(struct table *table);
+
+/* Borrowed. NULL for an unknown key. */
+void *table_find(const struct table *table, struct text key);
+/* The same for the key of `other`, without hashing it again. */
+void *table_find_like(const struct table *table, const struct item *other);
+
+/* Adds a reference to the item, and replaces any other with its key. */
+void table_put(struct table *table, const void *item);
+/* The same, but takes over the caller's reference. Returns the item, borrowed. */
+void *table_adopt(struct table *table, void *item);
+void table_remove(struct table *table, const struct item *other);
+
+/* The item with the key of `other`, safe to change: if anything else can see it, it is first
+ * replaced by what `copy` returns. NULL for an unknown key. */
+void *table_edit(struct table *table, const struct item *other, void *(*copy)(const void *item));
+
+#define TABLE_MAX_DEPTH 20
+
+struct table_cursor {
+    int depth;
+    struct {
+        const struct table_node *node;
+        uint64_t left;
+    } path[TABLE_MAX_DEPTH];
+};
+
+/* Visits, in order of hash, the items whose hash is at least `from`. The table must not change
+ * meanwhile. */
+struct table_cursor table_seek(const struct table *table, uint64_t from);
+void *table_next(struct table_cursor *cursor);
+
+/* Declares `type *name`. The outer loop runs once, only to declare the cursor. */
+#define table_each(type, name, table)                                                         \
+    for (struct table_cursor name##_cursor = table_seek(table, 0); name##_cursor.depth >= -1; \
+         name##_cursor.depth = -2)                                                            \
+        for (type * name; (name = table_next(&name##_cursor));)

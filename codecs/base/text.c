@@ -1,0 +1,108 @@
+#include "codecs/base/text.h"
+
+#include "codecs/base/list.h"
+
+#include <utf8proc.h>
+
+int text_compare(struct text a, struct text b)
+{
+    size_t common = a.length < b.length ? a.length : b.length;
+    int order = common ? memcmp(a.data, b.data, common) : 0;
+    return order ? order : COMPARE(a.length, b.length);
+}
+
+bool text_is(struct text text, const char *keyword)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (!keyword[i] || ascii_lower(text.data[i]) != ascii_lower(keyword[i]))
+            return false;
+    return !keyword[text.length];
+}
+
+bool text_starts_with(struct text text, struct text prefix)
+{
+    return text.length >= prefix.length &&
+           text_equal((struct text){ text.data, prefix.length }, prefix);
+}
+
+bool text_ends_with(struct text text, struct text suffix)
+{
+    return text.length >= suffix.length &&
+           text_equal(text_from(text, text.length - suffix.length), suffix);
+}
+
+bool text_contains(struct text text, struct text part)
+{
+    return text.length && memmem(text.data, text.length, part.data, part.length);
+}
+
+static bool is_space(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+struct text text_trim(struct text text)
+{
+    while (text.length && is_space(text.data[0]))
+        text = text_from(text, 1);
+    while (text.length && is_space(text.data[text.length - 1]))
+        text.length--;
+    return text;
+}
+
+struct text text_cut(struct text *rest, char separator)
+{
+    struct text piece = *rest;
+    const char *found = piece.length ? memchr(piece.data, separator, piece.length) : NULL;
+    *rest = found ? text_between(found + 1, text_end(piece)) : NO_TEXT;
+    return found ? text_between(piece.data, found) : piece;
+}
+
+bool text_to_integer(struct text text, int64_t *out)
+{
+    bool negative = text.length && text.data[0] == '-';
+    if (text.length == (size_t)negative)
+        return false;
+    /* Summed below zero, where INT64_MIN fits. */
+    int64_t value = 0;
+    for (size_t i = negative; i < text.length; i++)
+        if (!ascii_is_digit(text.data[i]) || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_sub_overflow(value, text.data[i] - '0', &value))
+            return false;
+    if (!negative && value == INT64_MIN)
+        return false;
+    *out = negative ? value : -value;
+    return true;
+}
+
+char *text_copy(struct text text)
+{
+    char *copy = xmalloc(text.length + 1);
+    if (text.length)
+        memcpy(copy, text.data, text.length);
+    copy[text.length] = '\0';
+    return copy;
+}
+
+size_t text_valid_utf8(struct text text)
+{
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    size_t at = 0;
+    while (at < text.length) {
+        uint64_t word;
+        if (text.length - at >= sizeof word) {
+            memcpy(&word, bytes + at, sizeof word);
+            if (!(word & 0x8080808080808080U)) {
+                at += sizeof word;
+                continue;
+            }
+        }
+        int32_t character;
+        utf8proc_ssize_t width =
+            utf8proc_iterate(bytes + at, (utf8proc_ssize_t)(text.length - at), &character);
+        if (width <= 0)
+            break;
+        at += (size_t)width;
+    }
+    return at;
+}

@@ -1,0 +1,73 @@
+/* A borrowed run of bytes, not terminated. A zeroed text means "none", which differs from "". */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct text {
+    const char *data;
+    size_t length;
+};
+
+#define TEXT(literal) ((struct text){ "" literal, sizeof(literal) - 1 })
+#define NO_TEXT ((struct text){ 0 })
+
+/* For "%.*s" in messages. Cut short, because the text may be a stranger's megabytes. */
+#define TEXT_SHOWN(text) (int)((text).length > 300 ? 300 : (text).length), (text).data
+
+static inline struct text text_of(const char *string)
+{
+    return (struct text){ string, string ? strlen(string) : 0 };
+}
+
+static inline struct text text_between(const char *start, const char *end)
+{
+    return (struct text){ start, (size_t)(end - start) };
+}
+
+static inline const char *text_end(struct text text)
+{
+    return text.data + text.length;
+}
+
+static inline struct text text_from(struct text text, size_t offset)
+{
+    return (struct text){ text.data + offset, text.length - offset };
+}
+
+static inline bool text_equal(struct text a, struct text b)
+{
+    return a.length == b.length && (!a.length || memcmp(a.data, b.data, a.length) == 0);
+}
+
+static inline char ascii_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+static inline bool ascii_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+int text_compare(struct text a, struct text b);
+/* Ignores ASCII case: for keywords, not for keys. */
+bool text_is(struct text text, const char *keyword);
+bool text_starts_with(struct text text, struct text prefix);
+bool text_ends_with(struct text text, struct text suffix);
+bool text_contains(struct text text, struct text part);
+struct text text_trim(struct text text);
+
+/* Takes what stands before the next `separator` off `rest`. After the last piece, rest is none. */
+struct text text_cut(struct text *rest, char separator);
+
+/* The whole text must be a decimal integer that fits. */
+bool text_to_integer(struct text text, int64_t *out);
+
+/* A terminated copy, for the caller to free. */
+char *text_copy(struct text text);
+
+/* The length of the longest prefix that is well-formed UTF-8. */
+size_t text_valid_utf8(struct text text);

@@ -1,0 +1,44 @@
+/* What a scan of the packs hands to a build: the difference from the scan before. At a cold start
+ * everything is added. */
+#pragma once
+
+#include "codecs/asset/source.h"
+
+#define BUILTIN_PACK "builtin"
+
+struct pack_info {
+    struct item item; /* By name. */
+    size_t rank;      /* From 1, and a higher pack wins. Built-ins rank 0. */
+    char *path;
+    char *version; /* NULL if the manifest gives none. */
+    bool is_archive;
+    bool is_writable;
+    bool is_stale; /* It cannot be read now, and what it last held is served. */
+};
+
+struct pack_order {
+    struct shared shared;
+    struct table by_name;
+    LIST(struct pack_info *) packs; /* Lowest first. */
+};
+
+struct pack_order *pack_order_new(void);
+/* Adds a pack on top, for the caller to describe. */
+struct pack_info *pack_order_add(struct pack_order *order, const char *name, const char *path);
+/* NULL for an unknown pack, and for built-ins. */
+const struct pack_info *pack_order_find(const struct pack_order *order, struct text name);
+bool pack_orders_equal(const struct pack_order *a, const struct pack_order *b);
+
+/* Holds a reference to everything in it. */
+struct edits {
+    source_list added;
+    source_list retired; /* Sources that were replaced or have gone. */
+    /* Paths under Common/, once for each pack that gained or lost one. */
+    string_list files_added;
+    string_list files_removed;
+    /* These two are complete, not differences. */
+    struct pack_order *packs;
+    problem_list problems; /* Of packs and folders. A source has its own. */
+};
+
+void edits_clear(struct edits *edits);

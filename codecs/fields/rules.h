@@ -1,0 +1,93 @@
+/* What a store's `fields` say, as a tree with one node for each step of a field path.
+ *
+ *     Drops[].Item: {ref: Item}      root -> member Drops -> elements -> member Item
+ *     <Chain>.Next[]: {...}          root -> types Chain -> member Next -> elements
+ */
+#pragma once
+
+#include "codecs/base/error.h"
+#include "codecs/base/list.h"
+#include "codecs/base/text.h"
+
+struct store_type;
+
+enum field_role {
+    ROLE_NONE,
+    ROLE_REF,
+    ROLE_CONTAINS,
+    ROLE_FILE,
+};
+
+enum contain_mode {
+    MODE_GENERATE_ID,
+    MODE_INHERIT_ID,
+    MODE_INHERIT_ID_AND_PARENT,
+    MODE_INJECT_PARENT,
+};
+
+enum missing_policy {
+    MISSING_UNSET,
+    MISSING_FAIL,
+    MISSING_ERROR,
+    MISSING_WARN,
+};
+
+enum merge_mode {
+    MERGE_UNSET,
+    MERGE_DEEP,
+    MERGE_REPLACE,
+    MERGE_BY_KEY,
+};
+
+enum inherit_mode {
+    INHERIT_UNSET,
+    INHERIT_YES,
+    INHERIT_NO,
+};
+
+/* An object that stays in its field and also becomes an asset of another store. */
+struct generator {
+    const struct store_type *target;
+    /* Templates, as in template.h. The last two are JSON objects, or NULL. */
+    char *key;
+    char *set;
+    char *defaults;
+};
+
+struct field_rule {
+    enum field_role role;
+    const struct store_type *target;
+    enum contain_mode mode;
+    enum missing_policy missing;
+    char *up_to;       /* A reference ends before this text. */
+    string_list under; /* Folders that a file belongs in. */
+    char *extension;
+    enum merge_mode merge;
+    enum inherit_mode inherit;
+    struct generator generator;
+};
+
+typedef LIST(struct field_node *) field_node_list;
+
+struct field_node {
+    char *name; /* Of a member, escaped as in JSON. */
+    size_t name_length;
+    string_list types; /* Of a condition, likewise. */
+    field_node_list members;
+    field_node_list conditions;
+    struct field_node *elements;
+    struct field_node *values;
+    struct field_node *keys;
+    const struct field_node *same_as; /* Whose rules apply here too, for recursive shapes. */
+    /* Of two rules for one value, the one with more conditions wins, then the one with more named
+     * members. */
+    unsigned condition_count;
+    unsigned member_count;
+    struct field_rule rule;
+};
+
+/* The node for `path`, made if need be. NULL for a malformed path. */
+struct field_node *field_node_reach(struct field_node *root, struct text path, struct error *error);
+void field_node_clear(struct field_node *node);
+
+enum missing_policy field_rule_missing(const struct field_rule *rule);

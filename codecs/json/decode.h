@@ -1,0 +1,13 @@
+/* A file's bytes to one canonical JSON object, or to a problem that says what to mend. */
+#pragma once
+
+#include "codecs/json/layout.h"
+
+struct json_dialect {
+    size_t max_depth;
+    bool warn_if_game_rejects;
+};
+
+/* Adds what it finds to `problems`. On failure the last of them is the cause. */
+bool json_decode(struct text bytes, struct json_dialect dialect, struct place place,
+                 struct json_document *out, problem_list *problems);

@@ -1,0 +1,48 @@
+#include "codecs/json/members.h"
+
+#include "codecs/json/scan.h"
+
+/* Any order will do, and most names differ in length. */
+static int compare_names(const void *a, const void *b)
+{
+    struct text left = ((const struct json_entry *)a)->name;
+    struct text right = ((const struct json_entry *)b)->name;
+    return left.length != right.length ? COMPARE(left.length, right.length)
+                                       : text_compare(left, right);
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    int order = compare_names(a, b);
+    return order ? order
+                 : COMPARE(((const struct json_entry *)a)->value.data,
+                           ((const struct json_entry *)b)->value.data);
+}
+
+struct json_members json_members_push(json_entry_list *list, struct text object)
+{
+    struct json_members members = { list, list->count, 0 };
+    for (struct json_cursor member = json_enter(object); json_step(&member); members.count++)
+        list_add(list, (struct json_entry){ member.name, member.value, false });
+    if (members.count > 1)
+        qsort(json_members_at(members, 0), members.count, sizeof *list->items, compare_entries);
+    return members;
+}
+
+void json_members_pop(struct json_members members)
+{
+    members.list->count = members.first;
+}
+
+struct json_entry *json_members_at(struct json_members members, size_t number)
+{
+    return &members.list->items[members.first + number];
+}
+
+struct json_entry *json_members_find(struct json_members members, struct text name)
+{
+    if (!members.count)
+        return NULL;
+    return bsearch(&(struct json_entry){ .name = name }, json_members_at(members, 0), members.count,
+                   sizeof(struct json_entry), compare_names);
+}

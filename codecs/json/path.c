@@ -1,0 +1,221 @@
+#include "codecs/json/path.h"
+
+#include "codecs/json/scan.h"
+#include "codecs/json/write.h"
+
+/* Each `..` and each union multiplies the matches, so a short path can ask for billions. */
+enum {
+    MAX_MATCHES = 1 << 22,
+    MAX_BYTES_READ = 1 << 28,
+};
+
+struct selector {
+    enum {
+        SELECT_ALL,
+        SELECT_NAME,
+        SELECT_INDEX,
+        SELECT_SLICE,
+    } kind;
+    char *name; /* Escaped. */
+    int64_t start, end, stride;
+};
+
+struct query {
+    struct text rest;
+    LIST(struct selector) selectors; /* Of the current step. */
+    text_list elements;
+    text_list found;
+    size_t bytes_read;
+};
+
+static bool take(struct query *query, char c)
+{
+    if (!query->rest.length || query->rest.data[0] != c)
+        return false;
+    query->rest = text_from(query->rest, 1);
+    return true;
+}
+
+static void skip_spaces(struct query *query)
+{
+    while (take(query, ' '))
+        continue;
+}
+
+static struct text take_until(struct query *query, const char *stops)
+{
+    struct text piece = { query->rest.data, 0 };
+    while (piece.length < query->rest.length && !strchr(stops, piece.data[piece.length]))
+        piece.length++;
+    query->rest = text_from(query->rest, piece.length);
+    return piece;
+}
+
+static void add_name(struct query *query, struct text name)
+{
+    struct buffer escaped = { 0 };
+    json_escape(&escaped, name);
+    list_add(&query->selectors,
+             (struct selector){ .kind = SELECT_NAME, .name = buffer_take(&escaped) });
+}
+
+static bool parse_quoted(struct query *query, char quote)
+{
+    struct buffer name = { 0 };
+    bool closed = false;
+    while (query->rest.length && !(closed = take(query, quote))) {
+        if (take(query, '\\') && !query->rest.length)
+            break;
+        buffer_add_char(&name, query->rest.data[0]);
+        query->rest = text_from(query->rest, 1);
+    }
+    add_name(query, buffer_text(&name));
+    buffer_clear(&name);
+    return closed;
+}
+
+static bool parse_bound(struct text *rest, int64_t *bound)
+{
+    struct text digits = text_trim(text_cut(rest, ':'));
+    return !digits.length || text_to_integer(digits, bound);
+}
+
+static bool parse_numbers(struct query *query)
+{
+    struct text numbers = text_trim(take_until(query, ",]"));
+    struct selector selector = { .kind = SELECT_INDEX, .end = INT64_MAX, .stride = 1 };
+    if (text_contains(numbers, TEXT(":")))
+        selector.kind = SELECT_SLICE;
+    if (!numbers.length || !parse_bound(&numbers, &selector.start) ||
+        !parse_bound(&numbers, &selector.end) || !parse_bound(&numbers, &selector.stride) ||
+        numbers.data || selector.stride < 1)
+        return false;
+    list_add(&query->selectors, selector);
+    return true;
+}
+
+static bool parse_selector(struct query *query)
+{
+    if (take(query, '"'))
+        return parse_quoted(query, '"');
+    if (take(query, '\''))
+        return parse_quoted(query, '\'');
+    if (!take(query, '*'))
+        return parse_numbers(query);
+    list_add(&query->selectors, (struct selector){ .kind = SELECT_ALL });
+    return true;
+}
+
+static bool parse_brackets(struct query *query)
+{
+    do {
+        skip_spaces(query);
+        if (!parse_selector(query))
+            return false;
+        skip_spaces(query);
+    } while (take(query, ','));
+    return take(query, ']');
+}
+
+static bool parse_step(struct query *query, bool may_omit_dot, bool *descends)
+{
+    bool dotted = take(query, '.');
+    *descends = dotted && take(query, '.');
+    if (take(query, '['))
+        return parse_brackets(query);
+    struct text name = take_until(query, ".[");
+    if (text_equal(name, TEXT("*")))
+        list_add(&query->selectors, (struct selector){ .kind = SELECT_ALL });
+    else
+        add_name(query, name);
+    return name.length && (dotted || may_omit_dot);
+}
+
+static bool within_budget(const struct query *query)
+{
+    return query->found.count <= MAX_MATCHES && query->bytes_read <= MAX_BYTES_READ;
+}
+
+static void select_elements(struct query *query, const struct selector *selector, struct text array)
+{
+    query->elements.count = 0;
+    for (struct json_cursor element = json_enter(array); json_step(&element);)
+        list_add(&query->elements, element.value);
+    int64_t count = (int64_t)query->elements.count;
+    int64_t start = selector->start < 0 ? selector->start + count : selector->start;
+    int64_t end = selector->end < 0 ? selector->end + count : selector->end;
+    if (selector->kind == SELECT_INDEX) {
+        if (start >= 0 && start < count)
+            list_add(&query->found, query->elements.items[start]);
+        return;
+    }
+    start = start < 0 ? 0 : start;
+    for (int64_t i = start; i < end && i < count; i++)
+        if ((i - start) % selector->stride == 0)
+            list_add(&query->found, query->elements.items[i]);
+}
+
+static void select_from(struct query *query, const struct selector *selector, struct text value)
+{
+    query->bytes_read += value.length;
+    if (selector->kind == SELECT_NAME) {
+        struct text member = json_member(value, text_of(selector->name));
+        if (member.data)
+            list_add(&query->found, member);
+    } else if (selector->kind == SELECT_ALL) {
+        for (struct json_cursor part = json_enter(value); json_step(&part);)
+            list_add(&query->found, part.value);
+    } else if (is_json_array(value)) {
+        select_elements(query, selector, value);
+    }
+}
+
+static void apply_step(struct query *query, struct text value, bool descends)
+{
+    list_each (selector, &query->selectors)
+        if (within_budget(query))
+            select_from(query, selector, value);
+    struct json_cursor part = json_enter(value);
+    while (descends && within_budget(query) && json_step(&part))
+        apply_step(query, part.value, true);
+}
+
+static bool run_step(struct query *query, struct text path, text_list *matches, struct error *error)
+{
+    bool descends;
+    if (!parse_step(query, query->rest.data == path.data, &descends)) {
+        if (text_contains(path, TEXT("[?")))
+            return error_set(error, "filters such as [?(...)] are not supported in a path");
+        return error_set(error, "cannot read the path '%.*s' near offset %zu", TEXT_SHOWN(path),
+                         path.length - query->rest.length);
+    }
+    query->found.count = 0;
+    list_each (match, matches)
+        apply_step(query, *match, descends);
+    text_list spare = *matches;
+    *matches = query->found;
+    query->found = spare;
+    if (matches->count > MAX_MATCHES || query->bytes_read > MAX_BYTES_READ)
+        return error_set(error, "limit: the path selects too much");
+    return true;
+}
+
+bool json_path_select(struct text json, struct text path, text_list *matches, struct error *error)
+{
+    struct query query = { .rest = path };
+    if (!take(&query, '$') && text_equal(path, TEXT(".")))
+        query.rest.length = 0;
+    matches->count = 0;
+    list_add(matches, json);
+    bool ok = true;
+    while (ok && query.rest.length) {
+        ok = run_step(&query, path, matches, error);
+        list_each (selector, &query.selectors)
+            free(selector->name);
+        query.selectors.count = 0;
+    }
+    list_clear(&query.selectors);
+    list_clear(&query.elements);
+    list_clear(&query.found);
+    return ok;
+}

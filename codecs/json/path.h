@@ -1,0 +1,19 @@
+/* The paths of RedisJSON. `$.A.B[0]` is JSONPath and selects any number of values; `.A.B[0]` and
+ * `A.B[0]` are its older form, which names one. Steps: `.name`, `['name']`, `[0]`, `[-1]`, `[1:3]`,
+ * `[0,2]`, `*` and `..`. */
+#pragma once
+
+#include "codecs/base/error.h"
+#include "codecs/base/list.h"
+#include "codecs/base/text.h"
+
+typedef LIST(struct text) text_list;
+
+static inline bool json_path_is_legacy(struct text path)
+{
+    return !path.length || path.data[0] != '$';
+}
+
+/* Replaces `matches` with the parts of canonical `json` that the path selects. Fails on a malformed
+ * path, and on one that takes too much work. */
+bool json_path_select(struct text json, struct text path, text_list *matches, struct error *error);

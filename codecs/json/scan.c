@@ -1,0 +1,124 @@
+#include "codecs/json/scan.h"
+
+const char *json_kind_name(struct text value)
+{
+    switch (value.data[0]) {
+    case '{':
+        return "an object";
+    case '[':
+        return "an array";
+    case '"':
+        return "a string";
+    case 't':
+    case 'f':
+        return "a boolean";
+    case 'n':
+        return "null";
+    default:
+        return "a number";
+    }
+}
+
+static const char *string_end(const char *at)
+{
+    for (at++; *at != '"'; at++)
+        at += *at == '\\';
+    return at + 1;
+}
+
+static bool is_punctuation(char c)
+{
+    return c == ',' || c == ':' || c == '{' || c == '}' || c == '[' || c == ']';
+}
+
+const char *json_token_end(const char *at, const char *end)
+{
+    if (*at == '"')
+        return string_end(at);
+    if (is_punctuation(*at))
+        return at + 1;
+    while (at < end && !is_punctuation(*at))
+        at++;
+    return at;
+}
+
+static const char *value_end(const char *at, const char *end)
+{
+    if (*at != '{' && *at != '[')
+        return json_token_end(at, end);
+    size_t depth = 0;
+    do {
+        if (*at == '"') {
+            at = string_end(at);
+            continue;
+        }
+        depth += *at == '{' || *at == '[';
+        depth -= *at == '}' || *at == ']';
+        at++;
+    } while (depth);
+    return at;
+}
+
+struct json_cursor json_enter(struct text container)
+{
+    if (!is_json_object(container) && !is_json_array(container))
+        return (struct json_cursor){ 0 };
+    return (struct json_cursor){ .rest = { container.data + 1, container.length - 2 },
+                                 .in_object = is_json_object(container) };
+}
+
+bool json_step(struct json_cursor *cursor)
+{
+    if (!cursor->rest.length)
+        return false;
+    const char *at = cursor->rest.data;
+    const char *end = text_end(cursor->rest);
+    if (cursor->in_object) {
+        const char *colon = string_end(at);
+        cursor->name = json_unquote(text_between(at, colon));
+        at = colon + 1;
+    }
+    const char *after = value_end(at, end);
+    cursor->value = text_between(at, after);
+    cursor->rest = text_between(after + (after < end), end);
+    return true;
+}
+
+struct text json_member(struct text object, struct text name)
+{
+    struct json_cursor member = json_enter(object);
+    while (member.in_object && json_step(&member))
+        if (text_equal(member.name, name))
+            return member.value;
+    return NO_TEXT;
+}
+
+void json_unescape(struct buffer *out, struct text escaped)
+{
+    static const char letters[] = "bfnrt";
+    static const char meanings[] = "\b\f\n\r\t";
+    for (;;) {
+        buffer_add(out, text_cut(&escaped, '\\'));
+        if (!escaped.data)
+            return;
+        char c = escaped.data[0];
+        const char *letter = strchr(letters, c);
+        if (c == 'u') {
+            /* Only control characters are written this way. */
+            char digits[] = { escaped.data[3], escaped.data[4], '\0' };
+            buffer_add_char(out, (char)strtol(digits, NULL, 16));
+        } else {
+            buffer_add_char(out, letter ? meanings[letter - letters] : c);
+        }
+        escaped = text_from(escaped, c == 'u' ? 5 : 1);
+    }
+}
+
+char *json_string_copy(struct text value)
+{
+    if (!is_json_string(value))
+        return NULL;
+    struct buffer content = { 0 };
+    json_unescape(&content, json_unquote(value));
+    return buffer_take(&content);
+}

@@ -1,0 +1,18 @@
+/* Where the packs are. The configuration fills this in, and a scan follows it. */
+#pragma once
+
+#include "codecs/base/list.h"
+
+struct listed_pack {
+    char *path;
+    char *origin; /* The file and line that list it. NULL for the command line. */
+    bool is_writable;
+};
+
+struct pack_settings {
+    LIST(struct listed_pack) listed; /* Lowest first. */
+    string_list mods;                /* Folders of packs, which go above those. */
+    char *base_pack;                 /* The name of a mod that goes below all other mods. */
+    string_list provided;            /* Patterns of dependencies that are part of the game. */
+    size_t removal_grace_ms;
+};

@@ -1,0 +1,77 @@
+#include "codecs/ruleset.h"
+
+#include "codecs/base/fold.h"
+#include "codecs/base/suggest.h"
+
+static void store_type_clear(void *object)
+{
+    struct store_type *type = object;
+    free(type->name);
+    free(type->path);
+    free(type->folded_path);
+    free(type->extension);
+    list_each (builtin, &type->builtins) {
+        free(builtin->key);
+        free(builtin->json);
+    }
+    list_clear(&type->builtins);
+    free(type->placeholder_key);
+    free(type->placeholder_json);
+    list_clear(&type->loads_after);
+    field_node_clear(&type->fields);
+}
+
+static void ruleset_clear(void *object)
+{
+    struct ruleset *rules = object;
+    table_clear(&rules->by_name);
+    list_clear(&rules->by_number);
+    list_clear(&rules->load_order);
+    list_each (alias, &rules->file_aliases) {
+        free(alias->ending);
+        free(alias->stands_for);
+    }
+    list_clear(&rules->file_aliases);
+}
+
+struct ruleset *ruleset_new(void)
+{
+    return shared_new(sizeof(struct ruleset), ruleset_clear);
+}
+
+struct store_type *ruleset_add_store(struct ruleset *rules, struct text name)
+{
+    char *folded = fold_copy(name);
+    struct store_type *type = item_new(sizeof *type, text_of(folded), store_type_clear);
+    free(folded);
+    type->number = (uint32_t)rules->by_number.count;
+    type->name = text_copy(name);
+    type->extension = xstrdup(".json");
+    list_add(&rules->by_number, type);
+    return table_adopt(&rules->by_name, type);
+}
+
+struct store_type *ruleset_find(const struct ruleset *rules, struct text name)
+{
+    struct buffer folded = { 0 };
+    fold_append(&folded, name);
+    struct store_type *type = table_find(&rules->by_name, buffer_text(&folded));
+    buffer_clear(&folded);
+    return type;
+}
+
+char *ruleset_explain_unknown(const struct ruleset *rules, struct text name)
+{
+    struct suggestion nearest = { .wanted = name };
+    table_each (const struct store_type, type, &rules->by_name)
+        suggestion_offer(&nearest, type->name);
+    struct buffer message = { 0 };
+    buffer_format(&message, "no store \"%.*s\"", TEXT_SHOWN(name));
+    suggestion_append(&nearest, &message);
+    return buffer_take(&message);
+}
+
+struct json_dialect ruleset_dialect(const struct ruleset *rules)
+{
+    return (struct json_dialect){ rules->limits.nesting, rules->strict_json };
+}

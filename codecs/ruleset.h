@@ -1,0 +1,73 @@
+/* All that the configuration says about content: the stores, and how strictly files are read.
+ * It does not change once it is built. */
+#pragma once
+
+#include "codecs/base/table.h"
+#include "codecs/fields/rules.h"
+#include "codecs/json/decode.h"
+
+struct builtin {
+    char *key;
+    char *json;
+};
+
+struct store_type {
+    struct item item; /* By folded name. */
+    uint32_t number;  /* Dense, for arrays. Not the load order. */
+    char *name;
+    char *path; /* Under Server/, with no slash at either end. */
+    char *folded_path;
+    char *extension;
+    bool indexed;
+    LIST(struct builtin) builtins;
+    /* An indexed store has one of these. */
+    char *placeholder_key;
+    char *placeholder_json;
+    LIST(const struct store_type *) loads_after;
+    struct field_node fields;
+};
+
+struct content_limits {
+    size_t file_bytes;
+    size_t nesting;
+    size_t parent_chain;
+    size_t archive_bytes;
+    size_t key_bytes;
+    size_t inline_assets;
+};
+
+enum on_error {
+    ON_ERROR_KEEP,
+    ON_ERROR_DROP,
+};
+
+/* A file that ends in `ending` also satisfies references that end in `stands_for`. */
+struct file_alias {
+    char *ending;
+    char *stands_for;
+};
+
+typedef LIST(struct store_type *) store_type_list;
+
+struct ruleset {
+    struct shared shared;
+    struct table by_name;
+    store_type_list by_number;
+    store_type_list load_order;
+    struct content_limits limits;
+    bool partial;
+    bool strict_json;
+    enum on_error on_error;
+    LIST(struct file_alias) file_aliases;
+};
+
+struct ruleset *ruleset_new(void);
+struct store_type *ruleset_add_store(struct ruleset *rules, struct text name);
+
+/* By a name in any case. NULL for an unknown store. */
+struct store_type *ruleset_find(const struct ruleset *rules, struct text name);
+
+/* `no store "Blok"; did you mean "Block"?`, for the caller to free. */
+char *ruleset_explain_unknown(const struct ruleset *rules, struct text name);
+
+struct json_dialect ruleset_dialect(const struct ruleset *rules);
