@@ -1,0 +1,167 @@
+#include "store/change_set.h"
+
+#include "store/publish.h"
+#include "store/resolve.h"
+
+typedef LIST(const struct problem *) problem_view;
+
+static void sort_drafts(struct drafts *drafts, const struct ruleset *rules)
+{
+    size_t store_count = rules->by_number.count;
+    LIST(struct draft *) *by_store = xcalloc(store_count, sizeof *by_store);
+    list_each (draft, &drafts->list)
+        list_add(&by_store[(*draft)->id->store], *draft);
+    drafts->list.count = 0;
+    list_each (type, &rules->load_order) {
+        list_sort(&by_store[(*type)->number], item_compare);
+        list_each (draft, &by_store[(*type)->number])
+            list_add(&drafts->list, *draft);
+        list_clear(&by_store[(*type)->number]);
+    }
+    free(by_store);
+}
+
+static bool is_served_anew(const struct entry *old, const struct entry *entry)
+{
+    if (!old || !old->served || !text_equal(old->value, entry->value))
+        return true;
+    const struct resolved *before = &old->served->resolved;
+    const struct resolved *after = &entry->served->resolved;
+    return strcmp(before->definition->key, after->definition->key) != 0 ||
+           !text_equal(layer_pack(old->served), layer_pack(entry->served)) ||
+           (before->is_stale && !after->is_stale);
+}
+
+static bool layers_look_alike(const struct layer *a, const struct layer *b)
+{
+    return a->state == b->state && a->resolved.is_stale == b->resolved.is_stale &&
+           a->resolved.is_incomplete == b->resolved.is_incomplete &&
+           text_equal(blob_text(a->resolved.value), blob_text(b->resolved.value)) &&
+           text_equal(text_of(a->definition->source->file), text_of(b->definition->source->file)) &&
+           text_equal(text_of(a->definition->parent_key), text_of(b->definition->parent_key)) &&
+           problem_lists_equal(&a->problems, &b->problems);
+}
+
+static bool entries_look_alike(const struct entry *old, const struct entry *entry)
+{
+    if ((old ? old->layer_count : 0) != entry->layer_count)
+        return false;
+    for (uint32_t i = 0; old && i < entry->layer_count; i++)
+        if (!layers_look_alike(&old->layers[i], &entry->layers[i]))
+            return false;
+    return true;
+}
+
+static bool has_failed_layer(const struct entry *entry)
+{
+    for (uint32_t i = 0; i < entry->layer_count; i++)
+        if (entry->layers[i].state == LAYER_FAILED)
+            return true;
+    return false;
+}
+
+static void note_difference(struct change_set *changes, const struct draft *draft)
+{
+    const struct entry *old = draft->old;
+    const struct entry *entry = draft->entry;
+    if (entry->served && is_served_anew(old, entry))
+        list_add(&changes->loaded, shared_ref(entry));
+    else if (!entry->served && old && old->served)
+        list_add(&changes->removed, shared_ref(old));
+    else if (entries_look_alike(old, entry))
+        return;
+    changes->is_visible = true;
+    if (has_failed_layer(entry))
+        list_add(&changes->failed, entry);
+}
+
+static void view_problems(problem_view *view, const problem_list *problems)
+{
+    list_each (problem, problems)
+        list_add(view, *problem);
+}
+
+static void view_entry_problems(problem_view *view, const struct entry *entry)
+{
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
+        view_problems(view, &entry->layers[i].problems);
+}
+
+/* Without the position: a problem that an edit only pushed down a line is not news. */
+static int compare_substance(const void *a, const void *b)
+{
+    const struct problem *left = *(const struct problem *const *)a;
+    const struct problem *right = *(const struct problem *const *)b;
+    int order = text_compare(text_of(left->file), text_of(right->file));
+    if (!order && left->code == PROBLEM_SYNTAX && right->code == PROBLEM_SYNTAX)
+        return problem_compare(left, right);
+    if (!order)
+        order = COMPARE(left->code, right->code);
+    return order ? order : strcmp(left->message, right->message);
+}
+
+static void note_new_problems(struct change_set *changes, const struct registry *live,
+                              const struct drafts *drafts)
+{
+    problem_view before = { 0 };
+    problem_view after = { 0 };
+    view_problems(&before, &live->pack_problems);
+    view_problems(&after, &changes->next->pack_problems);
+    list_each (draft, &drafts->list) {
+        view_entry_problems(&before, (*draft)->old);
+        view_entry_problems(&after, (*draft)->entry);
+    }
+    list_sort(&before, compare_substance);
+    list_each (problem, &after)
+        if (!before.count ||
+            !bsearch(problem, before.items, before.count, sizeof *problem, compare_substance))
+            list_add(&changes->new_problems, *problem);
+    list_clear(&before);
+    list_clear(&after);
+}
+
+static void replace_packs(struct change_set *changes, const struct edits *edits)
+{
+    struct registry *next = changes->next;
+    changes->is_visible = !next->generation || !pack_orders_equal(next->packs, edits->packs) ||
+                          !problem_lists_equal(&next->pack_problems, &edits->problems);
+    shared_unref(next->packs);
+    next->packs = shared_ref(edits->packs);
+    list_each (problem, &next->pack_problems)
+        next->problem_counts[(*problem)->severity]--;
+    shared_list_clear(&next->pack_problems);
+    problem_list_append(&next->pack_problems, &edits->problems);
+    list_each (problem, &next->pack_problems)
+        next->problem_counts[(*problem)->severity]++;
+}
+
+static void change_set_clear(void *object)
+{
+    struct change_set *changes = object;
+    shared_list_clear(&changes->loaded);
+    shared_list_clear(&changes->removed);
+    list_clear(&changes->failed);
+    list_clear(&changes->new_indexes);
+    list_clear(&changes->new_problems);
+    shared_unref(changes->next);
+}
+
+struct change_set *change_set_build(const struct registry *live, const struct edits *edits)
+{
+    struct change_set *changes = shared_new(sizeof *changes, change_set_clear);
+    changes->next = registry_copy(live);
+    replace_packs(changes, edits);
+
+    struct drafts drafts = { 0 };
+    drafts_open(&drafts, live, edits, changes->next);
+    resolve_drafts(changes->next, &drafts);
+    sort_drafts(&drafts, changes->next->rules);
+    publish_drafts(changes, &drafts);
+
+    list_each (draft, &drafts.list)
+        note_difference(changes, *draft);
+    note_new_problems(changes, live, &drafts);
+    drafts_clear(&drafts);
+    changes->next->generation += changes->is_visible;
+    return changes;
+}

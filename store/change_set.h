@@ -1,0 +1,22 @@
+/* The one way in for content: edits and the live registry give the next registry, and the list of
+ * what differs. Building changes nothing that anyone else can see, so a change set can be dropped.
+ */
+#pragma once
+
+#include "store/registry.h"
+
+struct change_set {
+    struct shared shared;
+    struct registry *next;
+    /* False if no client could tell the two registries apart. Then the generation is the same. */
+    bool is_visible;
+    /* In load order of stores, then by folded key. These hold references. */
+    entry_list loaded;  /* Served anew, with another value, or from another pack. */
+    entry_list removed; /* As they were. */
+    /* The rest is borrowed from `next`. */
+    entry_list failed;                         /* Rebuilt, with a layer that failed. */
+    LIST(const struct numbered *) new_indexes; /* To be saved before the commit. */
+    LIST(const struct problem *) new_problems;
+};
+
+struct change_set *change_set_build(const struct registry *live, const struct edits *edits);

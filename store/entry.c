@@ -1,0 +1,106 @@
+#include "store/entry.h"
+
+#include "codecs/json/write.h"
+
+struct resolved resolved_share(const struct resolved *resolved)
+{
+    shared_ref(resolved->value);
+    shared_ref(resolved->real_children);
+    definition_ref(resolved->definition);
+    return *resolved;
+}
+
+void resolved_clear(struct resolved *resolved)
+{
+    shared_unref(resolved->value);
+    shared_unref(resolved->real_children);
+    definition_unref(resolved->definition);
+    *resolved = (struct resolved){ 0 };
+}
+
+void layer_clear(struct layer *layer)
+{
+    resolved_clear(&layer->resolved);
+    shared_unref(layer->cause);
+    shared_list_clear(&layer->problems);
+    shared_list_clear(&layer->mentions);
+    definition_unref(layer->definition);
+}
+
+static void entry_clear(void *object)
+{
+    struct entry *entry = object;
+    for (uint32_t i = 0; i < entry->layer_count; i++)
+        layer_clear(&entry->layers[i]);
+    shared_unref(entry->id);
+}
+
+struct entry *entry_new(const struct asset_id *id, size_t layer_count)
+{
+    struct entry *entry =
+        item_new_like(sizeof *entry + layer_count * sizeof *entry->layers, &id->item, entry_clear);
+    entry->id = shared_ref(id);
+    entry->index = NO_INDEX;
+    entry->layer_count = (uint32_t)layer_count;
+    return entry;
+}
+
+bool resolved_contains(const struct resolved *container, const struct definition *child)
+{
+    return container->value && container->definition == child->container &&
+           container->real_children->data[child - child->container->children];
+}
+
+bool entry_is_defined(const struct entry *entry)
+{
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
+        if (!entry->layers[i].is_retired)
+            return true;
+    return false;
+}
+
+const struct layer *entry_pack_layer(const struct entry *entry, struct text pack)
+{
+    for (uint32_t i = 0; i < entry->layer_count; i++)
+        if (layer_stands(&entry->layers[i]) && text_equal(layer_pack(&entry->layers[i]), pack))
+            return &entry->layers[i];
+    return NULL;
+}
+
+const struct layer *entry_value_below(const struct entry *entry, const struct layer *layer)
+{
+    while (layer != entry->layers)
+        if ((--layer)->resolved.value)
+            return layer;
+    return NULL;
+}
+
+const struct definition *entry_spelling(const struct entry *entry)
+{
+    return entry->served ? entry->served->resolved.definition
+                         : entry->layers[entry->layer_count - 1].definition;
+}
+
+void entry_write_address(struct buffer *out, const struct entry *entry)
+{
+    const struct definition *spelling = entry_spelling(entry);
+    buffer_add_string(out, spelling->type->name);
+    buffer_add_char(out, ':');
+    buffer_add_string(out, spelling->key);
+}
+
+char *entry_address(const struct entry *entry)
+{
+    return definition_address(entry_spelling(entry));
+}
+
+void entries_put_addresses(struct buffer *json, const entry_list *entries)
+{
+    struct buffer address = { 0 };
+    list_each (entry, entries) {
+        address.length = 0;
+        entry_write_address(&address, *entry);
+        json_put_string(json, NULL, buffer_string(&address));
+    }
+    buffer_clear(&address);
+}

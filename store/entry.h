@@ -1,0 +1,90 @@
+/* An entry is one key of a store, with a layer for each definition of it, lowest first.
+ *
+ * With packs [base, winter], "Parent": "super" in winter's Stone means base's Stone, and winter's
+ * is served. If winter's breaks, it keeps its last good value and is stale; if it never had one,
+ * base's shows. An entry does not change once its build has ended. */
+#pragma once
+
+#include "codecs/asset/source.h"
+
+#define NO_INDEX UINT32_MAX
+
+/* What a layer came to. It can outlive the file that it came from. */
+struct resolved {
+    const struct blob *value; /* NULL if there is none. */
+    const struct definition *definition;
+    const struct blob *real_children; /* A bool for each child of the definition. */
+    uint32_t chain_length;
+    bool has_parent;
+    bool is_stale;
+    bool is_incomplete;
+};
+
+enum layer_state {
+    LAYER_PENDING,
+    LAYER_WAITING,
+    LAYER_GOOD,
+    LAYER_FAILED,   /* May hold a last good value. */
+    LAYER_HELD,     /* Inline in a former version of a file whose present one has failed. */
+    LAYER_ABSENT,   /* Inline in a container that failed, or no asset after all. */
+    LAYER_SHADOWED, /* Its pack has the key twice, and the other wins. */
+};
+
+struct layer {
+    const struct definition *definition;
+    uint32_t rank;   /* Of its pack, when the entry was built. */
+    uint8_t state;   /* An enum layer_state. */
+    bool is_retired; /* Its source has been replaced or removed. */
+    struct resolved resolved;
+    /* Why it failed, is absent or is stale: a problem of its own, or of what it depends on. */
+    const struct problem *cause;
+    problem_list problems;
+    asset_id_list mentions; /* The keys and files that it refers to. */
+};
+
+struct entry {
+    struct item item;
+    struct text value;          /* Of the served layer. */
+    const struct layer *served; /* NULL if no layer has a value. */
+    const struct asset_id *id;
+    uint32_t index;
+    uint32_t layer_count;
+    struct layer layers[];
+};
+
+typedef LIST(const struct entry *) entry_list;
+
+struct entry *entry_new(const struct asset_id *id, size_t layer_count);
+
+struct resolved resolved_share(const struct resolved *resolved);
+void resolved_clear(struct resolved *resolved);
+void layer_clear(struct layer *layer);
+
+/* Whether it is its pack's layer of the key, good or not. */
+static inline bool layer_stands(const struct layer *layer)
+{
+    return layer->state == LAYER_GOOD || layer->state == LAYER_FAILED || layer->state == LAYER_HELD;
+}
+
+static inline struct text layer_pack(const struct layer *layer)
+{
+    return blob_text(layer->definition->source->pack);
+}
+
+/* Whether `child` is an asset in this value of its container. */
+bool resolved_contains(const struct resolved *container, const struct definition *child);
+
+/* Whether any present file or built-in defines the key, even a broken one. Accepts NULL. */
+bool entry_is_defined(const struct entry *entry);
+
+/* These are NULL where there is none. */
+const struct layer *entry_pack_layer(const struct entry *entry, struct text pack);
+const struct layer *entry_value_below(const struct entry *entry, const struct layer *layer);
+
+/* The definition that gives the entry its spelling. */
+const struct definition *entry_spelling(const struct entry *entry);
+void entry_write_address(struct buffer *out, const struct entry *entry);
+/* For the caller to free. */
+char *entry_address(const struct entry *entry);
+/* As the next elements of a JSON array. */
+void entries_put_addresses(struct buffer *json, const entry_list *entries);

@@ -1,0 +1,205 @@
+#include "store/evaluate.h"
+
+#include "codecs/json/scan.h"
+#include "store/references.h"
+
+static void decide(struct layer *layer, enum layer_state state, const struct problem *cause)
+{
+    layer->state = (uint8_t)state;
+    layer->cause = shared_ref(cause);
+}
+
+void layer_fail(struct layer *layer, const struct problem *cause, const struct ruleset *rules)
+{
+    decide(layer, LAYER_FAILED, cause);
+    layer->resolved.is_stale = true;
+    if (rules->on_error == ON_ERROR_DROP || !layer->resolved.value)
+        resolved_clear(&layer->resolved);
+}
+
+void layer_hold(struct layer *layer, const struct problem *cause)
+{
+    decide(layer, LAYER_HELD, cause);
+    layer->resolved.is_stale = true;
+}
+
+void layer_withdraw(struct layer *layer, const struct problem *cause)
+{
+    decide(layer, LAYER_ABSENT, cause);
+    resolved_clear(&layer->resolved);
+}
+
+void layer_shadow(struct layer *layer, const struct layer *rival)
+{
+    decide(layer, LAYER_SHADOWED, NULL);
+    resolved_clear(&layer->resolved);
+    if (layer->is_retired)
+        return;
+    while (rival->state == LAYER_SHADOWED || rival->state == LAYER_ABSENT)
+        rival++;
+    const struct definition *loser = layer->definition;
+    const char *winner = rival->definition->source->file;
+    list_add(&layer->problems,
+             definition_problem(
+                 loser, PROBLEM_DUPLICATE_KEY, loser->container ? loser->body.data : NULL, NULL,
+                 "%s \"%s\" is defined twice in this pack; this one is ignored, and "
+                 "the one in %s is used",
+                 loser->type->name, loser->key, winner ? winner : "the configuration"));
+}
+
+static struct problem *describe_missing_super(const struct evaluation *evaluation, const char *at)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    const struct layer *top = &evaluation->entry->layers[evaluation->entry->layer_count - 1];
+    struct buffer hint = { 0 };
+    if (top->rank > evaluation->layer->rank && !top->is_retired)
+        buffer_format(&hint, "; %s has one, but comes later in the pack order",
+                      layer_pack(top).data);
+    struct problem *problem =
+        definition_problem(definition, PROBLEM_PARENT_MISSING, at, NULL,
+                           "no pack below %s has a %s \"%s\" for \"super\" to inherit from%s",
+                           definition->source->pack->data, definition->type->name, definition->key,
+                           buffer_string(&hint));
+    buffer_clear(&hint);
+    return problem;
+}
+
+static struct problem *describe_missing_parent(const struct evaluation *evaluation)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    const char *at = definition_parent_token(definition);
+    struct problem *problem;
+    if (definition->parent_kind == PARENT_SUPER) {
+        problem = describe_missing_super(evaluation, at);
+    } else {
+        problem = definition_problem(definition, PROBLEM_PARENT_MISSING, at, NULL,
+                                     "no %s \"%.*s\" to inherit from", definition->type->name,
+                                     TEXT_SHOWN(text_of(definition->parent_key)));
+        problem->wanted = xstrdup(definition->parent_key);
+    }
+    problem->wanted_store = xstrdup(definition->type->name);
+    if (evaluation->registry->rules->partial)
+        problem_excuse(problem);
+    return problem;
+}
+
+static struct problem *find_parent_problem(const struct evaluation *evaluation)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    size_t longest = evaluation->registry->rules->limits.parent_chain;
+    if (definition->parent_kind == PARENT_MALFORMED) {
+        struct text parent = json_member(definition->body, TEXT("Parent"));
+        return definition_problem(definition, PROBLEM_FIELD_TYPE, parent.data, NULL,
+                                  "Parent must be one key in quotes, not %s",
+                                  json_kind_name(parent));
+    }
+    if (evaluation->parent && evaluation->parent->resolved.chain_length >= longest)
+        return definition_problem(
+            definition, PROBLEM_LIMIT, definition_parent_token(definition), NULL,
+            "the chain of parents is longer than %zu (limits.parent_chain)", longest);
+    if (!evaluation->parent && definition->parent_kind != PARENT_NONE &&
+        !definition->parent_is_implied)
+        return describe_missing_parent(evaluation);
+    return NULL;
+}
+
+/* Most values equal their source, or what they were before. */
+static const struct blob *share_value(const struct layer *layer, struct text value)
+{
+    const struct blob *source = layer->definition->source->document.json;
+    if (text_equal(blob_text(source), value))
+        return shared_ref(source);
+    if (text_equal(blob_text(layer->resolved.value), value))
+        return shared_ref(layer->resolved.value);
+    return blob_new(value);
+}
+
+static bool is_excused(const struct layer *layer)
+{
+    list_each (problem, &layer->problems)
+        if ((*problem)->excused)
+            return true;
+    return false;
+}
+
+static bool builds_on_incomplete(const struct evaluation *evaluation)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    if (evaluation->parent && evaluation->parent->resolved.is_incomplete)
+        return true;
+    return evaluation->container && evaluation->container->resolved.is_incomplete &&
+           (definition->is_generated || definition_takes_container_tags(definition));
+}
+
+static void accept(const struct evaluation *evaluation)
+{
+    struct layer *layer = evaluation->layer;
+    const struct layer *parent = evaluation->parent;
+    const struct merge *merge = evaluation->merge;
+    /* A value built on a stale one is not what a restart would give either. */
+    const struct problem *stale_cause = parent ? parent->cause : NULL;
+    if (!stale_cause && evaluation->container)
+        stale_cause = evaluation->container->cause;
+    struct resolved resolved = {
+        .value = share_value(layer, buffer_text(&merge->value)),
+        .definition = definition_ref(layer->definition),
+        .chain_length = parent ? parent->resolved.chain_length + 1 : 0,
+        .has_parent = parent != NULL,
+        .is_stale = stale_cause != NULL,
+        .is_incomplete = is_excused(layer) || builds_on_incomplete(evaluation),
+    };
+    if (merge->real_children.count)
+        resolved.real_children = blob_new(
+            (struct text){ (const char *)merge->real_children.items, merge->real_children.count });
+    resolved_clear(&layer->resolved);
+    layer->resolved = resolved;
+    decide(layer, LAYER_GOOD, stale_cause);
+}
+
+static struct text value_of(const struct layer *layer)
+{
+    return layer ? blob_text(layer->resolved.value) : NO_TEXT;
+}
+
+static const struct problem *find_failure(const struct evaluation *evaluation)
+{
+    struct layer *layer = evaluation->layer;
+    const struct definition *definition = layer->definition;
+    if (definition->source->failure)
+        return definition->source->failure;
+    if (!evaluation->parent && evaluation->parent_failure)
+        return evaluation->parent_failure;
+    struct problem *problem = find_parent_problem(evaluation);
+    if (problem) {
+        problem->field = xstrdup("Parent");
+        list_add(&layer->problems, problem);
+    }
+
+    /* Even without its parent, so that one run shows all that is wrong with the file. */
+    merge_run(evaluation->merge, definition, value_of(evaluation->parent),
+              value_of(evaluation->container));
+    bool shape_is_sure = !problem && !(evaluation->parent && builds_on_incomplete(evaluation));
+    const struct problem *failure =
+        references_check(evaluation->registry, evaluation->merge, layer, shape_is_sure);
+    if (problem && !problem->excused)
+        return problem;
+
+    size_t largest = evaluation->registry->rules->limits.file_bytes;
+    if (failure || evaluation->merge->value.length <= largest)
+        return failure;
+    problem = definition_problem(definition, PROBLEM_LIMIT, definition->body.data, NULL,
+                                 "with what it inherits, the value is larger than %zu bytes "
+                                 "(limits.file_bytes)",
+                                 largest);
+    list_add(&layer->problems, problem);
+    return problem;
+}
+
+void layer_evaluate(const struct evaluation *evaluation)
+{
+    const struct problem *failure = find_failure(evaluation);
+    if (failure)
+        layer_fail(evaluation->layer, failure, evaluation->registry->rules);
+    else
+        accept(evaluation);
+}

@@ -1,0 +1,233 @@
+#include "store/ledger.h"
+
+#include <sqlite3.h>
+
+enum {
+    LEDGER_FORMAT = 1,
+    LEDGER_APPLICATION_ID = 0x61737464, /* "astd" */
+    BUSY_TIMEOUT_MS = 2000,
+};
+
+struct ledger {
+    sqlite3 *db;
+    char *path;
+    char *id;
+};
+
+/* The counts in `stores` show when the highest numbers have been lost, which leaves no gap. The
+ * unique index holds each key a second time, so that the integrity check sees a changed byte. */
+static const char schema[] =
+    "CREATE TABLE ledger (id TEXT NOT NULL);"
+    "CREATE TABLE stores (store TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE TABLE indexes (store TEXT NOT NULL, number INTEGER NOT NULL, key TEXT NOT NULL,"
+    "                      PRIMARY KEY (store, number), UNIQUE (store, key)) WITHOUT ROWID;"
+    "INSERT INTO ledger VALUES (lower(hex(randomblob(16))));";
+
+static const char count_uneven_stores[] =
+    "SELECT count(*) FROM (SELECT store, count(*) AS rows, min(number) AS low, max(number) AS high"
+    "                      FROM indexes GROUP BY store) AS found FULL JOIN stores USING (store)"
+    " WHERE stores.count IS NOT found.rows OR low != 0 OR high != found.rows - 1";
+
+static bool fail(const struct ledger *ledger, const char *doing, struct error *error)
+{
+    return error_set(error, "%s: cannot %s the index ledger: %s", ledger->path, doing,
+                     sqlite3_errmsg(ledger->db));
+}
+
+static bool execute(const struct ledger *ledger, const char *sql)
+{
+    return sqlite3_exec(ledger->db, sql, NULL, NULL, NULL) == SQLITE_OK;
+}
+
+static sqlite3_stmt *prepare(const struct ledger *ledger, const char *sql)
+{
+    sqlite3_stmt *statement = NULL;
+    sqlite3_prepare_v2(ledger->db, sql, -1, &statement, NULL);
+    return statement;
+}
+
+/* The first value of the first row, for the caller to free. NULL on failure. */
+static char *query_value(const struct ledger *ledger, const char *sql, struct error *error)
+{
+    sqlite3_stmt *statement = prepare(ledger, sql);
+    char *value = NULL;
+    if (statement && sqlite3_step(statement) == SQLITE_ROW)
+        value = xstrdup((const char *)sqlite3_column_text(statement, 0));
+    if (!value)
+        fail(ledger, "read", error);
+    sqlite3_finalize(statement);
+    return value;
+}
+
+static bool query_integer(const struct ledger *ledger, const char *sql, int64_t *out,
+                          struct error *error)
+{
+    char *value = query_value(ledger, sql, error);
+    bool ok = value && text_to_integer(text_of(value), out);
+    free(value);
+    return ok;
+}
+
+static struct ledger *connect_to(const char *path, int flags, struct error *error)
+{
+    struct ledger *ledger = xcalloc(1, sizeof *ledger);
+    ledger->path = xstrdup(path);
+    /* Debian's SQLite would read a relative path that starts with "file:" as a URI. */
+    char *plain = xformat("%s%s", path[0] == '/' ? "" : "./", path);
+    /* EXTRA also syncs the folder after the journal is deleted, which is the moment of commit. */
+    bool ok = sqlite3_open_v2(plain, &ledger->db, flags, NULL) == SQLITE_OK &&
+              sqlite3_busy_timeout(ledger->db, BUSY_TIMEOUT_MS) == SQLITE_OK &&
+              execute(ledger, "PRAGMA synchronous = EXTRA");
+    free(plain);
+    if (ok)
+        return ledger;
+    fail(ledger, "open", error);
+    ledger_close(ledger);
+    return NULL;
+}
+
+bool ledger_create(const char *path, struct error *error)
+{
+    struct ledger *ledger = connect_to(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+    if (!ledger)
+        return false;
+    char *sql = xformat("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s COMMIT",
+                        LEDGER_APPLICATION_ID, LEDGER_FORMAT, schema);
+    bool ok = execute(ledger, sql) || fail(ledger, "create", error);
+    free(sql);
+    ledger_close(ledger);
+    return ok;
+}
+
+static bool check_format(const struct ledger *ledger, struct error *error)
+{
+    int64_t application = 0;
+    int64_t format = 0;
+    if (!query_integer(ledger, "PRAGMA application_id", &application, error) ||
+        !query_integer(ledger, "PRAGMA user_version", &format, error))
+        return false;
+    if (application != LEDGER_APPLICATION_ID || format < 1)
+        return error_set(error, "%s: the index ledger is damaged: it is empty, or not a ledger",
+                         ledger->path);
+    if (format > LEDGER_FORMAT)
+        return error_set(error, "%s: the index ledger has format %lld, which needs a newer assetd",
+                         ledger->path, (long long)format);
+    return true;
+}
+
+static bool check_content(const struct ledger *ledger, struct error *error)
+{
+    char *verdict = query_value(ledger, "PRAGMA integrity_check(1)", error);
+    bool ok =
+        verdict && (strcmp(verdict, "ok") == 0 ||
+                    error_set(error, "%s: the index ledger is damaged: %s", ledger->path, verdict));
+    free(verdict);
+    int64_t uneven = 0;
+    if (!ok || !query_integer(ledger, count_uneven_stores, &uneven, error))
+        return false;
+    return !uneven ||
+           error_set(error, "%s: the index ledger is damaged: numbers are missing", ledger->path);
+}
+
+struct ledger *ledger_open(const char *path, struct error *error)
+{
+    struct ledger *ledger = connect_to(path, SQLITE_OPEN_READWRITE, error);
+    if (ledger && check_format(ledger, error) && check_content(ledger, error) &&
+        (ledger->id = query_value(ledger, "SELECT id FROM ledger", error)))
+        return ledger;
+    ledger_close(ledger);
+    return NULL;
+}
+
+void ledger_close(struct ledger *ledger)
+{
+    if (!ledger)
+        return;
+    sqlite3_close(ledger->db);
+    free(ledger->path);
+    free(ledger->id);
+    free(ledger);
+}
+
+const char *ledger_id(const struct ledger *ledger)
+{
+    return ledger->id;
+}
+
+static bool bind_text(sqlite3_stmt *statement, int parameter, struct text text)
+{
+    return sqlite3_bind_text64(statement, parameter, text.data, text.length, SQLITE_STATIC,
+                               SQLITE_UTF8) == SQLITE_OK;
+}
+
+static bool load_store(sqlite3_stmt *select, struct store *store)
+{
+    int status = bind_text(select, 1, store->type->item.key) ? sqlite3_step(select) : SQLITE_ERROR;
+    for (; status == SQLITE_ROW; status = sqlite3_step(select)) {
+        struct text key = text_of((const char *)sqlite3_column_text(select, 0));
+        if (!key.data)
+            return false;
+        struct asset_id *id = asset_id_new(store->type, key);
+        numbering_append(&store->numbering, id, key);
+        shared_unref(id);
+    }
+    return status == SQLITE_DONE && sqlite3_reset(select) == SQLITE_OK;
+}
+
+bool ledger_load(struct ledger *ledger, struct registry *registry, struct error *error)
+{
+    sqlite3_stmt *select =
+        prepare(ledger, "SELECT key FROM indexes WHERE store = ? ORDER BY number");
+    bool ok = select != NULL;
+    list_each (type, &registry->rules->load_order) {
+        struct store *store = &registry->stores[(*type)->number];
+        if (ok && (*type)->indexed && !store->numbering.count)
+            ok = load_store(select, store);
+    }
+    if (!ok)
+        fail(ledger, "read", error);
+    sqlite3_finalize(select);
+    return ok;
+}
+
+static bool run_for(sqlite3_stmt *statement, const struct store *store, int64_t number)
+{
+    return bind_text(statement, 1, store->type->item.key) &&
+           sqlite3_bind_int64(statement, 2, number) == SQLITE_OK &&
+           sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
+}
+
+bool ledger_save(struct ledger *ledger, const struct change_set *changes, struct error *error)
+{
+    if (!changes->new_indexes.count)
+        return true;
+    sqlite3_stmt *insert = prepare(ledger, "INSERT INTO indexes VALUES (?, ?, ?)");
+    sqlite3_stmt *count = prepare(ledger, "INSERT OR REPLACE INTO stores VALUES (?, ?)");
+    bool ok = insert && count && execute(ledger, "BEGIN IMMEDIATE");
+    for (size_t i = 0; ok && i < changes->new_indexes.count; i++) {
+        const struct numbered *numbered = changes->new_indexes.items[i];
+        const struct store *store = &changes->next->stores[numbered->id->store];
+        ok =
+            bind_text(insert, 3, text_of(numbered->key)) && run_for(insert, store, numbered->index);
+        if (ok && numbered->index + 1 == store->numbering.count)
+            ok = run_for(count, store, store->numbering.count);
+    }
+    ok = (ok && execute(ledger, "COMMIT")) || fail(ledger, "write", error);
+    sqlite3_finalize(insert);
+    sqlite3_finalize(count);
+    if (!sqlite3_get_autocommit(ledger->db))
+        execute(ledger, "ROLLBACK");
+    return ok;
+}
+
+bool ledger_copy(struct ledger *ledger, const char *path, struct error *error)
+{
+    struct ledger *copy = connect_to(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+    if (!copy)
+        return false;
+    sqlite3_backup *backup = sqlite3_backup_init(copy->db, "main", ledger->db, "main");
+    bool ok = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+    ok = (sqlite3_backup_finish(backup) == SQLITE_OK && ok) || fail(copy, "back up", error);
+    ledger_close(copy);
+    return ok;
+}

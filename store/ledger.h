@@ -1,0 +1,25 @@
+/* The ledger keeps every index ever given out, in SQLite. Rows are only added. Saved worlds depend
+ * on it, so anything unexpected is an error and nothing is ever repaired by guessing.
+ * One thread at a time may use a ledger. */
+#pragma once
+
+#include "store/change_set.h"
+
+struct ledger;
+
+/* Writes a new, empty ledger with a random id. The file must not exist. */
+bool ledger_create(const char *path, struct error *error);
+
+/* Checks the whole file first. NULL if it is missing, damaged or of a later format. */
+struct ledger *ledger_open(const char *path, struct error *error);
+void ledger_close(struct ledger *ledger);
+
+const char *ledger_id(const struct ledger *ledger);
+
+/* Fills the empty numberings of a registry's indexed stores, before its first build. */
+bool ledger_load(struct ledger *ledger, struct registry *registry, struct error *error);
+
+/* All of the new indexes are on disk when it returns true. */
+bool ledger_save(struct ledger *ledger, const struct change_set *changes, struct error *error);
+
+bool ledger_copy(struct ledger *ledger, const char *path, struct error *error);

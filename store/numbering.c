@@ -1,0 +1,101 @@
+#include "store/numbering.h"
+
+enum {
+    PAGE_SLOTS = 512
+};
+
+struct page {
+    struct shared shared;
+    const struct numbered *slots[PAGE_SLOTS];
+};
+
+struct numbering_pages {
+    struct shared shared;
+    LIST(struct page *) list;
+};
+
+static void numbered_clear(void *object)
+{
+    shared_unref(((struct numbered *)object)->id);
+}
+
+static void page_clear(void *object)
+{
+    struct page *page = object;
+    for (size_t i = 0; i < PAGE_SLOTS; i++)
+        shared_unref(page->slots[i]);
+}
+
+static void pages_clear(void *object)
+{
+    shared_list_clear(&((struct numbering_pages *)object)->list);
+}
+
+struct numbering numbering_share(const struct numbering *numbering)
+{
+    return (struct numbering){ table_share(&numbering->by_key), shared_ref(numbering->pages),
+                               numbering->count };
+}
+
+void numbering_clear(struct numbering *numbering)
+{
+    table_clear(&numbering->by_key);
+    shared_unref(numbering->pages);
+    *numbering = (struct numbering){ 0 };
+}
+
+static struct numbering_pages *own_pages(struct numbering *numbering)
+{
+    struct numbering_pages *old = numbering->pages;
+    if (old && shared_is_unique(old))
+        return old;
+    numbering->pages = shared_new(sizeof *old, pages_clear);
+    for (size_t i = 0; old && i < old->list.count; i++)
+        list_add(&numbering->pages->list, shared_ref(old->list.items[i]));
+    shared_unref(old);
+    return numbering->pages;
+}
+
+static struct page *own_last_page(struct numbering *numbering)
+{
+    struct numbering_pages *pages = own_pages(numbering);
+    if (numbering->count % PAGE_SLOTS == 0)
+        list_add(&pages->list, shared_new(sizeof(struct page), page_clear));
+    struct page **last = &pages->list.items[numbering->count / PAGE_SLOTS];
+    if (!shared_is_unique(*last)) {
+        struct page *copy = shared_new(sizeof *copy, page_clear);
+        for (size_t i = 0; i < PAGE_SLOTS; i++)
+            copy->slots[i] = shared_ref((*last)->slots[i]);
+        shared_unref(*last);
+        *last = copy;
+    }
+    return *last;
+}
+
+const struct numbered *numbering_append(struct numbering *numbering, const struct asset_id *id,
+                                        struct text key)
+{
+    struct numbered *numbered =
+        item_new_like(sizeof *numbered + key.length + 1, &id->item, numbered_clear);
+    numbered->id = shared_ref(id);
+    numbered->index = numbering->count;
+    memcpy(numbered->key, key.data, key.length);
+    own_last_page(numbering)->slots[numbering->count % PAGE_SLOTS] = numbered;
+    numbering->count++;
+    /* A later Unicode version could fold two saved keys alike. The older number stays the key's. */
+    if (!table_find_like(&numbering->by_key, &id->item))
+        table_put(&numbering->by_key, numbered);
+    return numbered;
+}
+
+const struct numbered *numbering_find(const struct numbering *numbering, struct text folded_address)
+{
+    return table_find(&numbering->by_key, folded_address);
+}
+
+const struct numbered *numbering_at(const struct numbering *numbering, uint64_t index)
+{
+    if (index >= numbering->count)
+        return NULL;
+    return numbering->pages->list.items[index / PAGE_SLOTS]->slots[index % PAGE_SLOTS];
+}

@@ -1,0 +1,28 @@
+/* The indexes of one store: dense from 0, only ever appended to, and found in constant time from
+ * either side. Copies share their pages. A zeroed numbering is empty. */
+#pragma once
+
+#include "codecs/asset/id.h"
+
+struct numbered {
+    struct item item;
+    const struct asset_id *id;
+    uint32_t index;
+    char key[]; /* As it was spelled when it got its number. */
+};
+
+struct numbering {
+    struct table by_key;
+    struct numbering_pages *pages;
+    uint32_t count;
+};
+
+struct numbering numbering_share(const struct numbering *numbering);
+void numbering_clear(struct numbering *numbering);
+
+/* Gives the next number. Results are borrowed, and NULL for an unknown key or number. */
+const struct numbered *numbering_append(struct numbering *numbering, const struct asset_id *id,
+                                        struct text key);
+const struct numbered *numbering_find(const struct numbering *numbering,
+                                      struct text folded_address);
+const struct numbered *numbering_at(const struct numbering *numbering, uint64_t index);

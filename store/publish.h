@@ -1,0 +1,10 @@
+/* The last stage of a build: enters resolved drafts in the registry's numberings, tag sets and
+ * reverse lookups, in place of the entries that they replace. */
+#pragma once
+
+#include "store/change_set.h"
+#include "store/draft.h"
+
+/* The drafts are in load order of stores, then by folded key, which new numbers and tag ids follow.
+ */
+void publish_drafts(struct change_set *changes, const struct drafts *drafts);

@@ -1,0 +1,166 @@
+#include "store/registry.h"
+
+#include "store/sets.h"
+
+static void registry_clear(void *object)
+{
+    struct registry *registry = object;
+    for (size_t i = 0; i < registry->rules->by_number.count; i++) {
+        table_clear(&registry->stores[i].entries);
+        table_clear(&registry->stores[i].tagged);
+        numbering_clear(&registry->stores[i].numbering);
+    }
+    free(registry->stores);
+    table_clear(&registry->tags);
+    table_clear(&registry->files);
+    table_clear(&registry->heirs);
+    table_clear(&registry->referrers);
+    table_clear(&registry->file_users);
+    table_clear(&registry->troubled);
+    shared_list_clear(&registry->pack_problems);
+    shared_unref(registry->packs);
+    shared_unref(registry->rules);
+}
+
+static struct registry *registry_allocate(const struct ruleset *rules)
+{
+    struct registry *registry = shared_new(sizeof *registry, registry_clear);
+    registry->rules = shared_ref(rules);
+    registry->stores = xcalloc(rules->by_number.count, sizeof *registry->stores);
+    for (size_t i = 0; i < rules->by_number.count; i++)
+        registry->stores[i].type = rules->by_number.items[i];
+    return registry;
+}
+
+struct registry *registry_new(const struct ruleset *rules)
+{
+    struct registry *registry = registry_allocate(rules);
+    registry->packs = pack_order_new();
+    return registry;
+}
+
+struct registry *registry_copy(const struct registry *registry)
+{
+    struct registry *copy = registry_allocate(registry->rules);
+    for (size_t i = 0; i < registry->rules->by_number.count; i++) {
+        const struct store *store = &registry->stores[i];
+        copy->stores[i].entries = table_share(&store->entries);
+        copy->stores[i].served_count = store->served_count;
+        copy->stores[i].tagged = table_share(&store->tagged);
+        copy->stores[i].numbering = numbering_share(&store->numbering);
+    }
+    copy->generation = registry->generation;
+    copy->packs = shared_ref(registry->packs);
+    copy->served_count = registry->served_count;
+    copy->tags = table_share(&registry->tags);
+    copy->files = table_share(&registry->files);
+    copy->heirs = table_share(&registry->heirs);
+    copy->referrers = table_share(&registry->referrers);
+    copy->file_users = table_share(&registry->file_users);
+    copy->troubled = table_share(&registry->troubled);
+    problem_list_append(&copy->pack_problems, &registry->pack_problems);
+    memcpy(copy->problem_counts, registry->problem_counts, sizeof copy->problem_counts);
+    return copy;
+}
+
+const struct entry *registry_find(const struct registry *registry, const struct asset_id *id)
+{
+    return table_find_like(&registry->stores[id->store].entries, &id->item);
+}
+
+const struct entry *store_find(const struct store *store, struct text key)
+{
+    struct buffer id = { 0 };
+    asset_id_write(&id, store->type, key);
+    const struct entry *entry = table_find(&store->entries, buffer_text(&id));
+    buffer_clear(&id);
+    return entry;
+}
+
+struct text store_placeholder(const struct store *store)
+{
+    if (!store->type->placeholder_key)
+        return text_of(store->type->placeholder_json);
+    const struct entry *entry = store_find(store, text_of(store->type->placeholder_key));
+    return entry && entry->served ? entry->value : TEXT("{}");
+}
+
+const struct table *store_tagged(const struct registry *registry, const struct store *store,
+                                 struct text tag)
+{
+    return sets_members(&store->tagged, table_find(&registry->tags, tag));
+}
+
+static void add_served(entry_list *list, const struct table *entries)
+{
+    table_each (const struct entry, entry, entries)
+        if (entry->served)
+            list_add(list, entry);
+}
+
+void entry_list_add_served(entry_list *list, const struct table *entries)
+{
+    add_served(list, entries);
+    list_sort(list, item_compare);
+}
+
+void registry_list(const struct registry *registry, entry_list *out)
+{
+    list_each (type, &registry->rules->load_order)
+        add_served(out, &registry->stores[(*type)->number].entries);
+    list_sort(out, item_compare);
+}
+
+static void add_contained(const struct registry *registry, const struct entry *entry,
+                          bool heirs_only, entry_list *out)
+{
+    const struct resolved *resolved = &entry->served->resolved;
+    for (uint32_t i = 0; i < resolved->definition->child_count; i++) {
+        const struct definition *child = &resolved->definition->children[i];
+        const struct entry *inner = registry_find(registry, child->id);
+        if (!resolved_contains(resolved, child) || !inner || !inner->served)
+            continue;
+        if (!heirs_only ||
+            (child->parent_kind == PARENT_CONTAINER && inner->served->resolved.definition == child))
+            list_add(out, inner);
+    }
+}
+
+static void sort_unique(entry_list *list)
+{
+    list_sort(list, item_compare);
+    size_t kept = 0;
+    list_each (entry, list)
+        if (!kept || list->items[kept - 1] != *entry)
+            list->items[kept++] = *entry;
+    list->count = kept;
+}
+
+/* Through `super`, a layer has whatever parent the one below has. */
+static bool inherits_from(const struct entry *heir, const struct asset_id *id)
+{
+    const struct layer *layer = heir->served;
+    while (layer && layer->resolved.definition->parent_kind == PARENT_SUPER)
+        layer = entry_value_below(heir, layer);
+    return layer && layer->resolved.has_parent && layer->resolved.definition->parent_id &&
+           asset_id_equal(layer->resolved.definition->parent_id, id);
+}
+
+void registry_list_children(const struct registry *registry, const struct entry *entry,
+                            entry_list *out)
+{
+    table_each (const struct asset_id, id, sets_members(&registry->heirs, &entry->item)) {
+        const struct entry *heir = registry_find(registry, id);
+        if (inherits_from(heir, entry->id))
+            list_add(out, heir);
+    }
+    add_contained(registry, entry, true, out);
+    sort_unique(out);
+}
+
+void registry_list_contained(const struct registry *registry, const struct entry *entry,
+                             entry_list *out)
+{
+    add_contained(registry, entry, false, out);
+    sort_unique(out);
+}

@@ -1,0 +1,75 @@
+/* The registry is every store as one commit left it: a generation. It never changes. A build makes
+ * the next one, sharing all that it does not touch, and a commit swaps one pointer. Whoever holds a
+ * reference can read it from any thread, for as long as they like. */
+#pragma once
+
+#include "codecs/edits.h"
+#include "store/entry.h"
+#include "store/numbering.h"
+
+struct store {
+    const struct store_type *type;
+    struct table entries;
+    size_t served_count;
+    struct table tagged; /* Sets of served entries, by tag. */
+    struct numbering numbering;
+};
+
+/* Interned for as long as the daemon runs. */
+struct tag {
+    struct item item;
+    uint32_t id;
+};
+
+/* A path under Common/. */
+struct common_file {
+    struct item item;
+    size_t providers;
+};
+
+struct registry {
+    struct shared shared;
+    uint64_t generation;
+    const struct ruleset *rules;
+    const struct pack_order *packs;
+    struct store *stores; /* By number. */
+    size_t served_count;
+    struct table tags;
+    struct table files;
+    /* Sets of ids, by the id that they depend on. */
+    struct table heirs;
+    struct table referrers;
+    struct table file_users;
+
+    struct table troubled; /* Entries with a problem, or with a layer that one has hit. */
+    problem_list pack_problems;
+    size_t problem_counts[SEVERITY_COUNT];
+};
+
+/* Empty: generation 0. */
+struct registry *registry_new(const struct ruleset *rules);
+/* For a build to change. */
+struct registry *registry_copy(const struct registry *registry);
+
+/* Results are borrowed from the registry, and NULL where there is none. An entry may have no value.
+ */
+const struct entry *registry_find(const struct registry *registry, const struct asset_id *id);
+const struct entry *store_find(const struct store *store, struct text key);
+
+/* What a number serves once its key has gone. */
+struct text store_placeholder(const struct store *store);
+
+/* The served entries that carry a tag. */
+const struct table *store_tagged(const struct registry *registry, const struct store *store,
+                                 struct text tag);
+
+/* Adds the served entries of a table, in order of folded address. */
+void entry_list_add_served(entry_list *list, const struct table *entries);
+/* All served entries, in order of folded address. */
+void registry_list(const struct registry *registry, entry_list *out);
+
+/* The entries whose served value inherits straight from `entry`, and those inline in its own. */
+void registry_list_children(const struct registry *registry, const struct entry *entry,
+                            entry_list *out);
+void registry_list_contained(const struct registry *registry, const struct entry *entry,
+                             entry_list *out);

@@ -1,0 +1,254 @@
+#include "store/report.h"
+
+#include "codecs/base/suggest.h"
+#include "codecs/json/write.h"
+
+enum {
+    /* Keeps a report of thousands of misses in a huge store to about a second. */
+    SUGGESTION_BUDGET = 5000000,
+    AFFECTED_LISTED = 100,
+};
+
+static int compare_identity(const void *a, const void *b)
+{
+    return COMPARE((uintptr_t)((const struct finding *)a)->problem,
+                   (uintptr_t)((const struct finding *)b)->problem);
+}
+
+static int compare_place(const void *a, const void *b)
+{
+    return problem_compare(((const struct finding *)a)->problem,
+                           ((const struct finding *)b)->problem);
+}
+
+static bool is_own_problem(const struct layer *layer, const struct problem *problem)
+{
+    list_each (own, &layer->problems)
+        if (*own == problem)
+            return true;
+    return false;
+}
+
+static void blame_entry(struct report *report, const struct entry *entry)
+{
+    for (uint32_t i = entry->layer_count; i--;) {
+        const struct layer *layer = &entry->layers[i];
+        if (!layer->cause || is_own_problem(layer, layer->cause))
+            continue;
+        struct finding *finding =
+            bsearch(&(struct finding){ .problem = layer->cause }, report->findings.items,
+                    report->findings.count, sizeof *finding, compare_identity);
+        if (!finding || (finding->affected.count &&
+                         finding->affected.items[finding->affected.count - 1] == entry))
+            continue;
+        list_add(&finding->affected, entry);
+        const struct layer *standing = entry_pack_layer(entry, layer_pack(layer));
+        finding->stale_count += standing && standing->resolved.value;
+    }
+}
+
+static void suggest_key(const struct registry *registry, struct finding *finding, size_t *budget)
+{
+    const struct problem *problem = finding->problem;
+    const struct store_type *type = ruleset_find(registry->rules, text_of(problem->wanted_store));
+    const struct table *entries = type ? &registry->stores[type->number].entries : NULL;
+    if (!entries || entries->count > *budget)
+        return;
+    *budget -= entries->count;
+    const char *own_key = strchr(problem->address, ':') + 1;
+    struct suggestion nearest = { .wanted = text_of(problem->wanted) };
+    if (problem->code == PROBLEM_PARENT_MISSING)
+        suggestion_offer(&nearest, "super");
+    table_each (const struct entry, entry, entries) {
+        const char *key = entry_spelling(entry)->key;
+        if (entry_is_defined(entry) && !text_is(nearest.wanted, key) &&
+            (problem->code != PROBLEM_PARENT_MISSING || strcmp(key, own_key) != 0))
+            suggestion_offer(&nearest, key);
+    }
+    finding->suggestion = xstrdup(nearest.best);
+}
+
+static void suggest_file(const struct registry *registry, struct finding *finding, size_t *budget)
+{
+    if (registry->files.count > *budget)
+        return;
+    *budget -= registry->files.count;
+    struct suggestion nearest = { .wanted = text_of(finding->problem->wanted) };
+    if (text_starts_with(nearest.wanted, TEXT("Common/")))
+        nearest.wanted = text_from(nearest.wanted, TEXT("Common/").length);
+    table_each (const struct common_file, file, &registry->files)
+        suggestion_offer(&nearest, file->item.key.data);
+    finding->suggestion = xstrdup(nearest.best);
+}
+
+static void suggest(struct report *report, const struct registry *registry, bool excused,
+                    size_t *budget)
+{
+    list_each (finding, &report->findings) {
+        const struct problem *problem = finding->problem;
+        if (!problem->wanted || problem->excused != excused)
+            continue;
+        if (problem->wanted_store)
+            suggest_key(registry, finding, budget);
+        else if (problem->code == PROBLEM_FILE_MISSING)
+            suggest_file(registry, finding, budget);
+    }
+}
+
+static void complete(struct report *report, const struct registry *registry)
+{
+    if (!report->findings.count)
+        return;
+    list_sort(&report->findings, compare_identity);
+    table_each (const struct entry, entry, &registry->troubled)
+        blame_entry(report, entry);
+    list_sort(&report->findings, compare_place);
+    list_each (finding, &report->findings)
+        list_sort(&finding->affected, item_compare);
+    size_t budget = SUGGESTION_BUDGET;
+    suggest(report, registry, false, &budget);
+    suggest(report, registry, true, &budget);
+}
+
+static void add_findings(struct report *report, const problem_list *problems, bool with_excused)
+{
+    list_each (problem, problems)
+        if (with_excused || !(*problem)->excused)
+            list_add(&report->findings, (struct finding){ .problem = *problem });
+}
+
+void report_all(struct report *report, const struct registry *registry, bool with_excused)
+{
+    add_findings(report, &registry->pack_problems, with_excused);
+    table_each (const struct entry, entry, &registry->troubled)
+        for (uint32_t i = 0; i < entry->layer_count; i++)
+            add_findings(report, &entry->layers[i].problems, with_excused);
+    complete(report, registry);
+}
+
+void report_some(struct report *report, const struct registry *registry,
+                 const struct problem *const *problems, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        list_add(&report->findings, (struct finding){ .problem = problems[i] });
+    complete(report, registry);
+}
+
+void report_clear(struct report *report)
+{
+    list_each (finding, &report->findings) {
+        free(finding->suggestion);
+        list_clear(&finding->affected);
+    }
+    list_clear(&report->findings);
+}
+
+static void write_message(struct buffer *out, const struct finding *finding)
+{
+    buffer_add_string(out, finding->problem->message);
+    suggestion_append(&(struct suggestion){ .best = finding->suggestion }, out);
+    size_t down_count = finding->affected.count - finding->stale_count;
+    if (down_count) {
+        buffer_add_string(out, " (takes down ");
+        buffer_add_count(out, down_count, "other asset");
+    }
+    if (finding->stale_count) {
+        buffer_add_string(out, down_count ? "; leaves " : " (leaves ");
+        buffer_add_count(out, finding->stale_count, "other asset");
+        buffer_add_string(out, " stale");
+    }
+    if (finding->affected.count)
+        buffer_add_char(out, ')');
+}
+
+void finding_write_line(struct buffer *out, const struct finding *finding)
+{
+    const struct problem *problem = finding->problem;
+    struct buffer line = { 0 };
+    if (problem->file)
+        buffer_add_string(&line, problem->file);
+    else if (problem->address)
+        buffer_format(&line, "built-in %s", problem->address);
+    if (problem->position.line)
+        buffer_format(&line, ":%u:%u", problem->position.line, problem->position.column);
+    buffer_format(&line, "%s%s: ", line.length ? ": " : "", severity_name(problem->severity));
+    write_message(&line, finding);
+    buffer_format(&line, " [%s]", problem_kinds[problem->code].name);
+    buffer_add_printable(out, buffer_text(&line));
+    buffer_clear(&line);
+}
+
+static void put_if_given(struct buffer *out, const char *name, const char *string)
+{
+    if (string)
+        json_put_string(out, name, string);
+}
+
+static void put_affected(struct buffer *out, const struct finding *finding)
+{
+    json_put_integer(out, "count", (int64_t)finding->affected.count);
+    json_open(out, "affected", '[');
+    entry_list first = finding->affected;
+    first.count = first.count < AFFECTED_LISTED ? first.count : AFFECTED_LISTED;
+    entries_put_addresses(out, &first);
+    buffer_add_char(out, ']');
+}
+
+static void write_finding(struct buffer *out, const struct finding *finding)
+{
+    const struct problem *problem = finding->problem;
+    struct buffer message = { 0 };
+    write_message(&message, finding);
+    json_open(out, NULL, '{');
+    json_put_string(out, "severity", severity_name(problem->severity));
+    json_put_string(out, "code", problem_kinds[problem->code].name);
+    json_put_string(out, "message", buffer_string(&message));
+    put_if_given(out, "pack", problem->pack);
+    put_if_given(out, "file", problem->file);
+    if (problem->position.line) {
+        json_put_integer(out, "line", problem->position.line);
+        json_put_integer(out, "column", problem->position.column);
+    }
+    put_if_given(out, "address", problem->address);
+    put_if_given(out, "field", problem->field);
+    put_if_given(out, "suggestion", finding->suggestion);
+    if (finding->affected.count)
+        put_affected(out, finding);
+    if (problem->excused)
+        json_put_bool(out, "excused", true);
+    buffer_add_char(out, '}');
+    buffer_clear(&message);
+}
+
+void report_write_json(struct buffer *out, const char *name, const struct report *report)
+{
+    json_open(out, name, '[');
+    list_each (finding, &report->findings)
+        write_finding(out, finding);
+    buffer_add_char(out, ']');
+}
+
+static bool keeps_file_from_loading(const struct problem *problem)
+{
+    return problem->severity == SEVERITY_ERROR && problem->file &&
+           problem->code != PROBLEM_PACK_MISSING && problem->code != PROBLEM_PACK_ORDER;
+}
+
+void report_failures(const struct registry *registry, string_list *keys, string_list *files)
+{
+    list_each (problem, &registry->pack_problems)
+        if (keeps_file_from_loading(*problem))
+            list_add(files, xstrdup((*problem)->file));
+    table_each (const struct entry, entry, &registry->troubled) {
+        for (uint32_t i = 0; i < entry->layer_count; i++) {
+            const struct definition *definition = entry->layers[i].definition;
+            if (entry->layers[i].state != LAYER_FAILED)
+                continue;
+            list_add(keys, entry_address(entry));
+            if (definition->source->file)
+                list_add(files, xstrdup(definition->source->file));
+        }
+    }
+    string_list_sort(keys);
+    string_list_sort(files);
+}

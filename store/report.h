@@ -1,0 +1,32 @@
+/* Problems as people read them. What depends on the whole registry is worked out here, on demand:
+ * how many assets a problem hits, and the nearest name to a missing one. */
+#pragma once
+
+#include "store/registry.h"
+
+struct finding {
+    const struct problem *problem;
+    char *suggestion;    /* NULL if nothing is near. */
+    entry_list affected; /* The other assets that it takes down or leaves stale, by address. */
+    size_t stale_count;  /* Those of them that keep a value. */
+};
+
+/* Borrows from the registry. */
+struct report {
+    LIST(struct finding) findings;
+};
+
+/* All current problems, by file and position. Those that `partial` excuses only if asked for. */
+void report_all(struct report *report, const struct registry *registry, bool with_excused);
+/* The same for some of them. */
+void report_some(struct report *report, const struct registry *registry,
+                 const struct problem *const *problems, size_t count);
+void report_clear(struct report *report);
+
+/* One printable line, without its end. */
+void finding_write_line(struct buffer *out, const struct finding *finding);
+/* A JSON array, as the next value of `out`. */
+void report_write_json(struct buffer *out, const char *name, const struct report *report);
+
+/* The addresses with a layer that failed, and the files that did not load, both sorted. */
+void report_failures(const struct registry *registry, string_list *keys, string_list *files);

@@ -1,0 +1,49 @@
+#include "store/sets.h"
+
+static void set_clear(void *object)
+{
+    struct set *set = object;
+    table_clear(&set->members);
+    shared_unref(set->name);
+}
+
+static struct set *set_new(const struct item *name)
+{
+    struct set *set = item_new_like(sizeof *set, name, set_clear);
+    set->name = shared_ref(name);
+    return set;
+}
+
+static void *set_copy(const void *object)
+{
+    const struct set *set = object;
+    struct set *copy = set_new(set->name);
+    copy->members = table_share(&set->members);
+    return copy;
+}
+
+const struct item *sets_add(struct table *sets, const struct item *name, const void *member)
+{
+    struct set *set = table_edit(sets, name, set_copy);
+    if (!set)
+        set = table_adopt(sets, set_new(name));
+    table_put(&set->members, member);
+    return set->name;
+}
+
+void sets_remove(struct table *sets, const struct item *name, const struct item *member)
+{
+    struct set *set = table_edit(sets, name, set_copy);
+    if (!set)
+        return;
+    table_remove(&set->members, member);
+    if (!set->members.count)
+        table_remove(sets, name);
+}
+
+const struct table *sets_members(const struct table *sets, const struct item *name)
+{
+    static const struct table empty;
+    const struct set *set = name ? table_find_like(sets, name) : NULL;
+    return set ? &set->members : &empty;
+}
