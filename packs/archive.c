@@ -1,0 +1,177 @@
+#include "packs/archive.h"
+
+#include "packs/zone.h"
+
+#include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zip.h>
+
+struct archive_reader {
+    zip_t *zip;
+    pthread_mutex_t turn;
+};
+
+bool path_names_archive(struct text path)
+{
+    struct text ending = path.length > 4 ? text_from(path, path.length - 4) : NO_TEXT;
+    return text_is(ending, ".zip") || text_is(ending, ".jar");
+}
+
+static bool is_link(zip_t *zip, uint64_t number)
+{
+    uint8_t system;
+    uint32_t attributes;
+    return zip_file_get_external_attributes(zip, number, 0, &system, &attributes) == 0 &&
+           system == ZIP_OPSYS_UNIX && S_ISLNK(attributes >> 16);
+}
+
+/* Old Windows archivers write backslashes. Returns NULL for a folder, and for litter. */
+static char *tidy_name(const char *raw, bool *is_unsafe)
+{
+    char *slashed = xstrdup(raw);
+    for (char *at = slashed; (at = strchr(at, '\\'));)
+        *at = '/';
+    struct text rest = text_of(slashed);
+    bool is_wanted = rest.length && !text_ends_with(rest, TEXT("/"));
+    *is_unsafe = slashed[0] == '/' || (slashed[0] && slashed[1] == ':');
+    struct buffer name = { 0 };
+    while (rest.data) {
+        struct text part = text_cut(&rest, '/');
+        if (!part.length || text_equal(part, TEXT(".")))
+            continue;
+        if (text_equal(part, TEXT("..")))
+            *is_unsafe = true;
+        else if (name_is_litter(part))
+            is_wanted = false;
+        if (name.length || slashed[0] == '/')
+            buffer_add_char(&name, '/');
+        buffer_add(&name, part);
+    }
+    free(slashed);
+    if (is_wanted && name.length)
+        return buffer_take(&name);
+    buffer_clear(&name);
+    return NULL;
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    const struct archive_entry *left = a;
+    const struct archive_entry *right = b;
+    int order = strcmp(left->name, right->name);
+    return order ? order : COMPARE(left->number, right->number);
+}
+
+static void list_entries(struct archive *archive)
+{
+    zip_t *zip = archive->reader->zip;
+    int64_t count = zip_get_num_entries(zip, 0);
+    for (uint64_t number = 0; (int64_t)number < count; number++) {
+        zip_stat_t status;
+        if (zip_stat_index(zip, number, 0, &status) != 0)
+            continue;
+        struct archive_entry entry = { .number = number,
+                                       .size = status.size,
+                                       .checksum = status.crc };
+        entry.name = tidy_name(status.name, &entry.is_unsafe);
+        entry.is_unsafe = entry.is_unsafe || is_link(zip, number);
+        if (entry.name)
+            list_add(&archive->entries, entry);
+    }
+    list_sort(&archive->entries, compare_entries);
+}
+
+static bool starts_pack(struct text path)
+{
+    struct text first = text_cut(&path, '/');
+    return path.data ? name_is_content_root(first) : text_is(first, MANIFEST_NAME);
+}
+
+/* People zip the pack's folder as often as its content. None unless exactly one folder fits. */
+static struct text find_wrapper(const struct archive *archive)
+{
+    struct text wrapper = NO_TEXT;
+    list_each (entry, &archive->entries) {
+        struct text rest = text_of(entry->name);
+        if (entry->is_unsafe)
+            continue;
+        if (starts_pack(rest))
+            return NO_TEXT;
+        text_cut(&rest, '/');
+        if (!rest.data || !starts_pack(rest))
+            continue;
+        struct text folder = text_between(entry->name, rest.data);
+        if (wrapper.data && !text_equal(wrapper, folder))
+            return NO_TEXT;
+        wrapper = folder;
+    }
+    return wrapper;
+}
+
+struct archive *archive_open(int file, struct error *error)
+{
+    struct stat status;
+    int code = ZIP_ER_NOZIP;
+    /* libzip takes an empty file for an empty archive, but it is a copy that has just begun. */
+    zip_t *zip = fstat(file, &status) == 0 && status.st_size ? zip_fdopen(file, 0, &code) : NULL;
+    if (!zip) {
+        zip_error_t reason;
+        zip_error_init_with_code(&reason, code);
+        error_set(error, "%s", zip_error_strerror(&reason));
+        zip_error_fini(&reason);
+        close(file);
+        return NULL;
+    }
+    struct archive *archive = xcalloc(1, sizeof *archive);
+    archive->reader = xcalloc(1, sizeof *archive->reader);
+    archive->reader->zip = zip;
+    pthread_mutex_init(&archive->reader->turn, NULL);
+    list_entries(archive);
+    struct text wrapper = find_wrapper(archive);
+    list_each (entry, &archive->entries)
+        if (text_starts_with(text_of(entry->name), wrapper))
+            entry->path = entry->name + wrapper.length;
+    return archive;
+}
+
+void archive_close(struct archive *archive)
+{
+    if (!archive)
+        return;
+    list_each (entry, &archive->entries)
+        free(entry->name);
+    list_clear(&archive->entries);
+    zip_discard(archive->reader->zip);
+    pthread_mutex_destroy(&archive->reader->turn);
+    free(archive->reader);
+    free(archive);
+}
+
+/* libzip checks the checksum only on reaching the end, so this asks for one byte too many. */
+static bool read_entry(zip_file_t *file, uint64_t size, struct buffer *out, struct error *error)
+{
+    char *room = buffer_reserve(out, size + 1);
+    int64_t count;
+    while ((count = zip_fread(file, room + out->length, size + 1 - out->length)) > 0 &&
+           (out->length += (size_t)count) <= size)
+        continue;
+    if (count < 0)
+        return error_set(error, "%s", zip_file_strerror(file));
+    return out->length == size || error_set(error, "its size is not what the archive says");
+}
+
+bool archive_read(const struct archive *archive, const struct archive_entry *entry,
+                  struct buffer *out, struct error *error)
+{
+    struct archive_reader *reader = archive->reader;
+    out->length = 0;
+    pthread_mutex_lock(&reader->turn);
+    zip_file_t *file = zip_fopen_index(reader->zip, entry->number, 0);
+    bool ok = file ? read_entry(file, entry->size, out, error)
+                   : error_set(error, "%s", zip_strerror(reader->zip));
+    if (file)
+        zip_fclose(file);
+    pthread_mutex_unlock(&reader->turn);
+    return ok;
+}

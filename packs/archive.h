@@ -1,0 +1,30 @@
+/* A .zip or .jar, through libzip. Opening reads only its directory. */
+#pragma once
+
+#include "codecs/base/buffer.h"
+#include "codecs/base/error.h"
+#include "codecs/base/list.h"
+
+struct archive_entry {
+    char *name;       /* As in the archive, but with forward slashes. */
+    const char *path; /* Part of the name: inside the pack. NULL outside a wrapping folder. */
+    uint64_t number;
+    uint64_t size;
+    uint32_t checksum;
+    bool is_unsafe; /* A link, or a name that leads outside. */
+};
+
+struct archive {
+    LIST(struct archive_entry) entries; /* Files only, without litter, sorted by name. */
+    struct archive_reader *reader;
+};
+
+bool path_names_archive(struct text path);
+
+/* Takes over the descriptor. */
+struct archive *archive_open(int file, struct error *error);
+void archive_close(struct archive *archive);
+
+/* Reads no more than the entry declares. Threads may share an archive, and take turns. */
+bool archive_read(const struct archive *archive, const struct archive_entry *entry,
+                  struct buffer *out, struct error *error);

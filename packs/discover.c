@@ -1,0 +1,151 @@
+#include "packs/discover.h"
+
+#include "packs/probe.h"
+#include "packs/watcher.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+struct discovery {
+    struct scanner *scanner;
+    struct inventory *inventory;
+    pack_list *found;
+};
+
+static const struct table *previous_packs(const struct discovery *discovery)
+{
+    static const struct table none;
+    const struct inventory *previous = discovery->scanner->request->previous;
+    return previous ? &previous->packs : &none;
+}
+
+/* A mod that is also listed, as in `assetd check --mods mods mods/Mine`, is one pack. */
+static bool is_listed(const struct discovery *discovery, const char *path)
+{
+    struct stat status;
+    struct stat other;
+    if (!discovery->scanner->request->settings->listed.count || stat(path, &status) != 0)
+        return false;
+    list_each (listed, &discovery->scanner->request->settings->listed)
+        if (stat(listed->path, &other) == 0 && other.st_ino == status.st_ino &&
+            other.st_dev == status.st_dev)
+            return true;
+    return false;
+}
+
+static struct pack *add_pack(struct discovery *discovery, const char *path, const char *mods_folder)
+{
+    if (table_find(&discovery->inventory->packs, text_of(path)))
+        return NULL;
+    struct pack *pack = pack_new(path, table_find(previous_packs(discovery), text_of(path)));
+    pack->mods_folder = xstrdup(mods_folder);
+    list_add(discovery->found, pack);
+    return table_adopt(&discovery->inventory->packs, pack);
+}
+
+static void add_mod(struct discovery *discovery, const char *mods_folder, int folder,
+                    const char *name)
+{
+    char *path = xformat("%s/%s", mods_folder, name);
+    struct stat status;
+    bool is_link =
+        fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(status.st_mode);
+    if (is_link)
+        watcher_follow_path(discovery->scanner->request->watcher, path);
+    bool exists = fstatat(folder, name, &status, 0) == 0;
+    bool could_be_pack =
+        exists ? S_ISDIR(status.st_mode) || path_names_archive(text_of(name)) : is_link;
+    struct pack *pack = could_be_pack && !is_listed(discovery, path)
+                            ? add_pack(discovery, path, mods_folder)
+                            : NULL;
+    if (pack)
+        pack_probe(discovery->scanner, pack);
+    free(path);
+}
+
+static bool was_in(const struct pack *pack, const char *mods_folder)
+{
+    return pack->mods_folder && strcmp(pack->mods_folder, mods_folder) == 0;
+}
+
+static void keep_unreadable(struct discovery *discovery, const char *mods_folder, int failure)
+{
+    struct problem *problem = problem_new(PROBLEM_UNREADABLE, (struct place){ .file = mods_folder },
+                                          "cannot read the mods folder: %s", errno_text(failure));
+    list_add(&discovery->scanner->edits->problems, problem);
+    bool held_packs = false;
+    table_each (const struct pack, old, previous_packs(discovery)) {
+        struct pack *pack =
+            was_in(old, mods_folder) ? add_pack(discovery, pack_path(old), mods_folder) : NULL;
+        if (!pack)
+            continue;
+        held_packs = pack->is_unreadable = true;
+        pack->stamp = (struct stamp){ 0 };
+        pack->inode = 0;
+    }
+    if (failure == ENOENT && !held_packs)
+        problem->severity = SEVERITY_WARNING;
+}
+
+/* An archive is often replaced by removing it and moving the new one in. */
+static void wait_for_missing(struct discovery *discovery, const char *mods_folder, int folder)
+{
+    table_each (const struct pack, old, previous_packs(discovery))
+        if (old->name && was_in(old, mods_folder))
+            scanner_comes_back(discovery->scanner, folder,
+                               pack_path(old) + strlen(mods_folder) + 1);
+}
+
+static void add_mods(struct discovery *discovery, const char *mods_folder)
+{
+    watcher_follow_path(discovery->scanner->request->watcher, mods_folder);
+    watcher_follow_name(discovery->scanner->request->watcher, mods_folder, NULL);
+    folder_listing listing = { 0 };
+    int folder = open(mods_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) {
+        keep_unreadable(discovery, mods_folder, errno);
+        return;
+    }
+    wait_for_missing(discovery, mods_folder, folder);
+    int failure = folder_list(folder, &listing);
+    if (failure)
+        keep_unreadable(discovery, mods_folder, failure);
+    else
+        list_each (entry, &listing)
+            add_mod(discovery, mods_folder, folder, entry->name);
+    folder_listing_clear(&listing);
+    close(folder);
+}
+
+static void wait_for_listed(struct discovery *discovery, const char *path)
+{
+    const struct pack *old = table_find(previous_packs(discovery), text_of(path));
+    if (!old || old->is_unreadable || access(path, F_OK) == 0)
+        return;
+    const char *slash = strrchr(path, '/');
+    char *outer = slash ? text_copy(text_between(path, slash + 1)) : xstrdup(".");
+    int folder = open(outer, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        scanner_comes_back(discovery->scanner, folder, slash ? slash + 1 : path);
+        close(folder);
+    }
+    free(outer);
+}
+
+void discover_packs(struct scanner *scanner, struct inventory *inventory, pack_list *found)
+{
+    struct discovery discovery = { scanner, inventory, found };
+    list_each (listed, &scanner->request->settings->listed) {
+        struct pack *pack = add_pack(&discovery, listed->path, NULL);
+        if (!pack)
+            continue;
+        watcher_follow_path(scanner->request->watcher, listed->path);
+        wait_for_listed(&discovery, listed->path);
+        pack_probe(scanner, pack);
+        pack->is_writable = listed->is_writable && !pack->is_archive;
+    }
+    list_each (mods_folder, &scanner->request->settings->mods)
+        add_mods(&discovery, *mods_folder);
+}

@@ -1,0 +1,151 @@
+#include "packs/files.h"
+
+#include "packs/zone.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <time.h>
+#include <unistd.h>
+
+#define MILLISECOND INT64_C(1000000)
+#define SECOND (1000 * MILLISECOND)
+
+static int64_t nanoseconds(struct timespec time)
+{
+    /* Wraps for absurd dates, which are only ever compared. */
+    return (int64_t)((uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec);
+}
+
+static int64_t age_of(struct timespec time)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)((uint64_t)nanoseconds(now) - (uint64_t)nanoseconds(time));
+}
+
+struct stamp stamp_of(const struct stat *status)
+{
+    /* Times move with the kernel's tick, or in steps of up to two seconds on some file systems. */
+    int64_t step = status->st_ctim.tv_nsec ? 20 * MILLISECOND : 2 * SECOND;
+    int64_t age = age_of(status->st_ctim);
+    if (age < step && age > -step)
+        return (struct stamp){ 0 };
+    return (struct stamp){ status->st_ino, (uint64_t)status->st_size, nanoseconds(status->st_mtim),
+                           nanoseconds(status->st_ctim) | 1 };
+}
+
+bool stamps_equal(struct stamp a, struct stamp b)
+{
+    return a.changed_ns && memcmp(&a, &b, sizeof a) == 0;
+}
+
+int folder_open_below(int root, struct text path)
+{
+    int folder = fcntl(root, F_DUPFD_CLOEXEC, 0);
+    while (folder >= 0 && path.length) {
+        char *name = text_copy(text_cut(&path, '/'));
+        int inner = openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        int failure = errno;
+        free(name);
+        close(folder);
+        folder = inner;
+        errno = failure;
+    }
+    return folder;
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    return strcmp(((const struct folder_entry *)a)->name, ((const struct folder_entry *)b)->name);
+}
+
+int folder_list(int folder, folder_listing *listing)
+{
+    int own = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *stream = own < 0 ? NULL : fdopendir(own);
+    int failure = errno;
+    if (!stream) {
+        if (own >= 0)
+            close(own);
+        return failure;
+    }
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(stream);
+        if (!entry)
+            break;
+        if (!name_is_litter(text_of(entry->d_name)))
+            list_add(listing, (struct folder_entry){ xstrdup(entry->d_name), entry->d_type });
+    }
+    failure = errno;
+    closedir(stream);
+    list_sort(listing, compare_entries);
+    return failure;
+}
+
+bool folder_listing_has(const folder_listing *listing, const char *name)
+{
+    return listing->count && bsearch(&(struct folder_entry){ .name = (char *)name }, listing->items,
+                                     listing->count, sizeof *listing->items, compare_entries);
+}
+
+void folder_listing_clear(folder_listing *listing)
+{
+    list_each (entry, listing)
+        free(entry->name);
+    list_clear(listing);
+}
+
+static int read_whole(int file, size_t expected, size_t max_bytes, struct buffer *out)
+{
+    out->length = 0;
+    for (size_t room = expected + 1; out->length <= max_bytes; room = 65536) {
+        ssize_t count = read(file, buffer_reserve(out, room), room);
+        if (count < 0 && errno != EINTR)
+            return errno;
+        out->length += count > 0 ? (size_t)count : 0;
+        if (!count || (count > 0 && out->length == expected))
+            return 0;
+    }
+    return EFBIG;
+}
+
+int file_read(int folder, const char *name, size_t max_bytes, struct buffer *out,
+              struct stamp *stamp)
+{
+    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (file < 0)
+        return errno;
+    struct stat status;
+    int failure = fstat(file, &status) == 0 ? 0 : errno;
+    if (!failure && !S_ISREG(status.st_mode))
+        failure = EINVAL;
+    if (!failure) {
+        size_t size = (size_t)status.st_size;
+        struct stamp taken = stamp_of(&status);
+        failure = size > max_bytes ? EFBIG : read_whole(file, size, max_bytes, out);
+        if (!failure || failure == EFBIG)
+            *stamp = taken;
+    }
+    close(file);
+    return failure;
+}
+
+bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budget_ms)
+{
+    struct stat status;
+    if (fstat(folder, &status) != 0)
+        return false;
+    int64_t age_ms = age_of(status.st_ctim) / MILLISECOND;
+    /* Counting pauses, and not reading the clock, bounds the wait even if the clock jumps. */
+    for (int64_t waited = age_ms > 0 ? age_ms : 0;; waited += 2) {
+        if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+            return true;
+        if (waited >= (int64_t)grace_ms || *budget_ms < 2)
+            return false;
+        nanosleep(&(struct timespec){ .tv_nsec = 2 * MILLISECOND }, NULL);
+        *budget_ms -= 2;
+    }
+}

@@ -1,0 +1,43 @@
+/* Reading from a stranger's folder: no link is followed, and nothing but a plain file is read. */
+#pragma once
+
+#include "codecs/base/buffer.h"
+#include "codecs/base/list.h"
+
+#include <sys/stat.h>
+
+/* What tells that a file has not changed. A zeroed stamp equals none, not even itself. */
+struct stamp {
+    uint64_t inode;
+    uint64_t size;
+    int64_t modified_ns;
+    int64_t changed_ns;
+};
+
+/* Zeroed for a file that changed so recently that another write could leave the same times. */
+struct stamp stamp_of(const struct stat *status);
+bool stamps_equal(struct stamp a, struct stamp b);
+
+/* Opens a folder below `root`, one name at a time. -1 with errno on failure. */
+int folder_open_below(int root, struct text path);
+
+struct folder_entry {
+    char *name;
+    unsigned char type; /* A DT_ constant. */
+};
+
+typedef LIST(struct folder_entry) folder_listing;
+
+/* Sorted by name, without litter. Returns 0 or an errno value. */
+int folder_list(int folder, folder_listing *listing);
+bool folder_listing_has(const folder_listing *listing, const char *name);
+void folder_listing_clear(folder_listing *listing);
+
+/* Returns 0 or an errno value: EFBIG above `max_bytes`, and EINVAL for a special file. The stamp is
+ * taken before reading, so a write that overlaps it is seen by the next scan. */
+int file_read(int folder, const char *name, size_t max_bytes, struct buffer *out,
+              struct stamp *stamp);
+
+/* Many editors save by removing a file and writing it anew. So if its folder has only just changed,
+ * this waits up to `grace_ms` for the name to come back, and takes the time from `budget_ms`. */
+bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budget_ms);

@@ -1,0 +1,14 @@
+/* Where changes were noticed, as a tree of names. The first level is the path of a pack. A hint
+ * only says where to look: the scan decides what changed. */
+#pragma once
+
+#include "codecs/base/table.h"
+
+struct hint {
+    struct item item;
+    bool is_whole; /* Look at everything from here down. */
+    struct table children;
+};
+
+/* `path` is inside the pack, and empty for all of it. */
+void hints_add(struct table *hints, struct text pack, struct text path);

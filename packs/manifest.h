@@ -1,0 +1,32 @@
+/* manifest.json: a pack's name, and its place among other packs. Unknown members are ignored. */
+#pragma once
+
+#include "codecs/json/decode.h"
+
+enum relation_kind {
+    RELATION_REQUIRES,
+    RELATION_OPTIONAL,
+    RELATION_LOADS_BEFORE,
+};
+
+struct relation {
+    enum relation_kind kind;
+    char *pack;
+    char *range;
+    struct position position;
+};
+
+struct manifest {
+    struct shared shared;
+    char *file;
+    char *name;    /* Group:Name. NULL if it gives none, or only build placeholders. */
+    char *version; /* Likewise. */
+    LIST(struct relation) relations;
+    bool is_disabled;
+    bool declares_assets;
+    bool denies_assets; /* It says so, or it is a code plugin that does not say otherwise. */
+};
+
+/* NULL if the file is no JSON object. */
+struct manifest *manifest_decode(struct text bytes, struct json_dialect dialect, const char *file,
+                                 problem_list *problems);

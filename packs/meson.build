@@ -1,0 +1,24 @@
+uses = [codecs, dependency('libuv'), dependency('libzip')]
+
+sources = files(
+  'archive.c',
+  'choose.c',
+  'discover.c',
+  'files.c',
+  'hints.c',
+  'manifest.c',
+  'order.c',
+  'pack.c',
+  'probe.c',
+  'scan.c',
+  'scanner.c',
+  'walk_archive.c',
+  'walk_folder.c',
+  'watcher.c',
+  'zone.c',
+)
+
+packs = declare_dependency(
+  link_with: static_library('packs', sources, dependencies: uses, include_directories: root),
+  dependencies: uses,
+  include_directories: root)

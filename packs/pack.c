@@ -1,0 +1,77 @@
+#include "packs/pack.h"
+
+static void pack_clear(void *object)
+{
+    struct pack *pack = object;
+    free(pack->mods_folder);
+    shared_unref(pack->manifest);
+    shared_list_clear(&pack->probe_problems);
+    shared_unref(pack->name);
+    shared_unref(pack->root);
+    table_clear(&pack->notices);
+    free(pack->chosen_name);
+    archive_close(pack->archive);
+}
+
+struct pack *pack_new(const char *path, const struct pack *old)
+{
+    struct pack *pack = item_new(sizeof *pack, text_of(path), pack_clear);
+    if (!old)
+        return pack;
+    pack->is_archive = old->is_archive;
+    pack->device = old->device;
+    pack->inode = old->inode;
+    pack->stamp = old->stamp;
+    pack->manifest = shared_ref(old->manifest);
+    problem_list_append(&pack->probe_problems, &old->probe_problems);
+    pack->has_manifest_file = old->has_manifest_file;
+    pack->looks_like_pack = old->looks_like_pack;
+    pack->is_unreadable = old->is_unreadable;
+    pack->name = shared_ref(old->name);
+    pack->root = shared_ref(old->root);
+    pack->notices = table_share(&old->notices);
+    return pack;
+}
+
+char *pack_show(const struct pack *pack, struct text inner)
+{
+    struct buffer shown = { 0 };
+    if (!inner.length || !text_equal(pack->item.key, TEXT(".")))
+        buffer_add(&shown, pack->item.key);
+    if (shown.length && inner.length)
+        buffer_add_char(&shown, '/');
+    buffer_add(&shown, inner);
+    return buffer_take(&shown);
+}
+
+static void notice_clear(void *object)
+{
+    shared_unref(((struct notice *)object)->problem);
+}
+
+void pack_set_notice(struct pack *pack, struct text inner, struct problem *problem)
+{
+    if (!problem && !pack->notices.count)
+        return;
+    struct notice *notice = item_new(sizeof *notice, inner, notice_clear);
+    notice->problem = problem;
+    if (problem)
+        table_put(&pack->notices, notice);
+    else
+        table_remove(&pack->notices, &notice->item);
+    shared_unref(notice);
+}
+
+static void node_clear(void *object)
+{
+    struct node *node = object;
+    shared_unref(node->source);
+    table_clear(&node->children);
+}
+
+struct node *node_new(enum node_kind kind, struct text name)
+{
+    struct node *node = item_new(sizeof *node, name, node_clear);
+    node->kind = kind;
+    return node;
+}

@@ -1,0 +1,75 @@
+/* A folder or archive as one scan saw it. The next scan makes its own copy, which shares whatever
+ * has not changed. */
+#pragma once
+
+#include "codecs/asset/source.h"
+#include "packs/archive.h"
+#include "packs/files.h"
+#include "packs/manifest.h"
+
+enum node_kind {
+    NODE_FOLDER,
+    NODE_SOURCE,
+    NODE_COMMON,
+    NODE_SKIPPED,
+};
+
+/* In a folder pack, nodes form its tree. An archive's root holds all its entries, by path. */
+struct node {
+    struct item item;
+    enum node_kind kind;
+    struct stamp stamp;
+    const struct source *source; /* NULL if the file went before it could be read. */
+    struct table children;
+};
+
+/* A problem with a path that has no source to carry it. */
+struct notice {
+    struct item item;
+    struct problem *problem;
+};
+
+struct pack {
+    struct item item;  /* By path. */
+    char *mods_folder; /* NULL for a listed pack. */
+    bool is_writable;
+    bool is_archive;
+
+    /* Learned by probing. */
+    uint64_t device;
+    uint64_t inode;
+    struct stamp stamp;              /* Of the archive, or of a folder's manifest. */
+    const struct manifest *manifest; /* The last good one, if any. */
+    problem_list probe_problems;
+    bool has_manifest_file;
+    bool looks_like_pack;
+    bool is_unreadable;
+
+    /* Learned by reading it, under this name. NULL for a pack that is not loaded. */
+    const struct blob *name;
+    struct node *root;
+    struct table notices;
+
+    /* During a scan. */
+    char *chosen_name; /* NULL for a pack that will not be loaded. */
+    bool is_replaced;  /* By another folder, or by new bytes in an archive. */
+    struct archive *archive;
+};
+
+typedef LIST(struct pack *) pack_list;
+
+/* `old` may be NULL. */
+struct pack *pack_new(const char *path, const struct pack *old);
+
+static inline const char *pack_path(const struct pack *pack)
+{
+    return pack->item.key.data;
+}
+
+/* A path inside the pack as it is shown to people, for the caller to free. */
+char *pack_show(const struct pack *pack, struct text inner);
+
+/* Takes over the reference. NULL clears the path's notice. */
+void pack_set_notice(struct pack *pack, struct text inner, struct problem *problem);
+
+struct node *node_new(enum node_kind kind, struct text name);

@@ -1,0 +1,200 @@
+#include "packs/probe.h"
+
+#include "packs/walk_archive.h"
+#include "packs/watcher.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+static void forget_findings(struct pack *pack)
+{
+    shared_list_clear(&pack->probe_problems);
+    pack->stamp = (struct stamp){ 0 };
+    pack->is_unreadable = false;
+}
+
+static void give_up(struct pack *pack, enum problem_code code, const char *what, const char *reason)
+{
+    forget_findings(pack);
+    pack->is_unreadable = true;
+    pack->inode = 0;
+    list_add(&pack->probe_problems,
+             problem_new(code, (struct place){ .file = pack_path(pack) }, "%s: %s", what, reason));
+}
+
+/* NULL stands for a broken one, which leaves the last good one in force. */
+static void adopt_manifest(const struct scanner *scanner, struct pack *pack,
+                           const struct manifest *manifest)
+{
+    pack->has_manifest_file = true;
+    if (!manifest && scanner->request->rules->on_error == ON_ERROR_KEEP)
+        return;
+    shared_unref(pack->manifest);
+    pack->manifest = manifest;
+}
+
+static void drop_manifest(struct pack *pack)
+{
+    shared_unref(pack->manifest);
+    pack->manifest = NULL;
+    pack->has_manifest_file = false;
+}
+
+static const struct manifest *decode_manifest(const struct scanner *scanner, struct pack *pack,
+                                              const struct buffer *bytes, const char *file)
+{
+    return manifest_decode(buffer_text(bytes), ruleset_dialect(scanner->request->rules), file,
+                           &pack->probe_problems);
+}
+
+static void read_folder_manifest(struct scanner *scanner, struct pack *pack, int folder,
+                                 const char *name)
+{
+    const struct ruleset *rules = scanner->request->rules;
+    struct buffer bytes = { 0 };
+    char *file = pack_show(pack, text_of(name));
+    struct place place = { .file = file };
+    int failure = file_read(folder, name, rules->limits.file_bytes, &bytes, &pack->stamp);
+    /* One that has just gone is being saved, or the next scan will miss it. */
+    if (failure && failure != ENOENT)
+        list_add(&pack->probe_problems,
+                 failure == EFBIG
+                     ? file_too_large(place, rules)
+                     : problem_new(PROBLEM_UNREADABLE, place, "cannot read the file: %s",
+                                   failure == ELOOP ? "it is a link" : errno_text(failure)));
+    adopt_manifest(scanner, pack, failure ? NULL : decode_manifest(scanner, pack, &bytes, file));
+    free(file);
+    buffer_clear(&bytes);
+}
+
+static void find_folder_manifest(struct scanner *scanner, struct pack *pack, int folder)
+{
+    folder_listing listing = { 0 };
+    const char *name = NULL;
+    folder_list(folder, &listing);
+    pack->looks_like_pack = false;
+    list_each (entry, &listing) {
+        if (text_is(text_of(entry->name), MANIFEST_NAME))
+            name = entry->name;
+        pack->looks_like_pack = pack->looks_like_pack || name_is_content_root(text_of(entry->name));
+    }
+    if (!name && pack->has_manifest_file && scanner_comes_back(scanner, folder, MANIFEST_NAME))
+        name = MANIFEST_NAME;
+    if (name)
+        read_folder_manifest(scanner, pack, folder, name);
+    else
+        drop_manifest(pack);
+    folder_listing_clear(&listing);
+}
+
+static void probe_folder(struct scanner *scanner, struct pack *pack, int folder,
+                         const struct stat *root)
+{
+    watcher_follow_name(scanner->request->watcher, pack_path(pack), MANIFEST_NAME);
+    pack->is_replaced = pack->device != root->st_dev || pack->inode != root->st_ino;
+    pack->device = root->st_dev;
+    pack->inode = root->st_ino;
+    struct stat status;
+    if (!pack->is_replaced && fstatat(folder, MANIFEST_NAME, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+        stamps_equal(pack->stamp, stamp_of(&status)))
+        return;
+    forget_findings(pack);
+    find_folder_manifest(scanner, pack, folder);
+}
+
+static void read_archive_manifest(struct scanner *scanner, struct pack *pack)
+{
+    const struct archive_entry *found = NULL;
+    list_each (entry, &pack->archive->entries)
+        if (entry->path && !entry->is_unsafe && text_is(text_of(entry->path), MANIFEST_NAME))
+            found = entry;
+    if (!found) {
+        drop_manifest(pack);
+        return;
+    }
+    struct buffer bytes = { 0 };
+    struct error error = { 0 };
+    char *file = pack_show(pack, text_of(found->name));
+    struct place place = { .file = file };
+    const struct manifest *manifest = NULL;
+    if (found->size > scanner->request->rules->limits.file_bytes)
+        list_add(&pack->probe_problems, file_too_large(place, scanner->request->rules));
+    else if (archive_read(pack->archive, found, &bytes, &error))
+        manifest = decode_manifest(scanner, pack, &bytes, file);
+    else
+        list_add(&pack->probe_problems,
+                 problem_new(PROBLEM_ARCHIVE, place, "cannot unpack the file: %s", error.message));
+    adopt_manifest(scanner, pack, manifest);
+    free(file);
+    error_clear(&error);
+    buffer_clear(&bytes);
+}
+
+/* Takes over the descriptor. */
+static void probe_archive(struct scanner *scanner, struct pack *pack, int file, struct stamp stamp)
+{
+    if (stamps_equal(pack->stamp, stamp)) {
+        close(file);
+        return;
+    }
+    forget_findings(pack);
+    struct error error = { 0 };
+    pack->archive = archive_open(file, &error);
+    if (!pack->archive) {
+        give_up(pack, PROBLEM_ARCHIVE, "cannot open the archive, which may be incomplete",
+                error.message);
+    } else if (!archive_fits(pack->archive, scanner->request->rules)) {
+        give_up(pack, PROBLEM_LIMIT, "the archive is not loaded",
+                "its definition files unpack to more than limits.archive_bytes");
+    } else {
+        pack->is_replaced = pack->looks_like_pack = true;
+        read_archive_manifest(scanner, pack);
+    }
+    pack->stamp = stamp;
+    error_clear(&error);
+}
+
+static void probe_open(struct scanner *scanner, struct pack *pack, int descriptor)
+{
+    struct stat status = { 0 };
+    fstat(descriptor, &status);
+    bool is_archive = S_ISREG(status.st_mode);
+    if (!is_archive && !S_ISDIR(status.st_mode)) {
+        give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack", "not a folder or an archive");
+        close(descriptor);
+        return;
+    }
+    if (is_archive && !pack->is_archive && pack->root && !path_names_archive(pack->item.key)) {
+        give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack", errno_text(ENOTDIR));
+        close(descriptor);
+        return;
+    }
+    if (is_archive != pack->is_archive) {
+        scanner_forget(scanner, pack, pack->root, TEXT(""));
+        shared_unref(pack->root);
+        pack->root = NULL;
+        pack->is_archive = is_archive;
+    }
+    if (is_archive) {
+        probe_archive(scanner, pack, descriptor, stamp_of(&status));
+    } else {
+        probe_folder(scanner, pack, descriptor, &status);
+        close(descriptor);
+    }
+}
+
+void pack_probe(struct scanner *scanner, struct pack *pack)
+{
+    int descriptor = open(pack_path(pack), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (descriptor < 0)
+        give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack", errno_text(errno));
+    else
+        probe_open(scanner, pack, descriptor);
+}
+
+void pack_reopen(struct scanner *scanner, struct pack *pack)
+{
+    pack->stamp = (struct stamp){ 0 };
+    pack_probe(scanner, pack);
+}

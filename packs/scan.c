@@ -1,0 +1,157 @@
+#include "packs/scan.h"
+
+#include "packs/choose.h"
+#include "packs/discover.h"
+#include "packs/order.h"
+#include "packs/probe.h"
+#include "packs/walk_archive.h"
+#include "packs/walk_folder.h"
+#include "packs/watcher.h"
+
+/* However much has gone, one scan waits for no more than this many periods of grace. */
+enum {
+    GRACE_PERIODS = 5
+};
+
+static void inventory_clear(void *object)
+{
+    struct inventory *inventory = object;
+    table_clear(&inventory->packs);
+    shared_list_clear(&inventory->builtins);
+    shared_unref(inventory->rules);
+}
+
+static void scan_builtins(struct scanner *scanner, struct inventory *inventory)
+{
+    const struct inventory *previous = scanner->request->previous;
+    if (previous) {
+        list_each (source, &previous->builtins)
+            list_add(&inventory->builtins, shared_ref(*source));
+        return;
+    }
+    struct blob *pack = blob_new(TEXT(BUILTIN_PACK));
+    list_each (type, &inventory->rules->load_order) {
+        list_each (builtin, &(*type)->builtins) {
+            struct source_origin origin = { inventory->rules, *type, pack, NULL,
+                                            text_of(builtin->key) };
+            struct source *source = source_decode(&origin, text_of(builtin->json));
+            list_add(&inventory->builtins, source);
+            list_add(&scanner->edits->added, shared_ref(source));
+        }
+    }
+    shared_unref(pack);
+}
+
+static void unload(struct scanner *scanner, struct pack *pack)
+{
+    scanner_forget(scanner, pack, pack->root, TEXT(""));
+    table_clear(&pack->notices);
+    shared_unref(pack->root);
+    shared_unref(pack->name);
+    pack->root = NULL;
+    pack->name = NULL;
+}
+
+static void unload_departed(struct scanner *scanner, const struct inventory *inventory)
+{
+    if (!scanner->request->previous)
+        return;
+    table_each (const struct pack, old, &scanner->request->previous->packs) {
+        if (table_find_like(&inventory->packs, &old->item))
+            continue;
+        struct pack *copy = pack_new(pack_path(old), old);
+        unload(scanner, copy);
+        shared_unref(copy);
+    }
+}
+
+static void update_content(struct scanner *scanner, struct pack *pack)
+{
+    if (!pack->name)
+        pack->name = blob_new(text_of(pack->chosen_name));
+    if (pack->is_archive && !pack->root && !pack->archive)
+        pack_reopen(scanner, pack);
+    if (pack->is_unreadable)
+        return;
+    if (pack->is_archive) {
+        if (pack->archive)
+            walk_archive_pack(scanner, pack);
+        return;
+    }
+    const struct table *hints = scanner->request->hints;
+    const struct hint *hint = hints ? table_find_like(hints, &pack->item) : NULL;
+    if (!hints || !pack->root || pack->is_replaced)
+        walk_folder_pack(scanner, pack, NULL);
+    else if (hint)
+        walk_folder_pack(scanner, pack, hint);
+}
+
+static void describe(struct edits *edits, const struct pack *pack)
+{
+    struct pack_info *info = pack_order_add(edits->packs, pack->chosen_name, pack_path(pack));
+    info->version = pack->manifest ? xstrdup(pack->manifest->version) : NULL;
+    info->is_archive = pack->is_archive;
+    info->is_writable = pack->is_writable;
+    info->is_stale = pack->is_unreadable;
+}
+
+/* A probe runs before the pack has a name, and its findings outlive the name. */
+static void report_probe(struct edits *edits, const struct pack *pack)
+{
+    list_each (found, &pack->probe_problems) {
+        struct place place = { pack->chosen_name, (*found)->file, (*found)->position };
+        struct problem *problem = problem_new(
+            (*found)->code, place, "%s%s", (*found)->message,
+            pack->is_unreadable && pack->chosen_name ? "; what it last held is still served" : "");
+        problem->field = xstrdup((*found)->field);
+        list_add(&edits->problems, problem);
+    }
+}
+
+static int compare_problems(const void *a, const void *b)
+{
+    return problem_compare(*(struct problem *const *)a, *(struct problem *const *)b);
+}
+
+static void finish_pack(struct edits *edits, struct pack *pack)
+{
+    report_probe(edits, pack);
+    table_each (const struct notice, notice, &pack->notices)
+        list_add(&edits->problems, shared_ref(notice->problem));
+    archive_close(pack->archive);
+    pack->archive = NULL;
+}
+
+struct inventory *scan_packs(const struct scan_request *request, struct edits *edits)
+{
+    struct scanner scanner = {
+        request, edits, GRACE_PERIODS * request->settings->removal_grace_ms, { 0 }
+    };
+    struct inventory *inventory = shared_new(sizeof *inventory, inventory_clear);
+    inventory->rules = shared_ref(request->rules);
+    edits->packs = pack_order_new();
+    scan_builtins(&scanner, inventory);
+
+    pack_list found = { 0 };
+    pack_list ordered = { 0 };
+    discover_packs(&scanner, inventory, &found);
+    watcher_drop_unfollowed(request->watcher);
+    choose_packs(&scanner, &found);
+    order_packs(&scanner, &found, &ordered);
+
+    unload_departed(&scanner, inventory);
+    /* Each source carries its pack's name, so a renamed pack is read afresh. */
+    list_each (pack, &found)
+        if (!text_equal(blob_text((*pack)->name), text_of((*pack)->chosen_name)))
+            unload(&scanner, *pack);
+    list_each (pack, &ordered) {
+        update_content(&scanner, *pack);
+        describe(edits, *pack);
+    }
+    list_each (pack, &found)
+        finish_pack(edits, *pack);
+    list_sort(&edits->problems, compare_problems);
+    list_clear(&found);
+    list_clear(&ordered);
+    return inventory;
+}

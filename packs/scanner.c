@@ -1,0 +1,232 @@
+#include "packs/scanner.h"
+
+#include "codecs/base/parallel.h"
+#include "packs/watcher.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum {
+    FILES_PER_BATCH = 64
+};
+
+static struct text last_name(struct text path)
+{
+    const char *slash = memrchr(path.data, '/', path.length);
+    return slash ? text_between(slash + 1, text_end(path)) : path;
+}
+
+static char *common_path(struct text path)
+{
+    text_cut(&path, '/');
+    return text_copy(path);
+}
+
+void scanner_forget(struct scanner *scanner, struct pack *pack, const struct node *node,
+                    struct text path)
+{
+    if (!node)
+        return;
+    pack_set_notice(pack, path, NULL);
+    if (node->source)
+        list_add(&scanner->edits->retired, shared_ref(node->source));
+    if (node->kind == NODE_COMMON)
+        list_add(&scanner->edits->files_removed, common_path(path));
+    if (node->kind != NODE_FOLDER)
+        return;
+    watcher_leave_folder(scanner->request->watcher, pack_path(pack), path);
+    struct buffer inner = { 0 };
+    table_each (const struct node, child, &node->children) {
+        inner.length = 0;
+        buffer_add(&inner, path);
+        if (path.length)
+            buffer_add_char(&inner, '/');
+        buffer_add(&inner, child->item.key);
+        scanner_forget(scanner, pack, child, buffer_text(&inner));
+    }
+    buffer_clear(&inner);
+}
+
+static struct node *replace_node(struct scanner *scanner, const struct sighting *sighting,
+                                 enum node_kind kind)
+{
+    scanner_forget(scanner, sighting->pack, sighting->old, sighting->path);
+    return node_new(kind, sighting->node_name);
+}
+
+struct node *scanner_skip(struct scanner *scanner, const struct sighting *sighting,
+                          enum problem_code code, const char *message)
+{
+    struct node *node = replace_node(scanner, sighting, NODE_SKIPPED);
+    char *file = pack_show(sighting->pack,
+                           sighting->entry ? text_of(sighting->entry->name) : sighting->path);
+    struct place place = { .pack = sighting->pack->name->data, .file = file };
+    pack_set_notice(sighting->pack, sighting->path, problem_new(code, place, "%s", message));
+    free(file);
+    return node;
+}
+
+static struct node *sight_source(struct scanner *scanner, const struct sighting *sighting,
+                                 const struct store_type *type, struct text key)
+{
+    if (text_valid_utf8(key) < key.length)
+        return scanner_skip(scanner, sighting, PROBLEM_ENCODING,
+                            "the file's name is not UTF-8, so it cannot be a key; rename it");
+    if (key.length > scanner->request->rules->limits.key_bytes)
+        return scanner_skip(scanner, sighting, PROBLEM_LIMIT,
+                            "the file's name is too long for a key (limits.key_bytes)");
+    const struct node *old = sighting->old;
+    bool was_source = old && old->kind == NODE_SOURCE;
+    if (was_source && stamps_equal(old->stamp, sighting->stamp))
+        return shared_ref(old);
+    struct node *node = was_source ? node_new(NODE_SOURCE, sighting->node_name)
+                                   : replace_node(scanner, sighting, NODE_SOURCE);
+    node->stamp = sighting->entry ? sighting->stamp : node->stamp;
+    list_add(&scanner->readings,
+             (struct reading){ shared_ref(node), was_source ? shared_ref(old->source) : NULL, type,
+                               text_copy(sighting->path), key.length, sighting->entry });
+    return node;
+}
+
+struct node *scanner_sight(struct scanner *scanner, const struct sighting *sighting)
+{
+    struct text key;
+    const struct store_type *type = zone_claim(sighting->zone, last_name(sighting->path), &key);
+    if (type)
+        return sight_source(scanner, sighting, type, key);
+    if (!sighting->zone->is_common) {
+        scanner_forget(scanner, sighting->pack, sighting->old, sighting->path);
+        return NULL;
+    }
+    if (sighting->old && sighting->old->kind == NODE_COMMON)
+        return shared_ref(sighting->old);
+    list_add(&scanner->edits->files_added, common_path(sighting->path));
+    return replace_node(scanner, sighting, NODE_COMMON);
+}
+
+struct problem *file_too_large(struct place place, const struct ruleset *rules)
+{
+    return problem_new(PROBLEM_LIMIT, place,
+                       "the file is larger than %zu bytes (limits.file_bytes)",
+                       rules->limits.file_bytes);
+}
+
+struct read_job {
+    const struct scanner *scanner;
+    const struct pack *pack;
+    int root;
+};
+
+/* One thread's view of a run of readings, which mostly share a folder. */
+struct batch {
+    const struct read_job *job;
+    struct buffer bytes;
+    struct text folder_path;
+    int folder;
+};
+
+static int read_from_folder(struct batch *batch, const struct reading *reading)
+{
+    struct text name = last_name(text_of(reading->path));
+    struct text folder = text_between(reading->path, name.data);
+    if (batch->folder < 0 || !text_equal(folder, batch->folder_path)) {
+        if (batch->folder >= 0)
+            close(batch->folder);
+        batch->folder_path = folder;
+        batch->folder = folder_open_below(batch->job->root, folder);
+        if (batch->folder < 0)
+            return errno;
+    }
+    return file_read(batch->folder, name.data,
+                     batch->job->scanner->request->rules->limits.file_bytes, &batch->bytes,
+                     &reading->node->stamp);
+}
+
+/* NULL for a file that has gone since it was seen. Another hint is then on its way. */
+static struct source *load_file(struct batch *batch, const struct reading *reading,
+                                const struct source_origin *origin, struct place place)
+{
+    int failure = read_from_folder(batch, reading);
+    if (!failure)
+        return source_decode(origin, buffer_text(&batch->bytes));
+    if (failure == ENOENT)
+        return NULL;
+    return source_new_broken(origin, failure == EFBIG ? file_too_large(place, origin->rules)
+                                                      : problem_new(PROBLEM_UNREADABLE, place,
+                                                                    "cannot read the file: %s",
+                                                                    errno_text(failure)));
+}
+
+static struct source *load_entry(struct batch *batch, const struct reading *reading,
+                                 const struct source_origin *origin, struct place place)
+{
+    if (reading->entry->size > origin->rules->limits.file_bytes)
+        return source_new_broken(origin, file_too_large(place, origin->rules));
+    struct error error = { 0 };
+    if (archive_read(batch->job->pack->archive, reading->entry, &batch->bytes, &error))
+        return source_decode(origin, buffer_text(&batch->bytes));
+    struct problem *problem =
+        problem_new(PROBLEM_ARCHIVE, place, "cannot unpack the file: %s", error.message);
+    error_clear(&error);
+    reading->node->stamp = (struct stamp){ 0 };
+    return source_new_broken(origin, problem);
+}
+
+static void read_one(struct batch *batch, const struct reading *reading)
+{
+    const struct pack *pack = batch->job->pack;
+    char *file = pack_show(pack, text_of(reading->entry ? reading->entry->name : reading->path));
+    struct source_origin origin = {
+        .rules = batch->job->scanner->request->rules,
+        .type = reading->type,
+        .pack = pack->name,
+        .file = file,
+        .key = { last_name(text_of(reading->path)).data, reading->key_length },
+    };
+    struct place place = { .pack = pack->name->data, .file = file };
+    const struct source *source = reading->entry ? load_entry(batch, reading, &origin, place)
+                                                 : load_file(batch, reading, &origin, place);
+    if (!source || (reading->old && source_equal(source, reading->old))) {
+        shared_unref(source);
+        source = shared_ref(reading->old);
+    }
+    reading->node->source = source;
+    free(file);
+}
+
+static void read_batch(void *context, size_t number)
+{
+    struct batch batch = { .job = context, .folder = -1 };
+    const struct scanner *scanner = batch.job->scanner;
+    if (scanner->request->cancelled && atomic_load(scanner->request->cancelled))
+        return;
+    size_t first = number * FILES_PER_BATCH;
+    for (size_t i = first; i < first + FILES_PER_BATCH && i < scanner->readings.count; i++)
+        read_one(&batch, &scanner->readings.items[i]);
+    if (batch.folder >= 0)
+        close(batch.folder);
+    buffer_clear(&batch.bytes);
+}
+
+void scanner_read(struct scanner *scanner, const struct pack *pack, int root)
+{
+    size_t batches = (scanner->readings.count + FILES_PER_BATCH - 1) / FILES_PER_BATCH;
+    parallel_for(batches, read_batch, &(struct read_job){ scanner, pack, root });
+    list_each (reading, &scanner->readings) {
+        const struct source *source = reading->node->source;
+        if (source != reading->old && reading->old)
+            list_add(&scanner->edits->retired, shared_ref(reading->old));
+        if (source != reading->old && source)
+            list_add(&scanner->edits->added, shared_ref(source));
+        shared_unref(reading->old);
+        shared_unref(reading->node);
+        free(reading->path);
+    }
+    list_clear(&scanner->readings);
+}
+
+bool scanner_comes_back(struct scanner *scanner, int folder, const char *name)
+{
+    return file_comes_back(folder, name, scanner->request->settings->removal_grace_ms,
+                           &scanner->grace_budget_ms);
+}

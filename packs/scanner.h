@@ -1,0 +1,52 @@
+/* What the parts of a scan share: recording edits, and reading the files that were found changed.
+ */
+#pragma once
+
+#include "packs/pack.h"
+#include "packs/scan.h"
+#include "packs/zone.h"
+
+struct reading {
+    struct node *node; /* New, and so far without a source. */
+    const struct source *old;
+    const struct store_type *type;
+    char *path; /* Inside the pack. */
+    size_t key_length;
+    const struct archive_entry *entry;
+};
+
+struct scanner {
+    const struct scan_request *request;
+    struct edits *edits;
+    size_t grace_budget_ms;
+    LIST(struct reading) readings;
+};
+
+/* A file met in a folder or archive. */
+struct sighting {
+    struct pack *pack;
+    const struct zone *zone;
+    struct text path; /* Inside the pack. */
+    struct text node_name;
+    const struct node *old; /* May be NULL. */
+    struct stamp stamp;     /* Zeroed if unknown. */
+    const struct archive_entry *entry;
+};
+
+/* The node for a plain file, with a reference for the caller, or NULL if it is no content. A
+ * changed definition file is queued for scanner_read. */
+struct node *scanner_sight(struct scanner *scanner, const struct sighting *sighting);
+/* A node in place of something that cannot be used, with a notice that says why. */
+struct node *scanner_skip(struct scanner *scanner, const struct sighting *sighting,
+                          enum problem_code code, const char *message);
+
+/* Records that a node has gone, with all below it. Accepts NULL. */
+void scanner_forget(struct scanner *scanner, struct pack *pack, const struct node *node,
+                    struct text path);
+
+/* Reads and decodes what is queued, in parallel. `root` is the folder of a pack that is one. */
+void scanner_read(struct scanner *scanner, const struct pack *pack, int root);
+
+bool scanner_comes_back(struct scanner *scanner, int folder, const char *name);
+
+struct problem *file_too_large(struct place place, const struct ruleset *rules);

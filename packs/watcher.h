@@ -1,0 +1,42 @@
+/* Turns inotify events into hints. inotify is used directly, because libuv's file events are not
+ * recursive on Linux and lose an overflow of the queue in silence.
+ *
+ * A scan says what to watch, from its own thread, just before it reads there. So no change can fall
+ * between the reading and the watching. Those calls accept a NULL watcher. */
+#pragma once
+
+#include "codecs/base/error.h"
+#include "codecs/base/table.h"
+
+#include <uv.h>
+
+struct watcher;
+
+struct watcher_options {
+    /* Called on the loop whenever there is more to take. */
+    void (*on_event)(void *context);
+    void *context;
+};
+
+struct watcher *watcher_new(uv_loop_t *loop, const struct watcher_options *options,
+                            struct error *error);
+/* No scan may be running. The memory goes with the loop's next turn. */
+void watcher_close(struct watcher *watcher);
+
+/* Moves what has been noticed into `hints`. False if events were lost, and anything may have
+ * changed. */
+bool watcher_take(struct watcher *watcher, struct table *hints);
+
+/* Why events cannot be relied on, for the caller to free, or NULL if they can. */
+char *watcher_weakness(struct watcher *watcher);
+
+/* A folder of content, given as a pack's path and a path inside it. */
+void watcher_enter_folder(struct watcher *watcher, const char *pack, struct text folder);
+void watcher_leave_folder(struct watcher *watcher, const char *pack, struct text folder);
+
+/* These only wake the next scan, and last until it has had its chance to ask again. A NULL name is
+ * any. A path is followed at every step, through links, and need not exist. */
+void watcher_follow_name(struct watcher *watcher, const char *folder, const char *name);
+void watcher_follow_path(struct watcher *watcher, const char *path);
+/* Ends whatever has not been followed since the last call. */
+void watcher_drop_unfollowed(struct watcher *watcher);
