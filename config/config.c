@@ -1,0 +1,182 @@
+#include "config/config.h"
+
+#include "config/profile.h"
+#include "config/top_settings.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_CONFIG_BYTES = 4 << 20
+};
+
+static void config_clear(void *object)
+{
+    struct config *config = object;
+    free(config->file);
+    free(config->folder);
+    shared_unref(config->rules);
+    list_each (listed, &config->packs.listed) {
+        free(listed->path);
+        free(listed->origin);
+    }
+    list_clear(&config->packs.listed);
+    string_list_clear(&config->packs.mods);
+    free(config->packs.base_pack);
+    string_list_clear(&config->packs.provided);
+    free(config->state);
+    free(config->ledger_id);
+    endpoint_list_clear(&config->listen);
+    free(config->token_file);
+    string_list_clear(&config->warnings);
+}
+
+static bool apply_file(struct config *config, struct yaml_file *file)
+{
+    struct given root = { .file = file, .value = yaml_file_root(file), .config = config };
+    return !root.value || settings_read(&root, top_settings, config);
+}
+
+static bool apply_text(struct config *config, const char *name, struct text yaml,
+                       struct error *error)
+{
+    struct yaml_file file;
+    bool ok = yaml_file_parse(&file, name, yaml, error) && apply_file(config, &file);
+    yaml_file_clear(&file);
+    return ok;
+}
+
+static bool apply_defaults(struct config *config, struct error *error)
+{
+    struct buffer defaults = { 0 };
+    config_write_defaults(&defaults);
+    bool ok = apply_text(config, "defaults", buffer_text(&defaults), error);
+    buffer_clear(&defaults);
+    return ok;
+}
+
+static bool apply_profile(struct config *config, struct yaml_file *file)
+{
+    const yaml_node_t *name = yaml_find(file, yaml_file_root(file), "profile");
+    if (!name && yaml_find(file, yaml_file_root(file), "stores"))
+        return true;
+    struct text profile = profile_find(name ? yaml_text(name) : TEXT(DEFAULT_PROFILE));
+    if (!profile.data)
+        return yaml_fail(file, name, "unknown profile \"%.*s\"; the only one is " DEFAULT_PROFILE,
+                         TEXT_SHOWN(yaml_text(name).data ? yaml_text(name) : TEXT("...")));
+    return apply_text(config, "profile", profile, file->error);
+}
+
+static bool add_listener(struct config *config, const char *address, struct error *error)
+{
+    struct endpoint endpoint;
+    if (!endpoint_parse(text_of(address), NULL, &endpoint, error))
+        return false;
+    list_add(&config->listen, endpoint);
+    return true;
+}
+
+static bool choose_listeners(struct config *config, const struct config_request *request,
+                             struct error *error)
+{
+    if (request->listen.count)
+        endpoint_list_clear(&config->listen);
+    list_each (address, &request->listen)
+        if (!add_listener(config, *address, error))
+            return false;
+    if (config->listen.count)
+        return true;
+    list_add(
+        &config->listen,
+        (struct endpoint){ ENDPOINT_UNIX, path_resolve(config->state, TEXT("assetd.sock")), 0 });
+    return add_listener(config, DEFAULT_TCP_ENDPOINT, error);
+}
+
+static bool apply_request(struct config *config, const struct config_request *request,
+                          struct error *error)
+{
+    list_each (path, &request->packs)
+        config_add_pack(config, (struct listed_pack){ .path = path_resolve(NULL, text_of(*path)) });
+    list_each (path, &request->mods)
+        list_add(&config->packs.mods, path_resolve(NULL, text_of(*path)));
+    if (request->state)
+        string_replace(&config->state, path_resolve(NULL, text_of(request->state)));
+    config->rules->partial = config->rules->partial || request->partial;
+    return choose_listeners(config, request, error);
+}
+
+/* A typo in a path must not start a server on which every block is a placeholder. */
+static bool check_packs(const struct config *config, const struct config_request *request,
+                        struct error *error)
+{
+    if (!config->packs.listed.count && !config->packs.mods.count && !config->file)
+        return error_set(error, "no packs to load; name one, or give --mods DIR or -c FILE");
+    struct stat status;
+    list_each (listed, &config->packs.listed)
+        if (stat(listed->path, &status) != 0)
+            return error_set(error, "%s%scannot find the pack %s: %s",
+                             listed->origin ? listed->origin : "", listed->origin ? ": " : "",
+                             listed->path, errno_text(errno));
+    list_each (path, &request->mods) {
+        int failure = stat(*path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+        if (failure)
+            return error_set(error, "cannot find the mods folder %s: %s", *path,
+                             errno_text(failure));
+    }
+    return true;
+}
+
+struct config *config_parse(const struct config_request *request, struct text yaml,
+                            struct error *error)
+{
+    struct config *config = shared_new(sizeof *config, config_clear);
+    config->rules = ruleset_new();
+    config->file = xstrdup(request->file);
+    const char *slash = config->file ? strrchr(config->file, '/') : NULL;
+    config->folder = slash ? text_copy(text_between(config->file, slash + 1)) : NULL;
+
+    struct yaml_file file;
+    bool ok =
+        yaml_file_parse(&file, config->file ? config->file : DEFAULT_CONFIG_FILE, yaml, error) &&
+        apply_defaults(config, error) && apply_profile(config, &file) &&
+        apply_file(config, &file) && apply_request(config, request, error) &&
+        (!request->needs_packs || check_packs(config, request, error));
+    yaml_file_clear(&file);
+    if (ok)
+        return config;
+    shared_unref(config);
+    return NULL;
+}
+
+/* Returns 0 or an errno value. */
+static int read_config_file(const char *path, struct buffer *out)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return errno;
+    ssize_t count;
+    while ((count = read(file, buffer_reserve(out, 65536), 65536)) > 0 &&
+           (out->length += (size_t)count) <= MAX_CONFIG_BYTES)
+        continue;
+    int failure = count < 0 ? errno : count ? EFBIG : 0;
+    close(file);
+    return failure;
+}
+
+struct config *config_load(const struct config_request *request, struct error *error)
+{
+    struct config_request found = *request;
+    struct buffer yaml = { 0 };
+    if (!found.file && access(DEFAULT_CONFIG_FILE, F_OK) == 0)
+        found.file = DEFAULT_CONFIG_FILE;
+    int failure = found.file ? read_config_file(found.file, &yaml) : 0;
+    struct config *config = NULL;
+    if (failure)
+        error_set(error, "cannot read the configuration %s: %s", found.file, errno_text(failure));
+    else
+        config = config_parse(&found, buffer_text(&yaml), error);
+    buffer_clear(&yaml);
+    return config;
+}

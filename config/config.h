@@ -1,0 +1,57 @@
+/* The configuration, checked: defaults, then a profile, then assetd.yaml, then the command line. */
+#pragma once
+
+#include "codecs/pack_settings.h"
+#include "codecs/ruleset.h"
+#include "config/endpoint.h"
+
+#define DEFAULT_CONFIG_FILE "assetd.yaml"
+
+enum watch_mode {
+    WATCH_AUTO,
+    WATCH_POLL,
+    WATCH_OFF,
+};
+
+struct client_limits {
+    size_t request_bytes;
+    size_t client_queue_bytes;
+    size_t total_queue_bytes;
+    size_t clients;
+};
+
+struct config {
+    struct shared shared;
+    char *file;   /* NULL without one. */
+    char *folder; /* The file's, which its paths are relative to. */
+    struct ruleset *rules;
+    struct pack_settings packs;
+    char *state;
+    char *ledger_id;
+    size_t ledger_backups;
+    endpoint_list listen;
+    size_t socket_mode;
+    char *token_file;
+    bool answer_as_redis;
+    enum watch_mode watch;
+    size_t settle_ms;
+    size_t poll_ms;
+    struct client_limits limits;
+    string_list warnings; /* Settings that are accepted but have no effect. */
+};
+
+/* What the command line says. Its packs and mods go above the file's. */
+struct config_request {
+    const char *file; /* NULL for assetd.yaml, if there is one. */
+    string_list packs;
+    string_list mods;
+    string_list listen;
+    const char *state;
+    bool partial;
+    bool needs_packs; /* Then having none, or naming one that does not exist, is an error. */
+};
+
+struct config *config_load(const struct config_request *request, struct error *error);
+/* The same with the file's content given. */
+struct config *config_parse(const struct config_request *request, struct text yaml,
+                            struct error *error);

@@ -1,0 +1,251 @@
+#include "config/top_settings.h"
+
+#include "config/field_settings.h"
+#include "config/store_settings.h"
+
+#include <sys/stat.h>
+
+#define KIB ((size_t)1 << 10)
+#define GIB ((size_t)1 << 30)
+
+#define CONFIG(member) offsetof(struct config, member)
+#define RULES(member) offsetof(struct ruleset, member), .is_in_ruleset = true
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat left;
+    struct stat right;
+    return strcmp(a, b) == 0 || (stat(a, &left) == 0 && stat(b, &right) == 0 &&
+                                 left.st_dev == right.st_dev && left.st_ino == right.st_ino);
+}
+
+void config_add_pack(struct config *config, struct listed_pack pack)
+{
+    list_each (listed, &config->packs.listed) {
+        if (is_same_file(listed->path, pack.path)) {
+            listed->is_writable = listed->is_writable || pack.is_writable;
+            free(pack.path);
+            free(pack.origin);
+            return;
+        }
+    }
+    list_add(&config->packs.listed, pack);
+}
+
+static const struct setting pack_settings[] = {
+    { "path", read_path, offsetof(struct listed_pack, path),
+      .summary = "A folder, `.zip` or `.jar`." },
+    { "writable", read_bool, offsetof(struct listed_pack, is_writable),
+      .summary = "Shown by `PACK.LIST`. This version writes to no pack." },
+    { 0 },
+};
+
+static bool add_pack(struct yaml_file *file, const yaml_node_t *item, void *context)
+{
+    struct listed_pack pack = { 0 };
+    struct given one = *(const struct given *)context;
+    one.value = item;
+    one.field = &pack.path;
+    bool ok = item->type == YAML_MAPPING_NODE ? settings_read(&one, pack_settings, &pack)
+                                              : read_path(&one);
+    if (!ok || !pack.path) {
+        free(pack.path);
+        return ok && yaml_fail(file, item, "a pack needs a path");
+    }
+    pack.origin =
+        xformat("%s:%zu:%zu", file->name, item->start_mark.line + 1, item->start_mark.column + 1);
+    config_add_pack(one.config, pack);
+    return true;
+}
+
+static bool read_packs(const struct given *given)
+{
+    return yaml_each_item(given->file, given->value, add_pack, (void *)given);
+}
+
+static bool read_paths(const struct given *given)
+{
+    string_list *paths = given->field;
+    size_t first = paths->count;
+    bool ok = read_strings(given);
+    for (size_t i = first; i < paths->count; i++)
+        string_replace(&paths->items[i],
+                       path_resolve(given->config->folder, text_of(paths->items[i])));
+    return ok;
+}
+
+static bool add_endpoint(struct yaml_file *file, const yaml_node_t *item, void *context)
+{
+    const struct given *given = context;
+    struct text text;
+    struct endpoint endpoint;
+    struct error error = { 0 };
+    if (!given_text(given, item, &text))
+        return false;
+    bool ok = endpoint_parse(text, given->config->folder, &endpoint, &error) ||
+              yaml_fail(file, item, "%s", error.message);
+    if (ok)
+        list_add(&given->config->listen, endpoint);
+    error_clear(&error);
+    return ok;
+}
+
+static bool read_listen(const struct given *given)
+{
+    return yaml_each_item(given->file, given->value, add_endpoint, (void *)given) &&
+           (given->config->listen.count ||
+            yaml_fail(given->file, given->value, "listen needs at least one address"));
+}
+
+static bool read_mode(const struct given *given)
+{
+    struct text digits = yaml_text(given->value);
+    if (text_starts_with(digits, TEXT("0o")))
+        digits = text_from(digits, 2);
+    bool is_octal = digits.length >= 3 && strspn(digits.data, "01234567") == digits.length;
+    size_t mode = is_octal ? strtoul(digits.data, NULL, 8) : SIZE_MAX;
+    if (mode > 0777)
+        return yaml_fail(given->file, given->value,
+                         "socket_mode must be an octal mode, such as 0660");
+    *(size_t *)given->field = mode;
+    return true;
+}
+
+static bool add_alias(struct yaml_file *file, const yaml_node_t *key, const yaml_node_t *value,
+                      void *context)
+{
+    (void)file;
+    const struct given *given = context;
+    struct text ending;
+    struct text stands_for;
+    if (!given_text(given, key, &ending) || !given_text(given, value, &stands_for))
+        return false;
+    list_add(&given->config->rules->file_aliases,
+             (struct file_alias){ text_copy(ending), text_copy(stands_for) });
+    return true;
+}
+
+static bool read_aliases(const struct given *given)
+{
+    return yaml_each_pair(given->file, given->value, "file_aliases", add_alias, (void *)given);
+}
+
+static const struct setting limit_settings[] = {
+    { "file_bytes", read_bytes, RULES(limits.file_bytes), .fallback = "16MiB",
+      .summary = "A definition file, and the value that it resolves to.", .least = 2, .most = GIB },
+    { "nesting", read_count, RULES(limits.nesting), .fallback = "128",
+      .summary = "Levels of objects and arrays in a file.", .least = 1, .most = 1024 },
+    { "parent_chain", read_count, RULES(limits.parent_chain), .fallback = "1000",
+      .summary = "Links from an asset to its last ancestor.", .least = 1, .most = 1000000 },
+    { "archive_bytes", read_bytes, RULES(limits.archive_bytes), .fallback = "1GiB",
+      .summary = "The definition files of one archive, unpacked.", .least = 2, .most = 1024 * GIB },
+    { "key_bytes", read_bytes, RULES(limits.key_bytes), .fallback = "1KiB",
+      .summary = "A key, also one made for an inline asset.", .least = 1, .most = 8 * KIB },
+    { "inline_assets", read_count, RULES(limits.inline_assets), .fallback = "50000",
+      .summary = "Inline assets in one file.", .least = 0, .most = 10000000 },
+    { "request_bytes", read_bytes, CONFIG(limits.request_bytes), .fallback = "32MiB",
+      .summary = "One request, or all of a `MULTI`.", .least = 64, .most = GIB },
+    { "client_queue_bytes", read_bytes, CONFIG(limits.client_queue_bytes), .fallback = "64MiB",
+      .summary = "One reply, and the replies that one client has not read.", .least = KIB,
+      .most = 2 * GIB },
+    { "total_queue_bytes", read_bytes, CONFIG(limits.total_queue_bytes), .fallback = "512MiB",
+      .summary = "Unfinished requests and unread replies of all clients. Above it, the largest "
+                 "holder is dropped.",
+      .least = KIB, .most = 1024 * GIB },
+    { "clients", read_count, CONFIG(limits.clients), .fallback = "10000",
+      .summary = "Connections at one time.", .least = 1, .most = 1000000 },
+    { 0 },
+};
+
+static bool read_limits(const struct given *given)
+{
+    return settings_read(given, limit_settings, given->config);
+}
+
+/* It is read before all others, to lie under them. */
+static bool skip_profile(const struct given *given)
+{
+    (void)given;
+    return true;
+}
+
+const struct setting top_settings[] = {
+    { "profile", skip_profile, 0,
+      .summary = "`hytale`: built-in settings that this file extends. Assumed if the file has no "
+                 "`stores`." },
+    { "stores", read_stores, 0, .summary = "The stores, by name." },
+    { "packs", read_packs, 0,
+      .summary = "Packs, lowest first: paths, or mappings as below. A manifest is optional." },
+    { "mods", read_paths, CONFIG(packs.mods),
+      .summary =
+          "Folders of packs. They go above `packs`, in the order that their manifests ask for." },
+    { "base_pack", read_string, CONFIG(packs.base_pack),
+      .summary = "The name of a mod that loads before all other mods." },
+    { "provided_packs", read_strings, CONFIG(packs.provided),
+      .summary = "Patterns, such as `Hytale:*`, of dependencies that always count as present." },
+    { "partial", read_bool, RULES(partial), .fallback = "false",
+      .summary = "The base game is absent: what is missing is only a warning." },
+    { "on_error", read_choice, RULES(on_error), .fallback = "keep",
+      .summary = "A layer that breaks can `keep` its last good value, or `drop` out.",
+      .choices = (const char *const[]){ "keep", "drop", NULL } },
+    { "strict_json", read_bool, RULES(strict_json), .fallback = "false",
+      .summary = "Warn of comments, trailing commas and UTF-16, for a game that rejects them." },
+    { "file_aliases", read_aliases, 0,
+      .summary = "File endings that stand for others. With `\"@2x.png\": .png`, `X@2x.png` "
+                 "satisfies `X.png`." },
+    { "state", read_path, CONFIG(state), .fallback = ".assetd",
+      .summary = "The folder of the index ledger, its backups and the lock." },
+    { "ledger_id", read_string, CONFIG(ledger_id),
+      .summary = "If set, a missing ledger or one with another id stops the daemon." },
+    { "ledger_backups", read_count, CONFIG(ledger_backups), .fallback = "5",
+      .summary = "How many backups of the ledger to keep.", .least = 0, .most = 1000 },
+    { "listen", read_listen, 0,
+      .summary =
+          "Addresses: `unix:PATH` and `tcp:IP:PORT`. Unless given, `assetd.sock` in the state "
+          "folder and `" DEFAULT_TCP_ENDPOINT "`. An `http:` address is skipped with a warning." },
+    { "socket_mode", read_mode, CONFIG(socket_mode), .fallback = "0660",
+      .summary = "The file mode of Unix sockets, which is their only guard." },
+    { "token_file", read_path, CONFIG(token_file),
+      .summary = "A file that holds the password for `AUTH`. Required to listen beyond loopback." },
+    { "answer_as_redis", read_bool, CONFIG(answer_as_redis), .fallback = "false",
+      .summary = "`HELLO` says `redis` 7.4.0, for clients that insist on it. `INFO` always has the "
+                 "real name." },
+    { "watch", read_choice, CONFIG(watch), .fallback = "auto",
+      .summary = "How edits are noticed: `auto` (inotify, or polling where that cannot work), "
+                 "`poll` or `off`.",
+      .choices = (const char *const[]){ "auto", "poll", "off", NULL } },
+    { "settle_ms", read_count, CONFIG(settle_ms), .fallback = "15",
+      .summary = "A reload starts once files have been quiet this long, or after 20 such periods.",
+      .least = 1, .most = 10000 },
+    { "removal_grace_ms", read_count, CONFIG(packs.removal_grace_ms), .fallback = "100",
+      .summary =
+          "How long a file that has just gone may take to come back, as in many editors' saves.",
+      .least = 0, .most = 10000 },
+    { "poll_ms", read_count, CONFIG(poll_ms), .fallback = "1000",
+      .summary = "The pause between scans when polling.", .least = 10, .most = 3600000 },
+    { "limits", read_limits, 0, .summary = "The limits below." },
+    { 0 },
+};
+
+void config_write_defaults(struct buffer *out)
+{
+    settings_write_defaults(out, top_settings, "");
+    buffer_add_string(out, "limits:\n");
+    settings_write_defaults(out, limit_settings, "  ");
+}
+
+void config_write_reference(struct buffer *out)
+{
+    static const struct {
+        const char *title;
+        const struct setting *table;
+    } sections[] = {
+        { "At the top", top_settings },        { "An item of `packs`", pack_settings },
+        { "A store", store_settings },         { "A field's rule", field_settings },
+        { "`generates`", generator_settings }, { "`limits`", limit_settings },
+    };
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        buffer_format(out, "\n## %s\n\n", sections[i].title);
+        settings_write_reference(out, sections[i].table);
+    }
+}

@@ -1,0 +1,13 @@
+/* The settings at the top of assetd.yaml, and its `limits`. */
+#pragma once
+
+#include "config/setting.h"
+
+extern const struct setting top_settings[];
+
+/* Every default, as a configuration file. */
+void config_write_defaults(struct buffer *out);
+/* Every setting, as Markdown. */
+void config_write_reference(struct buffer *out);
+
+void config_add_pack(struct config *config, struct listed_pack pack);

@@ -1,0 +1,45 @@
+/* A YAML file as libyaml's tree, with errors that give file, line and column. Each reader returns
+ * false after setting the error. */
+#pragma once
+
+#include "codecs/base/buffer.h"
+#include "codecs/base/error.h"
+#include "codecs/base/list.h"
+
+#include <yaml.h>
+
+struct yaml_file {
+    const char *name;
+    yaml_document_t document;
+    struct error *error;
+    size_t visits; /* Aliases can make a small file stand for an endless tree. */
+};
+
+bool yaml_file_parse(struct yaml_file *file, const char *name, struct text bytes,
+                     struct error *error);
+void yaml_file_clear(struct yaml_file *file);
+
+/* NULL for an empty file. */
+const yaml_node_t *yaml_file_root(struct yaml_file *file);
+
+bool yaml_fail(struct yaml_file *file, const yaml_node_t *node, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Of a scalar, and none for any other node. */
+struct text yaml_text(const yaml_node_t *node);
+bool yaml_is_null(const yaml_node_t *node);
+
+/* Calls `read` for each item of a list. A single value counts as a list of one, and null as empty.
+ */
+typedef bool yaml_item_reader(struct yaml_file *file, const yaml_node_t *item, void *context);
+bool yaml_each_item(struct yaml_file *file, const yaml_node_t *list, yaml_item_reader *read,
+                    void *context);
+
+/* The same for a mapping, whose keys must be distinct texts. `what` names it in errors. */
+typedef bool yaml_pair_reader(struct yaml_file *file, const yaml_node_t *key,
+                              const yaml_node_t *value, void *context);
+bool yaml_each_pair(struct yaml_file *file, const yaml_node_t *mapping, const char *what,
+                    yaml_pair_reader *read, void *context);
+
+/* NULL if `mapping` is none, or lacks the key. */
+const yaml_node_t *yaml_find(struct yaml_file *file, const yaml_node_t *mapping, const char *key);

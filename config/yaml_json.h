@@ -1,0 +1,9 @@
+/* YAML values as canonical JSON. A scalar without quotes is null, a boolean or a number if JSON
+ * would read it so. Anything else is a string, `yes` and `0x10` included. */
+#pragma once
+
+#include "config/yaml_file.h"
+
+/* Replaces the string in `out`. `what` names the value in errors. */
+bool yaml_read_json_object(struct yaml_file *file, const yaml_node_t *node, const char *what,
+                           char **out);
