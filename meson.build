@@ -1,0 +1,27 @@
+project('assetd', 'c',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'b_pie=true'])
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DASSETD_VERSION="@0@"'.format(meson.project_version()),
+  '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wformat-security',
+  # Structs are written so that an omitted member means its default.
+  '-Wno-missing-field-initializers',
+  '-fstack-protector-strong',
+  language: 'c')
+
+root = include_directories('.')
+
+# Each folder is a library that links only against those that it may use.
+subdir('codecs')
+subdir('config')
+subdir('packs')
+subdir('store')
+subdir('server')
+
+assetd = executable('assetd', 'server/main.c', dependencies: server, install: true)
+
+subdir('tests')

@@ -1,0 +1,96 @@
+/* get and status: the subcommands that ask a running daemon. */
+#include "codecs/json/parse.h"
+#include "codecs/json/scan.h"
+#include "codecs/json/write.h"
+#include "server/cli/output.h"
+#include "server/cli/remote.h"
+
+/* `missing` is what nil means. */
+static enum exit_status ask_for_json(const struct invocation *invocation, const char *const *words,
+                                     const char *missing, struct buffer *json)
+{
+    struct remote remote = { 0 };
+    struct error error = { 0 };
+    struct buffer reply = { 0 };
+    struct json_parse_error unused;
+    enum answer answer = remote_open(&remote, invocation, &error)
+                             ? remote_ask(&remote, words, &reply, &error)
+                             : ANSWER_LOST;
+    enum exit_status status = EXIT_FINE;
+    if (answer == ANSWER_NIL)
+        status = output_fail(EXIT_CONTENT, "not found: %s", missing);
+    else if (answer != ANSWER_TEXT)
+        status = output_fail(answer == ANSWER_LOST || strncmp(error.message, "NOAUTH", 6) == 0
+                                 ? EXIT_USAGE
+                                 : EXIT_CONTENT,
+                             "%s", error.message);
+    else if (json_canonicalize(buffer_text(&reply), true, json, &unused) != JSON_PARSED)
+        status = output_fail(EXIT_USAGE, "%s did not answer with JSON", remote.address);
+    remote_close(&remote);
+    buffer_clear(&reply);
+    error_clear(&error);
+    return status;
+}
+
+static enum exit_status print(const struct invocation *invocation, enum exit_status status,
+                              struct buffer *json,
+                              void (*write_for_people)(struct buffer *out, struct text json))
+{
+    struct buffer out = { 0 };
+    if (status == EXIT_FINE && invocation->json)
+        buffer_format(&out, "%s\n", buffer_string(json));
+    else if (status == EXIT_FINE)
+        write_for_people(&out, buffer_text(json));
+    buffer_clear(json);
+    return output_finish(&out, status);
+}
+
+static void write_indented(struct buffer *out, struct text json)
+{
+    json_write_styled(out, json, &(struct json_style){ TEXT("  "), TEXT("\n"), TEXT(" ") },
+                      SIZE_MAX);
+    buffer_add_char(out, '\n');
+}
+
+enum exit_status run_get(struct invocation *invocation)
+{
+    const char *address = invocation->operands.items[0];
+    const char *path = invocation->operands.count > 1 ? invocation->operands.items[1] : NULL;
+    struct buffer json = { 0 };
+    enum exit_status status =
+        ask_for_json(invocation, (const char *[]){ path ? "JSON.GET" : "GET", address, path, NULL },
+                     address, &json);
+    return print(invocation, status, &json, write_indented);
+}
+
+static void write_plain(struct buffer *out, struct text value)
+{
+    if (!is_json_array(value)) {
+        buffer_add_printable(out, is_json_string(value) ? json_unquote(value) : value);
+        return;
+    }
+    const char *separator = "";
+    for (struct json_cursor element = json_enter(value); json_step(&element); separator = ", ") {
+        buffer_add_string(out, separator);
+        write_plain(out, element.value);
+    }
+}
+
+static void write_members(struct buffer *out, struct text object)
+{
+    for (struct json_cursor member = json_enter(object); json_step(&member);) {
+        if (is_json_null(member.value))
+            continue;
+        buffer_format(out, "%-16.*s", TEXT_SHOWN(member.name));
+        write_plain(out, member.value);
+        buffer_add_char(out, '\n');
+    }
+}
+
+enum exit_status run_status(struct invocation *invocation)
+{
+    struct buffer json = { 0 };
+    enum exit_status status =
+        ask_for_json(invocation, (const char *[]){ "STATUS", NULL }, "status", &json);
+    return print(invocation, status, &json, write_members);
+}

@@ -1,0 +1,56 @@
+/* help and profile: the subcommands that print what is built in. */
+#include "config/profile.h"
+#include "config/top_settings.h"
+#include "server/cli/invocation.h"
+#include "server/cli/output.h"
+#include "server/commands/command.h"
+
+static void problems_write_reference(struct buffer *out)
+{
+    buffer_add_string(out, "\n| Code | Usual severity | Meaning |\n|---|---|---|\n");
+    for (size_t i = 0; i < PROBLEM_CODE_COUNT; i++)
+        buffer_format(out, "| `%s` | %s | %s |\n", problem_kinds[i].name,
+                      severity_name(problem_kinds[i].severity), problem_kinds[i].summary);
+}
+
+/* These are also the pages under docs/reference. */
+static const struct {
+    const char *name;
+    const char *title;
+    void (*write)(struct buffer *out);
+} topics[] = {
+    { "settings", "Settings", config_write_reference },
+    { "commands", "Commands", commands_write_reference },
+    { "problems", "Problem codes", problems_write_reference },
+};
+
+enum exit_status run_help(struct invocation *invocation)
+{
+    const char *name = invocation->operands.count ? invocation->operands.items[0] : NULL;
+    struct buffer out = { 0 };
+    if (!name || subcommand_find(name))
+        usage_write(&out, name ? subcommand_find(name) : NULL);
+    for (size_t i = 0; !out.length && i < COUNT_OF(topics); i++) {
+        if (strcmp(name, topics[i].name) != 0)
+            continue;
+        buffer_format(&out, "# %s\n\nThis page is the output of `assetd help %s`.\n",
+                      topics[i].title, name);
+        topics[i].write(&out);
+    }
+    if (!out.length)
+        return output_fail(EXIT_USAGE,
+                           "no help on \"%s\"; try a subcommand, settings, commands or problems",
+                           name);
+    return output_finish(&out, EXIT_FINE);
+}
+
+enum exit_status run_profile(struct invocation *invocation)
+{
+    const char *name = invocation->operands.items[0];
+    struct buffer out = { 0 };
+    buffer_add(&out, profile_find(text_of(name)));
+    if (!out.length)
+        return output_fail(EXIT_USAGE, "unknown profile \"%s\"; the only one is " DEFAULT_PROFILE,
+                           name);
+    return output_finish(&out, EXIT_FINE);
+}

@@ -1,0 +1,228 @@
+#include "server/cli/invocation.h"
+
+#include "codecs/base/suggest.h"
+#include "server/cli/output.h"
+
+/* Which subcommands take an option. */
+enum {
+    LOADS = 1 << 0,
+    ASKS = 1 << 1,
+    CHECKS = 1 << 2,
+    ANY = 1 << 3,
+};
+
+struct subcommand {
+    const char *name;
+    const char *operands;
+    size_t least;
+    size_t most;
+    unsigned options;
+    subcommand_main *run;
+    const char *summary;
+};
+
+static const struct subcommand subcommands[] = {
+    { "serve", "[PACK]...", 0, SIZE_MAX, LOADS, run_serve,
+      "Load the packs, answer lookups, and follow edits." },
+    { "check", "[PACK]...", 0, SIZE_MAX, LOADS | CHECKS, run_check,
+      "Load the packs and print their problems." },
+    { "dump", "[PACK]...", 0, SIZE_MAX, LOADS, run_dump,
+      "Load the packs and print a JSON line for each asset." },
+    { "get", "ADDRESS [PATH]", 1, 2, ASKS, run_get,
+      "Ask a running daemon for a value, or part of one." },
+    { "status", "", 0, 0, ASKS, run_status, "Ask a running daemon how it is doing." },
+    { "profile", "NAME", 1, 1, 0, run_profile, "Print a built-in profile: hytale." },
+    { "help", "[TOPIC]", 0, 1, 0, run_help,
+      "Explain a subcommand, or list: settings, commands, problems." },
+};
+
+struct option {
+    const char *name;
+    const char *alias;
+    const char *value; /* NULL for a flag. */
+    bool repeats;
+    unsigned takers;
+    size_t offset;
+    const char *summary;
+};
+
+#define AT(member) offsetof(struct invocation, member)
+
+static const struct option options[] = {
+    { "--config", "-c", "FILE", false, LOADS | ASKS, AT(request.file),
+      "Instead of ./" DEFAULT_CONFIG_FILE "." },
+    { "--mods", NULL, "DIR", true, LOADS, AT(request.mods), "A folder of packs. May be repeated." },
+    { "--partial", NULL, NULL, false, LOADS, AT(request.partial),
+      "The base game is absent: what is missing only warns." },
+    { "--state", NULL, "DIR", false, LOADS | ASKS, AT(request.state),
+      "The folder of the ledger and the default socket." },
+    { "--listen", NULL, "ADDR", true, LOADS, AT(request.listen),
+      "unix:PATH or tcp:IP:PORT. Replaces the defaults." },
+    { "--connect", NULL, "ADDR", false, ASKS, AT(connect),
+      "The daemon to ask, instead of the configured one." },
+    { "--token-file", NULL, "FILE", false, ASKS, AT(token_file),
+      "The daemon's password, instead of token_file." },
+    { "--verbose", "-v", NULL, false, CHECKS, AT(verbose), "List what --partial only counts." },
+    { "--json", NULL, NULL, false, ANY, AT(json), "Print JSON." },
+    { "--help", "-h", NULL, false, ANY, AT(help), "Print help." },
+    { "--version", NULL, NULL, false, ANY, AT(version), "Print the version." },
+};
+
+const struct subcommand *subcommand_find(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        if (strcmp(subcommands[i].name, name) == 0)
+            return &subcommands[i];
+    return NULL;
+}
+
+static bool takes(const struct subcommand *subcommand, const struct option *option)
+{
+    return !subcommand || (option->takers & (subcommand->options | ANY));
+}
+
+void usage_write(struct buffer *out, const struct subcommand *subcommand)
+{
+    if (subcommand) {
+        buffer_format(out, "Usage: assetd %s [OPTION]... %s\n\n%s\n", subcommand->name,
+                      subcommand->operands, subcommand->summary);
+    } else {
+        buffer_add_string(
+            out, "Usage: assetd SUBCOMMAND [OPTION]...\n\n"
+                 "Serves layered packs of game content to plugins, in the Redis protocol.\n\n");
+        for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+            buffer_format(out, "  %-8s%-16s%s\n", subcommands[i].name, subcommands[i].operands,
+                          subcommands[i].summary);
+    }
+    buffer_add_string(out, "\nOptions:\n");
+    for (const struct option *option = options; option < options + COUNT_OF(options); option++) {
+        char *form =
+            xformat("%s%s%s %s", option->alias ? option->alias : "", option->alias ? ", " : "",
+                    option->name, option->value ? option->value : "");
+        if (takes(subcommand, option))
+            buffer_format(out, "  %-24s%s\n", form, option->summary);
+        free(form);
+    }
+    buffer_add_string(out,
+                      "\nExit status: 0 fine, 1 errors in content or not found, 2 bad usage or "
+                      "configuration.\n");
+}
+
+static bool fail_unknown(struct error *error, const char *kind, const struct suggestion *nearest)
+{
+    struct buffer hint = { 0 };
+    suggestion_append(nearest, &hint);
+    error_set(error, "unknown %s \"%.*s\"%s", kind, TEXT_SHOWN(nearest->wanted),
+              buffer_string(&hint));
+    buffer_clear(&hint);
+    return false;
+}
+
+static const struct option *find_option(struct text name, struct error *error)
+{
+    struct suggestion nearest = { .wanted = name };
+    for (const struct option *option = options; option < options + COUNT_OF(options); option++) {
+        if (text_equal(name, text_of(option->name)) || text_equal(name, text_of(option->alias)))
+            return option;
+        suggestion_offer(&nearest, option->name);
+    }
+    fail_unknown(error, "option", &nearest);
+    return NULL;
+}
+
+/* Moves `*words` past the option's value, if that is a word of its own. */
+static const struct option *take_option(struct invocation *invocation, char ***words,
+                                        struct error *error)
+{
+    struct text attached = text_of(**words);
+    const struct option *option = find_option(text_cut(&attached, '='), error);
+    if (!option)
+        return NULL;
+    const char *value = attached.data || !option->value || !(*words)[1] ? attached.data : *++*words;
+    if (option->value ? !value || !*value : value != NULL) {
+        error_set(error, "%s %s%s", option->name, option->value ? "needs " : "takes no value",
+                  option->value ? option->value : "");
+        return NULL;
+    }
+    void *field = (char *)invocation + option->offset;
+    if (option->repeats)
+        list_add((string_list *)field, xstrdup(value));
+    else if (option->value)
+        *(const char **)field = value;
+    else
+        *(bool *)field = true;
+    return option;
+}
+
+static bool take_operand(struct invocation *invocation, const char *word, struct error *error)
+{
+    if (invocation->subcommand) {
+        list_add(&invocation->operands, xstrdup(word));
+        return *word || error_set(error, "an argument is empty");
+    }
+    if ((invocation->subcommand = subcommand_find(word)))
+        return true;
+    struct suggestion nearest = { .wanted = text_of(word) };
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        suggestion_offer(&nearest, subcommands[i].name);
+    return fail_unknown(error, "subcommand", &nearest);
+}
+
+static bool parse(struct invocation *invocation, char **words, struct error *error)
+{
+    bool given[COUNT_OF(options)] = { false };
+    for (bool options_ended = false; *words; words++) {
+        if (!options_ended && strcmp(*words, "--") == 0) {
+            options_ended = true;
+        } else if (!options_ended && **words == '-' && (*words)[1]) {
+            const struct option *option = take_option(invocation, &words, error);
+            if (!option)
+                return false;
+            given[option - options] = true;
+        } else if (!take_operand(invocation, *words, error)) {
+            return false;
+        }
+    }
+    const struct subcommand *subcommand = invocation->subcommand;
+    if (!subcommand || invocation->help || invocation->version)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (given[i] && !takes(subcommand, &options[i]))
+            return error_set(error, "%s does not take %s", subcommand->name, options[i].name);
+    size_t count = invocation->operands.count;
+    return (count >= subcommand->least && count <= subcommand->most) ||
+           error_set(error, "usage: assetd %s [OPTION]... %s", subcommand->name,
+                     subcommand->operands);
+}
+
+static enum exit_status run(struct invocation *invocation)
+{
+    struct buffer out = { 0 };
+    if (invocation->version) {
+        buffer_add_string(&out, "assetd " ASSETD_VERSION "\n");
+        return output_finish(&out, EXIT_FINE);
+    }
+    if (invocation->subcommand && !invocation->help)
+        return invocation->subcommand->run(invocation);
+    usage_write(&out, invocation->subcommand);
+    if (invocation->help)
+        return output_finish(&out, EXIT_FINE);
+    fputs(buffer_string(&out), stderr);
+    buffer_clear(&out);
+    return EXIT_USAGE;
+}
+
+enum exit_status invoke(int argc, char **argv)
+{
+    struct invocation invocation = { 0 };
+    struct error error = { 0 };
+    enum exit_status status =
+        parse(&invocation, argv + (argc > 0), &error)
+            ? run(&invocation)
+            : output_fail(EXIT_USAGE, "%s (see assetd --help)", error.message);
+    error_clear(&error);
+    string_list_clear(&invocation.operands);
+    string_list_clear(&invocation.request.mods);
+    string_list_clear(&invocation.request.listen);
+    return status;
+}

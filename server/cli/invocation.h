@@ -1,0 +1,29 @@
+/* The command line. Subcommands and options each have one table, which parsing and help both read.
+ */
+#pragma once
+
+#include "config/config.h"
+#include "server/daemon.h"
+
+struct invocation {
+    const struct subcommand *subcommand;
+    string_list operands;
+    struct config_request request;
+    const char *connect;
+    const char *token_file;
+    bool json;
+    bool verbose;
+    bool help;
+    bool version;
+};
+
+typedef enum exit_status subcommand_main(struct invocation *invocation);
+
+subcommand_main run_serve, run_check, run_dump, run_get, run_status, run_profile, run_help;
+
+/* Parses and runs. */
+enum exit_status invoke(int argc, char **argv);
+
+/* For a subcommand, or for all if it is NULL. */
+void usage_write(struct buffer *out, const struct subcommand *subcommand);
+const struct subcommand *subcommand_find(const char *name);

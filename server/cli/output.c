@@ -1,0 +1,33 @@
+#include "server/cli/output.h"
+
+#include <errno.h>
+
+void output_write(struct buffer *out)
+{
+    if (out->length)
+        fwrite(out->data, 1, out->length, stdout);
+    out->length = 0;
+}
+
+enum exit_status output_finish(struct buffer *out, enum exit_status status)
+{
+    output_write(out);
+    buffer_clear(out);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return output_fail(EXIT_USAGE, "cannot write the output: %s", errno_text(errno));
+    return status;
+}
+
+enum exit_status output_fail(enum exit_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = xvformat(format, arguments);
+    va_end(arguments);
+    struct buffer line = { 0 };
+    buffer_add_printable(&line, text_of(message));
+    fprintf(stderr, "assetd: %s\n", buffer_string(&line));
+    buffer_clear(&line);
+    free(message);
+    return status;
+}

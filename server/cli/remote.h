@@ -1,0 +1,27 @@
+/* A blocking connection to a running daemon, for subcommands that ask it something. */
+#pragma once
+
+#include "server/cli/invocation.h"
+
+struct remote {
+    FILE *stream;
+    char *address;
+};
+
+/* To --connect, or else to the first configured address that answers. */
+bool remote_open(struct remote *remote, const struct invocation *invocation, struct error *error);
+void remote_close(struct remote *remote);
+
+enum answer {
+    ANSWER_TEXT,
+    ANSWER_NIL,
+    ANSWER_REFUSED, /* The error is the daemon's. */
+    ANSWER_LOST,
+};
+
+/* `words` ends with NULL. */
+enum answer remote_ask(struct remote *remote, const char *const *words, struct buffer *out,
+                       struct error *error);
+
+/* Reads one more reply. Of an array, `out` gets the last element. */
+enum answer remote_read(struct remote *remote, struct buffer *out, struct error *error);

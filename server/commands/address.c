@@ -1,0 +1,153 @@
+#include "server/commands/address.h"
+
+#include "codecs/base/fold.h"
+#include "codecs/base/suggest.h"
+
+/* Folding shrinks a name to a third at most, and no key or store's name is longer than 8 KiB. */
+enum {
+    LONGEST_NAME = 32 << 10
+};
+
+struct parts {
+    struct text store;
+    char mark; /* NUL if there is none. */
+    struct text rest;
+};
+
+static struct parts split(struct text address)
+{
+    for (size_t i = 0; i < address.length; i++) {
+        char c = address.data[i];
+        if (c == ':' || c == '#' || c == '@')
+            return (struct parts){ { address.data, i }, c, text_from(address, i + 1) };
+    }
+    return (struct parts){ address, '\0', NO_TEXT };
+}
+
+static struct text bounded(struct text name)
+{
+    return (struct text){ name.data, name.length > LONGEST_NAME ? LONGEST_NAME : name.length };
+}
+
+bool address_find_store(struct call *call, struct text name, const struct store **out)
+{
+    const struct ruleset *rules = call->registry->rules;
+    call->scratch->length = 0;
+    fold_append(call->scratch, bounded(name));
+    const struct store_type *type = table_find(&rules->by_name, buffer_text(call->scratch));
+    if (type) {
+        *out = &call->registry->stores[type->number];
+        return true;
+    }
+    char *message = ruleset_explain_unknown(rules, name);
+    reply_error(&call->reply, "ERR unknown store: %s", message);
+    free(message);
+    return false;
+}
+
+static bool require_indexed(struct call *call, const struct store *store)
+{
+    if (!store->type->indexed)
+        reply_error(&call->reply, "ERR the store %s is not indexed", store->type->name);
+    return store->type->indexed;
+}
+
+bool address_find_indexed_store(struct call *call, struct text name, const struct store **out)
+{
+    return address_find_store(call, name, out) && require_indexed(call, *out);
+}
+
+static void take_entry(struct target *target, const struct entry *entry)
+{
+    if (entry && entry->served) {
+        target->entry = entry;
+        target->value = entry->value;
+    }
+}
+
+static bool find_by_index(struct call *call, struct text digits, struct target *target)
+{
+    int64_t index;
+    if (!require_indexed(call, target->store) || !call_integer(call, digits, &index))
+        return false;
+    target->numbered = numbering_at(&target->store->numbering, (uint64_t)index);
+    if (!target->numbered)
+        return true;
+    take_entry(target, table_find_like(&target->store->entries, &target->numbered->item));
+    if (!target->entry)
+        target->value = store_placeholder(target->store);
+    return true;
+}
+
+bool address_find_value(struct call *call, struct text address, struct target *out)
+{
+    struct parts parts = split(address);
+    *out = (struct target){ 0 };
+    if (!parts.mark) {
+        /* StackExchange.Redis asks for this on connecting. */
+        if (text_is(address, "__Booksleeve_TieBreak"))
+            return true;
+        reply_error(&call->reply,
+                    "ERR '%.*s' is not an address; write Store:Key, or Store#12 for an index",
+                    TEXT_SHOWN(address));
+        return false;
+    }
+    if (!address_find_store(call, parts.store, &out->store))
+        return false;
+    if (parts.mark == '#')
+        return find_by_index(call, parts.rest, out);
+    if (parts.mark == '@') {
+        reply_error(&call->reply, "WRONGTYPE '%.*s' is a set of keys; use SMEMBERS",
+                    TEXT_SHOWN(address));
+        return false;
+    }
+    buffer_add_char(call->scratch, ':');
+    fold_append(call->scratch, bounded(parts.rest));
+    take_entry(out, table_find(&out->store->entries, buffer_text(call->scratch)));
+    return true;
+}
+
+bool address_names_tag(struct text address)
+{
+    return split(address).mark == '@';
+}
+
+bool address_find_tag(struct call *call, struct text address, const struct store **store,
+                      const struct table **members)
+{
+    struct parts parts = split(address);
+    if (parts.mark != '@') {
+        reply_error(&call->reply, "WRONGTYPE '%.*s' is not a set of keys; write Store@tag",
+                    TEXT_SHOWN(address));
+        return false;
+    }
+    if (!address_find_store(call, parts.store, store))
+        return false;
+    *members = store_tagged(call->registry, *store, parts.rest);
+    return true;
+}
+
+bool address_check_pack(struct call *call, struct text name)
+{
+    const struct pack_order *packs = call->registry->packs;
+    if (pack_order_find(packs, name) || text_equal(name, TEXT(BUILTIN_PACK)))
+        return true;
+    struct suggestion nearest = { .wanted = name };
+    list_each (pack, &packs->packs)
+        suggestion_offer(&nearest, (*pack)->item.key.data);
+    call->scratch->length = 0;
+    suggestion_append(&nearest, call->scratch);
+    reply_error(&call->reply, "ERR unknown pack \"%.*s\"%s", TEXT_SHOWN(name),
+                buffer_string(call->scratch));
+    return false;
+}
+
+void reply_addresses(struct call *call, const entry_list *entries)
+{
+    reply_array(&call->reply, entries->count);
+    list_each (entry, entries) {
+        call->scratch->length = 0;
+        entry_write_address(call->scratch, *entry);
+        reply_text(&call->reply, buffer_text(call->scratch));
+    }
+}

@@ -1,0 +1,27 @@
+/* Addresses in requests: Store:Key, Store#12 and Store@tag, split at the first of those marks. Each
+ * function that returns false has replied with an error. */
+#pragma once
+
+#include "server/commands/command.h"
+
+struct target {
+    const struct store *store;
+    const struct entry *entry;       /* NULL unless the key is served. */
+    const struct numbered *numbered; /* Only for an address by index. */
+    struct text value;               /* A placeholder's too. None if there is none. */
+};
+
+bool address_find_store(struct call *call, struct text name, const struct store **out);
+bool address_find_indexed_store(struct call *call, struct text name, const struct store **out);
+
+/* For Store:Key, it leaves the folded address in the call's scratch buffer. */
+bool address_find_value(struct call *call, struct text address, struct target *out);
+
+bool address_names_tag(struct text address);
+bool address_find_tag(struct call *call, struct text address, const struct store **store,
+                      const struct table **members);
+
+/* A pack that is loaded, or `builtin`. */
+bool address_check_pack(struct call *call, struct text name);
+
+void reply_addresses(struct call *call, const entry_list *entries);

@@ -1,0 +1,115 @@
+#include "codecs/asset/tags.h"
+#include "codecs/json/scan.h"
+#include "codecs/json/write.h"
+#include "server/commands/address.h"
+#include "server/commands/handlers.h"
+
+static void add_tag(void *context, struct text tag)
+{
+    list_add((string_list *)context, text_copy(tag));
+}
+
+static void put_tags(struct buffer *json, struct text value)
+{
+    string_list tags = { 0 };
+    tags_each(json_member(value, TEXT("Tags")), add_tag, &tags);
+    string_list_sort(&tags);
+    json_put_strings(json, "tags", &tags);
+    string_list_clear(&tags);
+}
+
+static const char *parent_of(const struct registry *registry, const struct resolved *resolved)
+{
+    const struct definition *definition = resolved->definition;
+    if (!resolved->has_parent)
+        return definition->parent_is_implied ? NULL : definition->parent_key;
+    const struct entry *parent =
+        definition->parent_id ? registry_find(registry, definition->parent_id) : NULL;
+    return parent ? entry_spelling(parent)->key : definition->parent_key;
+}
+
+static void put_index(struct buffer *json, uint32_t index)
+{
+    if (index == NO_INDEX)
+        json_put_string(json, "index", NULL);
+    else
+        json_put_integer(json, "index", index);
+}
+
+static void put_info(struct buffer *json, const struct registry *registry,
+                     const struct target *target)
+{
+    static const struct resolved placeholder;
+    const struct entry *entry = target->entry;
+    const struct resolved *resolved = entry ? &entry->served->resolved : &placeholder;
+    const struct definition *definition = resolved->definition;
+    const struct pack_info *pack =
+        entry ? pack_order_find(registry->packs, layer_pack(entry->served)) : NULL;
+    char *container =
+        entry && definition->container ? definition_address(definition->container) : NULL;
+    json_put_string(json, "store", target->store->type->name);
+    json_put_string(json, "key", entry ? definition->key : target->numbered->key);
+    json_put_string(json, "pack", pack ? pack->item.key.data : BUILTIN_PACK);
+    json_put_string(json, "file", entry ? definition->source->file : NULL);
+    put_index(json, entry ? entry->index : target->numbered->index);
+    json_put_string(json, "parent", entry ? parent_of(registry, resolved) : NULL);
+    json_put_string(json, "container", container);
+    put_tags(json, entry ? entry->value : NO_TEXT);
+    json_put_bool(json, "stale", resolved->is_stale || (pack && pack->is_stale));
+    json_put_bool(json, "incomplete", resolved->is_incomplete);
+    json_put_bool(json, "placeholder", !entry);
+    free(container);
+}
+
+void command_asset_info(struct call *call)
+{
+    struct target target;
+    if (!address_find_value(call, call->arguments[0], &target))
+        return;
+    if (!target.entry && !target.numbered) {
+        reply_nil(&call->reply);
+        return;
+    }
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '{');
+    put_info(&json, call->registry, &target);
+    buffer_add_char(&json, '}');
+    reply_json(&call->reply, &json);
+}
+
+void command_asset_under(struct call *call)
+{
+    struct target target;
+    if (!address_find_value(call, call->arguments[0], &target) ||
+        !address_check_pack(call, call->arguments[1]))
+        return;
+    const struct layer *layer =
+        target.entry ? entry_pack_layer(target.entry, call->arguments[1]) : NULL;
+    const struct layer *below = layer ? entry_value_below(target.entry, layer) : NULL;
+    reply_text(&call->reply, below   ? blob_text(below->resolved.value)
+                             : layer ? NO_TEXT
+                                     : target.value);
+}
+
+static void reply_related(struct call *call,
+                          void (*list)(const struct registry *, const struct entry *, entry_list *))
+{
+    struct target target;
+    if (!address_find_value(call, call->arguments[0], &target))
+        return;
+    entry_list entries = { 0 };
+    if (target.entry)
+        list(call->registry, target.entry, &entries);
+    reply_addresses(call, &entries);
+    list_clear(&entries);
+}
+
+void command_asset_children(struct call *call)
+{
+    reply_related(call, registry_list_children);
+}
+
+void command_asset_contained(struct call *call)
+{
+    reply_related(call, registry_list_contained);
+}

@@ -1,0 +1,110 @@
+#include "codecs/json/write.h"
+#include "server/commands/address.h"
+#include "server/commands/handlers.h"
+#include "store/report.h"
+
+void command_index_table(struct call *call)
+{
+    const struct store *store;
+    if (!address_find_indexed_store(call, call->arguments[0], &store))
+        return;
+    struct buffer json = { 0 };
+    struct buffer placeholders = { 0 };
+    buffer_add_char(&json, '{');
+    json_put_string(&json, "id", call->ledger_id);
+    json_open(&json, "keys", '[');
+    buffer_add_char(&placeholders, '[');
+    for (uint32_t index = 0; index < store->numbering.count; index++) {
+        const struct numbered *numbered = numbering_at(&store->numbering, index);
+        const struct entry *entry = table_find_like(&store->entries, &numbered->item);
+        bool is_served = entry && entry->served;
+        json_put_string(&json, NULL, is_served ? entry_spelling(entry)->key : numbered->key);
+        if (!is_served)
+            json_put_integer(&placeholders, NULL, index);
+    }
+    buffer_add_char(&placeholders, ']');
+    buffer_add_char(&json, ']');
+    json_put_json(&json, "placeholders", buffer_text(&placeholders));
+    buffer_add_char(&json, '}');
+    buffer_clear(&placeholders);
+    reply_json(&call->reply, &json);
+}
+
+static void put_store(struct buffer *json, const struct store *store)
+{
+    json_open(json, NULL, '{');
+    json_put_string(json, "name", store->type->name);
+    json_put_string(json, "path", store->type->path);
+    json_put_string(json, "extension", store->type->extension);
+    json_put_bool(json, "indexed", store->type->indexed);
+    json_open(json, "loads_after", '[');
+    list_each (earlier, &store->type->loads_after)
+        json_put_string(json, NULL, (*earlier)->name);
+    buffer_add_char(json, ']');
+    json_put_integer(json, "assets", (int64_t)store->served_count);
+    buffer_add_char(json, '}');
+}
+
+void command_store_list(struct call *call)
+{
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '[');
+    list_each (type, &call->registry->rules->load_order)
+        put_store(&json, &call->registry->stores[(*type)->number]);
+    buffer_add_char(&json, ']');
+    reply_json(&call->reply, &json);
+}
+
+static void put_pack(struct buffer *json, const struct pack_info *pack)
+{
+    json_open(json, NULL, '{');
+    json_put_string(json, "name", pack->item.key.data);
+    json_put_string(json, "path", pack->path);
+    json_put_string(json, "version", pack->version);
+    json_put_bool(json, "archive", pack->is_archive);
+    json_put_bool(json, "writable", pack->is_writable);
+    json_put_bool(json, "stale", pack->is_stale);
+    buffer_add_char(json, '}');
+}
+
+void command_pack_list(struct call *call)
+{
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '[');
+    list_each (pack, &call->registry->packs->packs)
+        put_pack(&json, *pack);
+    buffer_add_char(&json, ']');
+    reply_json(&call->reply, &json);
+}
+
+void command_pack_keys(struct call *call)
+{
+    if (!address_check_pack(call, call->arguments[0]))
+        return;
+    struct buffer json = { 0 };
+    entry_list entries = { 0 };
+    buffer_add_char(&json, '[');
+    list_each (type, &call->registry->rules->load_order) {
+        entries.count = 0;
+        table_each (const struct entry, entry, &call->registry->stores[(*type)->number].entries) {
+            const struct layer *layer = entry_pack_layer(entry, call->arguments[0]);
+            if (layer && layer->resolved.value)
+                list_add(&entries, entry);
+        }
+        list_sort(&entries, item_compare);
+        entries_put_addresses(&json, &entries);
+    }
+    buffer_add_char(&json, ']');
+    list_clear(&entries);
+    reply_json(&call->reply, &json);
+}
+
+void command_problems(struct call *call)
+{
+    struct report report = { 0 };
+    struct buffer json = { 0 };
+    report_all(&report, call->registry, true);
+    report_write_json(&json, NULL, &report);
+    report_clear(&report);
+    reply_json(&call->reply, &json);
+}

@@ -1,0 +1,62 @@
+/* A command, and one call of it. The table in table.c is the only list of them: dispatch, COMMAND
+ * and the reference page all read it. */
+#pragma once
+
+#include "server/commands/session.h"
+#include "server/net/reply.h"
+#include "store/change_set.h"
+
+struct call {
+    const struct command *command;
+    const struct text *arguments; /* After the command's name. */
+    size_t count;
+    struct reply reply;
+    const struct registry *registry;
+    const char *ledger_id;
+    const struct change_set *changes; /* For a call that waited for a reload. */
+    struct buffer *scratch;
+    /* These three are NULL off the loop. */
+    struct daemon *daemon;
+    struct client *client;
+    struct session *session;
+};
+
+typedef void command_handler(struct call *call);
+
+enum command_flag {
+    COMMAND_BEFORE_AUTH = 1 << 0,
+    COMMAND_WHILE_SUBSCRIBED = 1 << 1, /* RESP2 cannot tell other replies from messages. */
+    COMMAND_NEVER_QUEUED = 1 << 2,
+    COMMAND_NOT_IN_MULTI = 1 << 3,
+};
+
+struct command {
+    const char *name;  /* Two words for a subcommand. */
+    const char *usage; /* "address [path...]". Dispatch counts the arguments by it. */
+    command_handler *run;
+    const char *group;
+    const char *summary;
+    unsigned flags;
+    /* If it says so, the call runs on another thread, with nothing but the registry. */
+    bool (*is_slow)(struct call *call);
+};
+
+extern const struct command commands[];
+extern const size_t command_count;
+
+/* NULL for an unknown one. `words` is how many arguments its name takes. */
+const struct command *command_find(const struct text *arguments, size_t count, size_t *words);
+bool command_has_subcommands(struct text name);
+
+struct arity {
+    size_t least;
+    size_t most;
+};
+
+struct arity command_arity(const struct command *command);
+
+/* Every command, as Markdown. */
+void commands_write_reference(struct buffer *out);
+
+/* An integer argument. Otherwise replies with an error. */
+bool call_integer(struct call *call, struct text text, int64_t *out);

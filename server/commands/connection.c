@@ -1,0 +1,191 @@
+#include "server/commands/handlers.h"
+#include "server/daemon.h"
+#include "server/net/client.h"
+#include "server/token.h"
+
+enum {
+    MAX_LABEL_BYTES = 256
+};
+
+static bool authenticate(struct call *call, struct text offered)
+{
+    if (!call->daemon->token) {
+        reply_error(&call->reply, "ERR AUTH was sent, but this daemon has no token_file");
+        return false;
+    }
+    if (!token_matches(call->daemon->token, offered)) {
+        reply_error(&call->reply, "WRONGPASS invalid token");
+        return false;
+    }
+    call->session->may_read = true;
+    return true;
+}
+
+void command_auth(struct call *call)
+{
+    if (authenticate(call, call->arguments[call->count - 1]))
+        reply_status(&call->reply, "OK");
+}
+
+/* Labels are shown in CLIENT LIST, where spaces and line breaks separate things. */
+static bool set_label(struct call *call, char **label, struct text text)
+{
+    bool is_plain = text.length <= MAX_LABEL_BYTES;
+    for (size_t i = 0; is_plain && i < text.length; i++)
+        is_plain = text.data[i] > ' ' && text.data[i] <= '~';
+    if (is_plain)
+        string_replace(label, text.length ? text_copy(text) : NULL);
+    else
+        reply_error(&call->reply,
+                    "ERR a name has at most %d characters, and no spaces or special ones",
+                    MAX_LABEL_BYTES);
+    return is_plain;
+}
+
+static bool apply_hello_options(struct call *call)
+{
+    bool ok = true;
+    for (size_t i = 1; ok && i < call->count; i += 2) {
+        if (text_is(call->arguments[i], "AUTH") && i + 2 < call->count) {
+            ok = authenticate(call, call->arguments[++i + 1]);
+        } else if (text_is(call->arguments[i], "SETNAME") && i + 1 < call->count) {
+            ok = set_label(call, &call->session->name, call->arguments[i + 1]);
+        } else {
+            reply_error(&call->reply, "ERR syntax error; usage: HELLO %s", call->command->usage);
+            ok = false;
+        }
+    }
+    return ok;
+}
+
+static void describe_server(struct call *call)
+{
+    struct reply *reply = &call->reply;
+    bool as_redis = call->daemon->config->answer_as_redis;
+    reply_map(reply, 7);
+    reply_pair(reply, "server", as_redis ? "redis" : "assetd");
+    reply_pair(reply, "version", as_redis ? REDIS_VERSION : ASSETD_VERSION);
+    reply_string(reply, "proto");
+    reply_integer(reply, call->session->protocol);
+    reply_string(reply, "id");
+    reply_integer(reply, (int64_t)call->session->id);
+    reply_pair(reply, "mode", "standalone");
+    reply_pair(reply, "role", "master");
+    reply_string(reply, "modules");
+    reply_array(reply, 0);
+}
+
+void command_hello(struct call *call)
+{
+    int64_t protocol = call->session->protocol;
+    if (call->count &&
+        (!text_to_integer(call->arguments[0], &protocol) || protocol < 2 || protocol > 3)) {
+        reply_error(&call->reply, "NOPROTO unsupported protocol version; use 2 or 3");
+        return;
+    }
+    if (!apply_hello_options(call))
+        return;
+    if (!call->session->may_read) {
+        reply_error(&call->reply,
+                    "NOAUTH Authentication required; send HELLO 3 AUTH default TOKEN");
+        return;
+    }
+    call->reply.protocol = call->session->protocol = (int)protocol;
+    describe_server(call);
+}
+
+void command_ping(struct call *call)
+{
+    if (call->session->subscriptions.count && call->session->protocol == 2) {
+        reply_array(&call->reply, 2);
+        reply_string(&call->reply, "pong");
+        reply_text(&call->reply, call->count ? call->arguments[0] : TEXT(""));
+    } else if (call->count) {
+        command_echo(call);
+    } else {
+        reply_status(&call->reply, "PONG");
+    }
+}
+
+void command_echo(struct call *call)
+{
+    reply_text(&call->reply, call->arguments[0]);
+}
+
+void command_accept(struct call *call)
+{
+    reply_status(&call->reply, "OK");
+}
+
+void command_select(struct call *call)
+{
+    if (text_is(call->arguments[0], "0"))
+        command_accept(call);
+    else
+        reply_error(&call->reply, "ERR DB index is out of range; only database 0 exists");
+}
+
+void command_quit(struct call *call)
+{
+    command_accept(call);
+    call->client->phase = CLIENT_LEAVING;
+}
+
+void command_reset(struct call *call)
+{
+    session_clear(call->session, call->daemon);
+    reply_status(&call->reply, "RESET");
+}
+
+void command_client_id(struct call *call)
+{
+    reply_integer(&call->reply, (int64_t)call->session->id);
+}
+
+void command_client_getname(struct call *call)
+{
+    reply_string(&call->reply, call->session->name);
+}
+
+void command_client_setname(struct call *call)
+{
+    if (set_label(call, &call->session->name, call->arguments[0]))
+        command_accept(call);
+}
+
+void command_client_setinfo(struct call *call)
+{
+    bool is_name = text_is(call->arguments[0], "LIB-NAME");
+    if (!is_name && !text_is(call->arguments[0], "LIB-VER"))
+        reply_error(&call->reply, "ERR the attribute must be LIB-NAME or LIB-VER");
+    else if (set_label(call,
+                       is_name ? &call->session->library_name : &call->session->library_version,
+                       call->arguments[1]))
+        command_accept(call);
+}
+
+static void reply_client_lines(struct call *call, struct client *const *clients, size_t count)
+{
+    struct buffer lines = { 0 };
+    for (size_t i = 0; i < count; i++) {
+        const struct session *session = &clients[i]->session;
+        buffer_format(&lines,
+                      "id=%llu name=%s db=0 sub=%zu omem=%zu resp=%d lib-name=%s lib-ver=%s\n",
+                      (unsigned long long)session->id, session->name ? session->name : "",
+                      session->subscriptions.count, clients[i]->held_bytes, session->protocol,
+                      session->library_name ? session->library_name : "",
+                      session->library_version ? session->library_version : "");
+    }
+    reply_text(&call->reply, buffer_text(&lines));
+    buffer_clear(&lines);
+}
+
+void command_client_info(struct call *call)
+{
+    reply_client_lines(call, &call->client, 1);
+}
+
+void command_client_list(struct call *call)
+{
+    reply_client_lines(call, call->daemon->clients.all.items, call->daemon->clients.all.count);
+}

@@ -1,0 +1,196 @@
+#include "server/commands/dispatch.h"
+
+#include "codecs/base/suggest.h"
+#include "server/daemon.h"
+#include "server/net/client.h"
+#include "server/reload/state.h"
+
+struct deferred {
+    uv_work_t work;
+    struct client *client;
+    struct saved_request *request;
+    command_handler *handler;
+    struct call call;
+    struct buffer output;
+    struct buffer scratch;
+};
+
+struct deferred *call_defer(struct call *call)
+{
+    struct deferred *deferred = xcalloc(1, sizeof *deferred);
+    deferred->work.data = deferred;
+    deferred->client = call->client;
+    deferred->request = saved_request_new(call->arguments, call->count);
+    deferred->call = (struct call){
+        .command = call->command,
+        .arguments = deferred->request->arguments,
+        .count = call->count,
+        .reply = reply_begin(&deferred->output, call->reply.protocol, call->reply.max_bytes),
+        .registry = shared_ref(call->registry),
+        .ledger_id = call->ledger_id,
+        .scratch = &deferred->scratch,
+    };
+    client_pause(call->client);
+    return deferred;
+}
+
+/* Off the loop where it can be, since this may be the last reference to a generation. */
+static void release_inputs(struct deferred *deferred)
+{
+    shared_unref(deferred->call.registry);
+    shared_unref(deferred->call.changes);
+    buffer_clear(&deferred->scratch);
+    free(deferred->request);
+}
+
+static void work(uv_work_t *request)
+{
+    struct deferred *deferred = request->data;
+    deferred->handler(&deferred->call);
+    reply_end(&deferred->call.reply);
+    release_inputs(deferred);
+}
+
+static void on_done(uv_work_t *request, int status)
+{
+    (void)status;
+    struct deferred *deferred = request->data;
+    client_resume(deferred->client, &deferred->output);
+    free(deferred);
+}
+
+void deferred_run(struct deferred *deferred, command_handler *handler,
+                  const struct change_set *changes)
+{
+    deferred->handler = handler;
+    if (changes) {
+        shared_unref(deferred->call.registry);
+        deferred->call.registry = shared_ref(changes->next);
+        deferred->call.changes = shared_ref(changes);
+    }
+    uv_queue_work(&deferred->client->clients->daemon->loop, &deferred->work, work, on_done);
+}
+
+void deferred_fail(struct deferred *deferred, const char *message)
+{
+    reply_error(&deferred->call.reply, "ERR %s", message);
+    release_inputs(deferred);
+    on_done(&deferred->work, 0);
+}
+
+static void reply_unknown(struct call *call, const struct text *arguments, size_t count)
+{
+    if (command_has_subcommands(arguments[0])) {
+        reply_error(&call->reply, "ERR unknown subcommand '%.*s' of '%.*s'",
+                    TEXT_SHOWN(count > 1 ? arguments[1] : TEXT("")), TEXT_SHOWN(arguments[0]));
+        return;
+    }
+    struct suggestion nearest = { .wanted = arguments[0] };
+    for (size_t i = 0; i < command_count && arguments[0].length > 4; i++)
+        suggestion_offer(&nearest, commands[i].name);
+    call->scratch->length = 0;
+    suggestion_append(&nearest, call->scratch);
+    reply_error(&call->reply, "ERR unknown command '%.*s'%s", TEXT_SHOWN(arguments[0]),
+                buffer_string(call->scratch));
+}
+
+static bool find_command(struct call *call, const struct text *arguments, size_t count)
+{
+    size_t words;
+    const struct command *command = call->command = command_find(arguments, count, &words);
+    if (!command) {
+        reply_unknown(call, arguments, count);
+        return false;
+    }
+    call->arguments = arguments + words;
+    call->count = count - words;
+    struct arity arity = command_arity(command);
+    if (call->count >= arity.least && call->count <= arity.most)
+        return true;
+    reply_error(&call->reply, "ERR wrong number of arguments for '%s' command; usage: %s %s",
+                command->name, command->name, command->usage);
+    return false;
+}
+
+static bool is_allowed(struct call *call)
+{
+    const struct session *session = call->session;
+    const struct command *command = call->command;
+    if (!session->may_read && !(command->flags & COMMAND_BEFORE_AUTH))
+        reply_error(&call->reply, "NOAUTH Authentication required.");
+    else if (session->subscriptions.count && session->protocol == 2 &&
+             !(command->flags & COMMAND_WHILE_SUBSCRIBED))
+        reply_error(&call->reply,
+                    "ERR Can't execute '%s' while subscribed in RESP2; use HELLO 3, or "
+                    "another connection",
+                    command->name);
+    else if (session->transaction.is_open && (command->flags & COMMAND_NOT_IN_MULTI))
+        reply_error(&call->reply, "ERR %s is not allowed inside MULTI", command->name);
+    else
+        return true;
+    return false;
+}
+
+static bool enqueue(struct call *call, const struct text *arguments, size_t count)
+{
+    struct transaction *transaction = &call->session->transaction;
+    size_t bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += sizeof *arguments + arguments[i].length;
+    if (transaction->bytes + bytes > call->daemon->config->limits.request_bytes) {
+        reply_error(&call->reply, "ERR limit: the transaction is too large (limits.request_bytes)");
+        return false;
+    }
+    transaction->bytes += bytes;
+    list_add(&transaction->queue, saved_request_new(arguments, count));
+    reply_status(&call->reply, "QUEUED");
+    return true;
+}
+
+static bool run(struct call *call, const struct text *arguments, size_t count)
+{
+    if (!find_command(call, arguments, count) || !is_allowed(call))
+        return false;
+    const struct command *command = call->command;
+    if (call->session->transaction.is_open && !(command->flags & COMMAND_NEVER_QUEUED))
+        return enqueue(call, arguments, count);
+    call->daemon->command_count++;
+    if (command->is_slow && command->is_slow(call))
+        deferred_run(call_defer(call), command->run, NULL);
+    else
+        command->run(call);
+    return true;
+}
+
+void dispatch(struct client *client, const struct text *arguments, size_t count)
+{
+    struct daemon *daemon = client->clients->daemon;
+    struct transaction *transaction = &client->session.transaction;
+    struct call call = {
+        .reply = reply_begin(&client->output, client->session.protocol,
+                             daemon->config->limits.client_queue_bytes),
+        .registry = transaction->registry ? transaction->registry : daemon->registry,
+        .ledger_id = state_ledger_id(daemon->state),
+        .scratch = &client->clients->scratch,
+        .daemon = daemon,
+        .client = client,
+        .session = &client->session,
+    };
+    if (!run(&call, arguments, count))
+        transaction->is_spoiled = transaction->is_open;
+    reply_end(&call.reply);
+}
+
+bool dispatch_queued(struct client *client)
+{
+    struct transaction *transaction = &client->session.transaction;
+    if (!transaction->registry)
+        return false;
+    if (transaction->next == transaction->queue.count) {
+        transaction_clear(transaction);
+    } else {
+        const struct saved_request *request = transaction->queue.items[transaction->next++];
+        dispatch(client, request->arguments, request->count);
+    }
+    return true;
+}

@@ -1,0 +1,57 @@
+/* The handlers that table.c lists, by the file that has them. */
+#pragma once
+
+#include "server/commands/command.h"
+
+/* The Redis release whose protocol is spoken. */
+#define REDIS_VERSION "7.4.0"
+
+/* A call that touches more items or bytes than this leaves the loop. */
+enum {
+    SLOW_ITEM_COUNT = 512,
+    SLOW_BYTE_COUNT = 64 << 10,
+};
+
+/* lookups.c */
+command_handler command_get, command_mget, command_exists, command_type, command_index_of;
+
+/* json_get.c */
+command_handler command_json_get;
+bool json_get_is_slow(struct call *call);
+
+/* tag_sets.c */
+command_handler command_smembers, command_sismember, command_scard, command_tag_id,
+    command_tag_indexes;
+bool smembers_is_slow(struct call *call);
+
+/* keyspace.c */
+command_handler command_scan, command_keys, command_dbsize;
+bool scan_is_slow(struct call *call);
+
+/* assets.c */
+command_handler command_asset_info, command_asset_under, command_asset_children,
+    command_asset_contained;
+
+/* catalog.c */
+command_handler command_index_table, command_store_list, command_pack_list, command_pack_keys,
+    command_problems;
+
+/* reload.c */
+command_handler command_reload;
+
+/* transactions.c */
+command_handler command_multi, command_exec, command_discard;
+
+/* pubsub.c */
+command_handler command_subscribe, command_unsubscribe, command_psubscribe, command_punsubscribe;
+
+/* connection.c */
+command_handler command_hello, command_auth, command_ping, command_echo, command_select,
+    command_quit, command_reset, command_client_id, command_client_getname, command_client_setname,
+    command_client_setinfo, command_client_info, command_client_list, command_accept;
+
+/* status.c */
+command_handler command_status, command_info, command_config_get;
+
+/* describe.c */
+command_handler command_command, command_command_count, command_command_docs;

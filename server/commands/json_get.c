@@ -1,0 +1,125 @@
+#include "codecs/json/path.h"
+#include "codecs/json/write.h"
+#include "server/commands/address.h"
+#include "server/commands/handlers.h"
+
+enum {
+    MAX_PATHS = 1024
+};
+
+struct json_get {
+    struct json_style style;
+    text_list paths;
+    bool is_legacy; /* Only if every path is. */
+    text_list matches;
+    struct buffer json;
+};
+
+static struct text *style_option(struct json_style *style, struct text word)
+{
+    if (text_is(word, "INDENT"))
+        return &style->indent;
+    if (text_is(word, "NEWLINE"))
+        return &style->newline;
+    return text_is(word, "SPACE") ? &style->space : NULL;
+}
+
+static void read_arguments(const struct call *call, struct json_get *get)
+{
+    for (size_t i = 1; i < call->count; i++) {
+        struct text *option = style_option(&get->style, call->arguments[i]);
+        if (option && i + 1 < call->count)
+            *option = call->arguments[++i];
+        else if (!text_is(call->arguments[i], "NOESCAPE"))
+            list_add(&get->paths, call->arguments[i]);
+    }
+    if (!get->paths.count)
+        list_add(&get->paths, TEXT("."));
+    get->is_legacy = true;
+    list_each (path, &get->paths)
+        get->is_legacy = get->is_legacy && json_path_is_legacy(*path);
+}
+
+static bool write_matches(struct call *call, struct json_get *get, struct text value,
+                          struct text path)
+{
+    struct error error = { 0 };
+    bool ok = json_path_select(value, path, &get->matches, &error);
+    if (ok && get->is_legacy && !get->matches.count)
+        ok = error_set(&error, "Path '%.*s' does not exist", TEXT_SHOWN(path));
+    if (!ok) {
+        reply_error(&call->reply, "ERR %s", error.message);
+    } else if (get->is_legacy) {
+        buffer_add(&get->json, get->matches.items[0]);
+    } else {
+        buffer_add_char(&get->json, '[');
+        list_each (match, &get->matches)
+            if (get->json.length <= call->reply.max_bytes)
+                json_put_json(&get->json, NULL, *match);
+        buffer_add_char(&get->json, ']');
+    }
+    error_clear(&error);
+    return ok;
+}
+
+static bool write_all(struct call *call, struct json_get *get, struct text value)
+{
+    if (get->paths.count == 1)
+        return write_matches(call, get, value, get->paths.items[0]);
+    if (get->paths.count > MAX_PATHS) {
+        reply_error(&call->reply, "ERR limit: more than %d paths", MAX_PATHS);
+        return false;
+    }
+    buffer_add_char(&get->json, '{');
+    list_each (path, &get->paths) {
+        if (get->json.length > call->reply.max_bytes)
+            break;
+        json_put(&get->json, NULL);
+        json_write_string(&get->json, *path);
+        buffer_add_char(&get->json, ':');
+        if (!write_matches(call, get, value, *path))
+            return false;
+    }
+    buffer_add_char(&get->json, '}');
+    return true;
+}
+
+static void reply_styled(struct call *call, struct json_get *get)
+{
+    const struct json_style *style = &get->style;
+    if (!style->indent.length && !style->newline.length && !style->space.length) {
+        reply_json(&call->reply, &get->json);
+        return;
+    }
+    struct buffer styled = { 0 };
+    json_write_styled(&styled, buffer_text(&get->json), style, call->reply.max_bytes);
+    reply_json(&call->reply, &styled);
+}
+
+void command_json_get(struct call *call)
+{
+    struct target target;
+    if (!address_find_value(call, call->arguments[0], &target))
+        return;
+    struct json_get get = { 0 };
+    read_arguments(call, &get);
+    if (!target.value.data)
+        reply_nil(&call->reply);
+    else if (write_all(call, &get, target.value))
+        reply_styled(call, &get);
+    list_clear(&get.paths);
+    list_clear(&get.matches);
+    buffer_clear(&get.json);
+}
+
+/* Only one short, plain path into a small value is sure to be quick. */
+bool json_get_is_slow(struct call *call)
+{
+    struct text path = call->count == 2 ? call->arguments[1] : TEXT("");
+    if (call->count > 2 || path.length > 256 || text_contains(path, TEXT("..")) ||
+        text_contains(path, TEXT(",")))
+        return true;
+    struct target target;
+    return address_find_value(call, call->arguments[0], &target) &&
+           target.value.length > SLOW_BYTE_COUNT;
+}

@@ -1,0 +1,118 @@
+#include "server/commands/pubsub.h"
+
+#include "server/commands/handlers.h"
+#include "server/daemon.h"
+#include "store/sets.h"
+
+enum {
+    MAX_SUBSCRIPTIONS = 8192,
+    MAX_NAME_BYTES = 1024,
+    KIND_CHANNEL = 'c',
+    KIND_PATTERN = 'p',
+};
+
+struct subscriber {
+    struct item item; /* By client id. */
+    struct client *client;
+};
+
+static struct text subscriber_key(const struct session *session)
+{
+    return (struct text){ (const char *)&session->id, sizeof session->id };
+}
+
+static struct item *name_new(char kind, struct text name)
+{
+    struct buffer key = { 0 };
+    buffer_add_char(&key, kind);
+    buffer_add(&key, name);
+    struct item *item = item_new(sizeof *item, buffer_text(&key), NULL);
+    buffer_clear(&key);
+    return item;
+}
+
+static void leave(struct daemon *daemon, struct session *session, const struct item *name)
+{
+    struct item *subscriber = item_new(sizeof *subscriber, subscriber_key(session), NULL);
+    sets_remove(&daemon->channels, name, subscriber);
+    table_remove(&session->subscriptions, name);
+    shared_unref(subscriber);
+}
+
+void pubsub_leave_all(struct daemon *daemon, struct session *session)
+{
+    struct table all = table_share(&session->subscriptions);
+    table_each (const struct item, name, &all)
+        leave(daemon, session, name);
+    table_clear(&all);
+}
+
+static void confirm(struct call *call, const char *action, struct text name)
+{
+    reply_push(&call->reply, 3);
+    reply_string(&call->reply, action);
+    reply_text(&call->reply, name);
+    reply_integer(&call->reply, (int64_t)call->session->subscriptions.count);
+}
+
+static void subscribe(struct call *call, char kind, const char *action)
+{
+    bool fits = call->session->subscriptions.count + call->count <= MAX_SUBSCRIPTIONS;
+    for (size_t i = 0; i < call->count; i++)
+        fits = fits && call->arguments[i].length <= MAX_NAME_BYTES;
+    if (!fits) {
+        reply_error(&call->reply, "ERR limit: at most %d subscriptions, with names of %d bytes",
+                    MAX_SUBSCRIPTIONS, MAX_NAME_BYTES);
+        return;
+    }
+    struct subscriber *subscriber =
+        item_new(sizeof *subscriber, subscriber_key(call->session), NULL);
+    subscriber->client = call->client;
+    for (size_t i = 0; i < call->count; i++) {
+        struct item *name =
+            table_adopt(&call->session->subscriptions, name_new(kind, call->arguments[i]));
+        sets_add(&call->daemon->channels, name, subscriber);
+        confirm(call, action, call->arguments[i]);
+    }
+    shared_unref(subscriber);
+}
+
+static void unsubscribe(struct call *call, char kind, const char *action)
+{
+    LIST(const struct item *) names = { 0 };
+    for (size_t i = 0; i < call->count; i++)
+        list_add(&names, name_new(kind, call->arguments[i]));
+    if (!call->count) {
+        table_each (const struct item, name, &call->session->subscriptions)
+            if (name->key.data[0] == kind)
+                list_add(&names, shared_ref(name));
+        list_sort(&names, item_compare);
+    }
+    list_each (name, &names) {
+        leave(call->daemon, call->session, *name);
+        confirm(call, action, text_from((*name)->key, 1));
+    }
+    if (!names.count)
+        confirm(call, action, NO_TEXT);
+    shared_list_clear(&names);
+}
+
+void command_subscribe(struct call *call)
+{
+    subscribe(call, KIND_CHANNEL, "subscribe");
+}
+
+void command_unsubscribe(struct call *call)
+{
+    unsubscribe(call, KIND_CHANNEL, "unsubscribe");
+}
+
+void command_psubscribe(struct call *call)
+{
+    subscribe(call, KIND_PATTERN, "psubscribe");
+}
+
+void command_punsubscribe(struct call *call)
+{
+    unsubscribe(call, KIND_PATTERN, "punsubscribe");
+}

@@ -1,0 +1,7 @@
+/* Subscriptions. A session has a table of them, and the daemon a set of subscribers for each. Both
+ * are keyed by a letter for channel or pattern, and then the name as the client wrote it. */
+#pragma once
+
+#include "server/commands/session.h"
+
+void pubsub_leave_all(struct daemon *daemon, struct session *session);

@@ -1,0 +1,45 @@
+#include "server/commands/session.h"
+
+#include "server/commands/pubsub.h"
+
+struct saved_request *saved_request_new(const struct text *arguments, size_t count)
+{
+    size_t size = sizeof(struct saved_request) + count * sizeof *arguments;
+    for (size_t i = 0; i < count; i++)
+        size += arguments[i].length;
+    struct saved_request *saved = xmalloc(size);
+    saved->count = count;
+    char *bytes = (char *)&saved->arguments[count];
+    for (size_t i = 0; i < count; i++) {
+        memcpy(bytes, arguments[i].data, arguments[i].length);
+        saved->arguments[i] = (struct text){ bytes, arguments[i].length };
+        bytes += arguments[i].length;
+    }
+    return saved;
+}
+
+void transaction_clear(struct transaction *transaction)
+{
+    list_each (request, &transaction->queue)
+        free(*request);
+    list_clear(&transaction->queue);
+    shared_unref(transaction->registry);
+    *transaction = (struct transaction){ 0 };
+}
+
+void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local)
+{
+    *session = (struct session){
+        .id = id, .protocol = 2, .is_tcp = is_tcp, .is_local = is_local, .may_read = is_local
+    };
+}
+
+void session_clear(struct session *session, struct daemon *daemon)
+{
+    pubsub_leave_all(daemon, session);
+    transaction_clear(&session->transaction);
+    free(session->name);
+    free(session->library_name);
+    free(session->library_version);
+    session_init(session, session->id, session->is_tcp, session->is_local);
+}

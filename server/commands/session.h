@@ -1,0 +1,42 @@
+/* What a connection's commands remember. */
+#pragma once
+
+#include "store/registry.h"
+
+struct daemon;
+
+/* A request with its own copy of its bytes. */
+struct saved_request {
+    size_t count;
+    struct text arguments[];
+};
+
+struct saved_request *saved_request_new(const struct text *arguments, size_t count);
+
+struct transaction {
+    bool is_open; /* Between MULTI and EXEC. */
+    bool is_spoiled;
+    LIST(struct saved_request *) queue;
+    size_t bytes;
+    /* While EXEC runs the queue: the one generation that all of it reads. */
+    const struct registry *registry;
+    size_t next;
+};
+
+void transaction_clear(struct transaction *transaction);
+
+struct session {
+    uint64_t id;
+    int protocol;
+    bool is_tcp;
+    bool is_local;
+    bool may_read;
+    char *name;
+    char *library_name;
+    char *library_version;
+    struct transaction transaction;
+    struct table subscriptions; /* As in pubsub.h. */
+};
+
+void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local);
+void session_clear(struct session *session, struct daemon *daemon);

@@ -1,0 +1,121 @@
+#include "codecs/base/fold.h"
+#include "codecs/base/glob.h"
+#include "codecs/json/write.h"
+#include "server/commands/handlers.h"
+#include "server/daemon.h"
+#include "server/reload/reloader.h"
+
+#include <math.h>
+#include <unistd.h>
+
+static int64_t uptime_seconds(const struct daemon *daemon)
+{
+    return (int64_t)((uv_now(&daemon->loop) - daemon->started_ms) / 1000);
+}
+
+void command_status(struct call *call)
+{
+    const struct daemon *daemon = call->daemon;
+    const struct registry *registry = call->registry;
+    struct reload_status reload = reloader_status(daemon->reloader);
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '{');
+    json_put_string(&json, "version", ASSETD_VERSION);
+    json_put_integer(&json, "pid", getpid());
+    json_put_integer(&json, "uptime_seconds", uptime_seconds(daemon));
+    json_put_integer(&json, "generation", (int64_t)registry->generation);
+    json_put_integer(&json, "assets", (int64_t)registry->served_count);
+    json_put_integer(&json, "stores", (int64_t)registry->rules->load_order.count);
+    json_put_integer(&json, "packs", (int64_t)registry->packs->packs.count);
+    json_put_integer(&json, "errors", (int64_t)registry->problem_counts[SEVERITY_ERROR]);
+    json_put_integer(&json, "warnings", (int64_t)registry->problem_counts[SEVERITY_WARNING]);
+    json_put_bool(&json, "partial", registry->rules->partial);
+    json_put_string(&json, "watch", reload.watch_mode);
+    json_put(&json, "last_reload_ms");
+    json_write_double(&json, round(reload.last_milliseconds * 10) / 10);
+    json_put_string(&json, "reload_error", reload.last_error);
+    json_put_string(&json, "ledger_id", call->ledger_id);
+    json_put_integer(&json, "clients", (int64_t)daemon->clients.all.count);
+    json_put_strings(&json, "listen", &daemon->listeners.addresses);
+    buffer_add_char(&json, '}');
+    reply_json(&call->reply, &json);
+}
+
+/* Starts the section, if it was asked for. */
+static bool open_section(const struct call *call, struct buffer *out, const char *title)
+{
+    bool is_wanted = !call->count;
+    for (size_t i = 0; i < call->count; i++) {
+        struct text section = call->arguments[i];
+        is_wanted = is_wanted || text_is(section, title) || text_is(section, "all") ||
+                    text_is(section, "default") || text_is(section, "everything");
+    }
+    if (is_wanted)
+        buffer_format(out, "%s# %s\r\n", out->length ? "\r\n" : "", title);
+    return is_wanted;
+}
+
+void command_info(struct call *call)
+{
+    const struct daemon *daemon = call->daemon;
+    const struct registry *registry = call->registry;
+    struct buffer out = { 0 };
+    size_t resident = 0;
+    if (open_section(call, &out, "Server"))
+        buffer_format(&out,
+                      "server_name:assetd\r\nassetd_version:" ASSETD_VERSION
+                      "\r\nredis_version:" REDIS_VERSION
+                      "\r\nredis_mode:standalone\r\nprocess_id:%d\r\nuptime_in_seconds:%lld\r\n",
+                      (int)getpid(), (long long)uptime_seconds(daemon));
+    if (open_section(call, &out, "Clients"))
+        buffer_format(&out, "connected_clients:%zu\r\n", daemon->clients.all.count);
+    if (open_section(call, &out, "Memory") && uv_resident_set_memory(&resident) == 0)
+        buffer_format(&out, "used_memory_rss:%zu\r\n", resident);
+    if (open_section(call, &out, "Persistence"))
+        buffer_format(&out, "loading:0\r\nledger_id:%s\r\n", call->ledger_id);
+    if (open_section(call, &out, "Stats"))
+        buffer_format(&out, "total_connections_received:%llu\r\ntotal_commands_processed:%llu\r\n",
+                      (unsigned long long)daemon->clients.last_id,
+                      (unsigned long long)daemon->command_count);
+    if (open_section(call, &out, "Replication"))
+        buffer_add_string(&out, "role:master\r\nconnected_slaves:0\r\n");
+    if (open_section(call, &out, "Assets"))
+        buffer_format(&out,
+                      "generation:%llu\r\nassets:%zu\r\npacks:%zu\r\nerrors:%zu\r\nwarnings:%"
+                      "zu\r\nwatch:%s\r\n",
+                      (unsigned long long)registry->generation, registry->served_count,
+                      registry->packs->packs.count, registry->problem_counts[SEVERITY_ERROR],
+                      registry->problem_counts[SEVERITY_WARNING],
+                      reloader_status(daemon->reloader).watch_mode);
+    if (open_section(call, &out, "Keyspace"))
+        buffer_format(&out, "db0:keys=%zu,expires=0,avg_ttl=0\r\n", registry->served_count);
+    reply_text(&call->reply, buffer_text(&out));
+    buffer_clear(&out);
+}
+
+static bool is_asked_for(struct call *call, const char *name)
+{
+    for (size_t i = 0; i < call->count; i++) {
+        call->scratch->length = 0;
+        if (call->arguments[i].length < 256)
+            fold_append(call->scratch, call->arguments[i]);
+        if (glob_match(buffer_text(call->scratch), text_of(name)))
+            return true;
+    }
+    return false;
+}
+
+void command_config_get(struct call *call)
+{
+    static const char *const settings[][2] = {
+        { "save", "" },     { "appendonly", "no" },         { "databases", "1" },
+        { "timeout", "0" }, { "replica-read-only", "yes" }, { "slave-read-only", "yes" },
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        count += is_asked_for(call, settings[i][0]);
+    reply_map(&call->reply, count);
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (is_asked_for(call, settings[i][0]))
+            reply_pair(&call->reply, settings[i][0], settings[i][1]);
+}

@@ -1,0 +1,191 @@
+#include "server/commands/handlers.h"
+
+static bool always(struct call *call)
+{
+    (void)call;
+    return true;
+}
+
+static bool has_many_arguments(struct call *call)
+{
+    return call->count > SLOW_ITEM_COUNT;
+}
+
+/* Names are searched in this order, so the busiest come first. */
+const struct command commands[] = {
+    { "GET", "address", command_get, "Values", .summary = "The resolved JSON, or nil." },
+    { "MGET", "address...", command_mget, "Values", "Several values, from one generation.",
+      .is_slow = has_many_arguments },
+    { "JSON.GET", "address [path...]", command_json_get, "Values",
+      "Parts of a value, as in RedisJSON. INDENT, NEWLINE and SPACE options may come first.",
+      .is_slow = json_get_is_slow },
+    { "EXISTS", "address...", command_exists, "Values", "How many of them have a value.",
+      .is_slow = has_many_arguments },
+    { "TYPE", "address", command_type, "Values",
+      .summary = "string for a value, set for a tag, or none." },
+
+    { "SMEMBERS", "store@tag", command_smembers, "Tags", "The keys that carry a tag, sorted.",
+      .is_slow = smembers_is_slow },
+    { "SISMEMBER", "store@tag key", command_sismember, "Tags",
+      .summary = "1 if the key carries the tag." },
+    { "SCARD", "store@tag", command_scard, "Tags", .summary = "How many keys carry a tag." },
+    { "TAG.ID", "tag", command_tag_id, "Tags",
+      .summary = "The tag's integer id, stable while the daemon runs, or nil." },
+    { "TAG.INDEXES", "store tag", command_tag_indexes, "Tags",
+      "The indexes that carry a tag, ascending.", .is_slow = always },
+
+    { "INDEX.OF", "address", command_index_of, "Indexes",
+      .summary = "The key's number, even after its removal, or nil." },
+    { "INDEX.TABLE", "store", command_index_table, "Indexes",
+      "JSON: the ledger's id, all keys in index order, and the indexes that are placeholders.",
+      .is_slow = always },
+
+    { "ASSET.INFO", "address", command_asset_info, "Assets",
+      .summary = "JSON: where a value comes from, and whether it is stale or incomplete." },
+    { "ASSET.UNDER", "address pack", command_asset_under, "Assets",
+      .summary = "The value below that pack's layer, or the served one if the pack has no layer." },
+    { "ASSET.CHILDREN", "address", command_asset_children, "Assets",
+      "The addresses that inherit straight from it.", .is_slow = always },
+    { "ASSET.CONTAINED", "address", command_asset_contained, "Assets",
+      "The addresses that are inline in it, or generated from it.", .is_slow = always },
+
+    { "SCAN", "cursor [MATCH pattern] [COUNT count] [TYPE type]", command_scan, "Listings",
+      "Addresses, a page at a time. Patterns ignore case.", .is_slow = scan_is_slow },
+    { "KEYS", "pattern", command_keys, "Listings", "All addresses that match, sorted.",
+      .is_slow = always },
+    { "DBSIZE", "", command_dbsize, "Listings", .summary = "How many assets are served." },
+    { "STORE.LIST", "", command_store_list, "Listings",
+      .summary = "JSON: the stores, in load order." },
+    { "PACK.LIST", "", command_pack_list, "Listings", .summary = "JSON: the packs, lowest first." },
+    { "PACK.KEYS", "pack", command_pack_keys, "Listings",
+      "JSON: the addresses that a pack gives a value, even a covered one, in load order.",
+      .is_slow = always },
+
+    { "PROBLEMS", "", command_problems, "Daemon", "JSON: the current problems.",
+      .is_slow = always },
+    { "RELOAD", "", command_reload, "Daemon",
+      "Scans now, and answers after the commit with JSON: what changed, and what fails.",
+      .flags = COMMAND_NOT_IN_MULTI },
+    { "STATUS", "", command_status, "Daemon", .summary = "JSON: what `assetd status` shows." },
+    { "INFO", "[section...]", command_info, "Daemon",
+      .summary = "The same and more, as Redis writes it." },
+    { "CONFIG GET", "pattern...", command_config_get, "Daemon",
+      .summary = "The few Redis settings that clients ask for." },
+    { "COMMAND COUNT", "", command_command_count, "Daemon",
+      .summary = "How many commands there are." },
+    { "COMMAND DOCS", "[name...]", command_command_docs, "Daemon",
+      .summary = "Their summaries and arguments." },
+    { "COMMAND INFO", "[name...]", command_command, "Daemon",
+      .summary = "Their arities and flags." },
+    { "COMMAND", "", command_command, "Daemon", .summary = "The same for all of them." },
+
+    { "MULTI", "", command_multi, "Transactions", "Starts to queue commands.",
+      .flags = COMMAND_NEVER_QUEUED },
+    { "EXEC", "", command_exec, "Transactions", "Runs them all against one generation.",
+      .flags = COMMAND_NEVER_QUEUED },
+    { "DISCARD", "", command_discard, "Transactions", "Forgets them.",
+      .flags = COMMAND_NEVER_QUEUED },
+
+    { "SUBSCRIBE", "channel...", command_subscribe, "Events", "Joins channels.",
+      .flags = COMMAND_WHILE_SUBSCRIBED | COMMAND_NOT_IN_MULTI },
+    { "UNSUBSCRIBE", "[channel...]", command_unsubscribe, "Events", "Leaves them, or all.",
+      .flags = COMMAND_WHILE_SUBSCRIBED | COMMAND_NOT_IN_MULTI },
+    { "PSUBSCRIBE", "pattern...", command_psubscribe, "Events", "Joins every channel that matches.",
+      .flags = COMMAND_WHILE_SUBSCRIBED | COMMAND_NOT_IN_MULTI },
+    { "PUNSUBSCRIBE", "[pattern...]", command_punsubscribe, "Events", "Leaves them, or all.",
+      .flags = COMMAND_WHILE_SUBSCRIBED | COMMAND_NOT_IN_MULTI },
+
+    { "HELLO", "[version] [AUTH user token] [SETNAME name]", command_hello, "Connection",
+      "Chooses RESP2 or RESP3, and describes the server.", .flags = COMMAND_BEFORE_AUTH },
+    { "AUTH", "[user] token", command_auth, "Connection",
+      "Presents the token. Any user name will do.", .flags = COMMAND_BEFORE_AUTH },
+    { "PING", "[message]", command_ping, "Connection", "PONG, or the message.",
+      .flags = COMMAND_WHILE_SUBSCRIBED },
+    { "ECHO", "message", command_echo, "Connection", .summary = "The message." },
+    { "SELECT", "database", command_select, "Connection", .summary = "Only database 0 exists." },
+    { "QUIT", "", command_quit, "Connection", "Closes the connection.",
+      .flags = COMMAND_BEFORE_AUTH | COMMAND_WHILE_SUBSCRIBED | COMMAND_NEVER_QUEUED },
+    { "RESET", "", command_reset, "Connection", "Makes the connection as new.",
+      .flags = COMMAND_BEFORE_AUTH | COMMAND_WHILE_SUBSCRIBED | COMMAND_NEVER_QUEUED },
+    { "CLIENT ID", "", command_client_id, "Connection", .summary = "The connection's number." },
+    { "CLIENT GETNAME", "", command_client_getname, "Connection", .summary = "Its name, or nil." },
+    { "CLIENT SETNAME", "name", command_client_setname, "Connection", .summary = "Names it." },
+    { "CLIENT SETINFO", "attribute value", command_client_setinfo, "Connection",
+      .summary = "Records LIB-NAME or LIB-VER." },
+    { "CLIENT INFO", "", command_client_info, "Connection",
+      .summary = "A line about this connection." },
+    { "CLIENT LIST", "", command_client_list, "Connection",
+      .summary = "A line about each connection." },
+    { "CLIENT MAINT_NOTIFICATIONS", "switch [option...]", command_accept, "Connection",
+      .summary = "Accepted. There is never maintenance to announce." },
+};
+
+const size_t command_count = COUNT_OF(commands);
+
+/* What follows `word` in the name: "" if nothing does, and NULL if the name starts otherwise. */
+static const char *after_word(const char *name, struct text word)
+{
+    for (size_t i = 0; i < word.length; i++)
+        if (!name[i] || name[i] == ' ' || ascii_lower(name[i]) != ascii_lower(word.data[i]))
+            return NULL;
+    name += word.length;
+    return *name == ' ' ? name + 1 : *name ? NULL : name;
+}
+
+const struct command *command_find(const struct text *arguments, size_t count, size_t *words)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const char *rest = after_word(commands[i].name, arguments[0]);
+        if (rest && (!*rest || (count > 1 && text_is(arguments[1], rest)))) {
+            *words = *rest ? 2 : 1;
+            return &commands[i];
+        }
+    }
+    return NULL;
+}
+
+bool command_has_subcommands(struct text name)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const char *rest = after_word(commands[i].name, name);
+        if (rest && *rest)
+            return true;
+    }
+    return false;
+}
+
+struct arity command_arity(const struct command *command)
+{
+    struct arity arity = { 0 };
+    bool is_optional = false;
+    bool repeats = false;
+    for (const char *at = command->usage; *at; at++) {
+        is_optional = *at == '[' || (is_optional && *at != ']');
+        repeats = repeats || *at == '.';
+        if (at == command->usage || at[-1] == ' ') {
+            arity.least += !is_optional;
+            arity.most++;
+        }
+    }
+    arity.most = repeats ? SIZE_MAX : arity.most;
+    return arity;
+}
+
+void commands_write_reference(struct buffer *out)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const struct command *command = &commands[i];
+        if (!i || strcmp(command->group, commands[i - 1].group) != 0)
+            buffer_format(out, "\n## %s\n\n| Command | Answer |\n|---|---|\n", command->group);
+        buffer_format(out, "| `%s%s%s` | %s |\n", command->name, *command->usage ? " " : "",
+                      command->usage, command->summary);
+    }
+}
+
+bool call_integer(struct call *call, struct text text, int64_t *out)
+{
+    if (text_to_integer(text, out))
+        return true;
+    reply_error(&call->reply, "ERR '%.*s' is not an integer, or out of range", TEXT_SHOWN(text));
+    return false;
+}

@@ -1,0 +1,108 @@
+#include "server/log.h"
+
+#include "codecs/base/buffer.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    MAX_UNWRITTEN_BYTES = 1 << 20
+};
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    pthread_t writer;
+    struct buffer unwritten;
+    size_t dropped;
+    bool is_stopping;
+} queue = { .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER };
+
+static void write_all(struct text text)
+{
+    while (text.length) {
+        ssize_t count = write(STDERR_FILENO, text.data, text.length);
+        if (count >= 0)
+            text = text_from(text, (size_t)count);
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){ STDERR_FILENO, POLLOUT, 0 }, 1, -1);
+        else if (errno != EINTR)
+            return;
+    }
+}
+
+static void *write_lines(void *unused)
+{
+    pthread_mutex_lock(&queue.lock);
+    while (queue.unwritten.length || !queue.is_stopping) {
+        if (!queue.unwritten.length) {
+            pthread_cond_wait(&queue.wake, &queue.lock);
+            continue;
+        }
+        struct buffer lines = queue.unwritten;
+        queue.unwritten = (struct buffer){ 0 };
+        if (queue.dropped)
+            buffer_format(&lines, "(%zu log lines were dropped)\n", queue.dropped);
+        queue.dropped = 0;
+        pthread_mutex_unlock(&queue.lock);
+        write_all(buffer_text(&lines));
+        buffer_clear(&lines);
+        pthread_mutex_lock(&queue.lock);
+    }
+    pthread_mutex_unlock(&queue.lock);
+    return unused;
+}
+
+void log_start(void)
+{
+    if (pthread_create(&queue.writer, NULL, write_lines, NULL) != 0)
+        out_of_memory();
+}
+
+void log_stop(void)
+{
+    pthread_mutex_lock(&queue.lock);
+    queue.is_stopping = true;
+    pthread_cond_signal(&queue.wake);
+    pthread_mutex_unlock(&queue.lock);
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += 2;
+    if (pthread_timedjoin_np(queue.writer, NULL, &deadline) != 0)
+        pthread_detach(queue.writer);
+}
+
+static void add_time(struct buffer *line)
+{
+    struct timespec now;
+    struct tm parts;
+    clock_gettime(CLOCK_REALTIME, &now);
+    gmtime_r(&now.tv_sec, &parts);
+    line->length += strftime(buffer_reserve(line, 32), 32, "%Y-%m-%dT%H:%M:%S", &parts);
+    buffer_format(line, ".%03ldZ ", now.tv_nsec / 1000000);
+}
+
+void log_line(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = xvformat(format, arguments);
+    va_end(arguments);
+    struct buffer line = { 0 };
+    add_time(&line);
+    buffer_add_printable(&line, text_of(message));
+    buffer_add_char(&line, '\n');
+    free(message);
+
+    pthread_mutex_lock(&queue.lock);
+    if (queue.unwritten.length < MAX_UNWRITTEN_BYTES)
+        buffer_add(&queue.unwritten, buffer_text(&line));
+    else
+        queue.dropped++;
+    pthread_cond_signal(&queue.wake);
+    pthread_mutex_unlock(&queue.lock);
+    buffer_clear(&line);
+}

@@ -1,0 +1,66 @@
+/* One connection: reads requests, runs them in order, and writes the replies. It runs in slices, so
+ * that a long pipeline does not keep other clients waiting. */
+#pragma once
+
+#include "server/commands/session.h"
+#include "server/net/clients.h"
+#include "server/net/request.h"
+
+union stream {
+    uv_handle_t handle;
+    uv_stream_t stream;
+    uv_pipe_t pipe;
+    uv_tcp_t tcp;
+};
+
+enum client_phase {
+    CLIENT_OPEN,
+    CLIENT_LEAVING,  /* Runs nothing more, and sends what it has. */
+    CLIENT_DRAINING, /* Closing with unread input would reset the connection and lose the reply. */
+    CLIENT_CLOSED,
+};
+
+struct client {
+    struct shared shared;
+    union stream socket;
+    struct clients *clients;
+    struct session session;
+    enum client_phase phase;
+
+    struct buffer input;
+    size_t input_used;
+    struct request_parser parser;
+    bool is_reading;
+    bool input_has_ended;
+    bool is_paused; /* For the reply to a command that runs off the loop. */
+
+    struct buffer output;
+    struct buffer pushes; /* Held back until they cannot land inside a reply. */
+    struct buffer sending;
+    uv_write_t write;
+    uv_shutdown_t shutdown;
+    size_t unsent_at_sweep;
+    unsigned idle_sweeps;
+
+    /* Kept by struct clients. */
+    size_t slot;
+    size_t held_bytes;
+    bool is_scheduled;
+};
+
+struct client *client_new(struct clients *clients, bool is_tcp, bool is_local);
+/* With a `refusal`, that error is all the client gets. */
+void client_start(struct client *client, uv_stream_t *server, const char *refusal);
+void client_close(struct client *client);
+
+void client_run(struct client *client);
+
+/* Pausing takes a reference, and resuming gives it up. The reply's buffer is cleared. */
+void client_pause(struct client *client);
+void client_resume(struct client *client, struct buffer *reply);
+
+/* Sends something that was not asked for, already encoded. */
+void client_push(struct client *client, struct text message);
+
+/* Drops a client that has stopped making progress. Returns whether to ask again later. */
+bool client_sweep(struct client *client);

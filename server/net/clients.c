@@ -1,0 +1,104 @@
+#include "server/net/clients.h"
+
+#include "server/daemon.h"
+#include "server/log.h"
+#include "server/net/client.h"
+
+enum {
+    SWEEP_MS = 1000
+};
+
+void clients_init(struct clients *clients, struct daemon *daemon)
+{
+    clients->daemon = daemon;
+    uv_idle_init(&daemon->loop, &clients->turns);
+    uv_timer_init(&daemon->loop, &clients->sweeper);
+    clients->turns.data = clients->sweeper.data = clients;
+}
+
+void clients_close(struct clients *clients)
+{
+    while (clients->all.count)
+        client_close(clients->all.items[0]);
+    list_clear(&clients->all);
+    shared_list_clear(&clients->waiting);
+    buffer_clear(&clients->spare_output);
+    buffer_clear(&clients->scratch);
+    uv_close((uv_handle_t *)&clients->turns, NULL);
+    uv_close((uv_handle_t *)&clients->sweeper, NULL);
+}
+
+void clients_accept(struct clients *clients, uv_stream_t *server, bool is_local)
+{
+    size_t most = clients->daemon->config->limits.clients;
+    struct client *client = client_new(clients, server->type == UV_TCP, is_local);
+    client->slot = clients->all.count;
+    list_add(&clients->all, client);
+    client_start(client, server,
+                 clients->all.count > most
+                     ? "ERR limit: max number of clients reached (limits.clients)"
+                     : NULL);
+}
+
+void clients_remove(struct clients *clients, struct client *client)
+{
+    struct client *last = clients->all.items[--clients->all.count];
+    clients->all.items[client->slot] = last;
+    last->slot = client->slot;
+    clients->held_bytes -= client->held_bytes;
+    client->held_bytes = 0;
+}
+
+static void give_turns(uv_idle_t *handle)
+{
+    struct clients *clients = handle->data;
+    client_list due = clients->waiting;
+    clients->waiting = (client_list){ 0 };
+    uv_idle_stop(handle);
+    list_each (client, &due) {
+        (*client)->is_scheduled = false;
+        client_run(*client);
+    }
+    shared_list_clear(&due);
+}
+
+void clients_schedule(struct clients *clients, struct client *client)
+{
+    if (client->is_scheduled || client->phase == CLIENT_CLOSED)
+        return;
+    client->is_scheduled = true;
+    list_add(&clients->waiting, shared_ref(client));
+    uv_idle_start(&clients->turns, give_turns);
+}
+
+static void sweep(uv_timer_t *timer)
+{
+    struct clients *clients = timer->data;
+    bool is_needed = false;
+    /* Backwards, because closing a client moves the last one into its slot. */
+    for (size_t i = clients->all.count; i--;)
+        is_needed = client_sweep(clients->all.items[i]) || is_needed;
+    if (!is_needed)
+        uv_timer_stop(timer);
+}
+
+void clients_start_sweeping(struct clients *clients)
+{
+    if (!uv_is_active((uv_handle_t *)&clients->sweeper))
+        uv_timer_start(&clients->sweeper, sweep, SWEEP_MS, SWEEP_MS);
+}
+
+void clients_account(struct clients *clients, struct client *client, size_t held_bytes)
+{
+    clients->held_bytes += held_bytes - client->held_bytes;
+    client->held_bytes = held_bytes;
+    while (clients->held_bytes > clients->daemon->config->limits.total_queue_bytes) {
+        struct client *largest = clients->all.items[0];
+        list_each (other, &clients->all)
+            largest = (*other)->held_bytes > largest->held_bytes ? *other : largest;
+        log_line("warning: limit: dropped client %llu, which held %zu bytes, because all clients "
+                 "together are over limits.total_queue_bytes",
+                 (unsigned long long)largest->session.id, largest->held_bytes);
+        client_close(largest);
+    }
+}

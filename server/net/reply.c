@@ -1,0 +1,114 @@
+#include "server/net/reply.h"
+
+struct reply reply_begin(struct buffer *out, int protocol, size_t max_bytes)
+{
+    return (struct reply){ out, protocol, out->length, max_bytes, false };
+}
+
+void reply_end(struct reply *reply)
+{
+    if (reply->is_too_large)
+        reply_error(reply,
+                    "ERR limit: the reply is larger than %zu bytes (limits.client_queue_bytes)",
+                    reply->max_bytes);
+}
+
+void reply_error(struct reply *reply, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = xvformat(format, arguments);
+    va_end(arguments);
+    reply->out->length = reply->start;
+    reply->is_too_large = false;
+    buffer_add_char(reply->out, '-');
+    /* It may quote the request, where a line break would end the reply early. */
+    buffer_add_printable(reply->out, text_of(message));
+    buffer_add(reply->out, TEXT("\r\n"));
+    free(message);
+}
+
+static bool has_room(struct reply *reply, size_t extra)
+{
+    if (reply->out->length - reply->start + extra > reply->max_bytes)
+        reply->is_too_large = true;
+    return !reply->is_too_large;
+}
+
+static void add_header(struct reply *reply, char mark, int64_t number)
+{
+    if (!has_room(reply, 0))
+        return;
+    buffer_add_char(reply->out, mark);
+    buffer_add_integer(reply->out, number);
+    buffer_add(reply->out, TEXT("\r\n"));
+}
+
+void reply_status(struct reply *reply, const char *status)
+{
+    buffer_add_char(reply->out, '+');
+    buffer_add_string(reply->out, status);
+    buffer_add(reply->out, TEXT("\r\n"));
+}
+
+void reply_nil(struct reply *reply)
+{
+    if (has_room(reply, 0))
+        buffer_add(reply->out, reply->protocol == 3 ? TEXT("_\r\n") : TEXT("$-1\r\n"));
+}
+
+void reply_integer(struct reply *reply, int64_t value)
+{
+    add_header(reply, ':', value);
+}
+
+void reply_text(struct reply *reply, struct text text)
+{
+    if (!text.data) {
+        reply_nil(reply);
+    } else if (has_room(reply, text.length)) {
+        add_header(reply, '$', (int64_t)text.length);
+        buffer_add(reply->out, text);
+        buffer_add(reply->out, TEXT("\r\n"));
+    }
+}
+
+void reply_string(struct reply *reply, const char *string)
+{
+    reply_text(reply, text_of(string));
+}
+
+void reply_pair(struct reply *reply, const char *name, const char *value)
+{
+    reply_string(reply, name);
+    reply_string(reply, value);
+}
+
+void reply_json(struct reply *reply, struct buffer *json)
+{
+    reply_text(reply, buffer_text(json));
+    buffer_clear(json);
+}
+
+void reply_array(struct reply *reply, size_t count)
+{
+    add_header(reply, '*', (int64_t)count);
+}
+
+void reply_set(struct reply *reply, size_t count)
+{
+    add_header(reply, reply->protocol == 3 ? '~' : '*', (int64_t)count);
+}
+
+void reply_map(struct reply *reply, size_t count)
+{
+    if (reply->protocol == 3)
+        add_header(reply, '%', (int64_t)count);
+    else
+        reply_array(reply, 2 * count);
+}
+
+void reply_push(struct reply *reply, size_t count)
+{
+    add_header(reply, reply->protocol == 3 ? '>' : '*', (int64_t)count);
+}

@@ -1,0 +1,38 @@
+/* Typed replies. RESP2 and RESP3 differ only in here, so a command does not know which it speaks.
+ */
+#pragma once
+
+#include "codecs/base/buffer.h"
+
+struct reply {
+    struct buffer *out;
+    int protocol;
+    size_t start;
+    size_t max_bytes;
+    bool is_too_large;
+};
+
+/* A reply goes after whatever `out` holds already. */
+struct reply reply_begin(struct buffer *out, int protocol, size_t max_bytes);
+/* Turns a reply that grew too large into an error. */
+void reply_end(struct reply *reply);
+
+/* Replaces all that the reply has so far. The message starts with its kind, such as ERR. */
+void reply_error(struct reply *reply, const char *format, ...) PRINTF_LIKE(2, 3);
+
+void reply_status(struct reply *reply, const char *status);
+void reply_nil(struct reply *reply);
+void reply_integer(struct reply *reply, int64_t value);
+/* None is nil. */
+void reply_text(struct reply *reply, struct text text);
+void reply_string(struct reply *reply, const char *string);
+/* Two strings, for a map. */
+void reply_pair(struct reply *reply, const char *name, const char *value);
+/* Clears the buffer. */
+void reply_json(struct reply *reply, struct buffer *json);
+
+/* Each is followed by that many values, or pairs for a map. */
+void reply_array(struct reply *reply, size_t count);
+void reply_set(struct reply *reply, size_t count);
+void reply_map(struct reply *reply, size_t count);
+void reply_push(struct reply *reply, size_t count);
