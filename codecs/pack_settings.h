@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codecs/base/list.h"
+#include "codecs/base/text.h"
 
 struct listed_pack {
     char *path;
@@ -16,3 +17,8 @@ struct pack_settings {
     string_list provided;            /* Patterns of dependencies that are part of the game. */
     size_t removal_grace_ms;
 };
+
+static inline bool path_names_archive(struct text path)
+{
+    return text_ends_in(path, ".zip") || text_ends_in(path, ".jar");
+}

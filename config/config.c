@@ -114,11 +114,15 @@ static bool check_packs(const struct config *config, const struct config_request
     if (!config->packs.listed.count && !config->packs.mods.count && !config->file)
         return error_set(error, "no packs to load; name one, or give --mods DIR or -c FILE");
     struct stat status;
-    list_each (listed, &config->packs.listed)
-        if (stat(listed->path, &status) != 0)
+    list_each (listed, &config->packs.listed) {
+        const char *fault = stat(listed->path, &status) != 0 ? errno_text(errno) : NULL;
+        if (!fault && !S_ISDIR(status.st_mode) && !path_names_archive(text_of(listed->path)))
+            fault = "a pack is a folder, a .zip or a .jar";
+        if (fault)
             return error_set(error, "%s%scannot find the pack %s: %s",
                              listed->origin ? listed->origin : "", listed->origin ? ": " : "",
-                             listed->path, errno_text(errno));
+                             listed->path, fault);
+    }
     list_each (path, &request->mods) {
         int failure = stat(*path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
         if (failure)

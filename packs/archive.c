@@ -12,12 +12,6 @@ struct archive_reader {
     pthread_mutex_t turn;
 };
 
-bool path_names_archive(struct text path)
-{
-    struct text ending = path.length > 4 ? text_from(path, path.length - 4) : NO_TEXT;
-    return text_is(ending, ".zip") || text_is(ending, ".jar");
-}
-
 static bool is_link(zip_t *zip, uint64_t number)
 {
     uint8_t system;

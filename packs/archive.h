@@ -19,8 +19,6 @@ struct archive {
     struct archive_reader *reader;
 };
 
-bool path_names_archive(struct text path);
-
 /* Takes over the descriptor. */
 struct archive *archive_open(int file, struct error *error);
 void archive_close(struct archive *archive);

@@ -11,17 +11,11 @@ static struct problem *explain(struct scanner *scanner, const struct pack *pack,
     return problem;
 }
 
-static bool ends_in(struct text path, const char *ending)
-{
-    return path.length > strlen(ending) &&
-           text_is(text_from(path, path.length - strlen(ending)), ending);
-}
-
 bool pack_is_code_only(const struct pack *pack)
 {
     /* A browser that saves a.zip as a.zip.jar has not made it a plugin. */
     return pack->mods_folder && pack->manifest && pack->manifest->denies_assets &&
-           ends_in(pack->item.key, ".jar") && !ends_in(pack->item.key, ".zip.jar");
+           text_ends_in(pack->item.key, ".jar") && !text_ends_in(pack->item.key, ".zip.jar");
 }
 
 static bool mod_loads(struct scanner *scanner, const struct pack *pack)

@@ -98,6 +98,15 @@ static void wait_for_missing(struct discovery *discovery, const char *mods_folde
                                pack_path(old) + strlen(mods_folder) + 1);
 }
 
+static void warn_of_pack_as_folder(struct discovery *discovery, const char *mods_folder)
+{
+    struct problem *problem = problem_new(
+        PROBLEM_PACK_SKIPPED, (struct place){ .file = mods_folder },
+        "this is a pack, not a folder of packs; name it without --mods, or list it under `packs`");
+    problem->severity = SEVERITY_WARNING;
+    list_add(&discovery->scanner->edits->problems, problem);
+}
+
 static void add_mods(struct discovery *discovery, const char *mods_folder)
 {
     watcher_follow_path(discovery->scanner->request->watcher, mods_folder);
@@ -110,6 +119,8 @@ static void add_mods(struct discovery *discovery, const char *mods_folder)
     }
     wait_for_missing(discovery, mods_folder, folder);
     int failure = folder_list(folder, &listing);
+    if (folder_listing_has(&listing, MANIFEST_NAME))
+        warn_of_pack_as_folder(discovery, mods_folder);
     if (failure)
         keep_unreadable(discovery, mods_folder, failure);
     else

@@ -10,12 +10,6 @@ enum {
     FILES_PER_BATCH = 64
 };
 
-static struct text last_name(struct text path)
-{
-    const char *slash = memrchr(path.data, '/', path.length);
-    return slash ? text_between(slash + 1, text_end(path)) : path;
-}
-
 static char *common_path(struct text path)
 {
     text_cut(&path, '/');
@@ -91,7 +85,8 @@ static struct node *sight_source(struct scanner *scanner, const struct sighting 
 struct node *scanner_sight(struct scanner *scanner, const struct sighting *sighting)
 {
     struct text key;
-    const struct store_type *type = zone_claim(sighting->zone, last_name(sighting->path), &key);
+    const struct store_type *type =
+        zone_claim(sighting->zone, text_last_step(sighting->path), &key);
     if (type)
         return sight_source(scanner, sighting, type, key);
     if (!sighting->zone->is_common) {
@@ -127,7 +122,7 @@ struct batch {
 
 static int read_from_folder(struct batch *batch, const struct reading *reading)
 {
-    struct text name = last_name(text_of(reading->path));
+    struct text name = text_last_step(text_of(reading->path));
     struct text folder = text_between(reading->path, name.data);
     if (batch->folder < 0 || !text_equal(folder, batch->folder_path)) {
         if (batch->folder >= 0)
@@ -181,7 +176,7 @@ static void read_one(struct batch *batch, const struct reading *reading)
         .type = reading->type,
         .pack = pack->name,
         .file = file,
-        .key = { last_name(text_of(reading->path)).data, reading->key_length },
+        .key = { text_last_step(text_of(reading->path)).data, reading->key_length },
     };
     struct place place = { .pack = pack->name->data, .file = file };
     const struct source *source = reading->entry ? load_entry(batch, reading, &origin, place)

@@ -135,7 +135,10 @@ static void visit_name(struct walk *walk, const struct folder *folder, const cha
     struct table *children = &folder->node->children;
     /* Its own copy of the path, since walking on may move the buffer. */
     char *path = text_copy(buffer_text(&walk->path));
-    struct sighting sighting = { walk->pack, &folder->zone, text_of(path), text_of(name),
+    struct sighting sighting = { walk->pack,
+                                 &folder->zone,
+                                 text_of(path),
+                                 { name, strlen(name) },
                                  .old = table_find(children, text_of(name)) };
     pack_set_notice(walk->pack, sighting.path, NULL);
     struct node *node = find_node(walk, folder, &sighting, type, hint);

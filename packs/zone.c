@@ -4,8 +4,9 @@
 
 static bool is_within(struct text path, struct text folder)
 {
-    return !folder.length || (text_starts_with(path, folder) &&
-                              (path.length == folder.length || path.data[folder.length] == '/'));
+    return text_is_empty(folder) || (text_starts_with(path, folder) &&
+                                     (path.length == folder.length ||
+                                      text_starts_with(text_from(path, folder.length), TEXT("/"))));
 }
 
 void zone_find(struct zone *zone, const struct ruleset *rules, struct text folder)
@@ -42,13 +43,9 @@ const struct store_type *zone_claim(const struct zone *zone, struct text name, s
 {
     const struct store_type *best = NULL;
     list_each (type, &zone->stores) {
-        size_t length = strlen((*type)->extension);
-        if (name.length <= length ||
-            !text_is(text_from(name, name.length - length), (*type)->extension))
-            continue;
-        if (!best || fits_better(*type, best)) {
+        if (text_ends_in(name, (*type)->extension) && (!best || fits_better(*type, best))) {
             best = *type;
-            *key = (struct text){ name.data, name.length - length };
+            *key = (struct text){ name.data, name.length - strlen(best->extension) };
         }
     }
     return best;

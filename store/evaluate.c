@@ -51,13 +51,15 @@ static struct problem *describe_missing_super(const struct evaluation *evaluatio
 {
     const struct definition *definition = evaluation->layer->definition;
     const struct layer *top = &evaluation->entry->layers[evaluation->entry->layer_count - 1];
+    while (top->is_retired)
+        top--;
     struct buffer hint = { 0 };
-    if (top->rank > evaluation->layer->rank && !top->is_retired)
+    if (top->rank > evaluation->layer->rank)
         buffer_format(&hint, "; %s has one, but comes later in the pack order",
                       layer_pack(top).data);
     struct problem *problem =
         definition_problem(definition, PROBLEM_PARENT_MISSING, at, NULL,
-                           "no pack below %s has a %s \"%s\" for \"super\" to inherit from%s",
+                           "no pack below %s has the %s \"%s\" for \"super\" to inherit from%s",
                            definition->source->pack->data, definition->type->name, definition->key,
                            buffer_string(&hint));
     buffer_clear(&hint);
@@ -69,6 +71,12 @@ static struct problem *describe_missing_parent(const struct evaluation *evaluati
     const struct definition *definition = evaluation->layer->definition;
     const char *at = definition_parent_token(definition);
     struct problem *problem;
+    if (definition->parent_id &&
+        entry_is_defined(registry_find(evaluation->registry, definition->parent_id)))
+        return definition_problem(definition, PROBLEM_PARENT_MISSING, at, NULL,
+                                  "%s \"%s\" is written inline, but never becomes an asset: its "
+                                  "container is an ignored duplicate, or has another Type",
+                                  definition->type->name, definition->parent_key);
     if (definition->parent_kind == PARENT_SUPER) {
         problem = describe_missing_super(evaluation, at);
     } else {

@@ -106,8 +106,8 @@ static void report_wrong_kind(struct checker *checker)
     char *message =
         rule->role == ROLE_FILE
             ? xformat("%s must be a path in quotes, not %s", checker->field, kind)
-            : xformat("%s must be a %s key in quotes%s, not %s", checker->field, rule->target->name,
-                      rule->role == ROLE_CONTAINS ? " or an object" : "", kind);
+            : xformat("%s must be a key of %s in quotes%s, not %s", checker->field,
+                      rule->target->name, rule->role == ROLE_CONTAINS ? " or an object" : "", kind);
     apply_policy(checker, report(checker, PROBLEM_FIELD_TYPE, message));
 }
 

@@ -111,11 +111,10 @@ void registry_list(const struct registry *registry, entry_list *out)
     list_sort(out, item_compare);
 }
 
-static void add_contained(const struct registry *registry, const struct entry *entry,
+static void add_contained(const struct registry *registry, const struct resolved *resolved,
                           bool heirs_only, entry_list *out)
 {
-    const struct resolved *resolved = &entry->served->resolved;
-    for (uint32_t i = 0; i < resolved->definition->child_count; i++) {
+    for (uint32_t i = 0; resolved->value && i < resolved->definition->child_count; i++) {
         const struct definition *child = &resolved->definition->children[i];
         const struct entry *inner = registry_find(registry, child->id);
         if (!resolved_contains(resolved, child) || !inner || !inner->served)
@@ -154,13 +153,14 @@ void registry_list_children(const struct registry *registry, const struct entry 
         if (inherits_from(heir, entry->id))
             list_add(out, heir);
     }
-    add_contained(registry, entry, true, out);
+    add_contained(registry, &entry->served->resolved, true, out);
     sort_unique(out);
 }
 
 void registry_list_contained(const struct registry *registry, const struct entry *entry,
                              entry_list *out)
 {
-    add_contained(registry, entry, false, out);
+    for (uint32_t i = 0; i < entry->layer_count; i++)
+        add_contained(registry, &entry->layers[i].resolved, false, out);
     sort_unique(out);
 }

@@ -68,7 +68,8 @@ void entry_list_add_served(entry_list *list, const struct table *entries);
 /* All served entries, in order of folded address. */
 void registry_list(const struct registry *registry, entry_list *out);
 
-/* The entries whose served value inherits straight from `entry`, and those inline in its own. */
+/* The entries whose served value inherits straight from `entry`, and those inline in any of its
+ * layers. */
 void registry_list_children(const struct registry *registry, const struct entry *entry,
                             entry_list *out);
 void registry_list_contained(const struct registry *registry, const struct entry *entry,

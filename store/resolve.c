@@ -145,13 +145,17 @@ static struct search attempt(struct resolver *resolver, struct task *task)
     return done;
 }
 
+static bool names_parent(const struct task *task)
+{
+    const struct definition *definition = task->layer->definition;
+    return task->stands && definition->parent_kind == PARENT_KEY && !definition->parent_is_implied;
+}
+
 /* A cycle is reported at the same member whichever one it was entered by. */
 static bool is_better_place(const struct task *a, const struct task *b)
 {
-    bool a_names_parent = a->stands && !a->layer->definition->parent_is_implied;
-    bool b_names_parent = b->stands && !b->layer->definition->parent_is_implied;
-    if (a_names_parent != b_names_parent)
-        return a_names_parent;
+    if (names_parent(a) != names_parent(b))
+        return names_parent(a);
     int order = item_compare(&a->entry, &b->entry);
     return order ? order < 0 : a->layer > b->layer;
 }
@@ -160,8 +164,13 @@ static struct problem *describe_cycle(const struct task *cycle, size_t count, si
 {
     const struct definition *definition = cycle[first].layer->definition;
     struct buffer chain = { 0 };
-    for (size_t i = 0; i < count && i < CYCLE_MEMBERS_NAMED; i++)
-        buffer_format(&chain, "%s -> ", cycle[(first + i) % count].layer->definition->key);
+    for (size_t i = 0; i < count && i < CYCLE_MEMBERS_NAMED; i++) {
+        const struct layer *member = cycle[(first + i) % count].layer;
+        buffer_add_string(&chain, member->definition->key);
+        if (!text_equal(layer_pack(member), layer_pack(cycle[first].layer)))
+            buffer_format(&chain, " (in %s)", layer_pack(member).data);
+        buffer_add_string(&chain, " -> ");
+    }
     if (count > CYCLE_MEMBERS_NAMED)
         buffer_format(&chain, "(%zu more) -> ", count - CYCLE_MEMBERS_NAMED);
     const char *at = definition_parent_token(definition);

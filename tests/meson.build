@@ -1,0 +1,21 @@
+cmocka = dependency('cmocka', required: false)
+if not cmocka.found()
+  subdir_done()
+endif
+
+support = static_library('support', 'support/world.c', dependencies: [server, cmocka])
+
+foreach name : [
+  'codecs/test_json',
+  'codecs/test_names',
+  'codecs/test_table',
+  'config/test_config',
+  'server/test_request',
+  'store/test_contained',
+  'store/test_failure',
+  'store/test_inheritance',
+  'store/test_rebuild',
+]
+  program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: [server, cmocka])
+  test(name, program, timeout: 300)
+endforeach

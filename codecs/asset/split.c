@@ -112,7 +112,7 @@ static void add_child(struct splitter *splitter, const struct field_rule *rule, 
             definition_problem(root, PROBLEM_LIMIT, body.data, NULL,
                                "more than %zu inline assets in one file (limits.inline_assets)",
                                limits->inline_assets);
-    } else if (memchr(key.data, '\0', key.length)) {
+    } else if (strlen(buffer_string(&key)) < key.length) {
         splitter->failure = definition_problem(root, PROBLEM_ENCODING, body.data, NULL,
                                                "this inline asset's key would contain \\u0000");
     } else {

@@ -19,6 +19,12 @@ bool text_is(struct text text, const char *keyword)
     return !keyword[text.length];
 }
 
+bool text_ends_in(struct text text, const char *extension)
+{
+    size_t length = strlen(extension);
+    return text.length > length && text_is(text_from(text, text.length - length), extension);
+}
+
 bool text_starts_with(struct text text, struct text prefix)
 {
     return text.length >= prefix.length &&
@@ -56,6 +62,12 @@ struct text text_cut(struct text *rest, char separator)
     const char *found = piece.length ? memchr(piece.data, separator, piece.length) : NULL;
     *rest = found ? text_between(found + 1, text_end(piece)) : NO_TEXT;
     return found ? text_between(piece.data, found) : piece;
+}
+
+struct text text_last_step(struct text path)
+{
+    const char *slash = path.length ? memrchr(path.data, '/', path.length) : NULL;
+    return slash ? text_between(slash + 1, text_end(path)) : path;
 }
 
 bool text_to_integer(struct text text, int64_t *out)

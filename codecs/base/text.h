@@ -37,9 +37,15 @@ static inline struct text text_from(struct text text, size_t offset)
     return (struct text){ text.data + offset, text.length - offset };
 }
 
+static inline bool text_is_empty(struct text text)
+{
+    return !text.length || !text.data;
+}
+
 static inline bool text_equal(struct text a, struct text b)
 {
-    return a.length == b.length && (!a.length || memcmp(a.data, b.data, a.length) == 0);
+    return a.length == b.length &&
+           (text_is_empty(a) || text_is_empty(b) || memcmp(a.data, b.data, a.length) == 0);
 }
 
 static inline char ascii_lower(char c)
@@ -53,8 +59,10 @@ static inline bool ascii_is_digit(char c)
 }
 
 int text_compare(struct text a, struct text b);
-/* Ignores ASCII case: for keywords, not for keys. */
+/* These two ignore ASCII case: for keywords and extensions, not for keys. */
 bool text_is(struct text text, const char *keyword);
+bool text_ends_in(struct text text, const char *extension);
+
 bool text_starts_with(struct text text, struct text prefix);
 bool text_ends_with(struct text text, struct text suffix);
 bool text_contains(struct text text, struct text part);
@@ -62,6 +70,9 @@ struct text text_trim(struct text text);
 
 /* Takes what stands before the next `separator` off `rest`. After the last piece, rest is none. */
 struct text text_cut(struct text *rest, char separator);
+
+/* What follows the last slash. */
+struct text text_last_step(struct text path);
 
 /* The whole text must be a decimal integer that fits. */
 bool text_to_integer(struct text text, int64_t *out);

@@ -43,7 +43,7 @@ static struct position take_position(const struct blob *layout, struct json_mark
 struct position json_locate(const struct json_document *document, struct json_mark *mark,
                             const char *at)
 {
-    struct text json = blob_text(document->json);
+    struct text json = { document->json->data, document->json->length };
     if (at < json.data + mark->json_offset)
         *mark = (struct json_mark){ 0 };
     const char *token = json.data + mark->json_offset;

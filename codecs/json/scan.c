@@ -108,7 +108,7 @@ void json_unescape(struct buffer *out, struct text escaped)
             char digits[] = { escaped.data[3], escaped.data[4], '\0' };
             buffer_add_char(out, (char)strtol(digits, NULL, 16));
         } else {
-            buffer_add_char(out, letter ? meanings[letter - letters] : c);
+            buffer_add_char(out, (char)(letter ? meanings[letter - letters] : c));
         }
         escaped = text_from(escaped, c == 'u' ? 5 : 1);
     }

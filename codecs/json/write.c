@@ -150,8 +150,8 @@ void json_write_double(struct buffer *out, double value)
 
     /* Fifteen digits survive the round trip, except among the subnormal numbers. */
     char printed[32];
-    for (int decimals = isnormal(value) ? 14 : 1; decimals <= 16; decimals++) {
-        snprintf(printed, sizeof printed, "%.*e", decimals, value);
+    for (int decimals = isnormal(value) ? 14 : 0; decimals <= 16; decimals++) {
+        snprintf(printed, sizeof printed, "%#.*e", decimals, value);
         if (strtod(printed, NULL) == value)
             break;
     }

@@ -30,7 +30,7 @@ enum exit_status run_help(struct invocation *invocation)
     struct buffer out = { 0 };
     if (!name || subcommand_find(name))
         usage_write(&out, name ? subcommand_find(name) : NULL);
-    for (size_t i = 0; !out.length && i < COUNT_OF(topics); i++) {
+    for (size_t i = 0; name && !out.length && i < COUNT_OF(topics); i++) {
         if (strcmp(name, topics[i].name) != 0)
             continue;
         buffer_format(&out, "# %s\n\nThis page is the output of `assetd help %s`.\n",

@@ -247,7 +247,7 @@ void client_run(struct client *client)
         take_leave(client);
     if (client->phase == CLIENT_CLOSED)
         return;
-    if (was_backed_up && !client->sending.data)
+    if (was_backed_up && !is_backed_up(client))
         clients_schedule(clients, client);
     if (was_backed_up || client->phase != CLIENT_OPEN)
         clients_start_sweeping(clients);

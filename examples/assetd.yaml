@@ -1,0 +1,55 @@
+# Hearthvale, a small game: its base pack, and two mods. README.md says which file shows which rule.
+packs: [base]
+mods: [mods]
+
+stores:
+  Sound:
+    path: Sounds
+
+  Action:
+    path: Actions
+    loads_after: [Sound]
+    fields:
+      Sound: {ref: Sound}
+      <Give>.Item: {ref: Item, missing: warn}
+      <Sequence>.Steps[]: {contains: Action}
+
+  Loot:
+    path: Loot
+    fields:
+      Rolls: {merge: replace}
+      Rolls.{key}: {ref: Item, missing: warn}
+
+  Block:
+    path: Blocks
+    indexed: true
+    builtin:
+      Air: {Solid: false}
+      Unknown: {Solid: true, Hardness: 1}
+    placeholder: Unknown
+    loads_after: [Sound, Loot]
+    fields:
+      Texture: {file: true}
+      Sounds: {merge: by-key}
+      Sounds.*.Sound: {ref: Sound}
+      Loot: {contains: Loot, mode: inherit-id}
+      States.*: {contains: Block, mode: inject-parent}
+
+  Recipe:
+    path: Recipes
+    loads_after: [Item]
+    fields:
+      Inputs.{key}: {ref: Item}
+      Output: {ref: Item}
+
+  Item:
+    path: Items
+    loads_after: [Block, Action]
+    fields:
+      Block: {contains: Block, mode: inherit-id-and-parent}
+      OnUse: {contains: Action}
+      Rarity: {inherit: false}
+      Recipe:
+        inherit: false
+        generates: {store: Recipe, key: "${key}_Recipe", set: {Output: "${key}"}}
+      Recipe.Inputs.{key}: {ref: Item}

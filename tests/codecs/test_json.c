@@ -1,0 +1,225 @@
+#include "codecs/json/decode.h"
+#include "codecs/json/path.h"
+#include "codecs/json/scan.h"
+#include "codecs/json/write.h"
+#include "tests/support/check.h"
+
+#include <math.h>
+
+struct decoded {
+    struct json_document document;
+    problem_list problems;
+};
+
+static struct decoded decode(struct text bytes)
+{
+    struct decoded decoded = { 0 };
+    json_decode(bytes, (struct json_dialect){ .max_depth = 4 }, (struct place){ .file = "x.json" },
+                &decoded.document, &decoded.problems);
+    return decoded;
+}
+
+static void decoded_clear(struct decoded *decoded)
+{
+    json_document_clear(&decoded->document);
+    shared_list_clear(&decoded->problems);
+}
+
+/* The JSON, then each problem's code and position. */
+static void assert_decodes(struct text bytes, const char *expected)
+{
+    struct decoded decoded = decode(bytes);
+    struct buffer seen = { 0 };
+    buffer_add(&seen, blob_text(decoded.document.json));
+    list_each (problem, &decoded.problems)
+        buffer_format(&seen, " %s@%u:%u", problem_kinds[(*problem)->code].name,
+                      (*problem)->position.line, (*problem)->position.column);
+    assert_buffer(&seen, expected);
+    decoded_clear(&decoded);
+}
+
+TEST(numbers_take_their_shortest_form)
+{
+    assert_decodes(
+        TEXT("{\"a\": [0.1, 2.0, 1e3, 1.50, -0.0, 1e-7, 1e21, 5e-324, 0.30000000000000004]}"),
+        "{\"a\":[0.1,2.0,1000.0,1.5,-0.0,1e-7,1e21,5e-324,0.30000000000000004]}");
+    assert_decodes(TEXT("{\"a\": [9223372036854775807, -9223372036854775808]}"),
+                   "{\"a\":[9223372036854775807,-9223372036854775808]}");
+    assert_decodes(TEXT("{\"a\": 9223372036854775808}"),
+                   "{\"a\":9.223372036854776e18} number-rounded@1:7");
+}
+
+TEST(every_double_reads_back_the_same)
+{
+    uint64_t seed = 2;
+    struct buffer out = { 0 };
+    for (int i = 0; i < 50000; i++) {
+        uint64_t bits = random_next(&seed);
+        double value = (double)(bits % 10000000) / pow(10, i % 9);
+        if (i % 2)
+            memcpy(&value, &bits, sizeof value);
+        if (!isfinite(value))
+            continue;
+        out.length = 0;
+        json_write_double(&out, value);
+        if (strtod(buffer_string(&out), NULL) != value || !strpbrk(out.data, ".e"))
+            fail_msg("%.17g was written as %s", value, out.data);
+    }
+    buffer_clear(&out);
+}
+
+TEST(what_people_and_the_game_write_is_accepted)
+{
+    assert_decodes(
+        TEXT("// note\n{\"a\": [True, FALSE, Null,], /* b */ \"b\": [+1, 007, 1., -02.5],}"),
+        "{\"a\":[true,false,null],\"b\":[1,7,1.0,-2.5]}");
+    assert_decodes(TEXT("{\u2003\"a\": \"// \\u00e9\\/\\u0000\"}"),
+                   "{\"a\":\"// \u00e9/\\u0000\"}");
+    assert_decodes(TEXT("{\"a\": 1}\n}"), "{\"a\":1} trailing-text@2:1");
+}
+
+TEST(wide_encodings_are_converted)
+{
+    assert_decodes(TEXT("\xef\xbb\xbf{}"), "{}");
+    assert_decodes(TEXT("\xff\xfe{\0\"\0\x3d\xd8\0\xde\"\0:\0\x31\0}\0"), "{\"\U0001F600\":1}");
+    assert_decodes(TEXT("\0{\0}"), "{}");
+    assert_decodes(TEXT("\xff\xfe\0\0{\0\0\0}\0\0\0"), "{}");
+    assert_decodes(TEXT("{\n \"caf\xe9\": 1}"), " encoding@2:6");
+}
+
+TEST(of_two_members_the_last_wins_but_the_first_parent)
+{
+    assert_decodes(TEXT("{\"a\": 1, \"Parent\": \"x\",\n\"\\u0061\": 2, \"Parent\": \"y\"}"),
+                   "{\"Parent\":\"x\",\"a\":2} duplicate-member@1:2 duplicate-member@2:14");
+}
+
+TEST(a_syntax_error_gives_its_place_and_cause)
+{
+    static const struct {
+        const char *text;
+        uint32_t line, column;
+        const char *advice;
+    } cases[] = {
+        { "", 1, 1, "empty" },
+        { "{\"a\": 1\r\n \"b\": 2}", 2, 2, "comma" },
+        { "{\"\u00e9\": [1 2]}", 1, 10, "comma" },
+        { "{a: 1}", 1, 2, "double quotes" },
+        { "{\"a\": 'b'}", 1, 7, "single" },
+        { "{\"a\": \u201cb\u201d}", 1, 7, "curly" },
+        { "{\"a\":\u00a01}", 1, 6, "no-break" },
+        { "{\"a\": \"b\n}", 1, 7, "not closed" },
+        { "{\"a\": \"C:\\dir\"}", 1, 7, "backslash" },
+        { "{\"a\": NaN}", 1, 7, "NaN" },
+        { "{\"a\": 1e999}", 1, 7, "too large" },
+        { "{\"a\": }", 1, 7, "expected a value" },
+        { "{\"a\" 1}", 1, 6, "':'" },
+        { "{\"a\": [1}", 1, 9, "']'" },
+        { "{\"a\": [,]}", 1, 8, "expected a value" },
+        { "{\n\"a\": 1,", 2, 7, "ends" },
+        { "{ /* open", 1, 3, "never closed" },
+        { "\n [1]", 2, 2, "an array" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct decoded decoded = decode(text_of(cases[i].text));
+        const struct problem *problem = decoded.problems.items[0];
+        assert_int_equal(problem->code, PROBLEM_SYNTAX);
+        if (problem->position.line != cases[i].line ||
+            problem->position.column != cases[i].column ||
+            !strstr(problem->message, cases[i].advice))
+            fail_msg("%s gave %u:%u %s", cases[i].text, problem->position.line,
+                     problem->position.column, problem->message);
+        decoded_clear(&decoded);
+    }
+}
+
+TEST(nesting_is_limited)
+{
+    assert_decodes(TEXT("{\"a\": [[[]]]}"), "{\"a\":[[[]]]}");
+    assert_decodes(TEXT("{\"a\": [[[[]]]]}"), " limit@1:10");
+}
+
+TEST(a_value_keeps_its_position_through_every_rewrite)
+{
+    struct decoded decoded =
+        decode(TEXT("{\"x\": {\"gone\": 1}, /* \u00e9 */ \"n\": 1.50,\r"
+                    "  \"x\": +2,\n\t\"\u00e9\": \"\\u0041\", \"last\": true}"));
+    struct text json = blob_text(decoded.document.json);
+    struct json_mark mark = { 0 };
+    struct position last =
+        json_locate(&decoded.document, &mark, json_member(json, TEXT("last")).data);
+    struct position earlier =
+        json_locate(&decoded.document, &mark, json_member(json, TEXT("n")).data);
+    assert_memory_equal(&last, (&(struct position){ 3, 25 }), sizeof last);
+    assert_memory_equal(&earlier, (&(struct position){ 1, 33 }), sizeof last);
+    decoded_clear(&decoded);
+}
+
+TEST(mangled_files_decode_to_stable_json_or_an_error)
+{
+    static const char pieces[] = "{}[],:\"\\/* \n+-.0e1tT\xc3\xa9";
+    uint64_t seed = 3;
+    for (int i = 0; i < 30000; i++) {
+        char text[] =
+            "{\"a\": [1.5, \"x\\n\", {\"a\": true}], // c\n \"b\": {\"a\": null, \"c\": -0}}";
+        for (size_t changes = 1 + random_below(&seed, 3); changes--;)
+            text[random_below(&seed, sizeof text - 1)] = pieces[random_below(&seed, sizeof pieces)];
+        struct decoded decoded = decode((struct text){ text, sizeof text - 1 });
+        if (decoded.document.json)
+            assert_decodes(blob_text(decoded.document.json), decoded.document.json->data);
+        else
+            assert_true(decoded.problems.count && decoded.problems.items[0]->position.line);
+        decoded_clear(&decoded);
+    }
+}
+
+TEST(paths_select_as_in_redisjson)
+{
+    static const char *const cases[][2] = {
+        { "$.A.B[0]", "1 " },
+        { "A.B[-1]", "{\"C\":4} " },
+        { "$.A.B[7]", "" },
+        { "$.A.B[0:2]", "1 2 " },
+        { "$.A.B[::2]", "1 {\"C\":4} " },
+        { "$.A.B[1,0]", "2 1 " },
+        { "$..C", "5 4 " },
+        { "$['x.y']", "6 " },
+        { "$.A.*[0]", "1 " },
+        { ".[\"C\"]", "5 " },
+        { "$.C.D", "" },
+        { "$.A[", NULL },
+        { "$A", NULL },
+        { "$.A.B[?(@>1)]", NULL },
+    };
+    struct text json = TEXT("{\"A\":{\"B\":[1,2,{\"C\":4}]},\"C\":5,\"x.y\":6}");
+    text_list matches = { 0 };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct error error = { 0 };
+        struct buffer seen = { 0 };
+        assert_int_equal(json_path_select(json, text_of(cases[i][0]), &matches, &error),
+                         cases[i][1] != NULL);
+        error_clear(&error);
+        if (!cases[i][1])
+            continue;
+        list_each (match, &matches)
+            buffer_format(&seen, "%.*s ", TEXT_SHOWN(*match));
+        assert_buffer(&seen, cases[i][1]);
+    }
+    list_clear(&matches);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(numbers_take_their_shortest_form),
+        cmocka_unit_test(every_double_reads_back_the_same),
+        cmocka_unit_test(what_people_and_the_game_write_is_accepted),
+        cmocka_unit_test(wide_encodings_are_converted),
+        cmocka_unit_test(of_two_members_the_last_wins_but_the_first_parent),
+        cmocka_unit_test(a_syntax_error_gives_its_place_and_cause),
+        cmocka_unit_test(nesting_is_limited),
+        cmocka_unit_test(a_value_keeps_its_position_through_every_rewrite),
+        cmocka_unit_test(mangled_files_decode_to_stable_json_or_an_error),
+        cmocka_unit_test(paths_select_as_in_redisjson),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,27 @@
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import SHARED, Game  # noqa: E402 (after the line above, to get its assertions explained)
+
+
+@pytest.fixture
+def game():
+    # Not tmp_path, whose long names would not fit a socket's 107 bytes.
+    game = Game(Path(tempfile.mkdtemp(prefix="assetd")))
+    yield game
+    for daemon in game.daemons:
+        if not daemon.process.stderr.closed:
+            daemon.stop()
+    shutil.rmtree(game.folder)
+
+
+@pytest.fixture
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the shared test data is absent")
+    return SHARED

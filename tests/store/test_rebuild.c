@@ -1,0 +1,175 @@
+/* A build redoes only what it thinks has changed. These hold it against a cold build, on a handful
+ * of keys that inherit from, contain and refer to each other in every way. */
+#include "store/report.h"
+#include "tests/support/world.h"
+
+#define PICK(seed, ...) \
+    ((const char *[]){  \
+        __VA_ARGS__ })[random_below(seed, COUNT_OF(((const char *[]){ __VA_ARGS__ })))]
+
+static void write_body(struct buffer *json, uint64_t *seed, const char *store, int depth);
+
+static void write_inline(struct buffer *json, uint64_t *seed, const char *before, const char *store,
+                         int depth, const char *after)
+{
+    if (depth >= 2 || random_below(seed, 3))
+        return;
+    buffer_add_string(json, before);
+    write_body(json, seed, store, depth + 1);
+    buffer_add_string(json, after);
+}
+
+static void write_body(struct buffer *json, uint64_t *seed, const char *store, int depth)
+{
+    buffer_format(json, "{'N%zu':%zu", random_below(seed, 4), random_below(seed, 3));
+    if (random_below(seed, 5) < 2)
+        buffer_format(json, ",'Parent':'%s'",
+                      PICK(seed, "A", "b", "C", "D", "super", "super", "*A_States_X", "*B_Next"));
+    if (!random_below(seed, 4))
+        buffer_format(json, ",'Tags':{'T':['%s']}", PICK(seed, "x", "y"));
+    if (strcmp(store, "Block") == 0) {
+        if (!random_below(seed, 4))
+            buffer_add_string(json, PICK(seed, ",'Sound':'A'", ",'Drops':[{'Item':'*B_States_X'}]",
+                                         ",'Loot':'C'"));
+        else
+            write_inline(json, seed, ",'Loot':", "Loot", depth, "");
+        write_inline(json, seed, ",'States':{'X':", "Block", depth, "}");
+    } else if (strcmp(store, "Item") == 0) {
+        write_inline(json, seed, ",'Block':", "Block", depth, "");
+        write_inline(json, seed, ",'States':{'X':", "Item", depth, "}");
+        write_inline(json, seed, ",'Recipe':", "Recipe", depth, "");
+    } else if (strcmp(store, "Step") == 0) {
+        buffer_add_string(json,
+                          PICK(seed, "", "", ",'Type':'Charge'", ",'Type':'Play','What':'B'"));
+        write_inline(json, seed, ",'Next':{'Next':", "Step", depth, "}");
+    }
+    buffer_add_char(json, '}');
+}
+
+static void edit_at_random(struct world *world, uint64_t *seed)
+{
+    if (!random_below(seed, 25)) {
+        char **first = &world->packs.items[random_below(seed, 2)];
+        char *swapped = first[0];
+        first[0] = first[1];
+        first[1] = swapped;
+        return;
+    }
+    const char *store = PICK(seed, "Block", "Block", "Item", "Item", "Step", "Sound");
+    char *address = xformat("%s:%s", store, PICK(seed, "A", "B", "C", "D", "sub/a"));
+    struct buffer json = { 0 };
+    write_body(&json, seed, store, 0);
+    size_t fate = random_below(seed, 10);
+    json.length -= fate == 0;
+    world_put(world, PICK(seed, "base", "a", "b"), address,
+              fate >= 6 ? NULL : buffer_string(&json));
+    buffer_clear(&json);
+    free(address);
+}
+
+static char *describe(const struct registry *registry)
+{
+    struct buffer text = { 0 };
+    entry_list entries = { 0 };
+    registry_list(registry, &entries);
+    assert_int_equal(entries.count, registry->served_count);
+    list_each (entry, &entries) {
+        const struct store *store = &registry->stores[(*entry)->id->store];
+        entry_write_address(&text, *entry);
+        buffer_format(
+            &text, " %s %s incomplete=%d tagged=%d of %zu\n", layer_pack((*entry)->served).data,
+            (*entry)->value.data, (*entry)->served->resolved.is_incomplete,
+            table_find_like(store_tagged(registry, store, TEXT("T=x")), &(*entry)->item) == *entry,
+            store_tagged(registry, store, TEXT("T=x"))->count);
+    }
+    struct report report = { 0 };
+    report_all(&report, registry, true);
+    assert_int_equal(report.findings.count, registry->problem_counts[SEVERITY_ERROR] +
+                                                registry->problem_counts[SEVERITY_WARNING]);
+    list_each (finding, &report.findings) {
+        finding_write_line(&text, finding);
+        buffer_add_char(&text, '\n');
+    }
+    report_clear(&report);
+    list_clear(&entries);
+    return buffer_take(&text);
+}
+
+static void assert_equal_to_cold(struct world *world)
+{
+    struct registry *cold = world_build_cold(world);
+    char *live_text = describe(world->registry);
+    char *cold_text = describe(cold);
+    for (struct text live = text_of(live_text), fresh = text_of(cold_text);
+         live.data || fresh.data;) {
+        struct text live_line = text_cut(&live, '\n');
+        struct text cold_line = text_cut(&fresh, '\n');
+        if (!text_equal(live_line, cold_line))
+            fail_msg("\nlive: %.*s\ncold: %.*s", TEXT_SHOWN(live_line), TEXT_SHOWN(cold_line));
+    }
+    free(live_text);
+    free(cold_text);
+    shared_unref(cold);
+}
+
+static void assert_unflagged_equal_to_cold(struct world *world)
+{
+    struct registry *cold = world_build_cold(world);
+    entry_list entries = { 0 };
+    registry_list(world->registry, &entries);
+    list_each (entry, &entries) {
+        const struct entry *fresh = registry_find(cold, (*entry)->id);
+        if (!(*entry)->served->resolved.is_stale)
+            assert_string_equal((*entry)->value.data,
+                                fresh && fresh->served ? fresh->value.data : "nil");
+    }
+    list_clear(&entries);
+    shared_unref(cold);
+}
+
+static void run_edits(const char *settings, uint64_t seed, void (*verify)(struct world *world))
+{
+    struct world *world = world_new(settings);
+    for (int round = 0; round < 1500; round++) {
+        for (size_t edits = 1 + random_below(&seed, 3); edits--;)
+            edit_at_random(world, &seed);
+        world_commit(world);
+        verify(world);
+    }
+    /* With every file gone, nothing of them may be left anywhere. */
+    while (world->sources.count > 2) {
+        const struct source *last = world->sources.items[world->sources.count - 1];
+        list_add(&world->edits.retired, last);
+        world->sources.count--;
+    }
+    const struct registry *registry = world_commit(world);
+    assert_int_equal(registry->served_count, 2);
+    assert_int_equal(registry->heirs.count + registry->referrers.count + registry->troubled.count,
+                     0);
+    world_free(world);
+}
+
+TEST(after_any_edits_a_dropping_registry_equals_a_cold_one)
+{
+    run_edits("on_error: drop", 1, assert_equal_to_cold);
+}
+
+TEST(and_so_does_a_partial_one)
+{
+    run_edits("on_error: drop\npartial: true", 2, assert_equal_to_cold);
+}
+
+TEST(a_keeping_registry_differs_only_where_it_says_stale)
+{
+    run_edits("on_error: keep", 3, assert_unflagged_equal_to_cold);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(after_any_edits_a_dropping_registry_equals_a_cold_one),
+        cmocka_unit_test(and_so_does_a_partial_one),
+        cmocka_unit_test(a_keeping_registry_differs_only_where_it_says_stale),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

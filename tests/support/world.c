@@ -1,0 +1,220 @@
+#include "tests/support/world.h"
+
+#include "store/report.h"
+
+static const char stores[] = "stores:\n"
+                             "  Sound: {path: Sounds}\n"
+                             "  Loot: {path: Loot}\n"
+                             "  Recipe: {path: Recipes}\n"
+                             "  Step:\n"
+                             "    path: Steps\n"
+                             "    fields:\n"
+                             "      Next: {contains: Step}\n"
+                             "      <Charge>.Next.*: {contains: Step}\n"
+                             "      <Chain>.Next[]: {contains: Step}\n"
+                             "      <Play>.What: {ref: Sound}\n"
+                             "      Tree.Sound: {ref: Sound}\n"
+                             "      Tree.Branches[]: {same_as: Tree}\n"
+                             "  Block:\n"
+                             "    path: Blocks\n"
+                             "    indexed: true\n"
+                             "    builtin: {Unknown: {Solid: true}, Empty: {}}\n"
+                             "    placeholder: Unknown\n"
+                             "    fields:\n"
+                             "      Sound: {ref: Sound}\n"
+                             "      Drops[].Item: {ref: Item, missing: warn}\n"
+                             "      Echoes.{key}: {ref: Sound, missing: error, up_to: .}\n"
+                             "      States.*: {contains: Block, mode: inject-parent}\n"
+                             "      Loot: {contains: Loot, mode: inherit-id}\n"
+                             "      Texture: {file: true}\n"
+                             "      Quality: {inherit: false}\n"
+                             "      Light.Flicker: {inherit: false}\n"
+                             "      Animations: {merge: by-key}\n"
+                             "      Box: {merge: replace}\n"
+                             "  Item:\n"
+                             "    path: Items\n"
+                             "    loads_after: [Block]\n"
+                             "    fields:\n"
+                             "      Block: {contains: Block, mode: inherit-id-and-parent}\n"
+                             "      States.*: {contains: Item, mode: inject-parent}\n"
+                             "      Uses[]: {contains: Step}\n"
+                             "      Recipe:\n"
+                             "        generates: {store: Recipe, key: '${key}_R', set: {For: "
+                             "'${key}'}, defaults: {N: '${Count|1}'}}\n";
+
+static void swap_quotes(char *text)
+{
+    for (; *text; text++)
+        *text = (char)(*text == '\'' ? '"' : *text == '"' ? '\'' : *text);
+}
+
+static void add_source(struct world *world, const struct source_origin *origin, const char *json)
+{
+    const struct source *source = source_decode(origin, text_of(json));
+    list_add(&world->sources, source);
+    list_add(&world->edits.added, shared_ref(source));
+}
+
+struct world *world_new(const char *settings)
+{
+    struct world *world = xcalloc(1, sizeof *world);
+    struct error error = { 0 };
+    char *yaml = xformat("%s%s", stores, settings);
+    world->config = config_parse(&(struct config_request){ 0 }, text_of(yaml), &error);
+    free(yaml);
+    if (!world->config) {
+        print_error("%s\n", error.message);
+        abort();
+    }
+    const struct ruleset *rules = world->config->rules;
+    world->registry = registry_new(rules);
+    for (struct text names = TEXT("base a b"); names.data;)
+        list_add(&world->packs, text_copy(text_cut(&names, ' ')));
+    struct blob *pack = blob_new(TEXT(BUILTIN_PACK));
+    list_each (type, &rules->load_order)
+        list_each (builtin, &(*type)->builtins)
+            add_source(world,
+                       &(struct source_origin){ rules, *type, pack, NULL, text_of(builtin->key) },
+                       builtin->json);
+    shared_unref(pack);
+    return world;
+}
+
+void world_free(struct world *world)
+{
+    shared_unref(world->config);
+    shared_unref(world->registry);
+    shared_unref(world->changes);
+    edits_clear(&world->edits);
+    string_list_clear(&world->packs);
+    shared_list_clear(&world->sources);
+    buffer_clear(&world->answer);
+    free(world);
+}
+
+static const struct source *take_file(source_list *sources, const char *file)
+{
+    list_each (source, sources) {
+        const struct source *found = *source;
+        if (text_equal(text_of(found->file), text_of(file))) {
+            *source = sources->items[--sources->count];
+            return found;
+        }
+    }
+    return NULL;
+}
+
+void world_put(struct world *world, const char *pack, const char *address, const char *json)
+{
+    char *file = xformat("%s/%s", pack, address);
+    const struct source *old = take_file(&world->sources, file);
+    const struct source *never_built = take_file(&world->edits.added, file);
+    if (old && !never_built)
+        list_add(&world->edits.retired, shared_ref(old));
+    shared_unref(old);
+    shared_unref(never_built);
+    if (json) {
+        struct text key = text_of(address);
+        struct source_origin origin = { world->config->rules,
+                                        ruleset_find(world->config->rules, text_cut(&key, ':')),
+                                        blob_new(text_of(pack)), file, key };
+        if (strchr(key.data, '/'))
+            text_cut(&origin.key, '/');
+        char *quoted = xstrdup(json);
+        swap_quotes(quoted);
+        add_source(world, &origin, quoted);
+        free(quoted);
+        shared_unref(origin.pack);
+    }
+    free(file);
+}
+
+static struct change_set *build(const struct world *world, const struct registry *live,
+                                struct edits *edits)
+{
+    edits->packs = pack_order_new();
+    list_each (name, &world->packs)
+        pack_order_add(edits->packs, *name, *name);
+    struct change_set *changes = change_set_build(live, edits);
+    edits_clear(edits);
+    return changes;
+}
+
+const struct registry *world_commit(struct world *world)
+{
+    shared_unref(world->changes);
+    world->changes = build(world, world->registry, &world->edits);
+    shared_unref(world->registry);
+    world->registry = shared_ref(world->changes->next);
+    return world->registry;
+}
+
+struct registry *world_build_cold(struct world *world)
+{
+    struct edits edits = { 0 };
+    list_each (source, &world->sources)
+        list_add(&edits.added, shared_ref(*source));
+    struct registry *empty = registry_new(world->config->rules);
+    struct change_set *changes = build(world, empty, &edits);
+    struct registry *cold = shared_ref(changes->next);
+    shared_unref(changes);
+    shared_unref(empty);
+    return cold;
+}
+
+static const struct registry *current(struct world *world)
+{
+    const struct edits *edits = &world->edits;
+    world->answer.length = 0;
+    if (edits->added.count || edits->retired.count || edits->files_added.count ||
+        edits->files_removed.count)
+        world_commit(world);
+    return world->registry;
+}
+
+const struct entry *world_entry(struct world *world, const char *address)
+{
+    const struct registry *registry = current(world);
+    struct text key = text_of(address);
+    const struct store_type *type = ruleset_find(registry->rules, text_cut(&key, ':'));
+    return store_find(&registry->stores[type->number], key);
+}
+
+const char *world_value(struct world *world, const char *address)
+{
+    const struct entry *entry = world_entry(world, address);
+    if (!entry || !entry->served)
+        return "nil";
+    const struct resolved *resolved = &entry->served->resolved;
+    buffer_format(&world->answer, "%s%s%s", entry->value.data, resolved->is_stale ? " stale" : "",
+                  resolved->is_incomplete ? " incomplete" : "");
+    swap_quotes((char *)buffer_string(&world->answer));
+    return world->answer.data;
+}
+
+const char *world_problems(struct world *world)
+{
+    struct report report = { 0 };
+    report_all(&report, current(world), true);
+    list_each (finding, &report.findings) {
+        const struct problem *problem = finding->problem;
+        buffer_format(&world->answer, "%s%s%s %s", world->answer.length ? ", " : "",
+                      problem->severity == SEVERITY_ERROR ? "" : "warning ",
+                      problem_kinds[problem->code].name, problem->address);
+        if (finding->affected.count)
+            buffer_format(&world->answer, "+%zu", finding->affected.count);
+    }
+    report_clear(&report);
+    return buffer_string(&world->answer);
+}
+
+const char *world_addresses(struct world *world, const entry_list *entries)
+{
+    world->answer.length = 0;
+    list_each (entry, entries) {
+        if (world->answer.length)
+            buffer_add_char(&world->answer, ' ');
+        entry_write_address(&world->answer, *entry);
+    }
+    return buffer_string(&world->answer);
+}
