@@ -123,10 +123,12 @@ static bool check_packs(const struct config *config, const struct config_request
                              listed->origin ? listed->origin : "", listed->origin ? ": " : "",
                              listed->path, fault);
     }
-    list_each (path, &request->mods) {
-        int failure = stat(*path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+    for (size_t i = config->packs.mods.count - request->mods.count; i < config->packs.mods.count;
+         i++) {
+        const char *path = config->packs.mods.items[i];
+        int failure = stat(path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
         if (failure)
-            return error_set(error, "cannot find the mods folder %s: %s", *path,
+            return error_set(error, "cannot find the mods folder %s: %s", path,
                              errno_text(failure));
     }
     return true;

@@ -17,9 +17,7 @@ static bool fail_unknown(struct yaml_file *file, const yaml_node_t *key,
         suggestion_offer(&nearest, setting->name);
     struct buffer message = { 0 };
     buffer_format(&message, "unknown setting \"%.*s\"", TEXT_SHOWN(nearest.wanted));
-    if (text_contains(nearest.wanted, TEXT("\u00a0")))
-        buffer_add_string(&message, ", which has a no-break space (U+00A0)");
-    else if (text_contains(nearest.wanted, TEXT(":")))
+    if (text_contains(nearest.wanted, TEXT(":")))
         buffer_add_string(&message, "; a colon needs a space after it");
     suggestion_append(&nearest, &message);
     yaml_fail(file, key, "%s", buffer_string(&message));

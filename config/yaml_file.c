@@ -22,6 +22,8 @@ bool yaml_fail(struct yaml_file *file, const yaml_node_t *node, const char *form
     va_start(arguments, format);
     char *message = xvformat(format, arguments);
     va_end(arguments);
+    if (text_contains(yaml_text(node), TEXT("\u00a0")))
+        string_replace(&message, xformat("%s; this has a no-break space (U+00A0)", message));
     fail_at(file, node->start_mark, message);
     free(message);
     return false;

@@ -54,7 +54,7 @@ static bool is_printable(int32_t c)
 
 void buffer_add_printable(struct buffer *buffer, struct text text)
 {
-    while (text.length) {
+    while (!text_is_empty(text)) {
         int32_t c;
         utf8proc_ssize_t width =
             utf8proc_iterate((const uint8_t *)text.data, (utf8proc_ssize_t)text.length, &c);

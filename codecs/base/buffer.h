@@ -22,7 +22,7 @@ static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
 
 static inline void buffer_add(struct buffer *buffer, struct text text)
 {
-    if (text_is_empty(text))
+    if (!text.length || !text.data)
         return;
     memcpy(buffer_reserve(buffer, text.length), text.data, text.length);
     buffer->length += text.length;

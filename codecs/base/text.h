@@ -45,7 +45,7 @@ static inline bool text_is_empty(struct text text)
 static inline bool text_equal(struct text a, struct text b)
 {
     return a.length == b.length &&
-           (text_is_empty(a) || text_is_empty(b) || memcmp(a.data, b.data, a.length) == 0);
+           (!a.length || !a.data || !b.data || memcmp(a.data, b.data, a.length) == 0);
 }
 
 static inline char ascii_lower(char c)
