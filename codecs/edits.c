@@ -28,12 +28,24 @@ struct pack_info *pack_order_add(struct pack_order *order, const char *name, con
     return table_adopt(&order->by_name, pack);
 }
 
+struct pack_order *pack_order_new_from_disk(const struct pack_order *other)
+{
+    struct pack_order *order = pack_order_new();
+    list_each (pack, &other->packs) {
+        if ((*pack)->path) {
+            list_add(&order->packs, *pack);
+            table_put(&order->by_name, *pack);
+        }
+    }
+    return order;
+}
+
 const struct pack_info *pack_order_find(const struct pack_order *order, struct text name)
 {
     return table_find(&order->by_name, name);
 }
 
-static bool packs_equal(const struct pack_info *a, const struct pack_info *b)
+bool packs_equal(const struct pack_info *a, const struct pack_info *b)
 {
     return text_equal(a->item.key, b->item.key) && text_equal(text_of(a->path), text_of(b->path)) &&
            text_equal(text_of(a->version), text_of(b->version)) && a->is_archive == b->is_archive &&

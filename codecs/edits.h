@@ -9,8 +9,8 @@
 struct pack_info {
     struct item item; /* By name. */
     size_t rank;      /* From 1, and a higher pack wins. Built-ins rank 0. */
-    char *path;
-    char *version; /* NULL if the manifest gives none. */
+    char *path;       /* NULL for a pack in memory. */
+    char *version;    /* NULL if the manifest gives none. */
     bool is_archive;
     bool is_writable;
     bool is_stale; /* It cannot be read now, and what it last held is served. */
@@ -25,19 +25,22 @@ struct pack_order {
 struct pack_order *pack_order_new(void);
 /* Adds a pack on top, for the caller to describe. */
 struct pack_info *pack_order_add(struct pack_order *order, const char *name, const char *path);
+/* Shares the packs on disk of another order, which are its lowest. */
+struct pack_order *pack_order_new_from_disk(const struct pack_order *other);
 /* NULL for an unknown pack, and for built-ins. */
 const struct pack_info *pack_order_find(const struct pack_order *order, struct text name);
+bool packs_equal(const struct pack_info *a, const struct pack_info *b);
 bool pack_orders_equal(const struct pack_order *a, const struct pack_order *b);
 
 /* Holds a reference to everything in it. */
 struct edits {
     source_list added;
-    source_list retired; /* Sources that were replaced or have gone. */
+    source_list retired; /* Sources that were replaced or have gone, even some that were added. */
     /* Paths under Common/, once for each pack that gained or lost one. */
     string_list files_added;
     string_list files_removed;
     /* These two are complete, not differences. */
-    struct pack_order *packs;
+    const struct pack_order *packs;
     problem_list problems; /* Of packs and folders. A source has its own. */
 };
 

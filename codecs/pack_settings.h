@@ -13,8 +13,13 @@ struct listed_pack {
 struct pack_settings {
     LIST(struct listed_pack) listed; /* Lowest first. */
     string_list mods;                /* Folders of packs, which go above those. */
-    char *base_pack;                 /* The name of a mod that goes below all other mods. */
-    string_list provided;            /* Patterns of dependencies that are part of the game. */
+    /* Mods, by name or file name. */
+    string_list disabled;
+    string_list enabled;
+    string_list mod_order;
+    string_list pack_folders; /* Besides `mods`, where PACK.ADD may take a pack from. */
+    char *base_pack;          /* The name of a mod that goes below all other mods. */
+    string_list provided;     /* Patterns of dependencies that are part of the game. */
     size_t removal_grace_ms;
 };
 

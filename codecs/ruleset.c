@@ -25,6 +25,7 @@ static void ruleset_clear(void *object)
 {
     struct ruleset *rules = object;
     table_clear(&rules->by_name);
+    table_clear(&rules->withdrawn);
     list_clear(&rules->by_number);
     list_clear(&rules->load_order);
     list_each (alias, &rules->file_aliases) {
@@ -49,6 +50,33 @@ struct store_type *ruleset_add_store(struct ruleset *rules, struct text name)
     type->extension = xstrdup(".json");
     list_add(&rules->by_number, type);
     return table_adopt(&rules->by_name, type);
+}
+
+static struct store_type *add_withdrawn(struct ruleset *rules, const struct store_type *old)
+{
+    struct store_type *type = item_new(sizeof *type, old->item.key, store_type_clear);
+    type->name = xstrdup(old->name);
+    type->is_withdrawn = true;
+    return table_adopt(&rules->withdrawn, type);
+}
+
+bool ruleset_follow(struct ruleset *rules, const struct ruleset *previous, struct error *error)
+{
+    store_type_list numbered = { 0 };
+    list_each (old, &previous->by_number) {
+        struct store_type *type = table_find_like(&rules->by_name, &(*old)->item);
+        list_add(&numbered, type ? type : add_withdrawn(rules, *old));
+    }
+    list_each (type, &rules->by_number)
+        if (!table_find_like(&previous->by_name, &(*type)->item) &&
+            !table_find_like(&previous->withdrawn, &(*type)->item))
+            list_add(&numbered, *type);
+    list_clear(&rules->by_number);
+    rules->by_number = numbered;
+    for (size_t i = 0; i < numbered.count; i++)
+        numbered.items[i]->number = (uint32_t)i;
+    return numbered.count <= MAX_STORES ||
+           error_set(error, "limit: more than %d different stores since the start", MAX_STORES);
 }
 
 struct store_type *ruleset_find(const struct ruleset *rules, struct text name)

@@ -11,6 +11,9 @@ struct builtin {
     char *json;
 };
 
+/* A SCAN cursor has room for twice as many. */
+#define MAX_STORES 4096
+
 struct store_type {
     struct item item; /* By folded name. */
     uint32_t number;  /* Dense, for arrays. Not the load order. */
@@ -18,6 +21,7 @@ struct store_type {
     char *path; /* Under Server/, with no slash at either end. */
     char *folded_path;
     char *extension;
+    bool is_withdrawn; /* An earlier ruleset had it. It only keeps its number taken. */
     bool indexed;
     LIST(struct builtin) builtins;
     /* An indexed store has one of these. */
@@ -34,6 +38,7 @@ struct content_limits {
     size_t archive_bytes;
     size_t key_bytes;
     size_t inline_assets;
+    size_t memory_pack_bytes;
 };
 
 enum on_error {
@@ -52,6 +57,7 @@ typedef LIST(struct store_type *) store_type_list;
 struct ruleset {
     struct shared shared;
     struct table by_name;
+    struct table withdrawn;
     store_type_list by_number;
     store_type_list load_order;
     struct content_limits limits;
@@ -63,6 +69,10 @@ struct ruleset {
 
 struct ruleset *ruleset_new(void);
 struct store_type *ruleset_add_store(struct ruleset *rules, struct text name);
+
+/* Renumbers a new ruleset so that each store has the number it had in `previous`, and ids made
+ * under either name the same assets. */
+bool ruleset_follow(struct ruleset *rules, const struct ruleset *previous, struct error *error);
 
 /* By a name in any case. NULL for an unknown store. */
 struct store_type *ruleset_find(const struct ruleset *rules, struct text name);

@@ -1,6 +1,7 @@
 #include "config/config.h"
 
 #include "config/profile.h"
+#include "config/store_settings.h"
 #include "config/top_settings.h"
 
 #include <errno.h>
@@ -17,13 +18,19 @@ static void config_clear(void *object)
     struct config *config = object;
     free(config->file);
     free(config->folder);
+    shared_unref(config->yaml);
     shared_unref(config->rules);
+    buffer_clear(&config->rule_settings);
     list_each (listed, &config->packs.listed) {
         free(listed->path);
         free(listed->origin);
     }
     list_clear(&config->packs.listed);
     string_list_clear(&config->packs.mods);
+    string_list_clear(&config->packs.disabled);
+    string_list_clear(&config->packs.enabled);
+    string_list_clear(&config->packs.mod_order);
+    string_list_clear(&config->packs.pack_folders);
     free(config->packs.base_pack);
     string_list_clear(&config->packs.provided);
     free(config->state);
@@ -94,6 +101,21 @@ static bool choose_listeners(struct config *config, const struct config_request 
     return add_listener(config, DEFAULT_TCP_ENDPOINT, error);
 }
 
+static bool add_store(struct config *config, const struct added_store *store, struct error *error)
+{
+    if (ruleset_find(config->rules, text_of(store->name)))
+        return true;
+    buffer_format(&config->rule_settings, "%s=%s;", store->name, store->definition);
+    struct yaml_file file;
+    bool ok =
+        yaml_file_parse(&file, store->name, text_of(store->definition), error) &&
+        (yaml_file_root(&file) || error_set(error, "the store %s needs a path", store->name)) &&
+        read_one_store(&(struct given){ &file, .value = yaml_file_root(&file), .config = config },
+                       text_of(store->name));
+    yaml_file_clear(&file);
+    return ok;
+}
+
 static bool apply_request(struct config *config, const struct config_request *request,
                           struct error *error)
 {
@@ -104,6 +126,9 @@ static bool apply_request(struct config *config, const struct config_request *re
     if (request->state)
         string_replace(&config->state, path_resolve(NULL, text_of(request->state)));
     config->rules->partial = config->rules->partial || request->partial;
+    for (size_t i = 0; request->stores && i < request->stores->count; i++)
+        if (!add_store(config, &request->stores->items[i], error))
+            return false;
     return choose_listeners(config, request, error);
 }
 
@@ -139,6 +164,7 @@ struct config *config_parse(const struct config_request *request, struct text ya
 {
     struct config *config = shared_new(sizeof *config, config_clear);
     config->rules = ruleset_new();
+    config->yaml = blob_new(yaml);
     config->file = xstrdup(request->file);
     const char *slash = config->file ? strrchr(config->file, '/') : NULL;
     config->folder = slash ? text_copy(text_between(config->file, slash + 1)) : NULL;
@@ -156,8 +182,16 @@ struct config *config_parse(const struct config_request *request, struct text ya
     return NULL;
 }
 
-/* Returns 0 or an errno value. */
-static int read_config_file(const char *path, struct buffer *out)
+bool config_follow(struct config *config, const struct config *previous, struct error *error)
+{
+    if (!text_equal(buffer_text(&config->rule_settings), buffer_text(&previous->rule_settings)))
+        return ruleset_follow(config->rules, previous->rules, error);
+    shared_unref(config->rules);
+    config->rules = shared_ref(previous->rules);
+    return true;
+}
+
+int config_read_file(const char *path, struct buffer *out)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
@@ -177,7 +211,7 @@ struct config *config_load(const struct config_request *request, struct error *e
     struct buffer yaml = { 0 };
     if (!found.file && access(DEFAULT_CONFIG_FILE, F_OK) == 0)
         found.file = DEFAULT_CONFIG_FILE;
-    int failure = found.file ? read_config_file(found.file, &yaml) : 0;
+    int failure = found.file ? config_read_file(found.file, &yaml) : 0;
     struct config *config = NULL;
     if (failure)
         error_set(error, "cannot read the configuration %s: %s", found.file, errno_text(failure));

@@ -18,13 +18,25 @@ struct client_limits {
     size_t client_queue_bytes;
     size_t total_queue_bytes;
     size_t clients;
+    size_t event_bytes;
+    size_t tracked_keys;
 };
+
+/* A store that a plugin has registered. */
+struct added_store {
+    char *name;
+    char *definition; /* Its settings, as YAML or JSON. */
+};
+
+typedef LIST(struct added_store) added_store_list;
 
 struct config {
     struct shared shared;
     char *file;   /* NULL without one. */
     char *folder; /* The file's, which its paths are relative to. */
+    const struct blob *yaml;
     struct ruleset *rules;
+    struct buffer rule_settings; /* All that went into the rules, to tell whether they changed. */
     struct pack_settings packs;
     char *state;
     char *ledger_id;
@@ -36,6 +48,8 @@ struct config {
     enum watch_mode watch;
     size_t settle_ms;
     size_t poll_ms;
+    size_t generate_timeout_ms;
+    size_t event_history;
     struct client_limits limits;
     string_list warnings; /* Settings that are accepted but have no effect. */
 };
@@ -48,6 +62,7 @@ struct config_request {
     string_list listen;
     const char *state;
     bool partial;
+    const added_store_list *stores; /* May be NULL. The file wins where it has one too. */
     bool needs_packs; /* Then having none, or naming one that does not exist, is an error. */
 };
 
@@ -55,3 +70,10 @@ struct config *config_load(const struct config_request *request, struct error *e
 /* The same with the file's content given. */
 struct config *config_parse(const struct config_request *request, struct text yaml,
                             struct error *error);
+
+/* Makes a new configuration fit to replace `previous`: it shares that one's rules if they are the
+ * same, and otherwise its stores keep their numbers. */
+bool config_follow(struct config *config, const struct config *previous, struct error *error);
+
+/* Returns 0 or an errno value. */
+int config_read_file(const char *path, struct buffer *out);

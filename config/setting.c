@@ -1,6 +1,7 @@
 #include "config/setting.h"
 
 #include "codecs/base/suggest.h"
+#include "codecs/json/write.h"
 #include "config/yaml_json.h"
 
 struct table_reading {
@@ -25,6 +26,12 @@ static bool fail_unknown(struct yaml_file *file, const yaml_node_t *key,
     return false;
 }
 
+static bool record_rule_setting(const struct given *given)
+{
+    json_put(&given->config->rule_settings, given->setting->name);
+    return yaml_write_json(given->file, given->value, &given->config->rule_settings);
+}
+
 static bool read_pair(struct yaml_file *file, const yaml_node_t *key, const yaml_node_t *value,
                       void *context)
 {
@@ -34,8 +41,10 @@ static bool read_pair(struct yaml_file *file, const yaml_node_t *key, const yaml
         if (!text_equal(yaml_text(key), text_of(setting->name)))
             continue;
         char *base = setting->is_in_ruleset ? (char *)config->rules : reading->owner;
-        return setting->read(&(struct given){ file, setting, value, config, reading->owner,
-                                              base + setting->offset });
+        struct given given = {
+            file, setting, value, config, reading->owner, base + setting->offset
+        };
+        return setting->read(&given) && (!setting->is_in_ruleset || record_rule_setting(&given));
     }
     return fail_unknown(file, key, reading->table);
 }

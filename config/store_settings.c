@@ -6,9 +6,8 @@
 #include "config/load_order.h"
 #include "config/yaml_json.h"
 
-/* A SCAN cursor has this many stores' worth of bits. */
 enum {
-    MAX_STORES = 4096
+    MAX_NAME_BYTES = 255
 };
 
 static bool read_store_path(const struct given *given)
@@ -45,15 +44,10 @@ static bool read_extension(const struct given *given)
 
 static struct builtin *find_builtin(const struct store_type *type, struct text key)
 {
-    char *wanted = fold_copy(key);
-    struct builtin *found = NULL;
-    list_each (builtin, &type->builtins) {
-        char *folded = fold_copy(text_of(builtin->key));
-        found = strcmp(folded, wanted) == 0 ? builtin : found;
-        free(folded);
-    }
-    free(wanted);
-    return found;
+    list_each (builtin, &type->builtins)
+        if (fold_equal(text_of(builtin->key), key))
+            return builtin;
+    return NULL;
 }
 
 static bool add_builtin(struct yaml_file *file, const yaml_node_t *key, const yaml_node_t *value,
@@ -191,46 +185,71 @@ struct declaration {
     struct table seen;
 };
 
+static bool check_name(struct yaml_file *file, const yaml_node_t *place,
+                       const struct ruleset *rules, struct text name)
+{
+    if (!text_is_plain(name, MAX_NAME_BYTES) || strpbrk(name.data, ":#@"))
+        return yaml_fail(
+            file, place,
+            "a store's name cannot be empty or longer than %d bytes, or contain ':', '#' or '@'",
+            MAX_NAME_BYTES);
+    return rules->by_number.count < MAX_STORES ||
+           yaml_fail(file, place, "limit: more than %d stores", MAX_STORES);
+}
+
 static bool declare_store(struct yaml_file *file, const yaml_node_t *key, const yaml_node_t *value,
                           void *context)
 {
     (void)value;
     struct declaration *declaration = context;
     struct text name = yaml_text(key);
-    if (!name.length || strpbrk(name.data, ":#@"))
-        return yaml_fail(file, key, "a store's name cannot be empty, or contain ':', '#' or '@'");
     const struct store_type *type = ruleset_find(declaration->rules, name);
     if (type && table_find_like(&declaration->seen, &type->item))
         return yaml_fail(file, key, "the store %s is given twice; names ignore case", type->name);
-    if (!type && declaration->rules->by_number.count >= MAX_STORES)
-        return yaml_fail(file, key, "limit: more than %d stores", MAX_STORES);
+    if (!type && !check_name(file, key, declaration->rules, name))
+        return false;
     table_put(&declaration->seen, type ? type : ruleset_add_store(declaration->rules, name));
     return true;
+}
+
+static bool read_store(struct given body, const yaml_node_t *place, struct store_type *type)
+{
+    body.setting = &(struct setting){ .name = type->name };
+    return settings_read(&body, store_settings, type) &&
+           check_path(body.file, place, body.config->rules, type) &&
+           check_placeholder(body.file, place, body.value, type);
 }
 
 static bool describe_store(struct yaml_file *file, const yaml_node_t *key, const yaml_node_t *value,
                            void *context)
 {
-    struct given body = *(const struct given *)context;
-    struct store_type *type = ruleset_find(body.config->rules, yaml_text(key));
-    body.value = value;
-    body.setting = &(struct setting){ .name = type->name };
-    return settings_read(&body, store_settings, type) &&
-           check_path(file, key, body.config->rules, type) &&
-           check_placeholder(file, key, value, type);
+    struct config *config = ((const struct given *)context)->config;
+    return read_store((struct given){ file, .value = value, .config = config }, key,
+                      ruleset_find(config->rules, yaml_text(key)));
+}
+
+static bool sort_stores(const struct given *given)
+{
+    struct error cycle = { 0 };
+    bool ok = load_order_sort(given->config->rules, &cycle) ||
+              yaml_fail(given->file, given->value, "%s", cycle.message);
+    error_clear(&cycle);
+    return ok;
 }
 
 bool read_stores(const struct given *given)
 {
-    struct ruleset *rules = given->config->rules;
     /* All names first, because a store may refer to a later one. */
-    struct declaration declaration = { .rules = rules };
+    struct declaration declaration = { .rules = given->config->rules };
     bool ok = yaml_each_pair(given->file, given->value, "stores", declare_store, &declaration) &&
               yaml_each_pair(given->file, given->value, "stores", describe_store, (void *)given);
     table_clear(&declaration.seen);
-    struct error cycle = { 0 };
-    if (ok && !load_order_sort(rules, &cycle))
-        ok = yaml_fail(given->file, given->value, "%s", cycle.message);
-    error_clear(&cycle);
-    return ok;
+    return ok && sort_stores(given);
+}
+
+bool read_one_store(const struct given *given, struct text name)
+{
+    struct ruleset *rules = given->config->rules;
+    return check_name(given->file, given->value, rules, name) &&
+           read_store(*given, given->value, ruleset_add_store(rules, name)) && sort_stores(given);
 }

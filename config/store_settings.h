@@ -6,3 +6,6 @@
 extern const struct setting store_settings[];
 
 bool read_stores(const struct given *given);
+
+/* A store that is new, from its settings alone. */
+bool read_one_store(const struct given *given, struct text name);

@@ -36,7 +36,7 @@ static const struct setting pack_settings[] = {
     { "path", read_path, offsetof(struct listed_pack, path),
       .summary = "A folder, `.zip` or `.jar`." },
     { "writable", read_bool, offsetof(struct listed_pack, is_writable),
-      .summary = "Shown by `PACK.LIST`. This version writes to no pack." },
+      .summary = "`true`: `ASSET.PUT` and `ASSET.DEL` may change it, if it is a folder." },
     { 0 },
 };
 
@@ -143,6 +143,8 @@ static const struct setting limit_settings[] = {
       .summary = "A key, also one made for an inline asset.", .least = 1, .most = 8 * KIB },
     { "inline_assets", read_count, RULES(limits.inline_assets), .fallback = "50000",
       .summary = "Inline assets in one file.", .least = 0, .most = 10000000 },
+    { "memory_pack_bytes", read_bytes, RULES(limits.memory_pack_bytes), .fallback = "256MiB",
+      .summary = "The JSON in all packs in memory.", .least = 0, .most = 1024 * GIB },
     { "request_bytes", read_bytes, CONFIG(limits.request_bytes), .fallback = "32MiB",
       .summary = "One request, or all of a `MULTI`.", .least = 64, .most = GIB },
     { "client_queue_bytes", read_bytes, CONFIG(limits.client_queue_bytes), .fallback = "64MiB",
@@ -154,6 +156,11 @@ static const struct setting limit_settings[] = {
       .least = KIB, .most = 1024 * GIB },
     { "clients", read_count, CONFIG(limits.clients), .fallback = "10000",
       .summary = "Connections at one time.", .least = 1, .most = 1000000 },
+    { "event_bytes", read_bytes, CONFIG(limits.event_bytes), .fallback = "4MiB",
+      .summary = "One change message. A larger one becomes `resync`.", .least = 256, .most = GIB },
+    { "tracked_keys", read_count, CONFIG(limits.tracked_keys), .fallback = "200000",
+      .summary = "Keys tracked for one client. Above it, some are invalidated to make room.",
+      .least = 1, .most = 100000000 },
     { 0 },
 };
 
@@ -173,12 +180,20 @@ const struct setting top_settings[] = {
     { "profile", skip_profile, 0,
       .summary = "`hytale`: built-in settings that this file extends. Assumed if the file has no "
                  "`stores`." },
-    { "stores", read_stores, 0, .summary = "The stores, by name." },
+    { "stores", read_stores, RULES(by_name), .summary = "The stores, by name." },
     { "packs", read_packs, 0,
       .summary = "Packs, lowest first: paths, or mappings as below. A manifest is optional." },
     { "mods", read_paths, CONFIG(packs.mods),
       .summary =
           "Folders of packs. They go above `packs`, in the order that their manifests ask for." },
+    { "disable_mods", read_strings, CONFIG(packs.disabled),
+      .summary = "Mods to leave out, by name or file name." },
+    { "enable_mods", read_strings, CONFIG(packs.enabled),
+      .summary = "Mods to load in spite of `DisabledByDefault`." },
+    { "mod_order", read_strings, CONFIG(packs.mod_order),
+      .summary = "Mods that must load in this order, besides what their manifests ask for." },
+    { "pack_folders", read_paths, CONFIG(packs.pack_folders),
+      .summary = "Folders, besides `mods`, under which `PACK.ADD` may find a pack." },
     { "base_pack", read_string, CONFIG(packs.base_pack),
       .summary = "The name of a mod that loads before all other mods." },
     { "provided_packs", read_strings, CONFIG(packs.provided),
@@ -190,7 +205,7 @@ const struct setting top_settings[] = {
       .choices = (const char *const[]){ "keep", "drop", NULL } },
     { "strict_json", read_bool, RULES(strict_json), .fallback = "false",
       .summary = "Warn of comments, trailing commas and UTF-16, for a game that rejects them." },
-    { "file_aliases", read_aliases, 0,
+    { "file_aliases", read_aliases, RULES(file_aliases),
       .summary = "File endings that stand for others. With `\"@2x.png\": .png`, `X@2x.png` "
                  "satisfies `X.png`." },
     { "state", read_path, CONFIG(state), .fallback = ".assetd",
@@ -206,7 +221,8 @@ const struct setting top_settings[] = {
     { "socket_mode", read_mode, CONFIG(socket_mode), .fallback = "0660",
       .summary = "The file mode of Unix sockets, which is their only guard." },
     { "token_file", read_path, CONFIG(token_file),
-      .summary = "A file that holds the password for `AUTH`. Required to listen beyond loopback." },
+      .summary = "A file that holds the password for `AUTH`. Required to write over TCP, and to "
+                 "listen beyond loopback." },
     { "answer_as_redis", read_bool, CONFIG(answer_as_redis), .fallback = "false",
       .summary = "`HELLO` says `redis` 7.4.0, for clients that insist on it. `INFO` always has the "
                  "real name." },
@@ -215,7 +231,8 @@ const struct setting top_settings[] = {
                  "`poll` or `off`.",
       .choices = (const char *const[]){ "auto", "poll", "off", NULL } },
     { "settle_ms", read_count, CONFIG(settle_ms), .fallback = "15",
-      .summary = "A reload starts once files have been quiet this long, or after 20 such periods.",
+      .summary = "A reload starts once files have been quiet this long, or after 20 such periods. "
+                 "Both are five times as long while many files are changing.",
       .least = 1, .most = 10000 },
     { "removal_grace_ms", read_count, CONFIG(packs.removal_grace_ms), .fallback = "100",
       .summary =
@@ -223,6 +240,13 @@ const struct setting top_settings[] = {
       .least = 0, .most = 10000 },
     { "poll_ms", read_count, CONFIG(poll_ms), .fallback = "1000",
       .summary = "The pause between scans when polling.", .least = 10, .most = 3600000 },
+    { "event_history", read_count, CONFIG(event_history), .fallback = "1000",
+      .summary = "How many commits `CHANGES.SINCE` can look back on, within four times "
+                 "`limits.event_bytes`.",
+      .least = 0, .most = 100000 },
+    { "generate_timeout_ms", read_count, CONFIG(generate_timeout_ms), .fallback = "2000",
+      .summary = "How long a commit waits for a generator to answer one batch.", .least = 1,
+      .most = 600000 },
     { "limits", read_limits, 0, .summary = "The limits below." },
     { 0 },
 };

@@ -68,6 +68,14 @@ static bool write_value(struct yaml_file *file, const yaml_node_t *node,
     return ok;
 }
 
+bool yaml_write_json(struct yaml_file *file, const yaml_node_t *node, struct buffer *out)
+{
+    struct converter converter = { .json = *out };
+    bool ok = write_value(file, node, &converter);
+    *out = converter.json;
+    return ok;
+}
+
 bool yaml_read_json_object(struct yaml_file *file, const yaml_node_t *node, const char *what,
                            char **out)
 {
@@ -77,8 +85,8 @@ bool yaml_read_json_object(struct yaml_file *file, const yaml_node_t *node, cons
     }
     if (node->type != YAML_MAPPING_NODE)
         return yaml_fail(file, node, "%s must be a mapping, such as {} or {Solid: true}", what);
-    struct converter converter = { 0 };
-    bool ok = write_value(file, node, &converter);
-    string_replace(out, buffer_take(&converter.json));
+    struct buffer json = { 0 };
+    bool ok = yaml_write_json(file, node, &json);
+    string_replace(out, buffer_take(&json));
     return ok;
 }

@@ -4,6 +4,8 @@
 
 #include "config/yaml_file.h"
 
+bool yaml_write_json(struct yaml_file *file, const yaml_node_t *node, struct buffer *out);
+
 /* Replaces the string in `out`. `what` names the value in errors. */
 bool yaml_read_json_object(struct yaml_file *file, const yaml_node_t *node, const char *what,
                            char **out);

@@ -1,5 +1,6 @@
 #include "packs/choose.h"
 
+#include "codecs/base/suggest.h"
 #include "codecs/version.h"
 
 static struct problem *explain(struct scanner *scanner, const struct pack *pack,
@@ -18,6 +19,20 @@ bool pack_is_code_only(const struct pack *pack)
            text_ends_in(pack->item.key, ".jar") && !text_ends_in(pack->item.key, ".zip.jar");
 }
 
+bool pack_goes_by(const struct pack *pack, const char *name)
+{
+    return text_equal(text_last_step(pack->item.key), text_of(name)) ||
+           (pack->manifest && text_equal(text_of(pack->manifest->name), text_of(name)));
+}
+
+static bool is_among(const string_list *names, const struct pack *pack)
+{
+    list_each (name, names)
+        if (pack_goes_by(pack, *name))
+            return true;
+    return false;
+}
+
 static bool mod_loads(struct scanner *scanner, const struct pack *pack)
 {
     if (!pack->has_manifest_file) {
@@ -27,8 +42,10 @@ static bool mod_loads(struct scanner *scanner, const struct pack *pack)
             problem->severity = SEVERITY_WARNING;
     } else if (!pack->manifest) {
         explain(scanner, pack, "skipped until its " MANIFEST_NAME " is repaired");
-    } else if (pack->manifest->is_disabled) {
-        explain(scanner, pack, "skipped, because its manifest says DisabledByDefault");
+    } else if (pack->manifest->is_disabled &&
+               !is_among(&scanner->request->settings->enabled, pack)) {
+        explain(scanner, pack,
+                "skipped, because its manifest says DisabledByDefault; enable_mods overrides that");
     } else if (pack_is_code_only(pack)) {
         explain(scanner, pack,
                 "skipped, because a .jar needs \"IncludesAssetPack\": true to be a pack");
@@ -40,6 +57,8 @@ static bool mod_loads(struct scanner *scanner, const struct pack *pack)
 
 static bool loads(struct scanner *scanner, const struct pack *pack)
 {
+    if (pack->mods_folder && is_among(&scanner->request->settings->disabled, pack))
+        return false;
     if (pack->is_unreadable)
         return pack->root && scanner->request->rules->on_error == ON_ERROR_KEEP;
     return !pack->mods_folder || mod_loads(scanner, pack);
@@ -104,6 +123,13 @@ static void settle_namesakes(struct scanner *scanner, struct pack *pack, struct 
     string_replace(&loser->chosen_name, NULL);
 }
 
+static bool is_reserved(const struct scanner *scanner, const char *name)
+{
+    const struct inventory *previous = scanner->request->previous;
+    return strcmp(name, BUILTIN_PACK) == 0 ||
+           (previous && memory_find(&previous->memory, text_of(name)));
+}
+
 static void name_pack(struct scanner *scanner, const pack_list *found, struct pack *pack)
 {
     pack->chosen_name = name_of(pack);
@@ -113,16 +139,46 @@ static void name_pack(struct scanner *scanner, const pack_list *found, struct pa
         return;
     }
     /* Two folders that merely share a file name are different packs. */
-    for (const char *prefix = ""; other || strcmp(pack->chosen_name, BUILTIN_PACK) == 0;
-         prefix = "./") {
+    for (const char *prefix = ""; other || is_reserved(scanner, pack->chosen_name); prefix = "./") {
         string_replace(&pack->chosen_name,
                        xformat("%s%s", prefix, *prefix ? pack->chosen_name : pack_path(pack)));
         other = find_namesake(found, pack);
     }
 }
 
+static void check_names(struct scanner *scanner, const pack_list *found, const char *setting,
+                        const string_list *names)
+{
+    list_each (name, names) {
+        struct suggestion nearest = { .wanted = text_of(*name) };
+        bool is_known = false;
+        list_each (pack, found) {
+            if (!(*pack)->mods_folder)
+                continue;
+            is_known = is_known || pack_goes_by(*pack, *name);
+            suggestion_offer(&nearest, has_identity(*pack)
+                                           ? (*pack)->manifest->name
+                                           : text_last_step((*pack)->item.key).data);
+        }
+        if (is_known)
+            continue;
+        struct buffer hint = { 0 };
+        suggestion_append(&nearest, &hint);
+        struct problem *problem = problem_new(PROBLEM_CONFIG, (struct place){ 0 },
+                                              "%s names \"%s\", which is in no mods folder%s",
+                                              setting, *name, buffer_string(&hint));
+        problem->severity = SEVERITY_WARNING;
+        list_add(&scanner->edits->problems, problem);
+        buffer_clear(&hint);
+    }
+}
+
 void choose_packs(struct scanner *scanner, const pack_list *found)
 {
+    const struct pack_settings *settings = scanner->request->settings;
+    check_names(scanner, found, "disable_mods", &settings->disabled);
+    check_names(scanner, found, "enable_mods", &settings->enabled);
+    check_names(scanner, found, "mod_order", &settings->mod_order);
     list_each (pack, found)
         if (loads(scanner, *pack))
             name_pack(scanner, found, *pack);

@@ -24,13 +24,8 @@ static const struct table *previous_packs(const struct discovery *discovery)
 /* A mod that is also listed, as in `assetd check --mods mods mods/Mine`, is one pack. */
 static bool is_listed(const struct discovery *discovery, const char *path)
 {
-    struct stat status;
-    struct stat other;
-    if (!discovery->scanner->request->settings->listed.count || stat(path, &status) != 0)
-        return false;
     list_each (listed, &discovery->scanner->request->settings->listed)
-        if (stat(listed->path, &other) == 0 && other.st_ino == status.st_ino &&
-            other.st_dev == status.st_dev)
+        if (paths_are_one_file(listed->path, path))
             return true;
     return false;
 }
@@ -41,6 +36,9 @@ static struct pack *add_pack(struct discovery *discovery, const char *path, cons
         return NULL;
     struct pack *pack = pack_new(path, table_find(previous_packs(discovery), text_of(path)));
     pack->mods_folder = xstrdup(mods_folder);
+    const struct scan_request *request = discovery->scanner->request;
+    if (request->previous && request->previous->rules != request->rules)
+        pack->stamp = (struct stamp){ 0 };
     list_add(discovery->found, pack);
     return table_adopt(&discovery->inventory->packs, pack);
 }
@@ -57,6 +55,8 @@ static void add_mod(struct discovery *discovery, const char *mods_folder, int fo
     bool exists = fstatat(folder, name, &status, 0) == 0;
     bool could_be_pack =
         exists ? S_ISDIR(status.st_mode) || path_names_archive(text_of(name)) : is_link;
+    could_be_pack =
+        could_be_pack && !string_list_has(&discovery->scanner->request->overrides->removed, path);
     struct pack *pack = could_be_pack && !is_listed(discovery, path)
                             ? add_pack(discovery, path, mods_folder)
                             : NULL;
@@ -130,32 +130,32 @@ static void add_mods(struct discovery *discovery, const char *mods_folder)
     close(folder);
 }
 
-static void wait_for_listed(struct discovery *discovery, const char *path)
+static struct pack *add_named(struct discovery *discovery, const char *path)
 {
-    const struct pack *old = table_find(previous_packs(discovery), text_of(path));
-    if (!old || old->is_unreadable || access(path, F_OK) == 0)
-        return;
-    const char *slash = strrchr(path, '/');
-    char *outer = slash ? text_copy(text_between(path, slash + 1)) : xstrdup(".");
-    int folder = open(outer, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) {
-        scanner_comes_back(discovery->scanner, folder, slash ? slash + 1 : path);
-        close(folder);
-    }
-    free(outer);
+    struct scanner *scanner = discovery->scanner;
+    struct pack *pack = add_pack(discovery, path, NULL);
+    if (!pack)
+        return NULL;
+    watcher_follow_path(scanner->request->watcher, path);
+    if (pack->name && !pack->is_unreadable)
+        path_comes_back(path, scanner->request->settings->removal_grace_ms,
+                        &scanner->grace_budget_ms);
+    pack_probe(scanner, pack);
+    return pack;
 }
 
 void discover_packs(struct scanner *scanner, struct inventory *inventory, pack_list *found)
 {
     struct discovery discovery = { scanner, inventory, found };
     list_each (listed, &scanner->request->settings->listed) {
-        struct pack *pack = add_pack(&discovery, listed->path, NULL);
-        if (!pack)
-            continue;
-        watcher_follow_path(scanner->request->watcher, listed->path);
-        wait_for_listed(&discovery, listed->path);
-        pack_probe(scanner, pack);
-        pack->is_writable = listed->is_writable && !pack->is_archive;
+        struct pack *pack = add_named(&discovery, listed->path);
+        if (pack)
+            pack->is_writable = listed->is_writable && !pack->is_archive;
+    }
+    list_each (path, &scanner->request->overrides->added) {
+        struct pack *pack = add_named(&discovery, *path);
+        if (pack)
+            pack->is_added = true;
     }
     list_each (mods_folder, &scanner->request->settings->mods)
         add_mods(&discovery, *mods_folder);

@@ -1,5 +1,5 @@
-/* Finds what could be a pack: those that are listed, then the folders and archives directly inside
- * each mods folder. */
+/* Finds what could be a pack: those that are listed or added, then the folders and archives
+ * directly inside each mods folder. */
 #pragma once
 
 #include "packs/scanner.h"

@@ -149,3 +149,26 @@ bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budg
         *budget_ms -= 2;
     }
 }
+
+bool path_comes_back(const char *path, size_t grace_ms, size_t *budget_ms)
+{
+    if (access(path, F_OK) == 0)
+        return true;
+    struct text name = text_last_step(text_of(path));
+    char *outer = xformat("%.*s.", (int)(strlen(path) - name.length), path);
+    int folder = open(outer, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    free(outer);
+    bool is_back = folder >= 0 &&
+                   file_comes_back(folder, path + strlen(path) - name.length, grace_ms, budget_ms);
+    if (folder >= 0)
+        close(folder);
+    return is_back;
+}
+
+bool paths_are_one_file(const char *a, const char *b)
+{
+    struct stat left;
+    struct stat right;
+    return stat(a, &left) == 0 && stat(b, &right) == 0 && left.st_dev == right.st_dev &&
+           left.st_ino == right.st_ino;
+}

@@ -41,3 +41,6 @@ int file_read(int folder, const char *name, size_t max_bytes, struct buffer *out
 /* Many editors save by removing a file and writing it anew. So if its folder has only just changed,
  * this waits up to `grace_ms` for the name to come back, and takes the time from `budget_ms`. */
 bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budget_ms);
+bool path_comes_back(const char *path, size_t grace_ms, size_t *budget_ms);
+
+bool paths_are_one_file(const char *a, const char *b);

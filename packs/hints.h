@@ -10,5 +10,6 @@ struct hint {
     struct table children;
 };
 
-/* `path` is inside the pack, and empty for all of it. */
-void hints_add(struct table *hints, struct text pack, struct text path);
+/* `path` is inside the pack, and empty for all of it. False if that was hinted already. */
+bool hints_add(struct table *hints, struct text pack, struct text path);
+void hints_merge(struct table *hints, const struct table *more);

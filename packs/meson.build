@@ -7,6 +7,7 @@ sources = files(
   'files.c',
   'hints.c',
   'manifest.c',
+  'memory.c',
   'order.c',
   'pack.c',
   'probe.c',
@@ -15,6 +16,7 @@ sources = files(
   'walk_archive.c',
   'walk_folder.c',
   'watcher.c',
+  'write.c',
   'zone.c',
 )
 

@@ -51,6 +51,20 @@ static void add_edges(const mod_list *mods, struct mod *mod, struct mod *base)
     }
 }
 
+static void add_chosen_order(const mod_list *mods, const string_list *names)
+{
+    struct mod *previous = NULL;
+    list_each (name, names) {
+        list_each (mod, mods) {
+            if (mod == previous || !pack_goes_by(mod->pack, *name))
+                continue;
+            if (previous)
+                list_add(&mod->waits_for, previous);
+            previous = mod;
+        }
+    }
+}
+
 static struct mod *first_blocker(const struct mod *mod)
 {
     list_each (other, &mod->waits_for)
@@ -152,7 +166,7 @@ static struct problem *check_present(const pack_list *ordered, const struct pack
         comes_before(ordered, pack, other) == loads_before)
         return NULL;
     struct problem *problem = problem_new(
-        PROBLEM_PACK_ORDER, place, "asks to load %s \"%s\", but the `packs` list puts it %s",
+        PROBLEM_PACK_ORDER, place, "asks to load %s \"%s\", but is listed or added %s it",
         loads_before ? "before" : "after", relation->pack, loads_before ? "after" : "before");
     problem->severity = SEVERITY_WARNING;
     return problem;
@@ -185,14 +199,18 @@ void order_packs(struct scanner *scanner, const pack_list *found, pack_list *ord
     list_each (pack, found) {
         if ((*pack)->chosen_name && (*pack)->mods_folder && (*pack)->manifest)
             list_add(&mods, (struct mod){ .pack = *pack });
-        else if ((*pack)->chosen_name)
+        else if ((*pack)->chosen_name && !(*pack)->is_added)
             list_add(ordered, *pack);
     }
     list_sort(&mods, compare_mods);
     struct mod *base = find_mod(&mods, scanner->request->settings->base_pack);
     list_each (mod, &mods)
         add_edges(&mods, mod, base);
+    add_chosen_order(&mods, &scanner->request->settings->mod_order);
     place_mods(scanner, &mods, ordered);
+    list_each (pack, found)
+        if ((*pack)->chosen_name && (*pack)->is_added)
+            list_add(ordered, *pack);
     list_each (mod, &mods)
         list_clear(&mod->waits_for);
     list_clear(&mods);

@@ -7,6 +7,7 @@ static void pack_clear(void *object)
     shared_unref(pack->manifest);
     shared_list_clear(&pack->probe_problems);
     shared_unref(pack->name);
+    shared_unref(pack->rules);
     shared_unref(pack->root);
     table_clear(&pack->notices);
     free(pack->chosen_name);
@@ -28,6 +29,7 @@ struct pack *pack_new(const char *path, const struct pack *old)
     pack->looks_like_pack = old->looks_like_pack;
     pack->is_unreadable = old->is_unreadable;
     pack->name = shared_ref(old->name);
+    pack->rules = shared_ref(old->rules);
     pack->root = shared_ref(old->root);
     pack->notices = table_share(&old->notices);
     return pack;

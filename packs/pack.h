@@ -32,6 +32,7 @@ struct notice {
 struct pack {
     struct item item;  /* By path. */
     char *mods_folder; /* NULL for a listed pack. */
+    bool is_added;     /* By PACK.ADD. It is like a listed pack, but goes above the mods. */
     bool is_writable;
     bool is_archive;
 
@@ -45,8 +46,10 @@ struct pack {
     bool looks_like_pack;
     bool is_unreadable;
 
-    /* Learned by reading it, under this name. NULL for a pack that is not loaded. */
+    /* Learned by reading it, under this name and these rules. NULL for a pack that is not loaded.
+     */
     const struct blob *name;
+    const struct ruleset *rules;
     struct node *root;
     struct table notices;
 

@@ -18,17 +18,19 @@ static void inventory_clear(void *object)
     struct inventory *inventory = object;
     table_clear(&inventory->packs);
     shared_list_clear(&inventory->builtins);
+    shared_list_clear(&inventory->memory);
     shared_unref(inventory->rules);
 }
 
 static void scan_builtins(struct scanner *scanner, struct inventory *inventory)
 {
     const struct inventory *previous = scanner->request->previous;
-    if (previous) {
-        list_each (source, &previous->builtins)
-            list_add(&inventory->builtins, shared_ref(*source));
+    bool has_same_rules = previous && previous->rules == inventory->rules;
+    for (size_t i = 0; previous && i < previous->builtins.count; i++)
+        list_add(has_same_rules ? &inventory->builtins : &scanner->edits->retired,
+                 shared_ref(previous->builtins.items[i]));
+    if (has_same_rules)
         return;
-    }
     struct blob *pack = blob_new(TEXT(BUILTIN_PACK));
     list_each (type, &inventory->rules->load_order) {
         list_each (builtin, &(*type)->builtins) {
@@ -48,8 +50,18 @@ static void unload(struct scanner *scanner, struct pack *pack)
     table_clear(&pack->notices);
     shared_unref(pack->root);
     shared_unref(pack->name);
+    shared_unref(pack->rules);
     pack->root = NULL;
     pack->name = NULL;
+    pack->rules = NULL;
+}
+
+/* Each source carries its pack's name and was split by the rules, so either means reading afresh.
+ */
+static bool is_outdated(const struct pack *pack, const struct ruleset *rules)
+{
+    return !text_equal(blob_text(pack->name), text_of(pack->chosen_name)) ||
+           (pack->rules && pack->rules != rules && !pack->is_unreadable);
 }
 
 static void unload_departed(struct scanner *scanner, const struct inventory *inventory)
@@ -67,8 +79,10 @@ static void unload_departed(struct scanner *scanner, const struct inventory *inv
 
 static void update_content(struct scanner *scanner, struct pack *pack)
 {
-    if (!pack->name)
+    if (!pack->name) {
         pack->name = blob_new(text_of(pack->chosen_name));
+        pack->rules = shared_ref(scanner->request->rules);
+    }
     if (pack->is_archive && !pack->root && !pack->archive)
         pack_reopen(scanner, pack);
     if (pack->is_unreadable)
@@ -86,9 +100,9 @@ static void update_content(struct scanner *scanner, struct pack *pack)
         walk_folder_pack(scanner, pack, hint);
 }
 
-static void describe(struct edits *edits, const struct pack *pack)
+static void describe(struct pack_order *order, const struct pack *pack)
 {
-    struct pack_info *info = pack_order_add(edits->packs, pack->chosen_name, pack_path(pack));
+    struct pack_info *info = pack_order_add(order, pack->chosen_name, pack_path(pack));
     info->version = pack->manifest ? xstrdup(pack->manifest->version) : NULL;
     info->is_archive = pack->is_archive;
     info->is_writable = pack->is_writable;
@@ -129,8 +143,13 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
     };
     struct inventory *inventory = shared_new(sizeof *inventory, inventory_clear);
     inventory->rules = shared_ref(request->rules);
-    edits->packs = pack_order_new();
+    struct pack_order *order = pack_order_new();
+    shared_unref(edits->packs);
+    edits->packs = order;
+    shared_list_clear(&edits->problems);
     scan_builtins(&scanner, inventory);
+    if (request->previous)
+        memory_carry(&inventory->memory, &request->previous->memory, request->rules, edits);
 
     pack_list found = { 0 };
     pack_list ordered = { 0 };
@@ -140,13 +159,12 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
     order_packs(&scanner, &found, &ordered);
 
     unload_departed(&scanner, inventory);
-    /* Each source carries its pack's name, so a renamed pack is read afresh. */
     list_each (pack, &found)
-        if (!text_equal(blob_text((*pack)->name), text_of((*pack)->chosen_name)))
+        if (is_outdated(*pack, request->rules))
             unload(&scanner, *pack);
     list_each (pack, &ordered) {
         update_content(&scanner, *pack);
-        describe(edits, *pack);
+        describe(order, *pack);
     }
     list_each (pack, &found)
         finish_pack(edits, *pack);

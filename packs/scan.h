@@ -3,8 +3,8 @@
  * committed, the next scan finds them again. */
 #pragma once
 
-#include "codecs/edits.h"
 #include "codecs/pack_settings.h"
+#include "packs/memory.h"
 
 struct watcher;
 
@@ -13,11 +13,19 @@ struct inventory {
     const struct ruleset *rules;
     struct table packs; /* Loaded or not. */
     source_list builtins;
+    memory_pack_list memory;
+};
+
+/* Paths of packs that plugins have added, and of mods that they have removed. */
+struct pack_overrides {
+    string_list added;
+    string_list removed;
 };
 
 struct scan_request {
     const struct ruleset *rules;
     const struct pack_settings *settings;
+    const struct pack_overrides *overrides;
     const struct inventory *previous; /* NULL at a cold start. */
     /* Where to look inside the packs, as in hints.h, or NULL for everywhere. Packs that come, go or
      * are replaced are found either way. */
@@ -26,4 +34,6 @@ struct scan_request {
     const atomic_bool *cancelled; /* If given and set, the scan ends early with nonsense. */
 };
 
+/* `edits` may hold those of the scan that gave `previous`. Its packs are those on disk alone: the
+ * caller may change the ones in memory, and then has memory_describe add them. */
 struct inventory *scan_packs(const struct scan_request *request, struct edits *edits);

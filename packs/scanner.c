@@ -10,10 +10,15 @@ enum {
     FILES_PER_BATCH = 64
 };
 
-static char *common_path(struct text path)
+/* The path below Common/, and each other that it stands for. */
+static void list_common(string_list *paths, const struct pack *pack, struct text path)
 {
     text_cut(&path, '/');
-    return text_copy(path);
+    list_add(paths, text_copy(path));
+    list_each (alias, &pack->rules->file_aliases)
+        if (text_ends_with(path, text_of(alias->ending)))
+            list_add(paths, xformat("%.*s%s", (int)(path.length - strlen(alias->ending)), path.data,
+                                    alias->stands_for));
 }
 
 void scanner_forget(struct scanner *scanner, struct pack *pack, const struct node *node,
@@ -25,7 +30,7 @@ void scanner_forget(struct scanner *scanner, struct pack *pack, const struct nod
     if (node->source)
         list_add(&scanner->edits->retired, shared_ref(node->source));
     if (node->kind == NODE_COMMON)
-        list_add(&scanner->edits->files_removed, common_path(path));
+        list_common(&scanner->edits->files_removed, pack, path);
     if (node->kind != NODE_FOLDER)
         return;
     watcher_leave_folder(scanner->request->watcher, pack_path(pack), path);
@@ -95,7 +100,7 @@ struct node *scanner_sight(struct scanner *scanner, const struct sighting *sight
     }
     if (sighting->old && sighting->old->kind == NODE_COMMON)
         return shared_ref(sighting->old);
-    list_add(&scanner->edits->files_added, common_path(sighting->path));
+    list_common(&scanner->edits->files_added, sighting->pack, sighting->path);
     return replace_node(scanner, sighting, NODE_COMMON);
 }
 

@@ -103,7 +103,7 @@ static int look_at(struct walk *walk, const struct folder *folder, struct sighti
         if (!sighting->old || !scanner_comes_back(walk->scanner, folder->descriptor, name))
             return ENOENT;
     }
-    *type = IFTODT(status.st_mode);
+    *type = (unsigned char)IFTODT(status.st_mode);
     sighting->stamp = stamp_of(&status);
     return 0;
 }

@@ -18,6 +18,7 @@
 
 enum {
     MAX_LINKS = 40,
+    MAX_CATCH_UP_READS = 8,
     /* Beyond this many hints, looking at everything is no slower. */
     MAX_HINTS = 200000,
 };
@@ -246,13 +247,13 @@ static bool note_event(struct watcher *watcher, const struct interest *interest,
                (*interest->inner ? text_is(name, interest->inner) : !name_is_litter(name));
     if (name.length && (*interest->inner ? name_is_litter(name) : !name_is_content_root(name)))
         return false;
-    if (watcher->hint_count++ >= MAX_HINTS) {
+    if (watcher->hint_count >= MAX_HINTS) {
         watcher->lost_events = true;
         return true;
     }
     char *path = xformat("%s%s%.*s", interest->inner, *interest->inner && name.length ? "/" : "",
                          (int)name.length, name.data);
-    hints_add(&watcher->hints, text_of(interest->outer), text_of(path));
+    watcher->hint_count += hints_add(&watcher->hints, text_of(interest->outer), text_of(path));
     free(path);
     return true;
 }
@@ -277,7 +278,7 @@ static bool handle_event(struct watcher *watcher, const struct inotify_event *ev
     return matters;
 }
 
-/* One read a turn, so that a flood of events cannot hold up lookups. */
+/* Returns false if there was nothing to read. */
 static bool read_events(struct watcher *watcher)
 {
     alignas(struct inotify_event) char bytes[32768];
@@ -290,16 +291,28 @@ static bool read_events(struct watcher *watcher)
         at += (ssize_t)(sizeof *event + event->len);
     }
     uv_mutex_unlock(&watcher->lock);
-    return matters;
+    if (matters)
+        watcher->options.on_event(watcher->options.context);
+    return length > 0;
 }
 
+void watcher_catch_up(struct watcher *watcher)
+{
+    for (int reads = 0; reads < MAX_CATCH_UP_READS && read_events(watcher);)
+        reads++;
+}
+
+size_t watcher_hint_count(const struct watcher *watcher)
+{
+    return watcher->hint_count;
+}
+
+/* One read a turn, so that a flood of events cannot hold up lookups. */
 static void on_readable(uv_poll_t *poll, int status, int events)
 {
     (void)status;
     (void)events;
-    struct watcher *watcher = poll->data;
-    if (read_events(watcher))
-        watcher->options.on_event(watcher->options.context);
+    read_events(poll->data);
 }
 
 struct watcher *watcher_new(uv_loop_t *loop, const struct watcher_options *options,

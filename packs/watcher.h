@@ -27,6 +27,12 @@ void watcher_close(struct watcher *watcher);
  * changed. */
 bool watcher_take(struct watcher *watcher, struct table *hints);
 
+/* Reads the events that the loop has not come to yet, calling on_event if they matter. */
+void watcher_catch_up(struct watcher *watcher);
+
+/* How many different paths are hinted. */
+size_t watcher_hint_count(const struct watcher *watcher);
+
 /* Why events cannot be relied on, for the caller to free, or NULL if they can. */
 char *watcher_weakness(struct watcher *watcher);
 

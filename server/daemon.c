@@ -1,6 +1,8 @@
 #include "server/daemon.h"
 
+#include "server/commands/pubsub.h"
 #include "server/log.h"
+#include "server/reload/reconfigure.h"
 #include "server/reload/reloader.h"
 #include "server/reload/state.h"
 #include "server/token.h"
@@ -21,13 +23,25 @@ void daemon_stop(struct daemon *daemon, enum exit_status status)
         uv_unref((uv_handle_t *)&daemon->signals[i]);
 }
 
+static void renew_token(struct daemon *daemon, const char *token_file)
+{
+    struct error error = { 0 };
+    char *token = token_file ? token_read(token_file, &error) : NULL;
+    if (error.message)
+        log_line("error: %s; the last token stays in force", error.message);
+    else
+        string_replace(&daemon->token, token);
+    error_clear(&error);
+}
+
 static void on_signal(uv_signal_t *handle, int number)
 {
     struct daemon *daemon = handle->data;
     if (daemon->is_stopping)
         return;
     if (number == SIGHUP) {
-        reloader_rescan(daemon->reloader, NULL, NULL);
+        renew_token(daemon, daemon->config->token_file);
+        reloader_request(daemon->reloader, &(struct reload_request){ 0 });
         return;
     }
     log_line("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
@@ -50,9 +64,42 @@ static void open_for_clients(struct daemon *daemon)
     error_clear(&error);
 }
 
-void daemon_committed(struct daemon *daemon, const struct change_set *changes)
+static void adopt_config(struct daemon *daemon, const struct config *config)
 {
-    (void)changes;
+    if (!text_equal(blob_text(config->yaml), blob_text(daemon->config->yaml))) {
+        string_list fixed = { 0 };
+        log_line("the edited %s is in force", config->file);
+        list_each (warning, &config->warnings)
+            log_line("warning: %s", *warning);
+        reconfigure_list_fixed(&fixed, config, daemon->first_config);
+        list_each (name, &fixed)
+            log_line("warning: the new value of `%s` takes effect at the next start", *name);
+        string_list_clear(&fixed);
+        renew_token(daemon, config->token_file);
+    }
+    shared_unref(daemon->config);
+    daemon->config = shared_ref(config);
+}
+
+static void announce(struct daemon *daemon, const struct announcement *announcement)
+{
+    feed_add(&daemon->feed, announcement->messages.items[0].json, daemon->config->event_history,
+             4 * daemon->config->limits.event_bytes);
+    /* First, so that a plugin which reads on hearing of a change does not read its cache. */
+    tracking_announce(daemon, announcement);
+    list_each (message, &announcement->messages)
+        pubsub_publish(daemon, message->channel, blob_text(message->json));
+}
+
+void daemon_commit(struct daemon *daemon, const struct config *config,
+                   const struct registry *registry, const struct announcement *announcement)
+{
+    if (config != daemon->config)
+        adopt_config(daemon, config);
+    shared_unref(daemon->registry);
+    daemon->registry = shared_ref(registry);
+    if (announcement->messages.count)
+        announce(daemon, announcement);
     if (!daemon->listeners.addresses.count)
         open_for_clients(daemon);
 }
@@ -90,14 +137,18 @@ static void serve(struct daemon *daemon)
     reloader_free(daemon->reloader);
 }
 
-enum exit_status daemon_run(const struct config *config)
+enum exit_status daemon_run(const struct config *config, const struct config_request *command_line)
 {
-    struct daemon daemon = { .config = shared_ref(config), .status = EXIT_USAGE };
+    struct daemon daemon = { .command_line = command_line,
+                             .first_config = config,
+                             .config = shared_ref(config),
+                             .status = EXIT_USAGE };
     struct error error = { 0 };
     signal(SIGPIPE, SIG_IGN);
     /* So that a limit on file size fails one write to the ledger, and not the process. */
     signal(SIGXFSZ, SIG_IGN);
     log_start();
+    feed_init(&daemon.feed);
     list_each (warning, &config->warnings)
         log_line("warning: %s", *warning);
     if (prepare(&daemon, &error))
@@ -106,7 +157,8 @@ enum exit_status daemon_run(const struct config *config)
         log_line("error: %s", error.message);
 
     error_clear(&error);
-    table_clear(&daemon.channels);
+    feed_clear(&daemon.feed);
+    list_clear(&daemon.generators);
     shared_unref(daemon.registry);
     shared_unref(daemon.config);
     state_close(daemon.state);

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "config/config.h"
+#include "server/commands/generators.h"
+#include "server/events/announcement.h"
+#include "server/events/feed.h"
 #include "server/net/clients.h"
 #include "server/net/listeners.h"
 #include "store/change_set.h"
@@ -16,14 +19,20 @@ enum exit_status {
 
 struct daemon {
     uv_loop_t loop;
+    const struct config_request *command_line;
+    const struct config *first_config;
+    /* These two are replaced by each commit. */
     const struct config *config;
+    const struct registry *registry;
     struct state *state;
-    const struct registry *registry; /* Replaced by each commit. */
     struct reloader *reloader;
     struct listeners listeners;
     struct clients clients;
     struct table channels; /* As in pubsub.h. */
-    char *token;           /* NULL without a token_file. */
+    struct table tracked;  /* Sets of reads, by canonical address. */
+    struct feed feed;
+    generator_seats generators;
+    char *token; /* NULL without a token_file. */
     uv_signal_t signals[3];
     uint64_t started_ms;
     uint64_t command_count;
@@ -32,9 +41,10 @@ struct daemon {
 };
 
 /* Serves until a signal ends it, or it cannot start. */
-enum exit_status daemon_run(const struct config *config);
+enum exit_status daemon_run(const struct config *config, const struct config_request *command_line);
 
-/* Called by the reloader after each commit. */
-void daemon_committed(struct daemon *daemon, const struct change_set *changes);
+/* Starts to serve the next generation, and tells the clients. */
+void daemon_commit(struct daemon *daemon, const struct config *config,
+                   const struct registry *registry, const struct announcement *announcement);
 
 void daemon_stop(struct daemon *daemon, enum exit_status status);

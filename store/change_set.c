@@ -5,19 +5,26 @@
 
 typedef LIST(const struct problem *) problem_view;
 
+static void move_sorted(draft_list *to, draft_list *from)
+{
+    list_sort(from, item_compare);
+    list_each (draft, from)
+        list_add(to, *draft);
+    list_clear(from);
+}
+
 static void sort_drafts(struct drafts *drafts, const struct ruleset *rules)
 {
     size_t store_count = rules->by_number.count;
-    LIST(struct draft *) *by_store = xcalloc(store_count, sizeof *by_store);
+    draft_list *by_store = xcalloc(store_count, sizeof *by_store);
     list_each (draft, &drafts->list)
         list_add(&by_store[(*draft)->id->store], *draft);
     drafts->list.count = 0;
-    list_each (type, &rules->load_order) {
-        list_sort(&by_store[(*type)->number], item_compare);
-        list_each (draft, &by_store[(*type)->number])
-            list_add(&drafts->list, *draft);
-        list_clear(&by_store[(*type)->number]);
-    }
+    list_each (type, &rules->load_order)
+        move_sorted(&drafts->list, &by_store[(*type)->number]);
+    /* What is left is in stores that were withdrawn. */
+    for (size_t number = 0; number < store_count; number++)
+        move_sorted(&drafts->list, &by_store[number]);
     free(by_store);
 }
 
@@ -39,7 +46,7 @@ static bool layers_look_alike(const struct layer *a, const struct layer *b)
            text_equal(blob_text(a->resolved.value), blob_text(b->resolved.value)) &&
            text_equal(text_of(a->definition->source->file), text_of(b->definition->source->file)) &&
            text_equal(text_of(a->definition->parent_key), text_of(b->definition->parent_key)) &&
-           problem_lists_equal(&a->problems, &b->problems);
+           problem_lists_alike(&a->problems, &b->problems);
 }
 
 static bool entries_look_alike(const struct entry *old, const struct entry *entry)
@@ -52,26 +59,23 @@ static bool entries_look_alike(const struct entry *old, const struct entry *entr
     return true;
 }
 
-static bool has_failed_layer(const struct entry *entry)
-{
-    for (uint32_t i = 0; i < entry->layer_count; i++)
-        if (entry->layers[i].state == LAYER_FAILED)
-            return true;
-    return false;
-}
-
 static void note_difference(struct change_set *changes, const struct draft *draft)
 {
     const struct entry *old = draft->old;
     const struct entry *entry = draft->entry;
-    if (entry->served && is_served_anew(old, entry))
-        list_add(&changes->loaded, shared_ref(entry));
-    else if (!entry->served && old && old->served)
-        list_add(&changes->removed, shared_ref(old));
-    else if (entries_look_alike(old, entry))
+    struct change change = { old, entry, .is_loaded = entry->served && is_served_anew(old, entry),
+                             .is_removed = !entry->served && old && old->served };
+    if (!change.is_loaded && !change.is_removed && entries_look_alike(old, entry))
         return;
+    shared_ref(old);
+    shared_ref(entry);
+    list_add(&changes->all, change);
     changes->is_visible = true;
-    if (has_failed_layer(entry))
+    if (change.is_loaded)
+        list_add(&changes->loaded, entry);
+    if (change.is_removed)
+        list_add(&changes->removed, old);
+    if (entry_has_failed_layer(entry))
         list_add(&changes->failed, entry);
 }
 
@@ -87,17 +91,10 @@ static void view_entry_problems(problem_view *view, const struct entry *entry)
         view_problems(view, &entry->layers[i].problems);
 }
 
-/* Without the position: a problem that an edit only pushed down a line is not news. */
 static int compare_substance(const void *a, const void *b)
 {
-    const struct problem *left = *(const struct problem *const *)a;
-    const struct problem *right = *(const struct problem *const *)b;
-    int order = text_compare(text_of(left->file), text_of(right->file));
-    if (!order && left->code == PROBLEM_SYNTAX && right->code == PROBLEM_SYNTAX)
-        return problem_compare(left, right);
-    if (!order)
-        order = COMPARE(left->code, right->code);
-    return order ? order : strcmp(left->message, right->message);
+    return problem_compare_substance(*(const struct problem *const *)a,
+                                     *(const struct problem *const *)b);
 }
 
 static void note_new_problems(struct change_set *changes, const struct registry *live,
@@ -124,7 +121,7 @@ static void replace_packs(struct change_set *changes, const struct edits *edits)
 {
     struct registry *next = changes->next;
     changes->is_visible = !next->generation || !pack_orders_equal(next->packs, edits->packs) ||
-                          !problem_lists_equal(&next->pack_problems, &edits->problems);
+                          !problem_lists_alike(&next->pack_problems, &edits->problems);
     shared_unref(next->packs);
     next->packs = shared_ref(edits->packs);
     list_each (problem, &next->pack_problems)
@@ -138,8 +135,13 @@ static void replace_packs(struct change_set *changes, const struct edits *edits)
 static void change_set_clear(void *object)
 {
     struct change_set *changes = object;
-    shared_list_clear(&changes->loaded);
-    shared_list_clear(&changes->removed);
+    list_each (change, &changes->all) {
+        shared_unref(change->before);
+        shared_unref(change->after);
+    }
+    list_clear(&changes->all);
+    list_clear(&changes->loaded);
+    list_clear(&changes->removed);
     list_clear(&changes->failed);
     list_clear(&changes->new_indexes);
     list_clear(&changes->new_problems);
@@ -149,8 +151,9 @@ static void change_set_clear(void *object)
 struct change_set *change_set_build(const struct registry *live, const struct edits *edits)
 {
     struct change_set *changes = shared_new(sizeof *changes, change_set_clear);
-    changes->next = registry_copy(live);
+    changes->next = registry_copy(live, live->rules);
     replace_packs(changes, edits);
+    changes->is_visible = changes->is_visible || live->has_new_rules;
 
     struct drafts drafts = { 0 };
     drafts_open(&drafts, live, edits, changes->next);

@@ -5,16 +5,26 @@
 
 #include "store/registry.h"
 
+/* One key that a client could see a difference in. `before` may be NULL, and `after` without
+ * layers. */
+struct change {
+    const struct entry *before;
+    const struct entry *after;
+    bool is_loaded;
+    bool is_removed;
+};
+
 struct change_set {
     struct shared shared;
     struct registry *next;
     /* False if no client could tell the two registries apart. Then the generation is the same. */
     bool is_visible;
-    /* In load order of stores, then by folded key. These hold references. */
+    /* In load order of stores, then by folded key. It holds references. */
+    LIST(struct change) all;
+    /* The rest is borrowed. */
     entry_list loaded;  /* Served anew, with another value, or from another pack. */
     entry_list removed; /* As they were. */
-    /* The rest is borrowed from `next`. */
-    entry_list failed;                         /* Rebuilt, with a layer that failed. */
+    entry_list failed;  /* Rebuilt, with a layer that failed. */
     LIST(const struct numbered *) new_indexes; /* To be saved before the commit. */
     LIST(const struct problem *) new_problems;
 };

@@ -66,25 +66,6 @@ static void count_file(struct drafter *drafter, struct text path, int change)
     shared_unref(file);
 }
 
-static void count_files(struct drafter *drafter, const struct ruleset *rules,
-                        const string_list *paths, int change)
-{
-    struct buffer other = { 0 };
-    list_each (path, paths) {
-        struct text text = text_of(*path);
-        count_file(drafter, text, change);
-        list_each (alias, &rules->file_aliases) {
-            if (!text_ends_with(text, text_of(alias->ending)))
-                continue;
-            other.length = 0;
-            buffer_add(&other, (struct text){ text.data, text.length - strlen(alias->ending) });
-            buffer_add_string(&other, alias->stands_for);
-            count_file(drafter, buffer_text(&other), change);
-        }
-    }
-    buffer_clear(&other);
-}
-
 /* Packs coming and going move no layer. Only two that stay and trade places do. */
 static bool packs_were_reordered(const struct pack_order *before, const struct pack_order *after)
 {
@@ -98,11 +79,11 @@ static bool packs_were_reordered(const struct pack_order *before, const struct p
     return false;
 }
 
-static void touch_layered(struct drafter *drafter)
+static void touch_layered(struct drafter *drafter, uint32_t least_layers)
 {
-    list_each (type, &drafter->live->rules->load_order)
+    list_each (type, &drafter->live->rules->by_number)
         table_each (const struct entry, entry, &drafter->live->stores[(*type)->number].entries)
-            if (entry->layer_count > 1)
+            if (entry->layer_count >= least_layers)
                 touch(drafter, entry->id);
 }
 
@@ -111,12 +92,11 @@ static int compare_pointers(const void *a, const void *b)
     return COMPARE((uintptr_t) * (void *const *)a, (uintptr_t) * (void *const *)b);
 }
 
-static bool is_retired(const struct drafter *drafter, const struct layer *layer)
+static bool is_retired(const struct drafter *drafter, const struct source *source)
 {
     const source_list *retired = &drafter->retired;
-    return layer->is_retired ||
-           (retired->count && bsearch(&layer->definition->source, retired->items, retired->count,
-                                      sizeof *retired->items, compare_pointers));
+    return retired->count && bsearch(&source, retired->items, retired->count,
+                                     sizeof *retired->items, compare_pointers);
 }
 
 /* Within a pack, the last one that turns out to exist wins. */
@@ -143,6 +123,8 @@ static void add_layer(const struct drafter *drafter, struct draft *draft,
 {
     struct text pack_name = blob_text(definition->source->pack);
     const struct pack_info *pack = pack_order_find(drafter->next->packs, pack_name);
+    if (drafter->next->stores[draft->id->store].type->is_withdrawn)
+        return;
     /* A former inline asset is kept in case its container fails and holds on to it. */
     if (retired && !(definition->container && retired->resolved.value && pack))
         return;
@@ -162,7 +144,8 @@ static void open_entry(struct drafter *drafter, struct draft *draft)
     entry->layer_count = 0;
     for (uint32_t i = 0; i < old_count; i++) {
         const struct layer *old = &draft->old->layers[i];
-        add_layer(drafter, draft, old->definition, is_retired(drafter, old) ? old : NULL);
+        bool has_gone = old->is_retired || is_retired(drafter, old->definition->source);
+        add_layer(drafter, draft, old->definition, has_gone ? old : NULL);
         touch_children(drafter, old->definition);
         touch_children(drafter, old->resolved.definition);
     }
@@ -186,12 +169,15 @@ void drafts_open(struct drafts *drafts, const struct registry *live, const struc
     }
     list_sort(&drafter.retired, compare_pointers);
     list_each (source, &edits->added)
-        touch_source(&drafter, *source, true);
+        if (!is_retired(&drafter, *source))
+            touch_source(&drafter, *source, true);
     /* Additions first, so that a file which only moves between packs touches nothing. */
-    count_files(&drafter, next->rules, &edits->files_added, 1);
-    count_files(&drafter, live->rules, &edits->files_removed, -1);
-    if (packs_were_reordered(live->packs, next->packs))
-        touch_layered(&drafter);
+    list_each (path, &edits->files_added)
+        count_file(&drafter, text_of(*path), 1);
+    list_each (path, &edits->files_removed)
+        count_file(&drafter, text_of(*path), -1);
+    if (live->has_new_rules || packs_were_reordered(live->packs, next->packs))
+        touch_layered(&drafter, live->has_new_rules ? 1 : 2);
 
     /* Opening an entry touches what depends on it, so the list grows while it is walked. */
     for (size_t i = 0; i < drafts->list.count; i++)

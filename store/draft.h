@@ -12,9 +12,11 @@ struct draft {
     LIST(const struct definition *) added;
 };
 
+typedef LIST(struct draft *) draft_list;
+
 struct drafts {
     struct table by_id;
-    LIST(struct draft *) list;
+    draft_list list;
 };
 
 void drafts_open(struct drafts *drafts, const struct registry *live, const struct edits *edits,

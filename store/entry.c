@@ -59,6 +59,34 @@ bool entry_is_defined(const struct entry *entry)
     return false;
 }
 
+bool entry_has_failed_layer(const struct entry *entry)
+{
+    for (uint32_t i = 0; i < entry->layer_count; i++)
+        if (entry->layers[i].state == LAYER_FAILED)
+            return true;
+    return false;
+}
+
+/* FNV-1a, with a mark after the text. */
+static uint64_t digest(uint64_t state, struct text text)
+{
+    for (size_t i = 0; i <= text.length; i++)
+        state = (state ^ (i < text.length ? (uint8_t)text.data[i] : 0xFF)) * 0x100000001b3U;
+    return state;
+}
+
+char *entry_version(const struct entry *entry)
+{
+    if (!entry || !entry_is_defined(entry))
+        return xstrdup("0");
+    uint64_t state = 0xcbf29ce484222325U;
+    for (uint32_t i = 0; i < entry->layer_count; i++)
+        if (!entry->layers[i].is_retired)
+            state = digest(digest(state, layer_pack(&entry->layers[i])),
+                           entry->layers[i].definition->body);
+    return xformat("%016llx", (unsigned long long)state);
+}
+
 const struct layer *entry_pack_layer(const struct entry *entry, struct text pack)
 {
     for (uint32_t i = 0; i < entry->layer_count; i++)

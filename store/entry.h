@@ -77,6 +77,12 @@ bool resolved_contains(const struct resolved *container, const struct definition
 /* Whether any present file or built-in defines the key, even a broken one. Accepts NULL. */
 bool entry_is_defined(const struct entry *entry);
 
+bool entry_has_failed_layer(const struct entry *entry);
+
+/* Changes whenever any pack's own text for the key does, and is the same in every run. It is "0"
+ * for a key that nothing defines, and for NULL. For the caller to free. */
+char *entry_version(const struct entry *entry);
+
 /* These are NULL where there is none. */
 const struct layer *entry_pack_layer(const struct entry *entry, struct text pack);
 const struct layer *entry_value_below(const struct entry *entry, const struct layer *layer);

@@ -5,6 +5,7 @@ sources = files(
   'draft.c',
   'entry.c',
   'evaluate.c',
+  'export.c',
   'ledger.c',
   'numbering.c',
   'publish.c',

@@ -39,17 +39,19 @@ struct registry *registry_new(const struct ruleset *rules)
     return registry;
 }
 
-struct registry *registry_copy(const struct registry *registry)
+struct registry *registry_copy(const struct registry *registry, const struct ruleset *rules)
 {
-    struct registry *copy = registry_allocate(registry->rules);
+    struct registry *copy = registry_allocate(rules);
     for (size_t i = 0; i < registry->rules->by_number.count; i++) {
         const struct store *store = &registry->stores[i];
         copy->stores[i].entries = table_share(&store->entries);
         copy->stores[i].served_count = store->served_count;
         copy->stores[i].tagged = table_share(&store->tagged);
-        copy->stores[i].numbering = numbering_share(&store->numbering);
+        if (copy->stores[i].type->indexed)
+            copy->stores[i].numbering = numbering_share(&store->numbering);
     }
     copy->generation = registry->generation;
+    copy->has_new_rules = rules != registry->rules;
     copy->packs = shared_ref(registry->packs);
     copy->served_count = registry->served_count;
     copy->tags = table_share(&registry->tags);

@@ -30,6 +30,7 @@ struct common_file {
 struct registry {
     struct shared shared;
     uint64_t generation;
+    bool has_new_rules; /* Its entries were resolved under others. Never true of a committed one. */
     const struct ruleset *rules;
     const struct pack_order *packs;
     struct store *stores; /* By number. */
@@ -48,8 +49,8 @@ struct registry {
 
 /* Empty: generation 0. */
 struct registry *registry_new(const struct ruleset *rules);
-/* For a build to change. */
-struct registry *registry_copy(const struct registry *registry);
+/* For a build to change. Other rules must follow the registry's, as in ruleset_follow. */
+struct registry *registry_copy(const struct registry *registry, const struct ruleset *rules);
 
 /* Results are borrowed from the registry, and NULL where there is none. An entry may have no value.
  */

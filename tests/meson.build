@@ -19,3 +19,5 @@ foreach name : [
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: [server, cmocka])
   test(name, program, timeout: 300)
 endforeach
+
+shared_module('broken_inotify', 'support/broken_inotify.c', override_options: ['b_sanitize=none'])

@@ -32,3 +32,22 @@ struct text asset_id_folded_key(const struct asset_id *id)
     text_cut(&key, ':');
     return key;
 }
+
+bool asset_address_parse(const struct ruleset *rules, struct text address,
+                         const struct store_type **type, struct text *key, struct error *error)
+{
+    *key = address;
+    struct text store = text_cut(key, ':');
+    if (!key->length)
+        return error_set(error, "'%.*s' is not an address; write Store:Key", TEXT_SHOWN(address));
+    *type = ruleset_find(rules, store);
+    if (!*type) {
+        string_replace(&error->message, ruleset_explain_unknown(rules, store));
+        return false;
+    }
+    if (key->length > rules->limits.key_bytes)
+        return error_set(error, "limit: the key is longer than %zu bytes (limits.key_bytes)",
+                         rules->limits.key_bytes);
+    return text_is_plain(*key, SIZE_MAX) ||
+           error_set(error, "a key must be UTF-8 text without control characters");
+}

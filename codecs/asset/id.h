@@ -18,6 +18,10 @@ void asset_id_write(struct buffer *out, const struct store_type *type, struct te
 struct asset_id *asset_id_new(const struct store_type *type, struct text key);
 struct asset_id *asset_id_new_file(struct text path);
 
+/* Reads "Store:Key" as the name of an asset that is about to be written. */
+bool asset_address_parse(const struct ruleset *rules, struct text address,
+                         const struct store_type **type, struct text *key, struct error *error);
+
 struct text asset_id_folded_key(const struct asset_id *id);
 
 static inline bool asset_id_equal(const struct asset_id *a, const struct asset_id *b)

@@ -33,19 +33,12 @@ static void mention(struct merge *merge, const struct field_rule *rule, struct t
 static const struct definition *claim_child(struct merge *merge, const struct field_rule *rule,
                                             bool is_generated, const char *body)
 {
-    const struct definition *children = merge->definition->children;
-    size_t low = 0;
-    for (size_t high = merge->definition->child_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (children[middle].body.data < body)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < merge->definition->child_count && children[low].body.data == body; low++) {
-        if (children[low].rule == rule && children[low].is_generated == is_generated) {
-            merge->real_children.items[low] = true;
-            return &children[low];
+    size_t count;
+    const struct definition *child = definition_children_at(merge->definition, body, &count);
+    for (; count--; child++) {
+        if (child->rule == rule && child->is_generated == is_generated) {
+            merge->real_children.items[child - merge->definition->children] = true;
+            return child;
         }
     }
     return NULL;

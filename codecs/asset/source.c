@@ -107,3 +107,21 @@ bool definition_takes_container_tags(const struct definition *definition)
     return definition->container && !definition->is_generated &&
            definition->rule->mode != MODE_GENERATE_ID;
 }
+
+const struct definition *definition_children_at(const struct definition *definition,
+                                                const char *body, size_t *count)
+{
+    const struct definition *children = definition->children;
+    size_t low = 0;
+    for (size_t high = definition->child_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (children[middle].body.data < body)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (*count = 0;
+         low + *count < definition->child_count && children[low + *count].body.data == body;)
+        ++*count;
+    return children + low;
+}

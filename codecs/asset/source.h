@@ -84,4 +84,8 @@ struct problem *definition_problem(const struct definition *definition, enum pro
 /* Where the definition's Parent is written, or else where its body starts. */
 const char *definition_parent_token(const struct definition *definition);
 
+/* The children that could be made of the object at `body`, which lie side by side. */
+const struct definition *definition_children_at(const struct definition *definition,
+                                                const char *body, size_t *count);
+
 bool definition_takes_container_tags(const struct definition *definition);

@@ -40,3 +40,15 @@ char *fold_copy(struct text name)
     fold_append(&folded, name);
     return buffer_take(&folded);
 }
+
+bool fold_equal(struct text a, struct text b)
+{
+    struct buffer both = { 0 };
+    fold_append(&both, a);
+    size_t split = both.length;
+    fold_append(&both, b);
+    bool is_equal =
+        text_equal((struct text){ both.data, split }, text_from(buffer_text(&both), split));
+    buffer_clear(&both);
+    return is_equal;
+}

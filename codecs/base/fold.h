@@ -9,3 +9,5 @@ void fold_append(struct buffer *out, struct text name);
 
 /* For the caller to free. */
 char *fold_copy(struct text name);
+
+bool fold_equal(struct text a, struct text b);

@@ -10,6 +10,26 @@ bool string_list_has(const string_list *list, const char *string)
     return false;
 }
 
+void string_list_append(string_list *list, const string_list *more)
+{
+    list_each (string, more)
+        list_add(list, xstrdup(*string));
+}
+
+bool string_list_remove(string_list *list, const char *string)
+{
+    size_t kept = 0;
+    list_each (item, list) {
+        if (strcmp(*item, string) == 0)
+            free(*item);
+        else
+            list->items[kept++] = *item;
+    }
+    bool was_there = kept < list->count;
+    list->count = kept;
+    return was_there;
+}
+
 static int compare_strings(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

@@ -49,6 +49,9 @@ static inline void *list_make_room(void *items, size_t count, size_t *capacity, 
 /* Owns its strings. */
 typedef LIST(char *) string_list;
 
+void string_list_append(string_list *list, const string_list *more);
+/* Returns whether it was there. */
+bool string_list_remove(string_list *list, const char *string);
 bool string_list_has(const string_list *list, const char *string);
 /* Bytewise, and drops repeats. */
 void string_list_sort(string_list *list);

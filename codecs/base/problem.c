@@ -53,6 +53,9 @@ const struct problem_kind problem_kinds[PROBLEM_CODE_COUNT] = {
     [PROBLEM_PACK_ORDER] = { "pack-order", SEVERITY_ERROR,
                              "Mods wait for each other in a cycle. A warning if the `packs` list "
                              "contradicts a manifest." },
+    [PROBLEM_CONFIG] = { "config", SEVERITY_ERROR,
+                         "The edited configuration cannot be used, so the last good one is in "
+                         "force. A warning for a mod setting that names no mod." },
 };
 
 static void problem_clear(void *object)
@@ -108,14 +111,36 @@ int problem_compare(const struct problem *a, const struct problem *b)
     return order ? order : strcmp(a->message, b->message);
 }
 
-bool problem_lists_equal(const problem_list *a, const problem_list *b)
+int problem_compare_substance(const struct problem *a, const struct problem *b)
+{
+    int order = text_compare(text_of(a->file), text_of(b->file));
+    if (!order)
+        order = COMPARE(a->code, b->code);
+    /* Its position is all that tells one syntax error from the next. */
+    if (!order && a->code == PROBLEM_SYNTAX)
+        return problem_compare(a, b);
+    return order ? order : strcmp(a->message, b->message);
+}
+
+static bool lists_agree(const problem_list *a, const problem_list *b,
+                        int (*compare)(const struct problem *, const struct problem *))
 {
     if (a->count != b->count)
         return false;
     for (size_t i = 0; i < a->count; i++)
-        if (problem_compare(a->items[i], b->items[i]) != 0)
+        if (compare(a->items[i], b->items[i]) != 0)
             return false;
     return true;
+}
+
+bool problem_lists_equal(const problem_list *a, const problem_list *b)
+{
+    return lists_agree(a, b, problem_compare);
+}
+
+bool problem_lists_alike(const problem_list *a, const problem_list *b)
+{
+    return lists_agree(a, b, problem_compare_substance);
 }
 
 void problem_list_append(problem_list *list, const problem_list *more)

@@ -38,6 +38,7 @@ enum problem_code {
     PROBLEM_PACK_MISSING,
     PROBLEM_PACK_VERSION,
     PROBLEM_PACK_ORDER,
+    PROBLEM_CONFIG,
     PROBLEM_CODE_COUNT,
 };
 
@@ -94,4 +95,7 @@ const char *severity_name(enum severity severity);
 /* By file, position, code and message: the order of reports. Zero for the same problem. */
 int problem_compare(const struct problem *a, const struct problem *b);
 bool problem_lists_equal(const problem_list *a, const problem_list *b);
+/* The same, but a problem that an edit only moved to another line is no different. */
+int problem_compare_substance(const struct problem *a, const struct problem *b);
+bool problem_lists_alike(const problem_list *a, const problem_list *b);
 void problem_list_append(problem_list *list, const problem_list *more);

@@ -118,3 +118,11 @@ size_t text_valid_utf8(struct text text)
     }
     return at;
 }
+
+bool text_is_plain(struct text text, size_t max_bytes)
+{
+    bool is_plain = text.length && text.length <= max_bytes && text_valid_utf8(text) == text.length;
+    for (size_t i = 0; is_plain && i < text.length; i++)
+        is_plain = (uint8_t)text.data[i] >= ' ';
+    return is_plain;
+}

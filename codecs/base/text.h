@@ -80,5 +80,8 @@ bool text_to_integer(struct text text, int64_t *out);
 /* A terminated copy, for the caller to free. */
 char *text_copy(struct text text);
 
+/* Fit to be a name: not empty, at most `max_bytes` of UTF-8, and without control characters. */
+bool text_is_plain(struct text text, size_t max_bytes);
+
 /* The length of the longest prefix that is well-formed UTF-8. */
 size_t text_valid_utf8(struct text text);

@@ -31,6 +31,7 @@ static const struct subcommand subcommands[] = {
     { "get", "ADDRESS [PATH]", 1, 2, ASKS, run_get,
       "Ask a running daemon for a value, or part of one." },
     { "status", "", 0, 0, ASKS, run_status, "Ask a running daemon how it is doing." },
+    { "watch", "", 0, 0, ASKS, run_watch, "Print a running daemon's commits as they happen." },
     { "profile", "NAME", 1, 1, 0, run_profile, "Print a built-in profile: hytale." },
     { "help", "[TOPIC]", 0, 1, 0, run_help,
       "Explain a subcommand, or list: settings, commands, problems." },

@@ -19,7 +19,8 @@ struct invocation {
 
 typedef enum exit_status subcommand_main(struct invocation *invocation);
 
-subcommand_main run_serve, run_check, run_dump, run_get, run_status, run_profile, run_help;
+subcommand_main run_serve, run_check, run_dump, run_get, run_status, run_watch, run_profile,
+    run_help;
 
 /* Parses and runs. */
 enum exit_status invoke(int argc, char **argv);

@@ -29,7 +29,7 @@ static const struct config *configure(struct invocation *invocation)
 enum exit_status run_serve(struct invocation *invocation)
 {
     const struct config *config = configure(invocation);
-    enum exit_status status = config ? daemon_run(config) : EXIT_USAGE;
+    enum exit_status status = config ? daemon_run(config, &invocation->request) : EXIT_USAGE;
     shared_unref(config);
     return status;
 }

@@ -107,6 +107,20 @@ bool address_find_value(struct call *call, struct text address, struct target *o
     return true;
 }
 
+void address_write_canonical(struct buffer *out, struct text address)
+{
+    struct parts parts = split(address);
+    int64_t index;
+    fold_append(out, bounded(parts.store));
+    buffer_add_char(out, parts.mark);
+    if (parts.mark == ':')
+        fold_append(out, bounded(parts.rest));
+    else if (parts.mark == '#' && text_to_integer(parts.rest, &index))
+        buffer_add_integer(out, index);
+    else
+        buffer_add(out, parts.rest);
+}
+
 bool address_names_tag(struct text address)
 {
     return split(address).mark == '@';

@@ -17,6 +17,9 @@ bool address_find_indexed_store(struct call *call, struct text name, const struc
 /* For Store:Key, it leaves the folded address in the call's scratch buffer. */
 bool address_find_value(struct call *call, struct text address, struct target *out);
 
+/* One spelling for all addresses of the same thing: block:stone, block#12 or block@Rock. */
+void address_write_canonical(struct buffer *out, struct text address);
+
 bool address_names_tag(struct text address);
 bool address_find_tag(struct call *call, struct text address, const struct store **store,
                       const struct table **members);

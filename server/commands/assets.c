@@ -3,6 +3,7 @@
 #include "codecs/json/write.h"
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
+#include "store/export.h"
 
 static void add_tag(void *context, struct text tag)
 {
@@ -58,6 +59,9 @@ static void put_info(struct buffer *json, const struct registry *registry,
     json_put_bool(json, "stale", resolved->is_stale || (pack && pack->is_stale));
     json_put_bool(json, "incomplete", resolved->is_incomplete);
     json_put_bool(json, "placeholder", !entry);
+    char *version = entry_version(entry);
+    json_put_string(json, "version", version);
+    free(version);
     free(container);
 }
 
@@ -89,6 +93,23 @@ void command_asset_under(struct call *call)
     reply_text(&call->reply, below   ? blob_text(below->resolved.value)
                              : layer ? NO_TEXT
                                      : target.value);
+}
+
+void command_asset_export(struct call *call)
+{
+    struct target target;
+    struct buffer json = { 0 };
+    if (call->count > 1 && !text_is(call->arguments[1], "OWN")) {
+        reply_error(&call->reply, "ERR syntax error; usage: ASSET.EXPORT %s", call->command->usage);
+    } else if (!address_find_value(call, call->arguments[0], &target)) {
+        return;
+    } else if (!target.entry || call->count > 1) {
+        reply_text(&call->reply,
+                   target.entry ? target.entry->served->resolved.definition->body : NO_TEXT);
+    } else {
+        export_write(&json, call->registry, target.entry->served, call->reply.max_bytes);
+        reply_json(&call->reply, &json);
+    }
 }
 
 static void reply_related(struct call *call,

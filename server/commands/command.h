@@ -14,6 +14,7 @@ struct call {
     const struct registry *registry;
     const char *ledger_id;
     const struct change_set *changes; /* For a call that waited for a reload. */
+    void *subject;                    /* Something shared, for a handler that runs off the loop. */
     struct buffer *scratch;
     /* These three are NULL off the loop. */
     struct daemon *daemon;
@@ -28,6 +29,11 @@ enum command_flag {
     COMMAND_WHILE_SUBSCRIBED = 1 << 1, /* RESP2 cannot tell other replies from messages. */
     COMMAND_NEVER_QUEUED = 1 << 2,
     COMMAND_NOT_IN_MULTI = 1 << 3,
+    COMMAND_NEEDS_TOKEN = 1 << 4, /* Over TCP. */
+    COMMAND_WRITES = COMMAND_NEEDS_TOKEN | COMMAND_NOT_IN_MULTI,
+    /* The arguments that a client's cache keeps the reply under. */
+    COMMAND_READS_FIRST = 1 << 5,
+    COMMAND_READS_ALL = 1 << 6,
 };
 
 struct command {

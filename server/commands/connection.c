@@ -17,7 +17,7 @@ static bool authenticate(struct call *call, struct text offered)
         reply_error(&call->reply, "WRONGPASS invalid token");
         return false;
     }
-    call->session->may_read = true;
+    call->session->may_read = call->session->may_write = true;
     return true;
 }
 

@@ -71,7 +71,7 @@ static void reply_details(struct call *call, const struct command *command, bool
     reply_name(call, as_family ? first_word(command) : text_of(command->name));
     reply_integer(reply, arity.least == arity.most ? words : -words);
     reply_set(reply, 1);
-    reply_status(reply, "readonly");
+    reply_status(reply, command->flags & COMMAND_NEEDS_TOKEN ? "write" : "readonly");
     reply_integer(reply, has_key);
     reply_integer(reply, has_key && strcmp(command->usage, "address...") == 0 ? -1 : has_key);
     reply_integer(reply, has_key);

@@ -1,82 +1,10 @@
 #include "server/commands/dispatch.h"
 
 #include "codecs/base/suggest.h"
+#include "server/commands/deferred.h"
 #include "server/daemon.h"
 #include "server/net/client.h"
 #include "server/reload/state.h"
-
-struct deferred {
-    uv_work_t work;
-    struct client *client;
-    struct saved_request *request;
-    command_handler *handler;
-    struct call call;
-    struct buffer output;
-    struct buffer scratch;
-};
-
-struct deferred *call_defer(struct call *call)
-{
-    struct deferred *deferred = xcalloc(1, sizeof *deferred);
-    deferred->work.data = deferred;
-    deferred->client = call->client;
-    deferred->request = saved_request_new(call->arguments, call->count);
-    deferred->call = (struct call){
-        .command = call->command,
-        .arguments = deferred->request->arguments,
-        .count = call->count,
-        .reply = reply_begin(&deferred->output, call->reply.protocol, call->reply.max_bytes),
-        .registry = shared_ref(call->registry),
-        .ledger_id = call->ledger_id,
-        .scratch = &deferred->scratch,
-    };
-    client_pause(call->client);
-    return deferred;
-}
-
-/* Off the loop where it can be, since this may be the last reference to a generation. */
-static void release_inputs(struct deferred *deferred)
-{
-    shared_unref(deferred->call.registry);
-    shared_unref(deferred->call.changes);
-    buffer_clear(&deferred->scratch);
-    free(deferred->request);
-}
-
-static void work(uv_work_t *request)
-{
-    struct deferred *deferred = request->data;
-    deferred->handler(&deferred->call);
-    reply_end(&deferred->call.reply);
-    release_inputs(deferred);
-}
-
-static void on_done(uv_work_t *request, int status)
-{
-    (void)status;
-    struct deferred *deferred = request->data;
-    client_resume(deferred->client, &deferred->output);
-    free(deferred);
-}
-
-void deferred_run(struct deferred *deferred, command_handler *handler,
-                  const struct change_set *changes)
-{
-    deferred->handler = handler;
-    if (changes) {
-        shared_unref(deferred->call.registry);
-        deferred->call.registry = shared_ref(changes->next);
-        deferred->call.changes = shared_ref(changes);
-    }
-    uv_queue_work(&deferred->client->clients->daemon->loop, &deferred->work, work, on_done);
-}
-
-void deferred_fail(struct deferred *deferred, const char *message)
-{
-    reply_error(&deferred->call.reply, "ERR %s", message);
-    release_inputs(deferred);
-    on_done(&deferred->work, 0);
-}
 
 static void reply_unknown(struct call *call, const struct text *arguments, size_t count)
 {
@@ -118,6 +46,12 @@ static bool is_allowed(struct call *call)
     const struct command *command = call->command;
     if (!session->may_read && !(command->flags & COMMAND_BEFORE_AUTH))
         reply_error(&call->reply, "NOAUTH Authentication required.");
+    else if (!session->may_write && (command->flags & COMMAND_NEEDS_TOKEN))
+        reply_error(&call->reply,
+                    call->daemon->token
+                        ? "NOAUTH over TCP, %s needs AUTH with the token"
+                        : "NOPERM over TCP, %s needs a token, and this daemon has no token_file",
+                    command->name);
     else if (session->subscriptions.count && session->protocol == 2 &&
              !(command->flags & COMMAND_WHILE_SUBSCRIBED))
         reply_error(&call->reply,
@@ -155,8 +89,10 @@ static bool run(struct call *call, const struct text *arguments, size_t count)
     if (call->session->transaction.is_open && !(command->flags & COMMAND_NEVER_QUEUED))
         return enqueue(call, arguments, count);
     call->daemon->command_count++;
+    if (call->session->tracking.is_on)
+        tracking_note(call);
     if (command->is_slow && command->is_slow(call))
-        deferred_run(call_defer(call), command->run, NULL);
+        deferred_run(call_defer(call, true), command->run, NULL);
     else
         command->run(call);
     return true;

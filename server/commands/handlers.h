@@ -29,21 +29,32 @@ command_handler command_scan, command_keys, command_dbsize;
 bool scan_is_slow(struct call *call);
 
 /* assets.c */
-command_handler command_asset_info, command_asset_under, command_asset_children,
-    command_asset_contained;
+command_handler command_asset_info, command_asset_export, command_asset_under,
+    command_asset_children, command_asset_contained;
 
 /* catalog.c */
 command_handler command_index_table, command_store_list, command_pack_list, command_pack_keys,
     command_problems;
 
 /* reload.c */
-command_handler command_reload;
+command_handler command_reload, command_asset_put, command_asset_del, command_pack_add,
+    command_pack_create, command_pack_fill, command_pack_remove, command_store_register,
+    command_store_unregister;
+
+/* generators.c */
+command_handler command_generate_register, command_generate_unregister, command_generate_next,
+    command_generate_reply;
+
+/* tracking_options.c */
+command_handler command_client_tracking, command_client_caching, command_client_getredir,
+    command_client_trackinginfo;
 
 /* transactions.c */
 command_handler command_multi, command_exec, command_discard;
 
 /* pubsub.c */
-command_handler command_subscribe, command_unsubscribe, command_psubscribe, command_punsubscribe;
+command_handler command_changes_since, command_subscribe, command_unsubscribe, command_psubscribe,
+    command_punsubscribe;
 
 /* connection.c */
 command_handler command_hello, command_auth, command_ping, command_echo, command_select,

@@ -1,7 +1,10 @@
 #include "server/commands/pubsub.h"
 
+#include "codecs/base/fold.h"
+#include "codecs/base/glob.h"
 #include "server/commands/handlers.h"
 #include "server/daemon.h"
+#include "server/net/client.h"
 #include "store/sets.h"
 
 enum {
@@ -45,6 +48,51 @@ void pubsub_leave_all(struct daemon *daemon, struct session *session)
     table_each (const struct item, name, &all)
         leave(daemon, session, name);
     table_clear(&all);
+}
+
+static void send_to_set(const struct set *set, const char *channel, struct text message)
+{
+    struct text name = text_from(set->item.key, 1);
+    bool is_pattern = set->item.key.data[0] == KIND_PATTERN;
+    struct buffer bytes = { 0 };
+    table_each (const struct subscriber, subscriber, &set->members) {
+        bytes.length = 0;
+        struct reply push = reply_begin(&bytes, subscriber->client->session.protocol, SIZE_MAX);
+        reply_push(&push, 3 + (size_t)is_pattern);
+        reply_string(&push, is_pattern ? "pmessage" : "message");
+        reply_text(&push, name);
+        if (is_pattern)
+            reply_string(&push, channel);
+        reply_text(&push, message);
+        client_push(subscriber->client, buffer_text(&bytes));
+    }
+    buffer_clear(&bytes);
+}
+
+void pubsub_publish(struct daemon *daemon, const char *channel, struct text message)
+{
+    char *wanted = fold_copy(text_of(channel));
+    struct buffer name = { 0 };
+    table_each (const struct set, set, &daemon->channels) {
+        name.length = 0;
+        fold_append(&name, text_from(set->item.key, 1));
+        if (set->item.key.data[0] == KIND_PATTERN ? glob_match(buffer_text(&name), text_of(wanted))
+                                                  : text_equal(buffer_text(&name), text_of(wanted)))
+            send_to_set(set, channel, message);
+    }
+    buffer_clear(&name);
+    free(wanted);
+}
+
+void command_changes_since(struct call *call)
+{
+    struct buffer json = { 0 };
+    if (feed_write_since(&call->daemon->feed, call->registry->generation,
+                         call->count ? call->arguments[0] : NO_TEXT, &json))
+        reply_json(&call->reply, &json);
+    else
+        reply_error(&call->reply,
+                    "ERR that is not a cursor; take one from a message, STATUS or CHANGES.SINCE");
 }
 
 static void confirm(struct call *call, const char *action, struct text name)

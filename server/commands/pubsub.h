@@ -5,3 +5,6 @@
 #include "server/commands/session.h"
 
 void pubsub_leave_all(struct daemon *daemon, struct session *session);
+
+/* Channels match in any case, and each subscriber sees the name that it asked for. */
+void pubsub_publish(struct daemon *daemon, const char *channel, struct text message);

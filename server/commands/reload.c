@@ -1,9 +1,15 @@
+/* The commands that are answered by a load: RELOAD, and every write. */
 #include "codecs/json/write.h"
-#include "server/commands/dispatch.h"
+#include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
 #include "server/daemon.h"
+#include "server/reload/operations.h"
 #include "server/reload/reloader.h"
 #include "store/report.h"
+
+enum {
+    NEW_PROBLEMS_LISTED = 100
+};
 
 static void put_addresses(struct buffer *json, const char *name, const entry_list *entries)
 {
@@ -12,35 +18,130 @@ static void put_addresses(struct buffer *json, const char *name, const entry_lis
     buffer_add_char(json, ']');
 }
 
-/* The failures are all that stand, and not only this scan's: the watcher may have been quicker. */
-static void reply_result(struct call *call)
+/* All that stand, and not only this scan's: the watcher may have been quicker. */
+static void put_failures(struct buffer *json, const struct registry *registry)
 {
     string_list keys = { 0 };
     string_list files = { 0 };
-    report_failures(call->registry, &keys, &files);
-    struct buffer json = { 0 };
-    buffer_add_char(&json, '{');
-    json_put_integer(&json, "generation", (int64_t)call->registry->generation);
-    put_addresses(&json, "loaded", &call->changes->loaded);
-    put_addresses(&json, "removed", &call->changes->removed);
-    json_put_strings(&json, "failed_keys", &keys);
-    json_put_strings(&json, "failed_files", &files);
-    json_put_bool(&json, "failed", keys.count || files.count);
-    buffer_add_char(&json, '}');
+    report_failures(registry, &keys, &files);
+    json_put_strings(json, "failed_keys", &keys);
+    json_put_strings(json, "failed_files", &files);
+    json_put_bool(json, "failed", keys.count || files.count);
     string_list_clear(&keys);
     string_list_clear(&files);
+}
+
+static void put_new_problems(struct buffer *json, const struct change_set *changes)
+{
+    struct report report = { 0 };
+    size_t count = changes->new_problems.count;
+    report_some(&report, changes->next, changes->new_problems.items,
+                count < NEW_PROBLEMS_LISTED ? count : NEW_PROBLEMS_LISTED);
+    report_write_json(json, "new_problems", &report);
+    report_clear(&report);
+}
+
+static void put_version(struct buffer *json, const struct registry *registry, struct text address)
+{
+    const struct store_type *type = ruleset_find(registry->rules, text_cut(&address, ':'));
+    char *version = entry_version(store_find(&registry->stores[type->number], address));
+    json_put_string(json, "version", version);
+    free(version);
+}
+
+static void reply_result(struct call *call)
+{
+    command_handler *asked = call->command->run;
+    bool is_dry_run = asked == command_reload && call->count;
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '{');
+    json_put_integer(&json, "generation",
+                     (int64_t)call->registry->generation -
+                         (is_dry_run && call->changes->is_visible));
+    put_addresses(&json, "loaded", &call->changes->loaded);
+    put_addresses(&json, "removed", &call->changes->removed);
+    put_failures(&json, call->registry);
+    if (call->changes->new_problems.count)
+        put_new_problems(&json, call->changes);
+    if (asked == command_asset_put || asked == command_asset_del)
+        put_version(&json, call->registry, call->arguments[1]);
+    if (is_dry_run)
+        json_put_bool(&json, "dry_run", true);
+    buffer_add_char(&json, '}');
     reply_json(&call->reply, &json);
 }
 
-static void on_reloaded(void *deferred, const struct change_set *changes, const char *error)
+static void on_loaded(void *deferred, const struct change_set *changes, const char *error)
 {
+    deferred_session(deferred)->awaits_load = false;
     if (changes)
         deferred_run(deferred, reply_result, changes);
     else
         deferred_fail(deferred, error);
 }
 
+static void submit(struct call *call, const struct operation *operation)
+{
+    if (generators_hold_batch(&call->daemon->generators, call->session->id)) {
+        reply_error(
+            &call->reply,
+            "BUSY a commit is waiting for this connection's GENERATE.REPLY, so %s would wait "
+            "for itself",
+            call->command->name);
+        return;
+    }
+    struct deferred *deferred = call_defer(call, false);
+    call->session->awaits_load = true;
+    reloader_request(call->daemon->reloader,
+                     &(struct reload_request){ operation, deferred_arguments(deferred), call->count,
+                                               on_loaded, deferred });
+}
+
 void command_reload(struct call *call)
 {
-    reloader_rescan(call->daemon->reloader, on_reloaded, call_defer(call));
+    static const struct operation dry_run = { .is_dry_run = true };
+    if (call->count && !text_is(call->arguments[0], "DRYRUN"))
+        reply_error(&call->reply, "ERR syntax error; usage: RELOAD %s", call->command->usage);
+    else
+        submit(call, call->count ? &dry_run : NULL);
+}
+
+void command_asset_put(struct call *call)
+{
+    submit(call, &put_asset);
+}
+
+void command_asset_del(struct call *call)
+{
+    submit(call, &delete_asset);
+}
+
+void command_pack_add(struct call *call)
+{
+    submit(call, &add_pack);
+}
+
+void command_pack_create(struct call *call)
+{
+    submit(call, &create_pack);
+}
+
+void command_pack_fill(struct call *call)
+{
+    submit(call, &fill_pack);
+}
+
+void command_pack_remove(struct call *call)
+{
+    submit(call, &remove_pack);
+}
+
+void command_store_register(struct call *call)
+{
+    submit(call, &register_store);
+}
+
+void command_store_unregister(struct call *call)
+{
+    submit(call, &unregister_store);
 }

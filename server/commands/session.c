@@ -1,5 +1,6 @@
 #include "server/commands/session.h"
 
+#include "server/commands/generators.h"
 #include "server/commands/pubsub.h"
 
 struct saved_request *saved_request_new(const struct text *arguments, size_t count)
@@ -29,14 +30,19 @@ void transaction_clear(struct transaction *transaction)
 
 void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local)
 {
-    *session = (struct session){
-        .id = id, .protocol = 2, .is_tcp = is_tcp, .is_local = is_local, .may_read = is_local
-    };
+    *session = (struct session){ .id = id,
+                                 .protocol = 2,
+                                 .is_tcp = is_tcp,
+                                 .is_local = is_local,
+                                 .may_read = is_local,
+                                 .may_write = !is_tcp };
 }
 
 void session_clear(struct session *session, struct daemon *daemon)
 {
     pubsub_leave_all(daemon, session);
+    tracking_stop(daemon, &session->tracking);
+    generators_leave(daemon, session->id);
     transaction_clear(&session->transaction);
     free(session->name);
     free(session->library_name);

@@ -1,6 +1,7 @@
 /* What a connection's commands remember. */
 #pragma once
 
+#include "server/commands/tracking.h"
 #include "store/registry.h"
 
 struct daemon;
@@ -31,11 +32,15 @@ struct session {
     bool is_tcp;
     bool is_local;
     bool may_read;
+    bool may_write;
+    bool awaits_load;
+    bool awaits_batch;
     char *name;
     char *library_name;
     char *library_version;
     struct transaction transaction;
     struct table subscriptions; /* As in pubsub.h. */
+    struct tracking tracking;
 };
 
 void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local);

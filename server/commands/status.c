@@ -24,6 +24,7 @@ void command_status(struct call *call)
     json_put_integer(&json, "pid", getpid());
     json_put_integer(&json, "uptime_seconds", uptime_seconds(daemon));
     json_put_integer(&json, "generation", (int64_t)registry->generation);
+    cursor_put(&json, daemon->feed.run_id, registry->generation);
     json_put_integer(&json, "assets", (int64_t)registry->served_count);
     json_put_integer(&json, "stores", (int64_t)registry->rules->load_order.count);
     json_put_integer(&json, "packs", (int64_t)registry->packs->packs.count);

@@ -144,7 +144,7 @@ static bool run_request(struct client *client)
 
 static void deliver_pushes(struct client *client)
 {
-    if (!client->pushes.length || client->is_paused || client->session.transaction.registry)
+    if (!client->pushes.length || client->holds_pushes || client->session.transaction.registry)
         return;
     buffer_add(&client->output, buffer_text(&client->pushes));
     buffer_clear(&client->pushes);
@@ -154,9 +154,9 @@ static void deliver_pushes(struct client *client)
 static bool run_slice(struct client *client)
 {
     size_t slice_end = client->output.length + SLICE_BYTES;
-    for (size_t count = 0; client->phase == CLIENT_OPEN && !client->is_paused; count++) {
+    for (size_t count = 0; client->phase == CLIENT_OPEN; count++) {
         deliver_pushes(client);
-        if (is_backed_up(client))
+        if (client->is_paused || is_backed_up(client))
             break;
         if (count == SLICE_REQUESTS || client->output.length > slice_end) {
             clients_schedule(client->clients, client);
@@ -237,7 +237,7 @@ void client_run(struct client *client)
         clients->spare_output = (struct buffer){ 0 };
     }
     bool is_starved = run_slice(client);
-    if (is_starved && client->input_has_ended)
+    if ((is_starved || client->session.awaits_batch) && client->input_has_ended)
         client->phase = CLIENT_LEAVING;
     bool was_backed_up = is_backed_up(client);
     tidy_input(client, is_starved);
@@ -254,7 +254,8 @@ void client_run(struct client *client)
     pace_reading(client, is_starved);
     clients_account(clients, client,
                     client->input.length + client->session.transaction.bytes +
-                        client->output.length + client->pushes.length + client->sending.length);
+                        client->session.tracking.bytes + client->output.length +
+                        client->pushes.length + client->sending.length);
 }
 
 bool client_sweep(struct client *client)
@@ -307,15 +308,18 @@ void client_start(struct client *client, uv_stream_t *server, const char *refusa
     client_run(client);
 }
 
-void client_pause(struct client *client)
+void client_pause(struct client *client, bool holds_pushes)
 {
+    client->holds_pushes = holds_pushes;
     client->is_paused = true;
     shared_ref(client);
 }
 
 void client_resume(struct client *client, struct buffer *reply)
 {
-    client->is_paused = false;
+    /* So that a writer's cache is right by the time that it has its answer. */
+    deliver_pushes(client);
+    client->is_paused = client->holds_pushes = false;
     if (client->output.length) {
         buffer_add(&client->output, buffer_text(reply));
         buffer_clear(reply);
@@ -324,7 +328,7 @@ void client_resume(struct client *client, struct buffer *reply)
         client->output = *reply;
         *reply = (struct buffer){ 0 };
     }
-    client_run(client);
+    clients_schedule(client->clients, client);
     shared_unref(client);
 }
 

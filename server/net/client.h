@@ -32,7 +32,8 @@ struct client {
     struct request_parser parser;
     bool is_reading;
     bool input_has_ended;
-    bool is_paused; /* For the reply to a command that runs off the loop. */
+    bool is_paused; /* For the reply to a command that is answered later. */
+    bool holds_pushes;
 
     struct buffer output;
     struct buffer pushes; /* Held back until they cannot land inside a reply. */
@@ -55,8 +56,9 @@ void client_close(struct client *client);
 
 void client_run(struct client *client);
 
-/* Pausing takes a reference, and resuming gives it up. The reply's buffer is cleared. */
-void client_pause(struct client *client);
+/* Pausing takes a reference, and resuming gives it up. The reply's buffer is cleared, and the
+ * client goes on in its next turn. */
+void client_pause(struct client *client, bool holds_pushes);
 void client_resume(struct client *client, struct buffer *reply);
 
 /* Sends something that was not asked for, already encoded. */

@@ -40,6 +40,14 @@ void clients_accept(struct clients *clients, uv_stream_t *server, bool is_local)
                      : NULL);
 }
 
+struct client *clients_find(const struct clients *clients, uint64_t id)
+{
+    list_each (client, &clients->all)
+        if ((*client)->session.id == id)
+            return *client;
+    return NULL;
+}
+
 void clients_remove(struct clients *clients, struct client *client)
 {
     struct client *last = clients->all.items[--clients->all.count];

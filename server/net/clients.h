@@ -29,6 +29,8 @@ void clients_init(struct clients *clients, struct daemon *daemon);
 void clients_close(struct clients *clients);
 
 void clients_accept(struct clients *clients, uv_stream_t *server, bool is_local);
+/* NULL if it has gone. */
+struct client *clients_find(const struct clients *clients, uint64_t id);
 void clients_remove(struct clients *clients, struct client *client);
 
 /* Runs the client again once the others have had their turn. */

@@ -110,7 +110,8 @@ static int bind_unix(struct listener *listener, const struct endpoint *endpoint)
     uv_pipe_init(&listener->daemon->loop, &listener->socket.pipe, 0);
     int status = uv_pipe_bind(&listener->socket.pipe, endpoint->place);
     /* Nobody can connect before it listens, so the mode is in force from the start. */
-    if (status == 0 && chmod(endpoint->place, (mode_t)listener->daemon->config->socket_mode) != 0)
+    if (status == 0 &&
+        chmod(endpoint->place, (mode_t)listener->daemon->first_config->socket_mode) != 0)
         status = -errno;
     /* libuv reports a missing folder as EACCES. */
     if (status == UV_EACCES && access(endpoint->place, F_OK) != 0 && errno == ENOENT) {
@@ -159,7 +160,7 @@ static bool open_one(struct listeners *listeners, struct daemon *daemon, struct 
 
 bool listeners_open(struct listeners *listeners, struct daemon *daemon, struct error *error)
 {
-    list_each (endpoint, &daemon->config->listen) {
+    list_each (endpoint, &daemon->first_config->listen) {
         if (endpoint->kind == ENDPOINT_HTTP)
             log_line("warning: this version does not serve HTTP, so port %d stays closed",
                      endpoint->port);

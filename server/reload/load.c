@@ -1,39 +1,126 @@
 #include "server/reload/load.h"
 
+#include "packs/watcher.h"
+#include "server/reload/generate.h"
+#include "server/reload/reconfigure.h"
 #include "server/reload/state.h"
 
-static bool was_cancelled(struct load *load)
+struct standing standing_share(const struct standing *standing)
 {
-    return load->scan.cancelled && atomic_load(load->scan.cancelled) &&
-           !error_set(&load->error, "the daemon is stopping");
+    return (struct standing){ shared_ref(standing->config), shared_ref(standing->runtime),
+                              shared_ref(standing->inventory), shared_ref(standing->registry) };
+}
+
+void standing_clear(struct standing *standing)
+{
+    shared_unref(standing->config);
+    shared_unref(standing->runtime);
+    shared_unref(standing->inventory);
+    shared_unref(standing->registry);
+    *standing = (struct standing){ 0 };
+}
+
+struct runtime *load_edit_runtime(struct load *load)
+{
+    struct runtime *runtime = runtime_new(load->next.runtime);
+    shared_unref(load->next.runtime);
+    load->next.runtime = runtime;
+    return runtime;
+}
+
+void load_scan(struct load *load, const struct table *hints)
+{
+    const struct config *config = load->next.config;
+    if (config->file)
+        watcher_follow_path(load->watcher, config->file);
+    struct scan_request request = { .rules = config->rules,
+                                    .settings = &config->packs,
+                                    .overrides = &load->next.runtime->packs,
+                                    .previous = load->next.inventory,
+                                    .hints = hints,
+                                    .watcher = load->watcher,
+                                    .cancelled = load->cancelled };
+    load->inventory = scan_packs(&request, &load->edits);
+    shared_unref(load->next.inventory);
+    load->next.inventory = load->inventory;
+    if (load->config_problem)
+        list_add(&load->edits.problems, shared_ref(load->config_problem));
+}
+
+void load_build(struct load *load)
+{
+    memory_describe(&load->inventory->memory, &load->edits);
+    shared_unref(load->changes);
+    load->changes = change_set_build(load->base, &load->edits);
+    shared_unref(load->next.registry);
+    load->next.registry = shared_ref(load->changes->next);
+}
+
+static bool take_step(struct load *load, bool (*step)(struct load *load))
+{
+    load->was_refused = step && !step(load);
+    return !load->was_refused;
+}
+
+static bool choose_base(struct load *load)
+{
+    const struct registry *live = load->live.registry;
+    if (load->next.config->rules == live->rules) {
+        load->base = shared_ref(live);
+        return true;
+    }
+    struct registry *base = registry_copy(live, load->next.config->rules);
+    load->base = base;
+    return !load->state || state_load_indexes(load->state, base, &load->error);
+}
+
+static bool may_go_on(struct load *load)
+{
+    return !load->cancelled || !atomic_load(load->cancelled) ||
+           error_set(&load->error, "the daemon is stopping");
 }
 
 bool load_run(struct load *load)
 {
-    struct edits edits = { 0 };
-    load->inventory = scan_packs(&load->scan, &edits);
-    bool ok = !was_cancelled(load);
-    if (ok)
-        load->changes = change_set_build(load->live, &edits);
-    edits_clear(&edits);
+    static const struct operation none;
+    const struct operation *operation = load->operation ? load->operation : &none;
+    const struct edits *edits = &load->edits;
+    load->next = standing_share(&load->live);
+    if (!take_step(load, operation->before_scan) || !take_step(load, reconfigure) ||
+        !choose_base(load))
+        return false;
+    load_scan(load, load->hints);
+    load->found_edits = edits->added.count || edits->retired.count || edits->files_added.count ||
+                        edits->files_removed.count;
+    if (!may_go_on(load) || !take_step(load, operation->after_scan))
+        return false;
+    load_build(load);
+    if (operation->is_dry_run)
+        return true;
+    generate(load);
     /* Before the commit, because a client keeps any index that it has seen. */
-    return ok && (!load->state || state_save_indexes(load->state, load->changes, &load->error));
+    return may_go_on(load) &&
+           (!load->state || state_save_indexes(load->state, load->changes, &load->error));
 }
 
 void load_clear(struct load *load)
 {
-    shared_unref(load->inventory);
+    standing_clear(&load->live);
+    standing_clear(&load->next);
+    shared_list_clear(&load->hooks);
+    shared_unref(load->base);
+    shared_unref(load->config_problem);
+    edits_clear(&load->edits);
     shared_unref(load->changes);
     error_clear(&load->error);
 }
 
 const struct registry *load_offline(const struct config *config)
 {
-    struct load load = { .scan = { .rules = config->rules, .settings = &config->packs },
-                         .live = registry_new(config->rules) };
+    struct load load = { .live = { shared_ref(config), runtime_new(NULL), NULL,
+                                   registry_new(config->rules) } };
     load_run(&load);
-    const struct registry *registry = shared_ref(load.changes->next);
-    shared_unref(load.live);
+    const struct registry *registry = shared_ref(load.next.registry);
     load_clear(&load);
     return registry;
 }

@@ -2,7 +2,6 @@
 
 #include "server/daemon.h"
 #include "server/log.h"
-#include "server/reload/load.h"
 #include "server/reload/state.h"
 #include "server/reload/summary.h"
 #include "server/reload/trigger.h"
@@ -14,142 +13,192 @@ enum {
     ASSETS_WORTH_A_TRIM = 1000
 };
 
-struct waiter {
-    reload_callback *done;
-    void *context;
-};
-
-typedef LIST(struct waiter) waiter_list;
+typedef LIST(struct reload_request) request_list;
 
 struct reload {
     struct reloader *reloader;
     struct load load;
-    struct table hints;
-    waiter_list waiters;
+    struct lookout lookout;
+    request_list requests;
     uv_thread_t thread;
     uint64_t started_ns;
+    double cpu_milliseconds;
     bool ok;
     string_list problem_lines;
+    struct announcement announcement;
     uv_work_t clean_up;
 };
 
 struct reloader {
     struct daemon *daemon;
-    const struct inventory *inventory;
+    struct standing standing;
     struct trigger trigger;
     uv_async_t finished;
+    uv_async_t batch_posted;
     struct reload *running;
     atomic_bool cancelled;
-    /* What the next load is for. */
+    /* What the next loads are for. */
     bool is_due;
-    waiter_list waiters;
+    request_list rescans;
+    request_list operations;
+    bool last_was_operation;
 
     double last_milliseconds;
     char *last_error;
 };
 
+static bool is_dry_run(const struct reload *reload)
+{
+    return reload->load.operation && reload->load.operation->is_dry_run;
+}
+
+static double thread_milliseconds(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+static void prepare_news(struct reload *reload)
+{
+    const struct load *load = &reload->load;
+    const struct client_limits *limits = &load->next.config->limits;
+    size_t room = limits->client_queue_bytes / 2;
+    summary_list_problems(&reload->problem_lines, load->changes);
+    if (!load->live.inventory)
+        state_back_up(load->state);
+    else if (load->changes->is_visible)
+        announcement_make(&reload->announcement, load->live.registry, load->changes,
+                          &(struct announcement_options){
+                              reload->reloader->daemon->feed.run_id,
+                              limits->event_bytes < room ? limits->event_bytes : room });
+}
+
 static void work(void *argument)
 {
     struct reload *reload = argument;
     reload->ok = load_run(&reload->load);
-    if (reload->ok)
-        summary_list_problems(&reload->problem_lines, reload->load.changes);
-    if (reload->ok && !reload->load.scan.previous)
-        state_back_up(reload->load.state);
+    reload->cpu_milliseconds = thread_milliseconds();
+    if (reload->ok && !is_dry_run(reload))
+        prepare_news(reload);
     uv_async_send(&reload->reloader->finished);
+}
+
+/* Operations and plain loads take turns, so that neither starves the other. */
+static void take_requests(struct reloader *reloader, struct reload *reload)
+{
+    request_list *operations = &reloader->operations;
+    reloader->last_was_operation =
+        operations->count && !(reloader->is_due && reloader->last_was_operation);
+    if (!reloader->last_was_operation) {
+        reload->requests = reloader->rescans;
+        reload->lookout.is_everywhere = reloader->rescans.count > 0;
+        reloader->rescans = (request_list){ 0 };
+        reloader->is_due = false;
+        return;
+    }
+    struct reload_request request = operations->items[0];
+    memmove(operations->items, operations->items + 1, --operations->count * sizeof request);
+    list_add(&reload->requests, request);
+    reload->load.operation = request.operation;
+    reload->load.arguments = request.arguments;
+    reload->load.argument_count = request.argument_count;
 }
 
 static void begin_if_due(struct reloader *reloader)
 {
-    if (reloader->running || !reloader->is_due || atomic_load(&reloader->cancelled))
+    if (reloader->running || atomic_load(&reloader->cancelled) ||
+        (!reloader->is_due && !reloader->operations.count))
         return;
     struct daemon *daemon = reloader->daemon;
     struct reload *reload = reloader->running = xcalloc(1, sizeof *reload);
-    /* The hints of a load that was not committed are gone. */
-    bool hints_suffice = trigger_take(&reloader->trigger, &reload->hints) &&
-                         !reloader->waiters.count && !reloader->last_error;
+    struct load *load = &reload->load;
     reload->reloader = reloader;
     reload->started_ns = uv_hrtime();
-    reload->waiters = reloader->waiters;
-    reload->load = (struct load){
-        .scan = { .rules = daemon->config->rules,
-                  .settings = &daemon->config->packs,
-                  .previous = shared_ref(reloader->inventory),
-                  .hints = hints_suffice ? &reload->hints : NULL,
-                  .watcher = reloader->trigger.watcher,
-                  .cancelled = &reloader->cancelled },
-        .live = shared_ref(daemon->registry),
-        .state = daemon->state,
-    };
-    reloader->waiters = (waiter_list){ 0 };
-    reloader->is_due = false;
+    take_requests(reloader, reload);
+    load->live = standing_share(&reloader->standing);
+    load->command_line = daemon->command_line;
+    load->state = daemon->state;
+    load->cancelled = &reloader->cancelled;
+    if (!is_dry_run(reload)) {
+        trigger_begin_scan(&reloader->trigger, &reload->lookout);
+        load->hints = reload->lookout.is_everywhere ? NULL : &reload->lookout.hints;
+        load->watcher = reloader->trigger.watcher;
+        generators_list_hooks(&daemon->generators, &load->hooks);
+    }
     if (uv_thread_create(&reload->thread, work, reload) != 0)
         out_of_memory();
 }
 
-static void on_due(void *context)
+void reloader_wake(struct reloader *reloader)
 {
-    struct reloader *reloader = context;
     reloader->is_due = true;
     begin_if_due(reloader);
 }
 
-static void answer(waiter_list *waiters, const struct change_set *changes, const char *error)
+static void on_due(void *reloader)
 {
-    list_each (waiter, waiters)
-        if (waiter->done)
-            waiter->done(waiter->context, changes, error);
-    list_clear(waiters);
+    reloader_wake(reloader);
 }
 
-/* The reload holds the last references to what was live, so nothing is freed here. */
-static void commit(struct reloader *reloader, struct reload *reload)
+static void answer(request_list *requests, const struct change_set *changes, const char *error)
 {
-    struct daemon *daemon = reloader->daemon;
-    const struct change_set *changes = reload->load.changes;
-    shared_unref(daemon->registry);
-    daemon->registry = shared_ref(changes->next);
-    shared_unref(reloader->inventory);
-    reloader->inventory = shared_ref(reload->load.inventory);
-    string_replace(&reloader->last_error, NULL);
+    list_each (request, requests)
+        if (request->done)
+            request->done(request->context, changes, error);
+    list_clear(requests);
+}
 
-    if (changes->is_visible || reload->waiters.count) {
+static void log_commit(struct reloader *reloader, const struct reload *reload)
+{
+    if (reload->load.changes->is_visible || reload->requests.count) {
         struct buffer line = { 0 };
         reloader->last_milliseconds = (double)(uv_hrtime() - reload->started_ns) / 1e6;
-        summary_write(&line, changes, reloader->last_milliseconds);
-        log_line("%s %s", reload->load.scan.previous ? "reload:" : "load:", buffer_string(&line));
+        summary_write(&line, reload->load.changes, reloader->last_milliseconds);
+        log_line("%s %s", reload->load.live.inventory ? "reload:" : "load:", buffer_string(&line));
         buffer_clear(&line);
     }
     list_each (line, &reload->problem_lines)
         log_line("%s", *line);
-    daemon_committed(daemon, changes);
 }
 
-static void give_up(struct reloader *reloader, const struct reload *reload)
+/* The load holds references to what was live, so nothing is freed here. */
+static void commit(struct reloader *reloader, struct reload *reload)
 {
-    const char *error = reload->load.error.message;
-    if (!reloader->inventory) {
-        log_line("error: %s", error);
+    standing_clear(&reloader->standing);
+    reloader->standing = standing_share(&reload->load.next);
+    string_replace(&reloader->last_error, NULL);
+    log_commit(reloader, reload);
+    daemon_commit(reloader->daemon, reloader->standing.config, reloader->standing.registry,
+                  &reload->announcement);
+}
+
+static void give_up(struct reloader *reloader, struct reload *reload)
+{
+    struct error *error = &reload->load.error;
+    if (!reloader->standing.inventory) {
+        log_line("error: %s", error->message);
         daemon_stop(reloader->daemon, EXIT_USAGE);
-    } else if (!reloader->last_error || strcmp(reloader->last_error, error) != 0) {
+    } else if (!reloader->last_error || strcmp(reloader->last_error, error->message) != 0) {
         log_line("error: the reload was not committed, and generation %llu is still served: %s",
-                 (unsigned long long)reloader->daemon->registry->generation, error);
+                 (unsigned long long)reloader->standing.registry->generation, error->message);
     }
-    string_replace(&reloader->last_error, xstrdup(error));
+    string_replace(&reloader->last_error, xstrdup(error->message));
+    /* They have answered for changes that never came to be. */
+    list_each (hook, &reload->load.hooks)
+        hook_fall_behind(*hook, true);
 }
 
 static void clean_up(uv_work_t *request)
 {
     struct reload *reload = request->data;
     const struct change_set *changes = reload->load.changes;
-    bool was_large =
-        changes && changes->loaded.count + changes->removed.count >= ASSETS_WORTH_A_TRIM;
+    bool was_large = changes && changes->all.count >= ASSETS_WORTH_A_TRIM;
     state_back_up(reload->load.state);
-    shared_unref(reload->load.scan.previous);
-    shared_unref(reload->load.live);
     load_clear(&reload->load);
-    table_clear(&reload->hints);
+    table_clear(&reload->lookout.hints);
     string_list_clear(&reload->problem_lines);
+    announcement_clear(&reload->announcement);
     if (was_large)
         malloc_trim(0);
 }
@@ -162,44 +211,72 @@ static void on_cleaned_up(uv_work_t *request, int status)
 
 static void close_handles(struct reloader *reloader)
 {
-    answer(&reloader->waiters, NULL, "the daemon is stopping");
+    answer(&reloader->rescans, NULL, "ERR the daemon is stopping");
+    answer(&reloader->operations, NULL, "ERR the daemon is stopping");
     trigger_close(&reloader->trigger);
     uv_close((uv_handle_t *)&reloader->finished, NULL);
+    uv_close((uv_handle_t *)&reloader->batch_posted, NULL);
+}
+
+static void conclude(struct reloader *reloader, struct reload *reload)
+{
+    const struct load *load = &reload->load;
+    bool has_failed = !reload->ok && !load->was_refused;
+    if (reload->ok)
+        commit(reloader, reload);
+    else if (has_failed)
+        give_up(reloader, reload);
+    /* A broken configuration may only be waiting for a pack that it names. */
+    trigger_end_scan(&reloader->trigger, &reload->lookout,
+                     &(struct scan_outcome){ reload->ok, load->found_edits,
+                                             has_failed || (reload->ok && load->config_problem),
+                                             reload->cpu_milliseconds });
+    if (trigger_configure(&reloader->trigger, reloader->standing.config))
+        reloader->is_due = true;
 }
 
 static void on_finished(uv_async_t *handle)
 {
     struct reloader *reloader = handle->data;
     struct reload *reload = reloader->running;
+    struct load *load = &reload->load;
     uv_thread_join(&reload->thread);
-    if (!atomic_load(&reloader->cancelled)) {
-        if (reload->ok)
-            commit(reloader, reload);
-        else
-            give_up(reloader, reload);
-    }
-    answer(&reload->waiters, reload->ok ? reload->load.changes : NULL, reload->load.error.message);
+    if (!atomic_load(&reloader->cancelled) && !is_dry_run(reload))
+        conclude(reloader, reload);
+    if (!reload->ok && !load->was_refused)
+        error_set(&load->error, "ERR the reload was not committed: %s", load->error.message);
+    answer(&reload->requests, reload->ok ? load->changes : NULL, load->error.message);
     reloader->running = NULL;
     reload->clean_up.data = reload;
-    bool must_retry = !reload->ok;
     uv_queue_work(handle->loop, &reload->clean_up, clean_up, on_cleaned_up);
-
-    if (atomic_load(&reloader->cancelled)) {
+    if (atomic_load(&reloader->cancelled))
         close_handles(reloader);
-        return;
-    }
-    trigger_rearm(&reloader->trigger, must_retry);
-    begin_if_due(reloader);
+    else
+        begin_if_due(reloader);
+}
+
+static void on_batch_posted(uv_async_t *handle)
+{
+    generators_deliver(((struct reloader *)handle->data)->daemon);
+}
+
+void reloader_batch_posted(void *reloader)
+{
+    uv_async_send(&((struct reloader *)reloader)->batch_posted);
 }
 
 struct reloader *reloader_start(struct daemon *daemon)
 {
     struct reloader *reloader = xcalloc(1, sizeof *reloader);
     reloader->daemon = daemon;
+    reloader->standing = (struct standing){ shared_ref(daemon->config), runtime_new(NULL), NULL,
+                                            shared_ref(daemon->registry) };
     uv_async_init(&daemon->loop, &reloader->finished, on_finished);
-    reloader->finished.data = reloader;
-    trigger_init(&reloader->trigger, &daemon->loop, daemon->config, on_due, reloader);
-    reloader_rescan(reloader, NULL, NULL);
+    uv_async_init(&daemon->loop, &reloader->batch_posted, on_batch_posted);
+    reloader->finished.data = reloader->batch_posted.data = reloader;
+    trigger_init(&reloader->trigger, &daemon->loop, on_due, reloader);
+    trigger_configure(&reloader->trigger, daemon->config);
+    reloader_request(reloader, &(struct reload_request){ 0 });
     return reloader;
 }
 
@@ -212,15 +289,16 @@ void reloader_stop(struct reloader *reloader)
 
 void reloader_free(struct reloader *reloader)
 {
-    shared_unref(reloader->inventory);
+    standing_clear(&reloader->standing);
     free(reloader->last_error);
     free(reloader);
 }
 
-void reloader_rescan(struct reloader *reloader, reload_callback *done, void *context)
+void reloader_request(struct reloader *reloader, const struct reload_request *request)
 {
-    list_add(&reloader->waiters, (struct waiter){ done, context });
-    on_due(reloader);
+    list_add(request->operation ? &reloader->operations : &reloader->rescans, *request);
+    reloader->is_due = reloader->is_due || !request->operation;
+    begin_if_due(reloader);
 }
 
 struct reload_status reloader_status(const struct reloader *reloader)

@@ -5,22 +5,35 @@
  */
 #pragma once
 
-#include "store/change_set.h"
+#include "server/reload/load.h"
 
 struct daemon;
 struct reloader;
 
-/* Either the change set that was committed, or why there is none. */
+/* Either the change set, or an error reply that says why there is none. */
 typedef void reload_callback(void *context, const struct change_set *changes, const char *error);
 
-/* Begins the cold start. */
+struct reload_request {
+    const struct operation *operation; /* NULL to look at everything. Such requests share a load. */
+    const struct text *arguments;      /* Borrowed until `done` is called. */
+    size_t argument_count;
+    reload_callback *done; /* May be NULL. */
+    void *context;
+};
+
+/* Begins the cold start, from the daemon's configuration and its empty registry. */
 struct reloader *reloader_start(struct daemon *daemon);
 void reloader_stop(struct reloader *reloader);
 /* Once the loop has ended. */
 void reloader_free(struct reloader *reloader);
 
-/* Looks at everything, in a scan that starts after this call. `done` may be NULL. */
-void reloader_rescan(struct reloader *reloader, reload_callback *done, void *context);
+/* It is answered by a load that starts after this call. */
+void reloader_request(struct reloader *reloader, const struct reload_request *request);
+/* Asks for a load that need not look everywhere. */
+void reloader_wake(struct reloader *reloader);
+
+/* For a hook's on_batch, with the reloader as its context. */
+void reloader_batch_posted(void *reloader);
 
 struct reload_status {
     const char *watch_mode;

@@ -1,16 +1,24 @@
 #include "server/reload/trigger.h"
 
+#include "packs/hints.h"
 #include "server/log.h"
 
 enum {
     /* A file that is saved without pause delays the others by at most this many periods. */
     LONGEST_SETTLE = 20,
+    /* This many paths at once are a checkout or a copy, which is worth more patience. */
+    BULK_HINTS = 8,
+    BULK_PATIENCE = 5,
     RETRY_MS = 2000,
+    /* Audits take at most one part in this many of the time. */
+    AUDIT_RARITY = 2000,
+    SHORTEST_AUDIT_MS = 5000,
 };
 
 static void on_timer(uv_timer_t *timer)
 {
     struct trigger *trigger = timer->data;
+    trigger->is_audit_due = timer == &trigger->audit_timer;
     trigger->on_due(trigger->context);
 }
 
@@ -18,66 +26,118 @@ static void on_event(void *context)
 {
     struct trigger *trigger = context;
     uint64_t now = uv_now(trigger->timer.loop);
+    uint64_t period = trigger->settle_ms *
+                      (watcher_hint_count(trigger->watcher) >= BULK_HINTS ? BULK_PATIENCE : 1);
     if (!trigger->first_event_ms)
         trigger->first_event_ms = now;
-    uint64_t latest = trigger->first_event_ms + LONGEST_SETTLE * trigger->settle_ms;
+    uint64_t latest = trigger->first_event_ms + LONGEST_SETTLE * period;
     uint64_t left = latest > now ? latest - now : 0;
-    uv_timer_start(&trigger->timer, on_timer, left < trigger->settle_ms ? left : trigger->settle_ms,
-                   0);
+    uv_timer_start(&trigger->timer, on_timer, left < period ? left : period, 0);
+}
+
+static void stop_watching(struct trigger *trigger, enum watch_mode mode)
+{
+    watcher_close(trigger->watcher);
+    uv_timer_stop(&trigger->audit_timer);
+    trigger->watcher = NULL;
+    trigger->mode = mode;
 }
 
 static void fall_back(struct trigger *trigger, const char *reason)
 {
     log_line("warning: %s; polling every %zu ms instead", reason, trigger->poll_ms);
-    watcher_close(trigger->watcher);
-    trigger->watcher = NULL;
-    trigger->mode = WATCH_POLL;
+    stop_watching(trigger, WATCH_POLL);
 }
 
-void trigger_init(struct trigger *trigger, uv_loop_t *loop, const struct config *config,
-                  void (*on_due)(void *context), void *context)
+void trigger_init(struct trigger *trigger, uv_loop_t *loop, void (*on_due)(void *context),
+                  void *context)
 {
-    *trigger = (struct trigger){ .mode = config->watch,
-                                 .settle_ms = config->settle_ms,
-                                 .poll_ms = config->poll_ms,
-                                 .on_due = on_due,
-                                 .context = context };
+    *trigger = (struct trigger){
+        .wanted = WATCH_OFF, .mode = WATCH_OFF, .on_due = on_due, .context = context
+    };
     uv_timer_init(loop, &trigger->timer);
-    trigger->timer.data = trigger;
-    if (trigger->mode != WATCH_AUTO)
-        return;
-    struct error error = { 0 };
-    trigger->watcher = watcher_new(loop, &(struct watcher_options){ on_event, trigger }, &error);
-    if (!trigger->watcher)
-        fall_back(trigger, error.message);
-    error_clear(&error);
+    uv_timer_init(loop, &trigger->audit_timer);
+    trigger->timer.data = trigger->audit_timer.data = trigger;
+}
+
+bool trigger_configure(struct trigger *trigger, const struct config *config)
+{
+    trigger->settle_ms = config->settle_ms;
+    trigger->poll_ms = config->poll_ms;
+    if (config->watch == trigger->wanted)
+        return false;
+    uv_timer_stop(&trigger->timer);
+    stop_watching(trigger, trigger->wanted = config->watch);
+    trigger->needs_everything = true;
+    if (trigger->mode == WATCH_AUTO) {
+        struct error error = { 0 };
+        trigger->watcher = watcher_new(trigger->timer.loop,
+                                       &(struct watcher_options){ on_event, trigger }, &error);
+        if (!trigger->watcher)
+            fall_back(trigger, error.message);
+        error_clear(&error);
+    }
+    return trigger->mode != WATCH_OFF;
 }
 
 void trigger_close(struct trigger *trigger)
 {
-    watcher_close(trigger->watcher);
-    trigger->watcher = NULL;
+    stop_watching(trigger, WATCH_OFF);
+    table_clear(&trigger->left_over);
     uv_close((uv_handle_t *)&trigger->timer, NULL);
+    uv_close((uv_handle_t *)&trigger->audit_timer, NULL);
 }
 
-bool trigger_take(struct trigger *trigger, struct table *hints)
+void trigger_begin_scan(struct trigger *trigger, struct lookout *lookout)
 {
+    if (trigger->watcher)
+        watcher_catch_up(trigger->watcher);
+    bool is_complete = trigger->watcher && watcher_take(trigger->watcher, &lookout->hints) &&
+                       !trigger->needs_everything;
+    hints_merge(&lookout->hints, &trigger->left_over);
+    lookout->is_audit =
+        trigger->is_audit_due && is_complete && !trigger->first_event_ms && !lookout->hints.count;
+    lookout->is_everywhere = lookout->is_everywhere || !is_complete || trigger->is_audit_due;
+    table_clear(&trigger->left_over);
     uv_timer_stop(&trigger->timer);
     trigger->first_event_ms = 0;
-    return trigger->watcher && watcher_take(trigger->watcher, hints);
+    trigger->needs_everything = trigger->is_audit_due = false;
 }
 
-void trigger_rearm(struct trigger *trigger, bool must_retry)
+static void judge_watcher(struct trigger *trigger, const struct lookout *lookout,
+                          const struct scan_outcome *outcome)
 {
-    char *weakness = trigger->watcher ? watcher_weakness(trigger->watcher) : NULL;
+    watcher_catch_up(trigger->watcher);
+    char *weakness = watcher_weakness(trigger->watcher);
     if (weakness)
         fall_back(trigger, weakness);
+    else if (lookout->is_audit && outcome->found_edits && !trigger->first_event_ms)
+        fall_back(trigger, "files changed and inotify said nothing, as happens on shared mounts; "
+                           "set `watch: poll` here");
     free(weakness);
+}
+
+void trigger_end_scan(struct trigger *trigger, const struct lookout *lookout,
+                      const struct scan_outcome *outcome)
+{
+    if (!outcome->was_committed) {
+        hints_merge(&trigger->left_over, &lookout->hints);
+        trigger->needs_everything = trigger->needs_everything || lookout->is_everywhere;
+    }
+    if (trigger->watcher)
+        judge_watcher(trigger, lookout, outcome);
     if (trigger->mode == WATCH_POLL)
         uv_timer_start(&trigger->timer, on_timer, trigger->poll_ms, 0);
-    else if (must_retry && trigger->mode == WATCH_AUTO &&
-             !uv_is_active((uv_handle_t *)&trigger->timer))
-        uv_timer_start(&trigger->timer, on_timer, RETRY_MS, 0);
+    if (trigger->mode != WATCH_AUTO)
+        return;
+    /* Events that an uncommitted scan took would otherwise wait for the next one. */
+    if ((outcome->must_retry || !outcome->was_committed) &&
+        !uv_is_active((uv_handle_t *)&trigger->timer))
+        uv_timer_start(&trigger->timer, on_timer, outcome->must_retry ? RETRY_MS : 0, 0);
+    uint64_t pause = (uint64_t)(outcome->milliseconds * AUDIT_RARITY);
+    if (lookout->is_everywhere)
+        uv_timer_start(&trigger->audit_timer, on_timer,
+                       pause > SHORTEST_AUDIT_MS ? pause : SHORTEST_AUDIT_MS, 0);
 }
 
 const char *trigger_mode_name(const struct trigger *trigger)

@@ -1,5 +1,5 @@
 /* Decides when to look at the packs: once file events have settled, or by the clock when polling.
- */
+ * Now and then it also audits inotify with a scan of everything, and polls if that finds news. */
 #pragma once
 
 #include "config/config.h"
@@ -7,24 +7,43 @@
 
 struct trigger {
     struct watcher *watcher; /* NULL unless inotify is in use. */
-    enum watch_mode mode;    /* WATCH_AUTO only while inotify is in use. */
-    uv_timer_t timer;
-    uint64_t first_event_ms; /* Of those not yet taken, or 0. */
+    enum watch_mode wanted;
+    enum watch_mode mode; /* WATCH_AUTO only while inotify is in use. */
     size_t settle_ms;
     size_t poll_ms;
+    uv_timer_t timer;
+    uint64_t first_event_ms; /* Of those not yet taken, or 0. */
+    struct table left_over;  /* Hints of a scan that was not committed. */
+    bool needs_everything;
+    uv_timer_t audit_timer;
+    bool is_audit_due;
     void (*on_due)(void *context);
     void *context;
 };
 
-void trigger_init(struct trigger *trigger, uv_loop_t *loop, const struct config *config,
-                  void (*on_due)(void *context), void *context);
-/* No scan may be running. */
+/* Where one scan is to look. */
+struct lookout {
+    struct table hints;
+    bool is_everywhere;
+    bool is_audit; /* No event has given a reason for it. */
+};
+
+struct scan_outcome {
+    bool was_committed;
+    bool found_edits;
+    bool must_retry;
+    double milliseconds;
+};
+
+void trigger_init(struct trigger *trigger, uv_loop_t *loop, void (*on_due)(void *context),
+                  void *context);
+
+/* No scan may be running for these two. Configuring returns whether a scan should follow. */
+bool trigger_configure(struct trigger *trigger, const struct config *config);
 void trigger_close(struct trigger *trigger);
 
-/* For a scan that is starting. False if it has to look everywhere. */
-bool trigger_take(struct trigger *trigger, struct table *hints);
-
-/* For a scan that has ended. One that could not be committed is tried again. */
-void trigger_rearm(struct trigger *trigger, bool must_retry);
+void trigger_begin_scan(struct trigger *trigger, struct lookout *lookout);
+void trigger_end_scan(struct trigger *trigger, const struct lookout *lookout,
+                      const struct scan_outcome *outcome);
 
 const char *trigger_mode_name(const struct trigger *trigger);

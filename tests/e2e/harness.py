@@ -14,6 +14,7 @@ import redis
 ROOT = Path(__file__).resolve().parents[2]
 ASSETD = os.environ.get("ASSETD", str(ROOT / "build/assetd"))
 SHARED = ROOT.parent / "shared"
+BUILD = Path(ASSETD).parent
 PATIENCE = 30
 
 STORES = """
@@ -61,7 +62,8 @@ class Game:
         self.configure()
 
     def configure(self, settings="", packs="[base]", stores=STORES):
-        self.write("assetd.yaml", f"packs: {packs}\nmods: [mods]\n{settings}\n{stores}")
+        draft = self.write(".draft", f"packs: {packs}\nmods: [mods]\n{settings}\n{stores}")
+        draft.rename(self.folder / "assetd.yaml")
 
     def write(self, path, content):
         file = self.folder / path
@@ -187,6 +189,22 @@ class Daemon:
         addresses = self.redis.keys("*")
         return {address: value and json.loads(value) for address, value in zip(addresses, self.redis.mget(addresses))}
 
+    def subscribe(self, *channels):
+        wire = Wire(self)
+        wire.send("SUBSCRIBE", *channels)
+        assert [wire.read()[1] for _ in channels] == list(channels)
+        return wire
+
+    def generation(self):
+        return self.json("STATUS")["generation"]
+
+    def refusal(self, *words):
+        wire = Wire(self)
+        reply = wire.ask(*words)
+        wire.close()
+        assert isinstance(reply, Error), reply
+        return reply
+
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         try:
@@ -245,6 +263,9 @@ class Wire:
         if kind == b"%":
             return dict((self.read(), self.read()) for _ in range(int(rest)))
         return {b"*": list, b"~": set, b">": Push}[kind](self.read() for _ in range(int(rest)))
+
+    def message(self):
+        return json.loads(self.read()[-1])
 
     def read_to_end(self):
         try:

@@ -1,5 +1,6 @@
 import json
 import subprocess
+from unittest.mock import ANY
 
 import pytest
 import redis
@@ -83,7 +84,7 @@ def test_where_an_asset_comes_from(daemon):
     assert daemon.json("ASSET.INFO", "block:door") == {
         "store": "Block", "key": "Door", "pack": "base", "file": "base/Server/Items/Door.json", "index": 3,
         "parent": "Stone", "container": "Item:Door", "tags": ["Rock", "Type", "Type=Rock"], "stale": False,
-        "incomplete": False, "placeholder": False}
+        "incomplete": False, "placeholder": False, "version": ANY}
     assert daemon.json("ASSET.INFO", "Block:Empty")["pack"] == "builtin"
     assert daemon.ask("ASSET.INFO", "Block:Nothing") is None
     assert daemon.json("ASSET.UNDER", "Block:Stone", "T:a") == STONE

@@ -50,7 +50,8 @@ def test_reload_tells_what_changed_and_what_fails(game, unwatched):
     assert unwatched.json("RELOAD") == {
         "generation": 2, "loaded": ["Item:Door"], "removed": ["Block:Slate"],
         "failed_keys": ["Block:Broken", "Block:Door"],
-        "failed_files": ["base/Server/Blocks/Broken.json", "base/Server/Items/Door.json"], "failed": True}
+        "failed_files": ["base/Server/Blocks/Broken.json", "base/Server/Items/Door.json"], "failed": True,
+        "new_problems": unwatched.json("PROBLEMS")}
 
 
 def test_a_reload_that_finds_nothing_is_no_new_generation(game, unwatched):

@@ -108,11 +108,8 @@ void world_put(struct world *world, const char *pack, const char *address, const
 {
     char *file = xformat("%s/%s", pack, address);
     const struct source *old = take_file(&world->sources, file);
-    const struct source *never_built = take_file(&world->edits.added, file);
-    if (old && !never_built)
-        list_add(&world->edits.retired, shared_ref(old));
-    shared_unref(old);
-    shared_unref(never_built);
+    if (old)
+        list_add(&world->edits.retired, old);
     if (json) {
         struct text key = text_of(address);
         struct source_origin origin = { world->config->rules,
@@ -132,9 +129,10 @@ void world_put(struct world *world, const char *pack, const char *address, const
 static struct change_set *build(const struct world *world, const struct registry *live,
                                 struct edits *edits)
 {
-    edits->packs = pack_order_new();
+    struct pack_order *packs = pack_order_new();
     list_each (name, &world->packs)
-        pack_order_add(edits->packs, *name, *name);
+        pack_order_add(packs, *name, *name);
+    edits->packs = packs;
     struct change_set *changes = change_set_build(live, edits);
     edits_clear(edits);
     return changes;

@@ -1,0 +1,51 @@
+/* Packs that plugins fill from buffers. They lie above all packs on disk, the generated ones on
+ * top, and last until they are removed or the daemon ends. Like an inventory, a list of them is
+ * changed only before its commit, and shares what it can with the last. */
+#pragma once
+
+#include "codecs/edits.h"
+
+struct memory_pack {
+    struct item item; /* By name. */
+    const struct blob *name;
+    const struct ruleset *rules;
+    struct table files;
+    size_t bytes;
+    /* For a generated pack. */
+    char *input_store;
+    struct table origins; /* What each key of that store gave. */
+    bool is_stale;
+};
+
+typedef LIST(struct memory_pack *) memory_pack_list;
+
+struct memory_asset {
+    const struct store_type *type;
+    struct text key;
+    struct text json;
+    struct text origin; /* The folded key that it was generated from, if any. */
+};
+
+/* Copies the last scan's list, decoding anew if the rules have changed. */
+void memory_carry(memory_pack_list *packs, const memory_pack_list *previous,
+                  const struct ruleset *rules, struct edits *edits);
+
+/* Puts them on top of the edits' packs on disk. */
+void memory_describe(const memory_pack_list *packs, struct edits *edits);
+
+const struct memory_pack *memory_find(const memory_pack_list *packs, struct text name);
+/* The pack, made if need be, and safe to change. */
+struct memory_pack *memory_edit(memory_pack_list *packs, struct text name,
+                                const struct ruleset *rules);
+void memory_remove(memory_pack_list *packs, struct text name, struct edits *edits);
+
+/* Within limits.memory_pack_bytes, and a bound on their number. */
+bool memory_check_limits(const memory_pack_list *packs, struct error *error);
+
+/* Returns the new source, borrowed. */
+const struct source *memory_put(struct memory_pack *pack, const struct memory_asset *asset,
+                                struct edits *edits);
+void memory_delete(struct memory_pack *pack, const struct store_type *type, struct text key,
+                   struct edits *edits);
+/* Deletes what was generated from one key. */
+void memory_delete_origin(struct memory_pack *pack, struct text origin, struct edits *edits);

@@ -1,0 +1,13 @@
+/* Changes the files of a folder pack. `path` is inside the pack, and no link on it is followed. */
+#pragma once
+
+#include "codecs/ruleset.h"
+
+/* Where a new file for the key goes, for the caller to free. It reuses folders that exist in
+ * another case. NULL for a key that no file could have. */
+char *pack_path_for_key(const char *pack, const struct ruleset *rules,
+                        const struct store_type *type, struct text key, struct error *error);
+
+/* A reader, or a crash, finds the old content or the new, and never a mix. */
+bool pack_write_file(const char *pack, const char *path, struct text content, struct error *error);
+bool pack_remove_file(const char *pack, const char *path, struct error *error);

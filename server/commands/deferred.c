@@ -1,0 +1,101 @@
+#include "server/commands/deferred.h"
+
+#include "server/daemon.h"
+#include "server/net/client.h"
+
+struct deferred {
+    uv_work_t work;
+    struct client *client;
+    struct saved_request *request;
+    command_handler *handler;
+    struct call call;
+    struct buffer output;
+    struct buffer scratch;
+};
+
+struct deferred *call_defer(struct call *call, bool reads_values)
+{
+    struct deferred *deferred = xcalloc(1, sizeof *deferred);
+    deferred->work.data = deferred;
+    deferred->client = call->client;
+    deferred->request = saved_request_new(call->arguments, call->count);
+    deferred->call = (struct call){
+        .command = call->command,
+        .arguments = deferred->request->arguments,
+        .count = call->count,
+        .reply = reply_begin(&deferred->output, call->reply.protocol, call->reply.max_bytes),
+        .registry = shared_ref(call->registry),
+        .ledger_id = call->ledger_id,
+        .subject = shared_ref(call->subject),
+        .scratch = &deferred->scratch,
+    };
+    client_pause(call->client, reads_values);
+    return deferred;
+}
+
+struct session *deferred_session(struct deferred *deferred)
+{
+    return &deferred->client->session;
+}
+
+const struct text *deferred_arguments(const struct deferred *deferred)
+{
+    return deferred->request->arguments;
+}
+
+/* Off the loop where it can be, since this may be the last reference to a generation. */
+static void release_inputs(struct deferred *deferred)
+{
+    shared_unref(deferred->call.registry);
+    shared_unref(deferred->call.changes);
+    shared_unref(deferred->call.subject);
+    buffer_clear(&deferred->scratch);
+    free(deferred->request);
+}
+
+static void work(uv_work_t *request)
+{
+    struct deferred *deferred = request->data;
+    deferred->handler(&deferred->call);
+    reply_end(&deferred->call.reply);
+    release_inputs(deferred);
+}
+
+static void on_done(uv_work_t *request, int status)
+{
+    (void)status;
+    struct deferred *deferred = request->data;
+    client_resume(deferred->client, &deferred->output);
+    free(deferred);
+}
+
+void deferred_run(struct deferred *deferred, command_handler *handler,
+                  const struct change_set *changes)
+{
+    deferred->handler = handler;
+    if (changes) {
+        shared_unref(deferred->call.registry);
+        deferred->call.registry = shared_ref(changes->next);
+        deferred->call.changes = shared_ref(changes);
+    }
+    uv_queue_work(&deferred->client->clients->daemon->loop, &deferred->work, work, on_done);
+}
+
+static void finish_here(struct deferred *deferred)
+{
+    reply_end(&deferred->call.reply);
+    release_inputs(deferred);
+    on_done(&deferred->work, 0);
+}
+
+void deferred_answer(struct deferred *deferred, struct text text)
+{
+    reply_text(&deferred->call.reply, text);
+    finish_here(deferred);
+}
+
+void deferred_fail(struct deferred *deferred, const char *error)
+{
+    reply_error(&deferred->call.reply, "%s", error);
+    finish_here(deferred);
+}

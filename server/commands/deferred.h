@@ -1,0 +1,19 @@
+/* A call that is answered later. Its client runs nothing else until then. */
+#pragma once
+
+#include "server/commands/command.h"
+
+struct deferred;
+
+/* A call that reads values holds pushes back until its reply, or an invalidation could overtake it.
+ */
+struct deferred *call_defer(struct call *call, bool reads_values);
+struct session *deferred_session(struct deferred *deferred);
+const struct text *deferred_arguments(const struct deferred *deferred);
+
+/* Each of these ends it. The first runs `handler` off the loop, on the registry of `changes` if
+ * that is given. */
+void deferred_run(struct deferred *deferred, command_handler *handler,
+                  const struct change_set *changes);
+void deferred_answer(struct deferred *deferred, struct text text);
+void deferred_fail(struct deferred *deferred, const char *error);

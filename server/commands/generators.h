@@ -1,0 +1,20 @@
+/* The loop's side of generators: who registered each hook, and who waits for its next batch. A hook
+ * lasts as long as the connection that registered it. Its pack outlasts it. */
+#pragma once
+
+#include "server/reload/hook.h"
+
+struct daemon;
+
+typedef LIST(struct generator_seat *) generator_seats;
+
+/* Adds references, in order of registration. */
+void generators_list_hooks(const generator_seats *seats, hook_list *hooks);
+
+/* Hands each posted batch to the connection that waits for it. */
+void generators_deliver(struct daemon *daemon);
+
+/* Whether a load is waiting for this connection. */
+bool generators_hold_batch(const generator_seats *seats, uint64_t client_id);
+
+void generators_leave(struct daemon *daemon, uint64_t client_id);

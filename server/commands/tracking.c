@@ -1,0 +1,197 @@
+#include "server/commands/tracking.h"
+
+#include "codecs/base/fold.h"
+#include "server/commands/address.h"
+#include "server/commands/handlers.h"
+#include "server/commands/pubsub.h"
+#include "server/daemon.h"
+#include "server/events/touched.h"
+#include "server/net/client.h"
+#include "store/sets.h"
+
+#define REDIRECT_CHANNEL "__redis__:invalidate"
+
+enum {
+    /* About what remembering a read costs besides its address, which is kept twice. */
+    READ_OVERHEAD_BYTES = 256,
+};
+
+struct read {
+    struct item item; /* The client's id, then the address as it was sent. */
+    struct client *client;
+    const struct item *canonical;
+};
+
+static struct text address_of(const struct read *read)
+{
+    return text_from(read->item.key, sizeof(uint64_t));
+}
+
+static void read_clear(void *object)
+{
+    shared_unref(((struct read *)object)->canonical);
+}
+
+static void forget(struct daemon *daemon, struct tracking *tracking, const struct read *read)
+{
+    tracking->bytes -= 2 * read->item.key.length + READ_OVERHEAD_BYTES;
+    sets_remove(&daemon->tracked, read->canonical, &read->item);
+    table_remove(&tracking->reads, &read->item);
+}
+
+/* A client is told of a key once, and has to read it again to hear more. */
+static void outdate(struct daemon *daemon, const struct read *read)
+{
+    struct tracking *tracking = &read->client->session.tracking;
+    list_add(&tracking->outdated, blob_new(address_of(read)));
+    forget(daemon, tracking, read);
+}
+
+static void write_invalidation(struct reply *push, const struct tracking *tracking,
+                               bool is_everything)
+{
+    reply_push(push, push->protocol == 3 ? 2 : 3);
+    if (push->protocol == 3)
+        reply_string(push, "invalidate");
+    else
+        reply_pair(push, "message", REDIRECT_CHANNEL);
+    if (is_everything) {
+        reply_nil(push);
+        return;
+    }
+    reply_array(push, tracking->outdated.count);
+    list_each (address, &tracking->outdated)
+        reply_text(push, blob_text(*address));
+}
+
+static void send_outdated(struct daemon *daemon, struct client *client, bool is_everything)
+{
+    struct tracking *tracking = &client->session.tracking;
+    if (!tracking->outdated.count && !is_everything)
+        return;
+    struct client *target =
+        tracking->redirect ? clients_find(&daemon->clients, tracking->redirect) : client;
+    struct buffer bytes = { 0 };
+    struct reply push = reply_begin(&bytes, (target ? target : client)->session.protocol, SIZE_MAX);
+    if (target &&
+        (push.protocol == 3 || (target != client && target->session.subscriptions.count))) {
+        write_invalidation(&push, tracking, is_everything);
+        client_push(target, buffer_text(&bytes));
+    } else if (!target && push.protocol == 3) {
+        reply_push(&push, 2);
+        reply_string(&push, "tracking-redir-broken");
+        reply_integer(&push, (int64_t)tracking->redirect);
+        client_push(client, buffer_text(&bytes));
+    }
+    buffer_clear(&bytes);
+    shared_list_clear(&tracking->outdated);
+}
+
+static void remember(struct call *call, struct text address)
+{
+    struct daemon *daemon = call->daemon;
+    struct tracking *tracking = &call->session->tracking;
+    struct buffer *key = call->scratch;
+    key->length = 0;
+    buffer_add(key, (struct text){ (const char *)&call->session->id, sizeof(uint64_t) });
+    buffer_add(key, address);
+    if (table_find(&tracking->reads, buffer_text(key)))
+        return;
+    while (tracking->reads.count >= daemon->config->limits.tracked_keys) {
+        struct table_cursor any = table_seek(&tracking->reads, 0);
+        outdate(daemon, table_next(&any));
+    }
+    struct read *read =
+        table_adopt(&tracking->reads, item_new(sizeof *read, buffer_text(key), read_clear));
+    read->client = call->client;
+    tracking->bytes += 2 * key->length + READ_OVERHEAD_BYTES;
+    key->length = 0;
+    address_write_canonical(key, address);
+    struct item *canonical = item_new(sizeof *canonical, buffer_text(key), NULL);
+    read->canonical = shared_ref(sets_add(&daemon->tracked, canonical, read));
+    shared_unref(canonical);
+}
+
+void tracking_note(struct call *call)
+{
+    struct session *session = call->session;
+    struct tracking *tracking = &session->tracking;
+    unsigned flags = call->command->flags;
+    bool is_wanted =
+        tracking->is_opt_in ? tracking->next_is_exception : !tracking->next_is_exception;
+    /* CLIENT CACHING before MULTI speaks for the whole transaction. */
+    if (call->command->run != command_multi && call->command->run != command_exec &&
+        (!session->transaction.registry ||
+         session->transaction.next == session->transaction.queue.count))
+        tracking->next_is_exception = false;
+    size_t count = flags & COMMAND_READS_ALL ? call->count : (flags & COMMAND_READS_FIRST) != 0;
+    /* A transaction may read a generation whose end has already been announced. */
+    bool is_outdated = call->registry->generation != call->daemon->registry->generation;
+    for (size_t i = 0; is_wanted && i < count; i++) {
+        if (is_outdated)
+            list_add(&tracking->outdated, blob_new(call->arguments[i]));
+        else if (!tracking->broadcasts)
+            remember(call, call->arguments[i]);
+    }
+    send_outdated(call->daemon, call->client, false);
+}
+
+static void outdate_readers(struct daemon *daemon, const struct item *canonical)
+{
+    struct table reads = table_share(sets_members(&daemon->tracked, canonical));
+    table_each (const struct read, read, &reads)
+        outdate(daemon, read);
+    table_clear(&reads);
+}
+
+static void outdate_by_prefix(struct tracking *tracking, const struct table *all)
+{
+    struct buffer folded = { 0 };
+    table_each (const struct touched, touched, all) {
+        bool is_wanted = !tracking->prefixes.count;
+        folded.length = 0;
+        fold_append(&folded, touched->item.key);
+        list_each (prefix, &tracking->prefixes)
+            is_wanted = is_wanted || text_starts_with(buffer_text(&folded), text_of(*prefix));
+        if (is_wanted)
+            list_add(&tracking->outdated, blob_new(text_of(touched->spelling)));
+    }
+    buffer_clear(&folded);
+}
+
+void tracking_announce(struct daemon *daemon, const struct announcement *announcement)
+{
+    /* Walks whichever is smaller. */
+    bool walks_reads =
+        announcement->touches_everything || daemon->tracked.count < announcement->touched.count;
+    struct table walked = table_share(walks_reads ? &daemon->tracked : &announcement->touched);
+    table_each (const struct item, canonical, &walked)
+        if (!walks_reads || announcement->touches_everything ||
+            table_find_like(&announcement->touched, canonical))
+            outdate_readers(daemon, canonical);
+    table_clear(&walked);
+
+    /* Sending can drop a client, which changes the list. */
+    client_list clients = { 0 };
+    list_each (client, &daemon->clients.all)
+        if ((*client)->session.tracking.is_on)
+            list_add(&clients, *client);
+    list_each (client, &clients) {
+        struct tracking *tracking = &(*client)->session.tracking;
+        if (tracking->broadcasts)
+            outdate_by_prefix(tracking, &announcement->touched);
+        send_outdated(daemon, *client, tracking->broadcasts && announcement->touches_everything);
+    }
+    list_clear(&clients);
+}
+
+void tracking_stop(struct daemon *daemon, struct tracking *tracking)
+{
+    struct table reads = table_share(&tracking->reads);
+    table_each (const struct read, read, &reads)
+        forget(daemon, tracking, read);
+    table_clear(&reads);
+    string_list_clear(&tracking->prefixes);
+    shared_list_clear(&tracking->outdated);
+    *tracking = (struct tracking){ 0 };
+}

@@ -1,0 +1,32 @@
+/* What clients are told of one commit. It is put together off the loop, which then only hands it
+ * out. */
+#pragma once
+
+#include "store/change_set.h"
+
+#define MAIN_CHANNEL "assets"
+
+struct message {
+    char *channel;
+    const struct blob *json;
+};
+
+struct announcement {
+    LIST(struct message) messages; /* The first is for the main channel. */
+    struct table touched;          /* As in touched.h. */
+    bool touches_everything;
+};
+
+struct announcement_options {
+    const char *run_id;
+    size_t max_bytes;
+};
+
+/* `before` is the registry that was live. */
+void announcement_make(struct announcement *announcement, const struct registry *before,
+                       const struct change_set *changes,
+                       const struct announcement_options *options);
+void announcement_clear(struct announcement *announcement);
+
+/* Names a generation of one run, as the member "cursor". */
+void cursor_put(struct buffer *json, const char *run_id, uint64_t generation);

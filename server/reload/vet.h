@@ -1,0 +1,9 @@
+/* Tries edits out on a registry, before a plugin's write makes them real. */
+#pragma once
+
+#include "store/registry.h"
+
+/* Refuses if an asset of an added source would fail, or, unless forced, if there would be an error
+ * anywhere that there is not now. The error is a reply. */
+bool vet_edits(const struct registry *before, const struct edits *edits, bool is_forced,
+               struct error *error);
