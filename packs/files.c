@@ -40,11 +40,13 @@ bool stamps_equal(struct stamp a, struct stamp b)
     return a.changed_ns && memcmp(&a, &b, sizeof a) == 0;
 }
 
-int folder_open_below(int root, struct text path)
+int folder_open_below(int root, struct text path, bool creates)
 {
     int folder = fcntl(root, F_DUPFD_CLOEXEC, 0);
     while (folder >= 0 && path.length) {
         char *name = text_copy(text_cut(&path, '/'));
+        if (creates && mkdirat(folder, name, 0777) == 0)
+            fsync(folder);
         int inner = openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
         int failure = errno;
         free(name);

@@ -18,8 +18,9 @@ struct stamp {
 struct stamp stamp_of(const struct stat *status);
 bool stamps_equal(struct stamp a, struct stamp b);
 
-/* Opens a folder below `root`, one name at a time. -1 with errno on failure. */
-int folder_open_below(int root, struct text path);
+/* Opens a folder below `root`, one name at a time, making the missing ones if asked to. -1 with
+ * errno on failure. */
+int folder_open_below(int root, struct text path, bool creates);
 
 struct folder_entry {
     char *name;

@@ -133,7 +133,7 @@ static int read_from_folder(struct batch *batch, const struct reading *reading)
         if (batch->folder >= 0)
             close(batch->folder);
         batch->folder_path = folder;
-        batch->folder = folder_open_below(batch->job->root, folder);
+        batch->folder = folder_open_below(batch->job->root, folder, false);
         if (batch->folder < 0)
             return errno;
     }

@@ -14,18 +14,13 @@
 /* Makes the missing folders of `path` if asked to. -1 with errno on failure. */
 static int open_folder(const char *pack, struct text path, bool creates)
 {
-    int folder = open(pack, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    while (folder >= 0 && path.length) {
-        char *name = text_copy(text_cut(&path, '/'));
-        bool exists =
-            !creates || (mkdirat(folder, name, 0777) == 0 ? fsync(folder) == 0 : errno == EEXIST);
-        int inner = exists ? folder_open_below(folder, text_of(name)) : -1;
-        int failure = errno;
-        free(name);
-        close(folder);
-        folder = inner;
-        errno = failure;
-    }
+    int root = open(pack, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (root < 0)
+        return -1;
+    int folder = folder_open_below(root, path, creates);
+    int failure = errno;
+    close(root);
+    errno = failure;
     return folder;
 }
 

@@ -118,6 +118,8 @@ void tags_each(struct text tags, void (*visit)(void *context, struct text tag), 
         buffer_add_char(&tag, '=');
         size_t value_start = tag.length;
         for (struct json_cursor value = json_enter(group.value); json_step(&value);) {
+            if (!is_json_string(value.value))
+                continue;
             tag.length = value_start;
             json_unescape(&tag, json_unquote(value.value));
             visit(context, text_from(buffer_text(&tag), value_start));

@@ -61,7 +61,8 @@ def test_a_pack_in_memory_is_filled_all_or_nothing(daemon):
 
 def test_a_plugin_registers_a_store_of_its_own(game, daemon):
     game.write("base/Server/Rpg/Spells/Fire.json", {"Makes": "Stone"})
-    spells = json.dumps({"path": "Rpg/Spells", "indexed": True, "placeholder": {}, "fields": {"Makes": {"ref": "Block"}}})
+    spells = json.dumps({"path": "Rpg/Spells", "indexed": True, "placeholder": {},
+                         "fields": {"Makes": {"ref": "Block"}}})
     assert daemon.json("STORE.REGISTER", "Spell", spells)["loaded"] == ["Spell:Fire"]
     assert daemon.json("STORE.REGISTER", "Spell", spells)["generation"] == 2
     daemon.ask("PACK.FILL", "mine", "Spell:Air", "{}")

@@ -44,13 +44,15 @@ def test_every_spelling_that_was_read_is_invalidated_once(daemon):
     wire = tracker(daemon, reads=[f"MGET block:STONE Block:Stone BLOCK#0{index} Block:Ice", "JSON.GET Block:slate",
                                   "EXISTS Block:*Stone_States_Wet"])
     edit_stone(daemon, Hard=2)
-    assert invalidated(wire) == [f"BLOCK#0{index}", "Block:*Stone_States_Wet", "Block:Stone", "Block:slate", "block:STONE"]
+    assert invalidated(wire) == [
+        f"BLOCK#0{index}", "Block:*Stone_States_Wet", "Block:Stone", "Block:slate", "block:STONE"]
     edit_stone(daemon, Hard=3)
     assert invalidated(wire) == []
 
 
 def test_misses_tags_and_removed_packs_are_invalidated_by_name(game, daemon):
-    wire = tracker(daemon, reads=["GET Block:New", "GET Block#6", "GET Block:Ice", "SMEMBERS block@Cold", "SCARD Block@X"])
+    wire = tracker(daemon, reads=["GET Block:New", "GET Block#6", "GET Block:Ice", "SMEMBERS block@Cold",
+                                  "SCARD Block@X"])
     game.block("New", {})
     daemon.ask("RELOAD")
     assert invalidated(wire) == ["Block#6", "Block:New"]

@@ -21,7 +21,8 @@ def daemon(game):
 
 
 def files(game):
-    return sorted(str(path.relative_to(game.folder / "mine")) for path in game.folder.glob("mine/**/*") if path.is_file())
+    pack = game.folder / "mine"
+    return sorted(str(path.relative_to(pack)) for path in pack.glob("**/*") if path.is_file())
 
 
 def test_a_put_is_on_disk_and_served_when_it_is_answered_and_a_del_undoes_it(game, daemon):
