@@ -12,6 +12,7 @@ static void pack_order_clear(void *object)
     struct pack_order *order = object;
     table_clear(&order->by_name);
     list_clear(&order->packs);
+    string_list_clear(&order->also_present);
 }
 
 struct pack_order *pack_order_new(void)
@@ -31,6 +32,7 @@ struct pack_info *pack_order_add(struct pack_order *order, const char *name, con
 struct pack_order *pack_order_new_from_disk(const struct pack_order *other)
 {
     struct pack_order *order = pack_order_new();
+    string_list_append(&order->also_present, &other->also_present);
     list_each (pack, &other->packs) {
         if ((*pack)->path) {
             list_add(&order->packs, *pack);
@@ -54,8 +56,11 @@ bool packs_equal(const struct pack_info *a, const struct pack_info *b)
 
 bool pack_orders_equal(const struct pack_order *a, const struct pack_order *b)
 {
-    if (a->packs.count != b->packs.count)
+    if (a->packs.count != b->packs.count || a->also_present.count != b->also_present.count)
         return false;
+    list_each (name, &a->also_present)
+        if (!string_list_has(&b->also_present, *name))
+            return false;
     for (size_t i = 0; i < a->packs.count; i++)
         if (!packs_equal(a->packs.items[i], b->packs.items[i]))
             return false;

@@ -20,6 +20,8 @@ struct pack_order {
     struct shared shared;
     struct table by_name;
     LIST(struct pack_info *) packs; /* Lowest first. */
+    string_list
+        also_present; /* Patterns of names: mods that are only code, and parts of the game. */
 };
 
 struct pack_order *pack_order_new(void);

@@ -1,6 +1,8 @@
 uses = [
   dependency('jansson'),
   dependency('libutf8proc'),
+  dependency('libpcre2-8'),
+  dependency('liburiparser'),
   dependency('threads'),
   cc.find_library('m'),
 ]
@@ -12,6 +14,8 @@ sources = files(
   'version.c',
   'asset/id.c',
   'asset/merge.c',
+  'asset/patch.c',
+  'asset/requires.c',
   'asset/source.c',
   'asset/split.c',
   'asset/tags.c',
@@ -32,6 +36,7 @@ sources = files(
   'fields/rules.c',
   'fields/template.c',
   'fields/trail.c',
+  'json/compare.c',
   'json/decode.c',
   'json/duplicates.c',
   'json/layout.c',
@@ -40,8 +45,17 @@ sources = files(
   'json/parse.c',
   'json/path.c',
   'json/scan.c',
+  'json/steps.c',
   'json/syntax_error.c',
   'json/write.c',
+  'schema/arrays.c',
+  'schema/compile.c',
+  'schema/keywords.c',
+  'schema/objects.c',
+  'schema/pattern.c',
+  'schema/scalars.c',
+  'schema/uri.c',
+  'schema/validate.c',
 )
 
 codecs = declare_dependency(

@@ -18,6 +18,12 @@ static void store_type_clear(void *object)
     free(type->placeholder_key);
     free(type->placeholder_json);
     list_clear(&type->loads_after);
+    list_each (alias, &type->aliases) {
+        free(alias->old_key);
+        free(alias->new_key);
+    }
+    list_clear(&type->aliases);
+    shared_unref(type->schema);
     field_node_clear(&type->fields);
 }
 
@@ -33,6 +39,7 @@ static void ruleset_clear(void *object)
         free(alias->stands_for);
     }
     list_clear(&rules->file_aliases);
+    string_list_clear(&rules->ignored_folders);
 }
 
 struct ruleset *ruleset_new(void)

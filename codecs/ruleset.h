@@ -14,6 +14,12 @@ struct builtin {
 /* A SCAN cursor has room for twice as many. */
 #define MAX_STORES 4096
 
+/* A renamed key, which takes over the number of the old one. */
+struct key_alias {
+    char *old_key;
+    char *new_key;
+};
+
 struct store_type {
     struct item item; /* By folded name. */
     uint32_t number;  /* Dense, for arrays. Not the load order. */
@@ -28,6 +34,8 @@ struct store_type {
     char *placeholder_key;
     char *placeholder_json;
     LIST(const struct store_type *) loads_after;
+    LIST(struct key_alias) aliases;
+    const struct schema *schema; /* May be NULL. */
     struct field_node fields;
 };
 
@@ -65,6 +73,7 @@ struct ruleset {
     bool strict_json;
     enum on_error on_error;
     LIST(struct file_alias) file_aliases;
+    string_list ignored_folders; /* Under Server/, folded. Known to hold no store. */
 };
 
 struct ruleset *ruleset_new(void);

@@ -37,7 +37,11 @@ static void config_clear(void *object)
     free(config->ledger_id);
     endpoint_list_clear(&config->listen);
     free(config->token_file);
-    string_list_clear(&config->warnings);
+    list_each (file, &config->schema_files) {
+        free(file->path);
+        shared_unref(file->bytes);
+    }
+    list_clear(&config->schema_files);
 }
 
 static bool apply_file(struct config *config, struct yaml_file *file)

@@ -30,6 +30,11 @@ struct added_store {
 
 typedef LIST(struct added_store) added_store_list;
 
+struct schema_file {
+    char *path;
+    const struct blob *bytes;
+};
+
 struct config {
     struct shared shared;
     char *file;   /* NULL without one. */
@@ -51,7 +56,7 @@ struct config {
     size_t generate_timeout_ms;
     size_t event_history;
     struct client_limits limits;
-    string_list warnings; /* Settings that are accepted but have no effect. */
+    LIST(struct schema_file) schema_files;
 };
 
 /* What the command line says. Its packs and mods go above the file's. */

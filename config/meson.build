@@ -12,6 +12,7 @@ sources = files(
   'field_settings.c',
   'load_order.c',
   'profile.c',
+  'schema_setting.c',
   'setting.c',
   'store_settings.c',
   'top_settings.c',

@@ -4,6 +4,7 @@
 #include "codecs/base/suggest.h"
 #include "config/field_settings.h"
 #include "config/load_order.h"
+#include "config/schema_setting.h"
 #include "config/yaml_json.h"
 
 enum {
@@ -106,15 +107,24 @@ static bool read_order(const struct given *given)
     return yaml_each_item(given->file, given->value, add_order, (void *)given);
 }
 
-static bool read_schema(const struct given *given)
+static bool add_key_alias(struct yaml_file *file, const yaml_node_t *key, const yaml_node_t *value,
+                          void *context)
 {
-    struct text unused;
-    if (!given_text(given, given->value, &unused))
+    const struct given *given = context;
+    struct store_type *type = given->owner;
+    struct text old_key;
+    struct text new_key;
+    if (!given_text(given, key, &old_key) || !given_text(given, value, &new_key))
         return false;
-    list_add(&given->config->warnings,
-             xformat("%s:%zu: this version does not check schemas, so `schema` has no effect",
-                     given->file->name, given->value->start_mark.line + 1));
+    if (fold_equal(old_key, new_key))
+        return yaml_fail(file, value, "keys ignore case, so these two are one key");
+    list_add(&type->aliases, (struct key_alias){ text_copy(old_key), text_copy(new_key) });
     return true;
+}
+
+static bool read_key_aliases(const struct given *given)
+{
+    return yaml_each_pair(given->file, given->value, "aliases", add_key_alias, (void *)given);
 }
 
 #define STORE(member) offsetof(struct store_type, member)
@@ -135,8 +145,11 @@ const struct setting store_settings[] = {
                  "key, or a value." },
     { "loads_after", read_order, 0, .summary = "Stores that come before it in the load order." },
     { "loads_before", read_order, 0, .summary = "Stores that come after it." },
-    { "schema", read_schema, 0,
-      .summary = "Accepted with a warning. This version does not check schemas." },
+    { "aliases", read_key_aliases, 0,
+      .summary = "`Old: New`: once the key Old is gone, a new key New takes over its number." },
+    { "schema", read_schema, STORE(schema),
+      .summary =
+          "A JSON Schema 2020-12 for its resolved values: a file, or a mapping written in place." },
     { "fields", read_fields, 0, .summary = "Rules, by field path." },
     { 0 },
 };

@@ -1,5 +1,6 @@
 #include "config/top_settings.h"
 
+#include "codecs/base/fold.h"
 #include "config/field_settings.h"
 #include "config/store_settings.h"
 
@@ -130,6 +131,16 @@ static bool read_aliases(const struct given *given)
     return yaml_each_pair(given->file, given->value, "file_aliases", add_alias, (void *)given);
 }
 
+static bool read_ignored(const struct given *given)
+{
+    bool ok = read_strings(given);
+    list_each (folder, (string_list *)given->field) {
+        string_replace(folder, path_resolve(NULL, text_of(*folder)));
+        string_replace(folder, fold_copy(text_of(*folder)));
+    }
+    return ok;
+}
+
 static const struct setting limit_settings[] = {
     { "file_bytes", read_bytes, RULES(limits.file_bytes), .fallback = "16MiB",
       .summary = "A definition file, and the value that it resolves to.", .least = 2, .most = GIB },
@@ -208,6 +219,8 @@ const struct setting top_settings[] = {
     { "file_aliases", read_aliases, RULES(file_aliases),
       .summary = "File endings that stand for others. With `\"@2x.png\": .png`, `X@2x.png` "
                  "satisfies `X.png`." },
+    { "ignored_folders", read_ignored, RULES(ignored_folders),
+      .summary = "Folders under `Server/` that hold no store, and need no note saying so." },
     { "state", read_path, CONFIG(state), .fallback = ".assetd",
       .summary = "The folder of the index ledger, its backups and the lock." },
     { "ledger_id", read_string, CONFIG(ledger_id),

@@ -5,9 +5,11 @@ mods: [mods]
 stores:
   Sound:
     path: Sounds
+    schema: schemas/sound.json
 
   Action:
     path: Actions
+    schema: schemas/action.json
     loads_after: [Sound]
     fields:
       Sound: {ref: Sound}
@@ -16,12 +18,14 @@ stores:
 
   Loot:
     path: Loot
+    schema: schemas/loot.json
     fields:
       Rolls: {merge: replace}
       Rolls.{key}: {ref: Item, missing: warn}
 
   Block:
     path: Blocks
+    schema: schemas/block.json
     indexed: true
     builtin:
       Air: {Solid: false}
@@ -37,6 +41,7 @@ stores:
 
   Recipe:
     path: Recipes
+    schema: schemas/recipe.json
     loads_after: [Item]
     fields:
       Inputs.{key}: {ref: Item}
@@ -44,6 +49,7 @@ stores:
 
   Item:
     path: Items
+    schema: schemas/item.json
     loads_after: [Block, Action]
     fields:
       Block: {contains: Block, mode: inherit-id-and-parent}

@@ -113,6 +113,10 @@ static struct pack *find_namesake(const pack_list *found, const struct pack *pac
 
 static void settle_namesakes(struct scanner *scanner, struct pack *pack, struct pack *other)
 {
+    if (pack->is_trial) {
+        string_replace(&other->chosen_name, NULL);
+        return;
+    }
     struct pack *winner = displaces(pack, other) ? pack : other;
     struct pack *loser = winner == pack ? other : pack;
     struct place place = { .pack = pack->chosen_name, .file = pack_path(loser) };
@@ -136,6 +140,16 @@ static void name_pack(struct scanner *scanner, const pack_list *found, struct pa
     struct pack *other = find_namesake(found, pack);
     if (other && has_identity(pack) && has_identity(other)) {
         settle_namesakes(scanner, pack, other);
+        return;
+    }
+    if (has_identity(pack) && is_reserved(scanner, pack->chosen_name)) {
+        list_add(&scanner->edits->problems,
+                 problem_new(PROBLEM_PACK_DUPLICATE,
+                             (struct place){ pack->chosen_name, pack_path(pack) },
+                             "not loaded, because the name \"%s\" is taken by a pack in memory, or "
+                             "the built-ins",
+                             pack->chosen_name));
+        string_replace(&pack->chosen_name, NULL);
         return;
     }
     /* Two folders that merely share a file name are different packs. */

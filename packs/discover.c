@@ -133,7 +133,9 @@ static void add_mods(struct discovery *discovery, const char *mods_folder)
 static struct pack *add_named(struct discovery *discovery, const char *path)
 {
     struct scanner *scanner = discovery->scanner;
-    struct pack *pack = add_pack(discovery, path, NULL);
+    struct pack *pack = string_list_has(&scanner->request->overrides->removed, path)
+                            ? NULL
+                            : add_pack(discovery, path, NULL);
     if (!pack)
         return NULL;
     watcher_follow_path(scanner->request->watcher, path);
@@ -159,4 +161,11 @@ void discover_packs(struct scanner *scanner, struct inventory *inventory, pack_l
     }
     list_each (mods_folder, &scanner->request->settings->mods)
         add_mods(&discovery, *mods_folder);
+    const char *trial = scanner->request->overrides->trial;
+    struct pack *pack = trial ? add_named(&discovery, trial) : NULL;
+    if (pack) {
+        pack->is_trial = true;
+        pack->is_added = !pack->manifest;
+        pack->mods_folder = pack->manifest ? xstrdup("") : NULL;
+    }
 }

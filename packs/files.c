@@ -174,3 +174,15 @@ bool paths_are_one_file(const char *a, const char *b)
     return stat(a, &left) == 0 && stat(b, &right) == 0 && left.st_dev == right.st_dev &&
            left.st_ino == right.st_ino;
 }
+
+bool folders_make(const char *path, struct error *error)
+{
+    char *partial = xstrdup(path);
+    for (char *slash = partial; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(partial, 0777);
+    }
+    free(partial);
+    return mkdir(path, 0777) == 0 || errno == EEXIST ||
+           error_set(error, "cannot create the folder %s: %s", path, errno_text(errno));
+}

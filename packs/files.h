@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codecs/base/buffer.h"
+#include "codecs/base/error.h"
 #include "codecs/base/list.h"
 
 #include <sys/stat.h>
@@ -45,3 +46,6 @@ bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budg
 bool path_comes_back(const char *path, size_t grace_ms, size_t *budget_ms);
 
 bool paths_are_one_file(const char *a, const char *b);
+
+/* As mkdir -p does. */
+bool folders_make(const char *path, struct error *error);

@@ -13,6 +13,7 @@ sources = files(
   'probe.c',
   'scan.c',
   'scanner.c',
+  'strays.c',
   'walk_archive.c',
   'walk_folder.c',
   'watcher.c',

@@ -48,7 +48,9 @@ char *pack_show(const struct pack *pack, struct text inner)
 
 static void notice_clear(void *object)
 {
-    shared_unref(((struct notice *)object)->problem);
+    struct notice *notice = object;
+    shared_unref(notice->problem);
+    free(notice->folder);
 }
 
 void pack_set_notice(struct pack *pack, struct text inner, struct problem *problem)

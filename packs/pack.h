@@ -27,12 +27,14 @@ struct node {
 struct notice {
     struct item item;
     struct problem *problem;
+    char *folder; /* For a file in a folder that no store takes, which is reported once. */
 };
 
 struct pack {
     struct item item;  /* By path. */
     char *mods_folder; /* NULL for a listed pack. */
     bool is_added;     /* By PACK.ADD. It is like a listed pack, but goes above the mods. */
+    bool is_trial;     /* Only tried out. It replaces any pack of its name. */
     bool is_writable;
     bool is_archive;
 
@@ -54,8 +56,9 @@ struct pack {
     struct table notices;
 
     /* During a scan. */
-    char *chosen_name; /* NULL for a pack that will not be loaded. */
-    bool is_replaced;  /* By another folder, or by new bytes in an archive. */
+    char *chosen_name;                  /* NULL for a pack that will not be loaded. */
+    const struct ruleset *former_rules; /* Set if its tree was read under another name or rules. */
+    bool is_replaced;                   /* By another folder, or by new bytes in an archive. */
     struct archive *archive;
 };
 

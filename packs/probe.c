@@ -3,6 +3,7 @@
 #include "packs/walk_archive.h"
 #include "packs/watcher.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -68,6 +69,14 @@ static void read_folder_manifest(struct scanner *scanner, struct pack *pack, int
     buffer_clear(&bytes);
 }
 
+static bool holds_folder(const folder_listing *listing)
+{
+    list_each (entry, listing)
+        if (entry->type == DT_DIR)
+            return true;
+    return false;
+}
+
 static void find_folder_manifest(struct scanner *scanner, struct pack *pack, int folder)
 {
     folder_listing listing = { 0 };
@@ -79,6 +88,11 @@ static void find_folder_manifest(struct scanner *scanner, struct pack *pack, int
             name = entry->name;
         pack->looks_like_pack = pack->looks_like_pack || name_is_content_root(text_of(entry->name));
     }
+    if (!pack->looks_like_pack && !name && !pack->mods_folder && holds_folder(&listing))
+        list_add(
+            &pack->probe_problems,
+            problem_new(PROBLEM_UNCLAIMED, (struct place){ .file = pack_path(pack) },
+                        "nothing is loaded from here, because it has no Server or Common folder"));
     if (!name && pack->has_manifest_file && scanner_comes_back(scanner, folder, MANIFEST_NAME))
         name = MANIFEST_NAME;
     if (name)

@@ -4,6 +4,7 @@
 #include "packs/discover.h"
 #include "packs/order.h"
 #include "packs/probe.h"
+#include "packs/strays.h"
 #include "packs/walk_archive.h"
 #include "packs/walk_folder.h"
 #include "packs/watcher.h"
@@ -56,12 +57,18 @@ static void unload(struct scanner *scanner, struct pack *pack)
     pack->rules = NULL;
 }
 
-/* Each source carries its pack's name and was split by the rules, so either means reading afresh.
- */
-static bool is_outdated(const struct pack *pack, const struct ruleset *rules)
+/* Each source carries its pack's name and was split by the rules, so a change of either means
+ * reading afresh. The tree stays meanwhile, so that a file which an editor is just saving is still
+ * waited for. */
+static void renew_identity(struct scanner *scanner, struct pack *pack)
 {
-    return !text_equal(blob_text(pack->name), text_of(pack->chosen_name)) ||
-           (pack->rules && pack->rules != rules && !pack->is_unreadable);
+    const struct ruleset *rules = scanner->request->rules;
+    if (pack->rules == rules && text_equal(blob_text(pack->name), text_of(pack->chosen_name)))
+        return;
+    pack->former_rules = pack->rules;
+    pack->rules = shared_ref(rules);
+    shared_unref(pack->name);
+    pack->name = blob_new(text_of(pack->chosen_name));
 }
 
 static void unload_departed(struct scanner *scanner, const struct inventory *inventory)
@@ -77,13 +84,19 @@ static void unload_departed(struct scanner *scanner, const struct inventory *inv
     }
 }
 
+/* One that cannot be read cannot be read again under a new name. */
+static bool must_unload(const struct pack *pack)
+{
+    return !pack->chosen_name ||
+           (pack->is_unreadable && !text_equal(blob_text(pack->name), text_of(pack->chosen_name)));
+}
+
 static void update_content(struct scanner *scanner, struct pack *pack)
 {
-    if (!pack->name) {
-        pack->name = blob_new(text_of(pack->chosen_name));
-        pack->rules = shared_ref(scanner->request->rules);
-    }
-    if (pack->is_archive && !pack->root && !pack->archive)
+    if (pack->is_unreadable)
+        return;
+    renew_identity(scanner, pack);
+    if (pack->is_archive && (!pack->root || pack->former_rules) && !pack->archive)
         pack_reopen(scanner, pack);
     if (pack->is_unreadable)
         return;
@@ -94,10 +107,26 @@ static void update_content(struct scanner *scanner, struct pack *pack)
     }
     const struct table *hints = scanner->request->hints;
     const struct hint *hint = hints ? table_find_like(hints, &pack->item) : NULL;
-    if (!hints || !pack->root || pack->is_replaced)
+    if (!hints || !pack->root || pack->is_replaced || pack->former_rules)
         walk_folder_pack(scanner, pack, NULL);
     else if (hint)
         walk_folder_pack(scanner, pack, hint);
+}
+
+static bool has_unread_part(const struct pack *pack)
+{
+    table_each (const struct notice, notice, &pack->notices)
+        if (notice->problem->code == PROBLEM_UNREADABLE)
+            return true;
+    return pack->is_unreadable;
+}
+
+static void read_from_nothing(struct scanner *scanner, struct pack *pack)
+{
+    unload(scanner, pack);
+    shared_unref(pack->former_rules);
+    pack->former_rules = NULL;
+    update_content(scanner, pack);
 }
 
 static void describe(struct pack_order *order, const struct pack *pack)
@@ -130,8 +159,9 @@ static int compare_problems(const void *a, const void *b)
 static void finish_pack(struct edits *edits, struct pack *pack)
 {
     report_probe(edits, pack);
-    table_each (const struct notice, notice, &pack->notices)
-        list_add(&edits->problems, shared_ref(notice->problem));
+    strays_report(pack, &edits->problems);
+    shared_unref(pack->former_rules);
+    pack->former_rules = NULL;
     archive_close(pack->archive);
     pack->archive = NULL;
 }
@@ -160,14 +190,22 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
 
     unload_departed(&scanner, inventory);
     list_each (pack, &found)
-        if (is_outdated(*pack, request->rules))
+        if (must_unload(*pack))
             unload(&scanner, *pack);
     list_each (pack, &ordered) {
         update_content(&scanner, *pack);
+        /* The old sources that a failed reading leaves behind must not outlive their pack's name.
+         */
+        if ((*pack)->former_rules && has_unread_part(*pack))
+            read_from_nothing(&scanner, *pack);
         describe(order, *pack);
     }
-    list_each (pack, &found)
+    string_list_append(&order->also_present, &request->settings->provided);
+    list_each (pack, &found) {
+        if (pack_is_code_only(*pack) && (*pack)->manifest->name)
+            list_add(&order->also_present, xstrdup((*pack)->manifest->name));
         finish_pack(edits, *pack);
+    }
     list_sort(&edits->problems, compare_problems);
     list_clear(&found);
     list_clear(&ordered);

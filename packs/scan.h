@@ -16,10 +16,11 @@ struct inventory {
     memory_pack_list memory;
 };
 
-/* Paths of packs that plugins have added, and of mods that they have removed. */
+/* Paths of packs that plugins have added, and of packs that they have removed. */
 struct pack_overrides {
     string_list added;
     string_list removed;
+    char *trial; /* A pack to load as if it were installed. */
 };
 
 struct scan_request {
@@ -32,6 +33,7 @@ struct scan_request {
     const struct table *hints;
     struct watcher *watcher;      /* If given, is told of each folder before that is read. */
     const atomic_bool *cancelled; /* If given and set, the scan ends early with nonsense. */
+    atomic_size_t *files_read;    /* If given, counts up. */
 };
 
 /* `edits` may hold those of the scan that gave `previous`. Its packs are those on disk alone: the

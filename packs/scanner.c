@@ -1,6 +1,7 @@
 #include "packs/scanner.h"
 
 #include "codecs/base/parallel.h"
+#include "packs/strays.h"
 #include "packs/watcher.h"
 
 #include <errno.h>
@@ -11,11 +12,11 @@ enum {
 };
 
 /* The path below Common/, and each other that it stands for. */
-static void list_common(string_list *paths, const struct pack *pack, struct text path)
+static void list_common(string_list *paths, const struct ruleset *rules, struct text path)
 {
     text_cut(&path, '/');
     list_add(paths, text_copy(path));
-    list_each (alias, &pack->rules->file_aliases)
+    list_each (alias, &rules->file_aliases)
         if (text_ends_with(path, text_of(alias->ending)))
             list_add(paths, xformat("%.*s%s", (int)(path.length - strlen(alias->ending)), path.data,
                                     alias->stands_for));
@@ -30,7 +31,8 @@ void scanner_forget(struct scanner *scanner, struct pack *pack, const struct nod
     if (node->source)
         list_add(&scanner->edits->retired, shared_ref(node->source));
     if (node->kind == NODE_COMMON)
-        list_common(&scanner->edits->files_removed, pack, path);
+        list_common(&scanner->edits->files_removed,
+                    pack->former_rules ? pack->former_rules : pack->rules, path);
     if (node->kind != NODE_FOLDER)
         return;
     watcher_leave_folder(scanner->request->watcher, pack_path(pack), path);
@@ -66,8 +68,9 @@ struct node *scanner_skip(struct scanner *scanner, const struct sighting *sighti
 }
 
 static struct node *sight_source(struct scanner *scanner, const struct sighting *sighting,
-                                 const struct store_type *type, struct text key)
+                                 struct claim claim)
 {
+    struct text key = claim.key;
     if (text_valid_utf8(key) < key.length)
         return scanner_skip(scanner, sighting, PROBLEM_ENCODING,
                             "the file's name is not UTF-8, so it cannot be a key; rename it");
@@ -76,31 +79,48 @@ static struct node *sight_source(struct scanner *scanner, const struct sighting 
                             "the file's name is too long for a key (limits.key_bytes)");
     const struct node *old = sighting->old;
     bool was_source = old && old->kind == NODE_SOURCE;
-    if (was_source && stamps_equal(old->stamp, sighting->stamp))
+    if (was_source && !sighting->pack->former_rules && stamps_equal(old->stamp, sighting->stamp))
         return shared_ref(old);
     struct node *node = was_source ? node_new(NODE_SOURCE, sighting->node_name)
                                    : replace_node(scanner, sighting, NODE_SOURCE);
     node->stamp = sighting->entry ? sighting->stamp : node->stamp;
     list_add(&scanner->readings,
-             (struct reading){ shared_ref(node), was_source ? shared_ref(old->source) : NULL, type,
-                               text_copy(sighting->path), key.length, sighting->entry });
+             (struct reading){ shared_ref(node), was_source ? shared_ref(old->source) : NULL,
+                               claim.type, text_copy(sighting->path), key.length, sighting->entry,
+                               claim.kind });
+    return node;
+}
+
+static struct node *sight_stray(struct scanner *scanner, const struct sighting *sighting,
+                                struct stray stray)
+{
+    struct node *node =
+        scanner_skip(scanner, sighting, stray.code, stray.message ? stray.message : "");
+    struct notice *notice = table_find(&sighting->pack->notices, sighting->path);
+    notice->problem->severity = stray.code == PROBLEM_PATCH ? SEVERITY_WARNING : SEVERITY_NOTE;
+    if (!stray.message)
+        notice->folder = text_copy(stray_folder(scanner->request->rules, sighting->path));
     return node;
 }
 
 struct node *scanner_sight(struct scanner *scanner, const struct sighting *sighting)
 {
-    struct text key;
-    const struct store_type *type =
-        zone_claim(sighting->zone, text_last_step(sighting->path), &key);
-    if (type)
-        return sight_source(scanner, sighting, type, key);
+    struct text name = text_last_step(sighting->path);
+    struct claim claim = zone_claim(sighting->zone, name);
+    if (claim.type)
+        return sight_source(scanner, sighting, claim);
+    struct stray stray = sighting->zone->is_server
+                             ? stray_describe(scanner->request->rules, sighting->zone, name)
+                             : (struct stray){ 0 };
+    if (stray.is_worth_telling)
+        return sight_stray(scanner, sighting, stray);
     if (!sighting->zone->is_common) {
         scanner_forget(scanner, sighting->pack, sighting->old, sighting->path);
         return NULL;
     }
-    if (sighting->old && sighting->old->kind == NODE_COMMON)
+    if (sighting->old && sighting->old->kind == NODE_COMMON && !sighting->pack->former_rules)
         return shared_ref(sighting->old);
-    list_common(&scanner->edits->files_added, sighting->pack, sighting->path);
+    list_common(&scanner->edits->files_added, sighting->pack->rules, sighting->path);
     return replace_node(scanner, sighting, NODE_COMMON);
 }
 
@@ -182,10 +202,14 @@ static void read_one(struct batch *batch, const struct reading *reading)
         .pack = pack->name,
         .file = file,
         .key = { text_last_step(text_of(reading->path)).data, reading->key_length },
+        .kind = reading->kind,
     };
     struct place place = { .pack = pack->name->data, .file = file };
     const struct source *source = reading->entry ? load_entry(batch, reading, &origin, place)
                                                  : load_file(batch, reading, &origin, place);
+    if (!source && reading->old && pack->former_rules)
+        source = source_new_broken(&origin, problem_new(PROBLEM_UNREADABLE, place,
+                                                        "the file went while it was being read"));
     if (!source || (reading->old && source_equal(source, reading->old))) {
         shared_unref(source);
         source = shared_ref(reading->old);
@@ -203,6 +227,11 @@ static void read_batch(void *context, size_t number)
     size_t first = number * FILES_PER_BATCH;
     for (size_t i = first; i < first + FILES_PER_BATCH && i < scanner->readings.count; i++)
         read_one(&batch, &scanner->readings.items[i]);
+    if (scanner->request->files_read)
+        atomic_fetch_add(scanner->request->files_read,
+                         first + FILES_PER_BATCH < scanner->readings.count
+                             ? FILES_PER_BATCH
+                             : scanner->readings.count - first);
     if (batch.folder >= 0)
         close(batch.folder);
     buffer_clear(&batch.bytes);

@@ -13,6 +13,7 @@ struct reading {
     char *path; /* Inside the pack. */
     size_t key_length;
     const struct archive_entry *entry;
+    enum source_kind kind;
 };
 
 struct scanner {

@@ -24,9 +24,8 @@ bool archive_fits(const struct archive *archive, const struct ruleset *rules)
     list_each (entry, &archive->entries) {
         if (!entry->path || entry->is_unsafe || entry->size > rules->limits.file_bytes)
             continue;
-        struct text key;
         struct text name = enter_folder_of(&cache, rules, entry->path);
-        if (zone_claim(&cache.zone, name, &key))
+        if (zone_claim(&cache.zone, name).type)
             total += entry->size;
     }
     zone_clear(&cache.zone);

@@ -51,18 +51,25 @@ static struct node *nothing(struct walk *walk, const struct sighting *sighting)
     return NULL;
 }
 
-static bool is_worth_entering(const struct walk *walk)
+/* Without its list of stores. */
+static struct zone zone_here(const struct walk *walk)
 {
     struct zone zone = { 0 };
     zone_find(&zone, walk->scanner->request->rules, buffer_text(&walk->path));
     zone_clear(&zone);
-    return zone.is_worth_entering;
+    return zone;
+}
+
+static bool leads_to_content(const struct walk *walk)
+{
+    struct zone zone = zone_here(walk);
+    return zone.is_common || zone.leads_to_store;
 }
 
 static struct node *enter(struct walk *walk, const struct folder *outer,
                           const struct sighting *sighting, const struct hint *hint)
 {
-    if (!is_worth_entering(walk))
+    if (!zone_here(walk).is_worth_entering)
         return nothing(walk, sighting);
     if (walk->depth >= MAX_FOLDER_DEPTH)
         return scanner_skip(walk->scanner, sighting, PROBLEM_LIMIT,
@@ -81,10 +88,9 @@ static struct node *enter(struct walk *walk, const struct folder *outer,
 
 static struct node *skip_special(struct walk *walk, const struct sighting *sighting, bool is_link)
 {
-    struct text key;
     bool is_claimed =
-        zone_claim(sighting->zone, sighting->node_name, &key) || sighting->zone->is_common;
-    if (!is_claimed && !(is_link && is_worth_entering(walk)))
+        zone_claim(sighting->zone, sighting->node_name).type || sighting->zone->is_common;
+    if (!is_claimed && !(is_link && leads_to_content(walk)))
         return nothing(walk, sighting);
     return scanner_skip(walk->scanner, sighting, PROBLEM_UNSAFE_PATH,
                         is_link ? "links inside a pack are not followed; copy the target here"

@@ -45,9 +45,8 @@ static bool is_taken_by(const struct ruleset *rules, const struct store_type *ty
                         struct text folder, struct text name)
 {
     struct zone zone = { 0 };
-    struct text unused;
     zone_find(&zone, rules, folder);
-    bool is_taken = zone_claim(&zone, name, &unused) == type;
+    bool is_taken = zone_claim(&zone, name).type == type;
     zone_clear(&zone);
     return is_taken;
 }

@@ -13,6 +13,7 @@ void zone_find(struct zone *zone, const struct ruleset *rules, struct text folde
 {
     struct text top = text_cut(&folder, '/');
     zone->stores.count = 0;
+    zone->is_server = zone->leads_to_store = false;
     zone->is_common = text_is(top, "Common");
     zone->is_worth_entering = zone->is_common || !top.length;
     if (!text_is(top, "Server"))
@@ -23,8 +24,13 @@ void zone_find(struct zone *zone, const struct ruleset *rules, struct text folde
         if (is_within(text_of(folded), path))
             list_add(&zone->stores, *type);
         if (zone->stores.count || is_within(path, text_of(folded)))
-            zone->is_worth_entering = true;
+            zone->leads_to_store = true;
     }
+    zone->is_server = true;
+    list_each (ignored, &rules->ignored_folders)
+        zone->is_server = zone->is_server &&
+                          (zone->stores.count || !is_within(text_of(folded), text_of(*ignored)));
+    zone->is_worth_entering = zone->is_server || zone->leads_to_store;
     free(folded);
 }
 
@@ -39,16 +45,32 @@ static bool fits_better(const struct store_type *a, const struct store_type *b)
     return order ? order > 0 : strlen(a->extension) > strlen(b->extension);
 }
 
-const struct store_type *zone_claim(const struct zone *zone, struct text name, struct text *key)
+/* With `any_extension`, the name is all key. */
+static struct claim claim_by_extension(const struct zone *zone, struct text name,
+                                       bool any_extension)
 {
-    const struct store_type *best = NULL;
-    list_each (type, &zone->stores) {
-        if (text_ends_in(name, (*type)->extension) && (!best || fits_better(*type, best))) {
-            best = *type;
-            *key = (struct text){ name.data, name.length - strlen(best->extension) };
-        }
-    }
-    return best;
+    struct claim claim = { 0 };
+    list_each (type, &zone->stores)
+        if ((any_extension || text_ends_in(name, (*type)->extension)) &&
+            (!claim.type || fits_better(*type, claim.type)))
+            claim = (struct claim){
+                *type, { name.data, name.length - (any_extension ? 0 : strlen((*type)->extension)) }
+            };
+    return claim;
+}
+
+struct claim zone_claim(const struct zone *zone, struct text name)
+{
+    struct claim claim = claim_by_extension(zone, name, false);
+    bool is_put = text_ends_in(name, ".put");
+    if (claim.type || (!is_put && !text_ends_in(name, ".patch")))
+        return claim;
+    name.length -= strlen(is_put ? ".put" : ".patch");
+    claim = claim_by_extension(zone, name, false);
+    if (!claim.type)
+        claim = claim_by_extension(zone, name, true);
+    claim.kind = is_put ? SOURCE_PUT : SOURCE_PATCH;
+    return claim;
 }
 
 bool name_is_litter(struct text name)

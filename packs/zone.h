@@ -2,13 +2,15 @@
  * Blocks, and Common/Icons holds plain files. Folders and extensions match in any case. */
 #pragma once
 
-#include "codecs/ruleset.h"
+#include "codecs/asset/source.h"
 
 #define MANIFEST_NAME "manifest.json"
 
 struct zone {
     bool is_common;
     bool is_worth_entering; /* It, or some folder below it, can hold content. */
+    bool is_server;         /* Under Server/, and not known to hold something else. */
+    bool leads_to_store;
     LIST(const struct store_type *) stores;
 };
 
@@ -16,8 +18,13 @@ struct zone {
 void zone_find(struct zone *zone, const struct ruleset *rules, struct text folder);
 void zone_clear(struct zone *zone);
 
-/* The store that takes a file of this name, and its key. NULL if none does. */
-const struct store_type *zone_claim(const struct zone *zone, struct text name, struct text *key);
+struct claim {
+    const struct store_type *type; /* NULL if no store takes the file. */
+    struct text key;
+    enum source_kind kind;
+};
+
+struct claim zone_claim(const struct zone *zone, struct text name);
 
 /* Hidden files, and what editors and archivers leave behind. */
 bool name_is_litter(struct text name);

@@ -69,8 +69,6 @@ static void adopt_config(struct daemon *daemon, const struct config *config)
     if (!text_equal(blob_text(config->yaml), blob_text(daemon->config->yaml))) {
         string_list fixed = { 0 };
         log_line("the edited %s is in force", config->file);
-        list_each (warning, &config->warnings)
-            log_line("warning: %s", *warning);
         reconfigure_list_fixed(&fixed, config, daemon->first_config);
         list_each (name, &fixed)
             log_line("warning: the new value of `%s` takes effect at the next start", *name);
@@ -109,7 +107,7 @@ static bool prepare(struct daemon *daemon, struct error *error)
     const struct config *config = daemon->config;
     if (config->token_file && !(daemon->token = token_read(config->token_file, error)))
         return false;
-    if (!listeners_check(config, error) || !(daemon->state = state_open(config, error)))
+    if (!listeners_check(config, error) || !(daemon->state = state_open(config, NULL, error)))
         return false;
     struct registry *empty = registry_new(config->rules);
     daemon->registry = empty;
@@ -149,8 +147,6 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
     signal(SIGXFSZ, SIG_IGN);
     log_start();
     feed_init(&daemon.feed);
-    list_each (warning, &config->warnings)
-        log_line("warning: %s", *warning);
     if (prepare(&daemon, &error))
         serve(&daemon);
     else

@@ -34,8 +34,8 @@ static bool is_served_anew(const struct entry *old, const struct entry *entry)
         return true;
     const struct resolved *before = &old->served->resolved;
     const struct resolved *after = &entry->served->resolved;
-    return strcmp(before->definition->key, after->definition->key) != 0 ||
-           !text_equal(layer_pack(old->served), layer_pack(entry->served)) ||
+    return strcmp(entry_spelling(old)->key, entry_spelling(entry)->key) != 0 ||
+           !text_equal(layer_pack(old->base), layer_pack(entry->base)) ||
            (before->is_stale && !after->is_stale);
 }
 
@@ -120,8 +120,6 @@ static void note_new_problems(struct change_set *changes, const struct registry 
 static void replace_packs(struct change_set *changes, const struct edits *edits)
 {
     struct registry *next = changes->next;
-    changes->is_visible = !next->generation || !pack_orders_equal(next->packs, edits->packs) ||
-                          !problem_lists_alike(&next->pack_problems, &edits->problems);
     shared_unref(next->packs);
     next->packs = shared_ref(edits->packs);
     list_each (problem, &next->pack_problems)
@@ -144,16 +142,18 @@ static void change_set_clear(void *object)
     list_clear(&changes->removed);
     list_clear(&changes->failed);
     list_clear(&changes->new_indexes);
+    list_clear(&changes->renamed_indexes);
     list_clear(&changes->new_problems);
+    shared_unref(changes->before);
     shared_unref(changes->next);
 }
 
 struct change_set *change_set_build(const struct registry *live, const struct edits *edits)
 {
     struct change_set *changes = shared_new(sizeof *changes, change_set_clear);
+    changes->before = shared_ref(live);
     changes->next = registry_copy(live, live->rules);
     replace_packs(changes, edits);
-    changes->is_visible = changes->is_visible || live->has_new_rules;
 
     struct drafts drafts = { 0 };
     drafts_open(&drafts, live, edits, changes->next);
@@ -161,6 +161,9 @@ struct change_set *change_set_build(const struct registry *live, const struct ed
     sort_drafts(&drafts, changes->next->rules);
     publish_drafts(changes, &drafts);
 
+    changes->is_visible = !live->generation || live->has_new_rules ||
+                          !pack_orders_equal(live->packs, changes->next->packs) ||
+                          !problem_lists_alike(&live->pack_problems, &changes->next->pack_problems);
     list_each (draft, &drafts.list)
         note_difference(changes, *draft);
     note_new_problems(changes, live, &drafts);

@@ -16,6 +16,7 @@ struct change {
 
 struct change_set {
     struct shared shared;
+    const struct registry *before;
     struct registry *next;
     /* False if no client could tell the two registries apart. Then the generation is the same. */
     bool is_visible;
@@ -25,7 +26,8 @@ struct change_set {
     entry_list loaded;  /* Served anew, with another value, or from another pack. */
     entry_list removed; /* As they were. */
     entry_list failed;  /* Rebuilt, with a layer that failed. */
-    LIST(const struct numbered *) new_indexes; /* To be saved before the commit. */
+    LIST(const struct numbered *) new_indexes; /* To be saved before the commit, as are the next. */
+    LIST(const struct numbered *) renamed_indexes;
     LIST(const struct problem *) new_problems;
 };
 

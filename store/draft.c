@@ -56,7 +56,7 @@ static void count_file(struct drafter *drafter, struct text path, int change)
     struct table *files = &drafter->next->files;
     struct common_file *file = item_new(sizeof *file, path, NULL);
     const struct common_file *old = table_find_like(files, &file->item);
-    file->providers = (old ? old->providers : 0) + (size_t)change;
+    file->providers = old ? old->providers + (size_t)change : change > 0;
     if (!old || !file->providers)
         touch_dependents(drafter, &drafter->live->file_users, &file->item);
     if (file->providers)
@@ -106,7 +106,11 @@ static int compare_layers(const void *a, const void *b)
     const struct layer *right = b;
     const struct definition *x = left->definition;
     const struct definition *y = right->definition;
-    int order = COMPARE(left->rank, right->rank);
+    int order = COMPARE(layer_is_patch(left), layer_is_patch(right));
+    if (!order)
+        order = COMPARE(x->source->priority, y->source->priority);
+    if (!order)
+        order = COMPARE(left->rank, right->rank);
     if (!order)
         order = COMPARE(right->is_retired, left->is_retired);
     if (!order)
@@ -132,7 +136,7 @@ static void add_layer(const struct drafter *drafter, struct draft *draft,
     layer->definition = definition_ref(definition);
     layer->rank = pack ? (uint32_t)pack->rank : 0;
     layer->is_retired = retired != NULL;
-    const struct layer *before = draft->old ? entry_pack_layer(draft->old, pack_name) : NULL;
+    const struct layer *before = entry_layer_for(draft->old, definition->source);
     if (before)
         layer->resolved = resolved_share(&before->resolved);
 }
@@ -152,6 +156,9 @@ static void open_entry(struct drafter *drafter, struct draft *draft)
     list_each (definition, &draft->added)
         add_layer(drafter, draft, *definition, NULL);
     qsort(entry->layers, entry->layer_count, sizeof *entry->layers, compare_layers);
+    for (uint32_t i = 0; i < entry->layer_count; i++)
+        if (layer_is_patch(&entry->layers[i]))
+            entry->layers[i].rank = FIRST_PATCH_RANK + i;
     table_put(&drafter->next->stores[draft->id->store].entries, entry);
 
     touch_dependents(drafter, &drafter->live->heirs, &draft->item);
@@ -178,6 +185,11 @@ void drafts_open(struct drafts *drafts, const struct registry *live, const struc
         count_file(&drafter, text_of(*path), -1);
     if (live->has_new_rules || packs_were_reordered(live->packs, next->packs))
         touch_layered(&drafter, live->has_new_rules ? 1 : 2);
+
+    /* What a patch requires may have come or gone. */
+    if (!pack_orders_equal(live->packs, next->packs))
+        table_each (const struct asset_id, id, &live->patched)
+            touch(&drafter, id);
 
     /* Opening an entry touches what depends on it, so the list grows while it is walked. */
     for (size_t i = 0; i < drafts->list.count; i++)

@@ -54,7 +54,7 @@ bool resolved_contains(const struct resolved *container, const struct definition
 bool entry_is_defined(const struct entry *entry)
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++)
-        if (!entry->layers[i].is_retired)
+        if (!entry->layers[i].is_retired && definition_defines(entry->layers[i].definition))
             return true;
     return false;
 }
@@ -90,7 +90,26 @@ char *entry_version(const struct entry *entry)
 const struct layer *entry_pack_layer(const struct entry *entry, struct text pack)
 {
     for (uint32_t i = 0; i < entry->layer_count; i++)
-        if (layer_stands(&entry->layers[i]) && text_equal(layer_pack(&entry->layers[i]), pack))
+        if (layer_stands(&entry->layers[i]) && !layer_is_patch(&entry->layers[i]) &&
+            text_equal(layer_pack(&entry->layers[i]), pack))
+            return &entry->layers[i];
+    return NULL;
+}
+
+bool layer_has_place_of(const struct layer *layer, const struct source *other)
+{
+    const struct source *source = layer->definition->source;
+    if (source->kind != other->kind)
+        return false;
+    return source->kind == SOURCE_ASSET
+               ? text_equal(blob_text(source->pack), blob_text(other->pack))
+               : strcmp(source->file, other->file) == 0;
+}
+
+const struct layer *entry_layer_for(const struct entry *entry, const struct source *source)
+{
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
+        if (layer_stands(&entry->layers[i]) && layer_has_place_of(&entry->layers[i], source))
             return &entry->layers[i];
     return NULL;
 }
@@ -105,8 +124,8 @@ const struct layer *entry_value_below(const struct entry *entry, const struct la
 
 const struct definition *entry_spelling(const struct entry *entry)
 {
-    return entry->served ? entry->served->resolved.definition
-                         : entry->layers[entry->layer_count - 1].definition;
+    return entry->base ? entry->base->resolved.definition
+                       : entry->layers[entry->layer_count - 1].definition;
 }
 
 void entry_write_address(struct buffer *out, const struct entry *entry)

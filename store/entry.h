@@ -8,6 +8,8 @@
 #include "codecs/asset/source.h"
 
 #define NO_INDEX UINT32_MAX
+/* Each patch is a layer too, above those of all packs, that starts from the value below it. */
+#define FIRST_PATCH_RANK (UINT32_MAX / 2)
 
 /* What a layer came to. It can outlive the file that it came from. */
 struct resolved {
@@ -16,6 +18,7 @@ struct resolved {
     const struct blob *real_children; /* A bool for each child of the definition. */
     uint32_t chain_length;
     bool has_parent;
+    bool lacks_ancestor; /* Under `partial`. */
     bool is_stale;
     bool is_incomplete;
 };
@@ -46,6 +49,7 @@ struct entry {
     struct item item;
     struct text value;          /* Of the served layer. */
     const struct layer *served; /* NULL if no layer has a value. */
+    const struct layer *base;   /* The same, but under any patches. */
     const struct asset_id *id;
     uint32_t index;
     uint32_t layer_count;
@@ -66,6 +70,19 @@ static inline bool layer_stands(const struct layer *layer)
     return layer->state == LAYER_GOOD || layer->state == LAYER_FAILED || layer->state == LAYER_HELD;
 }
 
+static inline bool layer_is_patch(const struct layer *layer)
+{
+    return definition_is_patch(layer->definition);
+}
+
+static inline bool entry_has_patches(const struct entry *entry)
+{
+    return entry->layer_count && layer_is_patch(&entry->layers[entry->layer_count - 1]);
+}
+
+/* Whether a layer takes the place that `other` would: that of its pack, or of its patch file. */
+bool layer_has_place_of(const struct layer *layer, const struct source *other);
+
 static inline struct text layer_pack(const struct layer *layer)
 {
     return blob_text(layer->definition->source->pack);
@@ -85,6 +102,7 @@ char *entry_version(const struct entry *entry);
 
 /* These are NULL where there is none. */
 const struct layer *entry_pack_layer(const struct entry *entry, struct text pack);
+const struct layer *entry_layer_for(const struct entry *entry, const struct source *source);
 const struct layer *entry_value_below(const struct entry *entry, const struct layer *layer);
 
 /* The definition that gives the entry its spelling. */

@@ -1,6 +1,8 @@
 #include "store/evaluate.h"
 
 #include "codecs/json/scan.h"
+#include "store/conformance.h"
+#include "store/patching.h"
 #include "store/references.h"
 
 static void decide(struct layer *layer, enum layer_state state, const struct problem *cause)
@@ -139,7 +141,7 @@ static bool builds_on_incomplete(const struct evaluation *evaluation)
            (definition->is_generated || definition_takes_container_tags(definition));
 }
 
-static void accept(const struct evaluation *evaluation)
+static void accept(const struct evaluation *evaluation, bool is_short)
 {
     struct layer *layer = evaluation->layer;
     const struct layer *parent = evaluation->parent;
@@ -151,8 +153,9 @@ static void accept(const struct evaluation *evaluation)
     struct resolved resolved = {
         .value = share_value(layer, buffer_text(&merge->value)),
         .definition = definition_ref(layer->definition),
-        .chain_length = parent ? parent->resolved.chain_length + 1 : 0,
+        .chain_length = parent ? parent->resolved.chain_length + !layer_is_patch(layer) : 0,
         .has_parent = parent != NULL,
+        .lacks_ancestor = is_short,
         .is_stale = stale_cause != NULL,
         .is_incomplete = is_excused(layer) || builds_on_incomplete(evaluation),
     };
@@ -169,45 +172,73 @@ static struct text value_of(const struct layer *layer)
     return layer ? blob_text(layer->resolved.value) : NO_TEXT;
 }
 
-static const struct problem *find_failure(const struct evaluation *evaluation)
+static bool lacks_ancestor(const struct layer *layer)
+{
+    return layer && layer->resolved.lacks_ancestor;
+}
+
+static const struct problem *check_value(const struct evaluation *evaluation, bool is_whole)
 {
     struct layer *layer = evaluation->layer;
-    const struct definition *definition = layer->definition;
-    if (definition->source->failure)
-        return definition->source->failure;
-    if (!evaluation->parent && evaluation->parent_failure)
-        return evaluation->parent_failure;
-    struct problem *problem = find_parent_problem(evaluation);
-    if (problem) {
-        problem->field = xstrdup("Parent");
-        list_add(&layer->problems, problem);
-    }
-
-    /* Even without its parent, so that one run shows all that is wrong with the file. */
-    merge_run(evaluation->merge, definition, value_of(evaluation->parent),
-              value_of(evaluation->container));
-    bool shape_is_sure = !problem && !(evaluation->parent && builds_on_incomplete(evaluation));
     const struct problem *failure =
-        references_check(evaluation->registry, evaluation->merge, layer, shape_is_sure);
-    if (problem && !problem->excused)
-        return problem;
-
+        references_check(evaluation->registry, evaluation->merge, layer, is_whole);
     size_t largest = evaluation->registry->rules->limits.file_bytes;
-    if (failure || evaluation->merge->value.length <= largest)
-        return failure;
-    problem = definition_problem(definition, PROBLEM_LIMIT, definition->body.data, NULL,
-                                 "with what it inherits, the value is larger than %zu bytes "
-                                 "(limits.file_bytes)",
-                                 largest);
+    if (evaluation->merge->value.length <= largest) {
+        const struct problem *violation = conformance_check(evaluation, is_whole);
+        return failure ? failure : violation;
+    }
+    struct problem *problem = definition_problem(
+        layer->definition, PROBLEM_LIMIT, layer->definition->body.data, NULL,
+        "with what it inherits, the value is larger than %zu bytes (limits.file_bytes)", largest);
     list_add(&layer->problems, problem);
     return problem;
 }
 
+/* An inline asset that takes its container's parent lacks it when the container does. */
+static bool is_short_of_ancestor(const struct evaluation *evaluation)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    if (evaluation->parent)
+        return lacks_ancestor(evaluation->parent);
+    return definition->parent_is_implied ? lacks_ancestor(evaluation->container)
+                                         : definition->parent_kind != PARENT_NONE;
+}
+
+static const struct problem *evaluate_asset(const struct evaluation *evaluation)
+{
+    struct layer *layer = evaluation->layer;
+    bool parent_failed = !evaluation->parent && evaluation->parent_failure;
+    struct problem *problem = parent_failed ? NULL : find_parent_problem(evaluation);
+    if (problem) {
+        problem->field = xstrdup("Parent");
+        list_add(&layer->problems, problem);
+    }
+    /* Even without its parent, so that one run shows all that is wrong with the file. */
+    merge_run(evaluation->merge, layer->definition, value_of(evaluation->parent),
+              value_of(evaluation->container));
+    const struct problem *failure =
+        check_value(evaluation, !parent_failed && !is_short_of_ancestor(evaluation));
+    if (parent_failed)
+        return evaluation->parent_failure;
+    return problem && !problem->excused ? problem : failure;
+}
+
+static const struct problem *evaluate_patch(const struct evaluation *evaluation)
+{
+    patching_run(evaluation);
+    return check_value(evaluation, !lacks_ancestor(evaluation->parent));
+}
+
 void layer_evaluate(const struct evaluation *evaluation)
 {
-    const struct problem *failure = find_failure(evaluation);
+    struct layer *layer = evaluation->layer;
+    if (layer_is_patch(layer) && patching_skip(evaluation))
+        return;
+    const struct problem *failure = layer->definition->source->failure;
+    if (!failure)
+        failure = layer_is_patch(layer) ? evaluate_patch(evaluation) : evaluate_asset(evaluation);
     if (failure)
-        layer_fail(evaluation->layer, failure, evaluation->registry->rules);
+        layer_fail(layer, failure, evaluation->registry->rules);
     else
-        accept(evaluation);
+        accept(evaluation, is_short_of_ancestor(evaluation));
 }

@@ -52,9 +52,9 @@ static void write_child(struct exporter *exporter, const struct spot *spot,
     const struct layer *layer =
         entry ? entry_pack_layer(entry, blob_text(child->source->pack)) : NULL;
     bool is_own_layer = layer && layer->resolved.definition == child;
-    bool is_covered = entry && entry->served && entry->served->resolved.definition != child;
+    bool is_covered = entry && entry->base && entry->base->resolved.definition != child;
     /* It can only be put into another pack, where a copy would cover the value that is served. */
-    if (is_covered && !is_in_writable_pack(exporter, child))
+    if (is_covered && (!is_own_layer || !is_in_writable_pack(exporter, child)))
         buffer_add(exporter->out, spot->value);
     else if (is_own_layer && layer->state == LAYER_GOOD)
         write_asset(exporter, &layer->resolved);

@@ -20,8 +20,7 @@ static const char schema[] =
     "CREATE TABLE ledger (id TEXT NOT NULL);"
     "CREATE TABLE stores (store TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID;"
     "CREATE TABLE indexes (store TEXT NOT NULL, number INTEGER NOT NULL, key TEXT NOT NULL,"
-    "                      PRIMARY KEY (store, number), UNIQUE (store, key)) WITHOUT ROWID;"
-    "INSERT INTO ledger VALUES (lower(hex(randomblob(16))));";
+    "                      PRIMARY KEY (store, number), UNIQUE (store, key)) WITHOUT ROWID;";
 
 static const char count_uneven_stores[] =
     "SELECT count(*) FROM (SELECT store, count(*) AS rows, min(number) AS low, max(number) AS high"
@@ -86,15 +85,17 @@ static struct ledger *connect_to(const char *path, int flags, struct error *erro
     return NULL;
 }
 
-bool ledger_create(const char *path, struct error *error)
+bool ledger_create(const char *path, const char *id, struct error *error)
 {
     struct ledger *ledger = connect_to(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
     if (!ledger)
         return false;
-    char *sql = xformat("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s COMMIT",
-                        LEDGER_APPLICATION_ID, LEDGER_FORMAT, schema);
-    bool ok = execute(ledger, sql) || fail(ledger, "create", error);
-    free(sql);
+    char *sql = sqlite3_mprintf(
+        "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s"
+        "INSERT INTO ledger VALUES (coalesce(%Q, lower(hex(randomblob(16))))); COMMIT",
+        LEDGER_APPLICATION_ID, LEDGER_FORMAT, schema, id);
+    bool ok = (sql && execute(ledger, sql)) || fail(ledger, "create", error);
+    sqlite3_free(sql);
     ledger_close(ledger);
     return ok;
 }
@@ -190,34 +191,101 @@ bool ledger_load(struct ledger *ledger, struct registry *registry, struct error 
     return ok;
 }
 
-static bool run_for(sqlite3_stmt *statement, const struct store *store, int64_t number)
+struct writer {
+    const struct ledger *ledger;
+    sqlite3_stmt *rename;
+    sqlite3_stmt *insert;
+    sqlite3_stmt *count;
+    bool ok;
+};
+
+static struct writer begin_writing(const struct ledger *ledger)
 {
-    return bind_text(statement, 1, store->type->item.key) &&
-           sqlite3_bind_int64(statement, 2, number) == SQLITE_OK &&
-           sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
+    struct writer writer = {
+        ledger, prepare(ledger, "UPDATE indexes SET key = ?3 WHERE store = ?1 AND number = ?2"),
+        prepare(ledger, "INSERT INTO indexes VALUES (?, ?, ?)"),
+        prepare(ledger, "INSERT OR REPLACE INTO stores VALUES (?, ?)")
+    };
+    writer.ok =
+        writer.rename && writer.insert && writer.count && execute(ledger, "BEGIN IMMEDIATE");
+    return writer;
+}
+
+static void write_row(struct writer *writer, sqlite3_stmt *statement, struct text store,
+                      int64_t number, const char *key)
+{
+    writer->ok = writer->ok && bind_text(statement, 1, store) &&
+                 sqlite3_bind_int64(statement, 2, number) == SQLITE_OK &&
+                 (!key || bind_text(statement, 3, text_of(key))) &&
+                 sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
+}
+
+static void append_row(struct writer *writer, struct text store, uint32_t number, const char *key,
+                       bool is_last)
+{
+    write_row(writer, writer->insert, store, number, key);
+    if (is_last)
+        write_row(writer, writer->count, store, (int64_t)number + 1, NULL);
+}
+
+static bool end_writing(struct writer *writer, struct error *error)
+{
+    const struct ledger *ledger = writer->ledger;
+    bool ok = (writer->ok && execute(ledger, "COMMIT")) || fail(ledger, "write", error);
+    sqlite3_finalize(writer->rename);
+    sqlite3_finalize(writer->insert);
+    sqlite3_finalize(writer->count);
+    if (!sqlite3_get_autocommit(ledger->db))
+        execute(ledger, "ROLLBACK");
+    return ok;
 }
 
 bool ledger_save(struct ledger *ledger, const struct change_set *changes, struct error *error)
 {
-    if (!changes->new_indexes.count)
-        return true;
-    sqlite3_stmt *insert = prepare(ledger, "INSERT INTO indexes VALUES (?, ?, ?)");
-    sqlite3_stmt *count = prepare(ledger, "INSERT OR REPLACE INTO stores VALUES (?, ?)");
-    bool ok = insert && count && execute(ledger, "BEGIN IMMEDIATE");
-    for (size_t i = 0; ok && i < changes->new_indexes.count; i++) {
-        const struct numbered *numbered = changes->new_indexes.items[i];
-        const struct store *store = &changes->next->stores[numbered->id->store];
-        ok =
-            bind_text(insert, 3, text_of(numbered->key)) && run_for(insert, store, numbered->index);
-        if (ok && numbered->index + 1 == store->numbering.count)
-            ok = run_for(count, store, store->numbering.count);
+    const struct store *stores = changes->next->stores;
+    struct writer writer = begin_writing(ledger);
+    list_each (renamed, &changes->renamed_indexes)
+        write_row(&writer, writer.rename, stores[(*renamed)->id->store].type->item.key,
+                  (*renamed)->index, (*renamed)->key);
+    list_each (added, &changes->new_indexes) {
+        const struct store *store = &stores[(*added)->id->store];
+        append_row(&writer, store->type->item.key, (*added)->index, (*added)->key,
+                   (*added)->index + 1 == store->numbering.count);
     }
-    ok = (ok && execute(ledger, "COMMIT")) || fail(ledger, "write", error);
-    sqlite3_finalize(insert);
-    sqlite3_finalize(count);
-    if (!sqlite3_get_autocommit(ledger->db))
-        execute(ledger, "ROLLBACK");
+    return end_writing(&writer, error);
+}
+
+bool ledger_append(struct ledger *ledger, const ledger_row_list *rows, struct error *error)
+{
+    struct writer writer = begin_writing(ledger);
+    list_each (row, rows)
+        append_row(&writer, text_of(row->store), row->number, row->key,
+                   row + 1 == rows->items + rows->count || strcmp(row->store, row[1].store) != 0);
+    return end_writing(&writer, error);
+}
+
+bool ledger_list(struct ledger *ledger, ledger_row_list *rows, struct error *error)
+{
+    sqlite3_stmt *select =
+        prepare(ledger, "SELECT store, number, key FROM indexes ORDER BY store, number");
+    int status = select ? sqlite3_step(select) : SQLITE_ERROR;
+    for (; status == SQLITE_ROW; status = sqlite3_step(select))
+        list_add(rows,
+                 (struct ledger_row){ xstrdup((const char *)sqlite3_column_text(select, 0)),
+                                      (uint32_t)sqlite3_column_int64(select, 1),
+                                      xstrdup((const char *)sqlite3_column_text(select, 2)) });
+    bool ok = status == SQLITE_DONE || fail(ledger, "read", error);
+    sqlite3_finalize(select);
     return ok;
+}
+
+void ledger_rows_clear(ledger_row_list *rows)
+{
+    list_each (row, rows) {
+        free(row->store);
+        free(row->key);
+    }
+    list_clear(rows);
 }
 
 bool ledger_copy(struct ledger *ledger, const char *path, struct error *error)

@@ -1,14 +1,15 @@
-/* The ledger keeps every index ever given out, in SQLite. Rows are only added. Saved worlds depend
- * on it, so anything unexpected is an error and nothing is ever repaired by guessing.
- * One thread at a time may use a ledger. */
+/* The ledger keeps every index ever given out, in SQLite. Rows are added, and renamed for an alias,
+ * but never removed. Saved worlds depend on it, so anything unexpected is an error and nothing is
+ * ever repaired by guessing. One thread at a time may use a ledger. */
 #pragma once
 
 #include "store/change_set.h"
 
 struct ledger;
 
-/* Writes a new, empty ledger with a random id. The file must not exist. */
-bool ledger_create(const char *path, struct error *error);
+/* Writes a new, empty ledger with a random id unless one is given in hex. The file must not exist.
+ */
+bool ledger_create(const char *path, const char *id, struct error *error);
 
 /* Checks the whole file first. NULL if it is missing, damaged or of a later format. */
 struct ledger *ledger_open(const char *path, struct error *error);
@@ -21,5 +22,21 @@ bool ledger_load(struct ledger *ledger, struct registry *registry, struct error 
 
 /* All of the new indexes are on disk when it returns true. */
 bool ledger_save(struct ledger *ledger, const struct change_set *changes, struct error *error);
+
+struct ledger_row {
+    char *store; /* Folded. */
+    uint32_t number;
+    char *key;
+    uint32_t line; /* Where it was read from text. */
+};
+
+typedef LIST(struct ledger_row) ledger_row_list;
+
+void ledger_rows_clear(ledger_row_list *rows);
+
+/* All of them, by store and number. */
+bool ledger_list(struct ledger *ledger, ledger_row_list *rows, struct error *error);
+/* Each must be the next number of its store. */
+bool ledger_append(struct ledger *ledger, const ledger_row_list *rows, struct error *error);
 
 bool ledger_copy(struct ledger *ledger, const char *path, struct error *error);

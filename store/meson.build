@@ -2,18 +2,31 @@ uses = [codecs, dependency('sqlite3')]
 
 sources = files(
   'change_set.c',
+  'conformance.c',
   'draft.c',
+  'editor_schema.c',
   'entry.c',
   'evaluate.c',
   'export.c',
+  'indexing.c',
   'ledger.c',
+  'ledger_import.c',
+  'ledger_text.c',
   'numbering.c',
+  'origins.c',
+  'patching.c',
   'publish.c',
   'references.c',
   'registry.c',
   'report.c',
   'resolve.c',
   'sets.c',
+  'questions/audit.c',
+  'questions/conflicts.c',
+  'questions/diff.c',
+  'questions/explain.c',
+  'questions/graph.c',
+  'questions/leaves.c',
 )
 
 store = declare_dependency(

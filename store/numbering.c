@@ -56,36 +56,45 @@ static struct numbering_pages *own_pages(struct numbering *numbering)
     return numbering->pages;
 }
 
-static struct page *own_last_page(struct numbering *numbering)
+static struct page *own_page(struct numbering *numbering, uint32_t index)
 {
     struct numbering_pages *pages = own_pages(numbering);
-    if (numbering->count % PAGE_SLOTS == 0)
+    if (index / PAGE_SLOTS == pages->list.count)
         list_add(&pages->list, shared_new(sizeof(struct page), page_clear));
-    struct page **last = &pages->list.items[numbering->count / PAGE_SLOTS];
-    if (!shared_is_unique(*last)) {
+    struct page **page = &pages->list.items[index / PAGE_SLOTS];
+    if (!shared_is_unique(*page)) {
         struct page *copy = shared_new(sizeof *copy, page_clear);
         for (size_t i = 0; i < PAGE_SLOTS; i++)
-            copy->slots[i] = shared_ref((*last)->slots[i]);
-        shared_unref(*last);
-        *last = copy;
+            copy->slots[i] = shared_ref((*page)->slots[i]);
+        shared_unref(*page);
+        *page = copy;
     }
-    return *last;
+    return *page;
+}
+
+const struct numbered *numbering_rename(struct numbering *numbering, uint32_t index,
+                                        const struct asset_id *id, struct text key)
+{
+    struct numbered *numbered =
+        item_new_like(sizeof *numbered + key.length + 1, &id->item, numbered_clear);
+    numbered->id = shared_ref(id);
+    numbered->index = index;
+    memcpy(numbered->key, key.data, key.length);
+    const struct numbered **slot = &own_page(numbering, index)->slots[index % PAGE_SLOTS];
+    if (*slot)
+        table_remove(&numbering->by_key, &(*slot)->item);
+    shared_unref(*slot);
+    *slot = numbered;
+    /* A later Unicode version could fold two saved keys alike. The older number stays the key's. */
+    if (!table_find_like(&numbering->by_key, &id->item))
+        table_put(&numbering->by_key, numbered);
+    return numbered;
 }
 
 const struct numbered *numbering_append(struct numbering *numbering, const struct asset_id *id,
                                         struct text key)
 {
-    struct numbered *numbered =
-        item_new_like(sizeof *numbered + key.length + 1, &id->item, numbered_clear);
-    numbered->id = shared_ref(id);
-    numbered->index = numbering->count;
-    memcpy(numbered->key, key.data, key.length);
-    own_last_page(numbering)->slots[numbering->count % PAGE_SLOTS] = numbered;
-    numbering->count++;
-    /* A later Unicode version could fold two saved keys alike. The older number stays the key's. */
-    if (!table_find_like(&numbering->by_key, &id->item))
-        table_put(&numbering->by_key, numbered);
-    return numbered;
+    return numbering_rename(numbering, numbering->count++, id, key);
 }
 
 const struct numbered *numbering_find(const struct numbering *numbering, struct text folded_address)

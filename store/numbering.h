@@ -1,4 +1,4 @@
-/* The indexes of one store: dense from 0, only ever appended to, and found in constant time from
+/* The indexes of one store: dense from 0, never shortened, and found in constant time from
  * either side. Copies share their pages. A zeroed numbering is empty. */
 #pragma once
 
@@ -23,6 +23,9 @@ void numbering_clear(struct numbering *numbering);
 /* Gives the next number. Results are borrowed, and NULL for an unknown key or number. */
 const struct numbered *numbering_append(struct numbering *numbering, const struct asset_id *id,
                                         struct text key);
+/* Hands a number over from the key that has it, which then has none. */
+const struct numbered *numbering_rename(struct numbering *numbering, uint32_t index,
+                                        const struct asset_id *id, struct text key);
 const struct numbered *numbering_find(const struct numbering *numbering,
                                       struct text folded_address);
 const struct numbered *numbering_at(const struct numbering *numbering, uint64_t index);

@@ -2,6 +2,8 @@
 
 #include "codecs/asset/tags.h"
 #include "codecs/json/scan.h"
+#include "store/indexing.h"
+#include "store/origins.h"
 #include "store/sets.h"
 
 struct filing {
@@ -25,33 +27,8 @@ static void close_entry(struct entry *entry)
     }
     entry->layer_count = kept;
     entry->served = entry_value_below(entry, entry->layers + kept);
+    entry->base = layer_base(entry, entry->served);
     entry->value = entry->served ? blob_text(entry->served->resolved.value) : NO_TEXT;
-}
-
-static void give_number(struct change_set *changes, struct store *store, const struct entry *entry)
-{
-    if (!entry || !entry->served || table_find_like(&store->numbering.by_key, &entry->item))
-        return;
-    list_add(&changes->new_indexes,
-             numbering_append(&store->numbering, entry->id, text_of(entry_spelling(entry)->key)));
-}
-
-static void number_entries(struct change_set *changes, const struct drafts *drafts)
-{
-    const struct store *previous = NULL;
-    list_each (draft, &drafts->list) {
-        struct entry *entry = (*draft)->entry;
-        struct store *store = &changes->next->stores[entry->id->store];
-        if (!store->type->indexed)
-            continue;
-        if (store != previous)
-            list_each (builtin, &store->type->builtins)
-                give_number(changes, store, store_find(store, text_of(builtin->key)));
-        previous = store;
-        give_number(changes, store, entry);
-        const struct numbered *numbered = table_find_like(&store->numbering.by_key, &entry->item);
-        entry->index = numbered ? numbered->index : NO_INDEX;
-    }
 }
 
 static void add_to_tag(void *context, struct text name)
@@ -99,6 +76,7 @@ static void unfile_entry(struct registry *registry, const struct entry *entry)
             registry->problem_counts[(*problem)->severity]--;
     }
     table_remove(&registry->troubled, &entry->item);
+    table_remove(&registry->patched, &entry->item);
     each_tag(registry, entry, remove_from_tag);
     registry->stores[entry->id->store].served_count -= entry->served != NULL;
     registry->served_count -= entry->served != NULL;
@@ -125,6 +103,8 @@ static void file_entry(struct registry *registry, struct entry *entry)
     struct store *store = &registry->stores[entry->id->store];
     for (uint32_t i = 0; i < entry->layer_count; i++)
         file_layer(registry, entry, &entry->layers[i]);
+    if (entry_has_patches(entry))
+        table_put(&registry->patched, entry->id);
     each_tag(registry, entry, add_to_tag);
     store->served_count += entry->served != NULL;
     registry->served_count += entry->served != NULL;
@@ -136,7 +116,7 @@ void publish_drafts(struct change_set *changes, const struct drafts *drafts)
 {
     list_each (draft, &drafts->list)
         close_entry((*draft)->entry);
-    number_entries(changes, drafts);
+    index_drafts(changes, drafts);
     list_each (draft, &drafts->list) {
         if ((*draft)->old)
             unfile_entry(changes->next, (*draft)->old);

@@ -111,6 +111,15 @@ static void report_wrong_kind(struct checker *checker)
     apply_policy(checker, report(checker, PROBLEM_FIELD_TYPE, message));
 }
 
+static void report_complaint(struct checker *checker, const struct mention *mention)
+{
+    struct problem *problem =
+        report(checker, PROBLEM_PATCH, xformat("%s %s", checker->field, mention->complaint));
+    problem->severity = mention->severity;
+    if (problem->severity == SEVERITY_ERROR && !checker->failure)
+        checker->failure = problem;
+}
+
 static void check_mention(struct checker *checker, bool shape_is_sure)
 {
     if (!checker->rule) {
@@ -139,7 +148,10 @@ const struct problem *references_check(const struct registry *registry, const st
         checker.rule = mention->rule;
         checker.token = mention->token;
         checker.field = merge->fields.data + mention->field;
-        check_mention(&checker, shape_is_sure);
+        if (mention->complaint)
+            report_complaint(&checker, mention);
+        else
+            check_mention(&checker, shape_is_sure);
     }
     buffer_clear(&checker.name);
     return checker.failure;

@@ -16,6 +16,7 @@ static void registry_clear(void *object)
     table_clear(&registry->heirs);
     table_clear(&registry->referrers);
     table_clear(&registry->file_users);
+    table_clear(&registry->patched);
     table_clear(&registry->troubled);
     shared_list_clear(&registry->pack_problems);
     shared_unref(registry->packs);
@@ -59,6 +60,7 @@ struct registry *registry_copy(const struct registry *registry, const struct rul
     copy->heirs = table_share(&registry->heirs);
     copy->referrers = table_share(&registry->referrers);
     copy->file_users = table_share(&registry->file_users);
+    copy->patched = table_share(&registry->patched);
     copy->troubled = table_share(&registry->troubled);
     problem_list_append(&copy->pack_problems, &registry->pack_problems);
     memcpy(copy->problem_counts, registry->problem_counts, sizeof copy->problem_counts);
@@ -122,7 +124,7 @@ static void add_contained(const struct registry *registry, const struct resolved
         if (!resolved_contains(resolved, child) || !inner || !inner->served)
             continue;
         if (!heirs_only ||
-            (child->parent_kind == PARENT_CONTAINER && inner->served->resolved.definition == child))
+            (child->parent_kind == PARENT_CONTAINER && inner->base->resolved.definition == child))
             list_add(out, inner);
     }
 }
@@ -140,7 +142,7 @@ static void sort_unique(entry_list *list)
 /* Through `super`, a layer has whatever parent the one below has. */
 static bool inherits_from(const struct entry *heir, const struct asset_id *id)
 {
-    const struct layer *layer = heir->served;
+    const struct layer *layer = heir->base;
     while (layer && layer->resolved.definition->parent_kind == PARENT_SUPER)
         layer = entry_value_below(heir, layer);
     return layer && layer->resolved.has_parent && layer->resolved.definition->parent_id &&
@@ -155,7 +157,7 @@ void registry_list_children(const struct registry *registry, const struct entry 
         if (inherits_from(heir, entry->id))
             list_add(out, heir);
     }
-    add_contained(registry, &entry->served->resolved, true, out);
+    add_contained(registry, &entry->base->resolved, true, out);
     sort_unique(out);
 }
 

@@ -41,6 +41,7 @@ struct registry {
     struct table heirs;
     struct table referrers;
     struct table file_users;
+    struct table patched; /* Ids. */
 
     struct table troubled; /* Entries with a problem, or with a layer that one has hit. */
     problem_list pack_problems;

@@ -33,7 +33,8 @@ static void blame_entry(struct report *report, const struct entry *entry)
 {
     for (uint32_t i = entry->layer_count; i--;) {
         const struct layer *layer = &entry->layers[i];
-        if (!layer->cause || is_own_problem(layer, layer->cause))
+        bool is_idle_patch = layer->state == LAYER_ABSENT && !definition_defines(layer->definition);
+        if (!layer->cause || is_own_problem(layer, layer->cause) || is_idle_patch)
             continue;
         struct finding *finding =
             bsearch(&(struct finding){ .problem = layer->cause }, report->findings.items,
@@ -42,7 +43,7 @@ static void blame_entry(struct report *report, const struct entry *entry)
                          finding->affected.items[finding->affected.count - 1] == entry))
             continue;
         list_add(&finding->affected, entry);
-        const struct layer *standing = entry_pack_layer(entry, layer_pack(layer));
+        const struct layer *standing = entry_layer_for(entry, layer->definition->source);
         finding->stale_count += standing && standing->resolved.value;
     }
 }
@@ -143,7 +144,7 @@ void report_clear(struct report *report)
     list_clear(&report->findings);
 }
 
-static void write_message(struct buffer *out, const struct finding *finding)
+void finding_write_message(struct buffer *out, const struct finding *finding)
 {
     buffer_add_string(out, finding->problem->message);
     suggestion_append(&(struct suggestion){ .best = finding->suggestion }, out);
@@ -172,7 +173,7 @@ void finding_write_line(struct buffer *out, const struct finding *finding)
     if (problem->position.line)
         buffer_format(&line, ":%u:%u", problem->position.line, problem->position.column);
     buffer_format(&line, "%s%s: ", line.length ? ": " : "", severity_name(problem->severity));
-    write_message(&line, finding);
+    finding_write_message(&line, finding);
     buffer_format(&line, " [%s]", problem_kinds[problem->code].name);
     buffer_add_printable(out, buffer_text(&line));
     buffer_clear(&line);
@@ -198,7 +199,7 @@ static void write_finding(struct buffer *out, const struct finding *finding)
 {
     const struct problem *problem = finding->problem;
     struct buffer message = { 0 };
-    write_message(&message, finding);
+    finding_write_message(&message, finding);
     json_open(out, NULL, '{');
     json_put_string(out, "severity", severity_name(problem->severity));
     json_put_string(out, "code", problem_kinds[problem->code].name);
@@ -211,6 +212,8 @@ static void write_finding(struct buffer *out, const struct finding *finding)
     }
     put_if_given(out, "address", problem->address);
     put_if_given(out, "field", problem->field);
+    put_if_given(out, "store", problem->wanted_store);
+    put_if_given(out, "key", problem->wanted_store ? problem->wanted : NULL);
     put_if_given(out, "suggestion", finding->suggestion);
     if (finding->affected.count)
         put_affected(out, finding);
@@ -251,4 +254,31 @@ void report_failures(const struct registry *registry, string_list *keys, string_
     }
     string_list_sort(keys);
     string_list_sort(files);
+}
+
+bool report_not_served(const struct registry *registry, struct text address, struct error *error)
+{
+    const struct store_type *type;
+    struct text key;
+    if (!asset_address_parse(registry->rules, address, &type, &key, error))
+        return false;
+    const struct store *store = &registry->stores[type->number];
+    const struct entry *entry = store_find(store, key);
+    struct finding cause = { 0 };
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
+        cause.problem = entry->layers[i].cause ? entry->layers[i].cause : cause.problem;
+    struct suggestion nearest = { .wanted = key };
+    table_each (const struct entry, other, &store->entries)
+        if (other->served)
+            suggestion_offer(&nearest, entry_spelling(other)->key);
+    struct buffer detail = { 0 };
+    if (cause.problem) {
+        buffer_add_string(&detail, " is served, because of ");
+        finding_write_line(&detail, &cause);
+    } else {
+        suggestion_append(&nearest, &detail);
+    }
+    error_set(error, "no %s \"%.*s\"%s", type->name, TEXT_SHOWN(key), buffer_string(&detail));
+    buffer_clear(&detail);
+    return false;
 }

@@ -23,6 +23,12 @@ void report_some(struct report *report, const struct registry *registry,
                  const struct problem *const *problems, size_t count);
 void report_clear(struct report *report);
 
+/* Says why an address has no value: the problem that failed it, or the nearest key. Returns false.
+ */
+bool report_not_served(const struct registry *registry, struct text address, struct error *error);
+
+/* With its suggestion, and what it takes down. */
+void finding_write_message(struct buffer *out, const struct finding *finding);
 /* One printable line, without its end. */
 void finding_write_line(struct buffer *out, const struct finding *finding);
 /* A JSON array, as the next value of `out`. */

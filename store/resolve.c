@@ -1,6 +1,7 @@
 #include "store/resolve.h"
 
 #include "store/evaluate.h"
+#include "store/origins.h"
 
 enum {
     CYCLE_MEMBERS_NAMED = 8
@@ -58,7 +59,7 @@ static struct search search_container(const struct registry *registry, const str
     uint32_t count = search.entry ? search.entry->layer_count : 0;
     for (uint32_t i = count; i-- && !search.undecided && !search.found;) {
         const struct layer *layer = &search.entry->layers[i];
-        if (!text_equal(layer_pack(layer), layer_pack(inner)))
+        if (!layer_has_place_of(layer, inner->definition->source))
             continue;
         if (is_undecided(layer))
             search.undecided = layer;
@@ -85,10 +86,24 @@ static struct search search_rival(const struct task *task)
     return search;
 }
 
+/* The container with its patches, if it is the layer that they apply to. */
+static struct search search_patched(const struct registry *registry, const struct layer *container)
+{
+    const struct entry *entry =
+        container ? registry_find(registry, container->definition->id) : NULL;
+    struct search top =
+        entry && entry_has_patches(entry) ? search_value(entry, UINT32_MAX) : (struct search){ 0 };
+    if (top.undecided || (top.found && layer_base(entry, top.found) == container))
+        return top;
+    return (struct search){ .found = container };
+}
+
 static struct search search_parent(const struct registry *registry, const struct task *task,
                                    const struct layer *container)
 {
     const struct definition *definition = task->layer->definition;
+    if (definition_is_patch(definition))
+        return search_value(task->entry, task->layer->rank);
     switch (definition->parent_kind) {
     case PARENT_KEY:
         if (asset_id_equal(definition->parent_id, definition->id))
@@ -97,7 +112,7 @@ static struct search search_parent(const struct registry *registry, const struct
     case PARENT_SUPER:
         return search_value(task->entry, task->layer->rank);
     case PARENT_CONTAINER:
-        return (struct search){ .found = container };
+        return search_patched(registry, container);
     default:
         return (struct search){ 0 };
     }
@@ -126,15 +141,20 @@ static struct search attempt(struct resolver *resolver, struct task *task)
         layer_shadow(layer, rival.found);
         return done;
     }
-    if (layer->is_retired) {
-        layer_hold(layer, container.found ? container.found->cause : NULL);
-        return done;
-    }
-
+    /* A patch needs something to stand on, even to be held. */
+    bool needs_parent = !layer->is_retired || layer_is_patch(layer);
     task->stands = true;
-    struct search parent = search_parent(resolver->registry, task, container.found);
+    struct search parent =
+        needs_parent ? search_parent(resolver->registry, task, container.found) : done;
     if (parent.undecided)
         return parent;
+    if (layer->is_retired) {
+        if (needs_parent && !parent.found && !definition_defines(layer->definition))
+            layer_withdraw(layer, NULL);
+        else
+            layer_hold(layer, container.found ? container.found->cause : NULL);
+        return done;
+    }
     layer_evaluate(&(struct evaluation){ .registry = resolver->registry,
                                          .merge = &resolver->merge,
                                          .entry = task->entry,
@@ -210,7 +230,7 @@ static void fail_cycle(const struct ruleset *rules, struct task *cycle, size_t c
     struct problem *problem = describe_cycle(cycle, count, first);
     list_add(&cycle[first].layer->problems, problem);
     for (size_t i = 0; i < count; i++) {
-        if (cycle[i].stands)
+        if (cycle[i].stands && !layer_is_patch(cycle[i].layer))
             layer_fail(cycle[i].layer, problem, rules);
         else
             layer_withdraw(cycle[i].layer, problem);

@@ -8,16 +8,18 @@ support = static_library('support', 'support/world.c', dependencies: [server, cm
 foreach name : [
   'codecs/test_json',
   'codecs/test_names',
+  'codecs/test_schema',
   'codecs/test_table',
   'config/test_config',
   'server/test_request',
   'store/test_contained',
   'store/test_failure',
   'store/test_inheritance',
+  'store/test_patches',
   'store/test_rebuild',
 ]
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: [server, cmocka])
-  test(name, program, timeout: 300)
+  test(name, program, timeout: 300, workdir: meson.project_source_root())
 endforeach
 
 shared_module('broken_inotify', 'support/broken_inotify.c', override_options: ['b_sanitize=none'])

@@ -19,29 +19,38 @@ struct site {
 
 static void write_value(struct merge *merge, struct site site);
 
-static void mention(struct merge *merge, const struct field_rule *rule, struct text token,
-                    const struct trail *trail)
+void merge_note(struct merge *merge, struct mention mention, const struct trail *trail)
 {
-    if (is_json_null(token) || text_equal(token, TEXT("\"\"")))
+    if (!mention.complaint &&
+        (is_json_null(mention.token) || text_equal(mention.token, TEXT("\"\""))))
         return;
-    list_add(&merge->mentions, (struct mention){ rule, token, merge->fields.length });
+    mention.field = merge->fields.length;
+    list_add(&merge->mentions, mention);
     trail_write_field(&merge->fields, trail);
     buffer_add_char(&merge->fields, '\0');
 }
 
-/* Marks the child that `rule` makes of the object at `body` as real. */
-static const struct definition *claim_child(struct merge *merge, const struct field_rule *rule,
-                                            bool is_generated, const char *body)
+static void mention(struct merge *merge, const struct field_rule *rule, struct text token,
+                    const struct trail *trail)
+{
+    merge_note(merge, (struct mention){ rule, token }, trail);
+}
+
+const struct definition *merge_find_child(const struct merge *merge, const struct field_rule *rule,
+                                          bool is_generated, const char *body)
 {
     size_t count;
     const struct definition *child = definition_children_at(merge->definition, body, &count);
-    for (; count--; child++) {
-        if (child->rule == rule && child->is_generated == is_generated) {
-            merge->real_children.items[child - merge->definition->children] = true;
+    for (; count--; child++)
+        if (child->rule == rule && child->is_generated == is_generated)
             return child;
-        }
-    }
     return NULL;
+}
+
+void merge_claim_child(struct merge *merge, const struct definition *child)
+{
+    if (child)
+        merge->real_children.items[child - merge->definition->children] = true;
 }
 
 static void write_tags(struct merge *merge, struct text own, struct text inherited)
@@ -138,15 +147,16 @@ static void write_object(struct merge *merge, struct site object)
     const struct field_rule *rule =
         object.trail ? field_match_role(object.match, object.own) : NULL;
     if (rule) {
-        const struct definition *child = claim_child(merge, rule, false, object.own.data);
+        const struct definition *child = merge_find_child(merge, rule, false, object.own.data);
         if (child) {
+            merge_claim_child(merge, child);
             json_write_string(&merge->value, text_of(child->key));
             return;
         }
         mention(merge, rule, object.own, object.trail);
     }
     if ((rule = field_match_generator(object.match)))
-        claim_child(merge, rule, true, object.own.data);
+        merge_claim_child(merge, merge_find_child(merge, rule, true, object.own.data));
     write_members(merge, &object, mode);
 }
 
@@ -201,14 +211,24 @@ static void apply_generator(struct merge *merge)
     merge->mentions.count = 0;
 }
 
-void merge_run(struct merge *merge, const struct definition *definition, struct text parent,
-               struct text container)
+void merge_begin(struct merge *merge, const struct definition *definition)
 {
     merge->definition = definition;
     merge->value.length = merge->fields.length = merge->mentions.count = 0;
     merge->real_children.count = 0;
     for (uint32_t i = 0; i < definition->child_count; i++)
         list_add(&merge->real_children, false);
+}
+
+void merge_end(struct merge *merge)
+{
+    list_sort(&merge->mentions, compare_mentions);
+}
+
+void merge_run(struct merge *merge, const struct definition *definition, struct text parent,
+               struct text container)
+{
+    merge_begin(merge, definition);
     merge->container_tags =
         definition_takes_container_tags(definition) ? json_member(container, TAGS) : NO_TEXT;
     if (!is_json_object(merge->container_tags))
@@ -217,7 +237,7 @@ void merge_run(struct merge *merge, const struct definition *definition, struct 
     struct field_match match = field_match_root(&merge->stack, &definition->type->fields);
     write_object(merge, (struct site){ match, definition->body, parent, NULL });
     field_match_drop(match);
-    list_sort(&merge->mentions, compare_mentions);
+    merge_end(merge);
     if (definition->is_generated)
         apply_generator(merge);
 }

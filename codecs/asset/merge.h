@@ -9,13 +9,17 @@
 
 #include "codecs/asset/source.h"
 #include "codecs/fields/match.h"
+#include "codecs/fields/trail.h"
 #include "codecs/json/members.h"
 
 /* A value of the definition itself that a rule wants checked. */
 struct mention {
-    const struct field_rule *rule; /* NULL for a malformed part of Tags. */
+    const struct field_rule *rule; /* NULL for a complaint, or a malformed part of Tags. */
     struct text token;             /* A string, unless the value is of the wrong kind. */
     size_t field;                  /* Where its terminated path starts in `fields`. */
+    /* What is wrong with this part of a patch. */
+    const char *complaint;
+    enum severity severity;
 };
 
 /* Starts zeroed, and can be used for one merge after another. */
@@ -35,3 +39,13 @@ struct merge {
 void merge_run(struct merge *merge, const struct definition *definition, struct text parent,
                struct text container);
 void merge_clear(struct merge *merge);
+
+/* The parts that applying a patch shares. */
+void merge_begin(struct merge *merge, const struct definition *definition);
+void merge_end(struct merge *merge);
+void merge_note(struct merge *merge, struct mention mention, const struct trail *trail);
+/* The child that `rule` makes of the object at `body`, or NULL. */
+const struct definition *merge_find_child(const struct merge *merge, const struct field_rule *rule,
+                                          bool is_generated, const char *body);
+/* Marks it as real, if there is one. */
+void merge_claim_child(struct merge *merge, const struct definition *child);

@@ -22,13 +22,28 @@ static struct source *source_new(const struct source_origin *origin)
     source->rules = shared_ref(origin->rules);
     source->pack = shared_ref(origin->pack);
     source->file = xstrdup(origin->file);
+    source->kind = origin->kind;
     return source;
+}
+
+static void read_priority(struct source *source)
+{
+    struct text priority = json_member(source->definitions->body, TEXT("$Priority"));
+    if (!priority.data || text_to_integer(priority, &source->priority))
+        return;
+    struct problem *problem =
+        definition_problem(source->definitions, PROBLEM_PATCH, priority.data, NULL,
+                           "$Priority must be a whole number, so 0 is used");
+    problem->severity = SEVERITY_WARNING;
+    list_add(&source->problems, problem);
 }
 
 /* The last problem is the cause if there is no document. */
 static struct source *finish(struct source *source, const struct source_origin *origin)
 {
     source_split(source, origin->type, origin->key);
+    if (source->kind != SOURCE_ASSET)
+        read_priority(source);
     list_each (problem, &source->problems)
         string_replace(&(*problem)->address, definition_address(source->definitions));
     if (!source->document.json)
@@ -104,7 +119,7 @@ const char *definition_parent_token(const struct definition *definition)
 
 bool definition_takes_container_tags(const struct definition *definition)
 {
-    return definition->container && !definition->is_generated &&
+    return definition->container && !definition->is_generated && !definition_is_patch(definition) &&
            definition->rule->mode != MODE_GENERATE_ID;
 }
 

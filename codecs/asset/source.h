@@ -38,6 +38,12 @@ struct definition {
     char *parent_key;                 /* As spelled. NULL without a parent. */
 };
 
+enum source_kind {
+    SOURCE_ASSET,
+    SOURCE_PATCH, /* Its definitions change the assets of those keys. */
+    SOURCE_PUT,   /* Likewise, but it creates its own if that is absent. */
+};
+
 struct source {
     struct shared shared;
     const struct ruleset *rules;
@@ -48,6 +54,8 @@ struct source {
     const struct problem *failure; /* One of the problems, if the file is broken. */
     struct definition *definitions;
     uint32_t definition_count;
+    enum source_kind kind;
+    int64_t priority; /* Of a patch. */
 };
 
 typedef LIST(const struct source *) source_list;
@@ -58,7 +66,20 @@ struct source_origin {
     const struct blob *pack;
     const char *file;
     struct text key;
+    enum source_kind kind;
 };
+
+static inline bool definition_is_patch(const struct definition *definition)
+{
+    return definition->source->kind != SOURCE_ASSET;
+}
+
+/* Whether it makes an asset where there is none. */
+static inline bool definition_defines(const struct definition *definition)
+{
+    return !definition_is_patch(definition) || definition->is_generated ||
+           (definition->source->kind == SOURCE_PUT && !definition->container);
+}
 
 /* Always gives a source: a broken file still defines its key. */
 struct source *source_decode(const struct source_origin *origin, struct text bytes);

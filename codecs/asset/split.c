@@ -1,5 +1,6 @@
 #include "codecs/asset/split.h"
 
+#include "codecs/asset/operators.h"
 #include "codecs/fields/match.h"
 #include "codecs/fields/template.h"
 #include "codecs/fields/trail.h"
@@ -69,8 +70,9 @@ static void add_definition(struct splitter *splitter, struct definition definiti
     definition.source = splitter->source;
     definition.key = text_copy(key);
     definition.id = asset_id_new(definition.type, key);
-    read_parent(&definition,
-                is_inline ? &splitter->found.items[splitter->current].definition : NULL);
+    if (!definition_is_patch(&definition))
+        read_parent(&definition,
+                    is_inline ? &splitter->found.items[splitter->current].definition : NULL);
     list_add(&splitter->found, (struct found){ definition, splitter->current, 0 });
 }
 
@@ -150,6 +152,13 @@ static bool add_children_for(struct splitter *splitter, struct field_match match
 static void search_value(struct splitter *splitter, struct field_match match, struct text value,
                          const struct trail *trail, bool may_inherit);
 
+/* Whether a member of a patch goes on into what is there. Takes the operator off its name. */
+static bool reaches_in(struct json_cursor *member)
+{
+    return patch_take_operator(&member->name) ==
+           (is_json_array(member->value) ? PATCH_BY_POSITION : PATCH_SET);
+}
+
 static void search_object(struct splitter *splitter, struct field_match match, struct text object,
                           const struct trail *trail, bool may_inherit)
 {
@@ -158,7 +167,8 @@ static void search_object(struct splitter *splitter, struct field_match match, s
     if (trail && add_children_for(splitter, match, object, trail))
         return;
     for (struct json_cursor member = json_enter(object); json_step(&member);) {
-        if (is_editor_member(member.name))
+        if (is_editor_member(member.name) ||
+            (splitter->source->kind != SOURCE_ASSET && !reaches_in(&member)))
             continue;
         struct field_match inner = field_match_member(match, member.name);
         search_value(splitter, inner, member.value, &(struct trail){ trail, member.name, 0 },
@@ -179,7 +189,7 @@ static void search_value(struct splitter *splitter, struct field_match match, st
     struct trail step = { .outer = trail };
     for (struct json_cursor element = json_enter(value); json_step(&element); step.index++) {
         struct field_match inner = field_match_element(match);
-        search_value(splitter, inner, element.value, &step, false);
+        search_value(splitter, inner, element.value, &step, splitter->source->kind != SOURCE_ASSET);
         field_match_drop(inner);
     }
 }
@@ -190,7 +200,8 @@ static void search_current(struct splitter *splitter)
     size_t first_child = splitter->found.count;
     splitter->mark = definition.mark;
     struct field_match match = field_match_root(&splitter->stack, &definition.type->fields);
-    search_value(splitter, match, definition.body, NULL, definition.parent_kind != PARENT_NONE);
+    search_value(splitter, match, definition.body, NULL,
+                 definition.parent_kind != PARENT_NONE || definition_is_patch(&definition));
     field_match_drop(match);
     struct found *current = &splitter->found.items[splitter->current];
     current->first_child = first_child;

@@ -31,6 +31,19 @@ const struct problem_kind problem_kinds[PROBLEM_CODE_COUNT] = {
     [PROBLEM_FIELD_TYPE] = { "field-type", SEVERITY_ERROR,
                              "`Parent`, `Tags` or a field with a rule holds the wrong kind of "
                              "value." },
+    [PROBLEM_SCHEMA] = { "schema", SEVERITY_ERROR,
+                         "The resolved value does not fit its store's schema." },
+    [PROBLEM_PATCH] = { "patch", SEVERITY_ERROR,
+                        "A patch cannot be applied. A warning for a part of it, or a kind of file, "
+                        "that is not supported." },
+    [PROBLEM_PATCH_SKIPPED] = { "patch-skipped", SEVERITY_NOTE,
+                                "A patch has nothing to change, or its `$Requires` is not met." },
+    [PROBLEM_UNCLAIMED] = { "unclaimed", SEVERITY_NOTE,
+                            "Files that look like definitions belong to no store, and are not "
+                            "loaded." },
+    [PROBLEM_ALIAS] = { "alias", SEVERITY_WARNING,
+                        "An alias has no effect, because the new key already has a number of its "
+                        "own." },
     [PROBLEM_LIMIT] = { "limit", SEVERITY_ERROR, "Content exceeds one of the `limits` settings." },
     [PROBLEM_UNREADABLE] = { "unreadable", SEVERITY_ERROR,
                              "The system refused to read a file, folder or pack." },
@@ -89,6 +102,13 @@ void problem_excuse(struct problem *problem)
 {
     problem->severity = SEVERITY_WARNING;
     problem->excused = true;
+}
+
+bool problem_is_of_something_missing(const struct problem *problem)
+{
+    enum problem_code code = problem->code;
+    return code == PROBLEM_PARENT_MISSING || code == PROBLEM_REF_MISSING ||
+           code == PROBLEM_FILE_MISSING || code == PROBLEM_PACK_MISSING;
 }
 
 const char *severity_name(enum severity severity)

@@ -28,6 +28,11 @@ enum problem_code {
     PROBLEM_FILE_MISSING,
     PROBLEM_FILE_MISPLACED,
     PROBLEM_FIELD_TYPE,
+    PROBLEM_SCHEMA,
+    PROBLEM_PATCH,
+    PROBLEM_PATCH_SKIPPED,
+    PROBLEM_UNCLAIMED,
+    PROBLEM_ALIAS,
     PROBLEM_LIMIT,
     PROBLEM_UNREADABLE,
     PROBLEM_UNSAFE_PATH,
@@ -89,6 +94,9 @@ struct problem *problem_new(enum problem_code code, struct place place, const ch
 
 /* Makes it a warning that `check` only counts. */
 void problem_excuse(struct problem *problem);
+
+/* Of the kinds that `partial` excuses. */
+bool problem_is_of_something_missing(const struct problem *problem);
 
 const char *severity_name(enum severity severity);
 

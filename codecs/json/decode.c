@@ -57,7 +57,7 @@ static struct problem *parse(const struct decoder *decoder, struct text text,
     struct problem *cause = NULL;
     if (result != JSON_PARSED) {
         cause = json_explain_error(text, result, &error, decoder->place);
-    } else if (!is_json_object(json)) {
+    } else if (!is_json_object(json) && !decoder->dialect.accepts_any_value) {
         struct minified first = { 0 };
         json_minify(text, SIZE_MAX, 1, &first);
         cause = problem_new(PROBLEM_SYNTAX, place_at(decoder, first.last.position),

@@ -6,6 +6,7 @@
 struct json_dialect {
     size_t max_depth;
     bool warn_if_game_rejects;
+    bool accepts_any_value;
 };
 
 /* Adds what it finds to `problems`. On failure the last of them is the cause. */

@@ -1,13 +1,31 @@
 /* get and status: the subcommands that ask a running daemon. */
+#include "server/cli/asking.h"
+
 #include "codecs/json/parse.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "server/cli/output.h"
 #include "server/cli/remote.h"
 
-/* `missing` is what nil means. */
-static enum exit_status ask_for_json(const struct invocation *invocation, const char *const *words,
-                                     const char *missing, struct buffer *json)
+#include <unistd.h>
+
+bool daemon_is_running(const struct invocation *invocation)
+{
+    struct error unused = { 0 };
+    struct config *config =
+        config_load(&(struct config_request){ .file = invocation->request.file,
+                                              .state = invocation->request.state },
+                    &unused);
+    int descriptor = config ? endpoint_connect(config->listen.items) : -1;
+    if (descriptor >= 0)
+        close(descriptor);
+    shared_unref(config);
+    error_clear(&unused);
+    return descriptor >= 0;
+}
+
+enum exit_status ask_for_json(const struct invocation *invocation, const char *const *words,
+                              const char *missing, struct buffer *json)
 {
     struct remote remote = { 0 };
     struct error error = { 0 };
@@ -32,7 +50,7 @@ static enum exit_status ask_for_json(const struct invocation *invocation, const 
     return status;
 }
 
-static enum exit_status print(const struct invocation *invocation, enum exit_status status,
+enum exit_status print_answer(const struct invocation *invocation, enum exit_status status,
                               struct buffer *json,
                               void (*write_for_people)(struct buffer *out, struct text json))
 {
@@ -60,7 +78,7 @@ enum exit_status run_get(struct invocation *invocation)
     enum exit_status status =
         ask_for_json(invocation, (const char *[]){ path ? "JSON.GET" : "GET", address, path, NULL },
                      address, &json);
-    return print(invocation, status, &json, write_indented);
+    return print_answer(invocation, status, &json, write_indented);
 }
 
 static void write_plain(struct buffer *out, struct text value)
@@ -92,5 +110,5 @@ enum exit_status run_status(struct invocation *invocation)
     struct buffer json = { 0 };
     enum exit_status status =
         ask_for_json(invocation, (const char *[]){ "STATUS", NULL }, "status", &json);
-    return print(invocation, status, &json, write_members);
+    return print_answer(invocation, status, &json, write_members);
 }

@@ -1,7 +1,12 @@
 #include "server/cli/check_text.h"
 
+#include "server/cli/excerpt.h"
 #include "server/reload/summary.h"
 #include "store/report.h"
+
+enum {
+    LONGEST_RUN = 5
+};
 
 typedef LIST(const struct problem *) problem_view;
 
@@ -27,7 +32,8 @@ static int compare_origins(const void *a, const void *b)
     return order ? order : strcmp(left, right);
 }
 
-static void write_excused(struct buffer *out, const struct registry *registry)
+/* Returns how many there are. */
+static size_t write_excused(struct buffer *out, const struct registry *registry)
 {
     problem_view excused = { 0 };
     add_excused(&excused, &registry->pack_problems);
@@ -46,24 +52,85 @@ static void write_excused(struct buffer *out, const struct registry *registry)
         buffer_add_printable(out, text_of(missing_from(excused.items[first])));
         buffer_add_char(out, '\n');
     }
+    size_t count = excused.count;
     list_clear(&excused);
+    return count;
 }
 
-void check_write_text(struct buffer *out, const struct registry *registry, bool verbose)
+static void write_finding(struct buffer *out, const struct finding *finding, const char *colour)
 {
+    struct buffer line = { 0 };
+    finding_write_line(&line, finding);
+    char *label = xformat("%s: ", severity_name(finding->problem->severity));
+    const char *at = *colour ? strstr(buffer_string(&line), label) : NULL;
+    if (at)
+        buffer_format(out, "\033[1m%.*s%s%s\033[0m%s\n", (int)(at - line.data), line.data, colour,
+                      label, at + strlen(label));
+    else
+        buffer_format(out, "%s\n", buffer_string(&line));
+    free(label);
+    buffer_clear(&line);
+}
+
+/* How many notes from this one on have its code and its pack. */
+static size_t run_of_notes(const struct report *report, size_t first)
+{
+    const struct problem *lead = report->findings.items[first].problem;
+    size_t end = first;
+    for (; end < report->findings.count; end++) {
+        const struct problem *problem = report->findings.items[end].problem;
+        if (problem->severity != SEVERITY_NOTE || problem->code != lead->code ||
+            !text_equal(text_of(problem->pack), text_of(lead->pack)))
+            break;
+    }
+    return end - first;
+}
+
+static void write_findings(struct buffer *out, const struct registry *registry,
+                           struct check_style style, bool hides_missing)
+{
+    static const char *const colours[SEVERITY_COUNT] = { "\033[1;36m", "\033[1;33m", "\033[1;31m" };
     struct report report = { 0 };
-    report_all(&report, registry, verbose);
-    list_each (finding, &report.findings) {
-        finding_write_line(out, finding);
+    struct excerpts excerpts = { 0 };
+    report_all(&report, registry, style.verbose);
+    for (size_t i = 0; i < report.findings.count; i++) {
+        const struct finding *finding = &report.findings.items[i];
+        const char *colour = style.has_colour ? colours[finding->problem->severity] : "";
+        if (hides_missing && problem_is_of_something_missing(finding->problem))
+            continue;
+        write_finding(out, finding, colour);
+        excerpt_write(out, &excerpts, registry, finding->problem, colour);
+        size_t run = style.verbose ? 0 : run_of_notes(&report, i);
+        if (run > LONGEST_RUN) {
+            buffer_format(out,
+                          "      and %zu more such notes in this pack (--verbose lists them)\n",
+                          run - 1);
+            i += run - 1;
+        }
+    }
+    excerpts_clear(&excerpts);
+    report_clear(&report);
+}
+
+void check_write_text(struct buffer *out, const struct config *config,
+                      const struct registry *registry, struct check_style style)
+{
+    size_t missing = summary_count_if_base_absent(config, registry);
+    write_findings(out, registry, style, !style.verbose && missing > MISSING_WORTH_LISTING);
+    if (missing) {
+        summary_write_base_absent(out, missing);
         buffer_add_char(out, '\n');
     }
-    report_clear(&report);
-    if (!verbose)
-        write_excused(out, registry);
+    size_t counts[SEVERITY_COUNT];
+    memcpy(counts, registry->problem_counts, sizeof counts);
+    size_t excused = style.verbose ? 0 : write_excused(out, registry);
+    counts[SEVERITY_WARNING] -= excused;
     buffer_add_count(out, registry->served_count, "asset");
     buffer_add_string(out, " from ");
     buffer_add_count(out, registry->packs->packs.count, "pack");
     buffer_add_string(out, ": ");
-    summary_write_counts(out, registry->problem_counts);
+    summary_write_counts(out, counts);
+    if (excused)
+        buffer_format(out, ", apart from the %zu missing", excused);
     buffer_add_char(out, '\n');
 }

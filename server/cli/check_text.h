@@ -1,7 +1,15 @@
 #pragma once
 
+#include "config/config.h"
 #include "store/registry.h"
 
-/* What `check` prints for people: a line for each problem, a count for each store of what `partial`
- * excuses, and the totals. With `verbose`, the excused problems get their lines too. */
-void check_write_text(struct buffer *out, const struct registry *registry, bool verbose);
+struct check_style {
+    bool verbose;
+    bool has_colour;
+};
+
+/* What `check` prints for people: each problem with its source line, and the totals. Unless
+ * verbose, it only counts what `partial` excuses, what an absent base game explains, and long runs
+ * of one note. */
+void check_write_text(struct buffer *out, const struct config *config,
+                      const struct registry *registry, struct check_style style);

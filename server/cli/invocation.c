@@ -8,7 +8,11 @@ enum {
     LOADS = 1 << 0,
     ASKS = 1 << 1,
     CHECKS = 1 << 2,
-    ANY = 1 << 3,
+    DIFFS = 1 << 3,
+    WRITES_SCHEMAS = 1 << 4,
+    CONFIGURES = 1 << 5,
+    ANY = 1 << 6,
+    QUESTION = LOADS | ASKS,
 };
 
 struct subcommand {
@@ -32,6 +36,23 @@ static const struct subcommand subcommands[] = {
       "Ask a running daemon for a value, or part of one." },
     { "status", "", 0, 0, ASKS, run_status, "Ask a running daemon how it is doing." },
     { "watch", "", 0, 0, ASKS, run_watch, "Print a running daemon's commits as they happen." },
+    { "explain", "ADDRESS [PATH] [PACK]...", 1, SIZE_MAX, QUESTION, run_explain,
+      "Show who set each field, and what that replaced." },
+    { "conflicts", "[PACK]...", 0, SIZE_MAX, QUESTION, run_conflicts,
+      "List the edits of one pack that another discards." },
+    { "uses", "ADDRESS [PACK]...", 1, SIZE_MAX, QUESTION, run_uses,
+      "List what an asset inherits from, contains and refers to." },
+    { "used-by", "ADDRESS [PACK]...", 1, SIZE_MAX, QUESTION, run_used_by,
+      "List what needs an asset, or Common/PATH." },
+    { "diff", "[PACK]...", 0, SIZE_MAX, QUESTION | DIFFS, run_diff,
+      "Show what installing or removing a pack would do." },
+    { "audit", "", 0, 0, QUESTION, run_audit, "Compare each store's loads_after with its fields." },
+    { "schema", "[PACK]...", 0, SIZE_MAX, LOADS | WRITES_SCHEMAS, run_schema,
+      "Write schemas and settings for VS Code." },
+    { "index", "export | import FILE", 1, 2, CONFIGURES, run_index,
+      "Move the index ledger as text." },
+    { "init", "config | pack [DIR]", 0, 2, CONFIGURES, run_init,
+      "Start a configuration, or a pack." },
     { "profile", "NAME", 1, 1, 0, run_profile, "Print a built-in profile: hytale." },
     { "help", "[TOPIC]", 0, 1, 0, run_help,
       "Explain a subcommand, or list: settings, commands, problems." },
@@ -50,12 +71,12 @@ struct option {
 #define AT(member) offsetof(struct invocation, member)
 
 static const struct option options[] = {
-    { "--config", "-c", "FILE", false, LOADS | ASKS, AT(request.file),
+    { "--config", "-c", "FILE", false, LOADS | ASKS | CONFIGURES, AT(request.file),
       "Instead of ./" DEFAULT_CONFIG_FILE "." },
     { "--mods", NULL, "DIR", true, LOADS, AT(request.mods), "A folder of packs. May be repeated." },
     { "--partial", NULL, NULL, false, LOADS, AT(request.partial),
       "The base game is absent: what is missing only warns." },
-    { "--state", NULL, "DIR", false, LOADS | ASKS, AT(request.state),
+    { "--state", NULL, "DIR", false, LOADS | ASKS | CONFIGURES, AT(request.state),
       "The folder of the ledger and the default socket." },
     { "--listen", NULL, "ADDR", true, LOADS, AT(request.listen),
       "unix:PATH or tcp:IP:PORT. Replaces the defaults." },
@@ -63,7 +84,16 @@ static const struct option options[] = {
       "The daemon to ask, instead of the configured one." },
     { "--token-file", NULL, "FILE", false, ASKS, AT(token_file),
       "The daemon's password, instead of token_file." },
-    { "--verbose", "-v", NULL, false, CHECKS, AT(verbose), "List what --partial only counts." },
+    { "--verbose", "-v", NULL, false, CHECKS, AT(verbose), "List what is otherwise only counted." },
+    { "--strict", NULL, NULL, false, CHECKS, AT(strict),
+      "Fail on warnings too, but for those that --partial excuses." },
+    { "--watch", NULL, NULL, false, CHECKS, AT(watch), "Check again after every save." },
+    { "--sarif", NULL, NULL, false, CHECKS, AT(sarif), "Print SARIF 2.1.0, for CI." },
+    { "--with", NULL, "PACK", false, DIFFS, AT(with), "The folder or archive to try." },
+    { "--without", NULL, "PACK", false, DIFFS, AT(without),
+      "The loaded pack to leave out, by name or path." },
+    { "--out", NULL, "DIR", false, WRITES_SCHEMAS, AT(out),
+      "The editor's folder, instead of the configuration's." },
     { "--json", NULL, NULL, false, ANY, AT(json), "Print JSON." },
     { "--help", "-h", NULL, false, ANY, AT(help), "Print help." },
     { "--version", NULL, NULL, false, ANY, AT(version), "Print the version." },
@@ -92,7 +122,7 @@ void usage_write(struct buffer *out, const struct subcommand *subcommand)
             out, "Usage: assetd SUBCOMMAND [OPTION]...\n\n"
                  "Serves layered packs of game content to plugins, in the Redis protocol.\n\n");
         for (size_t i = 0; i < COUNT_OF(subcommands); i++)
-            buffer_format(out, "  %-8s%-16s%s\n", subcommands[i].name, subcommands[i].operands,
+            buffer_format(out, "  %-10s%-26s%s\n", subcommands[i].name, subcommands[i].operands,
                           subcommands[i].summary);
     }
     buffer_add_string(out, "\nOptions:\n");

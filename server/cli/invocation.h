@@ -11,7 +11,13 @@ struct invocation {
     struct config_request request;
     const char *connect;
     const char *token_file;
+    const char *with;
+    const char *without;
+    const char *out;
     bool json;
+    bool sarif;
+    bool strict;
+    bool watch;
     bool verbose;
     bool help;
     bool version;
@@ -19,8 +25,9 @@ struct invocation {
 
 typedef enum exit_status subcommand_main(struct invocation *invocation);
 
-subcommand_main run_serve, run_check, run_dump, run_get, run_status, run_watch, run_profile,
-    run_help;
+subcommand_main run_serve, run_check, run_dump, run_get, run_status, run_watch, run_explain,
+    run_conflicts, run_uses, run_used_by, run_diff, run_audit, run_schema, run_index, run_init,
+    run_profile, run_help;
 
 /* Parses and runs. */
 enum exit_status invoke(int argc, char **argv);

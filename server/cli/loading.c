@@ -1,14 +1,13 @@
-/* serve, check and dump: the subcommands that load packs. */
+/* serve and dump, and what all subcommands that load packs share. */
+#include "server/cli/loading.h"
+
 #include "codecs/json/write.h"
-#include "server/cli/check_text.h"
-#include "server/cli/invocation.h"
 #include "server/cli/output.h"
-#include "server/reload/load.h"
-#include "store/report.h"
+#include "server/cli/progress.h"
 
 #include <sys/resource.h>
 
-static const struct config *configure(struct invocation *invocation)
+const struct config *cli_configure(struct invocation *invocation, bool needs_packs)
 {
     /* Each client takes a descriptor, and so does each archive while it is scanned. */
     struct rlimit descriptors;
@@ -17,8 +16,7 @@ static const struct config *configure(struct invocation *invocation)
         setrlimit(RLIMIT_NOFILE, &descriptors);
     }
     struct error error = { 0 };
-    invocation->request.packs = invocation->operands;
-    invocation->request.needs_packs = true;
+    invocation->request.needs_packs = needs_packs;
     const struct config *config = config_load(&invocation->request, &error);
     if (!config)
         output_fail(EXIT_USAGE, "%s", error.message);
@@ -28,56 +26,35 @@ static const struct config *configure(struct invocation *invocation)
 
 enum exit_status run_serve(struct invocation *invocation)
 {
-    const struct config *config = configure(invocation);
+    invocation->request.packs = invocation->operands;
+    const struct config *config = cli_configure(invocation, true);
     enum exit_status status = config ? daemon_run(config, &invocation->request) : EXIT_USAGE;
     shared_unref(config);
     return status;
 }
 
-static const struct registry *load(struct invocation *invocation)
+struct standing cli_load(const struct config *config)
 {
-    const struct config *config = configure(invocation);
-    if (!config)
-        return NULL;
-    list_each (warning, &config->warnings)
-        output_fail(EXIT_FINE, "warning: %s", *warning);
-    const struct registry *registry = load_offline(config);
-    shared_unref(config);
-    return registry;
-}
-
-static void write_check_json(struct buffer *out, const struct registry *registry)
-{
-    struct report report = { 0 };
-    report_all(&report, registry, true);
-    buffer_add_char(out, '{');
-    json_put_bool(out, "failed", registry->problem_counts[SEVERITY_ERROR] > 0);
-    json_put_integer(out, "assets", (int64_t)registry->served_count);
-    report_write_json(out, "problems", &report);
-    buffer_add_string(out, "}\n");
-    report_clear(&report);
-}
-
-enum exit_status run_check(struct invocation *invocation)
-{
-    const struct registry *registry = load(invocation);
-    if (!registry)
-        return EXIT_USAGE;
-    struct buffer out = { 0 };
-    if (invocation->json)
-        write_check_json(&out, registry);
-    else
-        check_write_text(&out, registry, invocation->verbose);
-    enum exit_status status = registry->problem_counts[SEVERITY_ERROR] ? EXIT_CONTENT : EXIT_FINE;
-    shared_unref(registry);
-    return output_finish(&out, status);
+    struct progress progress;
+    struct load load = { .live = { shared_ref(config), runtime_new(NULL), NULL,
+                                   registry_new(config->rules) },
+                         .files_read = &progress.files };
+    progress_start(&progress);
+    load_run(&load);
+    progress_stop(&progress);
+    struct standing standing = standing_share(&load.next);
+    load_clear(&load);
+    return standing;
 }
 
 enum exit_status run_dump(struct invocation *invocation)
 {
-    const struct registry *registry = load(invocation);
-    if (!registry)
+    invocation->request.packs = invocation->operands;
+    const struct config *config = cli_configure(invocation, true);
+    if (!config)
         return EXIT_USAGE;
+    struct standing standing = cli_load(config);
+    const struct registry *registry = standing.registry;
     struct buffer out = { 0 };
     entry_list entries = { 0 };
     registry_list(registry, &entries);
@@ -85,7 +62,7 @@ enum exit_status run_dump(struct invocation *invocation)
         char *address = entry_address(*entry);
         buffer_add_char(&out, '{');
         json_put_string(&out, "address", address);
-        json_put_string(&out, "pack", layer_pack((*entry)->served).data);
+        json_put_string(&out, "pack", layer_pack((*entry)->base).data);
         json_put_json(&out, "value", (*entry)->value);
         buffer_add_string(&out, "}\n");
         output_write(&out);
@@ -96,6 +73,7 @@ enum exit_status run_dump(struct invocation *invocation)
         output_fail(EXIT_FINE, "the packs have %zu error%s; `assetd check` shows more", errors,
                     errors == 1 ? "" : "s");
     list_clear(&entries);
-    shared_unref(registry);
+    standing_clear(&standing);
+    shared_unref(config);
     return output_finish(&out, EXIT_FINE);
 }

@@ -1,5 +1,8 @@
 #include "server/cli/output.h"
 
+#include "packs/files.h"
+#include "packs/write.h"
+
 #include <errno.h>
 
 void output_write(struct buffer *out)
@@ -30,4 +33,22 @@ enum exit_status output_fail(enum exit_status status, const char *format, ...)
     buffer_clear(&line);
     free(message);
     return status;
+}
+
+enum exit_status output_save(const char *path, struct text content)
+{
+    struct error error = { 0 };
+    const char *name = text_last_step(text_of(path)).data;
+    char *folder = xformat("%.*s.", (int)(name - path), path);
+    bool ok = folders_make(folder, &error) && pack_write_file(folder, name, content, &error);
+    enum exit_status status = ok ? EXIT_FINE : output_fail(EXIT_USAGE, "%s", error.message);
+    struct buffer line = { 0 };
+    if (ok) {
+        buffer_add_string(&line, "wrote ");
+        buffer_add_printable(&line, text_of(path));
+        buffer_add_char(&line, '\n');
+    }
+    error_clear(&error);
+    free(folder);
+    return output_finish(&line, status);
 }

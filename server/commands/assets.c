@@ -42,10 +42,11 @@ static void put_info(struct buffer *json, const struct registry *registry,
 {
     static const struct resolved placeholder;
     const struct entry *entry = target->entry;
-    const struct resolved *resolved = entry ? &entry->served->resolved : &placeholder;
+    const struct resolved *resolved = entry ? &entry->base->resolved : &placeholder;
+    const struct resolved *patched = entry ? &entry->served->resolved : &placeholder;
     const struct definition *definition = resolved->definition;
     const struct pack_info *pack =
-        entry ? pack_order_find(registry->packs, layer_pack(entry->served)) : NULL;
+        entry ? pack_order_find(registry->packs, layer_pack(entry->base)) : NULL;
     char *container =
         entry && definition->container ? definition_address(definition->container) : NULL;
     json_put_string(json, "store", target->store->type->name);
@@ -56,8 +57,8 @@ static void put_info(struct buffer *json, const struct registry *registry,
     json_put_string(json, "parent", entry ? parent_of(registry, resolved) : NULL);
     json_put_string(json, "container", container);
     put_tags(json, entry ? entry->value : NO_TEXT);
-    json_put_bool(json, "stale", resolved->is_stale || (pack && pack->is_stale));
-    json_put_bool(json, "incomplete", resolved->is_incomplete);
+    json_put_bool(json, "stale", patched->is_stale || (pack && pack->is_stale));
+    json_put_bool(json, "incomplete", patched->is_incomplete);
     json_put_bool(json, "placeholder", !entry);
     char *version = entry_version(entry);
     json_put_string(json, "version", version);
@@ -105,9 +106,9 @@ void command_asset_export(struct call *call)
         return;
     } else if (!target.entry || call->count > 1) {
         reply_text(&call->reply,
-                   target.entry ? target.entry->served->resolved.definition->body : NO_TEXT);
+                   target.entry ? target.entry->base->resolved.definition->body : NO_TEXT);
     } else {
-        export_write(&json, call->registry, target.entry->served, call->reply.max_bytes);
+        export_write(&json, call->registry, target.entry->base, call->reply.max_bytes);
         reply_json(&call->reply, &json);
     }
 }

@@ -128,6 +128,7 @@ void command_select(struct call *call)
 void command_quit(struct call *call)
 {
     command_accept(call);
+    generators_leave(call->daemon, call->session->id);
     call->client->phase = CLIENT_LEAVING;
 }
 

@@ -5,6 +5,7 @@
 #include "server/daemon.h"
 #include "server/reload/operations.h"
 #include "server/reload/reloader.h"
+#include "store/questions/questions.h"
 #include "store/report.h"
 
 enum {
@@ -71,11 +72,22 @@ static void reply_result(struct call *call)
     reply_json(&call->reply, &json);
 }
 
+static void reply_to_load(struct call *call)
+{
+    struct buffer json = { 0 };
+    if (call->command->run != command_diff) {
+        reply_result(call);
+        return;
+    }
+    write_diff(&json, call->changes);
+    reply_json(&call->reply, &json);
+}
+
 static void on_loaded(void *deferred, const struct change_set *changes, const char *error)
 {
     deferred_session(deferred)->awaits_load = false;
     if (changes)
-        deferred_run(deferred, reply_result, changes);
+        deferred_run(deferred, reply_to_load, changes);
     else
         deferred_fail(deferred, error);
 }
@@ -104,6 +116,17 @@ void command_reload(struct call *call)
         reply_error(&call->reply, "ERR syntax error; usage: RELOAD %s", call->command->usage);
     else
         submit(call, call->count ? &dry_run : NULL);
+}
+
+/* The answer shows a pack's content, so only a client that may write can name any path. */
+void command_diff(struct call *call)
+{
+    if (text_is(call->arguments[0], "WITH"))
+        submit(call, call->session->may_write ? &try_any_pack : &try_allowed_pack);
+    else if (text_is(call->arguments[0], "WITHOUT"))
+        submit(call, &try_without_pack);
+    else
+        reply_error(&call->reply, "ERR syntax error; usage: DIFF WITH path, or DIFF WITHOUT pack");
 }
 
 void command_asset_put(struct call *call)

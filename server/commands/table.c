@@ -57,6 +57,20 @@ const struct command commands[] = {
       "what its file says.",
       .is_slow = always },
 
+    { "EXPLAIN", "address [path]", command_explain, "Questions",
+      "JSON: for each field, who set it and what that replaced.", .is_slow = always },
+    { "CONFLICTS", "", command_conflicts, "Questions",
+      "JSON: the edits of one pack that another discards.", .is_slow = always },
+    { "USES", "address", command_uses, "Questions",
+      "JSON: what it inherits from, contains and refers to.", .is_slow = always },
+    { "USED.BY", "address", command_used_by, "Questions",
+      "JSON: the reverse. It also takes a missing key, or Common/path.", .is_slow = always },
+    { "DIFF", "direction pack", command_diff, "Questions",
+      "JSON: what would change or break WITH the pack at a path, or WITHOUT a loaded one.",
+      .flags = COMMAND_NOT_IN_MULTI },
+    { "AUDIT", "", command_audit, "Questions",
+      "JSON: where loads_after and the stores' fields disagree.", .is_slow = always },
+
     { "ASSET.PUT", "pack address json [IFVERSION version] [FORCE]", command_asset_put, "Writing",
       "Checks an asset, writes it into a writable pack, and answers like RELOAD, with its new "
       "version.",

@@ -79,15 +79,22 @@ static void add_file(string_list *files, const struct layer *layer)
         list_add(files, xstrdup(layer->definition->source->file));
 }
 
+static void add_served_files(string_list *files, const struct entry *entry)
+{
+    for (const struct layer *layer = entry->base; layer && layer <= entry->served; layer++)
+        if (layer->resolved.value)
+            add_file(files, layer);
+}
+
 static void put_files(struct buffer *json, const struct change *changes, size_t count)
 {
     string_list files = { 0 };
     string_list failed = { 0 };
     for (const struct change *change = changes; change < changes + count; change++) {
         if (change->is_loaded)
-            add_file(&files, change->after->served);
+            add_served_files(&files, change->after);
         if ((change->is_loaded || change->is_removed) && change->before && change->before->served)
-            add_file(&files, change->before->served);
+            add_served_files(&files, change->before);
         for (uint32_t i = 0; i < change->after->layer_count; i++)
             if (change->after->layers[i].state == LAYER_FAILED)
                 add_file(&failed, &change->after->layers[i]);

@@ -9,7 +9,7 @@ enum {
     BATCH_KEYS = 1000,
     BATCH_BYTES = 4 << 20,
     /* An asset that inherits from a generated one changes after it, and so takes another round. */
-    MAX_ROUNDS = 4,
+    MAX_ROUNDS = 16,
 };
 
 /* One generator's part in one load. */
@@ -25,13 +25,13 @@ static const struct layer *input_of(const struct registry *registry, const struc
                                     struct text pack)
 {
     const struct pack_info *own = pack_order_find(registry->packs, pack);
-    const struct layer *layer = entry ? entry->served : NULL;
+    const struct layer *layer = entry ? entry->base : NULL;
     for (; layer && own; layer = entry_value_below(entry, layer)) {
         const struct pack_info *other = pack_order_find(registry->packs, layer_pack(layer));
         if (!other || other->rank < own->rank)
             break;
     }
-    return layer;
+    return layer && layer == entry->base ? entry->served : layer;
 }
 
 static bool inputs_differ(const struct layer *a, const struct layer *b)
@@ -219,7 +219,7 @@ static bool run_batches(struct turn *turn, const shown_list *list)
 }
 
 /* Returns whether there was anything to show. */
-static bool take_turn(struct turn *turn)
+static bool take_turn(struct turn *turn, bool is_too_late)
 {
     struct load *load = turn->load;
     struct text name = turn->hook->item.key;
@@ -228,7 +228,11 @@ static bool take_turn(struct turn *turn)
     const struct memory_pack *pack = memory_find(&load->inventory->memory, name);
     bool is_name_taken =
         pack ? !pack->input_store : pack_order_find(load->next.registry->packs, name) != NULL;
-    if (turn->need == HOOK_NEEDS_NOTHING || !type || is_name_taken)
+    if (turn->need != HOOK_NEEDS_NOTHING && (!type || is_name_taken)) {
+        hook_fall_behind(turn->hook, true);
+        turn->need = HOOK_NEEDS_NOTHING;
+    }
+    if (turn->need == HOOK_NEEDS_NOTHING || !type)
         return false;
     shown_list list = { 0 };
     const struct registry *shown = shared_ref(load->next.registry);
@@ -239,7 +243,15 @@ static bool take_turn(struct turn *turn)
     else
         list_changed(&list, load, turn->seen, type, name);
     bool has_news = list.count || turn->need == HOOK_NEEDS_ALL;
-    if (has_news) {
+    if (has_news && is_too_late) {
+        log_line("warning: the input of the pack \"%s\" still changes after %d rounds of "
+                 "generating, so it is stale",
+                 name.data, MAX_ROUNDS);
+        edit_pack(load, name)->is_stale = true;
+        turn->need = HOOK_NEEDS_NOTHING;
+        hook_fall_behind(turn->hook, true);
+        load_build(load);
+    } else if (has_news) {
         turn->need = run_batches(turn, &list) ? HOOK_NEEDS_CHANGES : HOOK_NEEDS_NOTHING;
         load_build(load);
     }
@@ -266,11 +278,13 @@ static void flag_unattended(struct load *load, const struct turn *turns)
         const struct store_type *type =
             pack->input_store ? ruleset_find(load->next.config->rules, text_of(pack->input_store))
                               : NULL;
-        if (!type || pack->is_stale || is_attended(turns, load->hooks.count, pack->item.key))
+        if (!pack->input_store || pack->is_stale ||
+            is_attended(turns, load->hooks.count, pack->item.key))
             continue;
         shown_list missed = { 0 };
-        list_changed(&missed, load, load->base, type, pack->item.key);
-        if (missed.count)
+        if (type)
+            list_changed(&missed, load, load->base, type, pack->item.key);
+        if (missed.count || !type)
             has_flagged = edit_pack(load, pack->item.key)->is_stale = true;
         list_clear(&missed);
     }
@@ -286,10 +300,10 @@ void generate(struct load *load)
         turns[i] = (struct turn){ load, load->hooks.items[i], hook_begin(load->hooks.items[i]),
                                   shared_ref(load->base) };
     bool has_news = true;
-    for (int round = 0; has_news && round < MAX_ROUNDS; round++) {
+    for (int round = 0; has_news && round <= MAX_ROUNDS; round++) {
         has_news = false;
         for (size_t i = 0; i < count; i++)
-            has_news = take_turn(&turns[i]) || has_news;
+            has_news = take_turn(&turns[i], round == MAX_ROUNDS) || has_news;
     }
     flag_unattended(load, turns);
     for (size_t i = 0; i < count; i++)

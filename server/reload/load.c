@@ -33,13 +33,16 @@ void load_scan(struct load *load, const struct table *hints)
     const struct config *config = load->next.config;
     if (config->file)
         watcher_follow_path(load->watcher, config->file);
+    list_each (schema, &config->schema_files)
+        watcher_follow_path(load->watcher, schema->path);
     struct scan_request request = { .rules = config->rules,
                                     .settings = &config->packs,
                                     .overrides = &load->next.runtime->packs,
                                     .previous = load->next.inventory,
                                     .hints = hints,
                                     .watcher = load->watcher,
-                                    .cancelled = load->cancelled };
+                                    .cancelled = load->cancelled,
+                                    .files_read = load->files_read };
     load->inventory = scan_packs(&request, &load->edits);
     shared_unref(load->next.inventory);
     load->next.inventory = load->inventory;
@@ -113,14 +116,4 @@ void load_clear(struct load *load)
     edits_clear(&load->edits);
     shared_unref(load->changes);
     error_clear(&load->error);
-}
-
-const struct registry *load_offline(const struct config *config)
-{
-    struct load load = { .live = { shared_ref(config), runtime_new(NULL), NULL,
-                                   registry_new(config->rules) } };
-    load_run(&load);
-    const struct registry *registry = shared_ref(load.next.registry);
-    load_clear(&load);
-    return registry;
 }

@@ -36,6 +36,7 @@ struct load {
     struct state *state;
     struct watcher *watcher;
     const atomic_bool *cancelled;
+    atomic_size_t *files_read;
     const struct table *hints;
     const struct operation *operation;
     const struct text *arguments; /* The operation's. */
@@ -64,6 +65,3 @@ void load_clear(struct load *load);
 void load_scan(struct load *load, const struct table *hints);
 void load_build(struct load *load);
 struct runtime *load_edit_runtime(struct load *load);
-
-/* Everything in the packs, without saving anything. */
-const struct registry *load_offline(const struct config *config);

@@ -32,18 +32,32 @@ static bool create(struct load *load)
            error_set(&load->error, "ERR %s", load->error.message);
 }
 
-/* The pack's path as the daemon spells it, if `given` leads to something inside `folder`. Links are
- * resolved first, so that none leads out. */
-static char *find_under(const char *folder, const char *given)
+/* What follows `folder` in `path`, once the links of both are resolved. NULL if it lies outside. */
+static char *real_rest(const char *folder, const char *path)
 {
     char *real_folder = realpath(folder, NULL);
-    char *real = realpath(given, NULL);
+    char *real = realpath(path, NULL);
     size_t length = real_folder ? strlen(real_folder) : 0;
-    bool is_inside =
-        real && real_folder && strncmp(real, real_folder, length) == 0 && real[length] == '/';
-    char *path = is_inside ? xformat("%s%s", folder, real + length) : NULL;
+    bool is_inside = real && real_folder && strncmp(real, real_folder, length) == 0 &&
+                     (real[length] == '/' || !real[length]);
+    char *rest = is_inside ? xstrdup(real + length) : NULL;
     free(real_folder);
     free(real);
+    return rest;
+}
+
+/* The pack's path as the daemon spells it, if `given` leads to something inside `folder`. A link at
+ * its end is kept, so that repointing it is followed. */
+static char *find_under(const char *folder, const char *given)
+{
+    const char *name = text_last_step(text_of(given)).data;
+    char *outer = xformat("%.*s.", (int)(name - given), given);
+    char *rest = real_rest(folder, given);
+    char *outer_rest = strcmp(name, "..") != 0 ? real_rest(folder, outer) : NULL;
+    char *path = rest && *rest && outer_rest ? xformat("%s%s/%s", folder, outer_rest, name) : NULL;
+    free(outer);
+    free(rest);
+    free(outer_rest);
     return path;
 }
 
@@ -60,11 +74,8 @@ static char *find_in_folders(const struct config *config, const string_list *fol
     return path;
 }
 
-/* For the caller to free. NULL if it is in no folder that the configuration allows. */
-static char *find_allowed(const struct load *load)
+char *find_allowed_pack(const struct config *config, struct text given)
 {
-    const struct config *config = load->live.config;
-    struct text given = load->arguments[0];
     if (!text_is_plain(given, 4096))
         return NULL;
     char *path = find_in_folders(config, &config->packs.pack_folders, given);
@@ -81,7 +92,7 @@ static bool is_loaded(const struct inventory *inventory, const char *path)
 
 static bool add_path(struct load *load)
 {
-    char *path = find_allowed(load);
+    char *path = find_allowed_pack(load->live.config, load->arguments[0]);
     if (!path)
         return error_set(&load->error,
                          "ERR there is no \"%.*s\" inside the configured mods or pack_folders",
@@ -96,13 +107,13 @@ static bool add_path(struct load *load)
 
 static bool check_added(struct load *load)
 {
-    char *path = find_allowed(load);
+    char *path = find_allowed_pack(load->live.config, load->arguments[0]);
     const struct pack *pack = path ? table_find(&load->inventory->packs, text_of(path)) : NULL;
     bool ok = path && is_loaded(load->inventory, path);
     const char *reason = "it is disabled, or not a pack";
     list_each (problem, &load->edits.problems) {
-        bool is_clash = (*problem)->code == PROBLEM_PACK_DUPLICATE && pack && pack->name &&
-                        text_equal(text_of((*problem)->pack), blob_text(pack->name));
+        bool is_clash = (*problem)->code == PROBLEM_PACK_DUPLICATE && pack && pack->manifest &&
+                        text_equal(text_of((*problem)->pack), text_of(pack->manifest->name));
         if (is_clash || text_equal(text_of((*problem)->file), text_of(path)))
             reason = is_clash ? "a pack of its name is already loaded" : (*problem)->message;
         ok = ok && !is_clash;

@@ -9,5 +9,12 @@ extern const struct operation put_asset, delete_asset, fill_pack;
 /* manage.c */
 extern const struct operation add_pack, create_pack, remove_pack, register_store, unregister_store;
 
+/* trial.c */
+extern const struct operation try_any_pack, try_allowed_pack, try_without_pack;
+
 /* Whether a new pack in memory may have this name. The error is a reply. */
 bool check_new_pack_name(const struct pack_order *packs, struct text name, struct error *error);
+
+/* The path of a pack inside the mods or pack_folders, for the caller to free. NULL for any other.
+ */
+char *find_allowed_pack(const struct config *config, struct text given);

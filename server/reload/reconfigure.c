@@ -38,6 +38,23 @@ static struct problem *as_problem(const char *file, const char *message)
                        message);
 }
 
+static bool schemas_changed(const struct load *load)
+{
+    const struct config *config = load->next.config;
+    size_t budget_ms = config->packs.removal_grace_ms;
+    struct buffer bytes = { 0 };
+    bool has_changed = false;
+    list_each (file, &config->schema_files) {
+        watcher_follow_path(load->watcher, file->path);
+        path_comes_back(file->path, config->packs.removal_grace_ms, &budget_ms);
+        bytes.length = 0;
+        has_changed = has_changed || config_read_file(file->path, &bytes) ||
+                      !text_equal(buffer_text(&bytes), blob_text(file->bytes));
+    }
+    buffer_clear(&bytes);
+    return has_changed;
+}
+
 static void follow_file(struct load *load)
 {
     const struct config *config = load->next.config;
@@ -52,7 +69,8 @@ static void follow_file(struct load *load)
     struct buffer yaml = { 0 };
     struct error error = { 0 };
     int failure = config_read_file(file, &yaml);
-    bool has_changed = failure || !text_equal(buffer_text(&yaml), blob_text(config->yaml));
+    bool has_changed = schemas_changed(load) || failure ||
+                       !text_equal(buffer_text(&yaml), blob_text(config->yaml));
     if (failure)
         error_set(&error, "cannot read the file: %s", errno_text(failure));
     /* Valid YAML, but far more likely a save that has only begun. */

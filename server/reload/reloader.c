@@ -64,7 +64,7 @@ static void prepare_news(struct reload *reload)
     const struct load *load = &reload->load;
     const struct client_limits *limits = &load->next.config->limits;
     size_t room = limits->client_queue_bytes / 2;
-    summary_list_problems(&reload->problem_lines, load->changes);
+    summary_list_problems(&reload->problem_lines, load->next.config, load->changes);
     if (!load->live.inventory)
         state_back_up(load->state);
     else if (load->changes->is_visible)

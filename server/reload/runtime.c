@@ -13,6 +13,7 @@ static void runtime_clear(void *object)
     struct runtime *runtime = object;
     string_list_clear(&runtime->packs.added);
     string_list_clear(&runtime->packs.removed);
+    free(runtime->packs.trial);
     list_each (store, &runtime->stores)
         store_clear(store);
     list_clear(&runtime->stores);

@@ -1,7 +1,7 @@
 #include "server/reload/state.h"
 
+#include "packs/files.h"
 #include "server/log.h"
-#include "store/ledger.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,18 +21,6 @@ struct state {
     struct ledger *ledger;
     bool needs_backup;
 };
-
-static bool make_folders(const char *path, struct error *error)
-{
-    char *partial = xstrdup(path);
-    for (char *slash = partial; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(partial, 0777);
-    }
-    free(partial);
-    return mkdir(path, 0777) == 0 || errno == EEXIST ||
-           error_set(error, "cannot create the folder %s: %s", path, errno_text(errno));
-}
 
 /* The kernel drops the lock with the process, so a killed daemon leaves nothing to clean up. */
 static bool take_lock(struct state *state, struct error *error)
@@ -77,12 +65,12 @@ static bool move_durably(const char *from, const char *to, const char *folder, s
 }
 
 /* Under another name first, so that an empty or partial ledger.db is always damage. */
-static bool create_ledger(const struct state *state, struct error *error)
+static bool create_ledger(const struct state *state, const char *id, struct error *error)
 {
     char *draft = xformat("%s.new", state->ledger_path);
     remove_database(draft);
     remove_database(state->ledger_path);
-    bool ok = ledger_create(draft, error) &&
+    bool ok = ledger_create(draft, id, error) &&
               move_durably(draft, state->ledger_path, state->folder, error);
     free(draft);
     return ok;
@@ -107,15 +95,16 @@ static bool backup_is_current(const struct state *state)
     return is_current;
 }
 
-static bool open_ledger(struct state *state, const char *expected_id, struct error *error)
+static bool open_ledger(struct state *state, const char *expected_id, const char *new_id,
+                        struct error *error)
 {
     struct stat status;
     bool is_new = lstat(state->ledger_path, &status) != 0 && errno == ENOENT;
-    if (is_new && expected_id)
+    if (is_new && expected_id && !text_is(text_of(new_id), expected_id))
         return error_set(
             error, "the index ledger %s is missing, but ledger_id expects %s; restore it from %s",
             state->ledger_path, expected_id, state->backup_folder);
-    if (is_new && !create_ledger(state, error))
+    if (is_new && !create_ledger(state, new_id, error))
         return false;
     state->ledger = ledger_open(state->ledger_path, error);
     if (!state->ledger)
@@ -125,7 +114,7 @@ static bool open_ledger(struct state *state, const char *expected_id, struct err
     if (expected_id && !text_is(text_of(id), expected_id))
         return error_set(error, "the index ledger %s has the id %s, but ledger_id expects %s",
                          state->ledger_path, id, expected_id);
-    if (is_new)
+    if (is_new && !new_id)
         log_line(
             "warning: CREATED A NEW INDEX LEDGER at %s, so numbers start from 0. Worlds saved with "
             "another ledger need that one back. To guard this one, set ledger_id: %s",
@@ -134,17 +123,22 @@ static bool open_ledger(struct state *state, const char *expected_id, struct err
     return true;
 }
 
-struct state *state_open(const struct config *config, struct error *error)
+char *state_ledger_path(const struct config *config)
+{
+    return xformat("%s/ledger.db", config->state);
+}
+
+struct state *state_open(const struct config *config, const char *new_id, struct error *error)
 {
     struct state *state = xcalloc(1, sizeof *state);
     state->folder = xstrdup(config->state);
-    state->ledger_path = xformat("%s/ledger.db", config->state);
+    state->ledger_path = state_ledger_path(config);
     state->backup_folder = xformat("%s/backups", config->state);
     state->backup_count = config->ledger_backups;
     state->lock_file = -1;
     pthread_mutex_init(&state->turn, NULL);
-    if (make_folders(state->folder, error) && take_lock(state, error) &&
-        open_ledger(state, config->ledger_id, error))
+    if (folders_make(state->folder, error) && take_lock(state, error) &&
+        open_ledger(state, config->ledger_id, new_id, error))
         return state;
     state_close(state);
     return NULL;
@@ -179,11 +173,21 @@ bool state_load_indexes(struct state *state, struct registry *registry, struct e
 
 bool state_save_indexes(struct state *state, const struct change_set *changes, struct error *error)
 {
-    if (!changes->new_indexes.count)
+    if (!changes->new_indexes.count && !changes->renamed_indexes.count)
         return true;
     pthread_mutex_lock(&state->turn);
     bool ok = ledger_save(state->ledger, changes, error);
     state->needs_backup = state->needs_backup || ok;
+    pthread_mutex_unlock(&state->turn);
+    return ok;
+}
+
+bool state_import(struct state *state, const struct ledger_text *text, const struct ruleset *rules,
+                  struct import_result *result, struct error *error)
+{
+    pthread_mutex_lock(&state->turn);
+    bool ok = ledger_import(state->ledger, text, rules, result, error);
+    state->needs_backup = state->needs_backup || result->added;
     pthread_mutex_unlock(&state->turn);
     return ok;
 }
@@ -208,7 +212,7 @@ void state_back_up(struct state *state)
         struct error error = { 0 };
         char *copy = xformat("%s/ledger.new", state->backup_folder);
         remove_database(copy);
-        if (!make_folders(state->backup_folder, &error) ||
+        if (!folders_make(state->backup_folder, &error) ||
             !ledger_copy(state->ledger, copy, &error) || !rotate_in(state, copy, &error))
             log_line("warning: the ledger was not backed up: %s", error.message);
         state->needs_backup = false;

@@ -54,6 +54,43 @@ void summary_write(struct buffer *out, const struct change_set *changes, double 
     summary_write_counts(out, registry->problem_counts);
 }
 
+size_t summary_count_if_base_absent(const struct config *config, const struct registry *registry)
+{
+    size_t missing = 0;
+    bool lacks_pack = false;
+    struct table wanted = { 0 };
+    list_each (problem, &registry->pack_problems)
+        lacks_pack = lacks_pack || (*problem)->code == PROBLEM_PACK_MISSING;
+    table_each (const struct entry, entry, &registry->troubled) {
+        for (uint32_t i = 0; i < entry->layer_count; i++) {
+            list_each (problem, &entry->layers[i].problems) {
+                if (!problem_is_of_something_missing(*problem))
+                    continue;
+                missing++;
+                table_adopt(&wanted,
+                            item_new(sizeof(struct item), text_of((*problem)->wanted), NULL));
+            }
+        }
+    }
+    /* Without a name for the base game, it shows in how many different things are missing. */
+    const char *base = config->packs.base_pack;
+    bool seems_absent = base ? !pack_order_find(registry->packs, text_of(base))
+                             : wanted.count > MISSING_WORTH_LISTING &&
+                                   (lacks_pack || missing > registry->served_count);
+    table_clear(&wanted);
+    return seems_absent && !registry->rules->partial ? missing : 0;
+}
+
+void summary_write_base_absent(struct buffer *out, size_t missing)
+{
+    buffer_format(out,
+                  "note: the base game seems to be absent, which would explain why %zu of the "
+                  "parents, references and files "
+                  "%s missing. Add it as the first pack, or give --partial to go without it.%s",
+                  missing, missing == 1 ? "is" : "are",
+                  missing > MISSING_WORTH_LISTING ? " `check --verbose` lists them." : "");
+}
+
 /* The gravest first, since only the first few are shown. */
 static int compare_weight(const void *a, const void *b)
 {
@@ -63,13 +100,23 @@ static int compare_weight(const void *a, const void *b)
     return order ? order : problem_compare(left, right);
 }
 
-void summary_list_problems(string_list *lines, const struct change_set *changes)
+void summary_list_problems(string_list *lines, const struct config *config,
+                           const struct change_set *changes)
 {
+    size_t missing = changes->next->generation == 1 && changes->new_problems.count
+                         ? summary_count_if_base_absent(config, changes->next)
+                         : 0;
+    if (missing) {
+        struct buffer line = { 0 };
+        summary_write_base_absent(&line, missing);
+        list_add(lines, buffer_take(&line));
+    }
     LIST(const struct problem *) news = { 0 };
     /* With the base game absent there are thousands at the start. After an edit, one may be a typo.
      */
     list_each (problem, &changes->new_problems)
-        if (!(*problem)->excused || changes->next->generation > 1)
+        if ((!(*problem)->excused || changes->next->generation > 1) &&
+            !(missing > MISSING_WORTH_LISTING && problem_is_of_something_missing(*problem)))
             list_add(&news, *problem);
     list_sort(&news, compare_weight);
     size_t shown = news.count < PROBLEMS_LOGGED ? news.count : PROBLEMS_LOGGED;

@@ -31,6 +31,13 @@ static bool is_in_added(const struct edits *edits, const struct problem *problem
     return false;
 }
 
+/* Its generator has yet to hear of the write, and will answer for it. */
+static bool is_generated(const struct registry *registry, const struct problem *problem)
+{
+    const struct pack_info *pack = pack_order_find(registry->packs, text_of(problem->pack));
+    return pack && !pack->path && !pack->is_writable;
+}
+
 /* An export that is put back may repeat an error of its old file or its parent's. That is not new.
  */
 static const struct problem *find_new_error(const struct registry *before,
@@ -44,6 +51,7 @@ static const struct problem *find_new_error(const struct registry *before,
             note_errors(&known, &entry->layers[i].problems);
     list_each (problem, &trial->new_problems)
         if (!found && (*problem)->severity == SEVERITY_ERROR &&
+            !is_generated(trial->next, *problem) &&
             !(table_find(&known, text_of((*problem)->message)) && is_in_added(edits, *problem)))
             found = *problem;
     table_clear(&known);

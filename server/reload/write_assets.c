@@ -77,7 +77,7 @@ static void list_files(const struct write *write, source_list *files)
 {
     for (uint32_t i = 0; write->entry && i < write->entry->layer_count; i++) {
         const struct layer *layer = &write->entry->layers[i];
-        if (!layer->is_retired && !layer->definition->container &&
+        if (!layer->is_retired && !layer_is_patch(layer) && !layer->definition->container &&
             text_equal(layer_pack(layer), write->pack->item.key))
             list_add(files, layer->definition->source);
     }

@@ -16,6 +16,8 @@ def test_check_prints_each_problem_with_its_place(game):
     assert result.stdout.splitlines() == [
         'base/Server/Blocks/Ice.json:2:26: error: no Block "Stnoe" to inherit from; did you mean "Stone"? '
         "(takes down 1 other asset) [parent-missing]",
+        '    2 |   "Name": "é", "Parent": "Stnoe"',
+        "      |                          ^",
         "3 assets from 1 pack: 1 error"]
     report = json.loads(game.run("check", "--json").stdout)
     assert (report["failed"], report["assets"]) == (True, 3)

@@ -46,7 +46,7 @@ static void write_body(struct buffer *json, uint64_t *seed, const char *store, i
     buffer_add_char(json, '}');
 }
 
-static void edit_at_random(struct world *world, uint64_t *seed)
+static void edit_at_random(struct world *world, uint64_t *seed, bool may_patch)
 {
     if (!random_below(seed, 25)) {
         char **first = &world->packs.items[random_below(seed, 2)];
@@ -56,7 +56,8 @@ static void edit_at_random(struct world *world, uint64_t *seed)
         return;
     }
     const char *store = PICK(seed, "Block", "Block", "Item", "Item", "Step", "Sound");
-    char *address = xformat("%s:%s", store, PICK(seed, "A", "B", "C", "D", "sub/a"));
+    const char *key = PICK(seed, "A", "B", "C", "D", "sub/a", "A", "B", "A.patch", "B.put");
+    char *address = xformat("%s:%s", store, may_patch || !strchr(key, '.') ? key : "C");
     struct buffer json = { 0 };
     write_body(&json, seed, store, 0);
     size_t fate = random_below(seed, 10);
@@ -85,7 +86,8 @@ static char *describe(const struct registry *registry)
     struct report report = { 0 };
     report_all(&report, registry, true);
     assert_int_equal(report.findings.count, registry->problem_counts[SEVERITY_ERROR] +
-                                                registry->problem_counts[SEVERITY_WARNING]);
+                                                registry->problem_counts[SEVERITY_WARNING] +
+                                                registry->problem_counts[SEVERITY_NOTE]);
     list_each (finding, &report.findings) {
         finding_write_line(&text, finding);
         buffer_add_char(&text, '\n');
@@ -127,12 +129,13 @@ static void assert_unflagged_equal_to_cold(struct world *world)
     shared_unref(cold);
 }
 
-static void run_edits(const char *settings, uint64_t seed, void (*verify)(struct world *world))
+static void run_edits(const char *settings, uint64_t seed, bool may_patch,
+                      void (*verify)(struct world *world))
 {
     struct world *world = world_new(settings);
     for (int round = 0; round < 1500; round++) {
         for (size_t edits = 1 + random_below(&seed, 3); edits--;)
-            edit_at_random(world, &seed);
+            edit_at_random(world, &seed, may_patch);
         world_commit(world);
         verify(world);
     }
@@ -144,24 +147,26 @@ static void run_edits(const char *settings, uint64_t seed, void (*verify)(struct
     }
     const struct registry *registry = world_commit(world);
     assert_int_equal(registry->served_count, 2);
-    assert_int_equal(registry->heirs.count + registry->referrers.count + registry->troubled.count,
+    assert_int_equal(registry->heirs.count + registry->referrers.count + registry->troubled.count +
+                         registry->patched.count,
                      0);
     world_free(world);
 }
 
 TEST(after_any_edits_a_dropping_registry_equals_a_cold_one)
 {
-    run_edits("on_error: drop", 1, assert_equal_to_cold);
+    run_edits("on_error: drop", 1, true, assert_equal_to_cold);
 }
 
 TEST(and_so_does_a_partial_one)
 {
-    run_edits("on_error: drop\npartial: true", 2, assert_equal_to_cold);
+    run_edits("on_error: drop\npartial: true", 2, true, assert_equal_to_cold);
 }
 
+/* Without patches: one that fails only on a kept value shows as a problem, not as a flag. */
 TEST(a_keeping_registry_differs_only_where_it_says_stale)
 {
-    run_edits("on_error: keep", 3, assert_unflagged_equal_to_cold);
+    run_edits("on_error: keep", 3, false, assert_unflagged_equal_to_cold);
 }
 
 int main(void)

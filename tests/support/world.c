@@ -117,6 +117,10 @@ void world_put(struct world *world, const char *pack, const char *address, const
                                         blob_new(text_of(pack)), file, key };
         if (strchr(key.data, '/'))
             text_cut(&origin.key, '/');
+        if (strchr(key.data, '.')) {
+            origin.kind = text_ends_in(key, ".put") ? SOURCE_PUT : SOURCE_PATCH;
+            origin.key = text_cut(&(struct text){ origin.key.data, origin.key.length }, '.');
+        }
         char *quoted = xstrdup(json);
         swap_quotes(quoted);
         add_source(world, &origin, quoted);

@@ -24,7 +24,8 @@ struct world {
 struct world *world_new(const char *settings);
 void world_free(struct world *world);
 
-/* An address may have a folder before its key. NULL JSON removes the file. */
+/* An address may have a folder before its key, and .patch or .put after it. NULL JSON removes the
+ * file. */
 void world_put(struct world *world, const char *pack, const char *address, const char *json);
 const struct registry *world_commit(struct world *world);
 /* What a restart would build from the same files. */

@@ -1,0 +1,29 @@
+/* Applies a patch, in the format of the Hytale plugin Patchly, to a resolved value.
+ *
+ *     value   {"Hard":1,"Drops":["Rock"],"Old":true}
+ *     patch   {"Hard?":5,"Drops+":["Gem"],"Old":null}
+ *     result  {"Hard":1,"Drops":["Rock","Gem"]}
+ */
+#pragma once
+
+#include "codecs/asset/merge.h"
+#include "codecs/edits.h"
+
+struct patch_target {
+    struct text value;
+    /* Whether the patched layer has an inline asset that this child of the patch can go on to. */
+    bool (*has_inline)(const void *context, const struct definition *child);
+    const void *context;
+};
+
+/* Fills `merge` as merge_run does. */
+void patch_run(struct merge *merge, const struct definition *patch,
+               const struct patch_target *target);
+
+/* For the child that a patch has in a `generates` field: the asset made of the patched object. */
+void patch_regenerate(struct merge *merge, const struct definition *child,
+                      struct text patched_container);
+
+/* The first clause of the patch's $Requires that the packs do not meet, as JSON. None if all are
+ * met. */
+struct text patch_unmet_clause(struct text body, const struct pack_order *packs);

@@ -1,0 +1,51 @@
+/* $Requires: "Group:Name", "Group:Name:>=1.2", "-Group:Name" for absent, and commas for "or". */
+#include "codecs/asset/patch.h"
+#include "codecs/base/glob.h"
+#include "codecs/json/scan.h"
+#include "codecs/version.h"
+
+static bool is_present(struct text name, struct text range, const struct pack_order *packs)
+{
+    const struct pack_info *pack = pack_order_find(packs, name);
+    struct version version;
+    if (pack)
+        return !range.data || !pack->version || !version_parse(text_of(pack->version), &version) ||
+               version_in_range(&version, range) == RANGE_MATCHES;
+    list_each (pattern, &packs->also_present)
+        if (glob_match(text_of(*pattern), name))
+            return true;
+    return false;
+}
+
+static bool alternative_holds(struct text alternative, const struct pack_order *packs)
+{
+    bool wants_absent = text_starts_with(alternative, TEXT("-"));
+    struct text name = text_trim(text_from(alternative, wants_absent));
+    struct text range = name;
+    text_cut(&range, ':');
+    text_cut(&range, ':');
+    if (range.data)
+        name = text_between(name.data, range.data - 1);
+    return is_present(name, range, packs) != wants_absent;
+}
+
+static bool clause_holds(struct text clause, const struct pack_order *packs)
+{
+    char *alternatives = json_string_copy(clause);
+    bool holds = false;
+    for (struct text rest = text_of(alternatives); rest.data && !holds;)
+        holds = alternative_holds(text_trim(text_cut(&rest, ',')), packs);
+    free(alternatives);
+    return holds;
+}
+
+struct text patch_unmet_clause(struct text body, const struct pack_order *packs)
+{
+    struct text needs = json_member(body, TEXT("$Requires"));
+    struct json_cursor clause =
+        is_json_array(needs) ? json_enter(needs) : (struct json_cursor){ .rest = needs };
+    while (json_step(&clause))
+        if (!clause_holds(clause.value, packs))
+            return clause.value;
+    return NO_TEXT;
+}

@@ -1,0 +1,298 @@
+#include "codecs/json/decode.h"
+#include "codecs/json/scan.h"
+#include "codecs/json/steps.h"
+#include "codecs/json/write.h"
+#include "codecs/schema/keywords.h"
+#include "codecs/schema/pattern.h"
+#include "codecs/schema/uri.h"
+
+enum {
+    MAX_NESTING = 256,
+    MAX_DOCUMENTS = 256,
+};
+
+struct compiler {
+    struct schema *schema;
+    const struct schema_source *source;
+    LIST(struct schema_node *) nodes; /* In the order of their making, to be linked. */
+    struct error *error;
+};
+
+static void node_clear(void *object)
+{
+    struct schema_node *node = object;
+    list_each (keyword, &node->keywords) {
+        list_each (branch, &keyword->branches)
+            pcre2_code_free(branch->pattern);
+        list_clear(&keyword->branches);
+    }
+    list_clear(&node->keywords);
+}
+
+static void resource_clear(void *object)
+{
+    table_clear(&((struct resource *)object)->anchors);
+}
+
+static void schema_clear(void *object)
+{
+    struct schema *schema = object;
+    table_clear(&schema->nodes);
+    table_clear(&schema->resources);
+    list_each (document, &schema->documents) {
+        free((*document)->name);
+        free((*document)->uri);
+        json_document_clear(&(*document)->json);
+        free(*document);
+    }
+    list_clear(&schema->documents);
+    pcre2_match_context_free(schema->match_limits);
+}
+
+/* Puts the place before the error's message. */
+static bool fail_at(const struct compiler *compiler, const struct schema_node *node, const char *at)
+{
+    struct position position = json_locate(&node->document->json, &(struct json_mark){ 0 }, at);
+    return error_set(compiler->error, "%s:%u:%u: %s", node->document->name, position.line,
+                     position.column, compiler->error->message);
+}
+
+static struct resource *add_resource(struct compiler *compiler, const char *uri,
+                                     const struct schema_node *root)
+{
+    struct resource *resource = table_find(&compiler->schema->resources, text_of(uri));
+    if (resource)
+        return resource;
+    resource = item_new(sizeof *resource, text_of(uri), resource_clear);
+    resource->root = root;
+    return table_adopt(&compiler->schema->resources, resource);
+}
+
+static void add_anchor(struct schema_node *node, struct text name, bool is_dynamic)
+{
+    if (!is_json_string(name))
+        return;
+    struct anchor *anchor = item_new(sizeof *anchor, json_unquote(name), NULL);
+    anchor->node = node;
+    anchor->is_dynamic = is_dynamic;
+    table_adopt(&node->resource->anchors, anchor);
+}
+
+static bool identify(struct compiler *compiler, struct schema_node *node)
+{
+    struct text id = json_member(node->body, TEXT("$id"));
+    if (!node->resource)
+        node->resource = add_resource(compiler, node->document->uri, node);
+    if (is_json_string(id)) {
+        struct text rest = json_unquote(id);
+        char *uri = uri_resolve(node->resource->item.key.data, text_cut(&rest, '#'));
+        if (!uri)
+            return error_set(compiler->error, "$id is not a URI") ||
+                   fail_at(compiler, node, id.data);
+        node->resource = add_resource(compiler, uri, node);
+        free(uri);
+    }
+    add_anchor(node, json_member(node->body, TEXT("$anchor")), false);
+    add_anchor(node, json_member(node->body, TEXT("$dynamicAnchor")), true);
+    return true;
+}
+
+static const struct schema_node *compile_node(struct compiler *compiler, struct text body,
+                                              const struct schema_document *document,
+                                              struct resource *resource);
+
+static bool add_branch(struct compiler *compiler, const struct schema_node *node,
+                       struct keyword *keyword, struct text name, struct text body)
+{
+    struct branch branch = { .name = name };
+    if (body.data && !(branch.node = compile_node(compiler, body, node->document, node->resource)))
+        return false;
+    bool is_pattern =
+        keyword->kind == KEYWORD_PATTERN || keyword->kind == KEYWORD_PATTERN_PROPERTIES;
+    if (is_pattern && !(branch.pattern = pattern_compile(name, compiler->error)))
+        return fail_at(compiler, node, name.data - 1);
+    list_add(&keyword->branches, branch);
+    return true;
+}
+
+static bool compile_keyword(struct compiler *compiler, const struct schema_node *node,
+                            struct keyword *keyword)
+{
+    const struct keyword_form *form = &keyword_forms[keyword->kind];
+    const char *wanted = keyword_misfit(form->shape, keyword->value);
+    if (wanted)
+        return error_set(compiler->error, "%s must be %s", form->name, wanted) ||
+               fail_at(compiler, node, keyword->value.data);
+    if (keyword->kind == KEYWORD_PATTERN)
+        return add_branch(compiler, node, keyword, json_unquote(keyword->value), NO_TEXT);
+    if (form->shape == SHAPE_SCHEMA)
+        return add_branch(compiler, node, keyword, NO_TEXT, keyword->value);
+    bool has_schemas = form->shape == SHAPE_SCHEMA_LIST || form->shape == SHAPE_SCHEMA_MAP;
+    for (struct json_cursor part = json_enter(keyword->value); has_schemas && json_step(&part);)
+        if (!add_branch(compiler, node, keyword, part.name, part.value))
+            return false;
+    return true;
+}
+
+static int compare_keywords(const void *a, const void *b)
+{
+    return COMPARE(((const struct keyword *)a)->kind, ((const struct keyword *)b)->kind);
+}
+
+static const struct schema_node *compile_node(struct compiler *compiler, struct text body,
+                                              const struct schema_document *document,
+                                              struct resource *resource)
+{
+    struct text key = { (const char *)&body.data, sizeof body.data };
+    struct schema_node *node = table_find(&compiler->schema->nodes, key);
+    if (node)
+        return node;
+    node = table_adopt(&compiler->schema->nodes, item_new(sizeof *node, key, node_clear));
+    node->body = body;
+    node->document = document;
+    node->resource = resource;
+    list_add(&compiler->nodes, node);
+    if (!identify(compiler, node))
+        return NULL;
+    for (struct json_cursor member = json_enter(body); json_step(&member);)
+        for (size_t kind = 0; kind < KEYWORD_COUNT; kind++)
+            if (text_equal(member.name, text_of(keyword_forms[kind].name)))
+                list_add(&node->keywords,
+                         (struct keyword){ (enum keyword_kind)kind, member.value });
+    list_sort(&node->keywords, compare_keywords);
+    list_each (keyword, &node->keywords)
+        if (!compile_keyword(compiler, node, keyword))
+            return NULL;
+    return node;
+}
+
+static const struct schema_node *compile_document(struct compiler *compiler, const char *name,
+                                                  const char *uri, struct text bytes)
+{
+    struct schema_document *document = xcalloc(1, sizeof *document);
+    document->name = xstrdup(name);
+    document->uri = xstrdup(uri);
+    list_add(&compiler->schema->documents, document);
+    problem_list problems = { 0 };
+    struct json_dialect dialect = { .max_depth = MAX_NESTING, .accepts_any_value = true };
+    if (!json_decode(bytes, dialect, (struct place){ 0 }, &document->json, &problems)) {
+        const struct problem *cause = problems.items[problems.count - 1];
+        error_set(compiler->error, "%s:%u:%u: %s", name, cause->position.line,
+                  cause->position.column, cause->message);
+    } else if (keyword_misfit(SHAPE_SCHEMA, blob_text(document->json.json))) {
+        error_set(compiler->error, "%s:1:1: a schema must be an object, true or false", name);
+    }
+    shared_list_clear(&problems);
+    return compiler->error->message
+               ? NULL
+               : compile_node(compiler, blob_text(document->json.json), document, NULL);
+}
+
+/* A schema whose $id is on the web still finds its neighbours on disk. NULL without an error if
+ * there is no such file. */
+static const struct schema_node *load_beside(struct compiler *compiler,
+                                             const struct schema_node *from, struct text reference)
+{
+    char *uri = uri_resolve(from->document->uri, reference);
+    char *path = uri ? uri_to_path(uri) : NULL;
+    const struct resource *known =
+        uri ? table_find(&compiler->schema->resources, text_of(uri)) : NULL;
+    const struct schema_node *root = known ? known->root : NULL;
+    struct buffer bytes = { 0 };
+    if (!root && path && compiler->source->load &&
+        compiler->schema->documents.count < MAX_DOCUMENTS &&
+        compiler->source->load(compiler->source->context, path, &bytes) == 0)
+        root = compile_document(compiler, path, uri, buffer_text(&bytes));
+    buffer_clear(&bytes);
+    free(path);
+    free(uri);
+    return root;
+}
+
+static struct text follow_token(struct text value, struct text token)
+{
+    struct buffer name = { 0 };
+    for (size_t i = 0; i < token.length; i++) {
+        bool is_escape = token.data[i] == '~' && i + 1 < token.length;
+        buffer_add_char(&name, (char)(!is_escape               ? token.data[i]
+                                      : token.data[++i] == '1' ? '/'
+                                                               : '~'));
+    }
+    struct buffer escaped = { 0 };
+    json_escape(&escaped, buffer_text(&name));
+    int64_t index;
+    bool is_index = is_json_array(value) && text_to_integer(token, &index);
+    value = json_follow_step(value, is_index ? (struct path_step){ .index = (size_t)index }
+                                             : (struct path_step){ .name = buffer_text(&escaped) });
+    buffer_clear(&name);
+    buffer_clear(&escaped);
+    return value;
+}
+
+static void find_fragment(struct compiler *compiler, const struct schema_node *root,
+                          struct text fragment, struct branch *target)
+{
+    if (fragment.length && fragment.data[0] != '/') {
+        const struct anchor *anchor = table_find(&root->resource->anchors, fragment);
+        target->node = anchor ? anchor->node : NULL;
+        target->name = anchor && anchor->is_dynamic ? anchor->item.key : NO_TEXT;
+        return;
+    }
+    struct text body = root->body;
+    for (text_cut(&fragment, '/'); fragment.data && body.data;)
+        body = follow_token(body, text_cut(&fragment, '/'));
+    if (body.data && !keyword_misfit(SHAPE_SCHEMA, body))
+        target->node = compile_node(compiler, body, root->document, root->resource);
+}
+
+static bool link_reference(struct compiler *compiler, const struct schema_node *node,
+                           struct keyword *keyword)
+{
+    char *reference = json_string_copy(keyword->value);
+    struct text rest = text_of(reference);
+    struct text address = text_cut(&rest, '#');
+    char *uri = uri_resolve(node->resource->item.key.data, address);
+    char *fragment = uri_unescape(rest);
+    const struct resource *resource =
+        uri ? table_find(&compiler->schema->resources, text_of(uri)) : NULL;
+    const struct schema_node *root =
+        resource ? resource->root : load_beside(compiler, node, address);
+    struct branch target = { 0 };
+    if (root)
+        find_fragment(compiler, root, text_of(fragment), &target);
+    if (target.node) {
+        list_add(&keyword->branches, target);
+    } else if (!compiler->error->message) {
+        error_set(compiler->error, "cannot find \"%s\"%s", reference,
+                  root ? ""
+                       : "; it must be in this schema or a local file, since nothing is fetched");
+        fail_at(compiler, node, keyword->value.data);
+    }
+    free(reference);
+    free(uri);
+    free(fragment);
+    return target.node != NULL;
+}
+
+struct schema *schema_compile(const struct schema_source *source, struct error *error)
+{
+    struct schema *schema = shared_new(sizeof *schema, schema_clear);
+    struct compiler compiler = { schema, source, { 0 }, error };
+    char *uri = uri_from_path(source->path);
+    schema->match_limits = pattern_limits_new();
+    schema->root = compile_document(&compiler, source->name, uri, source->bytes);
+    bool ok = schema->root != NULL;
+    /* Linking may load more, so the list grows while it is walked. */
+    for (size_t i = 0; ok && i < compiler.nodes.count; i++) {
+        struct schema_node *node = compiler.nodes.items[i];
+        list_each (keyword, &node->keywords)
+            if (ok && (keyword->kind == KEYWORD_REF || keyword->kind == KEYWORD_DYNAMIC_REF))
+                ok = link_reference(&compiler, node, keyword);
+    }
+    list_clear(&compiler.nodes);
+    free(uri);
+    if (ok)
+        return schema;
+    shared_unref(schema);
+    return NULL;
+}

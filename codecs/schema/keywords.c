@@ -1,0 +1,159 @@
+#include "codecs/schema/keywords.h"
+
+#include "codecs/json/compare.h"
+#include "codecs/json/scan.h"
+
+#include <math.h>
+
+const struct keyword_form keyword_forms[KEYWORD_COUNT] = {
+    [KEYWORD_TYPE] = { "type", SHAPE_TYPES },
+    [KEYWORD_ENUM] = { "enum", SHAPE_ARRAY },
+    [KEYWORD_CONST] = { "const", SHAPE_ANY },
+    [KEYWORD_REF] = { "$ref", SHAPE_STRING },
+    [KEYWORD_DYNAMIC_REF] = { "$dynamicRef", SHAPE_STRING },
+    [KEYWORD_MULTIPLE_OF] = { "multipleOf", SHAPE_POSITIVE },
+    [KEYWORD_MAXIMUM] = { "maximum", SHAPE_NUMBER },
+    [KEYWORD_EXCLUSIVE_MAXIMUM] = { "exclusiveMaximum", SHAPE_NUMBER },
+    [KEYWORD_MINIMUM] = { "minimum", SHAPE_NUMBER },
+    [KEYWORD_EXCLUSIVE_MINIMUM] = { "exclusiveMinimum", SHAPE_NUMBER },
+    [KEYWORD_MAX_LENGTH] = { "maxLength", SHAPE_COUNT },
+    [KEYWORD_MIN_LENGTH] = { "minLength", SHAPE_COUNT },
+    [KEYWORD_PATTERN] = { "pattern", SHAPE_STRING },
+    [KEYWORD_MAX_ITEMS] = { "maxItems", SHAPE_COUNT },
+    [KEYWORD_MIN_ITEMS] = { "minItems", SHAPE_COUNT },
+    [KEYWORD_UNIQUE_ITEMS] = { "uniqueItems", SHAPE_BOOLEAN },
+    [KEYWORD_PREFIX_ITEMS] = { "prefixItems", SHAPE_SCHEMA_LIST },
+    [KEYWORD_ITEMS] = { "items", SHAPE_SCHEMA },
+    [KEYWORD_CONTAINS] = { "contains", SHAPE_SCHEMA },
+    [KEYWORD_MAX_CONTAINS] = { "maxContains", SHAPE_COUNT },
+    [KEYWORD_MIN_CONTAINS] = { "minContains", SHAPE_COUNT },
+    [KEYWORD_MAX_PROPERTIES] = { "maxProperties", SHAPE_COUNT },
+    [KEYWORD_MIN_PROPERTIES] = { "minProperties", SHAPE_COUNT },
+    [KEYWORD_REQUIRED] = { "required", SHAPE_NAMES },
+    [KEYWORD_DEPENDENT_REQUIRED] = { "dependentRequired", SHAPE_NAMES_BY_NAME },
+    [KEYWORD_PROPERTIES] = { "properties", SHAPE_SCHEMA_MAP },
+    [KEYWORD_PATTERN_PROPERTIES] = { "patternProperties", SHAPE_SCHEMA_MAP },
+    [KEYWORD_ADDITIONAL_PROPERTIES] = { "additionalProperties", SHAPE_SCHEMA },
+    [KEYWORD_PROPERTY_NAMES] = { "propertyNames", SHAPE_SCHEMA },
+    [KEYWORD_DEPENDENT_SCHEMAS] = { "dependentSchemas", SHAPE_SCHEMA_MAP },
+    [KEYWORD_ALL_OF] = { "allOf", SHAPE_SCHEMA_LIST },
+    [KEYWORD_ANY_OF] = { "anyOf", SHAPE_SCHEMA_LIST },
+    [KEYWORD_ONE_OF] = { "oneOf", SHAPE_SCHEMA_LIST },
+    [KEYWORD_NOT] = { "not", SHAPE_SCHEMA },
+    [KEYWORD_IF] = { "if", SHAPE_SCHEMA },
+    [KEYWORD_THEN] = { "then", SHAPE_SCHEMA },
+    [KEYWORD_ELSE] = { "else", SHAPE_SCHEMA },
+    [KEYWORD_DEFS] = { "$defs", SHAPE_SCHEMA_MAP },
+    [KEYWORD_DEFINITIONS] = { "definitions", SHAPE_SCHEMA_MAP },
+    [KEYWORD_UNEVALUATED_ITEMS] = { "unevaluatedItems", SHAPE_SCHEMA },
+    [KEYWORD_UNEVALUATED_PROPERTIES] = { "unevaluatedProperties", SHAPE_SCHEMA },
+};
+
+const char *type_in_words(struct text type)
+{
+    static const char *const words[] = { "null",     "a boolean", "an object", "an array",
+                                         "a number", "a string",  "an integer" };
+    for (size_t i = 0; is_json_string(type) && i < COUNT_OF(words); i++) {
+        const char *space = strchr(words[i], ' ');
+        if (text_equal(json_unquote(type), text_of(space ? space + 1 : words[i])))
+            return words[i];
+    }
+    return NULL;
+}
+
+static bool is_whole(struct text value)
+{
+    return is_json_number(value) && json_number(value) == floorl(json_number(value));
+}
+
+bool type_admits(struct text type, struct text value)
+{
+    if (text_equal(type, TEXT("\"integer\"")))
+        return is_whole(value);
+    return text_ends_with(text_of(json_kind_name(value)), json_unquote(type));
+}
+
+static bool is_type(struct text value)
+{
+    return type_in_words(value) != NULL;
+}
+
+static bool is_boolean(struct text value)
+{
+    return json_text_is(value, 't') || json_text_is(value, 'f');
+}
+
+static bool is_schema(struct text value)
+{
+    return is_json_object(value) || is_boolean(value);
+}
+
+static bool all_are(struct text container, char bracket, bool (*fits)(struct text value))
+{
+    for (struct json_cursor part = json_enter(container); json_step(&part);)
+        if (!fits(part.value))
+            return false;
+    return json_text_is(container, bracket);
+}
+
+static bool is_names(struct text value)
+{
+    return all_are(value, '[', is_json_string);
+}
+
+const char *keyword_misfit(enum keyword_shape shape, struct text value)
+{
+    switch (shape) {
+    case SHAPE_ANY:
+        break;
+    case SHAPE_TYPES:
+        return is_type(value) || all_are(value, '[', is_type)
+                   ? NULL
+                   : "null, boolean, object, array, number, string or integer, or a list of those";
+    case SHAPE_ARRAY:
+        return is_json_array(value) ? NULL : "an array";
+    case SHAPE_STRING:
+        return is_json_string(value) ? NULL : "a string";
+    case SHAPE_NUMBER:
+        return is_json_number(value) ? NULL : "a number";
+    case SHAPE_POSITIVE:
+        return is_json_number(value) && json_number(value) > 0 ? NULL : "a number above 0";
+    case SHAPE_COUNT:
+        return is_whole(value) && json_number(value) >= 0 ? NULL : "a whole number from 0";
+    case SHAPE_BOOLEAN:
+        return is_boolean(value) ? NULL : "true or false";
+    case SHAPE_NAMES:
+        return is_names(value) ? NULL : "an array of names";
+    case SHAPE_NAMES_BY_NAME:
+        return all_are(value, '{', is_names) ? NULL : "an object of arrays of names";
+    case SHAPE_SCHEMA:
+        return is_schema(value) ? NULL : "a schema: an object, true or false";
+    case SHAPE_SCHEMA_LIST:
+        return all_are(value, '[', is_schema) ? NULL : "an array of schemas";
+    case SHAPE_SCHEMA_MAP:
+        return all_are(value, '{', is_schema) ? NULL : "an object of schemas";
+    }
+    return NULL;
+}
+
+const struct keyword *node_keyword(const struct schema_node *node, enum keyword_kind kind)
+{
+    for (size_t i = 0; node && i < node->keywords.count; i++)
+        if (node->keywords.items[i].kind == kind)
+            return &node->keywords.items[i];
+    return NULL;
+}
+
+const struct schema_node *node_subschema(const struct schema_node *node, enum keyword_kind kind)
+{
+    const struct keyword *keyword = node_keyword(node, kind);
+    return keyword && keyword->branches.count ? keyword->branches.items[0].node : NULL;
+}
+
+const struct schema_node *keyword_branch(const struct keyword *keyword, struct text name)
+{
+    for (size_t i = 0; keyword && i < keyword->branches.count; i++)
+        if (text_equal(keyword->branches.items[i].name, name))
+            return keyword->branches.items[i].node;
+    return NULL;
+}

@@ -1,0 +1,35 @@
+/* The keywords that are known, and what their values must look like. */
+#pragma once
+
+#include "codecs/schema/nodes.h"
+
+enum keyword_shape {
+    SHAPE_ANY,
+    SHAPE_TYPES,
+    SHAPE_ARRAY,
+    SHAPE_STRING,
+    SHAPE_NUMBER,
+    SHAPE_POSITIVE,
+    SHAPE_COUNT,
+    SHAPE_BOOLEAN,
+    SHAPE_NAMES,
+    SHAPE_NAMES_BY_NAME,
+    SHAPE_SCHEMA,
+    SHAPE_SCHEMA_LIST,
+    SHAPE_SCHEMA_MAP,
+};
+
+struct keyword_form {
+    const char *name;
+    enum keyword_shape shape;
+};
+
+extern const struct keyword_form keyword_forms[KEYWORD_COUNT];
+
+/* What the value should have been, or NULL if it fits. */
+const char *keyword_misfit(enum keyword_shape shape, struct text value);
+
+/* Whether a value is of a `type`, given as its JSON string. */
+bool type_admits(struct text type, struct text value);
+/* "a number". NULL for an unknown type. */
+const char *type_in_words(struct text type);

@@ -1,0 +1,110 @@
+/* A compiled schema: a node for each subschema, with its references resolved. */
+#pragma once
+
+#include "codecs/base/table.h"
+#include "codecs/json/layout.h"
+#include "codecs/schema/schema.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+/* In the order in which they are checked. additionalProperties must see only what its two siblings
+ * have covered, and the last two what all others have. */
+enum keyword_kind {
+    KEYWORD_TYPE,
+    KEYWORD_ENUM,
+    KEYWORD_CONST,
+    KEYWORD_MULTIPLE_OF,
+    KEYWORD_MAXIMUM,
+    KEYWORD_EXCLUSIVE_MAXIMUM,
+    KEYWORD_MINIMUM,
+    KEYWORD_EXCLUSIVE_MINIMUM,
+    KEYWORD_MAX_LENGTH,
+    KEYWORD_MIN_LENGTH,
+    KEYWORD_PATTERN,
+    KEYWORD_MAX_ITEMS,
+    KEYWORD_MIN_ITEMS,
+    KEYWORD_UNIQUE_ITEMS,
+    KEYWORD_PREFIX_ITEMS,
+    KEYWORD_ITEMS,
+    KEYWORD_CONTAINS,
+    KEYWORD_MAX_CONTAINS,
+    KEYWORD_MIN_CONTAINS,
+    KEYWORD_MAX_PROPERTIES,
+    KEYWORD_MIN_PROPERTIES,
+    KEYWORD_REQUIRED,
+    KEYWORD_DEPENDENT_REQUIRED,
+    KEYWORD_PROPERTIES,
+    KEYWORD_PATTERN_PROPERTIES,
+    KEYWORD_ADDITIONAL_PROPERTIES,
+    KEYWORD_PROPERTY_NAMES,
+    KEYWORD_REF,
+    KEYWORD_DYNAMIC_REF,
+    KEYWORD_DEPENDENT_SCHEMAS,
+    KEYWORD_ALL_OF,
+    KEYWORD_ANY_OF,
+    KEYWORD_ONE_OF,
+    KEYWORD_NOT,
+    KEYWORD_IF,
+    KEYWORD_THEN,
+    KEYWORD_ELSE,
+    KEYWORD_DEFS,
+    KEYWORD_DEFINITIONS,
+    KEYWORD_UNEVALUATED_ITEMS,
+    KEYWORD_UNEVALUATED_PROPERTIES,
+    KEYWORD_COUNT,
+};
+
+struct branch {
+    struct text name; /* In a map of schemas. For $dynamicRef, the anchor, if it is dynamic. */
+    const struct schema_node *node;
+    pcre2_code *pattern;
+};
+
+struct keyword {
+    enum keyword_kind kind;
+    struct text value;
+    LIST(struct branch) branches;
+};
+
+struct schema_document {
+    char *name;
+    char *uri;
+    struct json_document json;
+};
+
+/* A schema with a URI of its own. */
+struct resource {
+    struct item item; /* By URI. */
+    const struct schema_node *root;
+    struct table anchors;
+};
+
+struct anchor {
+    struct item item;
+    const struct schema_node *node;
+    bool is_dynamic;
+};
+
+struct schema_node {
+    struct item item; /* By the address of its body. */
+    struct text body;
+    const struct schema_document *document;
+    struct resource *resource;
+    LIST(struct keyword) keywords; /* By kind. */
+};
+
+struct schema {
+    struct shared shared;
+    const struct schema_node *root;
+    struct table nodes;
+    struct table resources;
+    LIST(struct schema_document *) documents;
+    pcre2_match_context *match_limits;
+};
+
+/* NULL if the node, which may be NULL, lacks it. */
+const struct keyword *node_keyword(const struct schema_node *node, enum keyword_kind kind);
+/* The first subschema of such a keyword. */
+const struct schema_node *node_subschema(const struct schema_node *node, enum keyword_kind kind);
+const struct schema_node *keyword_branch(const struct keyword *keyword, struct text name);

@@ -1,0 +1,18 @@
+/* A schema's patterns are ECMAScript's. PCRE2 is set to read them as nearly so as it can. */
+#pragma once
+
+#include "codecs/schema/nodes.h"
+
+/* `escaped` is the content of a JSON string. */
+pcre2_code *pattern_compile(struct text escaped, struct error *error);
+
+pcre2_match_context *pattern_limits_new(void);
+
+enum pattern_result {
+    PATTERN_MATCHES,
+    PATTERN_MISSES,
+    PATTERN_GAVE_UP,
+};
+
+enum pattern_result pattern_search(const pcre2_code *pattern, pcre2_match_context *limits,
+                                   struct text escaped);

@@ -1,0 +1,213 @@
+/* Runs a schema, and checks the keywords that apply other schemas to the same value. */
+#include "codecs/json/scan.h"
+#include "codecs/schema/pattern.h"
+#include "codecs/schema/visit.h"
+
+enum {
+    MAX_VIOLATIONS = 50,
+    MAX_DEPTH = 2000,
+    /* Branches can multiply, so the work is bounded, in proportion to the value. */
+    BASE_STEPS = 200000,
+    STEPS_PER_BYTE = 50,
+};
+
+bool violate(const struct visit *visit, const char *at, const char *format, ...)
+{
+    violation_list *violations = visit->validator->violations;
+    if (!violations || violations->count >= MAX_VIOLATIONS)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    list_add(violations, (struct violation){ at, xvformat(format, arguments) });
+    va_end(arguments);
+    return false;
+}
+
+static bool give_up(struct validator *validator, const char *at)
+{
+    validator->gave_up_at = validator->gave_up_at ? validator->gave_up_at : at;
+    return false;
+}
+
+bool visit_matches(const struct visit *visit, const struct branch *branch, struct text escaped)
+{
+    if (visit->validator->gave_up_at)
+        return false;
+    enum pattern_result result =
+        pattern_search(branch->pattern, visit->validator->schema->match_limits, escaped);
+    return result == PATTERN_GAVE_UP ? give_up(visit->validator, escaped.data - 1)
+                                     : result == PATTERN_MATCHES;
+}
+
+static bool run(struct validator *validator, const struct schema_node *node, struct text value,
+                struct visit *outer);
+
+bool visit_part(const struct visit *visit, const struct schema_node *node, struct text part)
+{
+    return run(visit->validator, node, part, NULL);
+}
+
+static bool run_into(struct validator *validator, violation_list *violations,
+                     const struct schema_node *node, struct text value, struct visit *outer)
+{
+    violation_list *usual = validator->violations;
+    validator->violations = violations;
+    bool is_valid = run(validator, node, value, outer);
+    validator->violations = usual;
+    return is_valid;
+}
+
+bool visit_part_quietly(const struct visit *visit, const struct schema_node *node, struct text part)
+{
+    return run_into(visit->validator, NULL, node, part, NULL);
+}
+
+static bool apply(struct visit *visit, const struct schema_node *node)
+{
+    return !node || run(visit->validator, node, visit->value, visit);
+}
+
+static bool apply_quietly(struct visit *visit, const struct schema_node *node)
+{
+    return run_into(visit->validator, NULL, node, visit->value, visit);
+}
+
+static const struct schema_node *dynamic_target(const struct validator *validator,
+                                                const struct branch *reference)
+{
+    for (size_t i = 0; reference->name.data && i < validator->scope.count; i++) {
+        const struct anchor *anchor =
+            table_find(&validator->scope.items[i]->anchors, reference->name);
+        if (anchor && anchor->is_dynamic)
+            return anchor->node;
+    }
+    return reference->node;
+}
+
+/* The form that was meant is taken to be the one with the fewest faults, among those that at least
+ * fit the kind of value. */
+static bool explain_no_match(struct visit *visit, const struct keyword *keyword)
+{
+    const struct schema_node *nearest = NULL;
+    size_t fewest = SIZE_MAX;
+    for (size_t i = 0; visit->validator->violations && i < keyword->branches.count; i++) {
+        violation_list faults = { 0 };
+        run_into(visit->validator, &faults, keyword->branches.items[i].node, visit->value, NULL);
+        bool fits_kind =
+            faults.count && (faults.items[0].at != visit->value.data || faults.items[0].is_absence);
+        if (fits_kind && faults.count <= fewest) {
+            nearest = faults.count < fewest ? keyword->branches.items[i].node : NULL;
+            fewest = faults.count;
+        }
+        violations_clear(&faults);
+    }
+    if (nearest)
+        return apply(visit, nearest);
+    return violate(visit, visit->value.data, "fits none of the %zu forms that are allowed",
+                   keyword->branches.count);
+}
+
+static bool check_alternatives(struct visit *visit, const struct keyword *keyword)
+{
+    size_t matches = 0;
+    list_each (branch, &keyword->branches)
+        matches += apply_quietly(visit, branch->node);
+    if (!matches)
+        return explain_no_match(visit, keyword);
+    return matches == 1 || keyword->kind == KEYWORD_ANY_OF ||
+           violate(visit, visit->value.data,
+                   "must fit exactly one of the forms allowed, but fits %zu", matches);
+}
+
+static bool check_in_place(struct visit *visit, const struct keyword *keyword)
+{
+    const struct branch *first = keyword->branches.items;
+    bool is_valid = true;
+    switch (keyword->kind) {
+    case KEYWORD_DYNAMIC_REF:
+        return apply(visit, dynamic_target(visit->validator, first));
+    case KEYWORD_REF:
+    case KEYWORD_ALL_OF:
+    case KEYWORD_DEPENDENT_SCHEMAS:
+        list_each (branch, &keyword->branches)
+            if (keyword->kind != KEYWORD_DEPENDENT_SCHEMAS ||
+                json_member(visit->value, branch->name).data)
+                is_valid = apply(visit, branch->node) && is_valid;
+        return is_valid;
+    case KEYWORD_ANY_OF:
+    case KEYWORD_ONE_OF:
+        return check_alternatives(visit, keyword);
+    case KEYWORD_NOT:
+        return !visit_part_quietly(visit, first->node, visit->value) ||
+               violate(visit, visit->value.data, "has a form that is ruled out: %.*s",
+                       TEXT_SHOWN(keyword->value));
+    case KEYWORD_IF:
+        return apply(visit,
+                     node_subschema(visit->node, apply_quietly(visit, first->node) ? KEYWORD_THEN
+                                                                                   : KEYWORD_ELSE));
+    default:
+        return true;
+    }
+}
+
+static bool check_keywords(struct visit *visit)
+{
+    bool is_valid = true;
+    list_each (keyword, &visit->node->keywords) {
+        bool holds = check_scalar(visit, keyword) && check_array(visit, keyword) &&
+                     check_object(visit, keyword) && check_in_place(visit, keyword);
+        is_valid = is_valid && holds;
+        /* Of a value of the wrong type there is no more to say. */
+        if (!holds && (!visit->validator->violations || keyword->kind == KEYWORD_TYPE))
+            break;
+    }
+    return is_valid;
+}
+
+/* `outer` is a visit of the same value, which learns what this one has covered. */
+static bool run(struct validator *validator, const struct schema_node *node, struct text value,
+                struct visit *outer)
+{
+    struct visit visit = { validator, node, value, { 0 } };
+    if (!is_json_object(node->body))
+        return json_text_is(node->body, 't') || violate(&visit, value.data, "is not allowed");
+    size_t cost = 1 + value.length / 64;
+    if (validator->gave_up_at || validator->steps_left < cost ||
+        validator->scope.count >= MAX_DEPTH)
+        return give_up(validator, value.data);
+    validator->steps_left -= cost;
+    for (struct json_cursor part = json_enter(value); json_step(&part);)
+        list_add(&visit.parts, (struct json_entry){ part.name, part.value, false });
+    list_add(&validator->scope, node->resource);
+    bool is_valid = check_keywords(&visit);
+    validator->scope.count--;
+    /* A failure that is reported fails the outer one too, and must not make its members look
+     * unknown. */
+    for (size_t i = 0; outer && (is_valid || validator->violations) && i < visit.parts.count; i++)
+        outer->parts.items[i].taken = outer->parts.items[i].taken || visit.parts.items[i].taken;
+    list_clear(&visit.parts);
+    return is_valid;
+}
+
+void schema_validate(const struct schema *schema, struct text value, violation_list *violations)
+{
+    struct validator validator = { schema, violations,
+                                   .steps_left = BASE_STEPS + STEPS_PER_BYTE * value.length };
+    run(&validator, schema->root, value, NULL);
+    if (validator.gave_up_at) {
+        violations_clear(violations);
+        list_add(violations,
+                 (struct violation){
+                     validator.gave_up_at,
+                     xstrdup("takes too long to check: a pattern backtracks, or the schema loops"),
+                     .is_limit = true });
+    }
+    list_clear(&validator.scope);
+}
+
+void violations_clear(violation_list *violations)
+{
+    list_each (violation, violations)
+        free(violation->message);
+    list_clear(violations);
+}

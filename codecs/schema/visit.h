@@ -1,0 +1,40 @@
+/* One subschema meeting one value, shared by the files that check keywords. */
+#pragma once
+
+#include "codecs/json/members.h"
+#include "codecs/schema/nodes.h"
+
+struct validator {
+    const struct schema *schema;
+    violation_list *violations; /* NULL while only the verdict matters, as under `if`. */
+    LIST(const struct resource *) scope;
+    size_t steps_left;
+    const char *gave_up_at;
+};
+
+struct visit {
+    struct validator *validator;
+    const struct schema_node *node;
+    struct text value;
+    json_entry_list
+        parts; /* The members or elements. `taken` marks those that a keyword covered. */
+};
+
+/* Checks a part of the value, or the name of one. */
+bool visit_part(const struct visit *visit, const struct schema_node *node, struct text part);
+bool visit_part_quietly(const struct visit *visit, const struct schema_node *node,
+                        struct text part);
+
+/* Returns false. */
+bool violate(const struct visit *visit, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
+
+bool visit_matches(const struct visit *visit, const struct branch *branch, struct text escaped);
+
+/* Each passes any keyword that is not its own, and any value that the keyword is not about. */
+bool check_scalar(struct visit *visit, const struct keyword *keyword);
+bool check_array(struct visit *visit, const struct keyword *keyword);
+bool check_object(struct visit *visit, const struct keyword *keyword);
+
+/* For the keywords that bound a length or a count. */
+bool check_size(const struct visit *visit, const struct keyword *keyword, bool is_most, size_t size,
+                const char *unit);

@@ -1,0 +1,62 @@
+#include "config/schema_setting.h"
+
+#include "codecs/schema/schema.h"
+#include "config/yaml_json.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+static int load_file(void *context, const char *path, struct buffer *out)
+{
+    struct config *config = context;
+    struct stat status;
+    int failure =
+        stat(path, &status) == 0 && !S_ISREG(status.st_mode) ? EINVAL : config_read_file(path, out);
+    if (failure)
+        return failure;
+    list_add(&config->schema_files,
+             (struct schema_file){ xstrdup(path), blob_new(buffer_text(out)) });
+    buffer_add(&config->rule_settings, buffer_text(out));
+    return 0;
+}
+
+/* Links are left as they are, so that repointing one is seen. */
+static char *make_absolute(const char *path)
+{
+    char *here = realpath(".", NULL);
+    char *absolute = path_resolve(here ? here : "/", text_of(path));
+    free(here);
+    return absolute;
+}
+
+bool read_schema(const struct given *given)
+{
+    struct config *config = given->config;
+    bool is_in_place = given->value->type == YAML_MAPPING_NODE;
+    struct text written = TEXT(DEFAULT_CONFIG_FILE);
+    if (!is_in_place && !given_text(given, given->value, &written))
+        return false;
+    char *path = path_resolve(config->folder, written);
+    char *absolute = make_absolute(path);
+    struct buffer bytes = { 0 };
+    struct error error = { 0 };
+    int failure = is_in_place ? 0 : load_file(config, path, &bytes);
+    bool ok = is_in_place ? yaml_write_json(given->file, given->value, &bytes)
+                          : !failure || yaml_fail(given->file, given->value,
+                                                  "cannot read the schema %s: %s", path,
+                                                  errno_text(failure));
+    if (ok) {
+        const struct schema **schema = given->field;
+        shared_unref(*schema);
+        *schema = schema_compile(&(struct schema_source){ is_in_place ? "as JSON" : path, absolute,
+                                                          buffer_text(&bytes), load_file, config },
+                                 &error);
+        ok = *schema ||
+             yaml_fail(given->file, given->value, "the schema cannot be used: %s", error.message);
+    }
+    error_clear(&error);
+    buffer_clear(&bytes);
+    free(absolute);
+    free(path);
+    return ok;
+}

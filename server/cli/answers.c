@@ -1,0 +1,175 @@
+#include "server/cli/answers.h"
+
+#include "codecs/json/scan.h"
+
+enum {
+    LONGEST_VALUE = 100
+};
+
+static struct text member(struct text object, const char *name)
+{
+    return json_member(object, text_of(name));
+}
+
+static bool is_set(struct text object, const char *name)
+{
+    return json_text_is(member(object, name), 't');
+}
+
+static void write_plain(struct buffer *out, struct text value)
+{
+    char *string = json_string_copy(value);
+    buffer_add_printable(out, string ? text_of(string) : value);
+    free(string);
+}
+
+static void write_value(struct buffer *out, struct text value)
+{
+    struct text start = { value.data, value.length > LONGEST_VALUE ? LONGEST_VALUE : value.length };
+    start.length = text_valid_utf8(start);
+    buffer_add_printable(out, value.data ? start : TEXT("(nothing)"));
+    if (start.length < value.length)
+        buffer_add_string(out, "...");
+}
+
+/* Each %name in the form is that member as plain text, and each =name the same as JSON. */
+static void write_form(struct buffer *out, const char *form, struct text object)
+{
+    while (*form) {
+        size_t length =
+            *form == '%' || *form == '=' ? strspn(form + 1, "abcdefghijklmnopqrstuvwxyz_") : 0;
+        if (length)
+            (*form == '%' ? write_plain : write_value)(
+                out, json_member(object, (struct text){ form + 1, length }));
+        else
+            buffer_add_char(out, *form);
+        form += length + 1;
+    }
+}
+
+static void write_place(struct buffer *out, struct text place)
+{
+    if (!is_json_string(member(place, "file")))
+        write_form(out, "%pack", place);
+    else
+        write_form(out, member(place, "line").data ? "%file:%line (%pack)" : "%file (%pack)",
+                   place);
+}
+
+static void write_origin(struct buffer *out, struct text origin)
+{
+    write_place(out, origin);
+    if (text_equal(member(origin, "via"), TEXT("\"parent\"")))
+        write_form(out, ", inherited from %address", origin);
+    else if (!text_equal(member(origin, "via"), TEXT("\"own\"")))
+        write_form(out, ", %via", origin);
+    buffer_add_char(out, '\n');
+}
+
+void write_explanation(struct buffer *out, struct text json)
+{
+    write_form(out, "%address", json);
+    buffer_format(out, "%s%s\n", is_set(json, "stale") ? " (stale)" : "",
+                  is_set(json, "incomplete") ? " (incomplete)" : "");
+    for (struct json_cursor field = json_enter(member(json, "fields")); json_step(&field);) {
+        write_form(out, "  %field = =value\n      set in ", field.value);
+        write_origin(out, member(field.value, "set_by"));
+        for (struct json_cursor old = json_enter(member(field.value, "replaced"));
+             json_step(&old);) {
+            write_form(out, "      over =value in ", old.value);
+            write_origin(out, old.value);
+        }
+    }
+    if (is_set(json, "truncated"))
+        buffer_add_string(out, "  and more; give a path to see a part\n");
+}
+
+static void write_conflict_list(struct buffer *out, struct text conflicts)
+{
+    for (struct json_cursor conflict = json_enter(conflicts); json_step(&conflict);) {
+        write_form(out, "%address %field\n", conflict.value);
+        write_form(out, "    lost: =value in ", member(conflict.value, "lost"));
+        write_place(out, member(conflict.value, "lost"));
+        write_form(out, "\n    to:   =value in ", member(conflict.value, "winner"));
+        write_place(out, member(conflict.value, "winner"));
+        buffer_add_char(out, '\n');
+    }
+}
+
+void write_conflicts(struct buffer *out, struct text json)
+{
+    write_conflict_list(out, json);
+    if (!out->length)
+        buffer_add_string(out, "No pack's edit is lost.\n");
+}
+
+void write_edges(struct buffer *out, struct text json)
+{
+    for (struct json_cursor edge = json_enter(json); json_step(&edge);) {
+        write_form(out,
+                   is_set(edge.value, "missing") ? "%kind %address (missing), in "
+                                                 : "%kind %address, in ",
+                   edge.value);
+        write_place(out, edge.value);
+        buffer_add_char(out, '\n');
+    }
+    if (!out->length)
+        buffer_add_string(out, "Nothing.\n");
+}
+
+void write_audit(struct buffer *out, struct text json)
+{
+    for (struct json_cursor store = json_enter(json); json_step(&store);) {
+        write_form(out, "%store\n", store.value);
+        for (struct json_cursor need = json_enter(member(store.value, "missing"));
+             json_step(&need);) {
+            write_form(out, "    lacks %store in loads_after, for =fields", need.value);
+            buffer_format(
+                out, "%s%s\n", is_set(need.value, "only_warns") ? "; those only warn" : "",
+                is_set(need.value, "would_cycle") ? "; adding it would make a cycle" : "");
+        }
+        for (struct json_cursor unused = json_enter(member(store.value, "unused"));
+             json_step(&unused);) {
+            buffer_add_string(out, "    loads after ");
+            write_plain(out, unused.value);
+            buffer_add_string(out, ", which no field uses\n");
+        }
+    }
+    if (!out->length)
+        buffer_add_string(out, "The load order matches the fields.\n");
+}
+
+static size_t write_addresses(struct buffer *out, const char *mark, struct text addresses)
+{
+    size_t count = 0;
+    for (struct json_cursor address = json_enter(addresses); json_step(&address); count++) {
+        buffer_add_string(out, mark);
+        write_plain(out, address.value);
+        buffer_add_char(out, '\n');
+    }
+    return count;
+}
+
+void write_differences(struct buffer *out, struct text json)
+{
+    size_t added = write_addresses(out, "+ ", member(json, "added"));
+    size_t removed = write_addresses(out, "- ", member(json, "removed"));
+    size_t changed = 0;
+    for (struct json_cursor asset = json_enter(member(json, "changed")); json_step(&asset);
+         changed++) {
+        write_form(out, "~ %address\n", asset.value);
+        for (struct json_cursor field = json_enter(member(asset.value, "fields"));
+             json_step(&field);)
+            write_form(out, "    %field: =before -> =after\n", field.value);
+    }
+    size_t broken = write_addresses(out, "! ", member(json, "broken"));
+    for (struct json_cursor problem = json_enter(member(json, "problems")); json_step(&problem);) {
+        if (is_set(problem.value, "excused"))
+            continue;
+        write_place(out, problem.value);
+        write_form(out, ": %severity: %message [%code]\n", problem.value);
+    }
+    write_conflict_list(out, member(json, "conflicts"));
+    buffer_format(out, "%zu added, %zu removed, %zu changed, %zu broken\n", added, removed, changed,
+                  broken);
+}

@@ -1,0 +1,93 @@
+/* index export and index import. */
+#include "server/cli/loading.h"
+#include "server/cli/output.h"
+#include "server/log.h"
+#include "server/reload/state.h"
+#include "store/ledger_text.h"
+
+#include <errno.h>
+
+static enum exit_status export_ledger(const struct config *config)
+{
+    struct error error = { 0 };
+    struct buffer out = { 0 };
+    char *path = state_ledger_path(config);
+    struct ledger *ledger = ledger_open(path, &error);
+    bool ok = ledger && ledger_export(ledger, config->rules, &out, &error);
+    if (!ok) {
+        out.length = 0;
+        output_fail(EXIT_USAGE, "%s", error.message);
+    }
+    ledger_close(ledger);
+    free(path);
+    error_clear(&error);
+    return output_finish(&out, ok ? EXIT_FINE : EXIT_USAGE);
+}
+
+static int read_input(const char *path, struct buffer *out)
+{
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
+    if (!file)
+        return errno;
+    for (size_t count; (count = fread(buffer_reserve(out, 65536), 1, 65536, file));)
+        out->length += count;
+    int failure = ferror(file) ? errno : 0;
+    if (file != stdin)
+        fclose(file);
+    return failure;
+}
+
+static enum exit_status adopt(const struct config *config, const struct ledger_text *text,
+                              struct error *error)
+{
+    struct import_result result = { 0 };
+    log_start();
+    struct state *state = state_open(config, text->id, error);
+    bool ok = state && state_import(state, text, config->rules, &result, error);
+    if (ok)
+        state_back_up(state);
+    state_close(state);
+    log_stop();
+    if (!ok)
+        return state ? EXIT_CONTENT : EXIT_USAGE;
+    struct buffer out = { 0 };
+    buffer_format(&out, "%zu numbers added, %zu already there, %zu reserved to fill gaps\n",
+                  result.added, result.known, result.reserved);
+    return output_finish(&out, EXIT_FINE);
+}
+
+static enum exit_status import_ledger(const struct config *config, const char *path)
+{
+    struct buffer bytes = { 0 };
+    struct error error = { 0 };
+    struct ledger_text text = { 0 };
+    int failure = read_input(path, &bytes);
+    enum exit_status status = EXIT_USAGE;
+    if (failure)
+        error_set(&error, "cannot read %s: %s", path, errno_text(failure));
+    else
+        status = ledger_text_parse(&text, path, buffer_text(&bytes), &error)
+                     ? adopt(config, &text, &error)
+                     : EXIT_CONTENT;
+    if (error.message)
+        output_fail(status, "%s; nothing was imported", error.message);
+    ledger_text_clear(&text);
+    error_clear(&error);
+    buffer_clear(&bytes);
+    return status;
+}
+
+enum exit_status run_index(struct invocation *invocation)
+{
+    const string_list *words = &invocation->operands;
+    bool exports = strcmp(words->items[0], "export") == 0 && words->count == 1;
+    if (!exports && (strcmp(words->items[0], "import") != 0 || words->count != 2))
+        return output_fail(EXIT_USAGE, "usage: assetd index export, or assetd index import FILE");
+    const struct config *config = cli_configure(invocation, false);
+    if (!config)
+        return EXIT_USAGE;
+    enum exit_status status =
+        exports ? export_ledger(config) : import_ledger(config, words->items[1]);
+    shared_unref(config);
+    return status;
+}

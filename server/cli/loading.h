@@ -1,0 +1,10 @@
+#pragma once
+
+#include "server/cli/invocation.h"
+#include "server/reload/load.h"
+
+/* NULL after printing why. */
+const struct config *cli_configure(struct invocation *invocation, bool needs_packs);
+
+/* Everything in the packs, without saving anything. A long load shows its progress. */
+struct standing cli_load(const struct config *config);

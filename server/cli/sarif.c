@@ -1,0 +1,76 @@
+#include "server/cli/sarif.h"
+
+#include "codecs/json/write.h"
+
+static void put_text(struct buffer *out, const char *name, const char *text)
+{
+    json_open(out, name, '{');
+    json_put_string(out, "text", text);
+    buffer_add_char(out, '}');
+}
+
+static void put_uri(struct buffer *out, const char *file)
+{
+    struct buffer uri = { 0 };
+    if (file[0] == '/')
+        buffer_add_string(&uri, "file://");
+    for (; *file; file++) {
+        bool is_letter = ascii_lower(*file) >= 'a' && ascii_lower(*file) <= 'z';
+        if (is_letter || ascii_is_digit(*file) || strchr("/-._~", *file))
+            buffer_add_char(&uri, *file);
+        else
+            buffer_format(&uri, "%%%02X", (uint8_t)*file);
+    }
+    json_put_string(out, "uri", buffer_string(&uri));
+    buffer_clear(&uri);
+}
+
+static void put_location(struct buffer *out, const struct problem *problem)
+{
+    json_open(out, "locations", '[');
+    json_open(out, NULL, '{');
+    json_open(out, "physicalLocation", '{');
+    json_open(out, "artifactLocation", '{');
+    put_uri(out, problem->file);
+    buffer_add_char(out, '}');
+    if (problem->position.line) {
+        json_open(out, "region", '{');
+        json_put_integer(out, "startLine", problem->position.line);
+        json_put_integer(out, "startColumn", problem->position.column);
+        buffer_add_char(out, '}');
+    }
+    buffer_add_string(out, "}}]");
+}
+
+static void put_result(struct buffer *out, const struct finding *finding)
+{
+    struct buffer message = { 0 };
+    finding_write_message(&message, finding);
+    json_open(out, NULL, '{');
+    json_put_string(out, "ruleId", problem_kinds[finding->problem->code].name);
+    json_put_string(out, "level", severity_name(finding->problem->severity));
+    put_text(out, "message", buffer_string(&message));
+    if (finding->problem->file)
+        put_location(out, finding->problem);
+    buffer_add_char(out, '}');
+    buffer_clear(&message);
+}
+
+void sarif_write(struct buffer *out, const struct report *report)
+{
+    buffer_add_string(
+        out,
+        "{\"version\":\"2.1.0\",\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\","
+        "\"runs\":[{\"columnKind\":\"unicodeCodePoints\",\"tool\":{\"driver\":{\"name\":\"assetd\","
+        "\"version\":\"" ASSETD_VERSION "\",\"rules\":[");
+    for (size_t i = 0; i < PROBLEM_CODE_COUNT; i++) {
+        json_open(out, NULL, '{');
+        json_put_string(out, "id", problem_kinds[i].name);
+        put_text(out, "shortDescription", problem_kinds[i].summary);
+        buffer_add_char(out, '}');
+    }
+    buffer_add_string(out, "]}},\"results\":[");
+    list_each (finding, &report->findings)
+        put_result(out, finding);
+    buffer_add_string(out, "]}]}\n");
+}

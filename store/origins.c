@@ -1,0 +1,59 @@
+#include "store/origins.h"
+
+#include "codecs/asset/operators.h"
+#include "codecs/json/scan.h"
+
+const struct layer *layer_base(const struct entry *entry, const struct layer *layer)
+{
+    for (const struct layer *below;
+         layer && layer_is_patch(layer) && (below = entry_value_below(entry, layer));)
+        layer = below;
+    return layer;
+}
+
+static const struct layer *top_value(const struct entry *entry)
+{
+    return entry ? entry_value_below(entry, entry->layers + entry->layer_count) : NULL;
+}
+
+static const struct layer *parent_layer(const struct registry *registry, const struct layer *layer)
+{
+    const struct definition *definition = layer->resolved.definition;
+    /* What a kept value was built on has moved on since. */
+    if (layer->state != LAYER_GOOD || !layer->resolved.has_parent)
+        return NULL;
+    if (definition->parent_kind == PARENT_KEY)
+        return top_value(registry_find(registry, definition->parent_id));
+    if (definition->parent_kind != PARENT_CONTAINER)
+        return entry_value_below(registry_find(registry, definition->id), layer);
+    const struct entry *outer = registry_find(registry, definition->container->id);
+    const struct layer *container = entry_pack_layer(outer, layer_pack(layer));
+    return entry_has_patches(outer) && layer_base(outer, top_value(outer)) == container
+               ? top_value(outer)
+               : container;
+}
+
+void origins_list(layer_list *list, const struct registry *registry, const struct layer *layer)
+{
+    for (; layer && layer->resolved.value; layer = parent_layer(registry, layer))
+        list_add(list, layer);
+}
+
+struct text origin_follow(const struct definition *definition, struct text own,
+                          struct path_step step, struct text *name)
+{
+    struct text found = NO_TEXT;
+    *name = NO_TEXT;
+    if (!step.name.data)
+        return json_follow_step(own, step);
+    for (struct json_cursor member = json_enter(own); member.in_object && json_step(&member);) {
+        struct text bare = member.name;
+        if (definition_is_patch(definition))
+            patch_take_operator(&bare);
+        if (text_equal(bare, step.name)) {
+            found = member.value;
+            *name = member.name;
+        }
+    }
+    return found;
+}

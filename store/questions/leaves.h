@@ -1,0 +1,30 @@
+/* Questions go by fields, and a field is a leaf: anything but an object that has members. So an
+ * array is one field, as it is to inheritance. */
+#pragma once
+
+#include "codecs/json/steps.h"
+#include "store/origins.h"
+
+/* `steps` lead to the leaf. Either value may be none. */
+typedef void leaf_visitor(void *context, const path_steps *steps, struct text before,
+                          struct text after);
+
+/* Visits each leaf that differs between two values, below `steps`. */
+void leaves_compare(path_steps *steps, struct text before, struct text after, leaf_visitor *visit,
+                    void *context);
+
+struct text leaves_follow(struct text value, const path_steps *steps);
+
+void leaves_put_field(struct buffer *json, const path_steps *steps);
+
+/* Where a definition's own text has the leaf, or NULL. `name` is as from origin_follow. */
+const char *leaves_find_own(const struct definition *definition, const path_steps *steps,
+                            struct text *name);
+
+/* The members pack, file, line and column, for a token of a definition, or for its start if NULL.
+ */
+void leaves_put_place(struct buffer *json, const struct definition *definition, const char *at);
+
+/* Reads "Store:Key". The entry may be NULL. */
+bool find_asked(const struct registry *registry, struct text address, const struct entry **entry,
+                struct error *error);

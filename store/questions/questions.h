@@ -1,0 +1,25 @@
+/* What modders ask of a registry. Each answer is one JSON value, the same on the socket and on the
+ * command line. Each returns false, with an error, if the question makes no sense. */
+#pragma once
+
+#include "store/change_set.h"
+
+typedef bool question(const struct registry *registry, const struct text *arguments, size_t count,
+                      struct buffer *json, struct error *error);
+
+/* Address, and perhaps a path: who set each field, and what that replaced. */
+question ask_explain;
+/* The edits of one pack that another discards. */
+question ask_conflicts;
+/* Address: what it inherits from, contains and refers to, and the reverse. The reverse also takes a
+ * key that is missing, and a file as Common/path. */
+question ask_uses, ask_used_by;
+/* Where loads_after and the fields of the stores disagree. */
+question ask_audit;
+
+/* What a change set would do, down to fields, with the problems and conflicts that it brings. */
+void write_diff(struct buffer *json, const struct change_set *changes);
+
+/* Those among some entries, as an array. */
+void put_conflicts(struct buffer *json, const char *name, const struct registry *registry,
+                   const entry_list *entries);

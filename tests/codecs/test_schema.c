@@ -1,0 +1,147 @@
+#include "codecs/json/decode.h"
+#include "codecs/json/scan.h"
+#include "codecs/schema/schema.h"
+#include "config/config.h"
+#include "tests/support/check.h"
+
+#include <errno.h>
+#include <glob.h>
+
+#define SUITE "../shared/data/json-schema-suite/"
+
+static int load_sibling(void *context, const char *path, struct buffer *out)
+{
+    (void)context;
+    if (strcmp(path, "/game/common.json") != 0)
+        return ENOENT;
+    buffer_add_string(out, "{\"$defs\": {\"small\": {\"maximum\": 9}}}");
+    return 0;
+}
+
+static struct schema *compile(struct text json, struct error *error)
+{
+    return schema_compile(
+        &(struct schema_source){ "block.json", "/game/block.json", json, load_sibling, NULL },
+        error);
+}
+
+static void assert_verdict(const char *schema_json, const char *value, const char *expected)
+{
+    struct error error = { 0 };
+    struct buffer verdict = { 0 };
+    violation_list violations = { 0 };
+    struct schema *schema = compile(text_of(schema_json), &error);
+    if (schema)
+        schema_validate(schema, text_of(value), &violations);
+    else
+        buffer_add_string(&verdict, error.message);
+    list_each (violation, &violations)
+        buffer_format(&verdict, "@%td %s; ", violation->at - value, violation->message);
+    assert_contains(buffer_string(&verdict), expected);
+    buffer_clear(&verdict);
+    violations_clear(&violations);
+    shared_unref(schema);
+    error_clear(&error);
+}
+
+TEST(each_violation_points_at_its_token)
+{
+    const char *schema = "{\"properties\": {\"Hard\": {\"type\": \"number\"}, \"Kind\": {\"enum\": "
+                         "[\"Rock\", \"Wood\"]}}, \"additionalProperties\": false}";
+    assert_verdict(schema, "{\"Hard\":\"3\"}", "@8 must be a number");
+    assert_verdict(schema, "{\"Hard\":\"3\",\"Kind\":\"Rokc\"}", "did you mean \"Rock\"?");
+    assert_verdict(schema, "{\"Hrad\":3}", "did you mean \"Hard\"?");
+}
+
+TEST(a_reference_may_name_a_file_but_never_a_host)
+{
+    assert_verdict("{\"$ref\": \"common.json#/$defs/small\"}", "10", "@0 must be at most 9");
+    assert_verdict("{\"$ref\": \"gone.json\"}", "1", "gone.json");
+    assert_verdict("{\"$ref\": \"https://example.org/a\"}", "1", "fetched");
+}
+
+TEST(a_faulty_schema_is_refused_with_its_place)
+{
+    assert_verdict("{\n  \"type\": \"nubmer\"}", "1", "block.json:2:11");
+    assert_verdict("{\"pattern\": \"(\"}", "1", "block.json:1:13");
+    assert_verdict("{\"minimum\": \"1\"}", "1", "block.json:1:13");
+}
+
+TEST(a_schema_that_never_ends_hits_a_limit)
+{
+    assert_verdict("{\"$ref\": \"#\"}", "1", "takes too long");
+    assert_verdict("{\"pattern\": \"^(a+)+$\"}",
+                   "\"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!\"",
+                   "takes too long");
+}
+
+static size_t run_group(const char *file, struct text group)
+{
+    struct error error = { 0 };
+    struct text title = json_member(group, TEXT("description"));
+    struct schema *schema = compile(json_member(group, TEXT("schema")), &error);
+    if (!schema)
+        fail_msg("%s, %.*s: %s", file, TEXT_SHOWN(title), error.message);
+    size_t count = 0;
+    for (struct json_cursor test = json_enter(json_member(group, TEXT("tests"))); json_step(&test);
+         count++) {
+        violation_list violations = { 0 };
+        schema_validate(schema, json_member(test.value, TEXT("data")), &violations);
+        if (!violations.count != json_text_is(json_member(test.value, TEXT("valid")), 't'))
+            fail_msg("%s, %.*s: %.*s", file, TEXT_SHOWN(title), TEXT_SHOWN(test.value));
+        violations_clear(&violations);
+    }
+    shared_unref(schema);
+    return count;
+}
+
+static size_t run_file(const char *path, struct text needs_remote)
+{
+    struct buffer bytes = { 0 };
+    struct json_document document = { 0 };
+    problem_list problems = { 0 };
+    assert_int_equal(config_read_file(path, &bytes), 0);
+    assert_true(json_decode(buffer_text(&bytes),
+                            (struct json_dialect){ .max_depth = 128, .accepts_any_value = true },
+                            (struct place){ 0 }, &document, &problems));
+    size_t count = 0;
+    size_t number = 0;
+    for (struct json_cursor group = json_enter(blob_text(document.json)); json_step(&group);) {
+        char *row = xformat("\n%s\t%zu\t", path + strlen(SUITE), number++);
+        if (!text_contains(needs_remote, text_of(row)))
+            count += run_group(path, group.value);
+        free(row);
+    }
+    shared_list_clear(&problems);
+    json_document_clear(&document);
+    buffer_clear(&bytes);
+    return count;
+}
+
+TEST(the_official_suite_passes)
+{
+    struct buffer needs_remote = { 0 };
+    if (config_read_file(SUITE "NEEDS_REMOTE.tsv", &needs_remote))
+        skip();
+    glob_t files;
+    size_t count = 0;
+    assert_int_equal(glob(SUITE "*.json", 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        count += run_file(files.gl_pathv[i], buffer_text(&needs_remote));
+    print_message("%zu cases of the suite passed\n", count);
+    assert_true(count > 1000);
+    globfree(&files);
+    buffer_clear(&needs_remote);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_violation_points_at_its_token),
+        cmocka_unit_test(a_reference_may_name_a_file_but_never_a_host),
+        cmocka_unit_test(a_faulty_schema_is_refused_with_its_place),
+        cmocka_unit_test(a_schema_that_never_ends_hits_a_limit),
+        cmocka_unit_test(the_official_suite_passes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
