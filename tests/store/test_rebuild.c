@@ -1,5 +1,6 @@
 /* A build redoes only what it thinks has changed. These hold it against a cold build, on a handful
  * of keys that inherit from, contain and refer to each other in every way. */
+#include "store/origins.h"
 #include "store/report.h"
 #include "tests/support/world.h"
 
@@ -46,7 +47,7 @@ static void write_body(struct buffer *json, uint64_t *seed, const char *store, i
     buffer_add_char(json, '}');
 }
 
-static void edit_at_random(struct world *world, uint64_t *seed, bool may_patch)
+static void edit_at_random(struct world *world, uint64_t *seed)
 {
     if (!random_below(seed, 25)) {
         char **first = &world->packs.items[random_below(seed, 2)];
@@ -57,7 +58,7 @@ static void edit_at_random(struct world *world, uint64_t *seed, bool may_patch)
     }
     const char *store = PICK(seed, "Block", "Block", "Item", "Item", "Step", "Sound");
     const char *key = PICK(seed, "A", "B", "C", "D", "sub/a", "A", "B", "A.patch", "B.put");
-    char *address = xformat("%s:%s", store, may_patch || !strchr(key, '.') ? key : "C");
+    char *address = xformat("%s:%s", store, key);
     struct buffer json = { 0 };
     write_body(&json, seed, store, 0);
     size_t fate = random_below(seed, 10);
@@ -114,6 +115,34 @@ static void assert_equal_to_cold(struct world *world)
     shared_unref(cold);
 }
 
+static bool has_value_from(const struct entry *entry, const struct definition *definition)
+{
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
+        if (entry->layers[i].definition == definition && entry->layers[i].resolved.value)
+            return true;
+    return false;
+}
+
+/* A kept value can fail or divert a patch, or win over a duplicate in its pack. What then shows
+ * from below is current, and so has no flag. */
+static bool builds_on_uncovered_layer(const struct registry *live, const struct registry *cold,
+                                      const struct entry *entry)
+{
+    layer_list origins = { 0 };
+    bool is_uncovered = false;
+    origins_list(&origins, live, entry->served);
+    list_each (origin, &origins) {
+        const struct asset_id *id = (*origin)->definition->id;
+        const struct entry *kept = registry_find(live, id);
+        for (const struct layer *above = *origin + 1; above < kept->layers + kept->layer_count;
+             above++)
+            is_uncovered |= (above->resolved.value != NULL) !=
+                            has_value_from(registry_find(cold, id), above->definition);
+    }
+    list_clear(&origins);
+    return is_uncovered;
+}
+
 static void assert_unflagged_equal_to_cold(struct world *world)
 {
     struct registry *cold = world_build_cold(world);
@@ -121,7 +150,8 @@ static void assert_unflagged_equal_to_cold(struct world *world)
     registry_list(world->registry, &entries);
     list_each (entry, &entries) {
         const struct entry *fresh = registry_find(cold, (*entry)->id);
-        if (!(*entry)->served->resolved.is_stale)
+        if (!(*entry)->served->resolved.is_stale &&
+            !builds_on_uncovered_layer(world->registry, cold, *entry))
             assert_string_equal((*entry)->value.data,
                                 fresh && fresh->served ? fresh->value.data : "nil");
     }
@@ -129,13 +159,12 @@ static void assert_unflagged_equal_to_cold(struct world *world)
     shared_unref(cold);
 }
 
-static void run_edits(const char *settings, uint64_t seed, bool may_patch,
-                      void (*verify)(struct world *world))
+static void run_edits(const char *settings, uint64_t seed, void (*verify)(struct world *world))
 {
     struct world *world = world_new(settings);
     for (int round = 0; round < 1500; round++) {
         for (size_t edits = 1 + random_below(&seed, 3); edits--;)
-            edit_at_random(world, &seed, may_patch);
+            edit_at_random(world, &seed);
         world_commit(world);
         verify(world);
     }
@@ -155,18 +184,17 @@ static void run_edits(const char *settings, uint64_t seed, bool may_patch,
 
 TEST(after_any_edits_a_dropping_registry_equals_a_cold_one)
 {
-    run_edits("on_error: drop", 1, true, assert_equal_to_cold);
+    run_edits("on_error: drop", 1, assert_equal_to_cold);
 }
 
 TEST(and_so_does_a_partial_one)
 {
-    run_edits("on_error: drop\npartial: true", 2, true, assert_equal_to_cold);
+    run_edits("on_error: drop\npartial: true", 2, assert_equal_to_cold);
 }
 
-/* Without patches: one that fails only on a kept value shows as a problem, not as a flag. */
 TEST(a_keeping_registry_differs_only_where_it_says_stale)
 {
-    run_edits("on_error: keep", 3, false, assert_unflagged_equal_to_cold);
+    run_edits("on_error: keep", 3, assert_unflagged_equal_to_cold);
 }
 
 int main(void)
