@@ -11,7 +11,7 @@
 
 static inline bool json_text_is(struct text value, char first)
 {
-    return !text_is_empty(value) && value.data[0] == first;
+    return value.data && value.length && value.data[0] == first;
 }
 
 static inline bool is_json_object(struct text value)

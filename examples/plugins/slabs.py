@@ -25,7 +25,7 @@ def slabs_of(key: str, block: Asset) -> dict[str, Asset]:
     return {f"Block:{key}_Slab": {"Parent": key, "Shape": "Slab", "Hardness": block.get("Hardness", 1) / 2}}
 
 
-def generate(assets: redis.Redis) -> None:
+def generate(assets: "redis.Redis[bytes]") -> None:
     assets.execute_command("GENERATE.REGISTER", "Block", PACK)
     while batch_text := assets.execute_command("GENERATE.NEXT", PACK):
         batch = json.loads(batch_text)

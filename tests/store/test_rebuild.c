@@ -134,6 +134,9 @@ static bool builds_on_uncovered_layer(const struct registry *live, const struct 
     list_each (origin, &origins) {
         const struct asset_id *id = (*origin)->definition->id;
         const struct entry *kept = registry_find(live, id);
+        const struct definition *container = (*origin)->definition->container;
+        const struct entry *outer = container ? registry_find(live, container->id) : NULL;
+        is_uncovered |= outer && !has_value_from(registry_find(cold, container->id), container);
         for (const struct layer *above = *origin + 1; above < kept->layers + kept->layer_count;
              above++)
             is_uncovered |= (above->resolved.value != NULL) !=
