@@ -22,6 +22,10 @@ subdir('packs')
 subdir('store')
 subdir('server')
 
-assetd = executable('assetd', 'server/main.c', dependencies: server, install: true)
+main = ['server/main.c']
+if get_option('b_sanitize') == 'thread'
+  main += 'tests/support/visible_close.c'
+endif
+assetd = executable('assetd', main, dependencies: server, install: true)
 
 subdir('tests')
