@@ -1,3 +1,6 @@
+executable('read_files', 'bench/read_files.c')
+executable('probe_latency', 'bench/probe_latency.c', dependencies: codecs)
+
 cmocka = dependency('cmocka', required: false)
 if not cmocka.found()
   subdir_done()

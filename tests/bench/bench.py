@@ -1,0 +1,206 @@
+"""Runs assetd and Redis in turn on generated worlds, and prints the figures as Markdown."""
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from measures import Commits, edit_block, idle_share, in_turns, latency_during, rate, save_ms, seconds_to_read
+from servers import Assetd, Redis
+from world import COMMON_TAG, World
+
+ANY_BLOCK = "Block:Block___rand_int__"
+PARTS = ["start", "lookups", "reloads", "zip", "scale"]
+
+
+def heading(title, *columns):
+    print(f"\n## {title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+
+
+def row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+class Bench:
+    def __init__(self, options, folder):
+        self.build = options.build.resolve()
+        self.rounds = options.rounds
+        self.folder = folder
+        # Requests and pauses shrink with the world, so that a small one makes a quick trial.
+        self.effort = min(options.files / 100_000, 1)
+        self.world = self.generate("world", options.files)
+
+    def generate(self, name, files, seed=1):
+        print(f"Writing {files:,} files", file=sys.stderr)
+        world = World(self.folder / name, files, seed)
+        world.bytes = world.write()
+        return world
+
+    def serve(self, world):
+        assetd = Assetd(self.build / "assetd", world.folder)
+        status = assetd.status()
+        if status["errors"] or status["warnings"] or status["watch"] != "inotify":
+            with assetd:
+                raise RuntimeError(f"the world must load cleanly and be watched by inotify: {status}")
+        world.assets = status["assets"]
+        return assetd
+
+    def seconds_to_start(self, world, has_ledger=True):
+        if not has_ledger:
+            shutil.rmtree(world.folder / ".assetd", ignore_errors=True)
+        with self.serve(world) as assetd:
+            assetd.wait_until_idle()
+            return assetd.seconds_to_answer
+
+    def describe(self):
+        self.seconds_to_start(self.world)
+        model = re.search(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[1] or "unknown"
+        redis = subprocess.run(["redis-server", "--version"], capture_output=True, text=True).stdout
+        print(f"{len(os.sched_getaffinity(0))} cores ({model}), Linux {os.uname().release.split('-')[0]}, "
+              f"Redis {re.search('v=([0-9.]+)', redis)[1]}. {self.world.files:,} files of "
+              f"{self.world.bytes // self.world.files:,} bytes on average give {self.world.assets:,} assets.")
+
+    def start(self):
+        world = self.world
+        reading, first, later = in_turns(self.rounds, lambda: seconds_to_read(self.build, world),
+                                         lambda: self.seconds_to_start(world, has_ledger=False),
+                                         lambda: self.seconds_to_start(world))
+        heading("Start to first answer", "Measure", "assetd", "One thread that only reads", "Ratio")
+        for name, seconds in ("With its ledger", later), ("The first ever, which writes the ledger", first):
+            row(name, f"{seconds:.2f} s", f"{reading:.2f} s", f"{seconds / reading:.2f}")
+
+    def compare_rates(self, name, assetd, redis, words, requests, redis_words=None, **shape):
+        shape = {"keys": self.world.counts["Block"], "requests": max(int(requests * self.effort), 100), **shape}
+        ours, theirs = in_turns(self.rounds, lambda: rate(assetd, words, **shape),
+                                lambda: rate(redis, redis_words or words, **shape))
+        row(name, f"{ours.cpu_us:.2f} µs", f"{theirs.cpu_us:.2f} µs", f"{theirs.cpu_us / ours.cpu_us:.2f}",
+            f"{ours.per_second:,.0f}", f"{theirs.per_second:,.0f}", f"{ours.per_second / theirs.per_second:.2f}")
+
+    def lookups(self):
+        with self.serve(self.world) as assetd, Redis(self.folder) as redis:
+            assetd.wait_until_idle()
+            resident, peak = assetd.memory(), assetd.memory("VmHWM")
+            redis.copy_values(assetd)
+            heading("Resident memory", "Measure", "assetd", "Redis", "Ratio")
+            for name, size in ("Loaded", resident), ("At the peak of the start", peak):
+                row(name, f"{size / 1e6:.0f} MB", f"{redis.memory() / 1e6:.0f} MB", f"{size / redis.memory():.2f}")
+
+            common, rare = f"Block@{COMMON_TAG}", "Block@Family0"
+            redis.copy_sets(assetd, [common, rare])
+            get = ["GET", ANY_BLOCK]
+            heading("Lookups", "Measure", "assetd CPU", "Redis CPU", "Times Redis", "assetd a second",
+                    "Redis a second", "Times Redis")
+            self.compare_rates("`GET`, pipelined", assetd, redis, get, 2_000_000)
+            self.compare_rates("`GET`, 1 client, unpipelined", assetd, redis, get, 60_000, clients=1, pipeline=1)
+            self.compare_rates("`GET`, 50 clients, unpipelined", assetd, redis, get, 300_000, pipeline=1)
+            self.compare_rates("`GET` by index", assetd, redis, ["GET", "Block#__rand_int__"], 1_000_000, get)
+            self.compare_rates("`JSON.GET $.Light.Radius`", assetd, redis,
+                               ["JSON.GET", ANY_BLOCK, "$.Light.Radius"], 1_000_000, get)
+            self.compare_rates("`SISMEMBER`", assetd, redis, ["SISMEMBER", common, "Block___rand_int__"], 1_000_000)
+            for address, requests in (rare, 30_000), (common, 300):
+                self.compare_rates(f"`SMEMBERS` of {assetd.client.scard(address):,} keys", assetd, redis,
+                                   ["SMEMBERS", address], requests, pipeline=1, clients=4)
+
+    def saves(self, assetd):
+        small = self.generate("small", self.world.files // 10)
+        with self.serve(small) as lesser:
+            commits = Commits(assetd), Commits(lesser)
+            large_ms, small_ms = in_turns(20 * self.rounds, lambda: save_ms(assetd, self.world, commits[0]),
+                                          lambda: save_ms(lesser, small, commits[1]))
+        heading("Save to new value served", "Measure", f"{self.world.files:,} files", f"{small.files:,} files",
+                "Ratio")
+        row("Median", f"{large_ms:.1f} ms", f"{small_ms:.1f} ms", f"{large_ms / small_ms:.2f}")
+
+    def stalls(self, assetd):
+        world = self.world
+        commits = Commits(assetd)
+        other = self.generate("other", world.files, seed=2)
+
+        def edit_parent():
+            edit_block(world, 0)
+            commits.wait()
+
+        def swap_base():
+            for old, new in (world, "aside"), (other, world.folder / "base"):
+                os.rename(old.folder / "base", self.folder / new)
+            os.rename(self.folder / "aside", other.folder / "base")
+            commits.wait()
+
+        heading("Lookups during a reload", "While", "Reload", "p99", "Above idle", "Longest stall")
+        idle = None
+        for name, action, repeats in (("Idle", lambda: time.sleep(self.effort), self.rounds),
+                                      (f"A parent of {world.heirs:,} is edited", edit_parent, 4 * self.rounds),
+                                      ("Every file of the base pack is replaced", swap_base, self.rounds + 1)):
+            assetd.wait_until_idle()
+            latency = latency_during(self.build, assetd, world, lambda: [action() for _ in range(repeats)])
+            reload = f"{assetd.status()['last_reload_ms']:,.0f} ms" if idle else ""
+            row(name, reload, f"{latency.p99_ms:.2f} ms", f"{latency.p99_ms - idle.p99_ms:.2f} ms" if idle else "",
+                f"{latency.longest_ms:.1f} ms")
+            idle = idle or latency
+
+    def reloads(self):
+        with self.serve(self.world) as assetd, Redis(self.folder) as redis:
+            seconds = 20 * self.effort
+            heading("Idle", "Measure", "assetd", "Redis")
+            row(f"CPU over {seconds:g} s", *(f"{idle_share(server, seconds):.3%}" for server in (assetd, redis)))
+            self.saves(assetd)
+            self.stalls(assetd)
+
+    def cost(self, world):
+        with self.serve(world) as assetd:
+            assetd.wait_until_idle()
+            return assetd.seconds_to_answer, assetd.memory()
+
+    def compare_costs(self, measure, base_measure, scale=1):
+        ours, base = (sorted(runs)[len(runs) // 2]
+                      for runs in zip(*((measure(), base_measure()) for _ in range(self.rounds))))
+        row("Start to first answer", f"{ours[0]:.2f} s", f"{base[0]:.2f} s", f"{ours[0] / base[0] / scale:.2f}")
+        row("Resident memory", f"{ours[1] / 1e6:,.0f} MB", f"{base[1] / 1e6:,.0f} MB",
+            f"{ours[1] / base[1] / scale:.2f}")
+
+    def zip(self):
+        def cost_with(base):
+            self.world.configure(base)
+            return self.cost(self.world)
+
+        self.world.zip_base()
+        heading("A zipped base pack", "Measure", "Zipped", "As a folder", "Ratio")
+        self.compare_costs(lambda: cost_with("base.zip"), lambda: cost_with("base"))
+
+    def scale(self):
+        large = self.generate("large", self.world.files * 10)
+        self.seconds_to_start(large)
+        heading("Ten times the size", "Measure", f"{large.assets:,} assets", f"{self.world.assets:,} assets",
+                "Ratio for each asset")
+        self.compare_costs(lambda: self.cost(large), lambda: self.cost(self.world), large.assets / self.world.assets)
+        with self.serve(large) as larger, self.serve(self.world) as smaller:
+            larger.wait_until_idle()
+            ours, base = in_turns(self.rounds, *(
+                lambda server=server, world=world: rate(server, ["GET", ANY_BLOCK], world.counts["Block"],
+                                                        int(2_000_000 * self.effort)).cpu_us
+                for server, world in ((larger, large), (smaller, self.world))))
+            row("CPU for a pipelined `GET`", f"{ours:.2f} µs", f"{base:.2f} µs", f"{ours / base:.2f}")
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all unless given")
+    parser.add_argument("--files", type=int, default=100_000, help="the size of the world, at least 1000")
+    parser.add_argument("--rounds", type=int, default=5, help="each figure is the median of this many")
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
+    options = parser.parse_args()
+    if set(options.parts) - set(PARTS) or options.files < 1000 or options.rounds < 1:
+        parser.error(f"parts are {', '.join(PARTS)}; --files is at least 1000, and --rounds at least 1")
+    with tempfile.TemporaryDirectory(prefix="assetd-bench") as folder:
+        bench = Bench(options, Path(folder))
+        bench.describe()
+        for part in options.parts or PARTS:
+            getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()

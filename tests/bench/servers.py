@@ -1,0 +1,80 @@
+"""The two servers as child processes on private sockets, and what the kernel says that they use."""
+import ctypes
+import json
+import re
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+import redis
+
+
+class Server:
+    def __init__(self, command, folder, socket, ready):
+        """`seconds_to_answer` runs from before the process exists until it has answered a GET."""
+        self.socket = str(folder / socket)
+        self.client = redis.Redis(unix_socket_path=self.socket, socket_timeout=600)
+        started = time.perf_counter()
+        self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                        text=True)
+        log = ""
+        while not re.search(ready, log):
+            line = self.process.stdout.readline()
+            if not line:
+                raise RuntimeError(f"{command[0]} ended:\n{log}")
+            log += line
+        self.client.get("Block:Unknown")
+        self.seconds_to_answer = time.perf_counter() - started
+        self.drain = threading.Thread(target=self.process.stdout.read)
+        self.drain.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.client.close()
+        self.process.kill()
+        self.process.wait()
+        self.drain.join()
+
+    def cpu_seconds(self):
+        """Of all its threads, in the kernel too, and finer than the ticks of /proc."""
+        clock = ctypes.c_int()
+        ctypes.CDLL(None).clock_getcpuclockid(self.process.pid, ctypes.byref(clock))
+        return time.clock_gettime(clock.value)
+
+    def wait_until_idle(self):
+        before = -1
+        while (now := self.cpu_seconds()) - before > 0.005:
+            before = now
+            time.sleep(0.25)
+
+    def memory(self, field="VmRSS"):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(rf"{field}:\s*(\d+) kB", status)[1]) * 1024
+
+
+class Assetd(Server):
+    def __init__(self, program, folder):
+        super().__init__([program, "serve"], folder, "assetd.sock", "ready: listening")
+
+    def status(self):
+        return json.loads(self.client.execute_command("STATUS"))
+
+
+class Redis(Server):
+    def __init__(self, folder):
+        super().__init__(["redis-server", "--port", "0", "--unixsocket", "redis.sock", "--save", ""], folder,
+                         "redis.sock", "(?i)ready to accept connections")
+
+    def copy_values(self, assetd):
+        addresses = assetd.client.keys("*")
+        for start in range(0, len(addresses), 500):
+            some = addresses[start:start + 500]
+            self.client.mset(dict(zip(some, assetd.client.mget(some))))
+
+    def copy_sets(self, assetd, addresses):
+        for address in addresses:
+            if members := assetd.client.smembers(address):
+                self.client.sadd(address, *members)
