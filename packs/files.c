@@ -152,16 +152,20 @@ bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budg
     }
 }
 
+char *path_outer_folder(const char *path)
+{
+    return xformat("%.*s.", (int)(text_last_step(text_of(path)).data - path), path);
+}
+
 bool path_comes_back(const char *path, size_t grace_ms, size_t *budget_ms)
 {
     if (access(path, F_OK) == 0)
         return true;
-    struct text name = text_last_step(text_of(path));
-    char *outer = xformat("%.*s.", (int)(strlen(path) - name.length), path);
+    const char *name = text_last_step(text_of(path)).data;
+    char *outer = path_outer_folder(path);
     int folder = open(outer, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     free(outer);
-    bool is_back = folder >= 0 &&
-                   file_comes_back(folder, path + strlen(path) - name.length, grace_ms, budget_ms);
+    bool is_back = folder >= 0 && file_comes_back(folder, name, grace_ms, budget_ms);
     if (folder >= 0)
         close(folder);
     return is_back;

@@ -45,6 +45,9 @@ int file_read(int folder, const char *name, size_t max_bytes, struct buffer *out
 bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budget_ms);
 bool path_comes_back(const char *path, size_t grace_ms, size_t *budget_ms);
 
+/* The folder that holds the last step, as "a/b/." or ".", for the caller to free. */
+char *path_outer_folder(const char *path);
+
 bool paths_are_one_file(const char *a, const char *b);
 
 /* As mkdir -p does. */

@@ -87,7 +87,7 @@ static void read_relations(struct reader *reader, const char *name, enum relatio
         return;
     }
     for (struct json_cursor entry = json_enter(value); json_step(&entry);) {
-        struct text quoted = { entry.name.data - 1, entry.name.length + 2 };
+        struct text quoted = json_quoted_name(entry.name);
         struct relation relation = { .kind = kind, .pack = json_string_copy(quoted) };
         relation.position = json_locate(&reader->document, &reader->mark, quoted.data);
         relation.range = read_range(reader, entry.value, name);

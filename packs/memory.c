@@ -123,11 +123,7 @@ static const struct source *decode(const struct memory_pack *pack, const struct 
         return NULL;
     char *shown = xformat("memory:%s/%s/%s", pack->name->data, type->name, file->key);
     struct source_origin origin = { pack->rules, type, pack->name, shown, text_of(file->key) };
-    struct source *source =
-        file->json->length <= pack->rules->limits.file_bytes
-            ? source_decode(&origin, blob_text(file->json))
-            : source_new_broken(
-                  &origin, file_too_large((struct place){ pack->name->data, shown }, pack->rules));
+    struct source *source = decode_within_limit(&origin, blob_text(file->json));
     free(shown);
     return source;
 }

@@ -131,6 +131,14 @@ struct problem *file_too_large(struct place place, const struct ruleset *rules)
                        rules->limits.file_bytes);
 }
 
+struct source *decode_within_limit(const struct source_origin *origin, struct text bytes)
+{
+    if (bytes.length <= origin->rules->limits.file_bytes)
+        return source_decode(origin, bytes);
+    struct place place = { .pack = origin->pack->data, .file = origin->file };
+    return source_new_broken(origin, file_too_large(place, origin->rules));
+}
+
 struct read_job {
     const struct scanner *scanner;
     const struct pack *pack;

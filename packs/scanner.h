@@ -51,3 +51,6 @@ void scanner_read(struct scanner *scanner, const struct pack *pack, int root);
 bool scanner_comes_back(struct scanner *scanner, int folder, const char *name);
 
 struct problem *file_too_large(struct place place, const struct ruleset *rules);
+
+/* For bytes that come from a plugin, and so were not bounded as they were read. */
+struct source *decode_within_limit(const struct source_origin *origin, struct text bytes);

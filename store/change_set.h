@@ -14,6 +14,16 @@ struct change {
     bool is_removed;
 };
 
+static inline bool change_was_served(const struct change *change)
+{
+    return change->before && change->before->served;
+}
+
+static inline bool change_is_removal(const struct change *change)
+{
+    return change->is_removed;
+}
+
 struct change_set {
     struct shared shared;
     const struct registry *before;

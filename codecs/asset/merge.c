@@ -95,7 +95,7 @@ static void write_member(struct merge *merge, const struct site *object, struct 
     struct trail trail = { object->trail, name, 0 };
     const struct field_rule *key_rule = field_match_key_role(object->match);
     if (key_rule)
-        mention(merge, key_rule, (struct text){ name.data - 1, name.length + 2 }, &trail);
+        mention(merge, key_rule, json_quoted_name(name), &trail);
     struct field_match match = field_match_member(object->match, name);
     write_value(merge, (struct site){ match, own, inherited, &trail });
     field_match_drop(match);

@@ -125,8 +125,7 @@ static void write_members(struct patcher *patcher, struct buffer *out, const str
             continue;
         const struct field_rule *key_rule = field_match_key_role(object->match);
         if (key_rule && !is_json_null(given.value))
-            merge_note(patcher->merge,
-                       (struct mention){ key_rule, { name.data - 1, name.length + 2 } },
+            merge_note(patcher->merge, (struct mention){ key_rule, json_quoted_name(name) },
                        member.trail);
         member.match = field_match_member(object->match, name);
         patch_piece(patcher, piece, member, operation);

@@ -41,9 +41,7 @@ static bool clause_holds(struct text clause, const struct pack_order *packs)
 
 struct text patch_unmet_clause(struct text body, const struct pack_order *packs)
 {
-    struct text needs = json_member(body, TEXT("$Requires"));
-    struct json_cursor clause =
-        is_json_array(needs) ? json_enter(needs) : (struct json_cursor){ .rest = needs };
+    struct json_cursor clause = json_enter_one_or_many(json_member(body, TEXT("$Requires")));
     while (json_step(&clause))
         if (!clause_holds(clause.value, packs))
             return clause.value;

@@ -169,6 +169,11 @@ void *table_adopt(struct table *table, void *item)
     return item;
 }
 
+void table_add_key(struct table *table, struct text key)
+{
+    table_adopt(table, item_new(sizeof(struct item), key, NULL));
+}
+
 void table_put(struct table *table, const void *item)
 {
     table_adopt(table, shared_ref(item));

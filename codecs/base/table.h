@@ -42,6 +42,8 @@ void *table_find_like(const struct table *table, const struct item *other);
 void table_put(struct table *table, const void *item);
 /* The same, but takes over the caller's reference. Returns the item, borrowed. */
 void *table_adopt(struct table *table, void *item);
+/* For a table that is only a set of keys. */
+void table_add_key(struct table *table, struct text key);
 void table_remove(struct table *table, const struct item *other);
 
 /* The item with the key of `other`, safe to change: if anything else can see it, it is first

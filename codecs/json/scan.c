@@ -67,6 +67,11 @@ struct json_cursor json_enter(struct text container)
                                  .in_object = is_json_object(container) };
 }
 
+struct json_cursor json_enter_one_or_many(struct text value)
+{
+    return is_json_array(value) ? json_enter(value) : (struct json_cursor){ .rest = value };
+}
+
 bool json_step(struct json_cursor *cursor)
 {
     if (!cursor->rest.length)

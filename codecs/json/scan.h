@@ -47,6 +47,8 @@ struct json_cursor {
 
 /* Any other value, or none, has nothing to step through. */
 struct json_cursor json_enter(struct text container);
+/* The elements of an array, or else the value itself. */
+struct json_cursor json_enter_one_or_many(struct text value);
 bool json_step(struct json_cursor *cursor);
 
 /* None if `object` is no object or lacks the member. */
@@ -59,6 +61,12 @@ const char *json_token_end(const char *at, const char *end);
 static inline struct text json_unquote(struct text string)
 {
     return (struct text){ string.data + 1, string.length - 2 };
+}
+
+/* A member's name as it stands in its object, with its quotes. */
+static inline struct text json_quoted_name(struct text name)
+{
+    return (struct text){ name.data - 1, name.length + 2 };
 }
 
 void json_unescape(struct buffer *out, struct text escaped);

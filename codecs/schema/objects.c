@@ -2,11 +2,6 @@
 #include "codecs/json/scan.h"
 #include "codecs/schema/visit.h"
 
-static struct text quoted(struct text name)
-{
-    return (struct text){ name.data - 1, name.length + 2 };
-}
-
 static bool has_member(const struct visit *visit, struct text name)
 {
     list_each (member, &visit->parts)
@@ -26,7 +21,7 @@ static bool check_present(const struct visit *visit, struct text names, struct t
         size_t known = violations ? violations->count : 0;
         is_valid = violate(visit, visit->value.data, "needs the member %.*s%s%.*s",
                            TEXT_SHOWN(name.value), because.data ? ", since it has " : "",
-                           TEXT_SHOWN(because.data ? quoted(because) : TEXT("")));
+                           TEXT_SHOWN(because.data ? json_quoted_name(because) : TEXT("")));
         if (violations && violations->count > known)
             violations->items[known].is_absence = true;
     }
@@ -70,7 +65,7 @@ static bool refuse_member(const struct visit *visit, const struct keyword *keywo
                      keyword->kind == KEYWORD_UNEVALUATED_PROPERTIES ? 3 : 0);
     if (!text_equal(text_of(nearest.best), name))
         suggestion_append(&nearest, &hint);
-    violate(visit, quoted(name).data, "is not a known field%s", buffer_string(&hint));
+    violate(visit, json_quoted_name(name).data, "is not a known field%s", buffer_string(&hint));
     buffer_clear(&hint);
     string_list_clear(&names);
     return false;
@@ -81,7 +76,7 @@ static bool check_member(const struct visit *visit, const struct keyword *keywor
 {
     bool is_valid = true;
     if (keyword->kind == KEYWORD_PROPERTY_NAMES)
-        return visit_part(visit, keyword->branches.items[0].node, quoted(member->name));
+        return visit_part(visit, keyword->branches.items[0].node, json_quoted_name(member->name));
     /* Kinds are checked in order, so these two see what the others have taken. */
     if (keyword->kind == KEYWORD_ADDITIONAL_PROPERTIES ||
         keyword->kind == KEYWORD_UNEVALUATED_PROPERTIES) {

@@ -17,8 +17,7 @@ static struct text shown(struct text value)
 
 static bool check_type(const struct visit *visit, struct text types)
 {
-    struct json_cursor type =
-        is_json_array(types) ? json_enter(types) : (struct json_cursor){ .rest = types };
+    struct json_cursor type = json_enter_one_or_many(types);
     struct json_cursor again = type;
     while (json_step(&type))
         if (type_admits(type.value, visit->value))

@@ -36,10 +36,10 @@ char *uri_resolve(const char *base, struct text reference)
     return resolved;
 }
 
-char *uri_from_path(const char *absolute_path)
+char *uri_from_path(const char *path)
 {
-    char *uri = xcalloc(sizeof "file://" + 3 * strlen(absolute_path), 1);
-    uriUnixFilenameToUriStringA(absolute_path, uri);
+    char *uri = xcalloc(sizeof "file://" + 3 * strlen(path), 1);
+    uriUnixFilenameToUriStringA(path, uri);
     return uri;
 }
 

@@ -11,14 +11,9 @@
 
 static bool has_failed(const struct invocation *invocation, const struct registry *registry)
 {
-    struct report report = { 0 };
-    bool has_warning = false;
-    if (invocation->strict)
-        report_all(&report, registry, false);
-    list_each (finding, &report.findings)
-        has_warning = has_warning || finding->problem->severity == SEVERITY_WARNING;
-    report_clear(&report);
-    return has_warning || registry->problem_counts[SEVERITY_ERROR];
+    const size_t *counts = registry->problem_counts;
+    return counts[SEVERITY_ERROR] ||
+           (invocation->strict && counts[SEVERITY_WARNING] > check_count_excused(registry));
 }
 
 static bool wants_colour(void)
@@ -98,9 +93,7 @@ static void on_signal(uv_signal_t *handle, int number)
 static enum exit_status keep_checking(const struct invocation *invocation,
                                       const struct config *config)
 {
-    struct vigil vigil = {
-        invocation, { shared_ref(config), runtime_new(NULL), NULL, registry_new(config->rules) }
-    };
+    struct vigil vigil = { invocation, standing_new(config, registry_new(config->rules)) };
     struct config watching = { .watch = config->watch == WATCH_POLL ? WATCH_POLL : WATCH_AUTO,
                                .settle_ms = config->settle_ms,
                                .poll_ms = config->poll_ms };

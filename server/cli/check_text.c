@@ -32,14 +32,28 @@ static int compare_origins(const void *a, const void *b)
     return order ? order : strcmp(left, right);
 }
 
-/* Returns how many there are. */
-static size_t write_excused(struct buffer *out, const struct registry *registry)
+static problem_view list_excused(const struct registry *registry)
 {
     problem_view excused = { 0 };
     add_excused(&excused, &registry->pack_problems);
     table_each (const struct entry, entry, &registry->troubled)
         for (uint32_t i = 0; i < entry->layer_count; i++)
             add_excused(&excused, &entry->layers[i].problems);
+    return excused;
+}
+
+size_t check_count_excused(const struct registry *registry)
+{
+    problem_view excused = list_excused(registry);
+    size_t count = excused.count;
+    list_clear(&excused);
+    return count;
+}
+
+/* Returns how many there are. */
+static size_t write_excused(struct buffer *out, const struct registry *registry)
+{
+    problem_view excused = list_excused(registry);
     list_sort(&excused, compare_origins);
     if (excused.count)
         buffer_add_string(

@@ -13,3 +13,6 @@ struct check_style {
  * of one note. */
 void check_write_text(struct buffer *out, const struct config *config,
                       const struct registry *registry, struct check_style style);
+
+/* How many of the warnings `partial` excuses. */
+size_t check_count_excused(const struct registry *registry);

@@ -36,8 +36,7 @@ enum exit_status run_serve(struct invocation *invocation)
 struct standing cli_load(const struct config *config)
 {
     struct progress progress;
-    struct load load = { .live = { shared_ref(config), runtime_new(NULL), NULL,
-                                   registry_new(config->rules) },
+    struct load load = { .live = standing_new(config, registry_new(config->rules)),
                          .files_read = &progress.files };
     progress_start(&progress);
     load_run(&load);

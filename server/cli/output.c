@@ -39,7 +39,7 @@ enum exit_status output_save(const char *path, struct text content)
 {
     struct error error = { 0 };
     const char *name = text_last_step(text_of(path)).data;
-    char *folder = xformat("%.*s.", (int)(name - path), path);
+    char *folder = path_outer_folder(path);
     bool ok = folders_make(folder, &error) && pack_write_file(folder, name, content, &error);
     enum exit_status status = ok ? EXIT_FINE : output_fail(EXIT_USAGE, "%s", error.message);
     struct buffer line = { 0 };

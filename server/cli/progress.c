@@ -1,7 +1,8 @@
 #include "server/cli/progress.h"
 
+#include "server/deadline.h"
+
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 /* A terminal has one line that is rewritten. A log gets a new one, and so more rarely. */
@@ -11,13 +12,9 @@ enum {
     LOG_MS = 2000,
 };
 
-static bool ends_within(struct progress *progress, long milliseconds)
+static bool ends_within(struct progress *progress, size_t milliseconds)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    long nanoseconds = deadline.tv_nsec + milliseconds % 1000 * 1000000;
-    deadline = (struct timespec){ deadline.tv_sec + milliseconds / 1000 + nanoseconds / 1000000000,
-                                  nanoseconds % 1000000000 };
+    struct timespec deadline = deadline_after(CLOCK_REALTIME, milliseconds);
     return pthread_mutex_timedlock(&progress->running, &deadline) == 0 &&
            pthread_mutex_unlock(&progress->running) == 0;
 }
@@ -27,7 +24,7 @@ static void *show(void *argument)
     struct progress *progress = argument;
     bool is_terminal = isatty(STDERR_FILENO);
     bool has_shown = false;
-    for (long pause = is_terminal ? FIRST_MS : LOG_MS; !ends_within(progress, pause);
+    for (size_t pause = is_terminal ? FIRST_MS : LOG_MS; !ends_within(progress, pause);
          pause = is_terminal ? TERMINAL_MS : LOG_MS) {
         fprintf(stderr, "%sloading: %zu files read%s", is_terminal ? "\r" : "",
                 atomic_load(&progress->files), is_terminal ? "" : "\n");

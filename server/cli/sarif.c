@@ -1,6 +1,7 @@
 #include "server/cli/sarif.h"
 
 #include "codecs/json/write.h"
+#include "codecs/schema/uri.h"
 
 static void put_text(struct buffer *out, const char *name, const char *text)
 {
@@ -9,29 +10,15 @@ static void put_text(struct buffer *out, const char *name, const char *text)
     buffer_add_char(out, '}');
 }
 
-static void put_uri(struct buffer *out, const char *file)
-{
-    struct buffer uri = { 0 };
-    if (file[0] == '/')
-        buffer_add_string(&uri, "file://");
-    for (; *file; file++) {
-        bool is_letter = ascii_lower(*file) >= 'a' && ascii_lower(*file) <= 'z';
-        if (is_letter || ascii_is_digit(*file) || strchr("/-._~", *file))
-            buffer_add_char(&uri, *file);
-        else
-            buffer_format(&uri, "%%%02X", (uint8_t)*file);
-    }
-    json_put_string(out, "uri", buffer_string(&uri));
-    buffer_clear(&uri);
-}
-
 static void put_location(struct buffer *out, const struct problem *problem)
 {
     json_open(out, "locations", '[');
     json_open(out, NULL, '{');
     json_open(out, "physicalLocation", '{');
     json_open(out, "artifactLocation", '{');
-    put_uri(out, problem->file);
+    char *uri = uri_from_path(problem->file);
+    json_put_string(out, "uri", uri);
+    free(uri);
     buffer_add_char(out, '}');
     if (problem->position.line) {
         json_open(out, "region", '{');

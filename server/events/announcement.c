@@ -41,11 +41,6 @@ static bool is_loaded(const struct change *change)
     return change->is_loaded;
 }
 
-static bool is_removed(const struct change *change)
-{
-    return change->is_removed;
-}
-
 static bool is_replaced(const struct change *change)
 {
     return change->is_removed && change->after->index != NO_INDEX;
@@ -93,7 +88,7 @@ static void put_files(struct buffer *json, const struct change *changes, size_t 
     for (const struct change *change = changes; change < changes + count; change++) {
         if (change->is_loaded)
             add_served_files(&files, change->after);
-        if ((change->is_loaded || change->is_removed) && change->before && change->before->served)
+        if ((change->is_loaded || change->is_removed) && change_was_served(change))
             add_served_files(&files, change->before);
         for (uint32_t i = 0; i < change->after->layer_count; i++)
             if (change->after->layers[i].state == LAYER_FAILED)
@@ -115,7 +110,7 @@ static void put_store(const struct composer *composer, struct buffer *all,
     buffer_add_char(&json, '{');
     json_put_string(&json, "store", name);
     put_keys(&json, "loaded", changes, count, is_loaded);
-    put_keys(&json, "removed", changes, count, is_removed);
+    put_keys(&json, "removed", changes, count, change_is_removal);
     put_keys(&json, "replaced", changes, count, is_replaced);
     put_keys(&json, "failed", changes, count, has_failed);
     put_keys(&json, "stale", changes, count, is_stale);

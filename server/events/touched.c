@@ -57,7 +57,7 @@ static void touch_placeholders(struct collector *collector)
 
 static void touch_change(struct collector *collector, const struct change *change)
 {
-    const struct entry *before = change->before && change->before->served ? change->before : NULL;
+    const struct entry *before = change_was_served(change) ? change->before : NULL;
     const char *key = entry_spelling(before ? before : change->after)->key;
     touch(collector, ':', asset_id_folded_key(change->after->id), text_of(key));
     if (change->after->index != NO_INDEX)

@@ -92,7 +92,7 @@ static struct batch *make_batch(const struct turn *turn, const shown_list *list,
          ++*next) {
         const struct shown *shown = &list->items[*next];
         char *folded = fold_copy(shown->key);
-        table_adopt(&batch->keys, item_new(sizeof(struct item), text_of(folded), NULL));
+        table_add_key(&batch->keys, text_of(folded));
         free(folded);
         if (shown->input)
             json_put_json(&json, shown->key.data, blob_text(shown->input->resolved.value));

@@ -1,6 +1,6 @@
 #include "server/reload/hook.h"
 
-#include <time.h>
+#include "server/deadline.h"
 
 static void batch_clear(void *object)
 {
@@ -49,19 +49,9 @@ enum hook_need hook_begin(struct hook *hook)
     return need;
 }
 
-static struct timespec deadline_after(size_t milliseconds)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    long nanoseconds = time.tv_nsec + (long)(milliseconds % 1000) * 1000000;
-    return (struct timespec){ time.tv_sec + (time_t)(milliseconds / 1000) +
-                                  nanoseconds / 1000000000,
-                              nanoseconds % 1000000000 };
-}
-
 const struct blob *hook_exchange(struct hook *hook, const struct batch *batch)
 {
-    struct timespec deadline = deadline_after(hook->timeout_ms);
+    struct timespec deadline = deadline_after(CLOCK_MONOTONIC, hook->timeout_ms);
     pthread_mutex_lock(&hook->lock);
     hook->batch = batch;
     hook->is_taken = false;

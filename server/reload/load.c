@@ -5,6 +5,11 @@
 #include "server/reload/reconfigure.h"
 #include "server/reload/state.h"
 
+struct standing standing_new(const struct config *config, const struct registry *empty)
+{
+    return (struct standing){ shared_ref(config), runtime_new(NULL), NULL, empty };
+}
+
 struct standing standing_share(const struct standing *standing)
 {
     return (struct standing){ shared_ref(standing->config), shared_ref(standing->runtime),

@@ -18,6 +18,8 @@ struct standing {
     const struct registry *registry;
 };
 
+/* Before the first load. Takes over the reference to `empty`. */
+struct standing standing_new(const struct config *config, const struct registry *empty);
 struct standing standing_share(const struct standing *standing);
 void standing_clear(struct standing *standing);
 

@@ -51,7 +51,7 @@ static char *real_rest(const char *folder, const char *path)
 static char *find_under(const char *folder, const char *given)
 {
     const char *name = text_last_step(text_of(given)).data;
-    char *outer = xformat("%.*s.", (int)(name - given), given);
+    char *outer = path_outer_folder(given);
     char *rest = real_rest(folder, given);
     char *outer_rest = strcmp(name, "..") != 0 ? real_rest(folder, outer) : NULL;
     char *path = rest && *rest && outer_rest ? xformat("%s%s/%s", folder, outer_rest, name) : NULL;

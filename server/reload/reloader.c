@@ -269,8 +269,7 @@ struct reloader *reloader_start(struct daemon *daemon)
 {
     struct reloader *reloader = xcalloc(1, sizeof *reloader);
     reloader->daemon = daemon;
-    reloader->standing = (struct standing){ shared_ref(daemon->config), runtime_new(NULL), NULL,
-                                            shared_ref(daemon->registry) };
+    reloader->standing = standing_new(daemon->config, shared_ref(daemon->registry));
     uv_async_init(&daemon->loop, &reloader->finished, on_finished);
     uv_async_init(&daemon->loop, &reloader->batch_posted, on_batch_posted);
     reloader->finished.data = reloader->batch_posted.data = reloader;

@@ -67,8 +67,7 @@ size_t summary_count_if_base_absent(const struct config *config, const struct re
                 if (!problem_is_of_something_missing(*problem))
                     continue;
                 missing++;
-                table_adopt(&wanted,
-                            item_new(sizeof(struct item), text_of((*problem)->wanted), NULL));
+                table_add_key(&wanted, text_of((*problem)->wanted));
             }
         }
     }

@@ -19,8 +19,7 @@ static void note_errors(struct table *messages, const problem_list *problems)
 {
     list_each (problem, problems)
         if ((*problem)->severity == SEVERITY_ERROR)
-            table_adopt(messages,
-                        item_new(sizeof(struct item), text_of((*problem)->message), NULL));
+            table_add_key(messages, text_of((*problem)->message));
 }
 
 static bool is_in_added(const struct edits *edits, const struct problem *problem)

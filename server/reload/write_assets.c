@@ -109,17 +109,11 @@ static const char *inner_path(const struct pack_info *pack, const char *shown)
 
 static void add_trial_source(struct write *write, const char *path, struct text key)
 {
-    const struct ruleset *rules = write->before->rules;
-    char *shown = strcmp(write->pack->path, ".") == 0 ? xstrdup(path)
-                                                      : xformat("%s/%s", write->pack->path, path);
-    struct source_origin origin = { rules, write->type, blob_new(write->pack->item.key), shown,
-                                    key };
-    list_add(
-        &write->trial.added,
-        write->json.length <= rules->limits.file_bytes
-            ? source_decode(&origin, write->json)
-            : source_new_broken(&origin, file_too_large((struct place){ .file = shown }, rules)));
-    shared_unref(origin.pack);
+    const struct pack *pack =
+        table_find(&write->load->inventory->packs, text_of(write->pack->path));
+    char *shown = pack_show(pack, text_of(path));
+    struct source_origin origin = { write->before->rules, write->type, pack->name, shown, key };
+    list_add(&write->trial.added, decode_within_limit(&origin, write->json));
     free(shown);
 }
 

@@ -23,8 +23,7 @@ static void index_elements(struct table *hashes, struct text array)
     for (struct json_cursor element = json_enter(array);
          !element.in_object && json_step(&element);) {
         uint64_t hash = json_hash(element.value);
-        table_adopt(hashes, item_new(sizeof(struct item),
-                                     (struct text){ (const char *)&hash, sizeof hash }, NULL));
+        table_add_key(hashes, (struct text){ (const char *)&hash, sizeof hash });
     }
 }
 

@@ -16,17 +16,12 @@ static void put_difference(void *json, const path_steps *steps, struct text befo
     buffer_add_char(json, '}');
 }
 
-static bool was_served(const struct change *change)
-{
-    return change->before && change->before->served;
-}
-
 static void put_changed(struct buffer *json, const struct change_set *changes)
 {
     path_steps steps = { 0 };
     json_open(json, "changed", '[');
     list_each (change, &changes->all) {
-        if (!change->is_loaded || !was_served(change) ||
+        if (!change->is_loaded || !change_was_served(change) ||
             text_equal(change->before->value, change->after->value))
             continue;
         char *address = entry_address(change->after);
@@ -43,12 +38,7 @@ static void put_changed(struct buffer *json, const struct change_set *changes)
 
 static bool is_new(const struct change *change)
 {
-    return change->is_loaded && !was_served(change);
-}
-
-static bool is_gone(const struct change *change)
-{
-    return change->is_removed;
+    return change->is_loaded && !change_was_served(change);
 }
 
 /* A running daemon may keep its value, but a restart would not. */
@@ -86,7 +76,7 @@ static void put_new_conflicts(struct buffer *json, const struct change_set *chan
     put_conflicts(&old, NULL, changes->before, &old_entries);
     put_conflicts(&now, NULL, changes->next, &new_entries);
     for (struct json_cursor conflict = json_enter(buffer_text(&old)); json_step(&conflict);)
-        table_adopt(&known, item_new(sizeof(struct item), conflict.value, NULL));
+        table_add_key(&known, conflict.value);
     json_open(json, "conflicts", '[');
     for (struct json_cursor conflict = json_enter(buffer_text(&now)); json_step(&conflict);)
         if (!table_find(&known, conflict.value))
@@ -104,7 +94,7 @@ void write_diff(struct buffer *json, const struct change_set *changes)
     struct report report = { 0 };
     buffer_add_char(json, '{');
     put_addresses(json, "added", changes, is_new);
-    put_addresses(json, "removed", changes, is_gone);
+    put_addresses(json, "removed", changes, change_is_removal);
     put_changed(json, changes);
     put_addresses(json, "broken", changes, is_broken);
     report_some(&report, changes->next, changes->new_problems.items, changes->new_problems.count);

@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measures import Commits, edit_block, idle_share, in_turns, latency_during, rate, save_ms, seconds_to_read
+from measures import Commits, Cost, edit_block, idle_share, in_turns, latency_during, rate, save_ms, seconds_to_read
 from servers import Assetd, Redis
 from world import COMMON_TAG, World
 
@@ -153,14 +153,14 @@ class Bench:
     def cost(self, world):
         with self.serve(world) as assetd:
             assetd.wait_until_idle()
-            return assetd.seconds_to_answer, assetd.memory()
+            return Cost(assetd.seconds_to_answer, assetd.memory())
 
     def compare_costs(self, measure, base_measure, scale=1):
-        ours, base = (sorted(runs)[len(runs) // 2]
-                      for runs in zip(*((measure(), base_measure()) for _ in range(self.rounds))))
-        row("Start to first answer", f"{ours[0]:.2f} s", f"{base[0]:.2f} s", f"{ours[0] / base[0] / scale:.2f}")
-        row("Resident memory", f"{ours[1] / 1e6:,.0f} MB", f"{base[1] / 1e6:,.0f} MB",
-            f"{ours[1] / base[1] / scale:.2f}")
+        ours, base = in_turns(self.rounds, measure, base_measure)
+        row("Start to first answer", f"{ours.seconds:.2f} s", f"{base.seconds:.2f} s",
+            f"{ours.seconds / base.seconds / scale:.2f}")
+        row("Resident memory", f"{ours.bytes / 1e6:,.0f} MB", f"{base.bytes / 1e6:,.0f} MB",
+            f"{ours.bytes / base.bytes / scale:.2f}")
 
     def zip(self):
         def cost_with(base):

@@ -11,6 +11,7 @@ from statistics import median
 from world import key
 
 Rate = namedtuple("Rate", "cpu_us per_second")
+Cost = namedtuple("Cost", "seconds bytes")
 Latency = namedtuple("Latency", "count p99_ms longest_ms")
 
 
