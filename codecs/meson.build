@@ -44,6 +44,7 @@ sources = files(
   'json/minify.c',
   'json/parse.c',
   'json/path.c',
+  'json/plain.c',
   'json/scan.c',
   'json/steps.c',
   'json/syntax_error.c',

@@ -70,8 +70,7 @@ bool source_equal(const struct source *a, const struct source *b)
 {
     return a->rules == b->rules && text_equal(text_of(a->file), text_of(b->file)) &&
            text_equal(blob_text(a->pack), blob_text(b->pack)) &&
-           text_equal(blob_text(a->document.json), blob_text(b->document.json)) &&
-           text_equal(blob_text(a->document.layout), blob_text(b->document.layout)) &&
+           json_documents_equal(&a->document, &b->document) &&
            problem_lists_equal(&a->problems, &b->problems);
 }
 

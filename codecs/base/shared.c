@@ -1,11 +1,15 @@
 #include "codecs/base/shared.h"
 
-void *shared_new(size_t size, void (*clear)(void *object))
+static void *shared_start(struct shared *shared, void (*clear)(void *object))
 {
-    struct shared *shared = xcalloc(1, size);
     atomic_init(&shared->references, 1);
     shared->clear = clear;
     return shared;
+}
+
+void *shared_new(size_t size, void (*clear)(void *object))
+{
+    return shared_start(xcalloc(1, size), clear);
 }
 
 void *shared_ref(const void *object)
@@ -34,9 +38,15 @@ bool shared_is_unique(const void *object)
 
 struct blob *blob_new(struct text text)
 {
-    struct blob *blob = shared_new(sizeof *blob + text.length + 1, NULL);
+    return blob_new_with_tail(text, NO_TEXT);
+}
+
+struct blob *blob_new_with_tail(struct text text, struct text tail)
+{
+    struct blob *blob = shared_start(xmalloc(sizeof *blob + text.length + 1 + tail.length), NULL);
     blob->length = text.length;
-    if (text.length)
-        memcpy(blob->data, text.data, text.length);
+    char *after = text_place(blob->data, text);
+    if (tail.length)
+        memcpy(after, tail.data, tail.length);
     return blob;
 }

@@ -38,6 +38,13 @@ struct blob {
 };
 
 struct blob *blob_new(struct text text);
+/* With more bytes after the terminator, which its length does not count. */
+struct blob *blob_new_with_tail(struct text text, struct text tail);
+
+static inline const char *blob_tail(const struct blob *blob)
+{
+    return blob->data + blob->length + 1;
+}
 
 static inline struct text blob_text(const struct blob *blob)
 {

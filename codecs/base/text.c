@@ -1,6 +1,7 @@
 #include "codecs/base/text.h"
 
 #include "codecs/base/list.h"
+#include "codecs/base/word.h"
 
 #include <utf8proc.h>
 
@@ -90,9 +91,7 @@ bool text_to_integer(struct text text, int64_t *out)
 char *text_copy(struct text text)
 {
     char *copy = xmalloc(text.length + 1);
-    if (text.length)
-        memcpy(copy, text.data, text.length);
-    copy[text.length] = '\0';
+    text_place(copy, text);
     return copy;
 }
 
@@ -101,13 +100,9 @@ size_t text_valid_utf8(struct text text)
     const uint8_t *bytes = (const uint8_t *)text.data;
     size_t at = 0;
     while (at < text.length) {
-        uint64_t word;
-        if (text.length - at >= sizeof word) {
-            memcpy(&word, bytes + at, sizeof word);
-            if (!(word & 0x8080808080808080U)) {
-                at += sizeof word;
-                continue;
-            }
+        if (text.length - at >= WORD_BYTES && !word_marks_beyond_ascii(word_at(text.data + at))) {
+            at += WORD_BYTES;
+            continue;
         }
         int32_t character;
         utf8proc_ssize_t width =

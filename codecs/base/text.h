@@ -77,6 +77,15 @@ struct text text_last_step(struct text path);
 /* The whole text must be a decimal integer that fits. */
 bool text_to_integer(struct text text, int64_t *out);
 
+/* Copies the text and a terminator to `room`, and returns what follows them. */
+static inline char *text_place(char *room, struct text text)
+{
+    if (!text_is_empty(text))
+        memcpy(room, text.data, text.length);
+    room[text.length] = '\0';
+    return room + text.length + 1;
+}
+
 /* A terminated copy, for the caller to free. */
 char *text_copy(struct text text);
 

@@ -4,6 +4,7 @@
 #include "codecs/json/duplicates.h"
 #include "codecs/json/minify.h"
 #include "codecs/json/parse.h"
+#include "codecs/json/plain.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/syntax_error.h"
 
@@ -65,19 +66,16 @@ static struct problem *parse(const struct decoder *decoder, struct text text,
                             json_kind_name(json));
         minified_clear(&first);
     } else if (has_duplicates) {
-        struct json_document whole = { blob_new(json), blob_new(buffer_text(&minified->layout)) };
-        json_drop_duplicates(&whole, decoder->place, out, decoder->problems);
-        json_document_clear(&whole);
+        json_drop_duplicates(minified, decoder->place, out, decoder->problems);
     } else {
-        out->json = blob_new(buffer_text(&canonical));
-        out->layout = blob_new(buffer_text(&minified->layout));
+        *out = json_document_new(buffer_text(&canonical), buffer_text(&minified->layout));
     }
     buffer_clear(&canonical);
     return cause;
 }
 
-bool json_decode(struct text bytes, struct json_dialect dialect, struct place place,
-                 struct json_document *out, problem_list *problems)
+bool json_decode_thoroughly(struct text bytes, struct json_dialect dialect, struct place place,
+                            struct json_document *out, problem_list *problems)
 {
     struct decoder decoder = { dialect, place, problems };
     struct unicode_text unicode = { 0 };
@@ -103,4 +101,11 @@ out:
     minified_clear(&minified);
     buffer_clear(&unicode.converted);
     return !cause;
+}
+
+bool json_decode(struct text bytes, struct json_dialect dialect, struct place place,
+                 struct json_document *out, problem_list *problems)
+{
+    return json_read_plain(bytes, dialect.max_depth, out) ||
+           json_decode_thoroughly(bytes, dialect, place, out, problems);
 }

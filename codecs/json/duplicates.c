@@ -15,15 +15,16 @@ struct rewrite {
     json_entry_list entries;
     struct buffer json;
     struct buffer layout;
-    uint32_t line;
+    struct position last;
     struct place place;
     problem_list *problems;
     size_t warnings;
 };
 
 /* Token by token, so that "\u0041" and "A" become one name and the layout still fits. */
-static struct blob *canonical_tokens(struct text json)
+static struct json_document canonical_tokens(const struct minified *minified)
 {
+    struct text json = buffer_text(&minified->json);
     struct buffer out = { 0 };
     struct json_parse_error unused;
     for (const char *at = json.data; at < text_end(json);) {
@@ -34,9 +35,10 @@ static struct blob *canonical_tokens(struct text json)
             json_canonicalize(token, false, &out, &unused);
         at = text_end(token);
     }
-    struct blob *blob = blob_new(buffer_text(&out));
+    struct json_document document =
+        json_document_new(buffer_text(&out), buffer_text(&minified->layout));
     buffer_clear(&out);
-    return blob;
+    return document;
 }
 
 static bool first_wins(struct text name)
@@ -60,7 +62,7 @@ static void keep_winners(struct json_members *members)
 
 static void keep_position(struct rewrite *rewrite, const char *token)
 {
-    json_layout_add(&rewrite->layout, &rewrite->line,
+    json_layout_add(&rewrite->layout, &rewrite->last,
                     json_locate(&rewrite->from, &rewrite->mark, token));
 }
 
@@ -103,17 +105,16 @@ static void rewrite_value(struct rewrite *rewrite, struct text value)
     json_members_pop(members);
 }
 
-void json_drop_duplicates(const struct json_document *minified, struct place place,
+void json_drop_duplicates(const struct minified *minified, struct place place,
                           struct json_document *out, problem_list *problems)
 {
     struct rewrite rewrite = {
-        .from = { canonical_tokens(blob_text(minified->json)), shared_ref(minified->layout) },
+        .from = canonical_tokens(minified),
         .place = place,
         .problems = problems,
     };
     rewrite_value(&rewrite, blob_text(rewrite.from.json));
-    out->json = blob_new(buffer_text(&rewrite.json));
-    out->layout = blob_new(buffer_text(&rewrite.layout));
+    *out = json_document_new(buffer_text(&rewrite.json), buffer_text(&rewrite.layout));
     json_document_clear(&rewrite.from);
     list_clear(&rewrite.entries);
     buffer_clear(&rewrite.json);

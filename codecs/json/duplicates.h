@@ -3,7 +3,8 @@
 #pragma once
 
 #include "codecs/json/layout.h"
+#include "codecs/json/minify.h"
 
 /* `minified` is valid but need not be canonical. Fills `out`, and warns of each member dropped. */
-void json_drop_duplicates(const struct json_document *minified, struct place place,
+void json_drop_duplicates(const struct minified *minified, struct place place,
                           struct json_document *out, problem_list *problems);

@@ -2,11 +2,32 @@
 
 #include "codecs/json/scan.h"
 
+/* Followed by two varints: the lines since the last step, and the column. */
+enum {
+    LAYOUT_LEAP = 0xff
+};
+
+struct json_document json_document_new(struct text json, struct text layout)
+{
+    return (struct json_document){ blob_new_with_tail(json, layout), layout.length };
+}
+
 void json_document_clear(struct json_document *document)
 {
     shared_unref(document->json);
-    shared_unref(document->layout);
     *document = (struct json_document){ 0 };
+}
+
+static struct text layout_of(const struct json_document *document)
+{
+    return document->json ? (struct text){ blob_tail(document->json), document->layout_length }
+                          : NO_TEXT;
+}
+
+bool json_documents_equal(const struct json_document *a, const struct json_document *b)
+{
+    return text_equal(blob_text(a->json), blob_text(b->json)) &&
+           text_equal(layout_of(a), layout_of(b));
 }
 
 static void add_varint(struct buffer *layout, uint32_t value)
@@ -16,41 +37,51 @@ static void add_varint(struct buffer *layout, uint32_t value)
     buffer_add_char(layout, (char)value);
 }
 
-static uint32_t take_varint(const struct blob *layout, uint32_t *offset)
+static uint32_t take_varint(const char *layout, uint32_t *offset)
 {
     uint32_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
-        uint8_t byte = (uint8_t)layout->data[(*offset)++];
+        uint8_t byte = (uint8_t)layout[(*offset)++];
         value |= (uint32_t)(byte & 0x7f) << shift;
         if (byte < 0x80)
             return value;
     }
 }
 
-void json_layout_add(struct buffer *layout, uint32_t *line, struct position position)
+void json_layout_add_leap(struct buffer *layout, uint32_t lines, uint32_t column)
 {
-    add_varint(layout, position.line - *line);
-    add_varint(layout, position.column);
-    *line = position.line;
+    buffer_add_char(layout, (char)LAYOUT_LEAP);
+    add_varint(layout, lines);
+    add_varint(layout, column);
 }
 
-static struct position take_position(const struct blob *layout, struct json_mark *mark)
+static struct position take_position(const char *layout, struct json_mark *mark)
 {
-    mark->line += take_varint(layout, &mark->layout_offset);
-    return (struct position){ mark->line, take_varint(layout, &mark->layout_offset) };
+    uint32_t step = (uint8_t)layout[mark->layout_offset++];
+    if (step < LAYOUT_NEXT_LINE) {
+        mark->last.column += step;
+    } else if (step == LAYOUT_LEAP) {
+        mark->last.line += take_varint(layout, &mark->layout_offset);
+        mark->last.column = take_varint(layout, &mark->layout_offset);
+    } else {
+        mark->last.line += 1 + (step >> 6 & 1);
+        mark->last.column = step & LAYOUT_COLUMNS;
+    }
+    return mark->last;
 }
 
 struct position json_locate(const struct json_document *document, struct json_mark *mark,
                             const char *at)
 {
     struct text json = { document->json->data, document->json->length };
+    const char *layout = blob_tail(document->json);
     if (at < json.data + mark->json_offset)
         *mark = (struct json_mark){ 0 };
     const char *token = json.data + mark->json_offset;
     for (; token < at; token = json_token_end(token, text_end(json)))
         if (json_layout_covers(*token))
-            take_position(document->layout, mark);
+            take_position(layout, mark);
     mark->json_offset = (uint32_t)(token - json.data);
     struct json_mark peek = *mark;
-    return take_position(document->layout, &peek);
+    return take_position(layout, &peek);
 }

@@ -215,7 +215,7 @@ static bool copy_token(struct reader *reader)
 void json_minify(struct text text, size_t max_depth, size_t max_length, struct minified *out)
 {
     struct reader reader = { text.data, text_end(text), 1, text.data, out };
-    uint32_t layout_line = 0;
+    struct position last = { 0 };
     size_t depth = 0;
     buffer_reserve(&out->json, text.length);
     while (out->json.length < max_length && skip_blanks(&reader)) {
@@ -225,7 +225,7 @@ void json_minify(struct text text, size_t max_depth, size_t max_length, struct m
         }
         char first = *reader.at;
         if (json_layout_covers(first))
-            json_layout_add(&out->layout, &layout_line, here(&reader));
+            json_layout_add(&out->layout, &last, here(&reader));
         if ((first == '{' || first == '[') && ++depth > max_depth) {
             out->too_deep = here(&reader);
             break;

@@ -1,5 +1,7 @@
 #include "codecs/json/scan.h"
 
+#include "codecs/base/word.h"
+
 const char *json_kind_name(struct text value)
 {
     switch (value.data[0]) {
@@ -19,9 +21,19 @@ const char *json_kind_name(struct text value)
     }
 }
 
-static const char *string_end(const char *at)
+static inline const char *string_end(const char *at, const char *end)
 {
-    for (at++; *at != '"'; at++)
+    for (at++; end - at >= WORD_BYTES;) {
+        uint64_t word = word_at(at);
+        uint64_t marks = word_marks_equal(word, '"') | word_marks_equal(word, '\\');
+        if (!marks)
+            at += WORD_BYTES;
+        else if (*(at += word_first_mark(marks)) == '"')
+            return at + 1;
+        else
+            at += 2;
+    }
+    for (; *at != '"'; at++)
         at += *at == '\\';
     return at + 1;
 }
@@ -34,7 +46,7 @@ static bool is_punctuation(char c)
 const char *json_token_end(const char *at, const char *end)
 {
     if (*at == '"')
-        return string_end(at);
+        return string_end(at, end);
     if (is_punctuation(*at))
         return at + 1;
     while (at < end && !is_punctuation(*at))
@@ -49,7 +61,7 @@ static const char *value_end(const char *at, const char *end)
     size_t depth = 0;
     do {
         if (*at == '"') {
-            at = string_end(at);
+            at = string_end(at, end);
             continue;
         }
         depth += *at == '{' || *at == '[';
@@ -79,7 +91,7 @@ bool json_step(struct json_cursor *cursor)
     const char *at = cursor->rest.data;
     const char *end = text_end(cursor->rest);
     if (cursor->in_object) {
-        const char *colon = string_end(at);
+        const char *colon = string_end(at, end);
         cursor->name = json_unquote(text_between(at, colon));
         at = colon + 1;
     }

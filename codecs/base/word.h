@@ -1,0 +1,38 @@
+/* Looks at eight bytes at once. A test marks each byte that passes with its top bit. Only the first
+ * mark can be trusted, because a borrow may mark the bytes after it. */
+#pragma once
+
+#include <endian.h>
+#include <stdint.h>
+#include <string.h>
+
+#define WORD_BYTES 8
+#define WORD_OF(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
+
+static inline uint64_t word_at(const char *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return le64toh(word);
+}
+
+static inline uint64_t word_marks_beyond_ascii(uint64_t word)
+{
+    return word & WORD_OF(0x80);
+}
+
+/* `bound` is ASCII. */
+static inline uint64_t word_marks_below(uint64_t word, char bound)
+{
+    return word_marks_beyond_ascii((word - WORD_OF(bound)) & ~word);
+}
+
+static inline uint64_t word_marks_equal(uint64_t word, char byte)
+{
+    return word_marks_below(word ^ WORD_OF(byte), 1);
+}
+
+static inline size_t word_first_mark(uint64_t marks)
+{
+    return (size_t)__builtin_ctzll(marks) / 8;
+}
