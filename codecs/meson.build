@@ -28,6 +28,7 @@ sources = files(
   'base/memory.c',
   'base/parallel.c',
   'base/problem.c',
+  'base/roster.c',
   'base/shared.c',
   'base/suggest.c',
   'base/table.c',

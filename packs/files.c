@@ -1,5 +1,6 @@
 #include "packs/files.h"
 
+#include "codecs/base/hash.h"
 #include "packs/zone.h"
 
 #include <dirent.h>
@@ -24,6 +25,12 @@ static int64_t age_of(struct timespec time)
     return (int64_t)((uint64_t)nanoseconds(now) - (uint64_t)nanoseconds(time));
 }
 
+struct stamp stamp_from(const uint64_t facts[4])
+{
+    return (struct stamp){ hash_text((struct text){ (const char *)facts, 4 * sizeof *facts }, 0) |
+                           1 };
+}
+
 struct stamp stamp_of(const struct stat *status)
 {
     /* Times move with the kernel's tick, or in steps of up to two seconds on some file systems. */
@@ -31,13 +38,14 @@ struct stamp stamp_of(const struct stat *status)
     int64_t age = age_of(status->st_ctim);
     if (age < step && age > -step)
         return (struct stamp){ 0 };
-    return (struct stamp){ status->st_ino, (uint64_t)status->st_size, nanoseconds(status->st_mtim),
-                           nanoseconds(status->st_ctim) | 1 };
+    return stamp_from((uint64_t[]){ status->st_ino, (uint64_t)status->st_size,
+                                    (uint64_t)nanoseconds(status->st_mtim),
+                                    (uint64_t)nanoseconds(status->st_ctim) });
 }
 
 bool stamps_equal(struct stamp a, struct stamp b)
 {
-    return a.changed_ns && memcmp(&a, &b, sizeof a) == 0;
+    return a.digest && a.digest == b.digest;
 }
 
 int folder_open_below(int root, struct text path, bool creates)

@@ -7,14 +7,13 @@
 
 #include <sys/stat.h>
 
-/* What tells that a file has not changed. A zeroed stamp equals none, not even itself. */
+/* What tells that a file has not changed: a hash of four facts about it, under this run's secret.
+ * A zeroed stamp equals none, not even itself. */
 struct stamp {
-    uint64_t inode;
-    uint64_t size;
-    int64_t modified_ns;
-    int64_t changed_ns;
+    uint64_t digest;
 };
 
+struct stamp stamp_from(const uint64_t facts[4]);
 /* Zeroed for a file that changed so recently that another write could leave the same times. */
 struct stamp stamp_of(const struct stat *status);
 bool stamps_equal(struct stamp a, struct stamp b);

@@ -226,20 +226,16 @@ static void read_one(struct batch *batch, const struct reading *reading)
     free(file);
 }
 
-static void read_batch(void *context, size_t number)
+static void read_batch(void *context, size_t first, size_t end)
 {
     struct batch batch = { .job = context, .folder = -1 };
     const struct scanner *scanner = batch.job->scanner;
     if (scanner->request->cancelled && atomic_load(scanner->request->cancelled))
         return;
-    size_t first = number * FILES_PER_BATCH;
-    for (size_t i = first; i < first + FILES_PER_BATCH && i < scanner->readings.count; i++)
+    for (size_t i = first; i < end; i++)
         read_one(&batch, &scanner->readings.items[i]);
     if (scanner->request->files_read)
-        atomic_fetch_add(scanner->request->files_read,
-                         first + FILES_PER_BATCH < scanner->readings.count
-                             ? FILES_PER_BATCH
-                             : scanner->readings.count - first);
+        atomic_fetch_add(scanner->request->files_read, end - first);
     if (batch.folder >= 0)
         close(batch.folder);
     buffer_clear(&batch.bytes);
@@ -247,8 +243,8 @@ static void read_batch(void *context, size_t number)
 
 void scanner_read(struct scanner *scanner, const struct pack *pack, int root)
 {
-    size_t batches = (scanner->readings.count + FILES_PER_BATCH - 1) / FILES_PER_BATCH;
-    parallel_for(batches, read_batch, &(struct read_job){ scanner, pack, root });
+    parallel_for_batches(scanner->readings.count, FILES_PER_BATCH, read_batch,
+                         &(struct read_job){ scanner, pack, root });
     list_each (reading, &scanner->readings) {
         const struct source *source = reading->node->source;
         if (source != reading->old && reading->old)

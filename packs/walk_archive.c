@@ -43,7 +43,8 @@ static struct node *sight_entry(struct scanner *scanner, struct pack *pack,
         .node_name = path,
         .old = pack->root ? table_find(&pack->root->children, path) : NULL,
         /* With the length of the wrapping folder, whose name is part of what problems show. */
-        .stamp = { entry->checksum, entry->size, (int64_t)(path.data - entry->name), 1 },
+        .stamp = stamp_from(
+            (uint64_t[]){ entry->checksum, entry->size, (uint64_t)(path.data - entry->name), 0 }),
         .entry = entry,
     };
     if (entry->is_unsafe)

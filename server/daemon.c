@@ -109,9 +109,8 @@ static bool prepare(struct daemon *daemon, struct error *error)
         return false;
     if (!listeners_check(config, error) || !(daemon->state = state_open(config, NULL, error)))
         return false;
-    struct registry *empty = registry_new(config->rules);
-    daemon->registry = empty;
-    return state_load_indexes(daemon->state, empty, error);
+    daemon->registry = registry_new(config->rules);
+    return true;
 }
 
 static void serve(struct daemon *daemon)

@@ -2,5 +2,6 @@
 
 int main(int argc, char **argv)
 {
+    memory_tune();
     return (int)invoke(argc, argv);
 }

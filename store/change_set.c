@@ -5,29 +5,6 @@
 
 typedef LIST(const struct problem *) problem_view;
 
-static void move_sorted(draft_list *to, draft_list *from)
-{
-    list_sort(from, item_compare);
-    list_each (draft, from)
-        list_add(to, *draft);
-    list_clear(from);
-}
-
-static void sort_drafts(struct drafts *drafts, const struct ruleset *rules)
-{
-    size_t store_count = rules->by_number.count;
-    draft_list *by_store = xcalloc(store_count, sizeof *by_store);
-    list_each (draft, &drafts->list)
-        list_add(&by_store[(*draft)->id->store], *draft);
-    drafts->list.count = 0;
-    list_each (type, &rules->load_order)
-        move_sorted(&drafts->list, &by_store[(*type)->number]);
-    /* What is left is in stores that were withdrawn. */
-    for (size_t number = 0; number < store_count; number++)
-        move_sorted(&drafts->list, &by_store[number]);
-    free(by_store);
-}
-
 static bool is_served_anew(const struct entry *old, const struct entry *entry)
 {
     if (!old || !old->served || !text_equal(old->value, entry->value))
@@ -49,23 +26,13 @@ static bool layers_look_alike(const struct layer *a, const struct layer *b)
            problem_lists_alike(&a->problems, &b->problems);
 }
 
-static bool entries_look_alike(const struct entry *old, const struct entry *entry)
-{
-    if ((old ? old->layer_count : 0) != entry->layer_count)
-        return false;
-    for (uint32_t i = 0; old && i < entry->layer_count; i++)
-        if (!layers_look_alike(&old->layers[i], &entry->layers[i]))
-            return false;
-    return true;
-}
-
 static void note_difference(struct change_set *changes, const struct draft *draft)
 {
     const struct entry *old = draft->old;
     const struct entry *entry = draft->entry;
     struct change change = { old, entry, .is_loaded = entry->served && is_served_anew(old, entry),
                              .is_removed = !entry->served && old && old->served };
-    if (!change.is_loaded && !change.is_removed && entries_look_alike(old, entry))
+    if (!change.is_loaded && !change.is_removed && entries_agree(old, entry, layers_look_alike))
         return;
     shared_ref(old);
     shared_ref(entry);
@@ -98,15 +65,15 @@ static int compare_substance(const void *a, const void *b)
 }
 
 static void note_new_problems(struct change_set *changes, const struct registry *live,
-                              const struct drafts *drafts)
+                              const draft_list *drafts)
 {
     problem_view before = { 0 };
     problem_view after = { 0 };
     view_problems(&before, &live->pack_problems);
     view_problems(&after, &changes->next->pack_problems);
-    list_each (draft, &drafts->list) {
-        view_entry_problems(&before, (*draft)->old);
-        view_entry_problems(&after, (*draft)->entry);
+    list_each (draft, drafts) {
+        view_entry_problems(&before, draft->old);
+        view_entry_problems(&after, draft->entry);
     }
     list_sort(&before, compare_substance);
     list_each (problem, &after)
@@ -155,17 +122,17 @@ struct change_set *change_set_build(const struct registry *live, const struct ed
     changes->next = registry_copy(live, live->rules);
     replace_packs(changes, edits);
 
-    struct drafts drafts = { 0 };
+    draft_list drafts = { 0 };
     drafts_open(&drafts, live, edits, changes->next);
     resolve_drafts(changes->next, &drafts);
-    sort_drafts(&drafts, changes->next->rules);
+    drafts_sort(&drafts, changes->next->rules);
     publish_drafts(changes, &drafts);
 
     changes->is_visible = !live->generation || live->has_new_rules ||
                           !pack_orders_equal(live->packs, changes->next->packs) ||
                           !problem_lists_alike(&live->pack_problems, &changes->next->pack_problems);
-    list_each (draft, &drafts.list)
-        note_difference(changes, *draft);
+    list_each (draft, &drafts)
+        note_difference(changes, draft);
     note_new_problems(changes, live, &drafts);
     drafts_clear(&drafts);
     changes->next->generation += changes->is_visible;

@@ -2,37 +2,69 @@
 
 #include "store/sets.h"
 
+struct addition {
+    const struct definition *definition;
+    uint32_t previous;
+};
+
+/* A place in a flat hash table, which at a cold start is several times quicker than a trie. */
+struct slot {
+    uint32_t hash;
+    uint32_t number; /* Of a draft, from 1. */
+};
+
 struct drafter {
-    struct drafts *drafts;
+    draft_list *drafts;
     const struct registry *live;
     struct registry *next;
     source_list retired; /* Sorted, to be searched. */
+    LIST(struct addition) additions;
+    struct slot *slots;
+    size_t slot_count; /* A power of two. */
 };
 
-static void draft_clear(void *object)
+/* That of the id's draft, or else an empty one. A NULL id has no draft. */
+static struct slot *find_slot(const struct drafter *drafter, uint32_t hash,
+                              const struct asset_id *id)
 {
-    struct draft *draft = object;
-    list_clear(&draft->added);
-    shared_unref(draft->entry);
-    shared_unref(draft->id);
+    for (size_t at = hash;; at++) {
+        struct slot *slot = &drafter->slots[at & (drafter->slot_count - 1)];
+        if (!slot->number || (id && slot->hash == hash &&
+                              asset_id_equal(drafter->drafts->items[slot->number - 1].id, id)))
+            return slot;
+    }
 }
 
+static void grow_slots(struct drafter *drafter)
+{
+    struct slot *old = drafter->slots;
+    size_t old_count = drafter->slot_count;
+    drafter->slot_count = old_count ? old_count * 2 : 16;
+    drafter->slots = xcalloc(drafter->slot_count, sizeof *old);
+    for (size_t i = 0; i < old_count; i++)
+        if (old[i].number)
+            *find_slot(drafter, old[i].hash, NULL) = old[i];
+    free(old);
+}
+
+/* Borrowed until the next call. */
 static struct draft *touch(struct drafter *drafter, const struct asset_id *id)
 {
-    struct draft *draft = table_find_like(&drafter->drafts->by_id, &id->item);
-    if (draft)
-        return draft;
-    draft = item_new_like(sizeof *draft, &id->item, draft_clear);
-    draft->id = shared_ref(id);
-    draft->old = registry_find(drafter->live, id);
-    list_add(&drafter->drafts->list, draft);
-    return table_adopt(&drafter->drafts->by_id, draft);
+    draft_list *drafts = drafter->drafts;
+    if (drafts->count >= drafter->slot_count / 2)
+        grow_slots(drafter);
+    struct slot *slot = find_slot(drafter, (uint32_t)id->item.hash, id);
+    if (!slot->number) {
+        list_add(drafts, (struct draft){ id, registry_find(drafter->live, id) });
+        *slot = (struct slot){ (uint32_t)id->item.hash, (uint32_t)drafts->count };
+    }
+    return &drafts->items[slot->number - 1];
 }
 
 static void touch_dependents(struct drafter *drafter, const struct table *sets,
                              const struct item *target)
 {
-    table_each (const struct asset_id, id, sets_members(sets, target))
+    roster_each (const struct asset_id, id, sets_members(sets, target))
         touch(drafter, id);
 }
 
@@ -46,15 +78,26 @@ static void touch_source(struct drafter *drafter, const struct source *source, b
 {
     for (uint32_t i = 0; i < source->definition_count; i++) {
         struct draft *draft = touch(drafter, source->definitions[i].id);
-        if (is_new)
-            list_add(&draft->added, &source->definitions[i]);
+        if (!is_new)
+            continue;
+        list_add(&drafter->additions,
+                 (struct addition){ &source->definitions[i], draft->last_added });
+        draft->last_added = (uint32_t)drafter->additions.count - 1;
+        draft->added_count++;
     }
+}
+
+static void common_file_clear(void *object)
+{
+    shared_unref(((struct common_file *)object)->id);
 }
 
 static void count_file(struct drafter *drafter, struct text path, int change)
 {
     struct table *files = &drafter->next->files;
-    struct common_file *file = item_new(sizeof *file, path, NULL);
+    const struct asset_id *id = asset_id_new_file(path);
+    struct common_file *file = item_new_like(sizeof *file, &id->item, common_file_clear);
+    file->id = id;
     const struct common_file *old = table_find_like(files, &file->item);
     file->providers = old ? old->providers + (size_t)change : change > 0;
     if (!old || !file->providers)
@@ -122,7 +165,7 @@ static int compare_layers(const void *a, const void *b)
     return order ? order : COMPARE(x - x->source->definitions, y - y->source->definitions);
 }
 
-static void add_layer(const struct drafter *drafter, struct draft *draft,
+static void add_layer(const struct drafter *drafter, const struct draft *draft,
                       const struct definition *definition, const struct layer *retired)
 {
     struct text pack_name = blob_text(definition->source->pack);
@@ -136,15 +179,16 @@ static void add_layer(const struct drafter *drafter, struct draft *draft,
     layer->definition = definition_ref(definition);
     layer->rank = pack ? (uint32_t)pack->rank : 0;
     layer->is_retired = retired != NULL;
+    layer->defines = !retired && definition_defines(definition);
     const struct layer *before = entry_layer_for(draft->old, definition->source);
     if (before)
         layer->resolved = resolved_share(&before->resolved);
 }
 
-static void open_entry(struct drafter *drafter, struct draft *draft)
+static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
 {
     uint32_t old_count = draft->old ? draft->old->layer_count : 0;
-    struct entry *entry = draft->entry = entry_new(draft->id, old_count + draft->added.count);
+    struct entry *entry = draft->entry = entry_new(draft->id, old_count + draft->added_count);
     entry->layer_count = 0;
     for (uint32_t i = 0; i < old_count; i++) {
         const struct layer *old = &draft->old->layers[i];
@@ -153,20 +197,24 @@ static void open_entry(struct drafter *drafter, struct draft *draft)
         touch_children(drafter, old->definition);
         touch_children(drafter, old->resolved.definition);
     }
-    list_each (definition, &draft->added)
-        add_layer(drafter, draft, *definition, NULL);
-    qsort(entry->layers, entry->layer_count, sizeof *entry->layers, compare_layers);
+    for (uint32_t i = 0, at = draft->last_added; i < draft->added_count; i++) {
+        add_layer(drafter, draft, drafter->additions.items[at].definition, NULL);
+        at = drafter->additions.items[at].previous;
+    }
+    if (entry->layer_count > 1)
+        qsort(entry->layers, entry->layer_count, sizeof *entry->layers, compare_layers);
     for (uint32_t i = 0; i < entry->layer_count; i++)
         if (layer_is_patch(&entry->layers[i]))
             entry->layers[i].rank = FIRST_PATCH_RANK + i;
     table_put(&drafter->next->stores[draft->id->store].entries, entry);
 
-    touch_dependents(drafter, &drafter->live->heirs, &draft->item);
+    touch_dependents(drafter, &drafter->live->heirs, &entry->item);
     if (entry_is_defined(draft->old) != entry_is_defined(entry))
-        touch_dependents(drafter, &drafter->live->referrers, &draft->item);
+        touch_dependents(drafter, &drafter->live->referrers, &entry->item);
+    return entry;
 }
 
-void drafts_open(struct drafts *drafts, const struct registry *live, const struct edits *edits,
+void drafts_open(draft_list *drafts, const struct registry *live, const struct edits *edits,
                  struct registry *next)
 {
     struct drafter drafter = { drafts, live, next, { 0 } };
@@ -192,13 +240,47 @@ void drafts_open(struct drafts *drafts, const struct registry *live, const struc
             touch(&drafter, id);
 
     /* Opening an entry touches what depends on it, so the list grows while it is walked. */
-    for (size_t i = 0; i < drafts->list.count; i++)
-        open_entry(&drafter, drafts->list.items[i]);
+    for (size_t i = 0; i < drafts->count; i++) {
+        struct draft draft = drafts->items[i];
+        struct entry *entry = open_entry(&drafter, &draft);
+        drafts->items[i].entry = entry;
+    }
     list_clear(&drafter.retired);
+    list_clear(&drafter.additions);
+    free(drafter.slots);
 }
 
-void drafts_clear(struct drafts *drafts)
+static int compare_drafts(const void *a, const void *b)
 {
-    table_clear(&drafts->by_id);
-    list_clear(&drafts->list);
+    return item_compare(&((const struct draft *)a)->id, &((const struct draft *)b)->id);
+}
+
+static void move_sorted(draft_list *to, draft_list *from)
+{
+    list_sort(from, compare_drafts);
+    list_each (draft, from)
+        list_add(to, *draft);
+    list_clear(from);
+}
+
+void drafts_sort(draft_list *drafts, const struct ruleset *rules)
+{
+    size_t store_count = rules->by_number.count;
+    draft_list *by_store = xcalloc(store_count, sizeof *by_store);
+    list_each (draft, drafts)
+        list_add(&by_store[draft->id->store], *draft);
+    drafts->count = 0;
+    list_each (type, &rules->load_order)
+        move_sorted(drafts, &by_store[(*type)->number]);
+    /* What is left is in stores that were withdrawn. */
+    for (size_t number = 0; number < store_count; number++)
+        move_sorted(drafts, &by_store[number]);
+    free(by_store);
+}
+
+void drafts_clear(draft_list *drafts)
+{
+    list_each (draft, drafts)
+        shared_unref(draft->entry);
+    list_clear(drafts);
 }

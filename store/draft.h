@@ -5,20 +5,18 @@
 #include "store/registry.h"
 
 struct draft {
-    struct item item;
-    const struct asset_id *id;
-    const struct entry *old; /* In the live registry. May be NULL. */
-    struct entry *entry;     /* Owned by the draft. */
-    LIST(const struct definition *) added;
+    const struct asset_id *id; /* Borrowed from the edits or the live registry. */
+    const struct entry *old;   /* In the live registry. May be NULL. */
+    struct entry *entry;       /* Owned by the draft. */
+    /* The definitions that the edits add, as a chain of additions. */
+    uint32_t added_count;
+    uint32_t last_added;
 };
 
-typedef LIST(struct draft *) draft_list;
+typedef LIST(struct draft) draft_list;
 
-struct drafts {
-    struct table by_id;
-    draft_list list;
-};
-
-void drafts_open(struct drafts *drafts, const struct registry *live, const struct edits *edits,
+void drafts_open(draft_list *drafts, const struct registry *live, const struct edits *edits,
                  struct registry *next);
-void drafts_clear(struct drafts *drafts);
+/* In load order of stores, then by folded key. */
+void drafts_sort(draft_list *drafts, const struct ruleset *rules);
+void drafts_clear(draft_list *drafts);

@@ -1,5 +1,6 @@
 #include "store/entry.h"
 
+#include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 
 struct resolved resolved_share(const struct resolved *resolved)
@@ -23,7 +24,9 @@ void layer_clear(struct layer *layer)
     resolved_clear(&layer->resolved);
     shared_unref(layer->cause);
     shared_list_clear(&layer->problems);
-    shared_list_clear(&layer->mentions);
+    list_each (id, &layer->mentions)
+        shared_unref(*id);
+    free(layer->mentions.items);
     definition_unref(layer->definition);
 }
 
@@ -54,7 +57,7 @@ bool resolved_contains(const struct resolved *container, const struct definition
 bool entry_is_defined(const struct entry *entry)
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++)
-        if (!entry->layers[i].is_retired && definition_defines(entry->layers[i].definition))
+        if (entry->layers[i].defines)
             return true;
     return false;
 }
@@ -65,6 +68,17 @@ bool entry_has_failed_layer(const struct entry *entry)
         if (entry->layers[i].state == LAYER_FAILED)
             return true;
     return false;
+}
+
+bool entries_agree(const struct entry *old, const struct entry *entry,
+                   bool (*are_alike)(const struct layer *a, const struct layer *b))
+{
+    if ((old ? old->layer_count : 0) != entry->layer_count)
+        return false;
+    for (uint32_t i = 0; old && i < entry->layer_count; i++)
+        if (!are_alike(&old->layers[i], &entry->layers[i]))
+            return false;
+    return true;
 }
 
 /* FNV-1a, with a mark after the text. */
@@ -120,6 +134,11 @@ const struct layer *entry_value_below(const struct entry *entry, const struct la
         if ((--layer)->resolved.value)
             return layer;
     return NULL;
+}
+
+struct text entry_tags(const struct entry *entry)
+{
+    return entry ? json_rare_member(entry->value, TEXT("\"Tags\":")) : NO_TEXT;
 }
 
 const struct definition *entry_spelling(const struct entry *entry)

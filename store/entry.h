@@ -35,14 +35,19 @@ enum layer_state {
 
 struct layer {
     const struct definition *definition;
-    uint32_t rank;   /* Of its pack, when the entry was built. */
-    uint8_t state;   /* An enum layer_state. */
-    bool is_retired; /* Its source has been replaced or removed. */
+    uint32_t rank;         /* Of its pack, when the entry was built. */
+    _Atomic uint8_t state; /* An enum layer_state. */
+    bool is_retired;       /* Its source has been replaced or removed. */
+    bool defines;          /* It is not retired, and its definition defines the key. */
     struct resolved resolved;
     /* Why it failed, is absent or is stale: a problem of its own, or of what it depends on. */
     const struct problem *cause;
     problem_list problems;
-    asset_id_list mentions; /* The keys and files that it refers to. */
+    /* The keys and files that it refers to. */
+    struct {
+        const struct asset_id **items;
+        size_t count;
+    } mentions;
 };
 
 struct entry {
@@ -96,6 +101,10 @@ bool entry_is_defined(const struct entry *entry);
 
 bool entry_has_failed_layer(const struct entry *entry);
 
+/* Whether both have as many layers, and each pair is alike. A NULL `old` has none. */
+bool entries_agree(const struct entry *old, const struct entry *entry,
+                   bool (*are_alike)(const struct layer *a, const struct layer *b));
+
 /* Changes whenever any pack's own text for the key does, and is the same in every run. It is "0"
  * for a key that nothing defines, and for NULL. For the caller to free. */
 char *entry_version(const struct entry *entry);
@@ -104,6 +113,9 @@ char *entry_version(const struct entry *entry);
 const struct layer *entry_pack_layer(const struct entry *entry, struct text pack);
 const struct layer *entry_layer_for(const struct entry *entry, const struct source *source);
 const struct layer *entry_value_below(const struct entry *entry, const struct layer *layer);
+
+/* The Tags member of the served value, or none. Accepts NULL. */
+struct text entry_tags(const struct entry *entry);
 
 /* The definition that gives the entry its spelling. */
 const struct definition *entry_spelling(const struct entry *entry);

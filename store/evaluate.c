@@ -5,36 +5,37 @@
 #include "store/patching.h"
 #include "store/references.h"
 
+/* Comes last, because other threads read a layer as soon as it is decided. */
 static void decide(struct layer *layer, enum layer_state state, const struct problem *cause)
 {
-    layer->state = (uint8_t)state;
     layer->cause = shared_ref(cause);
+    atomic_store_explicit(&layer->state, (uint8_t)state, memory_order_release);
 }
 
 void layer_fail(struct layer *layer, const struct problem *cause, const struct ruleset *rules)
 {
-    decide(layer, LAYER_FAILED, cause);
     layer->resolved.is_stale = true;
     if (rules->on_error == ON_ERROR_DROP || !layer->resolved.value)
         resolved_clear(&layer->resolved);
+    decide(layer, LAYER_FAILED, cause);
 }
 
 void layer_hold(struct layer *layer, const struct problem *cause)
 {
-    decide(layer, LAYER_HELD, cause);
     layer->resolved.is_stale = true;
+    decide(layer, LAYER_HELD, cause);
 }
 
 void layer_withdraw(struct layer *layer, const struct problem *cause)
 {
-    decide(layer, LAYER_ABSENT, cause);
     resolved_clear(&layer->resolved);
+    decide(layer, LAYER_ABSENT, cause);
 }
 
 void layer_shadow(struct layer *layer, const struct layer *rival)
 {
-    decide(layer, LAYER_SHADOWED, NULL);
     resolved_clear(&layer->resolved);
+    decide(layer, LAYER_SHADOWED, NULL);
     if (layer->is_retired)
         return;
     while (rival->state == LAYER_SHADOWED || rival->state == LAYER_ABSENT)
@@ -73,8 +74,7 @@ static struct problem *describe_missing_parent(const struct evaluation *evaluati
     const struct definition *definition = evaluation->layer->definition;
     const char *at = definition_parent_token(definition);
     struct problem *problem;
-    if (definition->parent_id &&
-        entry_is_defined(registry_find(evaluation->registry, definition->parent_id)))
+    if (entry_is_defined(registry_find_parent(evaluation->registry, definition)))
         return definition_problem(definition, PROBLEM_PARENT_MISSING, at, NULL,
                                   "%s \"%s\" is written inline, but never becomes an asset: its "
                                   "container is an ignored duplicate, or has another Type",
@@ -234,7 +234,7 @@ void layer_evaluate(const struct evaluation *evaluation)
     struct layer *layer = evaluation->layer;
     if (layer_is_patch(layer) && patching_skip(evaluation))
         return;
-    const struct problem *failure = layer->definition->source->failure;
+    const struct problem *failure = source_failure(layer->definition->source);
     if (!failure)
         failure = layer_is_patch(layer) ? evaluate_patch(evaluation) : evaluate_asset(evaluation);
     if (failure)

@@ -28,18 +28,24 @@ static const struct numbered *find_bequest(const struct store *store, const char
     return NULL;
 }
 
-static void give_number(struct change_set *changes, struct store *store, const struct entry *entry)
+/* The entry's number, which is given now if it is served and has none. Accepts NULL. */
+static uint32_t give_number(struct change_set *changes, struct store *store,
+                            const struct entry *entry)
 {
-    if (!entry || !entry->served || numbering_find(&store->numbering, entry->item.key))
-        return;
-    const char *key = entry_spelling(entry)->key;
-    const struct numbered *bequest = find_bequest(store, key, 8);
-    if (bequest)
-        list_add(&changes->renamed_indexes,
-                 numbering_rename(&store->numbering, bequest->index, entry->id, text_of(key)));
-    else
-        list_add(&changes->new_indexes,
-                 numbering_append(&store->numbering, entry->id, text_of(key)));
+    const struct numbered *numbered =
+        entry ? table_find_like(&store->numbering.by_key, &entry->item) : NULL;
+    if (numbered || !entry || !entry->served)
+        return numbered ? numbered->index : NO_INDEX;
+    const struct asset_id *id = entry_spelling(entry)->id;
+    const struct numbered *bequest = find_bequest(store, id->key, 8);
+    if (bequest) {
+        numbered = numbering_rename(&store->numbering, bequest->index, id);
+        list_add(&changes->renamed_indexes, numbered);
+    } else {
+        numbered = numbering_append(&store->numbering, id);
+        list_add(&changes->new_indexes, numbered);
+    }
+    return numbered->index;
 }
 
 static void warn_of_idle_aliases(struct registry *registry, const struct store *store)
@@ -59,25 +65,25 @@ static void warn_of_idle_aliases(struct registry *registry, const struct store *
     }
 }
 
-void index_drafts(struct change_set *changes, const struct drafts *drafts)
+void index_drafts(struct change_set *changes, const draft_list *drafts)
 {
     struct registry *next = changes->next;
     const struct store *previous = NULL;
-    list_each (draft, &drafts->list) {
-        struct store *store = &next->stores[(*draft)->id->store];
+    list_each (draft, drafts) {
+        struct store *store = &next->stores[draft->id->store];
         if (!store->type->indexed)
             continue;
         if (store != previous)
             list_each (builtin, &store->type->builtins)
                 give_number(changes, store, store_find(store, text_of(builtin->key)));
         previous = store;
-        give_number(changes, store, (*draft)->entry);
+        draft->entry->index = give_number(changes, store, draft->entry);
     }
-    list_each (draft, &drafts->list) {
-        const struct numbered *numbered =
-            table_find_like(&next->stores[(*draft)->id->store].numbering.by_key, &(*draft)->item);
-        (*draft)->entry->index = numbered ? numbered->index : NO_INDEX;
-    }
+    /* A key that has gone may since have handed its number on. */
+    list_each (draft, drafts)
+        if (changes->renamed_indexes.count && !draft->entry->served)
+            draft->entry->index =
+                give_number(changes, &next->stores[draft->id->store], draft->entry);
     list_each (type, &next->rules->load_order)
         warn_of_idle_aliases(next, &next->stores[(*type)->number]);
 }

@@ -5,4 +5,4 @@
 #include "store/change_set.h"
 #include "store/draft.h"
 
-void index_drafts(struct change_set *changes, const struct drafts *drafts);
+void index_drafts(struct change_set *changes, const draft_list *drafts);

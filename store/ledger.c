@@ -116,7 +116,7 @@ static bool check_format(const struct ledger *ledger, struct error *error)
     return true;
 }
 
-static bool check_content(const struct ledger *ledger, struct error *error)
+bool ledger_check(const struct ledger *ledger, struct error *error)
 {
     char *verdict = query_value(ledger, "PRAGMA integrity_check(1)", error);
     bool ok =
@@ -133,7 +133,7 @@ static bool check_content(const struct ledger *ledger, struct error *error)
 struct ledger *ledger_open(const char *path, struct error *error)
 {
     struct ledger *ledger = connect_to(path, SQLITE_OPEN_READWRITE, error);
-    if (ledger && check_format(ledger, error) && check_content(ledger, error) &&
+    if (ledger && check_format(ledger, error) &&
         (ledger->id = query_value(ledger, "SELECT id FROM ledger", error)))
         return ledger;
     ledger_close(ledger);
@@ -169,7 +169,7 @@ static bool load_store(sqlite3_stmt *select, struct store *store)
         if (!key.data)
             return false;
         struct asset_id *id = asset_id_new(store->type, key);
-        numbering_append(&store->numbering, id, key);
+        numbering_append(&store->numbering, id);
         shared_unref(id);
     }
     return status == SQLITE_DONE && sqlite3_reset(select) == SQLITE_OK;
@@ -245,10 +245,10 @@ bool ledger_save(struct ledger *ledger, const struct change_set *changes, struct
     const struct store *stores = changes->next->stores;
     struct writer writer = begin_writing(ledger);
     list_each (renamed, &changes->renamed_indexes)
-        write_row(&writer, writer.rename, stores[(*renamed)->id->store].type->item.key,
+        write_row(&writer, writer.rename, stores[(*renamed)->store].type->item.key,
                   (*renamed)->index, (*renamed)->key);
     list_each (added, &changes->new_indexes) {
-        const struct store *store = &stores[(*added)->id->store];
+        const struct store *store = &stores[(*added)->store];
         append_row(&writer, store->type->item.key, (*added)->index, (*added)->key,
                    (*added)->index + 1 == store->numbering.count);
     }

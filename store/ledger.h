@@ -11,8 +11,10 @@ struct ledger;
  */
 bool ledger_create(const char *path, const char *id, struct error *error);
 
-/* Checks the whole file first. NULL if it is missing, damaged or of a later format. */
+/* NULL if it is missing, no ledger, or of a later format. */
 struct ledger *ledger_open(const char *path, struct error *error);
+/* Reads the whole file for damage. No row may be trusted before this has passed. */
+bool ledger_check(const struct ledger *ledger, struct error *error);
 void ledger_close(struct ledger *ledger);
 
 const char *ledger_id(const struct ledger *ledger);

@@ -14,11 +14,6 @@ struct numbering_pages {
     LIST(struct page *) list;
 };
 
-static void numbered_clear(void *object)
-{
-    shared_unref(((struct numbered *)object)->id);
-}
-
 static void page_clear(void *object)
 {
     struct page *page = object;
@@ -73,13 +68,13 @@ static struct page *own_page(struct numbering *numbering, uint32_t index)
 }
 
 const struct numbered *numbering_rename(struct numbering *numbering, uint32_t index,
-                                        const struct asset_id *id, struct text key)
+                                        const struct asset_id *id)
 {
-    struct numbered *numbered =
-        item_new_like(sizeof *numbered + key.length + 1, &id->item, numbered_clear);
-    numbered->id = shared_ref(id);
+    struct text key = text_of(id->key);
+    struct numbered *numbered = item_new(sizeof *numbered + key.length + 1, id->item.key, NULL);
+    numbered->store = id->store;
     numbered->index = index;
-    memcpy(numbered->key, key.data, key.length);
+    text_place(numbered->key, key);
     const struct numbered **slot = &own_page(numbering, index)->slots[index % PAGE_SLOTS];
     if (*slot)
         table_remove(&numbering->by_key, &(*slot)->item);
@@ -91,10 +86,9 @@ const struct numbered *numbering_rename(struct numbering *numbering, uint32_t in
     return numbered;
 }
 
-const struct numbered *numbering_append(struct numbering *numbering, const struct asset_id *id,
-                                        struct text key)
+const struct numbered *numbering_append(struct numbering *numbering, const struct asset_id *id)
 {
-    return numbering_rename(numbering, numbering->count++, id, key);
+    return numbering_rename(numbering, numbering->count++, id);
 }
 
 const struct numbered *numbering_find(const struct numbering *numbering, struct text folded_address)

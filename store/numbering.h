@@ -5,8 +5,8 @@
 #include "codecs/asset/id.h"
 
 struct numbered {
-    struct item item;
-    const struct asset_id *id;
+    struct item item; /* By folded address. */
+    uint32_t store;
     uint32_t index;
     char key[]; /* As it was spelled when it got its number. */
 };
@@ -21,11 +21,10 @@ struct numbering numbering_share(const struct numbering *numbering);
 void numbering_clear(struct numbering *numbering);
 
 /* Gives the next number. Results are borrowed, and NULL for an unknown key or number. */
-const struct numbered *numbering_append(struct numbering *numbering, const struct asset_id *id,
-                                        struct text key);
+const struct numbered *numbering_append(struct numbering *numbering, const struct asset_id *id);
 /* Hands a number over from the key that has it, which then has none. */
 const struct numbered *numbering_rename(struct numbering *numbering, uint32_t index,
-                                        const struct asset_id *id, struct text key);
+                                        const struct asset_id *id);
 const struct numbered *numbering_find(const struct numbering *numbering,
                                       struct text folded_address);
 const struct numbered *numbering_at(const struct numbering *numbering, uint64_t index);

@@ -23,7 +23,7 @@ static const struct layer *parent_layer(const struct registry *registry, const s
     if (layer->state != LAYER_GOOD || !layer->resolved.has_parent)
         return NULL;
     if (definition->parent_kind == PARENT_KEY)
-        return top_value(registry_find(registry, definition->parent_id));
+        return top_value(registry_find_parent(registry, definition));
     if (definition->parent_kind != PARENT_CONTAINER)
         return entry_value_below(registry_find(registry, definition->id), layer);
     const struct entry *outer = registry_find(registry, definition->container->id);

@@ -28,7 +28,7 @@ bool patching_skip(const struct evaluation *evaluation)
                                     TEXT_SHOWN(unmet)));
         layer_withdraw(layer, NULL);
     } else if (!base && (evaluation->parent_failure || !definition_defines(patch))) {
-        if (!evaluation->parent_failure && !patch->container && !patch->source->failure)
+        if (!evaluation->parent_failure && !patch->container && !source_failure(patch->source))
             note_absent_target(layer);
         layer_withdraw(layer, evaluation->parent_failure);
     } else if (base && patch->is_generated && !base->resolved.definition->is_generated) {

@@ -1,14 +1,14 @@
 #include "store/publish.h"
 
-#include "codecs/asset/tags.h"
-#include "codecs/json/scan.h"
+#include "codecs/base/parallel.h"
 #include "store/indexing.h"
+#include "store/linking.h"
 #include "store/origins.h"
-#include "store/sets.h"
+#include "store/tagging.h"
 
-struct filing {
-    struct registry *registry;
-    const struct entry *entry;
+struct publication {
+    struct change_set *changes;
+    const draft_list *drafts;
 };
 
 /* Drops the retired layers that nothing held on to, and picks the served one. */
@@ -31,95 +31,61 @@ static void close_entry(struct entry *entry)
     entry->value = entry->served ? blob_text(entry->served->resolved.value) : NO_TEXT;
 }
 
-static void add_to_tag(void *context, struct text name)
+/* `change` is 1 or -1. */
+static void count_entry(struct registry *registry, const struct entry *entry, int change)
 {
-    const struct filing *filing = context;
-    struct registry *registry = filing->registry;
-    struct tag *tag = table_find(&registry->tags, name);
-    if (!tag) {
-        tag = item_new(sizeof *tag, name, NULL);
-        tag->id = (uint32_t)registry->tags.count;
-        table_adopt(&registry->tags, tag);
-    }
-    sets_add(&registry->stores[filing->entry->id->store].tagged, &tag->item, filing->entry);
-}
-
-static void remove_from_tag(void *context, struct text name)
-{
-    const struct filing *filing = context;
-    sets_remove(&filing->registry->stores[filing->entry->id->store].tagged,
-                table_find(&filing->registry->tags, name), &filing->entry->item);
-}
-
-static void each_tag(struct registry *registry, const struct entry *entry,
-                     void (*visit)(void *filing, struct text name))
-{
-    if (text_contains(entry->value, TEXT("\"Tags\":{")))
-        tags_each(json_member(entry->value, TEXT("Tags")), visit,
-                  &(struct filing){ registry, entry });
-}
-
-static struct table *users_of(struct registry *registry, const struct asset_id *id)
-{
-    return id->store == NO_STORE ? &registry->file_users : &registry->referrers;
-}
-
-static void unfile_entry(struct registry *registry, const struct entry *entry)
-{
-    for (uint32_t i = 0; i < entry->layer_count; i++) {
-        const struct layer *layer = &entry->layers[i];
-        if (layer->definition->parent_id)
-            sets_remove(&registry->heirs, &layer->definition->parent_id->item, &entry->item);
-        list_each (id, &layer->mentions)
-            sets_remove(users_of(registry, *id), &(*id)->item, &entry->item);
-        list_each (problem, &layer->problems)
-            registry->problem_counts[(*problem)->severity]--;
-    }
-    table_remove(&registry->troubled, &entry->item);
-    table_remove(&registry->patched, &entry->item);
-    each_tag(registry, entry, remove_from_tag);
-    registry->stores[entry->id->store].served_count -= entry->served != NULL;
-    registry->served_count -= entry->served != NULL;
-}
-
-static void file_layer(struct registry *registry, const struct entry *entry, struct layer *layer)
-{
-    if (layer->definition->parent_id)
-        sets_add(&registry->heirs, &layer->definition->parent_id->item, entry->id);
-    list_each (id, &layer->mentions) {
-        /* Everything that names one key shares one copy of its id. */
-        const struct asset_id *own = *id;
-        *id = shared_ref(sets_add(users_of(registry, own), &own->item, entry->id));
-        shared_unref(own);
-    }
-    list_each (problem, &layer->problems)
-        registry->problem_counts[(*problem)->severity]++;
-    if (layer->cause || layer->problems.count)
-        table_put(&registry->troubled, entry);
-}
-
-static void file_entry(struct registry *registry, struct entry *entry)
-{
-    struct store *store = &registry->stores[entry->id->store];
     for (uint32_t i = 0; i < entry->layer_count; i++)
-        file_layer(registry, entry, &entry->layers[i]);
+        list_each (problem, &entry->layers[i].problems)
+            registry->problem_counts[(*problem)->severity] += (size_t)change;
+    if (entry->served) {
+        registry->stores[entry->id->store].served_count += (size_t)change;
+        registry->served_count += (size_t)change;
+    }
+}
+
+static void replace_entry(struct registry *registry, const struct entry *old,
+                          const struct entry *entry)
+{
+    if (old) {
+        count_entry(registry, old, -1);
+        table_remove(&registry->troubled, &old->item);
+        table_remove(&registry->patched, &old->item);
+    }
+    count_entry(registry, entry, 1);
+    for (uint32_t i = 0; i < entry->layer_count; i++)
+        if (entry->layers[i].cause || entry->layers[i].problems.count)
+            table_put(&registry->troubled, entry);
     if (entry_has_patches(entry))
         table_put(&registry->patched, entry->id);
-    each_tag(registry, entry, add_to_tag);
-    store->served_count += entry->served != NULL;
-    registry->served_count += entry->served != NULL;
     if (!entry->layer_count)
-        table_remove(&store->entries, &entry->item);
+        table_remove(&registry->stores[entry->id->store].entries, &entry->item);
 }
 
-void publish_drafts(struct change_set *changes, const struct drafts *drafts)
+static void publish_tags(void *context)
 {
-    list_each (draft, &drafts->list)
-        close_entry((*draft)->entry);
-    index_drafts(changes, drafts);
-    list_each (draft, &drafts->list) {
-        if ((*draft)->old)
-            unfile_entry(changes->next, (*draft)->old);
-        file_entry(changes->next, (*draft)->entry);
+    const struct publication *publication = context;
+    tag_drafts(publication->changes->next, publication->drafts);
+}
+
+static void publish_links(void *context)
+{
+    const struct publication *publication = context;
+    link_drafts(publication->changes->next, publication->drafts);
+}
+
+static void publish_indexes(void *context)
+{
+    const struct publication *publication = context;
+    index_drafts(publication->changes, publication->drafts);
+}
+
+void publish_drafts(struct change_set *changes, const draft_list *drafts)
+{
+    list_each (draft, drafts) {
+        close_entry(draft->entry);
+        replace_entry(changes->next, draft->old, draft->entry);
     }
+    /* Each changes a part of the registry that the others do not read. */
+    static parallel_task *const parts[] = { publish_tags, publish_links, publish_indexes };
+    parallel_run(parts, COUNT_OF(parts), drafts->count, &(struct publication){ changes, drafts });
 }

@@ -5,6 +5,5 @@
 #include "store/change_set.h"
 #include "store/draft.h"
 
-/* The drafts are in load order of stores, then by folded key, which new numbers and tag ids follow.
- */
-void publish_drafts(struct change_set *changes, const struct drafts *drafts);
+/* The drafts are sorted, and new numbers and tag ids follow their order. */
+void publish_drafts(struct change_set *changes, const draft_list *drafts);

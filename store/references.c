@@ -12,6 +12,7 @@ struct checker {
     struct text token;
     const char *field;
     struct buffer name;
+    struct buffer address;
 };
 
 static struct problem *report(struct checker *checker, enum problem_code code, char *message)
@@ -46,6 +47,11 @@ static void report_missing(struct checker *checker, enum problem_code code, stru
         apply_policy(checker, problem);
 }
 
+static void add_mention(struct checker *checker, const struct asset_id *id)
+{
+    checker->layer->mentions.items[checker->layer->mentions.count++] = id;
+}
+
 static void check_key(struct checker *checker)
 {
     const struct field_rule *rule = checker->rule;
@@ -54,9 +60,12 @@ static void check_key(struct checker *checker)
         rule->up_to ? memmem(key.data, key.length, rule->up_to, strlen(rule->up_to)) : NULL;
     if (end)
         key = text_between(key.data, end);
-    const struct asset_id *id = asset_id_new(rule->target, key);
-    list_add(&checker->layer->mentions, id);
-    if (!entry_is_defined(registry_find(checker->registry, id)))
+    checker->address.length = 0;
+    asset_id_write(&checker->address, rule->target, key);
+    const struct entry *entry = table_find(&checker->registry->stores[rule->target->number].entries,
+                                           buffer_text(&checker->address));
+    add_mention(checker, entry ? shared_ref(entry->id) : asset_id_new(rule->target, key));
+    if (!entry_is_defined(entry))
         report_missing(
             checker, PROBLEM_REF_MISSING, key,
             xformat("no %s \"%.*s\" for %s", rule->target->name, TEXT_SHOWN(key), checker->field));
@@ -90,10 +99,10 @@ static void check_file_place(struct checker *checker, struct text path)
 static void check_file(struct checker *checker)
 {
     struct text path = buffer_text(&checker->name);
-    const struct asset_id *id = asset_id_new_file(path);
-    list_add(&checker->layer->mentions, id);
+    const struct common_file *file = table_find(&checker->registry->files, path);
+    add_mention(checker, file ? shared_ref(file->id) : asset_id_new_file(path));
     check_file_place(checker, path);
-    if (!table_find_like(&checker->registry->files, &id->item))
+    if (!file)
         report_missing(
             checker, PROBLEM_FILE_MISSING, path,
             xformat("no file \"%.*s\" under Common/ for %s", TEXT_SHOWN(path), checker->field));
@@ -144,6 +153,8 @@ const struct problem *references_check(const struct registry *registry, const st
                                        struct layer *layer, bool shape_is_sure)
 {
     struct checker checker = { registry, layer, .mark = layer->definition->mark };
+    if (merge->mentions.count)
+        layer->mentions.items = xmalloc(merge->mentions.count * sizeof *layer->mentions.items);
     list_each (mention, &merge->mentions) {
         checker.rule = mention->rule;
         checker.token = mention->token;
@@ -154,5 +165,6 @@ const struct problem *references_check(const struct registry *registry, const st
             check_mention(&checker, shape_is_sure);
     }
     buffer_clear(&checker.name);
+    buffer_clear(&checker.address);
     return checker.failure;
 }

@@ -81,6 +81,15 @@ const struct entry *store_find(const struct store *store, struct text key)
     return entry;
 }
 
+const struct entry *registry_find_parent(const struct registry *registry,
+                                         const struct definition *definition)
+{
+    return definition->parent_kind == PARENT_KEY
+               ? store_find(&registry->stores[definition->id->store],
+                            text_of(definition->parent_key))
+               : NULL;
+}
+
 struct text store_placeholder(const struct store *store)
 {
     if (!store->type->placeholder_key)
@@ -89,10 +98,10 @@ struct text store_placeholder(const struct store *store)
     return entry && entry->served ? entry->value : TEXT("{}");
 }
 
-const struct table *store_tagged(const struct registry *registry, const struct store *store,
-                                 struct text tag)
+const struct roster *store_tagged(const struct store *store, struct text tag)
 {
-    return sets_members(&store->tagged, table_find(&registry->tags, tag));
+    struct item name = item_probe(tag);
+    return sets_members(&store->tagged, &name);
 }
 
 static void add_served(entry_list *list, const struct table *entries)
@@ -140,21 +149,22 @@ static void sort_unique(entry_list *list)
 }
 
 /* Through `super`, a layer has whatever parent the one below has. */
-static bool inherits_from(const struct entry *heir, const struct asset_id *id)
+static bool inherits_from(const struct registry *registry, const struct entry *heir,
+                          const struct entry *parent)
 {
     const struct layer *layer = heir->base;
     while (layer && layer->resolved.definition->parent_kind == PARENT_SUPER)
         layer = entry_value_below(heir, layer);
-    return layer && layer->resolved.has_parent && layer->resolved.definition->parent_id &&
-           asset_id_equal(layer->resolved.definition->parent_id, id);
+    return layer && layer->resolved.has_parent &&
+           registry_find_parent(registry, layer->resolved.definition) == parent;
 }
 
 void registry_list_children(const struct registry *registry, const struct entry *entry,
                             entry_list *out)
 {
-    table_each (const struct asset_id, id, sets_members(&registry->heirs, &entry->item)) {
+    roster_each (const struct asset_id, id, sets_members(&registry->heirs, &entry->item)) {
         const struct entry *heir = registry_find(registry, id);
-        if (inherits_from(heir, entry->id))
+        if (inherits_from(registry, heir, entry))
             list_add(out, heir);
     }
     add_contained(registry, &entry->base->resolved, true, out);

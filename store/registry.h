@@ -3,6 +3,7 @@
  * reference can read it from any thread, for as long as they like. */
 #pragma once
 
+#include "codecs/base/roster.h"
 #include "codecs/edits.h"
 #include "store/entry.h"
 #include "store/numbering.h"
@@ -11,7 +12,7 @@ struct store {
     const struct store_type *type;
     struct table entries;
     size_t served_count;
-    struct table tagged; /* Sets of served entries, by tag. */
+    struct table tagged; /* Sets of the ids that spell served entries, by tag. */
     struct numbering numbering;
 };
 
@@ -24,6 +25,7 @@ struct tag {
 /* A path under Common/. */
 struct common_file {
     struct item item;
+    const struct asset_id *id;
     size_t providers;
 };
 
@@ -57,13 +59,15 @@ struct registry *registry_copy(const struct registry *registry, const struct rul
  */
 const struct entry *registry_find(const struct registry *registry, const struct asset_id *id);
 const struct entry *store_find(const struct store *store, struct text key);
+/* The entry of the key that a definition's Parent names. */
+const struct entry *registry_find_parent(const struct registry *registry,
+                                         const struct definition *definition);
 
 /* What a number serves once its key has gone. */
 struct text store_placeholder(const struct store *store);
 
-/* The served entries that carry a tag. */
-const struct table *store_tagged(const struct registry *registry, const struct store *store,
-                                 struct text tag);
+/* The ids of the served entries that carry a tag, spelled as they are served. */
+const struct roster *store_tagged(const struct store *store, struct text tag);
 
 /* Adds the served entries of a table, in order of folded address. */
 void entry_list_add_served(entry_list *list, const struct table *entries);

@@ -1,10 +1,12 @@
 #include "store/resolve.h"
 
+#include "codecs/base/parallel.h"
 #include "store/evaluate.h"
 #include "store/origins.h"
 
 enum {
-    CYCLE_MEMBERS_NAMED = 8
+    CYCLE_MEMBERS_NAMED = 8,
+    DRAFTS_PER_BATCH = 256,
 };
 
 struct task {
@@ -30,7 +32,8 @@ struct search {
 
 static bool is_undecided(const struct layer *layer)
 {
-    return layer->state == LAYER_PENDING || layer->state == LAYER_WAITING;
+    enum layer_state state = layer->state;
+    return state == LAYER_PENDING || state == LAYER_WAITING;
 }
 
 /* The highest layer with a value, among those of packs below `ceiling`. */
@@ -104,11 +107,12 @@ static struct search search_parent(const struct registry *registry, const struct
     const struct definition *definition = task->layer->definition;
     if (definition_is_patch(definition))
         return search_value(task->entry, task->layer->rank);
+    const struct entry *named = registry_find_parent(registry, definition);
     switch (definition->parent_kind) {
     case PARENT_KEY:
-        if (asset_id_equal(definition->parent_id, definition->id))
+        if (named == task->entry)
             return (struct search){ .entry = task->entry, .undecided = task->layer };
-        return search_value(registry_find(registry, definition->parent_id), UINT32_MAX);
+        return search_value(named, UINT32_MAX);
     case PARENT_SUPER:
         return search_value(task->entry, task->layer->rank);
     case PARENT_CONTAINER:
@@ -272,11 +276,47 @@ static void resolve_layer(struct resolver *resolver, const struct entry *entry,
     }
 }
 
-void resolve_drafts(const struct registry *next, const struct drafts *drafts)
+/* Decides, on all cores, the layers that have nothing to wait for. */
+struct sweep {
+    const struct registry *registry;
+    const draft_list *drafts;
+    atomic_size_t left;
+};
+
+static void sweep_batch(void *context, size_t first, size_t end)
+{
+    struct sweep *sweep = context;
+    struct resolver resolver = { .registry = sweep->registry };
+    size_t left = 0;
+    for (size_t number = first; number < end; number++) {
+        struct entry *entry = sweep->drafts->items[number].entry;
+        for (uint32_t i = 0; i < entry->layer_count; i++)
+            if (entry->layers[i].state == LAYER_PENDING)
+                left += attempt(&resolver, &(struct task){ entry, &entry->layers[i] }).undecided !=
+                        NULL;
+    }
+    atomic_fetch_add(&sweep->left, left);
+    merge_clear(&resolver.merge);
+}
+
+/* Long chains and cycles are left to one thread, which follows them. */
+static void sweep_while_it_pays(const struct registry *next, const draft_list *drafts)
+{
+    for (size_t before = drafts->count; before > DRAFTS_PER_BATCH;) {
+        struct sweep sweep = { next, drafts, 0 };
+        parallel_for_batches(drafts->count, DRAFTS_PER_BATCH, sweep_batch, &sweep);
+        if (sweep.left > before - before / 8 || sweep.left < drafts->count / 32)
+            return;
+        before = sweep.left;
+    }
+}
+
+void resolve_drafts(const struct registry *next, const draft_list *drafts)
 {
     struct resolver resolver = { .registry = next };
-    list_each (draft, &drafts->list) {
-        const struct entry *entry = (*draft)->entry;
+    sweep_while_it_pays(next, drafts);
+    list_each (draft, drafts) {
+        const struct entry *entry = draft->entry;
         for (uint32_t i = 0; i < entry->layer_count; i++)
             while (entry->layers[i].state == LAYER_PENDING)
                 resolve_layer(&resolver, entry, &entry->layers[i]);

@@ -3,7 +3,7 @@
 static void set_clear(void *object)
 {
     struct set *set = object;
-    table_clear(&set->members);
+    roster_clear(&set->members);
     shared_unref(set->name);
 }
 
@@ -18,7 +18,7 @@ static void *set_copy(const void *object)
 {
     const struct set *set = object;
     struct set *copy = set_new(set->name);
-    copy->members = table_share(&set->members);
+    copy->members = roster_share(&set->members);
     return copy;
 }
 
@@ -27,8 +27,16 @@ const struct item *sets_add(struct table *sets, const struct item *name, const v
     struct set *set = table_edit(sets, name, set_copy);
     if (!set)
         set = table_adopt(sets, set_new(name));
-    table_put(&set->members, member);
+    roster_put(&set->members, member);
     return set->name;
+}
+
+bool sets_add_to_existing(struct table *sets, const struct item *name, const void *member)
+{
+    struct set *set = table_edit(sets, name, set_copy);
+    if (set)
+        roster_put(&set->members, member);
+    return set != NULL;
 }
 
 void sets_remove(struct table *sets, const struct item *name, const struct item *member)
@@ -36,14 +44,14 @@ void sets_remove(struct table *sets, const struct item *name, const struct item 
     struct set *set = table_edit(sets, name, set_copy);
     if (!set)
         return;
-    table_remove(&set->members, member);
+    roster_remove(&set->members, member);
     if (!set->members.count)
         table_remove(sets, name);
 }
 
-const struct table *sets_members(const struct table *sets, const struct item *name)
+const struct roster *sets_members(const struct table *sets, const struct item *name)
 {
-    static const struct table empty;
-    const struct set *set = name ? table_find_like(sets, name) : NULL;
+    static const struct roster empty;
+    const struct set *set = table_find_like(sets, name);
     return set ? &set->members : &empty;
 }

@@ -2,17 +2,19 @@
  * from a key to those that depend on it. A set that becomes empty goes. */
 #pragma once
 
-#include "codecs/base/table.h"
+#include "codecs/base/roster.h"
 
 struct set {
     struct item item;
     const struct item *name; /* Owns the key's bytes. */
-    struct table members;
+    struct roster members;
 };
 
 /* Returns the set's own item for `name`, so that callers can share one copy. */
 const struct item *sets_add(struct table *sets, const struct item *name, const void *member);
+/* Returns false if there is no such set. `name` may be a probe. */
+bool sets_add_to_existing(struct table *sets, const struct item *name, const void *member);
 void sets_remove(struct table *sets, const struct item *name, const struct item *member);
 
-/* Borrowed. An empty table for an unknown or NULL name. */
-const struct table *sets_members(const struct table *sets, const struct item *name);
+/* Borrowed. Empty for an unknown name. */
+const struct roster *sets_members(const struct table *sets, const struct item *name);

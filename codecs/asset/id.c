@@ -13,8 +13,10 @@ struct asset_id *asset_id_new(const struct store_type *type, struct text key)
 {
     struct buffer address = { 0 };
     asset_id_write(&address, type, key);
-    struct asset_id *id = item_new(sizeof *id, buffer_text(&address), NULL);
+    struct asset_id *id =
+        item_new(offsetof(struct asset_id, key) + key.length + 1, buffer_text(&address), NULL);
     id->store = type->number;
+    text_place(id->key, key);
     buffer_clear(&address);
     return id;
 }

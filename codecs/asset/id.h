@@ -10,9 +10,8 @@
 struct asset_id {
     struct item item;
     uint32_t store; /* A store's number, or NO_STORE for a file. */
+    char key[];     /* As it was spelled where this id was made. Empty for a file. */
 };
-
-typedef LIST(const struct asset_id *) asset_id_list;
 
 void asset_id_write(struct buffer *out, const struct store_type *type, struct text key);
 struct asset_id *asset_id_new(const struct store_type *type, struct text key);
@@ -26,5 +25,6 @@ struct text asset_id_folded_key(const struct asset_id *id);
 
 static inline bool asset_id_equal(const struct asset_id *a, const struct asset_id *b)
 {
-    return a->item.hash == b->item.hash && text_equal(a->item.key, b->item.key);
+    return a->store == b->store && a->item.hash == b->item.hash &&
+           text_equal(a->item.key, b->item.key);
 }

@@ -11,17 +11,18 @@ static void source_clear(void *object)
     free(source->definitions);
     shared_list_clear(&source->problems);
     json_document_clear(&source->document);
-    free(source->file);
     shared_unref(source->pack);
     shared_unref(source->rules);
 }
 
 static struct source *source_new(const struct source_origin *origin)
 {
-    struct source *source = shared_new(sizeof *source, source_clear);
+    struct text file = text_of(origin->file);
+    struct source *source = shared_new(sizeof *source + file.length + 1, source_clear);
+    text_place((char *)(source + 1), file);
     source->rules = shared_ref(origin->rules);
     source->pack = shared_ref(origin->pack);
-    source->file = xstrdup(origin->file);
+    source->file = file.data ? (const char *)(source + 1) : NULL;
     source->kind = origin->kind;
     return source;
 }
@@ -46,8 +47,6 @@ static struct source *finish(struct source *source, const struct source_origin *
         read_priority(source);
     list_each (problem, &source->problems)
         string_replace(&(*problem)->address, definition_address(source->definitions));
-    if (!source->document.json)
-        source->failure = source->problems.items[source->problems.count - 1];
     return source;
 }
 
@@ -108,6 +107,13 @@ struct problem *definition_problem(const struct definition *definition, enum pro
     problem->address = definition_address(definition);
     free(message);
     return problem;
+}
+
+struct asset_id *definition_parent_id(const struct definition *definition)
+{
+    return definition->parent_kind == PARENT_KEY
+               ? asset_id_new(definition->type, text_of(definition->parent_key))
+               : NULL;
 }
 
 const char *definition_parent_token(const struct definition *definition)

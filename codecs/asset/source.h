@@ -10,7 +10,8 @@
 
 #include "codecs/asset/id.h"
 
-enum parent_kind {
+/* One byte, because there is a definition for each asset. */
+enum __attribute__((packed)) parent_kind {
     PARENT_NONE,
     PARENT_KEY,
     PARENT_SUPER,
@@ -22,7 +23,7 @@ struct definition {
     const struct source *source;
     const struct store_type *type;
     const struct asset_id *id;
-    char *key;             /* As it is spelled here. */
+    const char *key;       /* As it is spelled here. Part of the id. */
     struct text body;      /* Part of the source's JSON. None if the file is broken. */
     struct json_mark mark; /* At the start of the body. */
 
@@ -34,8 +35,7 @@ struct definition {
 
     bool parent_is_implied; /* By the mode, so it applies only if the store has it. */
     enum parent_kind parent_kind;
-    const struct asset_id *parent_id; /* For PARENT_KEY. */
-    char *parent_key;                 /* As spelled. NULL without a parent. */
+    char *parent_key; /* As spelled. NULL without a parent. */
 };
 
 enum source_kind {
@@ -48,10 +48,9 @@ struct source {
     struct shared shared;
     const struct ruleset *rules;
     const struct blob *pack; /* Its name. */
-    char *file;              /* As shown to people. NULL for a built-in. */
+    const char *file;        /* As shown to people. NULL for a built-in. */
     struct json_document document;
     problem_list problems;
-    const struct problem *failure; /* One of the problems, if the file is broken. */
     struct definition *definitions;
     uint32_t definition_count;
     enum source_kind kind;
@@ -68,6 +67,12 @@ struct source_origin {
     struct text key;
     enum source_kind kind;
 };
+
+/* Why the file is broken, or NULL. */
+static inline const struct problem *source_failure(const struct source *source)
+{
+    return source->document.json ? NULL : source->problems.items[source->problems.count - 1];
+}
 
 static inline bool definition_is_patch(const struct definition *definition)
 {
@@ -101,6 +106,9 @@ char *definition_address(const struct definition *definition);
 struct problem *definition_problem(const struct definition *definition, enum problem_code code,
                                    const char *at, struct json_mark *mark, const char *format, ...)
     PRINTF_LIKE(5, 6);
+
+/* A new id for the key that its Parent names. NULL if it names none. */
+struct asset_id *definition_parent_id(const struct definition *definition);
 
 /* Where the definition's Parent is written, or else where its body starts. */
 const char *definition_parent_token(const struct definition *definition);

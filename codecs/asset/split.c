@@ -26,8 +26,6 @@ struct splitter {
 void definition_clear(struct definition *definition)
 {
     shared_unref(definition->id);
-    shared_unref(definition->parent_id);
-    free(definition->key);
     free(definition->parent_key);
 }
 
@@ -35,8 +33,6 @@ static void set_parent(struct definition *definition, enum parent_kind kind, con
 {
     definition->parent_kind = kind;
     definition->parent_key = xstrdup(key);
-    if (kind == PARENT_KEY)
-        definition->parent_id = asset_id_new(definition->type, text_of(key));
 }
 
 static void imply_parent(struct definition *definition, const struct definition *container)
@@ -53,7 +49,7 @@ static void imply_parent(struct definition *definition, const struct definition 
 
 static void read_parent(struct definition *definition, const struct definition *container)
 {
-    struct text parent = json_member(definition->body, TEXT("Parent"));
+    struct text parent = json_rare_member(definition->body, TEXT("\"Parent\":"));
     char *key = json_string_copy(parent);
     if (key && *key)
         set_parent(definition, strcmp(key, "super") == 0 ? PARENT_SUPER : PARENT_KEY, key);
@@ -68,8 +64,8 @@ static void add_definition(struct splitter *splitter, struct definition definiti
 {
     bool is_inline = splitter->found.count > 0;
     definition.source = splitter->source;
-    definition.key = text_copy(key);
     definition.id = asset_id_new(definition.type, key);
+    definition.key = definition.id->key;
     if (!definition_is_patch(&definition))
         read_parent(&definition,
                     is_inline ? &splitter->found.items[splitter->current].definition : NULL);

@@ -22,3 +22,6 @@ char *xvformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 void string_replace(char **slot, char *string);
 
 _Noreturn void out_of_memory(void);
+
+/* Once, before any thread starts. */
+void memory_tune(void);

@@ -1,6 +1,7 @@
 #include "codecs/base/table.h"
 
 #include "codecs/base/hash.h"
+#include "codecs/base/word.h"
 
 #include <assert.h>
 
@@ -21,8 +22,7 @@ void *item_new(size_t size, struct text key, void (*clear)(void *item))
 {
     struct item *item = shared_new(size + key.length + 1, clear);
     char *copy = (char *)item + size;
-    if (key.length)
-        memcpy(copy, key.data, key.length);
+    text_place(copy, key);
     item->key = (struct text){ copy, key.length };
     item->hash = hash_text(key, 0);
     return item;
@@ -34,6 +34,11 @@ void *item_new_like(size_t size, const struct item *other, void (*clear)(void *i
     item->key = other->key;
     item->hash = other->hash;
     return item;
+}
+
+struct item item_probe(struct text key)
+{
+    return (struct item){ .hash = hash_text(key, 0), .key = key };
 }
 
 int item_compare(const void *a, const void *b)
@@ -56,19 +61,28 @@ static uint64_t child_bit(const struct item *item, int depth)
     return hash_bit(hash_text(item->key, 1), depth - LEVELS_PER_HASH);
 }
 
+/* Plain x86-64 has no instruction for this, and the compiler would call a library. */
+static inline size_t count_bits(uint64_t bits)
+{
+    bits -= bits >> 1 & WORD_OF(0x55);
+    bits = (bits & WORD_OF(0x33)) + (bits >> 2 & WORD_OF(0x33));
+    return (size_t)(((bits + (bits >> 4)) & WORD_OF(0x0f)) * WORD_OF(1) >> 56);
+}
+
 static size_t slot_count(const struct table_node *node)
 {
-    return (size_t)__builtin_popcountll(node->present);
+    return count_bits(node->present);
 }
 
 static size_t slot_of(const struct table_node *node, uint64_t bit)
 {
-    return (size_t)__builtin_popcountll(node->present & (bit - 1));
+    return count_bits(node->present & (bit - 1));
 }
 
 static bool same_key(const struct item *a, const struct item *b)
 {
-    return a->hash == b->hash && text_equal(a->key, b->key);
+    return a->hash == b->hash && (a->key.data == b->key.data ? a->key.length == b->key.length
+                                                             : text_equal(a->key, b->key));
 }
 
 static void node_clear(void *object)
@@ -137,7 +151,8 @@ void *table_find_like(const struct table *table, const struct item *other)
 
 void *table_find(const struct table *table, struct text key)
 {
-    return table_find_like(table, &(struct item){ .hash = hash_text(key, 0), .key = key });
+    struct item probe = item_probe(key);
+    return table_find_like(table, &probe);
 }
 
 static struct table_node *node_put(struct table_node *node, int depth, struct item *item,

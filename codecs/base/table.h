@@ -22,6 +22,8 @@ struct item {
 void *item_new(size_t size, struct text key, void (*clear)(void *item));
 /* The same, but borrows the key of `other`, which the new item must keep alive. */
 void *item_new_like(size_t size, const struct item *other, void (*clear)(void *item));
+/* Stands for a key in a search, and cannot be kept. */
+struct item item_probe(struct text key);
 /* For sorting a list of pointers to items. */
 int item_compare(const void *a, const void *b);
 
@@ -66,7 +68,9 @@ struct table_cursor table_seek(const struct table *table, uint64_t from);
 void *table_next(struct table_cursor *cursor);
 
 /* Declares `type *name`. The outer loop runs once, only to declare the cursor. */
-#define table_each(type, name, table)                                                         \
-    for (struct table_cursor name##_cursor = table_seek(table, 0); name##_cursor.depth >= -1; \
-         name##_cursor.depth = -2)                                                            \
-        for (type * name; (name = table_next(&name##_cursor));)
+#define cursor_each(type, name, cursor_type, start, next)                                          \
+    for (cursor_type name##_cursor = (start); name##_cursor.depth >= -1; name##_cursor.depth = -2) \
+        for (type * name; (name = next(&name##_cursor));)
+
+#define table_each(type, name, table) \
+    cursor_each (type, name, struct table_cursor, table_seek(table, 0), table_next)

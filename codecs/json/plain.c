@@ -118,9 +118,8 @@ static bool is_shortest(struct text whole, struct text fraction, bool is_negativ
         return false;
     if (!fraction.data)
         return !is_below_one || !is_negative;
-    return fraction.length == 1 ||
-           (fraction.length && fraction.data[fraction.length - 1] != '0' &&
-            !(is_below_one && text_starts_with(fraction, TEXT("0000"))));
+    return fraction.length == 1 || (fraction.length && fraction.data[fraction.length - 1] != '0' &&
+                                    !(is_below_one && text_starts_with(fraction, TEXT("0000"))));
 }
 
 static const char *read_number(struct reader *reader, const char *start)

@@ -110,6 +110,13 @@ struct text json_member(struct text object, struct text name)
     return NO_TEXT;
 }
 
+struct text json_rare_member(struct text object, struct text label)
+{
+    return text_contains(object, label)
+               ? json_member(object, (struct text){ label.data + 1, label.length - 3 })
+               : NO_TEXT;
+}
+
 void json_unescape(struct buffer *out, struct text escaped)
 {
     static const char letters[] = "bfnrt";

@@ -54,6 +54,9 @@ bool json_step(struct json_cursor *cursor);
 /* None if `object` is no object or lacks the member. */
 struct text json_member(struct text object, struct text name);
 
+/* The same for a member that is often absent, given with its quotes and colon. */
+struct text json_rare_member(struct text object, struct text label);
+
 /* The end of the string, number, word or punctuation mark that starts at `at`. */
 const char *json_token_end(const char *at, const char *end);
 

@@ -13,7 +13,8 @@ static enum exit_status export_ledger(const struct config *config)
     struct buffer out = { 0 };
     char *path = state_ledger_path(config);
     struct ledger *ledger = ledger_open(path, &error);
-    bool ok = ledger && ledger_export(ledger, config->rules, &out, &error);
+    bool ok = ledger && ledger_check(ledger, &error) &&
+              ledger_export(ledger, config->rules, &out, &error);
     if (!ok) {
         out.length = 0;
         output_fail(EXIT_USAGE, "%s", error.message);
@@ -43,13 +44,14 @@ static enum exit_status adopt(const struct config *config, const struct ledger_t
     struct import_result result = { 0 };
     log_start();
     struct state *state = state_open(config, text->id, error);
-    bool ok = state && state_import(state, text, config->rules, &result, error);
+    bool is_usable = state && state_check(state, error);
+    bool ok = is_usable && state_import(state, text, config->rules, &result, error);
     if (ok)
         state_back_up(state);
     state_close(state);
     log_stop();
     if (!ok)
-        return state ? EXIT_CONTENT : EXIT_USAGE;
+        return is_usable ? EXIT_CONTENT : EXIT_USAGE;
     struct buffer out = { 0 };
     buffer_format(&out, "%zu numbers added, %zu already there, %zu reserved to fill gaps\n",
                   result.added, result.known, result.reserved);

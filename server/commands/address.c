@@ -127,7 +127,7 @@ bool address_names_tag(struct text address)
 }
 
 bool address_find_tag(struct call *call, struct text address, const struct store **store,
-                      const struct table **members)
+                      const struct roster **members)
 {
     struct parts parts = split(address);
     if (parts.mark != '@') {
@@ -137,7 +137,7 @@ bool address_find_tag(struct call *call, struct text address, const struct store
     }
     if (!address_find_store(call, parts.store, store))
         return false;
-    *members = store_tagged(call->registry, *store, parts.rest);
+    *members = store_tagged(*store, parts.rest);
     return true;
 }
 

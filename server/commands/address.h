@@ -22,7 +22,7 @@ void address_write_canonical(struct buffer *out, struct text address);
 
 bool address_names_tag(struct text address);
 bool address_find_tag(struct call *call, struct text address, const struct store **store,
-                      const struct table **members);
+                      const struct roster **members);
 
 /* A pack that is loaded, or `builtin`. */
 bool address_check_pack(struct call *call, struct text name);

@@ -24,8 +24,7 @@ static const char *parent_of(const struct registry *registry, const struct resol
     const struct definition *definition = resolved->definition;
     if (!resolved->has_parent)
         return definition->parent_is_implied ? NULL : definition->parent_key;
-    const struct entry *parent =
-        definition->parent_id ? registry_find(registry, definition->parent_id) : NULL;
+    const struct entry *parent = registry_find_parent(registry, definition);
     return parent ? entry_spelling(parent)->key : definition->parent_key;
 }
 

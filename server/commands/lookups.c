@@ -21,7 +21,7 @@ void command_mget(struct call *call)
 static const char *type_of(struct call *call, struct text address)
 {
     struct target target;
-    const struct table *members;
+    const struct roster *members;
     if (address_names_tag(address))
         return !address_find_tag(call, address, &target.store, &members) ? NULL
                : members->count                                          ? "set"

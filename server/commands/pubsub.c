@@ -55,7 +55,7 @@ static void send_to_set(const struct set *set, const char *channel, struct text 
     struct text name = text_from(set->item.key, 1);
     bool is_pattern = set->item.key.data[0] == KIND_PATTERN;
     struct buffer bytes = { 0 };
-    table_each (const struct subscriber, subscriber, &set->members) {
+    roster_each (const struct subscriber, subscriber, &set->members) {
         bytes.length = 0;
         struct reply push = reply_begin(&bytes, subscriber->client->session.protocol, SIZE_MAX);
         reply_push(&push, 3 + (size_t)is_pattern);

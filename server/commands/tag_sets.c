@@ -4,7 +4,7 @@
 bool smembers_is_slow(struct call *call)
 {
     const struct store *store;
-    const struct table *members;
+    const struct roster *members;
     return address_find_tag(call, call->arguments[0], &store, &members) &&
            members->count > SLOW_ITEM_COUNT;
 }
@@ -12,31 +12,29 @@ bool smembers_is_slow(struct call *call)
 void command_smembers(struct call *call)
 {
     const struct store *store;
-    const struct table *members;
+    const struct roster *members;
     if (!address_find_tag(call, call->arguments[0], &store, &members))
         return;
-    entry_list entries = { 0 };
-    entry_list_add_served(&entries, members);
-    reply_set(&call->reply, entries.count);
-    list_each (entry, &entries)
-        reply_string(&call->reply, entry_spelling(*entry)->key);
-    list_clear(&entries);
+    reply_set(&call->reply, members->count);
+    roster_each (const struct asset_id, id, members)
+        reply_string(&call->reply, id->key);
 }
 
 void command_sismember(struct call *call)
 {
     const struct store *store;
-    const struct table *members;
+    const struct roster *members;
     if (!address_find_tag(call, call->arguments[0], &store, &members))
         return;
-    const struct entry *entry = store_find(store, call->arguments[1]);
-    reply_integer(&call->reply, entry && table_find_like(members, &entry->item));
+    call->scratch->length = 0;
+    asset_id_write(call->scratch, store->type, call->arguments[1]);
+    reply_integer(&call->reply, roster_has(members, buffer_text(call->scratch)));
 }
 
 void command_scard(struct call *call)
 {
     const struct store *store;
-    const struct table *members;
+    const struct roster *members;
     if (address_find_tag(call, call->arguments[0], &store, &members))
         reply_integer(&call->reply, (int64_t)members->count);
 }
@@ -61,8 +59,8 @@ void command_tag_indexes(struct call *call)
     if (!address_find_indexed_store(call, call->arguments[0], &store))
         return;
     LIST(uint32_t) indexes = { 0 };
-    table_each (const struct entry, entry, store_tagged(call->registry, store, call->arguments[1]))
-        list_add(&indexes, entry->index);
+    roster_each (const struct asset_id, id, store_tagged(store, call->arguments[1]))
+        list_add(&indexes, registry_find(call->registry, id)->index);
     list_sort(&indexes, compare_indexes);
     reply_array(&call->reply, indexes.count);
     list_each (index, &indexes)

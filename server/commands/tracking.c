@@ -138,10 +138,10 @@ void tracking_note(struct call *call)
 
 static void outdate_readers(struct daemon *daemon, const struct item *canonical)
 {
-    struct table reads = table_share(sets_members(&daemon->tracked, canonical));
-    table_each (const struct read, read, &reads)
+    struct roster reads = roster_share(sets_members(&daemon->tracked, canonical));
+    roster_each (const struct read, read, &reads)
         outdate(daemon, read);
-    table_clear(&reads);
+    roster_clear(&reads);
 }
 
 static void outdate_by_prefix(struct tracking *tracking, const struct table *all)

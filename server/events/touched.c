@@ -2,7 +2,6 @@
 
 #include "codecs/asset/tags.h"
 #include "codecs/base/fold.h"
-#include "codecs/json/scan.h"
 
 struct collector {
     struct table *touched;
@@ -63,8 +62,8 @@ static void touch_change(struct collector *collector, const struct change *chang
     if (change->after->index != NO_INDEX)
         touch_index(collector, change->after->index);
 
-    struct text old_tags = before ? json_member(before->value, TEXT("Tags")) : NO_TEXT;
-    struct text new_tags = json_member(change->after->value, TEXT("Tags"));
+    struct text old_tags = entry_tags(before);
+    struct text new_tags = entry_tags(change->after);
     if (!text_equal(old_tags, new_tags) ||
         (change->is_loaded && strcmp(key, entry_spelling(change->after)->key) != 0)) {
         tags_each(old_tags, touch_tag, collector);

@@ -1,5 +1,6 @@
 #include "server/reload/load.h"
 
+#include "codecs/base/parallel.h"
 #include "packs/watcher.h"
 #include "server/reload/generate.h"
 #include "server/reload/reconfigure.h"
@@ -70,16 +71,32 @@ static bool take_step(struct load *load, bool (*step)(struct load *load))
     return !load->was_refused;
 }
 
-static bool choose_base(struct load *load)
+static void scan_where_hinted(void *context)
 {
-    const struct registry *live = load->live.registry;
-    if (load->next.config->rules == live->rules) {
-        load->base = shared_ref(live);
-        return true;
-    }
-    struct registry *base = registry_copy(live, load->next.config->rules);
+    struct load *load = context;
+    load_scan(load, load->hints);
+}
+
+static void make_base(void *context)
+{
+    struct load *load = context;
+    struct registry *base = registry_copy(load->live.registry, load->next.config->rules);
     load->base = base;
-    return !load->state || state_load_indexes(load->state, base, &load->error);
+    if (load->state)
+        state_load_indexes(load->state, base, &load->error);
+}
+
+/* At the start and under new rules, the ledger is read meanwhile. */
+static bool scan_and_choose_base(struct load *load)
+{
+    static parallel_task *const both[] = { scan_where_hinted, make_base };
+    if (load->live.inventory && load->next.config->rules == load->live.registry->rules) {
+        load->base = shared_ref(load->live.registry);
+        scan_where_hinted(load);
+    } else {
+        parallel_run(both, COUNT_OF(both), SIZE_MAX, load);
+    }
+    return !load->error.message;
 }
 
 static bool may_go_on(struct load *load)
@@ -95,9 +112,8 @@ bool load_run(struct load *load)
     const struct edits *edits = &load->edits;
     load->next = standing_share(&load->live);
     if (!take_step(load, operation->before_scan) || !take_step(load, reconfigure) ||
-        !choose_base(load))
+        !scan_and_choose_base(load))
         return false;
-    load_scan(load, load->hints);
     load->found_edits = edits->added.count || edits->retired.count || edits->files_added.count ||
                         edits->files_removed.count;
     if (!may_go_on(load) || !take_step(load, operation->after_scan))

@@ -19,6 +19,7 @@ struct state {
     int lock_file;
     pthread_mutex_t turn; /* For the rest. */
     struct ledger *ledger;
+    bool is_checked;
     bool needs_backup;
 };
 
@@ -95,6 +96,12 @@ static bool backup_is_current(const struct state *state)
     return is_current;
 }
 
+static bool point_to_backups(const struct state *state, struct error *error)
+{
+    return error_set(error, "%s; nothing was renumbered; look for a backup in %s", error->message,
+                     state->backup_folder);
+}
+
 static bool open_ledger(struct state *state, const char *expected_id, const char *new_id,
                         struct error *error)
 {
@@ -108,8 +115,7 @@ static bool open_ledger(struct state *state, const char *expected_id, const char
         return false;
     state->ledger = ledger_open(state->ledger_path, error);
     if (!state->ledger)
-        return error_set(error, "%s; nothing was renumbered; look for a backup in %s",
-                         error->message, state->backup_folder);
+        return point_to_backups(state, error);
     const char *id = ledger_id(state->ledger);
     if (expected_id && !text_is(text_of(id), expected_id))
         return error_set(error, "the index ledger %s has the id %s, but ledger_id expects %s",
@@ -163,8 +169,18 @@ const char *state_ledger_id(const struct state *state)
     return ledger_id(state->ledger);
 }
 
+bool state_check(struct state *state, struct error *error)
+{
+    pthread_mutex_lock(&state->turn);
+    bool ok = state->is_checked = state->is_checked || ledger_check(state->ledger, error);
+    pthread_mutex_unlock(&state->turn);
+    return ok || point_to_backups(state, error);
+}
+
 bool state_load_indexes(struct state *state, struct registry *registry, struct error *error)
 {
+    if (!state_check(state, error))
+        return false;
     pthread_mutex_lock(&state->turn);
     bool ok = ledger_load(state->ledger, registry, error);
     pthread_mutex_unlock(&state->turn);
@@ -208,7 +224,8 @@ static bool rotate_in(const struct state *state, const char *copy, struct error 
 void state_back_up(struct state *state)
 {
     pthread_mutex_lock(&state->turn);
-    if (state->needs_backup && state->backup_count) {
+    /* A damaged ledger must not rotate a good backup away. */
+    if (state->is_checked && state->needs_backup && state->backup_count) {
         struct error error = { 0 };
         char *copy = xformat("%s/ledger.new", state->backup_folder);
         remove_database(copy);

@@ -6,7 +6,7 @@
 
 struct state;
 
-/* Fails if another daemon has the folder, or the ledger is not the one expected, whole. A ledger
+/* Fails if another daemon has the folder, or the ledger is not the one expected. A ledger
  * that has to be created gets `new_id`, if that is given. */
 struct state *state_open(const struct config *config, const char *new_id, struct error *error);
 void state_close(struct state *state);
@@ -14,6 +14,9 @@ void state_close(struct state *state);
 /* For the caller to free. */
 char *state_ledger_path(const struct config *config);
 const char *state_ledger_id(const struct state *state);
+
+/* Fails for a damaged ledger. Loading indexes does this first. */
+bool state_check(struct state *state, struct error *error);
 
 bool state_load_indexes(struct state *state, struct registry *registry, struct error *error);
 bool state_save_indexes(struct state *state, const struct change_set *changes, struct error *error);

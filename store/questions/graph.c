@@ -10,7 +10,7 @@
 #define COMMON "Common/"
 
 struct edge {
-    const struct asset_id *target;
+    const struct asset_id *target; /* Holds a reference. */
     const char *kind;
     const struct definition *written_in;
     const char *spelling; /* As written, where that is known. */
@@ -30,26 +30,26 @@ static const char *find_spelling(const struct layer *layer, const struct asset_i
 static void add_layer_edges(edge_list *edges, const struct layer *layer)
 {
     const struct definition *definition = layer->definition;
-    if (definition->parent_id && (layer->resolved.has_parent || !definition->parent_is_implied))
-        list_add(edges, (struct edge){ definition->parent_id, "parent", definition,
+    if (definition->parent_kind == PARENT_KEY &&
+        (layer->resolved.has_parent || !definition->parent_is_implied))
+        list_add(edges, (struct edge){ definition_parent_id(definition), "parent", definition,
                                        definition->parent_key });
     if (definition->parent_kind == PARENT_CONTAINER)
-        list_add(edges, (struct edge){ definition->container->id, "parent", definition,
+        list_add(edges, (struct edge){ shared_ref(definition->container->id), "parent", definition,
                                        definition->parent_key });
     for (uint32_t i = 0; !layer_is_patch(layer) && i < definition->child_count; i++)
         if (resolved_contains(&layer->resolved, &definition->children[i]))
-            list_add(edges, (struct edge){ definition->children[i].id, "contains", definition,
-                                           definition->children[i].key });
+            list_add(edges, (struct edge){ shared_ref(definition->children[i].id), "contains",
+                                           definition, definition->children[i].key });
     list_each (id, &layer->mentions)
-        list_add(edges,
-                 (struct edge){ *id, (*id)->store == NO_STORE ? "file" : "ref", definition,
-                                (*id)->store == NO_STORE ? NULL : find_spelling(layer, *id) });
+        list_add(edges, (struct edge){
+                            shared_ref(*id), (*id)->store == NO_STORE ? "file" : "ref", definition,
+                            (*id)->store == NO_STORE ? NULL : find_spelling(layer, *id) });
 }
 
 /* A failed layer counts too: it is what a modder is asking about. */
 static void list_edges(edge_list *edges, const struct entry *entry)
 {
-    edges->count = 0;
     for (uint32_t i = entry->layer_count; i--;) {
         const struct layer *layer = &entry->layers[i];
         if (!layer_stands(layer))
@@ -97,7 +97,7 @@ static void put_edges(struct buffer *json, const struct registry *registry,
     list_sort(&edges, compare_edges);
     list_each (edge, &edges) {
         if ((edge != edges.items && compare_edges(edge, edge - 1) == 0) ||
-            (only && (edge->target->store != only->store || !asset_id_equal(edge->target, only))))
+            (only && !asset_id_equal(edge->target, only)))
             continue;
         bool is_missing = false;
         char *address = only ? entry_address(entry) : name_target(registry, edge, &is_missing);
@@ -111,6 +111,8 @@ static void put_edges(struct buffer *json, const struct registry *registry,
         buffer_add_char(json, '}');
         free(address);
     }
+    list_each (edge, &edges)
+        shared_unref(edge->target);
     list_clear(&edges);
 }
 
@@ -131,7 +133,7 @@ bool ask_uses(const struct registry *registry, const struct text *arguments, siz
 
 static void add_members(struct table *users, const struct table *sets, const struct asset_id *id)
 {
-    table_each (const struct asset_id, user, sets_members(sets, &id->item))
+    roster_each (const struct asset_id, user, sets_members(sets, &id->item))
         table_put(users, user);
 }
 

@@ -64,15 +64,13 @@ TEST(tags_are_united_and_indexed)
     assert_value(world, "Block:Ore", "{'Tags':{'Type':['Rock','Vein'],'Dry':[],'Ore':['Tin']}}");
     uint32_t blocks = world_entry(world, "Block:Ore")->id->store;
     const struct registry *registry = world->registry;
-    assert_int_equal(store_tagged(registry, &registry->stores[blocks], TEXT("Type=Rock"))->count,
-                     2);
-    assert_int_equal(store_tagged(registry, &registry->stores[blocks], TEXT("Tin"))->count, 1);
-    assert_int_equal(store_tagged(registry, &registry->stores[blocks], TEXT("tin"))->count, 0);
+    assert_int_equal(store_tagged(&registry->stores[blocks], TEXT("Type=Rock"))->count, 2);
+    assert_int_equal(store_tagged(&registry->stores[blocks], TEXT("Tin"))->count, 1);
+    assert_int_equal(store_tagged(&registry->stores[blocks], TEXT("tin"))->count, 0);
 
     world_put(world, "base", "Block:Stone", "{'Tags':{'Dry':'yes'}}");
     registry = world_commit(world);
-    assert_int_equal(store_tagged(registry, &registry->stores[blocks], TEXT("Type=Rock"))->count,
-                     1);
+    assert_int_equal(store_tagged(&registry->stores[blocks], TEXT("Type=Rock"))->count, 1);
     assert_problems(world, "field-type Block:Stone");
     world_free(world);
 }

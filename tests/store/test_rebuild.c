@@ -78,11 +78,11 @@ static char *describe(const struct registry *registry)
     list_each (entry, &entries) {
         const struct store *store = &registry->stores[(*entry)->id->store];
         entry_write_address(&text, *entry);
-        buffer_format(
-            &text, " %s %s incomplete=%d tagged=%d of %zu\n", layer_pack((*entry)->served).data,
-            (*entry)->value.data, (*entry)->served->resolved.is_incomplete,
-            table_find_like(store_tagged(registry, store, TEXT("T=x")), &(*entry)->item) == *entry,
-            store_tagged(registry, store, TEXT("T=x"))->count);
+        buffer_format(&text, " %s %s incomplete=%d tagged=%d of %zu\n",
+                      layer_pack((*entry)->served).data, (*entry)->value.data,
+                      (*entry)->served->resolved.is_incomplete,
+                      roster_has(store_tagged(store, TEXT("T=x")), (*entry)->item.key),
+                      store_tagged(store, TEXT("T=x"))->count);
     }
     struct report report = { 0 };
     report_all(&report, registry, true);

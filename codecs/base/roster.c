@@ -1,0 +1,210 @@
+#include "codecs/base/roster.h"
+
+#include <assert.h>
+
+enum {
+    MAX_SLOTS = 64,
+    /* A node's room is its count, rounded up to this. */
+    SLOT_STEP = 4,
+    PREFETCH_AHEAD = 8,
+};
+
+/* Never empty. Nodes are split when full, but not joined, so removals only leave them smaller. */
+struct roster_node {
+    struct shared shared;
+    uint32_t count;
+    uint32_t height; /* At 0, the slots are items. */
+    void *slots[];
+};
+
+static void node_clear(void *object)
+{
+    struct roster_node *node = object;
+    for (uint32_t i = 0; i < node->count; i++)
+        shared_unref(node->slots[i]);
+}
+
+static size_t node_size(uint32_t count)
+{
+    size_t room = (count + SLOT_STEP - 1) / SLOT_STEP * SLOT_STEP;
+    return sizeof(struct roster_node) + room * sizeof(void *);
+}
+
+/* Takes over the references. */
+static struct roster_node *node_new(uint32_t height, void *const *slots, uint32_t count)
+{
+    struct roster_node *node = shared_new(node_size(count), node_clear);
+    node->height = height;
+    node->count = count;
+    memcpy(node->slots, slots, count * sizeof *slots);
+    return node;
+}
+
+/* Takes over a reference to `node`, and returns a node that nothing else can see. */
+static struct roster_node *node_own(struct roster_node *node)
+{
+    if (shared_is_unique(node))
+        return node;
+    struct roster_node *copy = node_new(node->height, node->slots, node->count);
+    for (uint32_t i = 0; i < copy->count; i++)
+        shared_ref(copy->slots[i]);
+    shared_unref(node);
+    return copy;
+}
+
+/* How the last item in or below a slot compares with `other`. */
+static int compare_slot(const struct roster_node *node, uint32_t at, const struct item *other)
+{
+    while (node->height) {
+        node = node->slots[at];
+        at = node->count - 1;
+    }
+    return text_compare(((const struct item *)node->slots[at])->key, other->key);
+}
+
+/* The first slot that does not lie wholly before `other`, or the count. */
+static uint32_t find_slot(const struct roster_node *node, const struct item *other)
+{
+    uint32_t low = 0;
+    for (uint32_t high = node->count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (compare_slot(node, middle, other) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool roster_has(const struct roster *roster, struct text key)
+{
+    const struct item other = { .key = key };
+    for (const struct roster_node *node = roster->root; node;) {
+        uint32_t at = find_slot(node, &other);
+        if (at == node->count || !node->height)
+            return at < node->count && compare_slot(node, at, &other) == 0;
+        node = node->slots[at];
+    }
+    return false;
+}
+
+/* Returns the node that was split off on the right, if one was. */
+static struct roster_node *node_insert(struct roster_node **place, uint32_t at, void *slot,
+                                       bool is_last)
+{
+    struct roster_node *node = *place;
+    if (node->count == MAX_SLOTS && is_last)
+        return node_new(node->height, &slot, 1);
+    if (node->count % SLOT_STEP == 0)
+        node = *place = xrealloc(node, node_size(node->count + 1));
+    memmove(&node->slots[at + 1], &node->slots[at], (node->count++ - at) * sizeof slot);
+    node->slots[at] = slot;
+    if (node->count <= MAX_SLOTS)
+        return NULL;
+    node->count = MAX_SLOTS / 2;
+    return node_new(node->height, &node->slots[node->count], MAX_SLOTS + 1 - node->count);
+}
+
+struct putting {
+    struct item *item;
+    bool is_last;
+    bool has_replaced;
+};
+
+static struct roster_node *node_put(struct roster_node **place, struct putting *putting)
+{
+    struct roster_node *node = *place = node_own(*place);
+    uint32_t at = putting->is_last ? node->count : find_slot(node, putting->item);
+    if (node->height) {
+        at -= putting->is_last;
+        struct roster_node *child = node->slots[at];
+        struct roster_node *split = node_put(&child, putting);
+        node->slots[at] = child;
+        return split ? node_insert(place, at + 1, split, putting->is_last) : NULL;
+    }
+    putting->has_replaced = !putting->is_last && compare_slot(node, at, putting->item) == 0;
+    if (!putting->has_replaced)
+        return node_insert(place, at, putting->item, putting->is_last);
+    shared_unref(node->slots[at]);
+    node->slots[at] = putting->item;
+    return NULL;
+}
+
+void roster_put(struct roster *roster, const void *item)
+{
+    void *own = shared_ref(item);
+    if (!roster->root) {
+        *roster = (struct roster){ node_new(0, &own, 1), 1 };
+        return;
+    }
+    struct putting putting = { own, compare_slot(roster->root, roster->root->count - 1, own) < 0 };
+    struct roster_node *split = node_put(&roster->root, &putting);
+    if (split)
+        roster->root = node_new(split->height + 1, (void *[]){ roster->root, split }, 2);
+    assert(roster->root->height < ROSTER_MAX_DEPTH);
+    roster->count += !putting.has_replaced;
+}
+
+/* Takes over a reference to `node`. Returns NULL for one that has become empty. */
+static struct roster_node *node_remove(struct roster_node *node, const struct item *other,
+                                       size_t *count)
+{
+    uint32_t at = find_slot(node, other);
+    if (at == node->count || (!node->height && compare_slot(node, at, other) != 0))
+        return node;
+    node = node_own(node);
+    if (!node->height) {
+        shared_unref(node->slots[at]);
+        --*count;
+    } else if ((node->slots[at] = node_remove(node->slots[at], other, count))) {
+        return node;
+    }
+    memmove(&node->slots[at], &node->slots[at + 1], (--node->count - at) * sizeof(void *));
+    if (node->count)
+        return node;
+    shared_unref(node);
+    return NULL;
+}
+
+void roster_remove(struct roster *roster, const struct item *other)
+{
+    if (roster->root)
+        roster->root = node_remove(roster->root, other, &roster->count);
+}
+
+struct roster roster_share(const struct roster *roster)
+{
+    return (struct roster){ shared_ref(roster->root), roster->count };
+}
+
+void roster_clear(struct roster *roster)
+{
+    shared_unref(roster->root);
+    *roster = (struct roster){ 0 };
+}
+
+struct roster_cursor roster_begin(const struct roster *roster)
+{
+    return (struct roster_cursor){ roster->root ? 0 : -1, { { roster->root, 0 } } };
+}
+
+void *roster_next(struct roster_cursor *cursor)
+{
+    while (cursor->depth >= 0) {
+        const struct roster_node *node = cursor->path[cursor->depth].node;
+        uint32_t at = cursor->path[cursor->depth].next++;
+        if (at == node->count) {
+            cursor->depth--;
+        } else if (node->height) {
+            cursor->depth++;
+            cursor->path[cursor->depth].node = node->slots[at];
+            cursor->path[cursor->depth].next = 0;
+        } else {
+            /* What follows an item's head is what its reader comes for. */
+            if (at + PREFETCH_AHEAD < node->count)
+                __builtin_prefetch((const struct item *)node->slots[at + PREFETCH_AHEAD] + 1);
+            return node->slots[at];
+        }
+    }
+    return NULL;
+}
