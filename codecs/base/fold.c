@@ -1,5 +1,7 @@
 #include "codecs/base/fold.h"
 
+#include "codecs/base/word.h"
+
 #include <utf8proc.h>
 
 /* Reordering a run of combining marks is quadratic in utf8proc. No key may be this long. */
@@ -25,12 +27,18 @@ static bool fold_unicode(struct buffer *out, struct text name)
 void fold_append(struct buffer *out, struct text name)
 {
     char *room = buffer_reserve(out, name.length);
-    unsigned seen = 0;
-    for (size_t i = 0; i < name.length; i++) {
-        seen |= (uint8_t)name.data[i];
-        room[i] = ascii_lower(name.data[i]);
+    uint64_t seen = 0;
+    size_t at = 0;
+    for (; name.length - at >= WORD_BYTES; at += WORD_BYTES) {
+        uint64_t word = word_at(name.data + at);
+        seen |= word;
+        word_store(room + at, word_ascii_lower(word));
     }
-    if (seen < 0x80 || name.length > LONGEST_UNICODE_NAME || !fold_unicode(out, name))
+    for (; at < name.length; at++) {
+        seen |= (uint8_t)name.data[at];
+        room[at] = ascii_lower(name.data[at]);
+    }
+    if (!word_marks_beyond_ascii(seen) || name.length > LONGEST_UNICODE_NAME || !fold_unicode(out, name))
         out->length += name.length;
 }
 

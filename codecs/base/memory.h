@@ -23,5 +23,14 @@ void string_replace(char **slot, char *string);
 
 _Noreturn void out_of_memory(void);
 
+#define CACHE_LINE_BYTES ((size_t)64)
+
+/* Only a hint, so the bytes need not exist. */
+static inline void memory_prefetch(const void *start, size_t length)
+{
+    for (size_t at = 0; at < length; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)start + at);
+}
+
 /* Once, before any thread starts. */
 void memory_tune(void);

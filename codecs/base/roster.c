@@ -200,9 +200,8 @@ void *roster_next(struct roster_cursor *cursor)
             cursor->path[cursor->depth].node = node->slots[at];
             cursor->path[cursor->depth].next = 0;
         } else {
-            /* What follows an item's head is what its reader comes for. */
             if (at + PREFETCH_AHEAD < node->count)
-                __builtin_prefetch((const struct item *)node->slots[at + PREFETCH_AHEAD] + 1);
+                memory_prefetch(node->slots[at + PREFETCH_AHEAD], 2 * CACHE_LINE_BYTES);
             return node->slots[at];
         }
     }

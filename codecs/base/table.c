@@ -155,6 +155,28 @@ void *table_find(const struct table *table, struct text key)
     return table_find_like(table, &probe);
 }
 
+void table_prefetch(struct table_search *searches, size_t count)
+{
+    bool goes_deeper = true;
+    for (int depth = 0; goes_deeper && depth < LEVELS_PER_HASH; depth++) {
+        goes_deeper = false;
+        for (struct table_search *search = searches; search < searches + count; search++) {
+            const struct table_node *node = search->node;
+            uint64_t bit = hash_bit(search->hash, depth);
+            search->node = NULL;
+            if (!node || !(node->present & bit))
+                continue;
+            const void *child = node->slots[slot_of(node, bit)];
+            memory_prefetch(child, 3 * CACHE_LINE_BYTES);
+            if (node->branches & bit)
+                search->node = child;
+            else
+                search->candidate = child;
+            goes_deeper = goes_deeper || search->node;
+        }
+    }
+}
+
 static struct table_node *node_put(struct table_node *node, int depth, struct item *item,
                                    size_t *count)
 {

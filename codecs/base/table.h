@@ -40,6 +40,16 @@ void *table_find(const struct table *table, struct text key);
 /* The same for the key of `other`, without hashing it again. */
 void *table_find_like(const struct table *table, const struct item *other);
 
+/* One of several searches that go down their tables side by side, so that they wait for memory
+ * together and not one after another. */
+struct table_search {
+    const struct table_node *node; /* The table's root at first. */
+    uint64_t hash;
+    const void *candidate; /* The only item that can have this hash, or NULL. Still on its way. */
+};
+
+void table_prefetch(struct table_search *searches, size_t count);
+
 /* Adds a reference to the item, and replaces any other with its key. */
 void table_put(struct table *table, const void *item);
 /* The same, but takes over the caller's reference. Returns the item, borrowed. */

@@ -16,6 +16,12 @@ static inline uint64_t word_at(const char *bytes)
     return le64toh(word);
 }
 
+static inline void word_store(char *bytes, uint64_t word)
+{
+    word = htole64(word);
+    memcpy(bytes, &word, sizeof word);
+}
+
 static inline uint64_t word_marks_beyond_ascii(uint64_t word)
 {
     return word & WORD_OF(0x80);
@@ -35,4 +41,11 @@ static inline uint64_t word_marks_equal(uint64_t word, char byte)
 static inline size_t word_first_mark(uint64_t marks)
 {
     return (size_t)__builtin_ctzll(marks) / 8;
+}
+
+static inline uint64_t word_ascii_lower(uint64_t word)
+{
+    uint64_t low = word & WORD_OF(0x7f);
+    uint64_t capitals = (low + WORD_OF(0x80 - 'A')) & ~(low + WORD_OF(0x7f - 'Z')) & ~word;
+    return word | word_marks_beyond_ascii(capitals) >> 2;
 }

@@ -8,6 +8,10 @@ enum {
     LONGEST_NAME = 32 << 10
 };
 
+enum {
+    PREFETCHED_VALUE_BYTES = 1024
+};
+
 struct parts {
     struct text store;
     char mark; /* NUL if there is none. */
@@ -29,17 +33,28 @@ static struct text bounded(struct text name)
     return (struct text){ name.data, name.length > LONGEST_NAME ? LONGEST_NAME : name.length };
 }
 
+/* Leaves the folded name in `scratch`. */
+static const struct store *find_store(const struct registry *registry, struct text name,
+                                      struct buffer *scratch)
+{
+    scratch->length = 0;
+    fold_append(scratch, bounded(name));
+    const struct store_type *type = table_find(&registry->rules->by_name, buffer_text(scratch));
+    return type ? &registry->stores[type->number] : NULL;
+}
+
+static struct text fold_after_store(struct buffer *scratch, struct text key)
+{
+    buffer_add_char(scratch, ':');
+    fold_append(scratch, bounded(key));
+    return buffer_text(scratch);
+}
+
 bool address_find_store(struct call *call, struct text name, const struct store **out)
 {
-    const struct ruleset *rules = call->registry->rules;
-    call->scratch->length = 0;
-    fold_append(call->scratch, bounded(name));
-    const struct store_type *type = table_find(&rules->by_name, buffer_text(call->scratch));
-    if (type) {
-        *out = &call->registry->stores[type->number];
+    if ((*out = find_store(call->registry, name, call->scratch)))
         return true;
-    }
-    char *message = ruleset_explain_unknown(rules, name);
+    char *message = ruleset_explain_unknown(call->registry->rules, name);
     reply_error(&call->reply, "ERR unknown store: %s", message);
     free(message);
     return false;
@@ -101,10 +116,49 @@ bool address_find_value(struct call *call, struct text address, struct target *o
                     TEXT_SHOWN(address));
         return false;
     }
-    buffer_add_char(call->scratch, ':');
-    fold_append(call->scratch, bounded(parts.rest));
-    take_entry(out, table_find(&out->store->entries, buffer_text(call->scratch)));
+    take_entry(out, table_find(&out->store->entries, fold_after_store(call->scratch, parts.rest)));
     return true;
+}
+
+/* For an index, the hash is in `numbered`, which is still on its way. */
+static struct table_search begin_search(const struct registry *registry, struct text address,
+                                        struct buffer *scratch, const struct numbered **numbered)
+{
+    struct parts parts = split(address);
+    const struct store *store =
+        parts.mark == ':' || parts.mark == '#' ? find_store(registry, parts.store, scratch) : NULL;
+    int64_t index;
+    if (store && parts.mark == ':')
+        return (struct table_search){ store->entries.root,
+                                      item_probe(fold_after_store(scratch, parts.rest)).hash };
+    if (!store || !text_to_integer(parts.rest, &index) ||
+        !(*numbered = numbering_at(&store->numbering, (uint64_t)index)))
+        return (struct table_search){ 0 };
+    memory_prefetch(*numbered, 2 * CACHE_LINE_BYTES);
+    return (struct table_search){ store->entries.root };
+}
+
+void address_prefetch(const struct registry *registry, const struct text *addresses, size_t count,
+                      struct buffer *scratch)
+{
+    struct table_search searches[ADDRESSES_PREFETCHED];
+    const struct numbered *numbered[ADDRESSES_PREFETCHED] = { 0 };
+    count = count < ADDRESSES_PREFETCHED ? count : ADDRESSES_PREFETCHED;
+    for (size_t i = 0; i < count; i++)
+        searches[i] = begin_search(registry, addresses[i], scratch, &numbered[i]);
+    for (size_t i = 0; i < count; i++)
+        if (numbered[i])
+            searches[i].hash = numbered[i]->item.hash;
+    table_prefetch(searches, count);
+    for (size_t i = 0; i < count; i++) {
+        const struct entry *entry = searches[i].candidate;
+        if (!entry)
+            continue;
+        memory_prefetch(entry->item.key.data, entry->item.key.length + CACHE_LINE_BYTES);
+        memory_prefetch(entry->value.data, entry->value.length < PREFETCHED_VALUE_BYTES
+                                               ? entry->value.length
+                                               : PREFETCHED_VALUE_BYTES);
+    }
 }
 
 void address_write_canonical(struct buffer *out, struct text address)

@@ -17,6 +17,13 @@ bool address_find_indexed_store(struct call *call, struct text name, const struc
 /* For Store:Key, it leaves the folded address in the call's scratch buffer. */
 bool address_find_value(struct call *call, struct text address, struct target *out);
 
+#define ADDRESSES_PREFETCHED 16
+
+/* Most of a lookup is waiting for memory. This fetches what the first few of these addresses will
+ * need, all at once. They may be any bytes. */
+void address_prefetch(const struct registry *registry, const struct text *addresses, size_t count,
+                      struct buffer *scratch);
+
 /* One spelling for all addresses of the same thing: block:stone, block#12 or block@Rock. */
 void address_write_canonical(struct buffer *out, struct text address);
 

@@ -12,9 +12,13 @@ void command_mget(struct call *call)
 {
     struct target target;
     reply_array(&call->reply, call->count);
-    for (size_t i = 0; i < call->count && address_find_value(call, call->arguments[i], &target);
-         i++)
+    for (size_t i = 0; i < call->count; i++) {
+        if (i % ADDRESSES_PREFETCHED == 0)
+            address_prefetch(call->registry, call->arguments + i, call->count - i, call->scratch);
+        if (!address_find_value(call, call->arguments[i], &target))
+            return;
         reply_text(&call->reply, target.value);
+    }
 }
 
 /* NULL after an error. */

@@ -223,7 +223,7 @@ bool command_has_subcommands(struct text name)
     return false;
 }
 
-struct arity command_arity(const struct command *command)
+static struct arity count_arguments(const struct command *command)
 {
     struct arity arity = { 0 };
     bool is_optional = false;
@@ -238,6 +238,19 @@ struct arity command_arity(const struct command *command)
     }
     arity.most = repeats ? SIZE_MAX : arity.most;
     return arity;
+}
+
+static struct arity arities[COUNT_OF(commands)];
+
+__attribute__((constructor)) static void count_all_arguments(void)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        arities[i] = count_arguments(&commands[i]);
+}
+
+struct arity command_arity(const struct command *command)
+{
+    return arities[command - commands];
 }
 
 void commands_write_reference(struct buffer *out)

@@ -1,5 +1,6 @@
 #include "server/net/client.h"
 
+#include "server/commands/address.h"
 #include "server/commands/dispatch.h"
 #include "server/daemon.h"
 #include "server/log.h"
@@ -7,6 +8,7 @@
 enum {
     SLICE_BYTES = 256 << 10,
     SLICE_REQUESTS = 2048,
+    LOOK_AHEAD_BYTES = 4 << 10,
     KEPT_INPUT_BYTES = 2 << 10,
     KEPT_OUTPUT_BYTES = 1 << 20,
     UNAUTHENTICATED_REQUEST_BYTES = 16 << 10,
@@ -118,6 +120,30 @@ static void refuse_request(struct client *client, enum request_status status)
     free(error);
 }
 
+/* Takes the first argument of the next requests of a pipeline for an address. Returns how many
+ * requests that covers. */
+static size_t look_ahead(struct client *client)
+{
+    struct clients *clients = client->clients;
+    struct request_parser *scout = &clients->scout;
+    struct text addresses[ADDRESSES_PREFETCHED];
+    char *at = client->input.data + client->input_used;
+    size_t left = client->input.length - client->input_used;
+    size_t count = 0;
+    left = left < LOOK_AHEAD_BYTES ? left : LOOK_AHEAD_BYTES;
+    /* Parsing an inline request would change it. */
+    while (count < COUNT_OF(addresses) && left && *at == '*' &&
+           request_parse(scout, at, left, left) == REQUEST_READY) {
+        addresses[count++] = scout->arguments.count > 1 ? scout->arguments.items[1] : NO_TEXT;
+        at += scout->length;
+        left -= scout->length;
+        request_parser_reset(scout);
+    }
+    request_parser_reset(scout);
+    address_prefetch(clients->daemon->registry, addresses, count, &clients->scratch);
+    return count;
+}
+
 /* Returns false once the input holds no whole request. */
 static bool run_request(struct client *client)
 {
@@ -135,6 +161,9 @@ static bool run_request(struct client *client)
         refuse_request(client, status);
         return true;
     }
+    if (!client->requests_foreseen && parser->length < available && parser->expected)
+        client->requests_foreseen = look_ahead(client);
+    client->requests_foreseen -= client->requests_foreseen > 0;
     if (parser->arguments.count)
         dispatch(client, parser->arguments.items, parser->arguments.count);
     client->input_used += parser->length;

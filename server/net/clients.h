@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codecs/base/buffer.h"
-#include "codecs/base/list.h"
+#include "server/net/request.h"
 
 #include <uv.h>
 
@@ -22,6 +22,7 @@ struct clients {
     /* Shared, so that an idle connection holds no buffer. */
     struct buffer spare_output;
     struct buffer scratch;
+    struct request_parser scout;
     char incoming[65536];
 };
 
