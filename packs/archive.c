@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zip.h>
+#include <zlib.h>
 
 struct archive_reader {
     zip_t *zip;
@@ -68,6 +69,10 @@ static void list_entries(struct archive *archive)
         struct archive_entry entry = { .number = number,
                                        .size = status.size,
                                        .checksum = status.crc };
+        /* Deflating never adds much, so anything larger is left for libzip to judge. */
+        if (status.comp_method == ZIP_CM_DEFLATE && status.encryption_method == ZIP_EM_NONE &&
+            status.size < UINT32_MAX / 2 && status.comp_size <= status.size + 64)
+            entry.deflated_size = status.comp_size;
         entry.name = tidy_name(status.name, &entry.is_unsafe);
         entry.is_unsafe = entry.is_unsafe || is_link(zip, number);
         if (entry.name)
@@ -120,7 +125,8 @@ struct archive *archive_open(int file, struct error *error)
     struct archive *archive = xcalloc(1, sizeof *archive);
     archive->reader = xcalloc(1, sizeof *archive->reader);
     archive->reader->zip = zip;
-    pthread_mutex_init(&archive->reader->turn, NULL);
+    /* A turn is shorter than going to sleep and being woken. */
+    archive->reader->turn = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     list_entries(archive);
     struct text wrapper = find_wrapper(archive);
     list_each (entry, &archive->entries)
@@ -155,17 +161,49 @@ static bool read_entry(zip_file_t *file, uint64_t size, struct buffer *out, stru
     return out->length == size || error_set(error, "its size is not what the archive says");
 }
 
-bool archive_read(const struct archive *archive, const struct archive_entry *entry,
-                  struct buffer *out, struct error *error)
+static bool read_in_turn(const struct archive *archive, const struct archive_entry *entry,
+                         bool stays_deflated, struct buffer *out, struct error *error)
 {
     struct archive_reader *reader = archive->reader;
     out->length = 0;
     pthread_mutex_lock(&reader->turn);
-    zip_file_t *file = zip_fopen_index(reader->zip, entry->number, 0);
-    bool ok = file ? read_entry(file, entry->size, out, error)
-                   : error_set(error, "%s", zip_strerror(reader->zip));
+    zip_file_t *file =
+        zip_fopen_index(reader->zip, entry->number, stays_deflated ? ZIP_FL_COMPRESSED : 0);
+    bool ok =
+        file ? read_entry(file, stays_deflated ? entry->deflated_size : entry->size, out, error)
+             : error_set(error, "%s", zip_strerror(reader->zip));
     if (file)
         zip_fclose(file);
     pthread_mutex_unlock(&reader->turn);
     return ok;
+}
+
+static bool inflate_entry(const struct archive_entry *entry, struct text deflated,
+                          struct buffer *out)
+{
+    out->length = 0;
+    z_stream stream = { .next_in = (Bytef *)deflated.data,
+                        .avail_in = (uInt)deflated.length,
+                        .next_out = (Bytef *)buffer_reserve(out, entry->size),
+                        .avail_out = (uInt)entry->size };
+    if (inflateInit2(&stream, -MAX_WBITS) != Z_OK)
+        out_of_memory();
+    bool has_ended = inflate(&stream, Z_FINISH) == Z_STREAM_END;
+    out->length = stream.total_out;
+    inflateEnd(&stream);
+    return has_ended && out->length == entry->size &&
+           crc32_z(0, (const Bytef *)out->data, out->length) == entry->checksum;
+}
+
+/* Inflating is most of the work, so it is done out of turn. If it fails, libzip says why. */
+bool archive_read(const struct archive *archive, const struct archive_entry *entry,
+                  struct buffer *out, struct error *error)
+{
+    struct buffer deflated = { 0 };
+    struct error unused = { 0 };
+    bool ok = entry->deflated_size && read_in_turn(archive, entry, true, &deflated, &unused) &&
+              inflate_entry(entry, buffer_text(&deflated), out);
+    buffer_clear(&deflated);
+    error_clear(&unused);
+    return ok || read_in_turn(archive, entry, false, out, error);
 }

@@ -10,6 +10,7 @@ struct archive_entry {
     const char *path; /* Part of the name: inside the pack. NULL outside a wrapping folder. */
     uint64_t number;
     uint64_t size;
+    uint64_t deflated_size; /* 0 unless it is plainly deflated. */
     uint32_t checksum;
     bool is_unsafe; /* A link, or a name that leads outside. */
 };
@@ -23,6 +24,6 @@ struct archive {
 struct archive *archive_open(int file, struct error *error);
 void archive_close(struct archive *archive);
 
-/* Reads no more than the entry declares. Threads may share an archive, and take turns. */
+/* Reads no more than the entry declares. Threads may share an archive. */
 bool archive_read(const struct archive *archive, const struct archive_entry *entry,
                   struct buffer *out, struct error *error);

@@ -1,4 +1,4 @@
-uses = [codecs, dependency('libuv'), dependency('libzip')]
+uses = [codecs, dependency('libuv'), dependency('libzip'), dependency('zlib')]
 
 sources = files(
   'archive.c',

@@ -200,7 +200,7 @@ static struct source *load_entry(struct batch *batch, const struct reading *read
     return source_new_broken(origin, problem);
 }
 
-static void read_one(struct batch *batch, const struct reading *reading)
+static void read_one(struct batch *batch, struct reading *reading)
 {
     const struct pack *pack = batch->job->pack;
     char *file = pack_show(pack, text_of(reading->entry ? reading->entry->name : reading->path));
@@ -223,6 +223,7 @@ static void read_one(struct batch *batch, const struct reading *reading)
         source = shared_ref(reading->old);
     }
     reading->node->source = source;
+    reading->new = source == reading->old ? NULL : shared_ref(source);
     free(file);
 }
 
@@ -246,11 +247,10 @@ void scanner_read(struct scanner *scanner, const struct pack *pack, int root)
     parallel_for_batches(scanner->readings.count, FILES_PER_BATCH, read_batch,
                          &(struct read_job){ scanner, pack, root });
     list_each (reading, &scanner->readings) {
-        const struct source *source = reading->node->source;
-        if (source != reading->old && reading->old)
+        if (reading->new && reading->old)
             list_add(&scanner->edits->retired, shared_ref(reading->old));
-        if (source != reading->old && source)
-            list_add(&scanner->edits->added, shared_ref(source));
+        if (reading->new)
+            list_add(&scanner->edits->added, reading->new);
         shared_unref(reading->old);
         shared_unref(reading->node);
         free(reading->path);

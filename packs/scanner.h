@@ -14,6 +14,7 @@ struct reading {
     size_t key_length;
     const struct archive_entry *entry;
     enum source_kind kind;
+    const struct source *new; /* Once read, if it differs from the old. */
 };
 
 struct scanner {

@@ -1,5 +1,6 @@
 #include "store/change_set.h"
 
+#include "codecs/base/parallel.h"
 #include "store/publish.h"
 #include "store/resolve.h"
 
@@ -115,6 +116,34 @@ static void change_set_clear(void *object)
     shared_unref(changes->next);
 }
 
+/* Resolving may go in any order, so the drafts are sorted meanwhile. */
+struct resolving {
+    const struct registry *next;
+    const draft_list *drafts;
+    draft_list sorted;
+};
+
+static void resolve(void *context)
+{
+    const struct resolving *resolving = context;
+    resolve_drafts(resolving->next, resolving->drafts);
+}
+
+static void sort(void *context)
+{
+    struct resolving *resolving = context;
+    drafts_sort(&resolving->sorted, resolving->drafts, resolving->next->rules);
+}
+
+static void resolve_and_sort(const struct registry *next, draft_list *drafts)
+{
+    static parallel_task *const both[] = { resolve, sort };
+    struct resolving resolving = { next, drafts };
+    parallel_run(both, COUNT_OF(both), drafts->count, &resolving);
+    list_clear(drafts);
+    *drafts = resolving.sorted;
+}
+
 struct change_set *change_set_build(const struct registry *live, const struct edits *edits)
 {
     struct change_set *changes = shared_new(sizeof *changes, change_set_clear);
@@ -124,8 +153,7 @@ struct change_set *change_set_build(const struct registry *live, const struct ed
 
     draft_list drafts = { 0 };
     drafts_open(&drafts, live, edits, changes->next);
-    resolve_drafts(changes->next, &drafts);
-    drafts_sort(&drafts, changes->next->rules);
+    resolve_and_sort(changes->next, &drafts);
     publish_drafts(changes, &drafts);
 
     changes->is_visible = !live->generation || live->has_new_rules ||

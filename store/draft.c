@@ -87,6 +87,33 @@ static void touch_source(struct drafter *drafter, const struct source *source, b
     }
 }
 
+/* Each step from a source to its id would wait for memory, so each is asked for ahead of the next.
+ */
+static void prefetch_sources(const source_list *sources, size_t at)
+{
+    if (at + 3 * PREFETCH_AHEAD >= sources->count)
+        return;
+    memory_prefetch(sources->items[at + 3 * PREFETCH_AHEAD], sizeof(struct source));
+    memory_prefetch(sources->items[at + 2 * PREFETCH_AHEAD]->definitions,
+                    sizeof(struct definition));
+    memory_prefetch(sources->items[at + PREFETCH_AHEAD]->definitions->id, sizeof(struct asset_id));
+}
+
+static void prefetch_drafts(const struct drafter *drafter, size_t at)
+{
+    if (at + 2 * PREFETCH_AHEAD >= drafter->drafts->count)
+        return;
+    const struct draft *far = &drafter->drafts->items[at + 2 * PREFETCH_AHEAD];
+    const struct draft *near = far - PREFETCH_AHEAD;
+    memory_prefetch(far->id, sizeof *far->id);
+    if (far->added_count)
+        memory_prefetch(drafter->additions.items[far->last_added].definition,
+                        sizeof(struct definition));
+    if (near->added_count)
+        memory_prefetch(drafter->additions.items[near->last_added].definition->source,
+                        sizeof(struct source));
+}
+
 static void common_file_clear(void *object)
 {
     shared_unref(((struct common_file *)object)->id);
@@ -223,9 +250,11 @@ void drafts_open(draft_list *drafts, const struct registry *live, const struct e
         touch_source(&drafter, *source, false);
     }
     list_sort(&drafter.retired, compare_pointers);
-    list_each (source, &edits->added)
-        if (!is_retired(&drafter, *source))
-            touch_source(&drafter, *source, true);
+    for (size_t i = 0; i < edits->added.count; i++) {
+        prefetch_sources(&edits->added, i);
+        if (!is_retired(&drafter, edits->added.items[i]))
+            touch_source(&drafter, edits->added.items[i], true);
+    }
     /* Additions first, so that a file which only moves between packs touches nothing. */
     list_each (path, &edits->files_added)
         count_file(&drafter, text_of(*path), 1);
@@ -241,6 +270,7 @@ void drafts_open(draft_list *drafts, const struct registry *live, const struct e
 
     /* Opening an entry touches what depends on it, so the list grows while it is walked. */
     for (size_t i = 0; i < drafts->count; i++) {
+        prefetch_drafts(&drafter, i);
         struct draft draft = drafts->items[i];
         struct entry *entry = open_entry(&drafter, &draft);
         drafts->items[i].entry = entry;
@@ -263,18 +293,17 @@ static void move_sorted(draft_list *to, draft_list *from)
     list_clear(from);
 }
 
-void drafts_sort(draft_list *drafts, const struct ruleset *rules)
+void drafts_sort(draft_list *sorted, const draft_list *drafts, const struct ruleset *rules)
 {
     size_t store_count = rules->by_number.count;
     draft_list *by_store = xcalloc(store_count, sizeof *by_store);
     list_each (draft, drafts)
         list_add(&by_store[draft->id->store], *draft);
-    drafts->count = 0;
     list_each (type, &rules->load_order)
-        move_sorted(drafts, &by_store[(*type)->number]);
+        move_sorted(sorted, &by_store[(*type)->number]);
     /* What is left is in stores that were withdrawn. */
     for (size_t number = 0; number < store_count; number++)
-        move_sorted(drafts, &by_store[number]);
+        move_sorted(sorted, &by_store[number]);
     free(by_store);
 }
 

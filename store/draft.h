@@ -17,6 +17,6 @@ typedef LIST(struct draft) draft_list;
 
 void drafts_open(draft_list *drafts, const struct registry *live, const struct edits *edits,
                  struct registry *next);
-/* In load order of stores, then by folded key. */
-void drafts_sort(draft_list *drafts, const struct ruleset *rules);
+/* Copies them, in load order of stores and then by folded key. Only one list is to be cleared. */
+void drafts_sort(draft_list *sorted, const draft_list *drafts, const struct ruleset *rules);
 void drafts_clear(draft_list *drafts);

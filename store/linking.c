@@ -11,17 +11,33 @@ static void set_link(struct table *sets, const struct asset_id *target, const st
         sets_remove(sets, &target->item, &entry->item);
 }
 
+static struct table *users_of(struct registry *registry, const struct asset_id *id)
+{
+    return id->store == NO_STORE ? &registry->file_users : &registry->referrers;
+}
+
+static void prefetch_users(struct registry *registry, const struct layer *layer)
+{
+    struct table_search searches[PREFETCH_AHEAD];
+    size_t count = 0;
+    list_each (id, &layer->mentions)
+        if (count < COUNT_OF(searches))
+            searches[count++] =
+                (struct table_search){ users_of(registry, *id)->root, (*id)->item.hash };
+    sets_prefetch(searches, count);
+}
+
 static void set_links(struct registry *registry, const struct entry *entry, bool exist)
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++) {
         const struct layer *layer = &entry->layers[i];
+        prefetch_users(registry, layer);
         const struct asset_id *parent = definition_parent_id(layer->definition);
         if (parent)
             set_link(&registry->heirs, parent, entry, exist);
         shared_unref(parent);
         list_each (id, &layer->mentions)
-            set_link((*id)->store == NO_STORE ? &registry->file_users : &registry->referrers, *id,
-                     entry, exist);
+            set_link(users_of(registry, *id), *id, entry, exist);
     }
 }
 

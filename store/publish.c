@@ -82,6 +82,9 @@ static void publish_indexes(void *context)
 void publish_drafts(struct change_set *changes, const draft_list *drafts)
 {
     list_each (draft, drafts) {
+        if (draft + PREFETCH_AHEAD < drafts->items + drafts->count)
+            memory_prefetch(draft[PREFETCH_AHEAD].entry,
+                            sizeof(struct entry) + sizeof(struct layer));
         close_entry(draft->entry);
         replace_entry(changes->next, draft->old, draft->entry);
     }

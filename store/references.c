@@ -52,18 +52,35 @@ static void add_mention(struct checker *checker, const struct asset_id *id)
     checker->layer->mentions.items[checker->layer->mentions.count++] = id;
 }
 
-static void check_key(struct checker *checker)
+/* Writes the name that a mention's string holds, and returns the part that is the key. */
+static struct text read_name(struct buffer *name, const struct field_rule *rule, struct text token)
 {
-    const struct field_rule *rule = checker->rule;
-    struct text key = buffer_text(&checker->name);
+    name->length = 0;
+    json_unescape(name, json_unquote(token));
+    struct text key = buffer_text(name);
     const char *end =
         rule->up_to ? memmem(key.data, key.length, rule->up_to, strlen(rule->up_to)) : NULL;
-    if (end)
-        key = text_between(key.data, end);
+    return end ? text_between(key.data, end) : key;
+}
+
+static struct item probe_key(struct checker *checker, const struct field_rule *rule,
+                             struct text key)
+{
     checker->address.length = 0;
     asset_id_write(&checker->address, rule->target, key);
-    const struct entry *entry = table_find(&checker->registry->stores[rule->target->number].entries,
-                                           buffer_text(&checker->address));
+    return item_probe(buffer_text(&checker->address));
+}
+
+static const struct table *targets_of(const struct checker *checker, const struct field_rule *rule)
+{
+    return &checker->registry->stores[rule->target->number].entries;
+}
+
+static void check_key(struct checker *checker, struct text key)
+{
+    const struct field_rule *rule = checker->rule;
+    struct item probe = probe_key(checker, rule, key);
+    const struct entry *entry = table_find_like(targets_of(checker, rule), &probe);
     add_mention(checker, entry ? shared_ref(entry->id) : asset_id_new(rule->target, key));
     if (!entry_is_defined(entry))
         report_missing(
@@ -96,9 +113,8 @@ static void check_file_place(struct checker *checker, struct text path)
     report(checker, PROBLEM_FILE_MISPLACED, buffer_take(&message));
 }
 
-static void check_file(struct checker *checker)
+static void check_file(struct checker *checker, struct text path)
 {
-    struct text path = buffer_text(&checker->name);
     const struct common_file *file = table_find(&checker->registry->files, path);
     add_mention(checker, file ? shared_ref(file->id) : asset_id_new_file(path));
     check_file_place(checker, path);
@@ -137,22 +153,41 @@ static void check_mention(struct checker *checker, bool shape_is_sure)
                        "this is %s",
                        json_kind_name(checker->token)));
     } else if (is_json_string(checker->token)) {
-        checker->name.length = 0;
-        json_unescape(&checker->name, json_unquote(checker->token));
+        struct text name = read_name(&checker->name, checker->rule, checker->token);
         if (checker->rule->role == ROLE_FILE)
-            check_file(checker);
+            check_file(checker, buffer_text(&checker->name));
         else
-            check_key(checker);
+            check_key(checker, name);
     } else if (shape_is_sure ||
                !(is_json_array(checker->token) || is_json_object(checker->token))) {
         report_wrong_kind(checker);
     }
 }
 
+static void prefetch_targets(struct checker *checker, const struct merge *merge)
+{
+    struct table_search searches[PREFETCH_AHEAD];
+    size_t count = 0;
+    list_each (mention, &merge->mentions) {
+        const struct field_rule *rule = mention->rule;
+        if (count < COUNT_OF(searches) && rule && rule->target && is_json_string(mention->token))
+            searches[count++] = (struct table_search){
+                targets_of(checker, rule)->root,
+                probe_key(checker, rule, read_name(&checker->name, rule, mention->token)).hash
+            };
+    }
+    table_prefetch(searches, count);
+    for (size_t i = 0; i < count; i++)
+        if (searches[i].candidate)
+            memory_prefetch(((const struct entry *)searches[i].candidate)->id,
+                            2 * CACHE_LINE_BYTES);
+}
+
 const struct problem *references_check(const struct registry *registry, const struct merge *merge,
                                        struct layer *layer, bool shape_is_sure)
 {
     struct checker checker = { registry, layer, .mark = layer->definition->mark };
+    prefetch_targets(&checker, merge);
     if (merge->mentions.count)
         layer->mentions.items = xmalloc(merge->mentions.count * sizeof *layer->mentions.items);
     list_each (mention, &merge->mentions) {

@@ -49,6 +49,15 @@ void sets_remove(struct table *sets, const struct item *name, const struct item 
         table_remove(sets, name);
 }
 
+void sets_prefetch(struct table_search *searches, size_t count)
+{
+    table_prefetch(searches, count);
+    for (size_t i = 0; i < count; i++)
+        if (searches[i].candidate)
+            memory_prefetch(((const struct set *)searches[i].candidate)->members.root,
+                            4 * CACHE_LINE_BYTES);
+}
+
 const struct roster *sets_members(const struct table *sets, const struct item *name)
 {
     static const struct roster empty;

@@ -16,5 +16,8 @@ const struct item *sets_add(struct table *sets, const struct item *name, const v
 bool sets_add_to_existing(struct table *sets, const struct item *name, const void *member);
 void sets_remove(struct table *sets, const struct item *name, const struct item *member);
 
+/* As table_prefetch, and on to the members. */
+void sets_prefetch(struct table_search *searches, size_t count);
+
 /* Borrowed. Empty for an unknown name. */
 const struct roster *sets_members(const struct table *sets, const struct item *name);

@@ -11,6 +11,7 @@ support = static_library('support', 'support/world.c', dependencies: [server, cm
 foreach name : [
   'codecs/test_json',
   'codecs/test_names',
+  'codecs/test_roster',
   'codecs/test_schema',
   'codecs/test_table',
   'config/test_config',

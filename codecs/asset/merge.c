@@ -101,6 +101,23 @@ static void write_member(struct merge *merge, const struct site *object, struct 
     field_match_drop(match);
 }
 
+/* From the first member that the parent lacks, so that the others are not read a second time. */
+static struct json_cursor enter_new_members(const struct site *object, struct json_members own)
+{
+    struct json_cursor cursor = json_enter(object->own);
+    if (!own.count)
+        return cursor;
+    const char *end = text_end(cursor.rest);
+    cursor.rest = text_between(end, end);
+    for (size_t i = 0; i < own.count; i++) {
+        const struct json_entry *member = json_members_at(own, i);
+        const char *start = json_quoted_name(member->name).data;
+        if (!member->taken && start < cursor.rest.data && is_part_of_value(object, member->name))
+            cursor.rest = text_between(start, end);
+    }
+    return cursor;
+}
+
 static void write_members(struct merge *merge, const struct site *object, enum merge_mode mode)
 {
     struct json_members own =
@@ -116,7 +133,7 @@ static void write_members(struct merge *merge, const struct site *object, enum m
             write_member(merge, object, inherited.name, NO_TEXT, inherited.value);
         }
     }
-    for (struct json_cursor member = json_enter(object->own); json_step(&member);) {
+    for (struct json_cursor member = enter_new_members(object, own); json_step(&member);) {
         const struct json_entry *given = json_members_find(own, member.name);
         if (!(given && given->taken) && is_part_of_value(object, member.name))
             write_member(merge, object, member.name, member.value, NO_TEXT);

@@ -38,7 +38,8 @@ void fold_append(struct buffer *out, struct text name)
         seen |= (uint8_t)name.data[at];
         room[at] = ascii_lower(name.data[at]);
     }
-    if (!word_marks_beyond_ascii(seen) || name.length > LONGEST_UNICODE_NAME || !fold_unicode(out, name))
+    if (!word_marks_beyond_ascii(seen) || name.length > LONGEST_UNICODE_NAME ||
+        !fold_unicode(out, name))
         out->length += name.length;
 }
 

@@ -24,12 +24,16 @@ void string_replace(char **slot, char *string);
 _Noreturn void out_of_memory(void);
 
 #define CACHE_LINE_BYTES ((size_t)64)
+/* How many turns of a loop it takes for memory to arrive. */
+#define PREFETCH_AHEAD ((size_t)8)
 
 /* Only a hint, so the bytes need not exist. */
 static inline void memory_prefetch(const void *start, size_t length)
 {
     for (size_t at = 0; at < length; at += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)start + at);
+    /* Or GCC takes a function that only prefetches to do nothing, and drops the call. */
+    __asm__ volatile("");
 }
 
 /* Once, before any thread starts. */

@@ -10,5 +10,5 @@ void parallel_for_batches(size_t count, size_t batch,
 typedef void parallel_task(void *context);
 
 /* They start in order, so the longest should come first. `size` is the number of assets that they
- * work on: a few are not worth a thread. */
+ * work on, since a few are not worth a thread. */
 void parallel_run(parallel_task *const *tasks, size_t count, size_t size, void *context);

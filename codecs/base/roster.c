@@ -6,7 +6,6 @@ enum {
     MAX_SLOTS = 64,
     /* A node's room is its count, rounded up to this. */
     SLOT_STEP = 4,
-    PREFETCH_AHEAD = 8,
 };
 
 /* Never empty. Nodes are split when full, but not joined, so removals only leave them smaller. */

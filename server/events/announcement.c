@@ -3,6 +3,11 @@
 #include "codecs/json/write.h"
 #include "server/events/touched.h"
 
+/* Beyond this, naming each thing to clients that cache would hold up the loop. */
+enum {
+    MAX_CHANGES_TRACKED = 20000
+};
+
 struct composer {
     struct announcement *announcement;
     const struct registry *before;
@@ -217,7 +222,8 @@ void announcement_make(struct announcement *announcement, const struct registry 
     buffer_clear(&json);
 
     /* New rules can change a placeholder, or whether a store has indexes at all. */
-    announcement->touches_everything = before->rules != changes->next->rules;
+    announcement->touches_everything =
+        before->rules != changes->next->rules || changes->all.count > MAX_CHANGES_TRACKED;
     if (!announcement->touches_everything)
         touched_collect(&announcement->touched, changes);
 }

@@ -65,9 +65,7 @@ static void prepare_news(struct reload *reload)
     const struct client_limits *limits = &load->next.config->limits;
     size_t room = limits->client_queue_bytes / 2;
     summary_list_problems(&reload->problem_lines, load->next.config, load->changes);
-    if (!load->live.inventory)
-        state_back_up(load->state);
-    else if (load->changes->is_visible)
+    if (load->live.inventory && load->changes->is_visible)
         announcement_make(&reload->announcement, load->live.registry, load->changes,
                           &(struct announcement_options){
                               reload->reloader->daemon->feed.run_id,
