@@ -13,6 +13,10 @@ add_project_arguments(
   '-fstack-protector-strong',
   language: 'c')
 
+if get_option('fuzzer')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-DFUZZING', language: 'c')
+endif
+
 root = include_directories('.')
 
 # Each folder is a library that links only against those that it may use.

@@ -197,9 +197,11 @@ bool config_follow(struct config *config, const struct config *previous, struct 
 
 int config_read_file(const char *path, struct buffer *out)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    /* A pipe can be read, but one that nobody writes to is not waited for. */
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (file < 0)
         return errno;
+    fcntl(file, F_SETFL, 0);
     ssize_t count;
     while ((count = read(file, buffer_reserve(out, 65536), 65536)) > 0 &&
            (out->length += (size_t)count) <= MAX_CONFIG_BYTES)

@@ -27,3 +27,5 @@ foreach name : [
 endforeach
 
 shared_module('broken_inotify', 'support/broken_inotify.c', override_options: ['b_sanitize=none'])
+
+subdir('fuzz')

@@ -8,7 +8,7 @@
 
 /* A tree lives for one call, so its nodes come from an arena on the calling thread, and from the
  * heap only when that is full. The sanitizer cannot see inside an arena, so it gets none. */
-#ifdef __SANITIZE_ADDRESS__
+#if defined __SANITIZE_ADDRESS__ || defined FUZZING
 #define ARENA_BYTES 0
 #else
 #define ARENA_BYTES 65536

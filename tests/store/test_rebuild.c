@@ -1,7 +1,6 @@
 /* A build redoes only what it thinks has changed. These hold it against a cold build, on a handful
  * of keys that inherit from, contain and refer to each other in every way. */
 #include "store/origins.h"
-#include "store/report.h"
 #include "tests/support/world.h"
 
 #define PICK(seed, ...) \
@@ -67,52 +66,6 @@ static void edit_at_random(struct world *world, uint64_t *seed)
               fate >= 6 ? NULL : buffer_string(&json));
     buffer_clear(&json);
     free(address);
-}
-
-static char *describe(const struct registry *registry)
-{
-    struct buffer text = { 0 };
-    entry_list entries = { 0 };
-    registry_list(registry, &entries);
-    assert_int_equal(entries.count, registry->served_count);
-    list_each (entry, &entries) {
-        const struct store *store = &registry->stores[(*entry)->id->store];
-        entry_write_address(&text, *entry);
-        buffer_format(&text, " %s %s incomplete=%d tagged=%d of %zu\n",
-                      layer_pack((*entry)->served).data, (*entry)->value.data,
-                      (*entry)->served->resolved.is_incomplete,
-                      roster_has(store_tagged(store, TEXT("T=x")), (*entry)->item.key),
-                      store_tagged(store, TEXT("T=x"))->count);
-    }
-    struct report report = { 0 };
-    report_all(&report, registry, true);
-    assert_int_equal(report.findings.count, registry->problem_counts[SEVERITY_ERROR] +
-                                                registry->problem_counts[SEVERITY_WARNING] +
-                                                registry->problem_counts[SEVERITY_NOTE]);
-    list_each (finding, &report.findings) {
-        finding_write_line(&text, finding);
-        buffer_add_char(&text, '\n');
-    }
-    report_clear(&report);
-    list_clear(&entries);
-    return buffer_take(&text);
-}
-
-static void assert_equal_to_cold(struct world *world)
-{
-    struct registry *cold = world_build_cold(world);
-    char *live_text = describe(world->registry);
-    char *cold_text = describe(cold);
-    for (struct text live = text_of(live_text), fresh = text_of(cold_text);
-         live.data || fresh.data;) {
-        struct text live_line = text_cut(&live, '\n');
-        struct text cold_line = text_cut(&fresh, '\n');
-        if (!text_equal(live_line, cold_line))
-            fail_msg("\nlive: %.*s\ncold: %.*s", TEXT_SHOWN(live_line), TEXT_SHOWN(cold_line));
-    }
-    free(live_text);
-    free(cold_text);
-    shared_unref(cold);
 }
 
 static bool has_value_from(const struct entry *entry, const struct definition *definition)
@@ -187,17 +140,42 @@ static void run_edits(const char *settings, uint64_t seed, void (*verify)(struct
 
 TEST(after_any_edits_a_dropping_registry_equals_a_cold_one)
 {
-    run_edits("on_error: drop", 1, assert_equal_to_cold);
+    run_edits("on_error: drop", 1, world_assert_equal_to_cold);
 }
 
 TEST(and_so_does_a_partial_one)
 {
-    run_edits("on_error: drop\npartial: true", 2, assert_equal_to_cold);
+    run_edits("on_error: drop\npartial: true", 2, world_assert_equal_to_cold);
 }
 
 TEST(a_keeping_registry_differs_only_where_it_says_stale)
 {
     run_edits("on_error: keep", 3, assert_unflagged_equal_to_cold);
+}
+
+/* With enough assets, a cold build decides layers on all cores, in any order. */
+TEST(a_parallel_build_equals_small_ones)
+{
+    uint64_t seed = 4;
+    struct world *world = world_new("on_error: drop");
+    for (int i = 0; i < 600; i++) {
+        char *address = xformat("Loot:Filler%d", i);
+        world_put(world, "base", address, "{}");
+        free(address);
+    }
+    for (int round = 0; round < 200; round++) {
+        for (int edits = 0; edits < 4; edits++)
+            edit_at_random(world, &seed);
+        world_commit(world);
+        for (size_t i = world->sources.count; i > 1; i--) {
+            const struct source **other = &world->sources.items[random_below(&seed, i)];
+            const struct source *last = world->sources.items[i - 1];
+            world->sources.items[i - 1] = *other;
+            *other = last;
+        }
+        world_assert_equal_to_cold(world);
+    }
+    world_free(world);
 }
 
 int main(void)
@@ -206,6 +184,7 @@ int main(void)
         cmocka_unit_test(after_any_edits_a_dropping_registry_equals_a_cold_one),
         cmocka_unit_test(and_so_does_a_partial_one),
         cmocka_unit_test(a_keeping_registry_differs_only_where_it_says_stale),
+        cmocka_unit_test(a_parallel_build_equals_small_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

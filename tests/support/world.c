@@ -164,6 +164,52 @@ struct registry *world_build_cold(struct world *world)
     return cold;
 }
 
+static char *describe(const struct registry *registry)
+{
+    struct buffer text = { 0 };
+    entry_list entries = { 0 };
+    registry_list(registry, &entries);
+    assert_int_equal(entries.count, registry->served_count);
+    list_each (entry, &entries) {
+        const struct store *store = &registry->stores[(*entry)->id->store];
+        entry_write_address(&text, *entry);
+        buffer_format(&text, " %s %s incomplete=%d tagged=%d of %zu\n",
+                      layer_pack((*entry)->served).data, (*entry)->value.data,
+                      (*entry)->served->resolved.is_incomplete,
+                      roster_has(store_tagged(store, TEXT("T=x")), (*entry)->item.key),
+                      store_tagged(store, TEXT("T=x"))->count);
+    }
+    struct report report = { 0 };
+    report_all(&report, registry, true);
+    assert_int_equal(report.findings.count, registry->problem_counts[SEVERITY_ERROR] +
+                                                registry->problem_counts[SEVERITY_WARNING] +
+                                                registry->problem_counts[SEVERITY_NOTE]);
+    list_each (finding, &report.findings) {
+        finding_write_line(&text, finding);
+        buffer_add_char(&text, '\n');
+    }
+    report_clear(&report);
+    list_clear(&entries);
+    return buffer_take(&text);
+}
+
+void world_assert_equal_to_cold(struct world *world)
+{
+    struct registry *cold = world_build_cold(world);
+    char *live_text = describe(world->registry);
+    char *cold_text = describe(cold);
+    for (struct text live = text_of(live_text), fresh = text_of(cold_text);
+         live.data || fresh.data;) {
+        struct text live_line = text_cut(&live, '\n');
+        struct text cold_line = text_cut(&fresh, '\n');
+        if (!text_equal(live_line, cold_line))
+            fail_msg("\nlive: %.*s\ncold: %.*s", TEXT_SHOWN(live_line), TEXT_SHOWN(cold_line));
+    }
+    free(live_text);
+    free(cold_text);
+    shared_unref(cold);
+}
+
 static const struct registry *current(struct world *world)
 {
     const struct edits *edits = &world->edits;

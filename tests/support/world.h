@@ -30,6 +30,8 @@ void world_put(struct world *world, const char *pack, const char *address, const
 const struct registry *world_commit(struct world *world);
 /* What a restart would build from the same files. */
 struct registry *world_build_cold(struct world *world);
+/* In values, tags and problems. */
+void world_assert_equal_to_cold(struct world *world);
 
 const struct entry *world_entry(struct world *world, const char *address);
 

@@ -1,0 +1,53 @@
+#include "tests/fuzz/targets.h"
+
+#include "codecs/json/parse.h"
+
+#include <stdio.h>
+
+fuzz_target *fuzz_target_find(const char *name)
+{
+    static const struct {
+        const char *name;
+        fuzz_target *run;
+    } targets[] = {
+        { "archive", fuzz_archive },
+        { "commands", fuzz_commands },
+        { "config", fuzz_config },
+        { "json", fuzz_json },
+        { "ledger_text", fuzz_ledger_text },
+        { "manifest", fuzz_manifest },
+        { "names", fuzz_names },
+        { "packs", fuzz_packs },
+        { "reply", fuzz_reply },
+        { "request", fuzz_request },
+        { "schema", fuzz_schema },
+    };
+    /* Or a failed assertion of tests/support would end the process without a report. */
+    setenv("CMOCKA_TEST_ABORT", "1", 1);
+    for (size_t i = 0; name && i < COUNT_OF(targets); i++)
+        if (strcmp(name, targets[i].name) == 0)
+            return targets[i].run;
+    fputs("name a target: a folder of tests/fuzz/corpus\n", stderr);
+    exit(2);
+}
+
+_Noreturn void fuzz_fail(const char *condition, const char *file, int line)
+{
+    fprintf(stderr, "%s:%d: this does not hold: %s\n", file, line, condition);
+    abort();
+}
+
+struct text fuzz_take_line(struct text *input)
+{
+    struct text line = text_cut(input, '\n');
+    return line.data ? line : TEXT("");
+}
+
+void require_canonical(struct text json)
+{
+    struct buffer again = { 0 };
+    struct json_parse_error error;
+    REQUIRE(json_canonicalize(json, false, &again, &error) == JSON_PARSED);
+    REQUIRE(text_equal(buffer_text(&again), json));
+    buffer_clear(&again);
+}

@@ -1,0 +1,23 @@
+/* Each target takes any bytes, and aborts if something that must hold does not. Its folder in
+ * corpus/ has the inputs to start from, and each one that has found a fault. */
+#pragma once
+
+#include "codecs/base/buffer.h"
+
+typedef void fuzz_target(struct text input);
+
+fuzz_target fuzz_archive, fuzz_commands, fuzz_config, fuzz_json, fuzz_ledger_text, fuzz_manifest,
+    fuzz_names, fuzz_packs, fuzz_reply, fuzz_request, fuzz_schema;
+
+/* Ends the process for an unknown name. */
+fuzz_target *fuzz_target_find(const char *name);
+
+_Noreturn void fuzz_fail(const char *condition, const char *file, int line);
+
+#define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
+
+/* Takes the next line off the input. Empty, not none, once that has ended. */
+struct text fuzz_take_line(struct text *input);
+
+/* It is valid JSON, and decoding it again changes nothing. */
+void require_canonical(struct text json);
