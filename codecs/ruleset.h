@@ -46,6 +46,7 @@ struct content_limits {
     size_t archive_bytes;
     size_t key_bytes;
     size_t inline_assets;
+    size_t inherited_bytes;
     size_t memory_pack_bytes;
 };
 

@@ -207,6 +207,8 @@ int config_read_file(const char *path, struct buffer *out)
            (out->length += (size_t)count) <= MAX_CONFIG_BYTES)
         continue;
     int failure = count < 0 ? errno : count ? EFBIG : 0;
+    if (!failure && !out->length && lseek(file, 0, SEEK_CUR) < 0)
+        failure = ENODATA;
     close(file);
     return failure;
 }

@@ -187,6 +187,19 @@ bool paths_are_one_file(const char *a, const char *b)
            left.st_ino == right.st_ino;
 }
 
+bool descriptors_check(struct error *error)
+{
+    int spare[8];
+    size_t count = 0;
+    while (count < COUNT_OF(spare) && (spare[count] = open("/", O_PATH | O_CLOEXEC)) >= 0)
+        count++;
+    bool ok = count == COUNT_OF(spare) || (errno != EMFILE && errno != ENFILE) ||
+              error_set(error, "cannot read the packs: %s", errno_text(errno));
+    while (count)
+        close(spare[--count]);
+    return ok;
+}
+
 bool folders_make(const char *path, struct error *error)
 {
     char *partial = xstrdup(path);

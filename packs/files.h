@@ -49,5 +49,8 @@ char *path_outer_folder(const char *path);
 
 bool paths_are_one_file(const char *a, const char *b);
 
+/* Fails unless the process can open a few more files. */
+bool descriptors_check(struct error *error);
+
 /* As mkdir -p does. */
 bool folders_make(const char *path, struct error *error);

@@ -118,7 +118,7 @@ static void change_set_clear(void *object)
 
 /* Resolving may go in any order, so the drafts are sorted meanwhile. */
 struct resolving {
-    const struct registry *next;
+    struct registry *next;
     const draft_list *drafts;
     draft_list sorted;
 };
@@ -135,7 +135,7 @@ static void sort(void *context)
     drafts_sort(&resolving->sorted, resolving->drafts, resolving->next->rules);
 }
 
-static void resolve_and_sort(const struct registry *next, draft_list *drafts)
+static void resolve_and_sort(struct registry *next, draft_list *drafts)
 {
     static parallel_task *const both[] = { resolve, sort };
     struct resolving resolving = { next, drafts };

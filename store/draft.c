@@ -268,6 +268,12 @@ void drafts_open(draft_list *drafts, const struct registry *live, const struct e
         table_each (const struct asset_id, id, &live->patched)
             touch(&drafter, id);
 
+    if (live->lacks_room && edits->retired.count) {
+        next->lacks_room = false;
+        table_each (const struct entry, entry, &live->troubled)
+            touch(&drafter, entry->id);
+    }
+
     /* Opening an entry touches what depends on it, so the list grows while it is walked. */
     for (size_t i = 0; i < drafts->count; i++) {
         prefetch_drafts(&drafter, i);

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "codecs/asset/merge.h"
-#include "store/registry.h"
+#include "store/allowance.h"
 
 struct evaluation {
     const struct registry *registry;
     struct merge *merge;
+    struct allowance *allowance;
     const struct entry *entry;
     struct layer *layer;
     /* Each may be NULL. */

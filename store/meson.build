@@ -1,6 +1,7 @@
 uses = [codecs, dependency('sqlite3')]
 
 sources = files(
+  'allowance.c',
   'change_set.c',
   'conformance.c',
   'draft.c',

@@ -1,6 +1,7 @@
 #include "store/publish.h"
 
 #include "codecs/base/parallel.h"
+#include "store/allowance.h"
 #include "store/indexing.h"
 #include "store/linking.h"
 #include "store/origins.h"
@@ -37,6 +38,7 @@ static void count_entry(struct registry *registry, const struct entry *entry, in
     for (uint32_t i = 0; i < entry->layer_count; i++)
         list_each (problem, &entry->layers[i].problems)
             registry->problem_counts[(*problem)->severity] += (size_t)change;
+    allowance_count(registry->inherited_bytes, entry, change);
     if (entry->served) {
         registry->stores[entry->id->store].served_count += (size_t)change;
         registry->served_count += (size_t)change;

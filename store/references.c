@@ -2,6 +2,10 @@
 
 #include "codecs/json/scan.h"
 
+enum {
+    MAX_PROBLEMS = 1000
+};
+
 struct checker {
     const struct registry *registry;
     struct layer *layer;
@@ -194,6 +198,12 @@ const struct problem *references_check(const struct registry *registry, const st
         checker.rule = mention->rule;
         checker.token = mention->token;
         checker.field = merge->fields.data + mention->field;
+        if (layer->problems.count >= MAX_PROBLEMS) {
+            checker.failure = report(
+                &checker, PROBLEM_LIMIT,
+                xformat("checking stops here, after %d problems in one asset", MAX_PROBLEMS));
+            break;
+        }
         if (mention->complaint)
             report_complaint(&checker, mention);
         else

@@ -55,6 +55,8 @@ struct registry *registry_copy(const struct registry *registry, const struct rul
     copy->has_new_rules = rules != registry->rules;
     copy->packs = shared_ref(registry->packs);
     copy->served_count = registry->served_count;
+    memcpy(copy->inherited_bytes, registry->inherited_bytes, sizeof copy->inherited_bytes);
+    copy->lacks_room = registry->lacks_room;
     copy->tags = table_share(&registry->tags);
     copy->files = table_share(&registry->files);
     copy->heirs = table_share(&registry->heirs);

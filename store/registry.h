@@ -29,6 +29,13 @@ struct common_file {
     size_t providers;
 };
 
+/* As in allowance.h. */
+enum value_class {
+    VALUE_USUAL,
+    VALUE_OUTSIZED,
+    VALUE_CLASS_COUNT,
+};
+
 struct registry {
     struct shared shared;
     uint64_t generation;
@@ -37,6 +44,8 @@ struct registry {
     const struct pack_order *packs;
     struct store *stores; /* By number. */
     size_t served_count;
+    size_t inherited_bytes[VALUE_CLASS_COUNT];
+    bool lacks_room; /* Some layers may have failed only for limits.inherited_bytes. */
     struct table tags;
     struct table files;
     /* Sets of ids, by the id that they depend on. */

@@ -17,6 +17,7 @@ struct task {
 
 struct resolver {
     const struct registry *registry;
+    struct allowance *allowance;
     /* Not the call stack: a chain can be as long as the store. */
     LIST(struct task) tasks;
     struct merge merge;
@@ -161,6 +162,7 @@ static struct search attempt(struct resolver *resolver, struct task *task)
     }
     layer_evaluate(&(struct evaluation){ .registry = resolver->registry,
                                          .merge = &resolver->merge,
+                                         .allowance = resolver->allowance,
                                          .entry = task->entry,
                                          .layer = layer,
                                          .container = container.found,
@@ -278,7 +280,7 @@ static void resolve_layer(struct resolver *resolver, const struct entry *entry,
 
 /* Decides, on all cores, the layers that have nothing to wait for. */
 struct sweep {
-    const struct registry *registry;
+    const struct resolver *blank; /* For each batch to copy. */
     const draft_list *drafts;
     atomic_size_t left;
 };
@@ -286,7 +288,7 @@ struct sweep {
 static void sweep_batch(void *context, size_t first, size_t end)
 {
     struct sweep *sweep = context;
-    struct resolver resolver = { .registry = sweep->registry };
+    struct resolver resolver = *sweep->blank;
     size_t left = 0;
     for (size_t number = first; number < end; number++) {
         struct entry *entry = sweep->drafts->items[number].entry;
@@ -300,10 +302,10 @@ static void sweep_batch(void *context, size_t first, size_t end)
 }
 
 /* Long chains and cycles are left to one thread, which follows them. */
-static void sweep_while_it_pays(const struct registry *next, const draft_list *drafts)
+static void sweep_while_it_pays(const struct resolver *blank, const draft_list *drafts)
 {
     for (size_t before = drafts->count; before > DRAFTS_PER_BATCH;) {
-        struct sweep sweep = { next, drafts, 0 };
+        struct sweep sweep = { blank, drafts, 0 };
         parallel_for_batches(drafts->count, DRAFTS_PER_BATCH, sweep_batch, &sweep);
         if (sweep.left > before - before / 8 || sweep.left < drafts->count / 32)
             return;
@@ -311,16 +313,19 @@ static void sweep_while_it_pays(const struct registry *next, const draft_list *d
     }
 }
 
-void resolve_drafts(const struct registry *next, const draft_list *drafts)
+void resolve_drafts(struct registry *next, const draft_list *drafts)
 {
-    struct resolver resolver = { .registry = next };
-    sweep_while_it_pays(next, drafts);
+    struct allowance allowance;
+    struct resolver resolver = { next, &allowance };
+    allowance_init(&allowance, next, drafts);
+    sweep_while_it_pays(&resolver, drafts);
     list_each (draft, drafts) {
         const struct entry *entry = draft->entry;
         for (uint32_t i = 0; i < entry->layer_count; i++)
             while (entry->layers[i].state == LAYER_PENDING)
                 resolve_layer(&resolver, entry, &entry->layers[i]);
     }
+    next->lacks_room = next->lacks_room || allowance.refusal;
     list_clear(&resolver.tasks);
     merge_clear(&resolver.merge);
 }

@@ -7,4 +7,4 @@
 
 #include "store/draft.h"
 
-void resolve_drafts(const struct registry *next, const draft_list *drafts);
+void resolve_drafts(struct registry *next, const draft_list *drafts);

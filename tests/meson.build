@@ -26,6 +26,8 @@ foreach name : [
   test(name, program, timeout: 300, workdir: meson.project_source_root())
 endforeach
 
-shared_module('broken_inotify', 'support/broken_inotify.c', override_options: ['b_sanitize=none'])
+foreach name : ['broken_disk', 'broken_inotify']
+  shared_module(name, 'support/@0@.c'.format(name), override_options: ['b_sanitize=none'])
+endforeach
 
 subdir('fuzz')

@@ -6,6 +6,11 @@
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 
+/* Each mention has its field's whole path, and a file can hold millions under one long name. */
+enum {
+    MAX_FIELD_BYTES = 1 << 20
+};
+
 #define TAGS TEXT("Tags")
 #define TYPE TEXT("Type")
 
@@ -26,7 +31,10 @@ void merge_note(struct merge *merge, struct mention mention, const struct trail 
         return;
     mention.field = merge->fields.length;
     list_add(&merge->mentions, mention);
-    trail_write_field(&merge->fields, trail);
+    if (merge->fields.length < MAX_FIELD_BYTES)
+        trail_write_field(&merge->fields, trail);
+    else
+        buffer_add(&merge->fields, TEXT("a field"));
     buffer_add_char(&merge->fields, '\0');
 }
 

@@ -29,7 +29,7 @@ struct deferred *call_defer(struct call *call, bool reads_values)
         .subject = shared_ref(call->subject),
         .scratch = &deferred->scratch,
     };
-    client_pause(call->client, reads_values);
+    client_pause(call->client, reads_values, saved_request_bytes(call->arguments, call->count));
     return deferred;
 }
 

@@ -68,9 +68,7 @@ static bool is_allowed(struct call *call)
 static bool enqueue(struct call *call, const struct text *arguments, size_t count)
 {
     struct transaction *transaction = &call->session->transaction;
-    size_t bytes = 0;
-    for (size_t i = 0; i < count; i++)
-        bytes += sizeof *arguments + arguments[i].length;
+    size_t bytes = saved_request_bytes(arguments, count);
     if (transaction->bytes + bytes > call->daemon->config->limits.request_bytes) {
         reply_error(&call->reply, "ERR limit: the transaction is too large (limits.request_bytes)");
         return false;

@@ -3,12 +3,22 @@
 #include "server/commands/generators.h"
 #include "server/commands/pubsub.h"
 
-struct saved_request *saved_request_new(const struct text *arguments, size_t count)
+/* About what a subscription costs at most, with the longest name. */
+enum {
+    SUBSCRIPTION_BYTES = 1280
+};
+
+size_t saved_request_bytes(const struct text *arguments, size_t count)
 {
     size_t size = sizeof(struct saved_request) + count * sizeof *arguments;
     for (size_t i = 0; i < count; i++)
         size += arguments[i].length;
-    struct saved_request *saved = xmalloc(size);
+    return size;
+}
+
+struct saved_request *saved_request_new(const struct text *arguments, size_t count)
+{
+    struct saved_request *saved = xmalloc(saved_request_bytes(arguments, count));
     saved->count = count;
     char *bytes = (char *)&saved->arguments[count];
     for (size_t i = 0; i < count; i++) {
@@ -36,6 +46,12 @@ void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_loc
                                  .is_local = is_local,
                                  .may_read = is_local,
                                  .may_write = !is_tcp };
+}
+
+size_t session_bytes(const struct session *session)
+{
+    return session->transaction.bytes + session->tracking.bytes +
+           session->subscriptions.count * SUBSCRIPTION_BYTES;
 }
 
 void session_clear(struct session *session, struct daemon *daemon)

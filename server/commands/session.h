@@ -12,6 +12,7 @@ struct saved_request {
     struct text arguments[];
 };
 
+size_t saved_request_bytes(const struct text *arguments, size_t count);
 struct saved_request *saved_request_new(const struct text *arguments, size_t count);
 
 struct transaction {
@@ -44,4 +45,6 @@ struct session {
 };
 
 void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local);
+/* What its commands have made the daemon keep. */
+size_t session_bytes(const struct session *session);
 void session_clear(struct session *session, struct daemon *daemon);

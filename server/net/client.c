@@ -32,6 +32,13 @@ static bool is_backed_up(const struct client *client)
     return unsent_bytes(client) >= limits_of(client)->client_queue_bytes;
 }
 
+static size_t held_bytes(const struct client *client)
+{
+    return client->input.length + request_parser_bytes(&client->parser) + client->paused_bytes +
+           session_bytes(&client->session) + client->output.length + client->pushes.length +
+           client->sending.length;
+}
+
 static void client_clear(void *object)
 {
     struct client *client = object;
@@ -281,10 +288,7 @@ void client_run(struct client *client)
     if (was_backed_up || client->phase != CLIENT_OPEN)
         clients_start_sweeping(clients);
     pace_reading(client, is_starved);
-    clients_account(clients, client,
-                    client->input.length + client->session.transaction.bytes +
-                        client->session.tracking.bytes + client->output.length +
-                        client->pushes.length + client->sending.length);
+    clients_account(clients, client, held_bytes(client));
 }
 
 bool client_sweep(struct client *client)
@@ -337,8 +341,9 @@ void client_start(struct client *client, uv_stream_t *server, const char *refusa
     client_run(client);
 }
 
-void client_pause(struct client *client, bool holds_pushes)
+void client_pause(struct client *client, bool holds_pushes, size_t held_bytes)
 {
+    client->paused_bytes = held_bytes;
     client->holds_pushes = holds_pushes;
     client->is_paused = true;
     shared_ref(client);
@@ -349,6 +354,7 @@ void client_resume(struct client *client, struct buffer *reply)
     /* So that a writer's cache is right by the time that it has its answer. */
     deliver_pushes(client);
     client->is_paused = client->holds_pushes = false;
+    client->paused_bytes = 0;
     if (client->output.length) {
         buffer_add(&client->output, buffer_text(reply));
         buffer_clear(reply);

@@ -35,6 +35,7 @@ struct client {
     bool input_has_ended;
     bool is_paused; /* For the reply to a command that is answered later. */
     bool holds_pushes;
+    size_t paused_bytes; /* The copy of that command. */
 
     struct buffer output;
     struct buffer pushes; /* Held back until they cannot land inside a reply. */
@@ -59,7 +60,7 @@ void client_run(struct client *client);
 
 /* Pausing takes a reference, and resuming gives it up. The reply's buffer is cleared, and the
  * client goes on in its next turn. */
-void client_pause(struct client *client, bool holds_pushes);
+void client_pause(struct client *client, bool holds_pushes, size_t held_bytes);
 void client_resume(struct client *client, struct buffer *reply);
 
 /* Sends something that was not asked for, already encoded. */

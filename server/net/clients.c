@@ -4,9 +4,14 @@
 #include "server/log.h"
 #include "server/net/client.h"
 
+#include <sys/resource.h>
+
 enum {
-    SWEEP_MS = 1000
+    SWEEP_MS = 1000,
+    LEAST_SPARE_DESCRIPTORS = 48,
 };
+
+#define TOO_MANY_CLIENTS "ERR limit: max number of clients reached"
 
 void clients_init(struct clients *clients, struct daemon *daemon)
 {
@@ -29,16 +34,31 @@ void clients_close(struct clients *clients)
     uv_close((uv_handle_t *)&clients->sweeper, NULL);
 }
 
+/* Reloads and the ledger need descriptors too, so clients leave them an eighth. */
+static bool has_descriptors_for(size_t client_count)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return true;
+    size_t spare = limit.rlim_cur / 8;
+    return client_count + (spare > LEAST_SPARE_DESCRIPTORS ? spare : LEAST_SPARE_DESCRIPTORS) <=
+           limit.rlim_cur;
+}
+
 void clients_accept(struct clients *clients, uv_stream_t *server, bool is_local)
 {
-    size_t most = clients->daemon->config->limits.clients;
     struct client *client = client_new(clients, server->type == UV_TCP, is_local);
     client->slot = clients->all.count;
     list_add(&clients->all, client);
-    client_start(client, server,
-                 clients->all.count > most
-                     ? "ERR limit: max number of clients reached (limits.clients)"
-                     : NULL);
+    if (!has_descriptors_for(clients->all.count)) {
+        client_start(client, server, TOO_MANY_CLIENTS " (the process's limit on open files)");
+        /* It cannot be given the time to read that. */
+        client_close(client);
+    } else if (clients->all.count > clients->daemon->config->limits.clients) {
+        client_start(client, server, TOO_MANY_CLIENTS " (limits.clients)");
+    } else {
+        client_start(client, server, NULL);
+    }
 }
 
 struct client *clients_find(const struct clients *clients, uint64_t id)

@@ -27,6 +27,13 @@ struct request_parser {
 enum request_status request_parse(struct request_parser *parser, char *input, size_t length,
                                   size_t max_bytes);
 
+/* What the arguments so far take besides their text. */
+static inline size_t request_parser_bytes(const struct request_parser *parser)
+{
+    return parser->arguments.count *
+           (sizeof *parser->arguments.items + sizeof *parser->offsets.items);
+}
+
 /* Makes ready for the next request. */
 void request_parser_reset(struct request_parser *parser);
 void request_parser_clear(struct request_parser *parser);

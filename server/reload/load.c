@@ -1,6 +1,7 @@
 #include "server/reload/load.h"
 
 #include "codecs/base/parallel.h"
+#include "packs/files.h"
 #include "packs/watcher.h"
 #include "server/reload/generate.h"
 #include "server/reload/reconfigure.h"
@@ -111,6 +112,9 @@ bool load_run(struct load *load)
     const struct operation *operation = load->operation ? load->operation : &none;
     const struct edits *edits = &load->edits;
     load->next = standing_share(&load->live);
+    /* A load that fails is tried again, but a file that cannot be read waits for its next edit. */
+    if (load->state && !descriptors_check(&load->error))
+        return false;
     if (!take_step(load, operation->before_scan) || !take_step(load, reconfigure) ||
         !scan_and_choose_base(load))
         return false;

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from measures import Commits, Cost, edit_block, idle_share, in_turns, latency_during, rate, save_ms, seconds_to_read
-from servers import Assetd, Redis
+from servers import REDIS, Assetd, Redis
 from world import COMMON_TAG, World
 
 ANY_BLOCK = "Block:Block___rand_int__"
@@ -59,7 +59,8 @@ class Bench:
     def describe(self):
         self.seconds_to_start(self.world)
         model = re.search(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[1] or "unknown"
-        redis = subprocess.run(["redis-server", "--version"], capture_output=True, text=True).stdout
+        redis = subprocess.run(["redis-server", "--version"], executable=REDIS, capture_output=True,
+                               text=True).stdout
         print(f"{len(os.sched_getaffinity(0))} cores ({model}), Linux {os.uname().release.split('-')[0]}, "
               f"Redis {re.search('v=([0-9.]+)', redis)[1]}. {self.world.files:,} files of "
               f"{self.world.bytes // self.world.files:,} bytes on average give {self.world.assets:,} assets.")

@@ -2,6 +2,7 @@
 import ctypes
 import json
 import re
+import shutil
 import subprocess
 import threading
 import time
@@ -9,15 +10,18 @@ from pathlib import Path
 
 import redis
 
+# Debian's redis-server is a link to this program of redis-tools, and its package would enable a service.
+REDIS = shutil.which("redis-server") or "redis-check-rdb"
+
 
 class Server:
-    def __init__(self, command, folder, socket, ready):
+    def __init__(self, command, folder, socket, ready, program=None):
         """`seconds_to_answer` runs from before the process exists until it has answered a GET."""
         self.socket = str(folder / socket)
         self.client = redis.Redis(unix_socket_path=self.socket, socket_timeout=600)
         started = time.perf_counter()
-        self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                                        text=True)
+        self.process = subprocess.Popen(command, executable=program, cwd=folder, stdout=subprocess.PIPE,
+                                        stderr=subprocess.STDOUT, text=True)
         log = ""
         while not re.search(ready, log):
             line = self.process.stdout.readline()
@@ -66,7 +70,7 @@ class Assetd(Server):
 class Redis(Server):
     def __init__(self, folder):
         super().__init__(["redis-server", "--port", "0", "--unixsocket", "redis.sock", "--save", ""], folder,
-                         "redis.sock", "(?i)ready to accept connections")
+                         "redis.sock", "(?i)ready to accept connections", REDIS)
 
     def copy_values(self, assetd):
         addresses = assetd.client.keys("*")

@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 ASSETD = os.environ.get("ASSETD", str(ROOT / "build/assetd"))
 SHARED = ROOT.parent / "shared"
 BUILD = Path(ASSETD).parent
+IS_SANITIZED = BUILD.name in ("address", "thread")
 PATIENCE = 30
 
 STORES = """
@@ -45,6 +46,12 @@ def as_bytes(content):
     if isinstance(content, bytes):
         return content
     return (content if isinstance(content, str) else json.dumps(content)).encode()
+
+
+def preloading(library, **variables):
+    """An environment that puts a library of tests/support into the daemon."""
+    return {**os.environ, "LD_PRELOAD": str(BUILD / f"tests/lib{library}.so"),
+            "ASAN_OPTIONS": "verify_asan_link_order=0", **variables}
 
 
 def assert_no_sanitizer_report(text):

@@ -114,6 +114,12 @@ def test_broadcast_opt_in_opt_out_and_off(daemon):
     assert "needs BCAST" in off.ask("CLIENT", "TRACKING", "ON", "PREFIX", "a")
 
 
+def test_a_huge_commit_invalidates_everything(daemon):
+    broadcast, reader = tracker(daemon, "BCAST"), tracker(daemon, reads=["GET Block:Stone"])
+    daemon.ask("PACK.FILL", "many", *(word for n in range(20_001) for word in (f"Sound:S{n}", "{}")))
+    assert broadcast.read() == ["invalidate", None] and invalidated(reader) == ["Block:Stone"]
+
+
 def test_resp2_hears_through_a_redirect(daemon):
     listener, reader = Wire(daemon), Wire(daemon)
     assert reader.ask("CLIENT", "TRACKING", "ON", "REDIRECT", listener.ask("CLIENT", "ID")) == "OK"

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from harness import BUILD
+from harness import IS_SANITIZED, preloading
 
 STONE = "Server/Blocks/Stone.json"
 
@@ -129,8 +129,7 @@ def test_lost_events_lead_to_a_full_scan(game, daemon):
 def test_polling_takes_over_when_inotify_cannot_work(game, fault, advice):
     game.configure("poll_ms: 20")
     game.block("Stone", {"Hard": 1})
-    daemon = game.serve(env={**os.environ, "LD_PRELOAD": str(BUILD / "tests/libbroken_inotify.so"),
-                             "BROKEN_INOTIFY": fault, "ASAN_OPTIONS": "verify_asan_link_order=0"})
+    daemon = game.serve(env=preloading("broken_inotify", BROKEN_INOTIFY=fault))
     for hardness in 2, 3:
         game.block("Stone", {"Hard": hardness})
         daemon.serves("Block:Stone", {"Hard": hardness})
@@ -278,8 +277,7 @@ def test_nothing_grows_over_many_reloads_and_a_deaf_subscriber_is_dropped(game):
     daemon = game.serve()
     deaf = daemon.subscribe("assets")
     # A sanitizer keeps freed memory, and finds leaks by itself.
-    is_sanitized = BUILD.name != "build"
-    rounds = 1000 if is_sanitized else 5000
+    rounds = 1000 if IS_SANITIZED else 5000
     blocks = game.folder / "base/Server/Blocks"
     for number in range(1, rounds + 1):
         (blocks / f"F{number - 1}").rename(blocks / f"F{number}")
@@ -291,4 +289,4 @@ def test_nothing_grows_over_many_reloads_and_a_deaf_subscriber_is_dropped(game):
     deaf.close()
     memory, descriptors, watches = usage()
     assert descriptors <= early[1] and watches == early[2]
-    assert is_sanitized or memory < early[0] + (2 << 20)
+    assert IS_SANITIZED or memory < early[0] + (2 << 20)

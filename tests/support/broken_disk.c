@@ -1,0 +1,57 @@
+/* Preloaded into the daemon, to fail SQLite's writes as a disk would. The file that BROKEN_DISK
+ * names holds a count and an errno value: after that many more calls, the rest fail with it. With
+ * errno 0 the process is killed instead. A count below zero fails nothing. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static struct {
+    atomic_int calls_left;
+    atomic_int failure;
+} * plan;
+
+__attribute__((constructor)) static void map_plan(void)
+{
+    const char *path = getenv("BROKEN_DISK");
+    int file = path ? open(path, O_RDWR) : -1;
+    plan = mmap(NULL, sizeof *plan, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (plan == MAP_FAILED)
+        abort();
+    close(file);
+}
+
+static int fails(void)
+{
+    if (plan->calls_left > 0)
+        plan->calls_left--;
+    else if (plan->calls_left == 0 && !plan->failure)
+        kill(getpid(), SIGKILL);
+    else if (plan->calls_left == 0)
+        return errno = plan->failure;
+    return 0;
+}
+
+ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset)
+{
+    return fails() ? -1 : syscall(SYS_pwrite64, fd, buf, n, offset);
+}
+
+int fsync(int fd)
+{
+    return fails() ? -1 : (int)syscall(SYS_fsync, fd);
+}
+
+int fdatasync(int fildes)
+{
+    return fails() ? -1 : (int)syscall(SYS_fdatasync, fildes);
+}
+
+int unlink(const char *name)
+{
+    return fails() ? -1 : unlinkat(AT_FDCWD, name, 0);
+}
