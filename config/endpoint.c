@@ -57,7 +57,7 @@ static bool parse_host_and_port(struct text text, struct endpoint *out)
 
 bool endpoint_parse(struct text text, const char *folder, struct endpoint *out, struct error *error)
 {
-    struct text rest = text;
+    struct text rest = text_is_plain(text, SIZE_MAX) ? text : NO_TEXT;
     struct text scheme = text_cut(&rest, ':');
     *out = (struct endpoint){ .kind = text_is(scheme, "http") ? ENDPOINT_HTTP : ENDPOINT_TCP };
     if (text_is(scheme, "unix") && rest.length) {

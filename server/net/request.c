@@ -28,7 +28,7 @@ static enum request_status read_header(struct request_parser *parser, struct tex
     if (end < MAX_HEADER_BYTES &&
         (end == rest->length || (end + 1 == rest->length && rest->data[end] == '\r')))
         return REQUEST_INCOMPLETE;
-    if (!text_starts_with(text_from(*rest, end), TEXT("\r\n")) ||
+    if (end == MAX_HEADER_BYTES || !text_starts_with(text_from(*rest, end), TEXT("\r\n")) ||
         !text_to_integer((struct text){ rest->data + 1, end - 1 }, number) ||
         *number < -(mark == '*'))
         return malformed(parser, mark == '*' ? "invalid multibulk length" : "invalid bulk length");
