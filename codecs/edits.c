@@ -73,6 +73,7 @@ void edits_clear(struct edits *edits)
     shared_list_clear(&edits->retired);
     string_list_clear(&edits->files_added);
     string_list_clear(&edits->files_removed);
+    string_list_clear(&edits->files_changed);
     shared_unref(edits->packs);
     edits->packs = NULL;
     shared_list_clear(&edits->problems);

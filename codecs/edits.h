@@ -41,6 +41,7 @@ struct edits {
     /* Paths under Common/, once for each pack that gained or lost one. */
     string_list files_added;
     string_list files_removed;
+    string_list files_changed; /* Or perhaps only touched. */
     /* These two are complete, not differences. */
     const struct pack_order *packs;
     problem_list problems; /* Of packs and folders. A source has its own. */

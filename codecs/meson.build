@@ -3,6 +3,7 @@ uses = [
   dependency('libutf8proc'),
   dependency('libpcre2-8'),
   dependency('liburiparser'),
+  dependency('nettle'),
   dependency('threads'),
   cc.find_library('m'),
 ]
@@ -50,6 +51,25 @@ sources = files(
   'json/steps.c',
   'json/syntax_error.c',
   'json/write.c',
+  'media/gltf/accessors.c',
+  'media/gltf/document.c',
+  'media/gltf/materials.c',
+  'media/gltf/meshes.c',
+  'media/gltf/nodes.c',
+  'media/gltf/stages.c',
+  'media/gltf/uri.c',
+  'media/hdr.c',
+  'media/hlasset.c',
+  'media/hlasset_decode.c',
+  'media/hlasset_encode.c',
+  'media/importers.c',
+  'media/material.c',
+  'media/media_path.c',
+  'media/mesh.c',
+  'media/picture.c',
+  'media/product.c',
+  'media/settings.c',
+  'media/shader.c',
   'schema/arrays.c',
   'schema/compile.c',
   'schema/keywords.c',
@@ -59,6 +79,30 @@ sources = files(
   'schema/uri.c',
   'schema/validate.c',
 )
+
+wanted = get_option('media')
+exr = dependency('OpenEXR', required: wanted, include_type: 'system')
+media_libraries = [
+  dependency('libpng', required: wanted, include_type: 'system'),
+  dependency('libturbojpeg', required: wanted),
+  dependency('sndfile', required: wanted),
+  cc.find_library('meshoptimizer', required: wanted),
+  # Only the part that is written in C.
+  exr.partial_dependency(compile_args: true),
+  cc.find_library('OpenEXRCore', required: wanted),
+]
+has_media = true
+foreach library : media_libraries
+  has_media = has_media and library.found()
+endforeach
+if has_media
+  uses += media_libraries
+  foreach name : ['audio', 'exr', 'jpeg', 'meshlets', 'png']
+    sources += files('media/libraries/@0@.c'.format(name))
+  endforeach
+else
+  sources += files('media/libraries/absent.c')
+endif
 
 codecs = declare_dependency(
   link_with: static_library('codecs', sources, dependencies: uses, include_directories: root),

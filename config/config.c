@@ -37,6 +37,7 @@ static void config_clear(void *object)
     free(config->ledger_id);
     endpoint_list_clear(&config->listen);
     free(config->token_file);
+    media_settings_clear(&config->media);
     list_each (file, &config->schema_files) {
         free(file->path);
         shared_unref(file->bytes);
@@ -170,6 +171,7 @@ struct config *config_parse(const struct config_request *request, struct text ya
     config->rules = ruleset_new();
     config->yaml = blob_new(yaml);
     config->file = xstrdup(request->file);
+    config->media.may_run_commands = !request->was_found;
     const char *slash = config->file ? strrchr(config->file, '/') : NULL;
     config->folder = slash ? text_copy(text_between(config->file, slash + 1)) : NULL;
 
@@ -217,6 +219,7 @@ struct config *config_load(const struct config_request *request, struct error *e
 {
     struct config_request found = *request;
     struct buffer yaml = { 0 };
+    found.was_found = !request->file;
     if (!found.file && access(DEFAULT_CONFIG_FILE, F_OK) == 0)
         found.file = DEFAULT_CONFIG_FILE;
     int failure = found.file ? config_read_file(found.file, &yaml) : 0;

@@ -1,6 +1,7 @@
 /* The configuration, checked: defaults, then a profile, then assetd.yaml, then the command line. */
 #pragma once
 
+#include "codecs/media/settings.h"
 #include "codecs/pack_settings.h"
 #include "codecs/ruleset.h"
 #include "config/endpoint.h"
@@ -56,12 +57,14 @@ struct config {
     size_t generate_timeout_ms;
     size_t event_history;
     struct client_limits limits;
+    struct media_settings media;
     LIST(struct schema_file) schema_files;
 };
 
 /* What the command line says. Its packs and mods go above the file's. */
 struct config_request {
     const char *file; /* NULL for assetd.yaml, if there is one. */
+    bool was_found;   /* The file was not named, so it may be a stranger's. */
     string_list packs;
     string_list mods;
     string_list listen;

@@ -11,6 +11,7 @@ sources = files(
   'endpoint.c',
   'field_settings.c',
   'load_order.c',
+  'media_settings.c',
   'profile.c',
   'schema_setting.c',
   'setting.c',

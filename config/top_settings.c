@@ -2,6 +2,7 @@
 
 #include "codecs/base/fold.h"
 #include "config/field_settings.h"
+#include "config/media_settings.h"
 #include "config/store_settings.h"
 
 #include <sys/stat.h>
@@ -263,6 +264,7 @@ const struct setting top_settings[] = {
     { "generate_timeout_ms", read_count, CONFIG(generate_timeout_ms), .fallback = "2000",
       .summary = "How long a commit waits for a generator to answer one batch.", .least = 1,
       .most = 600000 },
+    { "media", read_media, 0, .summary = "Models, textures and audio, as below." },
     { "limits", read_limits, 0, .summary = "The limits below." },
     { 0 },
 };
@@ -270,6 +272,8 @@ const struct setting top_settings[] = {
 void config_write_defaults(struct buffer *out)
 {
     settings_write_defaults(out, top_settings, "");
+    buffer_add_string(out, "media:\n");
+    settings_write_defaults(out, media_settings, "  ");
     buffer_add_string(out, "limits:\n");
     settings_write_defaults(out, limit_settings, "  ");
 }
@@ -283,6 +287,7 @@ void config_write_reference(struct buffer *out)
         { "At the top", top_settings },        { "An item of `packs`", pack_settings },
         { "A store", store_settings },         { "A field's rule", field_settings },
         { "`generates`", generator_settings }, { "`limits`", limit_settings },
+        { "`media`", media_settings },         { "An importer", importer_settings },
     };
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         buffer_format(out, "\n## %s\n\n", sections[i].title);

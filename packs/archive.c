@@ -128,7 +128,7 @@ struct archive *archive_open(int file, struct error *error)
     /* A turn is shorter than going to sleep and being woken. */
     archive->reader->turn = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     list_entries(archive);
-    struct text wrapper = find_wrapper(archive);
+    struct text wrapper = archive->wrapper = find_wrapper(archive);
     list_each (entry, &archive->entries)
         if (text_starts_with(text_of(entry->name), wrapper))
             entry->path = entry->name + wrapper.length;
@@ -146,6 +146,26 @@ void archive_close(struct archive *archive)
     pthread_mutex_destroy(&archive->reader->turn);
     free(archive->reader);
     free(archive);
+}
+
+const struct archive_entry *archive_find(const struct archive *archive, struct text path)
+{
+    struct buffer name = { 0 };
+    buffer_add(&name, archive->wrapper);
+    buffer_add(&name, path);
+    /* The last of that name, which wins. */
+    size_t after = 0;
+    for (size_t high = archive->entries.count; after < high;) {
+        size_t middle = after + (high - after) / 2;
+        if (strcmp(archive->entries.items[middle].name, buffer_string(&name)) <= 0)
+            after = middle + 1;
+        else
+            high = middle;
+    }
+    const struct archive_entry *entry = after ? &archive->entries.items[after - 1] : NULL;
+    bool is_found = entry && !entry->is_unsafe && strcmp(entry->name, buffer_string(&name)) == 0;
+    buffer_clear(&name);
+    return is_found ? entry : NULL;
 }
 
 /* libzip checks the checksum only on reaching the end, so this asks for one byte too many. */
@@ -206,4 +226,19 @@ bool archive_read(const struct archive *archive, const struct archive_entry *ent
     buffer_clear(&deflated);
     error_clear(&unused);
     return ok || read_in_turn(archive, entry, false, out, error);
+}
+
+bool archive_read_start(const struct archive *archive, const struct archive_entry *entry,
+                        size_t length, struct buffer *out, struct error *error)
+{
+    struct archive_reader *reader = archive->reader;
+    out->length = 0;
+    pthread_mutex_lock(&reader->turn);
+    zip_file_t *file = zip_fopen_index(reader->zip, entry->number, 0);
+    int64_t count = file ? zip_fread(file, buffer_reserve(out, length), length) : -1;
+    if (file)
+        zip_fclose(file);
+    pthread_mutex_unlock(&reader->turn);
+    out->length = count < 0 ? 0 : (size_t)count;
+    return count >= 0 || error_set(error, "the archive is damaged");
 }

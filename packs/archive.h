@@ -17,12 +17,20 @@ struct archive_entry {
 
 struct archive {
     LIST(struct archive_entry) entries; /* Files only, without litter, sorted by name. */
+    struct text wrapper;                /* The folder around the pack, with its slash, or none. */
     struct archive_reader *reader;
 };
 
 /* Takes over the descriptor. */
 struct archive *archive_open(int file, struct error *error);
 void archive_close(struct archive *archive);
+
+/* By its path inside the pack. NULL if there is none, or it is unsafe. */
+const struct archive_entry *archive_find(const struct archive *archive, struct text path);
+
+/* Up to `length` bytes, whose checksum cannot be checked. */
+bool archive_read_start(const struct archive *archive, const struct archive_entry *entry,
+                        size_t length, struct buffer *out, struct error *error);
 
 /* Reads no more than the entry declares. Threads may share an archive. */
 bool archive_read(const struct archive *archive, const struct archive_entry *entry,

@@ -143,6 +143,37 @@ int file_read(int folder, const char *name, size_t max_bytes, struct buffer *out
     return failure;
 }
 
+static int read_prefix(int folder, const char *name, size_t length, struct buffer *out)
+{
+    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    ssize_t count = file < 0 ? -1 : pread(file, buffer_reserve(out, length), length, 0);
+    int failure = count < 0 ? errno : 0;
+    out->length = count < 0 ? 0 : (size_t)count;
+    if (file >= 0)
+        close(file);
+    return failure;
+}
+
+int file_read_below(const char *root, struct text path, size_t max_bytes, bool is_prefix,
+                    struct buffer *out)
+{
+    struct text last = text_last_step(path);
+    int top = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int folder = top < 0 ? -1 : folder_open_below(top, text_between(path.data, last.data), false);
+    int failure = errno;
+    char *name = text_copy(last);
+    out->length = 0;
+    if (folder >= 0) {
+        failure = is_prefix ? read_prefix(folder, name, max_bytes, out)
+                            : file_read(folder, name, max_bytes, out, &(struct stamp){ 0 });
+        close(folder);
+    }
+    if (top >= 0)
+        close(top);
+    free(name);
+    return failure;
+}
+
 bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budget_ms)
 {
     struct stat status;

@@ -39,6 +39,11 @@ void folder_listing_clear(folder_listing *listing);
 int file_read(int folder, const char *name, size_t max_bytes, struct buffer *out,
               struct stamp *stamp);
 
+/* The same for a path below the folder `root`, with no link followed on the way. With `max_bytes`
+ * as a `prefix`, a longer file gives only its start. */
+int file_read_below(const char *root, struct text path, size_t max_bytes, bool is_prefix,
+                    struct buffer *out);
+
 /* Many editors save by removing a file and writing it anew. So if its folder has only just changed,
  * this waits up to `grace_ms` for the name to come back, and takes the time from `budget_ms`. */
 bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budget_ms);

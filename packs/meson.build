@@ -3,6 +3,7 @@ uses = [codecs, dependency('libuv'), dependency('libzip'), dependency('zlib')]
 sources = files(
   'archive.c',
   'choose.c',
+  'common.c',
   'discover.c',
   'files.c',
   'hints.c',

@@ -10,6 +10,7 @@ static void pack_clear(void *object)
     shared_unref(pack->rules);
     shared_unref(pack->root);
     table_clear(&pack->notices);
+    table_clear(&pack->common_roots);
     free(pack->chosen_name);
     archive_close(pack->archive);
 }
@@ -32,6 +33,7 @@ struct pack *pack_new(const char *path, const struct pack *old)
     pack->rules = shared_ref(old->rules);
     pack->root = shared_ref(old->root);
     pack->notices = table_share(&old->notices);
+    pack->common_roots = table_share(&old->common_roots);
     return pack;
 }
 

@@ -54,6 +54,7 @@ struct pack {
     const struct ruleset *rules;
     struct node *root;
     struct table notices;
+    struct table common_roots; /* How it has spelled Common. */
 
     /* During a scan. */
     char *chosen_name;                  /* NULL for a pack that will not be loaded. */

@@ -103,6 +103,24 @@ static struct node *sight_stray(struct scanner *scanner, const struct sighting *
     return node;
 }
 
+static struct node *sight_common(struct scanner *scanner, const struct sighting *sighting)
+{
+    struct pack *pack = sighting->pack;
+    const struct node *old = sighting->old;
+    bool was_there = old && old->kind == NODE_COMMON && !pack->former_rules;
+    if (was_there && stamps_equal(old->stamp, sighting->stamp))
+        return shared_ref(old);
+    list_common(was_there ? &scanner->edits->files_changed : &scanner->edits->files_added,
+                pack->rules, sighting->path);
+    struct text root = text_cut(&(struct text){ sighting->path.data, sighting->path.length }, '/');
+    if (!table_find(&pack->common_roots, root))
+        table_add_key(&pack->common_roots, root);
+    struct node *node = was_there ? node_new(NODE_COMMON, sighting->node_name)
+                                  : replace_node(scanner, sighting, NODE_COMMON);
+    node->stamp = sighting->stamp;
+    return node;
+}
+
 struct node *scanner_sight(struct scanner *scanner, const struct sighting *sighting)
 {
     struct text name = text_last_step(sighting->path);
@@ -118,10 +136,7 @@ struct node *scanner_sight(struct scanner *scanner, const struct sighting *sight
         scanner_forget(scanner, sighting->pack, sighting->old, sighting->path);
         return NULL;
     }
-    if (sighting->old && sighting->old->kind == NODE_COMMON && !sighting->pack->former_rules)
-        return shared_ref(sighting->old);
-    list_common(&scanner->edits->files_added, sighting->pack->rules, sighting->path);
-    return replace_node(scanner, sighting, NODE_COMMON);
+    return sight_common(scanner, sighting);
 }
 
 struct problem *file_too_large(struct place place, const struct ruleset *rules)

@@ -118,8 +118,9 @@ static struct node *find_node(struct walk *walk, const struct folder *folder,
                               struct sighting *sighting, unsigned char type,
                               const struct hint *hint)
 {
-    /* A new file's stamp is taken when it is read. */
-    bool must_look = type == DT_UNKNOWN || (sighting->old && sighting->old->kind == NODE_SOURCE);
+    /* A new definition's stamp is taken when it is read. */
+    bool must_look = type == DT_UNKNOWN || folder->zone.is_common ||
+                     (sighting->old && sighting->old->kind == NODE_SOURCE);
     int failure = must_look ? look_at(walk, folder, sighting, &type) : 0;
     if (failure)
         return failure == ENOENT ? nothing(walk, sighting)

@@ -2,10 +2,15 @@
 
 #include "server/commands/pubsub.h"
 #include "server/log.h"
+#include "server/media/media.h"
 #include "server/reload/reconfigure.h"
 #include "server/reload/reloader.h"
 #include "server/reload/state.h"
 #include "server/token.h"
+
+#include <linux/sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static const int handled_signals[] = { SIGHUP, SIGINT, SIGTERM };
 
@@ -17,6 +22,7 @@ void daemon_stop(struct daemon *daemon, enum exit_status status)
     daemon->status = status;
     listeners_close(&daemon->listeners);
     clients_close(&daemon->clients);
+    media_stop(daemon->media);
     reloader_stop(daemon->reloader);
     /* They stay open until the end, or a second signal would kill the process halfway. */
     for (size_t i = 0; i < COUNT_OF(daemon->signals); i++)
@@ -113,10 +119,30 @@ static bool prepare(struct daemon *daemon, struct error *error)
     return true;
 }
 
+/* With a short turn, Linux 6.12 and later wake the loop at once, even while a reload has all cores.
+ * Other threads do not inherit it. The C library has no call for this. */
+static void ask_for_short_turns(void)
+{
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime_ns, deadline_ns, period_ns;
+    } traits = { 0 };
+    if (syscall(SYS_sched_getattr, 0, &traits, sizeof traits, 0) != 0 ||
+        traits.policy != SCHED_OTHER || traits.nice < 0)
+        return;
+    traits.flags = SCHED_FLAG_RESET_ON_FORK;
+    traits.runtime_ns = 100000;
+    syscall(SYS_sched_setattr, 0, &traits, 0);
+}
+
 static void serve(struct daemon *daemon)
 {
     if (uv_loop_init(&daemon->loop) != 0)
         out_of_memory();
+    ask_for_short_turns();
     daemon->started_ms = uv_now(&daemon->loop);
     for (size_t i = 0; i < COUNT_OF(daemon->signals); i++) {
         uv_signal_init(&daemon->loop, &daemon->signals[i]);
@@ -124,6 +150,7 @@ static void serve(struct daemon *daemon)
         uv_signal_start(&daemon->signals[i], on_signal, handled_signals[i]);
     }
     clients_init(&daemon->clients, daemon);
+    daemon->media = media_new(daemon);
     daemon->reloader = reloader_start(daemon);
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
 
@@ -132,6 +159,7 @@ static void serve(struct daemon *daemon)
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
     uv_loop_close(&daemon->loop);
     reloader_free(daemon->reloader);
+    media_free(daemon->media);
 }
 
 enum exit_status daemon_run(const struct config *config, const struct config_request *command_line)

@@ -26,6 +26,7 @@ struct daemon {
     const struct registry *registry;
     struct state *state;
     struct reloader *reloader;
+    struct media *media;
     struct listeners listeners;
     struct clients clients;
     struct table channels; /* As in pubsub.h. */

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pthread.h>
 #include <stddef.h>
 #include <time.h>
 
@@ -12,4 +13,13 @@ static inline struct timespec deadline_after(clockid_t clock, size_t millisecond
     time.tv_sec += (time_t)(milliseconds / 1000) + nanoseconds / 1000000000;
     time.tv_nsec = nanoseconds % 1000000000;
     return time;
+}
+
+static inline void monotonic_condition_init(pthread_cond_t *condition)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
 }

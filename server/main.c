@@ -1,8 +1,11 @@
 #include "server/cli/invocation.h"
+#include "server/media/worker.h"
 
 int main(int argc, char **argv)
 {
     memory_tune();
+    if (argc == 2 && strcmp(argv[1], WORKER_FLAG) == 0)
+        return worker_main();
     /* Without it, the C library looks at this file again for each entry of an archive. */
     setenv("TZ", ":/etc/localtime", 0);
     return (int)invoke(argc, argv);

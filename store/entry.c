@@ -1,5 +1,6 @@
 #include "store/entry.h"
 
+#include "codecs/base/hash.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 
@@ -81,19 +82,17 @@ bool entries_agree(const struct entry *old, const struct entry *entry,
     return true;
 }
 
-/* FNV-1a, with a mark after the text. */
+/* With a mark after the text. */
 static uint64_t digest(uint64_t state, struct text text)
 {
-    for (size_t i = 0; i <= text.length; i++)
-        state = (state ^ (i < text.length ? (uint8_t)text.data[i] : 0xFF)) * 0x100000001b3U;
-    return state;
+    return hash_fnv(hash_fnv(state, text), TEXT("\xff"));
 }
 
 char *entry_version(const struct entry *entry)
 {
     if (!entry || !entry_is_defined(entry))
         return xstrdup("0");
-    uint64_t state = 0xcbf29ce484222325U;
+    uint64_t state = HASH_FNV_START;
     for (uint32_t i = 0; i < entry->layer_count; i++)
         if (!entry->layers[i].is_retired)
             state = digest(digest(state, layer_pack(&entry->layers[i])),

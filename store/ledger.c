@@ -73,10 +73,11 @@ static struct ledger *connect_to(const char *path, int flags, struct error *erro
     ledger->path = xstrdup(path);
     /* Debian's SQLite would read a relative path that starts with "file:" as a URI. */
     char *plain = xformat("%s%s", path[0] == '/' ? "" : "./", path);
-    /* EXTRA also syncs the folder after the journal is deleted, which is the moment of commit. */
+    /* EXTRA also syncs the folder after the journal is deleted, which is the moment of commit.
+     * Spilling would add syncs to a large write. */
     bool ok = sqlite3_open_v2(plain, &ledger->db, flags, NULL) == SQLITE_OK &&
               sqlite3_busy_timeout(ledger->db, BUSY_TIMEOUT_MS) == SQLITE_OK &&
-              execute(ledger, "PRAGMA synchronous = EXTRA");
+              execute(ledger, "PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF");
     free(plain);
     if (ok)
         return ledger;
@@ -237,6 +238,7 @@ static bool end_writing(struct writer *writer, struct error *error)
     sqlite3_finalize(writer->count);
     if (!sqlite3_get_autocommit(ledger->db))
         execute(ledger, "ROLLBACK");
+    sqlite3_db_release_memory(ledger->db);
     return ok;
 }
 

@@ -1,5 +1,8 @@
 executable('read_files', 'bench/read_files.c')
 executable('probe_latency', 'bench/probe_latency.c', dependencies: codecs)
+if has_media
+  executable('decode_files', 'bench/decode_files.c', dependencies: media_libraries)
+endif
 
 cmocka = dependency('cmocka', required: false)
 if not cmocka.found()

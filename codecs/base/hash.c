@@ -60,3 +60,10 @@ uint64_t hash_text(struct text text, uint64_t variant)
     mix(v);
     return v[0] ^ v[1] ^ v[2] ^ v[3];
 }
+
+uint64_t hash_fnv(uint64_t state, struct text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        state = (state ^ (uint8_t)text.data[i]) * 0x100000001b3U;
+    return state;
+}

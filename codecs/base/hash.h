@@ -6,3 +6,8 @@
 
 /* Each `variant` is an independent function. */
 uint64_t hash_text(struct text text, uint64_t variant);
+
+#define HASH_FNV_START UINT64_C(0xcbf29ce484222325)
+
+/* FNV-1a, going on from `state`. It is the same in every run, and easy to collide. */
+uint64_t hash_fnv(uint64_t state, struct text text);

@@ -63,9 +63,9 @@ void string_replace(char **slot, char *string)
 void memory_tune(void)
 {
     /* A thread's heap otherwise grows by a system call for each page, which stops other threads. */
-    mallopt(M_TOP_PAD, 2 << 20);
+    mallopt(M_TOP_PAD, 512 << 10);
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 20);
     /* Small blocks that a reload frees would be merged all at once, by whoever allocates next. */
     mallopt(M_MXFAST, 0);
 }

@@ -26,7 +26,7 @@ static void *drain(void *argument)
     return NULL;
 }
 
-static size_t core_count(void)
+size_t parallel_core_count(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
@@ -37,7 +37,7 @@ void parallel_for_batches(size_t count, size_t batch,
 {
     struct job job = { .count = count, .batch = batch, .work = work, .context = context };
     pthread_t helpers[MAX_THREADS - 1];
-    size_t cores = core_count();
+    size_t cores = parallel_core_count();
     size_t started = 0;
     /* A thread that cannot be started only leaves more for this one. */
     while ((started + 1) * batch < count && started + 1 < cores && started + 1 < MAX_THREADS &&

@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+size_t parallel_core_count(void);
+
 /* Calls `work` for ranges of `batch` numbers, which together are those below `count`. */
 void parallel_for_batches(size_t count, size_t batch,
                           void (*work)(void *context, size_t first, size_t end), void *context);

@@ -2,6 +2,8 @@
 
 #include "codecs/base/word.h"
 
+#include <math.h>
+
 const char *json_kind_name(struct text value)
 {
     switch (value.data[0]) {
@@ -145,4 +147,20 @@ char *json_string_copy(struct text value)
     struct buffer content = { 0 };
     json_unescape(&content, json_unquote(value));
     return buffer_take(&content);
+}
+
+bool json_read_floats(struct text value, float *out, size_t count)
+{
+    float read[16];
+    size_t found = 0;
+    for (struct json_cursor number = json_enter_one_or_many(value); json_step(&number); found++) {
+        /* Whatever follows a number in canonical JSON ends it. */
+        if (found == count || found == COUNT_OF(read) ||
+            !(number.value.data[0] == '-' || ascii_is_digit(number.value.data[0])) ||
+            !isfinite(read[found] = strtof(number.value.data, NULL)))
+            return false;
+    }
+    if (found == count)
+        memcpy(out, read, count * sizeof *out);
+    return found == count;
 }

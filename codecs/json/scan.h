@@ -74,5 +74,9 @@ static inline struct text json_quoted_name(struct text name)
 
 void json_unescape(struct buffer *out, struct text escaped);
 
+/* False, with `out` as it was, unless the value is an array of just `count` numbers that floats can
+ * hold. One number needs no array. */
+bool json_read_floats(struct text value, float *out, size_t count);
+
 /* The content of a string value for the caller to free, or NULL for any other value. */
 char *json_string_copy(struct text value);

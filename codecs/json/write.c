@@ -58,6 +58,34 @@ void json_put_integer(struct buffer *out, const char *name, int64_t value)
     buffer_add_integer(out, value);
 }
 
+void json_put_double(struct buffer *out, const char *name, double value)
+{
+    json_put(out, name);
+    if (isfinite(value))
+        json_write_double(out, value);
+    else
+        buffer_add(out, TEXT("null"));
+}
+
+void json_put_float(struct buffer *out, const char *name, float value)
+{
+    char printed[32];
+    for (int digits = 6; digits <= 9; digits++) {
+        snprintf(printed, sizeof printed, "%.*g", digits, (double)value);
+        if (strtof(printed, NULL) == value)
+            break;
+    }
+    json_put_double(out, name, strtod(printed, NULL));
+}
+
+void json_put_floats(struct buffer *out, const char *name, const float *values, size_t count)
+{
+    json_open(out, name, '[');
+    for (size_t i = 0; i < count; i++)
+        json_put_float(out, NULL, values[i]);
+    buffer_add_char(out, ']');
+}
+
 void json_put_bool(struct buffer *out, const char *name, bool value)
 {
     json_put_json(out, name, value ? TEXT("true") : TEXT("false"));

@@ -21,6 +21,10 @@ void json_open(struct buffer *out, const char *name, char bracket);
 void json_put_string(struct buffer *out, const char *name, const char *string);
 void json_put_strings(struct buffer *out, const char *name, const string_list *strings);
 void json_put_integer(struct buffer *out, const char *name, int64_t value);
+/* These write null for what is not finite. Floats get the fewest digits that read back alike. */
+void json_put_double(struct buffer *out, const char *name, double value);
+void json_put_float(struct buffer *out, const char *name, float value);
+void json_put_floats(struct buffer *out, const char *name, const float *values, size_t count);
 void json_put_bool(struct buffer *out, const char *name, bool value);
 void json_put_json(struct buffer *out, const char *name, struct text json);
 

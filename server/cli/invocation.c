@@ -11,7 +11,10 @@ enum {
     DIFFS = 1 << 3,
     WRITES_SCHEMAS = 1 << 4,
     CONFIGURES = 1 << 5,
-    ANY = 1 << 6,
+    DECODES = 1 << 6,
+    INSPECTS = 1 << 7,
+    IMPORTS = 1 << 8,
+    ANY = 1 << 9,
     QUESTION = LOADS | ASKS,
 };
 
@@ -49,6 +52,14 @@ static const struct subcommand subcommands[] = {
     { "audit", "", 0, 0, QUESTION, run_audit, "Compare each store's loads_after with its fields." },
     { "schema", "[PACK]...", 0, SIZE_MAX, LOADS | WRITES_SCHEMAS, run_schema,
       "Write schemas and settings for VS Code." },
+    { "inspect", "FILE", 1, 1, DECODES | INSPECTS, run_inspect,
+      "Describe a model, image, sound, shader or .hlasset." },
+    { "import", "SOURCE DEST", 2, 2, DECODES | IMPORTS, run_import,
+      "Make a .hlasset of a file, or of each in a folder." },
+    { "outdated", "PATH...", 1, SIZE_MAX, DECODES, run_outdated,
+      "Hold .hlasset files against their sources." },
+    { "reimport", "PATH...", 1, SIZE_MAX, DECODES, run_reimport,
+      "Import those again that are outdated." },
     { "index", "export | import FILE", 1, 2, CONFIGURES, run_index,
       "Move the index ledger as text." },
     { "init", "config | pack [DIR]", 0, 2, CONFIGURES, run_init,
@@ -71,7 +82,7 @@ struct option {
 #define AT(member) offsetof(struct invocation, member)
 
 static const struct option options[] = {
-    { "--config", "-c", "FILE", false, LOADS | ASKS | CONFIGURES, AT(request.file),
+    { "--config", "-c", "FILE", false, LOADS | ASKS | CONFIGURES | DECODES, AT(request.file),
       "Instead of ./" DEFAULT_CONFIG_FILE "." },
     { "--mods", NULL, "DIR", true, LOADS, AT(request.mods), "A folder of packs. May be repeated." },
     { "--partial", NULL, NULL, false, LOADS, AT(request.partial),
@@ -94,6 +105,14 @@ static const struct option options[] = {
       "The loaded pack to leave out, by name or path." },
     { "--out", NULL, "DIR", false, WRITES_SCHEMAS, AT(out),
       "The editor's folder, instead of the configuration's." },
+    { "--root", NULL, "DIR", false, DECODES, AT(root),
+      "The folder that paths start from and stay in." },
+    { "--type", NULL, "NAME", false, INSPECTS | IMPORTS, AT(type),
+      "The importer, instead of the extension's." },
+    { "--metadata", NULL, NULL, false, INSPECTS, AT(metadata),
+      "Only a model's nodes. No buffer is opened." },
+    { "--meta", NULL, "KEY=VALUE", true, IMPORTS, AT(meta),
+      "A pair for the .hlasset. May be repeated." },
     { "--json", NULL, NULL, false, ANY, AT(json), "Print JSON." },
     { "--help", "-h", NULL, false, ANY, AT(help), "Print help." },
     { "--version", NULL, NULL, false, ANY, AT(version), "Print the version." },
@@ -253,6 +272,7 @@ enum exit_status invoke(int argc, char **argv)
             : output_fail(EXIT_USAGE, "%s (see assetd --help)", error.message);
     error_clear(&error);
     string_list_clear(&invocation.operands);
+    string_list_clear(&invocation.meta);
     string_list_clear(&invocation.request.mods);
     string_list_clear(&invocation.request.listen);
     return status;

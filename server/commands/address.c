@@ -94,10 +94,25 @@ static bool find_by_index(struct call *call, struct text digits, struct target *
     return true;
 }
 
+static bool take_foreseen(struct call *call, struct text address, struct target *out)
+{
+    const struct entry *entry = call->foreseen.entry;
+    call->scratch->length = 0;
+    if (entry)
+        fold_append(call->scratch, bounded(address));
+    if (!entry || !text_equal(buffer_text(call->scratch), entry->item.key))
+        return false;
+    out->store = call->foreseen.store;
+    take_entry(out, entry);
+    return true;
+}
+
 bool address_find_value(struct call *call, struct text address, struct target *out)
 {
-    struct parts parts = split(address);
     *out = (struct target){ 0 };
+    if (take_foreseen(call, address, out))
+        return true;
+    struct parts parts = split(address);
     if (!parts.mark) {
         /* StackExchange.Redis asks for this on connecting. */
         if (text_is(address, "__Booksleeve_TieBreak"))
@@ -122,10 +137,11 @@ bool address_find_value(struct call *call, struct text address, struct target *o
 
 /* For an index, the hash is in `numbered`, which is still on its way. */
 static struct table_search begin_search(const struct registry *registry, struct text address,
-                                        struct buffer *scratch, const struct numbered **numbered)
+                                        struct buffer *scratch, struct foreseen *foreseen,
+                                        const struct numbered **numbered)
 {
     struct parts parts = split(address);
-    const struct store *store =
+    const struct store *store = foreseen->store =
         parts.mark == ':' || parts.mark == '#' ? find_store(registry, parts.store, scratch) : NULL;
     int64_t index;
     if (store && parts.mark == ':')
@@ -139,19 +155,20 @@ static struct table_search begin_search(const struct registry *registry, struct 
 }
 
 void address_prefetch(const struct registry *registry, const struct text *addresses, size_t count,
-                      struct buffer *scratch)
+                      struct buffer *scratch, struct foreseen *out)
 {
     struct table_search searches[ADDRESSES_PREFETCHED];
     const struct numbered *numbered[ADDRESSES_PREFETCHED] = { 0 };
     count = count < ADDRESSES_PREFETCHED ? count : ADDRESSES_PREFETCHED;
     for (size_t i = 0; i < count; i++)
-        searches[i] = begin_search(registry, addresses[i], scratch, &numbered[i]);
+        searches[i] = begin_search(registry, addresses[i], scratch, &out[i], &numbered[i]);
     for (size_t i = 0; i < count; i++)
         if (numbered[i])
             searches[i].hash = numbered[i]->item.hash;
     table_prefetch(searches, count);
     for (size_t i = 0; i < count; i++) {
         const struct entry *entry = searches[i].candidate;
+        out[i].entry = numbered[i] ? NULL : entry;
         if (!entry)
             continue;
         memory_prefetch(entry->item.key.data, entry->item.key.length + CACHE_LINE_BYTES);

@@ -20,9 +20,9 @@ bool address_find_value(struct call *call, struct text address, struct target *o
 #define ADDRESSES_PREFETCHED 16
 
 /* Most of a lookup is waiting for memory. This fetches what the first few of these addresses will
- * need, all at once. They may be any bytes. */
+ * need, all at once. They may be any bytes. `out` gets a guess for each. */
 void address_prefetch(const struct registry *registry, const struct text *addresses, size_t count,
-                      struct buffer *scratch);
+                      struct buffer *scratch, struct foreseen *out);
 
 /* One spelling for all addresses of the same thing: block:stone, block#12 or block@Rock. */
 void address_write_canonical(struct buffer *out, struct text address);

@@ -6,6 +6,12 @@
 #include "server/net/reply.h"
 #include "store/change_set.h"
 
+/* The entry of the call's registry that its address most likely names, or NULL. */
+struct foreseen {
+    const struct store *store;
+    const struct entry *entry;
+};
+
 struct call {
     const struct command *command;
     const struct text *arguments; /* After the command's name. */
@@ -16,6 +22,7 @@ struct call {
     const struct change_set *changes; /* For a call that waited for a reload. */
     void *subject;                    /* Something shared, for a handler that runs off the loop. */
     struct buffer *scratch;
+    struct foreseen foreseen;
     /* These three are NULL off the loop. */
     struct daemon *daemon;
     struct client *client;

@@ -43,6 +43,16 @@ const struct text *deferred_arguments(const struct deferred *deferred)
     return deferred->request->arguments;
 }
 
+bool deferred_is_abandoned(const struct deferred *deferred)
+{
+    return deferred->client->phase == CLIENT_CLOSED;
+}
+
+struct call *deferred_call(struct deferred *deferred)
+{
+    return &deferred->call;
+}
+
 /* Off the loop where it can be, since this may be the last reference to a generation. */
 static void release_inputs(struct deferred *deferred)
 {
@@ -81,7 +91,7 @@ void deferred_run(struct deferred *deferred, command_handler *handler,
     uv_queue_work(&deferred->client->clients->daemon->loop, &deferred->work, work, on_done);
 }
 
-static void finish_here(struct deferred *deferred)
+void deferred_finish(struct deferred *deferred)
 {
     reply_end(&deferred->call.reply);
     release_inputs(deferred);
@@ -91,11 +101,11 @@ static void finish_here(struct deferred *deferred)
 void deferred_answer(struct deferred *deferred, struct text text)
 {
     reply_text(&deferred->call.reply, text);
-    finish_here(deferred);
+    deferred_finish(deferred);
 }
 
 void deferred_fail(struct deferred *deferred, const char *error)
 {
     reply_error(&deferred->call.reply, "%s", error);
-    finish_here(deferred);
+    deferred_finish(deferred);
 }

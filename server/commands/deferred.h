@@ -10,10 +10,16 @@ struct deferred;
 struct deferred *call_defer(struct call *call, bool reads_values);
 struct session *deferred_session(struct deferred *deferred);
 const struct text *deferred_arguments(const struct deferred *deferred);
+/* Whether its connection has closed. */
+bool deferred_is_abandoned(const struct deferred *deferred);
+/* To be answered on the loop, or given a subject. It has no daemon, client or session. */
+struct call *deferred_call(struct deferred *deferred);
 
 /* Each of these ends it. The first runs `handler` off the loop, on the registry of `changes` if
  * that is given. */
 void deferred_run(struct deferred *deferred, command_handler *handler,
                   const struct change_set *changes);
+/* With the reply that its call has. */
+void deferred_finish(struct deferred *deferred);
 void deferred_answer(struct deferred *deferred, struct text text);
 void deferred_fail(struct deferred *deferred, const char *error);

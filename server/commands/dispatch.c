@@ -96,7 +96,8 @@ static bool run(struct call *call, const struct text *arguments, size_t count)
     return true;
 }
 
-void dispatch(struct client *client, const struct text *arguments, size_t count)
+void dispatch(struct client *client, const struct text *arguments, size_t count,
+              struct foreseen foreseen)
 {
     struct daemon *daemon = client->clients->daemon;
     struct transaction *transaction = &client->session.transaction;
@@ -106,6 +107,7 @@ void dispatch(struct client *client, const struct text *arguments, size_t count)
         .registry = transaction->registry ? transaction->registry : daemon->registry,
         .ledger_id = state_ledger_id(daemon->state),
         .scratch = &client->clients->scratch,
+        .foreseen = foreseen,
         .daemon = daemon,
         .client = client,
         .session = &client->session,
@@ -124,7 +126,7 @@ bool dispatch_queued(struct client *client)
         transaction_clear(transaction);
     } else {
         const struct saved_request *request = transaction->queue.items[transaction->next++];
-        dispatch(client, request->arguments, request->count);
+        dispatch(client, request->arguments, request->count, (struct foreseen){ 0 });
     }
     return true;
 }

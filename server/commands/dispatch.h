@@ -5,7 +5,8 @@
 
 struct client;
 
-void dispatch(struct client *client, const struct text *arguments, size_t count);
+void dispatch(struct client *client, const struct text *arguments, size_t count,
+              struct foreseen foreseen);
 
 /* Runs the next command of an EXEC. False if none is under way. */
 bool dispatch_queued(struct client *client);

@@ -52,6 +52,18 @@ command_handler command_generate_register, command_generate_unregister, command_
 command_handler command_client_tracking, command_client_caching, command_client_getredir,
     command_client_trackinginfo;
 
+/* media_loads.c */
+command_handler command_media_load, command_media_store, command_media_find, command_batch_new,
+    command_batch_add;
+
+/* media_handles.c */
+command_handler command_media_info, command_media_state, command_media_path, command_media_wait,
+    command_media_acquire, command_media_release, command_media_lease, command_media_unload,
+    command_media_collect, command_media_status;
+
+/* media_bytes.c */
+command_handler command_media_read, command_file_get, command_file_info;
+
 /* transactions.c */
 command_handler command_multi, command_exec, command_discard;
 

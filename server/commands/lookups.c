@@ -11,10 +11,13 @@ void command_get(struct call *call)
 void command_mget(struct call *call)
 {
     struct target target;
+    struct foreseen foreseen[ADDRESSES_PREFETCHED];
     reply_array(&call->reply, call->count);
     for (size_t i = 0; i < call->count; i++) {
         if (i % ADDRESSES_PREFETCHED == 0)
-            address_prefetch(call->registry, call->arguments + i, call->count - i, call->scratch);
+            address_prefetch(call->registry, call->arguments + i, call->count - i, call->scratch,
+                             foreseen);
+        call->foreseen = foreseen[i % ADDRESSES_PREFETCHED];
         if (!address_find_value(call, call->arguments[i], &target))
             return;
         reply_text(&call->reply, target.value);

@@ -2,6 +2,8 @@
 
 #include "server/commands/generators.h"
 #include "server/commands/pubsub.h"
+#include "server/daemon.h"
+#include "server/media/holders.h"
 
 /* About what a subscription costs at most, with the longest name. */
 enum {
@@ -59,6 +61,7 @@ void session_clear(struct session *session, struct daemon *daemon)
     pubsub_leave_all(daemon, session);
     tracking_stop(daemon, &session->tracking);
     generators_leave(daemon, session->id);
+    holder_release_all(daemon->media, &session->handles);
     transaction_clear(&session->transaction);
     free(session->name);
     free(session->library_name);

@@ -42,6 +42,7 @@ struct session {
     struct transaction transaction;
     struct table subscriptions; /* As in pubsub.h. */
     struct tracking tracking;
+    struct table handles; /* As in holders.h. */
 };
 
 void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local);

@@ -127,9 +127,15 @@ static void refuse_request(struct client *client, enum request_status status)
     free(error);
 }
 
-/* Takes the first argument of the next requests of a pipeline for an address. Returns how many
- * requests that covers. */
-static size_t look_ahead(struct client *client)
+/* For the next requests of a pipeline. It lasts for one slice, in which no commit can come. */
+struct foresight {
+    struct foreseen guesses[ADDRESSES_PREFETCHED];
+    size_t count;
+    size_t used;
+};
+
+/* Takes the first argument of each request for an address. */
+static void look_ahead(struct client *client, struct foresight *foresight)
 {
     struct clients *clients = client->clients;
     struct request_parser *scout = &clients->scout;
@@ -147,12 +153,14 @@ static size_t look_ahead(struct client *client)
         request_parser_reset(scout);
     }
     request_parser_reset(scout);
-    address_prefetch(clients->daemon->registry, addresses, count, &clients->scratch);
-    return count;
+    address_prefetch(clients->daemon->registry, addresses, count, &clients->scratch,
+                     foresight->guesses);
+    foresight->count = count;
+    foresight->used = 0;
 }
 
 /* Returns false once the input holds no whole request. */
-static bool run_request(struct client *client)
+static bool run_request(struct client *client, struct foresight *foresight)
 {
     struct request_parser *parser = &client->parser;
     size_t available = client->input.length - client->input_used;
@@ -168,11 +176,13 @@ static bool run_request(struct client *client)
         refuse_request(client, status);
         return true;
     }
-    if (!client->requests_foreseen && parser->length < available && parser->expected)
-        client->requests_foreseen = look_ahead(client);
-    client->requests_foreseen -= client->requests_foreseen > 0;
+    if (foresight->used == foresight->count && parser->length < available && parser->expected)
+        look_ahead(client, foresight);
+    struct foreseen guess = foresight->used < foresight->count
+                                ? foresight->guesses[foresight->used++]
+                                : (struct foreseen){ 0 };
     if (parser->arguments.count)
-        dispatch(client, parser->arguments.items, parser->arguments.count);
+        dispatch(client, parser->arguments.items, parser->arguments.count, guess);
     client->input_used += parser->length;
     request_parser_reset(parser);
     return true;
@@ -189,6 +199,8 @@ static void deliver_pushes(struct client *client)
 /* Returns whether it stopped for lack of input. */
 static bool run_slice(struct client *client)
 {
+    struct foresight foresight;
+    foresight.count = foresight.used = 0;
     size_t slice_end = client->output.length + SLICE_BYTES;
     for (size_t count = 0; client->phase == CLIENT_OPEN; count++) {
         deliver_pushes(client);
@@ -198,7 +210,7 @@ static bool run_slice(struct client *client)
             clients_schedule(client->clients, client);
             break;
         }
-        if (!dispatch_queued(client) && !run_request(client))
+        if (!dispatch_queued(client) && !run_request(client, &foresight))
             return true;
     }
     return false;

@@ -30,7 +30,6 @@ struct client {
     struct buffer input;
     size_t input_used;
     struct request_parser parser;
-    size_t requests_foreseen; /* What they read has been prefetched. */
     bool is_reading;
     bool input_has_ended;
     bool is_paused; /* For the reply to a command that is answered later. */

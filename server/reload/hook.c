@@ -28,11 +28,7 @@ static void hook_clear(void *object)
 struct hook *hook_new(struct text pack)
 {
     struct hook *hook = item_new(sizeof *hook, pack, hook_clear);
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&hook->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    monotonic_condition_init(&hook->changed);
     pthread_mutex_init(&hook->lock, NULL);
     hook->is_behind = true;
     return hook;

@@ -7,6 +7,7 @@ static bool adopt(struct load *load, struct text yaml, bool needs_packs, struct 
 {
     const struct config *old = load->next.config;
     struct config_request request = *load->command_line;
+    request.was_found = !request.file;
     request.file = old->file;
     request.stores = &load->next.runtime->stores;
     request.needs_packs = needs_packs;

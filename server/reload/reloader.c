@@ -2,6 +2,7 @@
 
 #include "server/daemon.h"
 #include "server/log.h"
+#include "server/media/media.h"
 #include "server/reload/state.h"
 #include "server/reload/summary.h"
 #include "server/reload/trigger.h"
@@ -167,6 +168,7 @@ static void commit(struct reloader *reloader, struct reload *reload)
     reloader->standing = standing_share(&reload->load.next);
     string_replace(&reloader->last_error, NULL);
     log_commit(reloader, reload);
+    media_follow(reloader->daemon->media, &reloader->standing, &reload->load.edits);
     daemon_commit(reloader->daemon, reloader->standing.config, reloader->standing.registry,
                   &reload->announcement);
 }

@@ -9,12 +9,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from measures import Commits, Cost, edit_block, idle_share, in_turns, latency_during, rate, save_ms, seconds_to_read
+from measures import (Commits, Cost, edit_block, idle_share, in_turns, latency_during, rate, save_ms, seconds_to_decode,
+                      seconds_to_load, seconds_to_read)
 from servers import REDIS, Assetd, Redis
 from world import COMMON_TAG, World
 
 ANY_BLOCK = "Block:Block___rand_int__"
-PARTS = ["start", "lookups", "reloads", "zip", "scale"]
+PARTS = ["start", "lookups", "reloads", "zip", "scale", "media"]
 
 
 def heading(title, *columns):
@@ -30,6 +31,7 @@ class Bench:
         self.build = options.build.resolve()
         self.rounds = options.rounds
         self.folder = folder
+        self.media_folder = options.media
         # Requests and pauses shrink with the world, so that a small one makes a quick trial.
         self.effort = min(options.files / 100_000, 1)
         self.world = self.generate("world", options.files)
@@ -152,6 +154,8 @@ class Bench:
             self.stalls(assetd)
 
     def cost(self, world):
+        # Some hosts empty the page cache of what has not been read lately.
+        seconds_to_read(self.build, world)
         with self.serve(world) as assetd:
             assetd.wait_until_idle()
             return Cost(assetd.seconds_to_answer, assetd.memory())
@@ -186,6 +190,31 @@ class Bench:
                 for server, world in ((larger, large), (smaller, self.world))))
             row("CPU for a pipelined `GET`", f"{ours:.2f} µs", f"{base:.2f} µs", f"{ours / base:.2f}")
 
+    def media(self):
+        if not self.media_folder:
+            return
+        common = self.world.folder / "base/Common"
+        shutil.copytree(self.media_folder, common / "Media")
+        paths = [str(path.relative_to(common)) for path in (common / "Media").rglob("*")
+                 if path.suffix in (".png", ".ogg")]
+        os.sync()
+        with self.serve(self.world) as assetd:
+            assetd.wait_until_idle()
+            before = assetd.memory()
+            heading(f"One batch of {len(paths):,} images and sounds", "Measure", "assetd", "A plain loop", "Ratio")
+            for name, depth in ("With pixels", "pixels"), ("Headers only", "headers"):
+                ours, plain = in_turns(2 * self.rounds, lambda: seconds_to_load(assetd, paths, depth),
+                                       lambda: seconds_to_decode(self.build, common, paths, depth))
+                row(name, f"{ours * 1e3:.0f} ms", f"{plain * 1e3:.0f} ms", f"{ours / plain:.2f}")
+            idle, busy = (latency_during(self.build, assetd, self.world, action) for action in (
+                lambda: time.sleep(3 * self.effort),
+                lambda: [seconds_to_load(assetd, paths, "pixels") for _ in range(self.rounds)]))
+            assetd.wait_until_idle()
+            heading("Around such batches", "Measure", "Before", "During or after")
+            row("Lookup p99", f"{idle.p99_ms:.2f} ms", f"{busy.p99_ms:.2f} ms")
+            row("Longest stall", f"{idle.longest_ms:.1f} ms", f"{busy.longest_ms:.1f} ms")
+            row("Resident memory, after the last release", f"{before / 1e6:.1f} MB", f"{assetd.memory() / 1e6:.1f} MB")
+
 
 def main():
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
@@ -193,6 +222,7 @@ def main():
     parser.add_argument("--files", type=int, default=100_000, help="the size of the world, at least 1000")
     parser.add_argument("--rounds", type=int, default=5, help="each figure is the median of this many")
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
+    parser.add_argument("--media", type=Path, help="a folder with PNG and OGG files, for the part `media`")
     options = parser.parse_args()
     if set(options.parts) - set(PARTS) or options.files < 1000 or options.rounds < 1:
         parser.error(f"parts are {', '.join(PARTS)}; --files is at least 1000, and --rounds at least 1")

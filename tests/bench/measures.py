@@ -42,6 +42,29 @@ def seconds_to_read(build, world):
     return time.perf_counter() - started
 
 
+def seconds_to_decode(build, folder, paths, depth):
+    started = time.perf_counter()
+    count = subprocess.run([build / "tests/decode_files", depth], cwd=folder, check=True, capture_output=True,
+                           text=True, input="\n".join(paths)).stdout
+    if int(count) != len(paths):
+        raise RuntimeError(f"{int(count)} of {len(paths)} files were decoded")
+    return time.perf_counter() - started
+
+
+def seconds_to_load(assetd, paths, depth):
+    """From the first command until the batch has loaded. Then it is released and collected."""
+    ask = assetd.client.execute_command
+    started = time.perf_counter()
+    batch = ask("BATCH.NEW", *["PIXELS"] * (depth == "pixels"))
+    ask("BATCH.ADD", batch, *paths)
+    failed = json.loads(ask("MEDIA.WAIT", batch))["failed"]
+    seconds = time.perf_counter() - started
+    ask("MEDIA.RELEASE", batch)
+    if failed or ask("MEDIA.COLLECT") != len(paths) + 1:
+        raise RuntimeError(f"the batch did not load and go as it should: {failed}")
+    return seconds
+
+
 class Commits:
     def __init__(self, assetd):
         self.channel = assetd.client.pubsub()

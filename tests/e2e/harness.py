@@ -81,6 +81,12 @@ class Game:
     def block(self, key, content, pack="base"):
         return self.write(f"{pack}/Server/Blocks/{key}.json", content)
 
+    def common(self, path, content, pack="base"):
+        """As a whole, so that no reader meets half of it."""
+        draft = self.write(f"{pack}/.draft", content)
+        (self.folder / pack / "Common" / path).parent.mkdir(parents=True, exist_ok=True)
+        return draft.rename(self.folder / pack / "Common" / path)
+
     def mod(self, name, **manifest):
         self.write(f"mods/{name}/manifest.json", {"Group": "T", "Name": name, **manifest})
         return f"mods/{name}"
@@ -270,6 +276,20 @@ class Wire:
         if kind == b"%":
             return dict((self.read(), self.read()) for _ in range(int(rest)))
         return {b"*": list, b"~": set, b">": Push}[kind](self.read() for _ in range(int(rest)))
+
+    def json(self, *words):
+        reply = self.ask(*words)
+        assert not isinstance(reply, Error), reply
+        return json.loads(reply)
+
+    def bytes(self, *words):
+        reply = self.ask(*words)
+        assert not isinstance(reply, Error), reply
+        return reply.encode("utf-8", "surrogateescape")
+
+    def load(self, path, *options):
+        """What MEDIA.INFO says, once it has loaded or failed."""
+        return self.json("MEDIA.WAIT", self.ask("MEDIA.LOAD", path, *options))
 
     def message(self):
         return json.loads(self.read()[-1])

@@ -15,6 +15,17 @@ def test_a_long_pipeline_is_answered_even_after_its_sender_has_hung_up(game):
     assert wire.read_to_end() == b"+PONG\r\n" * 5000 + b"*1\r\n$11\r\nBlock:Empty\r\n$7\r\nthe end\r\n"
 
 
+def test_a_pipeline_gets_what_single_requests_get(game):
+    for number in range(200):
+        game.block(f"Straße{number}", {"N": number})
+    wire = Wire(game.serve())
+    requests = [[command, address] for number in range(0, 300, 7) for command in ("GET", "INDEX.OF")
+                for address in (f"BLOCK:STRASSE{number}", f"Block#{number}", f"Item:Straße{number}", "Blok:x")]
+    singly = [wire.ask(*words) for words in requests]
+    wire.socket.sendall(b"".join(Wire.encode(*words) for words in requests))
+    assert [wire.read() for _ in requests] == singly and singly[8] == '{"N":7}'
+
+
 @pytest.mark.parametrize("request_bytes, reply", [
     (b"*1\r\n$x\r\n", b"-ERR Protocol error"),
     (b"*2\r\n$4\r\nECHO\r\n$33554433\r\n" + b"x" * 500_000, b"-ERR limit"),

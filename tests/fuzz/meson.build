@@ -5,6 +5,7 @@ names = [
   'json',
   'ledger_text',
   'manifest',
+  'media',
   'names',
   'packs',
   'reply',

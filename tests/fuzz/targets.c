@@ -16,6 +16,7 @@ fuzz_target *fuzz_target_find(const char *name)
         { "json", fuzz_json },
         { "ledger_text", fuzz_ledger_text },
         { "manifest", fuzz_manifest },
+        { "media", fuzz_media },
         { "names", fuzz_names },
         { "packs", fuzz_packs },
         { "reply", fuzz_reply },

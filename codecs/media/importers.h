@@ -1,0 +1,24 @@
+/* The one table of built-in importers: a type, and the extensions that it takes. */
+#pragma once
+
+#include "codecs/media/product.h"
+
+struct importer {
+    const char *name;
+    enum media_type type;
+    const char *extensions; /* With spaces between them. */
+    media_decoder *decode;  /* NULL if the file's bytes are all there is to it. */
+};
+
+media_decoder decode_gltf, decode_texture, decode_audio, decode_shader, decode_hlasset;
+
+/* Each is NULL if there is none. */
+const struct importer *importer_named(struct text name);
+const struct importer *importer_for_path(struct text path);
+
+/* "raw, model, ...", for messages. */
+void importers_write_names(struct buffer *out);
+
+/* Runs the importer, or the one for .hlasset if the bytes start as that does. */
+bool importer_run(const struct importer *importer, struct decoding *decoding,
+                  media_product *product);

@@ -1,0 +1,136 @@
+#include "packs/common.h"
+
+#include "packs/pack.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+struct open_archive {
+    struct item item;        /* By path. */
+    const struct node *root; /* The pack's when it was opened. A scan of new bytes makes another. */
+    struct archive *archive;
+};
+
+void common_reader_init(struct common_reader *reader)
+{
+    *reader = (struct common_reader){ PTHREAD_MUTEX_INITIALIZER };
+}
+
+void common_reader_rest(struct common_reader *reader)
+{
+    pthread_mutex_lock(&reader->lock);
+    table_clear(&reader->archives);
+    pthread_mutex_unlock(&reader->lock);
+}
+
+static bool has_file(const struct pack *pack, struct text path)
+{
+    const struct node *node = pack->root;
+    while (node && path.data) {
+        struct text step = pack->is_archive ? path : text_cut(&path, '/');
+        node = table_find(&node->children, step);
+        if (pack->is_archive)
+            break;
+    }
+    return node && node->kind == NODE_COMMON;
+}
+
+/* Writes the path inside the pack. */
+static bool find_spelled(const struct pack *pack, struct text start, const char *ending,
+                         struct buffer *inner)
+{
+    table_each (const struct item, root, &pack->common_roots) {
+        inner->length = 0;
+        buffer_format(inner, "%s/%.*s%s", root->key.data, (int)start.length, start.data, ending);
+        if (has_file(pack, buffer_text(inner)))
+            return true;
+    }
+    return false;
+}
+
+static bool find_in_pack(const struct pack *pack, struct text path, struct buffer *inner)
+{
+    if (!pack || !pack->root)
+        return false;
+    if (find_spelled(pack, path, "", inner))
+        return true;
+    list_each (alias, &pack->rules->file_aliases)
+        if (text_ends_with(path, text_of(alias->stands_for)) &&
+            find_spelled(pack, (struct text){ path.data, path.length - strlen(alias->stands_for) },
+                         alias->ending, inner))
+            return true;
+    return false;
+}
+
+static void open_archive_clear(void *object)
+{
+    struct open_archive *opened = object;
+    archive_close(opened->archive);
+    shared_unref(opened->root);
+}
+
+static struct open_archive *open_anew(const struct pack *pack, struct error *error)
+{
+    int file = open(pack_path(pack), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (file < 0)
+        error_set(error, "%s", errno_text(errno));
+    struct archive *archive = file < 0 ? NULL : archive_open(file, error);
+    if (!archive)
+        return NULL;
+    struct open_archive *opened = item_new(sizeof *opened, pack->item.key, open_archive_clear);
+    opened->archive = archive;
+    opened->root = shared_ref(pack->root);
+    return opened;
+}
+
+/* A reference, or NULL. */
+static struct open_archive *reach_archive(struct common_reader *reader, const struct pack *pack,
+                                          struct error *error)
+{
+    pthread_mutex_lock(&reader->lock);
+    struct open_archive *opened = table_find_like(&reader->archives, &pack->item);
+    if ((!opened || opened->root != pack->root) && (opened = open_anew(pack, error)))
+        table_adopt(&reader->archives, opened);
+    shared_ref(opened);
+    pthread_mutex_unlock(&reader->lock);
+    return opened;
+}
+
+static int read_entry(struct common_reader *reader, const struct pack *pack, struct text inner,
+                      const struct common_read *read, struct buffer *out, struct error *error)
+{
+    struct open_archive *opened = reach_archive(reader, pack, error);
+    if (!opened)
+        return EIO;
+    const struct archive_entry *entry = archive_find(opened->archive, inner);
+    int failure = !entry ? ENOENT : !read->is_prefix && entry->size > read->max_bytes ? EFBIG : 0;
+    if (!failure &&
+        !(read->is_prefix ? archive_read_start(opened->archive, entry, read->max_bytes, out, error)
+                          : archive_read(opened->archive, entry, out, error)))
+        failure = EIO;
+    shared_unref(opened);
+    return failure;
+}
+
+int common_read(struct common_reader *reader, struct common_read *read, struct buffer *out,
+                struct error *error)
+{
+    struct buffer inner = { 0 };
+    int failure = ENOENT;
+    read->pack = NULL;
+    for (size_t i = read->packs->packs.count; i-- && !read->pack;) {
+        const struct pack_info *info = read->packs->packs.items[i];
+        const struct pack *pack =
+            info->path ? table_find(&read->inventory->packs, text_of(info->path)) : NULL;
+        if (!find_in_pack(pack, read->path, &inner))
+            continue;
+        read->pack = info->item.key.data;
+        if (pack->is_archive)
+            failure = read_entry(reader, pack, buffer_text(&inner), read, out, error);
+        else if ((failure = file_read_below(pack_path(pack), buffer_text(&inner), read->max_bytes,
+                                            read->is_prefix, out)))
+            error_set(error, "%s", errno_text(failure));
+    }
+    buffer_clear(&inner);
+    return failure;
+}

@@ -1,0 +1,31 @@
+/* Reads a file under Common/ from the highest pack that has it, as a scan found the packs. Any
+ * number of threads may share a reader. */
+#pragma once
+
+#include "codecs/base/error.h"
+#include "packs/scan.h"
+
+#include <pthread.h>
+
+/* Keeps archives open between reads. */
+struct common_reader {
+    pthread_mutex_t lock;
+    struct table archives;
+};
+
+void common_reader_init(struct common_reader *reader);
+/* Closes the archives. It can still be used. */
+void common_reader_rest(struct common_reader *reader);
+
+struct common_read {
+    const struct inventory *inventory;
+    const struct pack_order *packs;
+    struct text path;
+    size_t max_bytes;
+    bool is_prefix;   /* As for file_read_below. */
+    const char *pack; /* Set to the name of the one that has it, or NULL. */
+};
+
+/* Returns 0, ENOENT, EFBIG, or another errno value with the error set. */
+int common_read(struct common_reader *reader, struct common_read *read, struct buffer *out,
+                struct error *error);

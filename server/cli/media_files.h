@@ -1,0 +1,39 @@
+/* Media files on disk, for subcommands. They are decoded in a child process, as in the daemon. */
+#pragma once
+
+#include "server/cli/invocation.h"
+#include "server/media/decoder.h"
+
+struct workshop {
+    const struct invocation *invocation;
+    const struct config *config;
+    struct decoder decoder;
+};
+
+bool workshop_open(struct workshop *workshop, struct invocation *invocation);
+void workshop_close(struct workshop *workshop);
+
+/* What a file's paths may not leave: --root, or else the Common folder that holds it, or else
+ * `fallback`, or else its own folder. Absolute, and for the caller to free. */
+char *workshop_root(const struct workshop *workshop, const char *file, const char *fallback);
+
+struct decoded_file {
+    media_product product;
+    struct media_origin *origin;
+};
+
+/* `how` gives the importer, the depth and whether a payload is wanted. */
+bool workshop_decode(struct workshop *workshop, const char *file, const char *fallback_root,
+                     struct decode_request how, struct decoded_file *out, struct error *error);
+void decoded_file_clear(struct decoded_file *decoded);
+
+/* The file itself may be a link. Returns 0 or an errno value. */
+int workshop_read(const char *file, size_t max_bytes, bool is_prefix, struct buffer *out);
+
+/* The plain files below a folder, sorted, each as its path inside. Links are not followed. */
+bool list_files_below(const char *folder, string_list *out, struct error *error);
+
+/* With no link, `.` or `..` in the part that exists. For the caller to free. */
+char *path_absolute(const char *path);
+/* The way from one absolute folder to an absolute path. For the caller to free. */
+char *path_relative(const char *folder, const char *path);

@@ -1,0 +1,65 @@
+#include "server/commands/media_arguments.h"
+
+#include "server/media/holders.h"
+
+bool media_read_options(struct call *call, size_t first, unsigned allowed,
+                        struct media_options *out)
+{
+    static const char *const names[] = { "TYPE", "LEASE", "OWNER", "WAIT", "PIXELS", "METADATA" };
+    struct text *const values[] = { &out->type, &out->lease, &out->owner };
+    unsigned given = 0;
+    *out = (struct media_options){ 0 };
+    for (size_t at = first; at < call->count; at++) {
+        size_t option = 0;
+        while (option < COUNT_OF(names) && !text_is(call->arguments[at], names[option]))
+            option++;
+        given |= 1U << option;
+        if ((given & ~allowed) || (option < COUNT_OF(values) && ++at == call->count) ||
+            ((given & OPTION_PIXELS) && (given & OPTION_METADATA))) {
+            reply_error(&call->reply, "ERR syntax error; usage: %s %s", call->command->name,
+                        call->command->usage);
+            return false;
+        }
+        if (option < COUNT_OF(values))
+            *values[option] = call->arguments[at];
+    }
+    out->waits = given & OPTION_WAIT;
+    out->depth = given & OPTION_PIXELS     ? DEPTH_PIXELS
+                 : given & OPTION_METADATA ? DEPTH_METADATA
+                                           : DEPTH_USUAL;
+    return true;
+}
+
+struct media_asset *media_read_handle(struct call *call, struct media *media, struct text handle)
+{
+    int64_t number;
+    if (!text_to_integer(handle, &number)) {
+        reply_error(&call->reply, "ERR '%.*s' is no handle; MEDIA.LOAD gives one for a path",
+                    TEXT_SHOWN(handle));
+        return NULL;
+    }
+    struct media_asset *asset = library_at(&media->library, (uint64_t)number);
+    if (!asset)
+        reply_error(
+            &call->reply,
+            "STALE the asset of handle %.*s was collected, or is of another run; load it again",
+            TEXT_SHOWN(handle));
+    return asset;
+}
+
+struct table *media_read_holder(struct call *call, struct media *media, struct session *session,
+                                struct text lease)
+{
+    struct error error = { 0 };
+    struct lease *found = lease.data ? lease_renew(media, lease, 0, &error) : NULL;
+    if (error.message)
+        media_refuse(call, &error);
+    return found ? &found->holder : lease.data ? NULL : &session->handles;
+}
+
+bool media_refuse(struct call *call, struct error *error)
+{
+    reply_error(&call->reply, "ERR %s", error->message);
+    error_clear(error);
+    return false;
+}

@@ -1,0 +1,37 @@
+/* The arguments of the media commands. Each function that returns false or NULL has replied with an
+ * error. */
+#pragma once
+
+#include "server/commands/command.h"
+#include "server/media/media.h"
+
+enum media_option {
+    OPTION_TYPE = 1 << 0,
+    OPTION_LEASE = 1 << 1,
+    OPTION_OWNER = 1 << 2,
+    OPTION_WAIT = 1 << 3,
+    OPTION_PIXELS = 1 << 4,
+    OPTION_METADATA = 1 << 5,
+};
+
+/* A value that is not given is none. */
+struct media_options {
+    struct text type;
+    struct text lease;
+    struct text owner;
+    bool waits;
+    enum media_depth depth;
+};
+
+/* Those of `allowed`, from the argument `first` on. */
+bool media_read_options(struct call *call, size_t first, unsigned allowed,
+                        struct media_options *out);
+
+struct media_asset *media_read_handle(struct call *call, struct media *media, struct text handle);
+
+/* The lease of that name, renewed, or with none the connection's own holder. */
+struct table *media_read_holder(struct call *call, struct media *media, struct session *session,
+                                struct text lease);
+
+/* Replies with the error, and clears it. Returns false. */
+bool media_refuse(struct call *call, struct error *error);

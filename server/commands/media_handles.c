@@ -1,0 +1,152 @@
+/* The commands that ask about handles, and count their references. */
+#include "codecs/json/write.h"
+#include "server/commands/handlers.h"
+#include "server/commands/media_arguments.h"
+#include "server/daemon.h"
+#include "server/media/holders.h"
+#include "server/media/waiters.h"
+
+enum {
+    LONGEST_MS = 1000000000
+};
+
+static struct media_asset *first_handle(struct call *call)
+{
+    return media_read_handle(call, call->daemon->media, call->arguments[0]);
+}
+
+static bool read_milliseconds(struct call *call, struct text text, int64_t *out)
+{
+    if (text_to_integer(text, out) && *out >= 0 && *out <= LONGEST_MS)
+        return true;
+    reply_error(&call->reply, "ERR '%.*s' is not a number of milliseconds up to %d",
+                TEXT_SHOWN(text), LONGEST_MS);
+    return false;
+}
+
+static void reply_info(struct call *call, struct media *media, const struct media_asset *asset)
+{
+    struct buffer json = { 0 };
+    media_describe(media, asset, &json);
+    reply_json(&call->reply, &json);
+}
+
+void command_media_info(struct call *call)
+{
+    const struct media_asset *asset = first_handle(call);
+    if (asset)
+        reply_info(call, call->daemon->media, asset);
+}
+
+void command_media_state(struct call *call)
+{
+    const struct media_asset *asset = first_handle(call);
+    if (asset)
+        reply_string(&call->reply, media_state_name(asset));
+}
+
+void command_media_path(struct call *call)
+{
+    const struct media_asset *asset = first_handle(call);
+    if (asset)
+        reply_string(&call->reply, *asset->path ? asset->path : NULL);
+}
+
+static bool describe_when_settled(struct media *media, struct waiter *waiter)
+{
+    if (!media_asset_is_settled(waiter->asset) &&
+        (!waiter->deadline_ms || media_now(media) < waiter->deadline_ms))
+        return false;
+    reply_info(deferred_call(waiter->deferred), media, waiter->asset);
+    deferred_finish(waiter->deferred);
+    return true;
+}
+
+void command_media_wait(struct call *call)
+{
+    struct media *media = call->daemon->media;
+    struct media_asset *asset = first_handle(call);
+    int64_t patience = 0;
+    if (!asset || (call->count > 1 && !read_milliseconds(call, call->arguments[1], &patience)))
+        return;
+    library_use(&media->library, asset);
+    waiters_add(call, (struct waiter){ describe_when_settled, asset,
+                                       patience ? media_now(media) + (uint64_t)patience : 0 });
+}
+
+static struct table *read_holding(struct call *call, struct media_asset **asset)
+{
+    struct media_options options;
+    return media_read_options(call, 1, OPTION_LEASE, &options) && (*asset = first_handle(call))
+               ? media_read_holder(call, call->daemon->media, call->session, options.lease)
+               : NULL;
+}
+
+void command_media_acquire(struct call *call)
+{
+    struct media_asset *asset;
+    struct error error = { 0 };
+    struct table *holder = read_holding(call, &asset);
+    if (holder && holder_acquire(call->daemon->media, holder, asset, &error))
+        reply_integer(&call->reply, (int64_t)asset->references);
+    else if (holder)
+        media_refuse(call, &error);
+}
+
+void command_media_release(struct call *call)
+{
+    struct media_asset *asset;
+    struct table *holder = read_holding(call, &asset);
+    if (holder && holder_release(call->daemon->media, holder, asset))
+        reply_integer(&call->reply, (int64_t)asset->references);
+    else if (holder)
+        reply_error(&call->reply, "ERR this %s holds no reference to that handle",
+                    holder == &call->session->handles ? "connection" : "lease");
+}
+
+void command_media_lease(struct call *call)
+{
+    struct media *media = call->daemon->media;
+    struct error error = { 0 };
+    int64_t timeout_ms = 0;
+    if (call->count > 1 && !read_milliseconds(call, call->arguments[1], &timeout_ms))
+        return;
+    struct lease *lease = lease_renew(media, call->arguments[0], (size_t)timeout_ms, &error);
+    if (!lease) {
+        media_refuse(call, &error);
+        return;
+    }
+    reply_integer(&call->reply, (int64_t)lease->holder.count);
+    if (call->count > 1 && !timeout_ms)
+        lease_end(media, lease);
+}
+
+void command_media_unload(struct call *call)
+{
+    struct media_asset *asset = first_handle(call);
+    if (asset && (asset->parent || asset->type == MEDIA_BATCH))
+        reply_error(&call->reply, "WRONGTYPE %s",
+                    asset->parent ? "a sub-asset is unloaded with its parent"
+                                  : "a batch can only be released");
+    else if (asset)
+        reply_integer(&call->reply, media_unload(call->daemon->media, asset));
+}
+
+void command_media_collect(struct call *call)
+{
+    reply_integer(&call->reply, (int64_t)media_collect(call->daemon->media, UINT64_MAX));
+}
+
+void command_media_status(struct call *call)
+{
+    const struct media *media = call->daemon->media;
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '{');
+    json_put_integer(&json, "handles", (int64_t)media->library.by_key.count);
+    json_put_integer(&json, "bytes", (int64_t)media->library.bytes);
+    json_put_integer(&json, "budget_bytes", (int64_t)media_settings_of(media)->budget_bytes);
+    json_put_integer(&json, "loads", (int64_t)media->job_count);
+    json_put_integer(&json, "leases", (int64_t)media->leases.count);
+    buffer_add_char(&json, '}');
+    reply_json(&call->reply, &json);
+}

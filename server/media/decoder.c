@@ -1,0 +1,257 @@
+#include "server/media/decoder.h"
+
+#include "codecs/media/hlasset.h"
+#include "codecs/media/media_path.h"
+#include "server/media/digest.h"
+#include "server/media/worker.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    MAX_INPUTS = 4096,
+    /* For facts, which a decoder counts only roughly. */
+    SPARE_BYTES = 64 << 20,
+    MAX_FAILURE_BYTES = 2000,
+};
+
+/* One file on its way through. */
+struct passage {
+    struct decoder *decoder;
+    const struct decode_request *request;
+    const struct media_settings *settings;
+    struct media_origin *origin;
+    struct digest digest;
+    const struct blob *file;
+};
+
+void decoder_init(struct decoder *decoder, int cancel)
+{
+    *decoder = (struct decoder){ .wire = { -1, cancel } };
+}
+
+/* Returns the child's status. Its group goes too, with whatever a command has left running. */
+static int end_process(struct decoder *decoder)
+{
+    int status = 0;
+    if (decoder->process) {
+        kill(-decoder->process, SIGKILL);
+        while (waitpid(decoder->process, &status, 0) < 0 && errno == EINTR)
+            continue;
+        close(decoder->wire.socket);
+    }
+    decoder->process = 0;
+    wire_rest(&decoder->wire);
+    return status;
+}
+
+void decoder_rest(struct decoder *decoder)
+{
+    end_process(decoder);
+}
+
+/* posix_spawn copies no page tables, as fork would, so only this thread waits for it. */
+static int spawn(int socket, pid_t *process)
+{
+    posix_spawn_file_actions_t files;
+    posix_spawnattr_t traits;
+    sigset_t signals;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+#if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__
+    /* Some libraries print what they find in a file. */
+    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+#endif
+    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+    posix_spawnattr_init(&traits);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&traits, &signals);
+    posix_spawnattr_setflags(&traits, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+    /* This path still leads to the running program after an upgrade has replaced its file. */
+    int failure = posix_spawn(process, "/proc/self/exe", &files, &traits,
+                              (char *[]){ "assetd", WORKER_FLAG, NULL }, environ);
+    posix_spawnattr_destroy(&traits);
+    posix_spawn_file_actions_destroy(&files);
+    return failure;
+}
+
+static bool have_process(struct decoder *decoder, struct error *error)
+{
+    /* One that has ended while it was idle is no fault of this file. */
+    if (decoder->process &&
+        recv(decoder->wire.socket, &(char){ 0 }, 1, MSG_DONTWAIT | MSG_PEEK) >= 0)
+        end_process(decoder);
+    if (decoder->process)
+        return true;
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_set(error, "cannot start a decoding process: %s", errno_text(errno));
+    int failure = spawn(ends[1], &decoder->process);
+    close(ends[1]);
+    decoder->wire.socket = ends[0];
+    if (!failure)
+        return true;
+    close(ends[0]);
+    decoder->process = 0;
+    return error_set(error, "cannot start a decoding process: %s", errno_text(failure));
+}
+
+static bool explain_loss(const struct passage *passage, int failure, struct error *error)
+{
+    int status = end_process(passage->decoder);
+    if (failure == ETIMEDOUT)
+        return error_set(error, "limit: decoding took more than %zu ms (media.timeout_ms)",
+                         passage->settings->timeout_ms);
+    if (failure == ECANCELED)
+        return error_set(error, "the daemon is stopping");
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT)
+        return error_set(
+            error,
+            "limit: the decoder gave up, most likely for lack of memory (media.process_bytes)");
+    return error_set(error, "the decoder crashed%s%s", WIFSIGNALED(status) ? " with SIG" : "",
+                     WIFSIGNALED(status) ? sigabbrev_np(WTERMSIG(status)) : "");
+}
+
+/* Returns as a file_reader does, but always with the error set. */
+static int read_input(struct passage *passage, struct text path, struct buffer *out,
+                      const char **pack, struct error *error)
+{
+    const struct decode_request *request = passage->request;
+    size_t most = passage->settings->file_bytes;
+    list_add(&passage->origin->inputs, text_copy(path));
+    int failure = request->read(request->context, path, most, out, pack, error);
+    if (failure == ENOENT)
+        error_set(error, "there is no file %.*s", TEXT_SHOWN(path));
+    else if (failure == EFBIG)
+        error_set(error, "limit: %.*s is larger than %zu bytes (media.file_bytes)",
+                  TEXT_SHOWN(path), most);
+    else if (failure)
+        error_set(error, "cannot read %.*s: %s", TEXT_SHOWN(path), error->message);
+    return failure;
+}
+
+static int answer_fetch(struct passage *passage, struct text path)
+{
+    struct wire *wire = &passage->decoder->wire;
+    struct buffer bytes = { 0 };
+    struct error error = { 0 };
+    char sha256[SHA256_TEXT_BYTES];
+    if (passage->request->bytes)
+        error_set(&error, "an asset without a file cannot name others");
+    else if (!media_path_is_valid(path) || passage->origin->inputs.count >= MAX_INPUTS)
+        error_set(&error, "limit: it names more than %d files, or one outside the pack",
+                  MAX_INPUTS);
+    bool ok = !error.message && !read_input(passage, path, &bytes, &(const char *){ NULL }, &error);
+    if (ok)
+        digest_add_file(&passage->digest, buffer_text(&bytes), sha256);
+    wire_begin(wire, ok ? MESSAGE_BYTES : MESSAGE_FAILURE);
+    buffer_add(&wire->out, ok ? buffer_text(&bytes) : text_of(error.message));
+    buffer_clear(&bytes);
+    error_clear(&error);
+    return wire_send(wire);
+}
+
+static void note_stage(const struct decode_request *request, unsigned stage)
+{
+    if (request->stage && stage < STAGE_COUNT)
+        atomic_store(request->stage, (int)stage);
+}
+
+static bool converse(struct passage *passage, const struct order *order, media_product *product,
+                     struct error *error)
+{
+    struct wire *wire = &passage->decoder->wire;
+    enum message_kind kind = MESSAGE_STAGE;
+    struct text fields = NO_TEXT;
+    size_t most = order->decoded_bytes + passage->settings->file_bytes + SPARE_BYTES;
+    wire->deadline_ms = wire_now_ms() + (int64_t)passage->settings->timeout_ms;
+    note_stage(passage->request, STAGE_PARSE);
+    order_write(wire, order);
+    int failure = wire_send(wire);
+    while (!failure && !(failure = wire_receive(wire, most, &kind, &fields))) {
+        if (kind == MESSAGE_FETCH)
+            failure = answer_fetch(passage, fields);
+        else if (kind == MESSAGE_STAGE && fields.length)
+            note_stage(passage->request, (uint8_t)fields.data[0]);
+        else
+            break;
+    }
+    if (!failure && kind == MESSAGE_FAILURE)
+        return error_set(
+            error, "%.*s",
+            (int)(fields.length < MAX_FAILURE_BYTES ? fields.length : MAX_FAILURE_BYTES),
+            fields.data);
+    return (!failure && kind == MESSAGE_PRODUCT && product_read(fields, passage->file, product)) ||
+           explain_loss(passage, failure, error);
+}
+
+static bool decode(struct passage *passage, const struct import_plan *plan, media_product *product,
+                   struct error *error)
+{
+    const struct decode_request *request = passage->request;
+    struct order order = { *plan,
+                           text_of(request->config->folder),
+                           request->path,
+                           blob_text(passage->file),
+                           request->depth,
+                           request->wants_payload,
+                           passage->settings->decoded_bytes,
+                           passage->settings->process_bytes };
+    bool is_raw = !plan->command && !plan->importer->decode;
+    /* A container is known by its first bytes, unless the bytes themselves were asked for. */
+    if (is_raw && (request->importer.data || !hlasset_has_magic(order.bytes))) {
+        list_add(product, media_part_new(TEXT(""), MEDIA_RAW, blob_new(TEXT("{}")),
+                                         shared_ref(passage->file)));
+        return true;
+    }
+    if (plan->command && !passage->settings->may_run_commands)
+        return error_set(
+            error,
+            "the importer %s runs a command, which needs its configuration to be named with -c",
+            plan->name);
+    bool ok = have_process(passage->decoder, error) && converse(passage, &order, product, error);
+    if (plan->command)
+        end_process(passage->decoder);
+    wire_rest(&passage->decoder->wire);
+    return ok;
+}
+
+static bool read_file(struct passage *passage, struct error *error)
+{
+    if ((passage->file = shared_ref(passage->request->bytes)))
+        return true;
+    struct buffer bytes = { 0 };
+    const char *pack = NULL;
+    int failure = read_input(passage, passage->request->path, &bytes, &pack, error);
+    passage->origin->is_missing = failure == ENOENT;
+    passage->origin->pack = xstrdup(pack);
+    passage->file = failure ? NULL : blob_new(buffer_text(&bytes));
+    buffer_clear(&bytes);
+    return passage->file != NULL;
+}
+
+bool decoder_run(struct decoder *decoder, const struct decode_request *request,
+                 media_product *product, struct media_origin *origin, struct error *error)
+{
+    struct passage passage = { decoder, request, &request->config->media, origin };
+    struct import_plan plan;
+    note_stage(request, STAGE_READ);
+    if (!import_plan_choose(passage.settings, request->path, request->importer, &plan, error) ||
+        !read_file(&passage, error))
+        return false;
+    origin->size = passage.file->length;
+    digest_begin(&passage.digest);
+    digest_add_file(&passage.digest, blob_text(passage.file), origin->sha256);
+    bool ok = decode(&passage, &plan, product, error);
+    digest_end(&passage.digest, origin->digest);
+    shared_unref(passage.file);
+    if (!ok)
+        shared_list_clear(product);
+    return ok;
+}

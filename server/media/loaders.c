@@ -1,0 +1,174 @@
+#include "server/media/loaders.h"
+
+#include "codecs/base/parallel.h"
+#include "server/deadline.h"
+#include "server/media/guids.h"
+
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+/* Then an idle loader ends its decoding process, and the archives are closed. */
+enum {
+    REST_AFTER_MS = 5000
+};
+
+struct media_job *media_job_new(const struct standing *standing)
+{
+    struct media_job *job = xcalloc(1, sizeof *job);
+    job->standing = standing_share(standing);
+    job->origin = media_origin_new();
+    atomic_init(&job->stage, -1);
+    return job;
+}
+
+void media_job_free(struct media_job *job)
+{
+    standing_clear(&job->standing);
+    free(job->path);
+    free(job->importer);
+    shared_unref(job->bytes);
+    shared_list_clear(&job->product);
+    shared_unref(job->origin);
+    table_clear(&job->guids);
+    error_clear(&job->error);
+    free(job);
+}
+
+static void enqueue(struct job_queue *queue, struct media_job *job)
+{
+    job->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = job;
+    queue->last = job;
+}
+
+struct reading {
+    struct common_reader *reader;
+    const struct standing *standing;
+};
+
+static int read_from_packs(void *context, struct text path, size_t max_bytes, struct buffer *out,
+                           const char **pack, struct error *error)
+{
+    const struct reading *reading = context;
+    struct common_read read = { reading->standing->inventory, reading->standing->registry->packs,
+                                path, max_bytes };
+    int failure = common_read(reading->reader, &read, out, error);
+    *pack = read.pack;
+    return failure;
+}
+
+static void run_job(struct loaders *loaders, struct decoder *decoder, struct media_job *job)
+{
+    struct decode_request request = { job->standing.config,
+                                      text_of(job->path),
+                                      text_of(job->importer),
+                                      job->bytes,
+                                      job->depth,
+                                      .read = read_from_packs,
+                                      .context =
+                                          &(struct reading){ &loaders->reader, &job->standing },
+                                      .stage = &job->stage };
+    if (!job->path)
+        guids_list(&job->guids, &loaders->reader, &job->standing);
+    else if (!atomic_load(&job->is_superseded))
+        decoder_run(decoder, &request, &job->product, job->origin, &job->error);
+    /* Here, since this may be the last reference to a generation. */
+    standing_clear(&job->standing);
+}
+
+/* With the lock held. NULL when it is time to stop. */
+static struct media_job *wait_for_job(struct loaders *loaders, struct decoder *decoder)
+{
+    struct timespec deadline = deadline_after(CLOCK_MONOTONIC, REST_AFTER_MS);
+    for (bool has_rested = false; !loaders->waiting.first && !loaders->is_stopping;) {
+        if (has_rested) {
+            pthread_cond_wait(&loaders->has_work, &loaders->lock);
+        } else if (pthread_cond_timedwait(&loaders->has_work, &loaders->lock, &deadline) != 0) {
+            pthread_mutex_unlock(&loaders->lock);
+            decoder_rest(decoder);
+            common_reader_rest(&loaders->reader);
+            pthread_mutex_lock(&loaders->lock);
+            has_rested = true;
+        }
+    }
+    struct media_job *job = loaders->is_stopping ? NULL : loaders->waiting.first;
+    if (job)
+        loaders->waiting.first = job->next;
+    return job;
+}
+
+static void *work(void *context)
+{
+    struct loaders *loaders = context;
+    struct decoder decoder;
+    decoder_init(&decoder, loaders->cancel);
+    pthread_mutex_lock(&loaders->lock);
+    for (struct media_job *job; (job = wait_for_job(loaders, &decoder));) {
+        pthread_mutex_unlock(&loaders->lock);
+        run_job(loaders, &decoder, job);
+        pthread_mutex_lock(&loaders->lock);
+        enqueue(&loaders->done, job);
+        loaders->busy_count--;
+        uv_async_send(loaders->on_done);
+    }
+    pthread_mutex_unlock(&loaders->lock);
+    decoder_rest(&decoder);
+    return NULL;
+}
+
+void loaders_init(struct loaders *loaders, uv_async_t *on_done)
+{
+    *loaders = (struct loaders){ on_done, .cancel = eventfd(0, EFD_CLOEXEC),
+                                 .lock = PTHREAD_MUTEX_INITIALIZER };
+    monotonic_condition_init(&loaders->has_work);
+    common_reader_init(&loaders->reader);
+}
+
+static void free_jobs(struct media_job *job)
+{
+    for (struct media_job *next; job; job = next) {
+        next = job->next;
+        media_job_free(job);
+    }
+}
+
+void loaders_stop(struct loaders *loaders)
+{
+    pthread_mutex_lock(&loaders->lock);
+    loaders->is_stopping = true;
+    pthread_cond_broadcast(&loaders->has_work);
+    pthread_mutex_unlock(&loaders->lock);
+    eventfd_write(loaders->cancel, 1);
+    while (loaders->thread_count)
+        pthread_join(loaders->threads[--loaders->thread_count], NULL);
+    free_jobs(loaders->waiting.first);
+    free_jobs(loaders->done.first);
+    common_reader_rest(&loaders->reader);
+    close(loaders->cancel);
+}
+
+void loaders_add(struct loaders *loaders, struct media_job *job)
+{
+    pthread_mutex_lock(&loaders->lock);
+    enqueue(&loaders->waiting, job);
+    bool needs_thread = ++loaders->busy_count > loaders->thread_count;
+    pthread_cond_signal(&loaders->has_work);
+    pthread_mutex_unlock(&loaders->lock);
+    /* One more than there are cores, so that a single slow file never holds up the others. */
+    if (!needs_thread || loaders->thread_count == MAX_LOADERS ||
+        loaders->thread_count > parallel_core_count())
+        return;
+    if (pthread_create(&loaders->threads[loaders->thread_count], NULL, work, loaders) == 0)
+        loaders->thread_count++;
+    else if (!loaders->thread_count)
+        out_of_memory();
+}
+
+struct media_job *loaders_take_done(struct loaders *loaders)
+{
+    pthread_mutex_lock(&loaders->lock);
+    struct media_job *first = loaders->done.first;
+    loaders->done.first = NULL;
+    pthread_mutex_unlock(&loaders->lock);
+    return first;
+}

@@ -1,0 +1,59 @@
+/* The threads that read media files and wait for their decoding. They start with the first job. */
+#pragma once
+
+#include "packs/common.h"
+#include "server/media/decoder.h"
+#include "server/reload/load.h"
+
+#include <uv.h>
+
+#define MAX_LOADERS 8
+
+struct media_job {
+    struct standing standing;
+    struct media_asset *asset; /* For the loop alone. NULL for a job that lists GUIDs. */
+    char *path;
+    char *importer;
+    const struct blob *bytes;
+    enum media_depth depth;
+    uint64_t epoch;
+    atomic_int stage; /* -1 while it waits. */
+    atomic_bool is_superseded;
+
+    media_product product;
+    struct media_origin *origin;
+    struct table guids; /* As in guids.h. */
+    struct error error;
+    struct media_job *next;
+};
+
+struct media_job *media_job_new(const struct standing *standing);
+
+struct job_queue {
+    struct media_job *first;
+    struct media_job *last;
+};
+
+struct loaders {
+    uv_async_t *on_done;
+    struct common_reader reader;
+    int cancel;
+    pthread_t threads[MAX_LOADERS];
+    size_t thread_count;
+
+    pthread_mutex_t lock; /* For the rest. */
+    pthread_cond_t has_work;
+    struct job_queue waiting;
+    struct job_queue done;
+    size_t busy_count;
+    bool is_stopping;
+};
+
+void loaders_init(struct loaders *loaders, uv_async_t *on_done);
+/* Ends the work under way, and frees all jobs. */
+void loaders_stop(struct loaders *loaders);
+
+void loaders_add(struct loaders *loaders, struct media_job *job);
+/* A chain of the jobs that are done, each for the caller to free. */
+struct media_job *loaders_take_done(struct loaders *loaders);
+void media_job_free(struct media_job *job);

@@ -1,0 +1,240 @@
+#include "server/media/media.h"
+
+#include "codecs/base/hash.h"
+#include "server/daemon.h"
+#include "server/media/guids.h"
+#include "server/media/holders.h"
+#include "server/media/waiters.h"
+#include "store/sets.h"
+
+#include <malloc.h>
+
+const struct media_settings *media_settings_of(const struct media *media)
+{
+    return &media->daemon->config->media;
+}
+
+uint64_t media_now(const struct media *media)
+{
+    return uv_now(&media->daemon->loop);
+}
+
+static void trim(uv_work_t *work)
+{
+    (void)work;
+    malloc_trim(0);
+}
+
+static void on_trimmed(uv_work_t *work, int status);
+
+/* The allocator would otherwise keep what was collected. */
+static void give_memory_back(struct media *media)
+{
+    if (!media->needs_trim || media->is_trimming || media->daemon->is_stopping)
+        return;
+    media->needs_trim = false;
+    media->is_trimming = true;
+    uv_queue_work(&media->daemon->loop, &media->trimming, trim, on_trimmed);
+}
+
+static void on_trimmed(uv_work_t *work, int status)
+{
+    (void)status;
+    struct media *media = work->data;
+    media->is_trimming = false;
+    give_memory_back(media);
+}
+
+static size_t drop_oldest(struct media *media)
+{
+    struct media_asset *asset = media->library.oldest_idle;
+    if (asset->content)
+        media_announce(media, asset, "collected");
+    media->needs_trim = true;
+    return library_drop(&media->library, asset);
+}
+
+size_t media_collect(struct media *media, uint64_t time_ms)
+{
+    size_t count = 0;
+    while (media->library.oldest_idle && media->library.oldest_idle->idle_since <= time_ms)
+        count += drop_oldest(media);
+    give_memory_back(media);
+    return count;
+}
+
+bool media_make_room(struct media *media, size_t bytes, size_t handles, struct error *error)
+{
+    const struct media_settings *settings = media_settings_of(media);
+    const struct library *library = &media->library;
+    for (;; drop_oldest(media)) {
+        bool lacks_bytes = bytes && library->bytes + bytes > settings->budget_bytes;
+        if (!lacks_bytes && (!handles || library->by_key.count + handles <= settings->handles))
+            return true;
+        if (library->oldest_idle && bytes <= settings->budget_bytes)
+            continue;
+        return lacks_bytes ? error_set(error,
+                                       "limit: its %zu bytes do not fit beside the %zu that are "
+                                       "loaded (media.budget_bytes)",
+                                       bytes, library->bytes)
+                           : error_set(error, "limit: more than %zu handles (media.handles)",
+                                       settings->handles);
+    }
+}
+
+static void watch_idle(struct media *media)
+{
+    if (media->library.oldest_idle)
+        media_wake_at(media,
+                      media->library.oldest_idle->idle_since + media_settings_of(media)->keep_ms);
+}
+
+void media_end_use(struct media *media, struct media_asset *asset)
+{
+    library_end_use(&media->library, asset, media_now(media));
+    watch_idle(media);
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+    struct media *media = timer->data;
+    size_t keep_ms = media_settings_of(media)->keep_ms;
+    media->timer_due_ms = 0;
+    leases_expire(media);
+    waiters_retry(media);
+    media_collect(media, media_now(media) > keep_ms ? media_now(media) - keep_ms : 0);
+    watch_idle(media);
+}
+
+void media_wake_at(struct media *media, uint64_t time_ms)
+{
+    uint64_t now = media_now(media);
+    time_ms = time_ms > now ? time_ms : now + 1;
+    if (media->daemon->is_stopping || (media->timer_due_ms && media->timer_due_ms <= time_ms))
+        return;
+    media->timer_due_ms = time_ms;
+    uv_timer_start(&media->timer, on_timer, time_ms - now, 0);
+}
+
+static void on_jobs_done(uv_async_t *handle)
+{
+    struct media *media = handle->data;
+    for (struct media_job *next, *job = loaders_take_done(&media->loaders); job; job = next) {
+        next = job->next;
+        media_finish_job(media, job);
+        media_job_free(job);
+    }
+    if (!media->job_count)
+        table_clear(&media->late_changes);
+    waiters_retry(media);
+}
+
+static void forget_guids(struct media *media)
+{
+    media->guids_are_current = false;
+    media->guid_job = NULL;
+}
+
+struct late_change {
+    struct item item; /* By path. */
+    uint64_t epoch;
+};
+
+static void note_late_change(struct media *media, struct text path)
+{
+    struct late_change *change =
+        table_adopt(&media->late_changes, item_new(sizeof *change, path, NULL));
+    change->epoch = media->epoch;
+}
+
+bool media_job_is_outdated(const struct media *media, const struct media_job *job)
+{
+    list_each (path, &job->origin->inputs) {
+        const struct late_change *change = table_find(&media->late_changes, text_of(*path));
+        if (media->epoch_of_all > job->epoch || (change && change->epoch > job->epoch))
+            return true;
+    }
+    return false;
+}
+
+static void note_changes(struct media *media, const string_list *paths, struct table *outdated)
+{
+    list_each (path, paths) {
+        struct item name = item_probe(text_of(*path));
+        roster_each (struct media_asset, asset, sets_members(&media->library.by_input, &name))
+            table_put(outdated, asset);
+        if (guids_cover(media->standing.config, name.key))
+            forget_guids(media);
+        if (media->job_count)
+            note_late_change(media, name.key);
+    }
+}
+
+static void reload_outdated(struct media *media, const struct edits *edits, bool is_all)
+{
+    struct table outdated = { 0 };
+    media->epoch++;
+    note_changes(media, &edits->files_added, &outdated);
+    note_changes(media, &edits->files_removed, &outdated);
+    note_changes(media, &edits->files_changed, &outdated);
+    if (is_all) {
+        forget_guids(media);
+        media->epoch_of_all = media->epoch;
+        table_each (struct media_asset, asset, &media->library.by_key)
+            if (asset->origin && !asset->stored)
+                table_put(&outdated, asset);
+    }
+    table_each (struct media_asset, asset, &outdated) {
+        if (!asset->uses)
+            library_drop(&media->library, asset);
+        else if (!asset->job)
+            media_start_job(media, asset);
+    }
+    table_clear(&outdated);
+}
+
+void media_follow(struct media *media, const struct standing *standing, const struct edits *edits)
+{
+    struct standing before = media->standing;
+    media->standing = standing_share(standing);
+    /* Another order uncovers other files, and another configuration may have other importers. */
+    if (media->library.by_key.count || media->guids_are_current || media->guid_job)
+        reload_outdated(media, edits,
+                        !pack_orders_equal(before.registry->packs, standing->registry->packs) ||
+                            before.config != standing->config);
+    standing_clear(&before);
+    waiters_retry(media);
+    watch_idle(media);
+}
+
+struct media *media_new(struct daemon *daemon)
+{
+    struct media *media = xcalloc(1, sizeof *media);
+    media->daemon = daemon;
+    /* The hash has a new secret in each run. */
+    media->library.generation = (uint32_t)hash_text(TEXT("handles"), 2);
+    uv_async_init(&daemon->loop, &media->jobs_done, on_jobs_done);
+    uv_timer_init(&daemon->loop, &media->timer);
+    media->jobs_done.data = media->timer.data = media->trimming.data = media;
+    loaders_init(&media->loaders, &media->jobs_done);
+    return media;
+}
+
+void media_stop(struct media *media)
+{
+    waiters_retry(media);
+    loaders_stop(&media->loaders);
+    uv_close((uv_handle_t *)&media->jobs_done, NULL);
+    uv_close((uv_handle_t *)&media->timer, NULL);
+}
+
+void media_free(struct media *media)
+{
+    table_clear(&media->leases);
+    table_clear(&media->guids);
+    table_clear(&media->late_changes);
+    list_clear(&media->waiters);
+    library_clear(&media->library);
+    standing_clear(&media->standing);
+    free(media);
+}

@@ -1,0 +1,227 @@
+import csv
+import io
+import json
+import math
+import struct
+from collections import Counter
+
+import pytest
+from harness import Wire
+from PIL import Image
+from samples import QUAD, SPIRV, Model, exr, hdr, hero, image, png_that_claims, sound
+
+COUNTS = ["meshes", "primitives", "vertices", "triangles", "materials", "images"]
+
+
+@pytest.fixture
+def wire(game):
+    return Wire(game.serve())
+
+
+def decode(wire, name, content):
+    return wire.json("MEDIA.WAIT", wire.ask("MEDIA.STORE", name, content))
+
+
+def read_view(wire, mesh, primitive, name, layout):
+    view = primitive["views"][name]
+    assert view["offset"] % 16 == 0
+    return list(struct.iter_unpack(layout, wire.bytes("MEDIA.READ", mesh["handle"], view["offset"], view["length"])))
+
+
+def first_primitive(wire, model):
+    mesh = wire.json("MEDIA.INFO", decode(wire, "a.glb", model.glb())["sub_assets"]["Mesh_0"])
+    primitive = mesh["primitives"][0]
+    return primitive, lambda name, layout: read_view(wire, mesh, primitive, name, layout)
+
+
+def assert_meshlets_hold_each_triangle_once(primitive, read):
+    positions = [vertex[:3] for vertex in read("vertices", "<12f")]
+    *centre, radius = primitive["sphere"]
+    assert all(math.dist(position, centre) <= radius * 1.00001 for position in positions)
+    corners = [index for index, in read("meshlet_vertices", "<I")]
+    local = [index for index, in read("meshlet_triangles", "B")]
+    found = Counter()
+    for first_vertex, first, vertices, triangles, *bounds in read("meshlets", "<4I8f"):
+        assert vertices <= 64 and 0 < triangles <= 124 and max(local[first:first + 3 * triangles]) < vertices
+        found.update(tuple(corners[first_vertex + index] for index in local[at:at + 3])
+                     for at in range(first, first + 3 * triangles, 3))
+    assert found == Counter(read("indices", "<3I"))
+
+
+def test_the_khronos_samples(game, shared):
+    rows = list(csv.DictReader((shared / "data/gltf/EXPECTED.tsv").open(encoding="utf-8"), delimiter="\t"))
+    game.archive("samples.zip", {f"Common/{path.relative_to(shared / 'data/gltf')}": path.read_bytes()
+                                 for path in (shared / "data/gltf").rglob("*") if path.is_file()})
+    wire = Wire(game.serve("samples.zip"))
+    for row in rows:
+        model = wire.load(row["file"], "PIXELS")
+        result = game.run("inspect", "--json", shared / "data/gltf" / row["file"])
+        if "Draco" in row["file"]:
+            assert "KHR_draco_mesh_compression" in model["error"] and "KHR_draco_mesh_compression" in result.stderr
+            continue
+        for found in model, json.loads(result.stdout), wire.load(row["file"], "METADATA"):
+            assert [found.get(name) for name in COUNTS] == [int(row[name]) for name in COUNTS], found
+        parts = [wire.json("MEDIA.INFO", handle) for handle in model["sub_assets"].values()]
+        assert sum(part["triangles"] for part in parts if part["type"] == "mesh") == int(row["triangles"])
+        for part in parts:
+            for slot in part.get("textures", {}).values():
+                assert wire.bytes("MEDIA.READ", slot["handle"])
+            for primitive in part.get("primitives", []):
+                if primitive["mode"] == "triangles":
+                    assert_meshlets_hold_each_triangle_once(
+                        primitive, lambda name, layout: read_view(wire, part, primitive, name, layout))
+    assert len(rows) == 28
+
+
+def test_one_batch_loads_every_image_and_sound_of_the_real_mods(game, shared):
+    mods = shared / "data/mods"
+    files = {str(path.relative_to(mods)): path for path in mods.rglob("*") if path.suffix in (".png", ".ogg")}
+    game.archive("all.zip", {f"Common/{name}": path.read_bytes() for name, path in files.items()})
+    wire = Wire(game.serve("all.zip"))
+    batch = wire.ask("BATCH.NEW", "PIXELS")
+    handles = wire.ask("BATCH.ADD", batch, *files)
+    assert wire.json("MEDIA.WAIT", batch)["failed"] == []
+    assert Counter(wire.json("MEDIA.INFO", handle)["format"] for handle in handles) == {"png": 1272, "ogg": 39}
+    for handle, path in zip(handles, files.values()):
+        found, content = wire.bytes("MEDIA.READ", handle), path.read_bytes()
+        expected = Image.open(path).convert("RGBA").tobytes() if path.suffix == ".png" else content
+        # Pillow cuts 16 bits off, where we round.
+        assert found == expected or (content[24] == 16 and all(
+            abs(ours - theirs) <= 1 for ours, theirs in zip(found, expected, strict=True))), path
+
+
+def test_a_grid_is_split_into_meshlets(wire):
+    side = 40
+    quads = [y * side + x for y in range(side - 1) for x in range(side - 1)]
+    primitive, read = first_primitive(wire, Model().mesh(
+        [(x, y, x * y % 3) for y in range(side) for x in range(side)],
+        [corner + step for corner in quads for step in (0, 1, side, 1, side + 1, side)] + [5, 5, 5]))
+    assert primitive["meshlets"] > 24 and primitive["bounds"] == {"min": [0, 0, 0], "max": [39, 39, 2]}
+    assert_meshlets_hold_each_triangle_once(primitive, read)
+
+
+@pytest.mark.parametrize("mode, triangles", [(5, [(0, 1, 2), (1, 3, 2)]), (6, [(1, 2, 0), (2, 3, 0)])])
+def test_strips_and_fans_become_lists(wire, mode, triangles):
+    assert first_primitive(wire, Model().mesh(indices=None, mode=mode))[1]("indices", "<3I") == triangles
+
+
+def test_attributes_are_converted_and_filled_in(wire):
+    model = Model()
+    model.mesh(attributes={"TEXCOORD_0": model.accessor([(0, 255)] * 4, 5121, normalized=True),
+                           "TEXCOORD_1": model.accessor([(-128, 127)] * 4, 5120, normalized=True),
+                           "COLOR_0": model.accessor([(0.5, 0, 1)] * 4)})
+    model.json["accessors"][3]["sparse"] = {
+        "count": 1, "indices": {"bufferView": model.view(b"\3"), "componentType": 5121},
+        "values": {"bufferView": model.view(struct.pack("<3f", 7, 8, 9))}}
+    primitive, read = first_primitive(wire, model)
+    assert read("vertices", "<12f") == [(*position, 0, 1, 0, 0, 1, 1, 0, 0, 1) for position in [*QUAD[:3], (7, 8, 9)]]
+    assert (read("uv1", "<2f")[0], read("colors", "<4f")[0]) == ((-1, 1), (0.5, 0, 1, 1))
+    assert (primitive["has_normals"], primitive["has_uvs"]) == (False, True)
+
+
+def test_nodes_lightmaps_and_shaders_of_vulkan_schnee(game):
+    engine = {"lightingProperties": {"hasLightmaps": True}, "lightmapProperties": {"lightmapPath": "Maps\\a.hdr"}}
+    model = Model(scenes=[{"nodes": [1]}], extensionsRequired=["VULKAN_SCHNEE_materials"], nodes=[
+        {"name": "Lamp", "mesh": 0, "translation": [1, 0, 0],
+         "extensions": {"VULKAN_SCHNEE_engine_properties": engine}},
+        {"children": [0], "rotation": [0, 0, math.sqrt(0.5), math.sqrt(0.5)], "scale": [2, 2, 2]}
+    ], materials=[{"extensions": {name: {"shaderType": "staticLightmap", "shaderParameters": {"Glow": 2}}}}
+                  for name in ("VULKAN_SCHNEE_materials", "VulkanSchneeMaterial")]).mesh()
+    game.common("Level/a.glb", model.glb())
+    game.common("Level/b.gltf", model.gltf("absent.bin"))
+    game.common("Level/Maps/a.hdr", hdr([[(128, 0, 0, 129)]]))
+    wire = Wire(game.serve())
+    full, metadata = wire.load("Level/a.glb"), wire.load("Level/b.gltf", "METADATA")
+    assert metadata["nodes"] == full["nodes"] and metadata["sub_assets"] == {} and metadata["roots"] == [1]
+    assert wire.load("Level/b.gltf")["state"] == "failed"
+    lamp = full["nodes"][0]
+    assert (lamp["parent"], lamp["mesh"], lamp["engine"]) == (1, "::Mesh_0", engine)
+    assert lamp["world"][12:] == pytest.approx([0, 2, 0, 1], abs=1e-6)
+    assert wire.bytes("MEDIA.READ", full["textures"][lamp["lightmap"]]["handle"]) == struct.pack("<4f", 1, 0, 0, 1)
+    for name in "Material_0", "Material_1":
+        material = wire.json("MEDIA.INFO", full["sub_assets"][name])
+        assert (material["shader"], material["shader_parameters"]) == ("staticLightmap", {"Glow": 2})
+
+
+def damaged(change):
+    model = Model().mesh()
+    change(model.json)
+    return model.glb()
+
+
+@pytest.mark.parametrize("content, complaint", [
+    (Model().mesh(indices=[0, 1, 4]).glb(), "meshes[0]: primitives[0]: index 2 is 4, but there are 4 vertices"),
+    (Model().mesh([(math.nan, 0, 0)] * 4).glb(), "vertex 0 is no number"),
+    (damaged(lambda model: model["accessors"][0].update(count=5)), "accessors[0]: its 5 elements reach past"),
+    (damaged(lambda model: model["accessors"][0].update(count=4e9)), "media.decoded_bytes"),
+    (damaged(lambda model: model["bufferViews"][0].update(byteOffset=60)), "bufferViews[0]: it reaches past"),
+    (damaged(lambda model: model.update(nodes=[{"children": [1]}, {"children": [0]}])), "their own ancestors"),
+    (damaged(lambda model: model.update(extensionsRequired=["EXT_x"])), '"EXT_x"'),
+    (Model().mesh().glb()[:-9], "cut short"),
+    (b'{"asset": {"version": "2.0"},\n "nodes": [}', "2:12"),
+    *((Model().mesh().gltf(uri), "no path inside the pack") for uri in (
+        "../../secret.bin", "%2e%2e/%2e%2e/secret.bin", "..\\..\\secret.bin", "/etc/hostname", "file:///etc/hostname")),
+    (hero(normal_uri="../../secret.bin").glb(), "images[1]: the URI"),
+], ids=lambda value: value if isinstance(value, str) else "")
+def test_a_bad_model_is_refused_with_its_place(game, content, complaint):
+    game.write("base/secret.bin", bytes(100))
+    result = game.run("inspect", game.common("Models/a.glb", content))
+    assert result.returncode == 1 and complaint in result.stderr
+
+
+@pytest.mark.parametrize("mode, color, options, channels", [
+    ("L", 77, {}, 1), ("LA", (77, 9), {}, 2), ("RGB", (1, 2, 3), {}, 3), ("1", 1, {}, 1),
+    ("P", (9, 8, 7), {"transparency": 0}, 4), ("RGB", (200, 100, 50), {"kind": "JPEG"}, 3),
+    ("L", 90, {"kind": "JPEG", "progressive": True}, 1)])
+def test_png_and_jpeg_become_rgba(wire, mode, color, options, channels):
+    content = image(color, (3, 2), mode, **options)
+    info = decode(wire, "a.png", content)
+    assert [info[name] for name in ("width", "height", "channels", "layout", "bytes")] == [3, 2, channels, "rgba8", 0]
+    assert wire.bytes("MEDIA.READ", info["handle"]) == Image.open(io.BytesIO(content)).convert("RGBA").tobytes()
+
+
+@pytest.mark.parametrize("width", [2, 9])
+def test_hdr(wire, width):
+    rows = [[(128, 64, x, 129 + y) for x in range(width)] for y in range(2)]
+    expected = [value for y in (1, 2) for x in range(width) for value in (y, y / 2, x * y / 128, 1)]
+    for content in hdr(rows), hdr(rows[::-1], "+Y"):
+        pixels = wire.bytes("MEDIA.READ", decode(wire, "a.hdr", content)["handle"])
+        assert list(struct.unpack(f"<{len(expected)}f", pixels)) == expected
+
+
+@pytest.mark.parametrize("tile", [None, 16])
+@pytest.mark.parametrize("compression", range(6), ids=["none", "rle", "zips", "zip", "piz", "pxr24"])
+def test_exr_keeps_its_channels_in_order(wire, compression, tile):
+    pixels = [value for y in range(37) for x in range(20) for value in (x, y, 0.25, 0.5)]
+    info = decode(wire, "a.exr", exr(pixels, 20, compression, tile))
+    assert (info["width"], info["height"], info["layout"]) == (20, 37, "rgba32f")
+    assert list(struct.unpack(f"<{len(pixels)}f", wire.bytes("MEDIA.READ", info["handle"]))) == pixels
+
+
+@pytest.mark.parametrize("kind", ["wav", "ogg", "mp3"])
+def test_audio(wire, kind):
+    info = decode(wire, f"a.{kind}", content := sound(kind))
+    assert [info[name] for name in ("format", "duration", "rate", "channels")] == [kind, 0.5, 44100, 2]
+    assert wire.bytes("MEDIA.READ", info["handle"]) == content
+
+
+def test_spirv_in_either_byte_order(wire):
+    for content in SPIRV, struct.pack(">7I", *struct.unpack("<7I", SPIRV)):
+        info = decode(wire, "a.spv", content)
+        assert (info["version"], info["bound"], info["big_endian"]) == ("1.5", 12, content != SPIRV)
+
+
+def test_other_bad_files_are_refused_with_their_reason(wire):
+    for name, content, complaint in [
+        ("a.png", png_that_claims(900_000, 900_000), "at 900000 by 900000 pixels"),
+        ("b.png", b"GIF89a", "not a PNG"), ("c.png", b"", "not a PNG"),
+        ("a.jpg", image(mode="CMYK", kind="JPEG"), "CMYK"),
+        ("a.exr", exr([0] * 4, 1, 8), "DWAA"), ("b.exr", exr([0] * 4, 1, 0)[:60], "EXR"),
+        ("a.ogg", sound("flac"), "not WAV, OGG or MP3"), ("a.wav", sound("wav")[:20], "cannot be read"),
+        ("a.mp3", b"ID3\3" + bytes(5) + b"\x10" + bytes(16) + sound("flac"), "audio"),
+        ("a.spv", b"#version 450", "compile the shader"), ("b.spv", SPIRV[:-4], "at byte 20"),
+    ]:
+        info = decode(wire, name, content)
+        assert info["state"] == "failed" and complaint in info["error"], info
+    header = decode(wire, "d.png", image(size=(300, 300))[:-40])
+    assert header["state"] == "loaded" and "the PNG is damaged" in wire.ask("MEDIA.READ", header["handle"])

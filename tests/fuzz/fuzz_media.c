@@ -1,0 +1,68 @@
+/* The readers that are ours: glTF and GLB, .hlasset, HDR and SPIR-V, and the daemon's of what a
+ * decoding process answers. The first byte picks the importer. Each other file is the input again.
+ */
+#include "codecs/media/hlasset.h"
+#include "codecs/media/media_path.h"
+#include "server/media/order.h"
+#include "tests/fuzz/targets.h"
+
+enum {
+    HEADER_BYTES = 8
+};
+
+static bool fetch(void *input, struct text path, struct buffer *out, struct error *error)
+{
+    (void)error;
+    REQUIRE(media_path_is_valid(path));
+    buffer_add(out, *(struct text *)input);
+    return true;
+}
+
+static void enter_stage(void *context, enum media_stage stage)
+{
+    (void)context;
+    (void)stage;
+}
+
+static void require_it_crosses_the_wire(const media_product *product, const struct blob *file)
+{
+    struct wire wire = { 0 };
+    media_product again = { 0 };
+    product_write(&wire, product, blob_text(file));
+    REQUIRE(product_read(text_from(buffer_text(&wire.out), HEADER_BYTES), file, &again));
+    REQUIRE(again.count == product->count);
+    for (size_t i = 0; i < again.count; i++)
+        REQUIRE(text_equal(blob_text(again.items[i]->facts), blob_text(product->items[i]->facts)));
+    shared_list_clear(&again);
+    wire_rest(&wire);
+}
+
+void fuzz_media(struct text input)
+{
+    static const char *const names[] = { "model", "hlasset", "texture", "shader" };
+    /* These would reach a library, which runs in a child process for good reason. */
+    if (!input.length || text_contains(input, TEXT("v/1\x01")) ||
+        text_contains(input, TEXT("OggS")) || text_contains(input, TEXT("RIFF")) ||
+        (hlasset_has_magic(text_from(input, 1)) && input.length > 25 &&
+         input.data[25] == HLASSET_AUDIO))
+        return;
+    struct text bytes = text_from(input, 1);
+    struct blob *file = blob_new(bytes);
+    struct error error = { 0 };
+    struct buffer payload = { 0 };
+    media_product product = { 0 };
+    struct decoding decoding = { TEXT("a/b.gltf"), bytes,  DEPTH_PIXELS, 1 << 20, fetch,
+                                 enter_stage,      &bytes, &error };
+    if (importer_run(importer_named(text_of(names[input.data[0] & 3])), &decoding, &product)) {
+        require_it_crosses_the_wire(&product, file);
+        REQUIRE(hlasset_make_payload(&decoding, &product, &payload) || error.message);
+    } else {
+        REQUIRE(error.message);
+    }
+    shared_list_clear(&product);
+    product_read(bytes, file, &product);
+    shared_list_clear(&product);
+    buffer_clear(&payload);
+    error_clear(&error);
+    shared_unref(file);
+}
