@@ -6,6 +6,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/openat2.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -48,9 +50,23 @@ bool stamps_equal(struct stamp a, struct stamp b)
     return a.digest && a.digest == b.digest;
 }
 
+/* Linux before 5.6, and some sandboxes, refuse this. */
+static int open_in_one_step(int root, struct text path)
+{
+    char *whole = text_copy(path);
+    struct open_how how = { O_RDONLY | O_DIRECTORY | O_CLOEXEC,
+                            .resolve = RESOLVE_NO_SYMLINKS | RESOLVE_BENEATH };
+    int folder = (int)syscall(SYS_openat2, root, whole, &how, sizeof how);
+    free(whole);
+    return folder;
+}
+
 int folder_open_below(int root, struct text path, bool creates)
 {
-    int folder = fcntl(root, F_DUPFD_CLOEXEC, 0);
+    int folder = open_in_one_step(root, path);
+    if (folder >= 0)
+        return folder;
+    folder = fcntl(root, F_DUPFD_CLOEXEC, 0);
     while (folder >= 0 && path.length) {
         char *name = text_copy(text_cut(&path, '/'));
         if (creates && mkdirat(folder, name, 0777) == 0)

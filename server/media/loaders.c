@@ -5,11 +5,14 @@
 #include "server/media/guids.h"
 
 #include <sys/eventfd.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
-/* Then an idle loader ends its decoding process, and the archives are closed. */
 enum {
-    REST_AFTER_MS = 5000
+    /* Then an idle loader ends its decoding process, and the archives are closed. */
+    REST_AFTER_MS = 5000,
+    /* While more jobs wait, results gather this long, to spare the loop a waking for each. */
+    GATHER_NS = 1000000,
 };
 
 struct media_job *media_job_new(const struct standing *standing)
@@ -97,6 +100,19 @@ static struct media_job *wait_for_job(struct loaders *loaders, struct decoder *d
     return job;
 }
 
+static void hand_in(struct loaders *loaders, struct media_job *job)
+{
+    pthread_mutex_lock(&loaders->lock);
+    bool is_first = !loaders->done.first;
+    bool is_last = !loaders->waiting.first;
+    enqueue(&loaders->done, job);
+    loaders->busy_count--;
+    pthread_mutex_unlock(&loaders->lock);
+    if (is_first || is_last)
+        timerfd_settime(loaders->bell, 0,
+                        &(struct itimerspec){ .it_value.tv_nsec = is_last ? 1 : GATHER_NS }, NULL);
+}
+
 static void *work(void *context)
 {
     struct loaders *loaders = context;
@@ -106,20 +122,21 @@ static void *work(void *context)
     for (struct media_job *job; (job = wait_for_job(loaders, &decoder));) {
         pthread_mutex_unlock(&loaders->lock);
         run_job(loaders, &decoder, job);
+        hand_in(loaders, job);
         pthread_mutex_lock(&loaders->lock);
-        enqueue(&loaders->done, job);
-        loaders->busy_count--;
-        uv_async_send(loaders->on_done);
     }
     pthread_mutex_unlock(&loaders->lock);
     decoder_rest(&decoder);
     return NULL;
 }
 
-void loaders_init(struct loaders *loaders, uv_async_t *on_done)
+void loaders_init(struct loaders *loaders)
 {
-    *loaders = (struct loaders){ on_done, .cancel = eventfd(0, EFD_CLOEXEC),
-                                 .lock = PTHREAD_MUTEX_INITIALIZER };
+    *loaders =
+        (struct loaders){ timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC),
+                          .cancel = eventfd(0, EFD_CLOEXEC), .lock = PTHREAD_MUTEX_INITIALIZER };
+    if (loaders->bell < 0 || loaders->cancel < 0)
+        out_of_memory();
     monotonic_condition_init(&loaders->has_work);
     common_reader_init(&loaders->reader);
 }
@@ -145,6 +162,7 @@ void loaders_stop(struct loaders *loaders)
     free_jobs(loaders->done.first);
     common_reader_rest(&loaders->reader);
     close(loaders->cancel);
+    close(loaders->bell);
 }
 
 void loaders_add(struct loaders *loaders, struct media_job *job)
@@ -166,6 +184,7 @@ void loaders_add(struct loaders *loaders, struct media_job *job)
 
 struct media_job *loaders_take_done(struct loaders *loaders)
 {
+    eventfd_read(loaders->bell, &(eventfd_t){ 0 });
     pthread_mutex_lock(&loaders->lock);
     struct media_job *first = loaders->done.first;
     loaders->done.first = NULL;

@@ -5,8 +5,6 @@
 #include "server/media/decoder.h"
 #include "server/reload/load.h"
 
-#include <uv.h>
-
 #define MAX_LOADERS 8
 
 struct media_job {
@@ -35,7 +33,7 @@ struct job_queue {
 };
 
 struct loaders {
-    uv_async_t *on_done;
+    int bell; /* Can be read when jobs are done. */
     struct common_reader reader;
     int cancel;
     pthread_t threads[MAX_LOADERS];
@@ -49,7 +47,7 @@ struct loaders {
     bool is_stopping;
 };
 
-void loaders_init(struct loaders *loaders, uv_async_t *on_done);
+void loaders_init(struct loaders *loaders);
 /* Ends the work under way, and frees all jobs. */
 void loaders_stop(struct loaders *loaders);
 

@@ -9,6 +9,11 @@
 
 #include <malloc.h>
 
+/* Replaced contents gather this long, since each trim looks through the whole heap. */
+enum {
+    FREE_AFTER_MS = 100
+};
+
 const struct media_settings *media_settings_of(const struct media *media)
 {
     return &media->daemon->config->media;
@@ -21,18 +26,19 @@ uint64_t media_now(const struct media *media)
 
 static void trim(uv_work_t *work)
 {
-    (void)work;
+    shared_list_clear(&((struct media *)work->data)->being_freed);
+    /* The allocator would otherwise keep it. */
     malloc_trim(0);
 }
 
 static void on_trimmed(uv_work_t *work, int status);
 
-/* The allocator would otherwise keep what was collected. */
 static void give_memory_back(struct media *media)
 {
-    if (!media->needs_trim || media->is_trimming || media->daemon->is_stopping)
+    if (!media->library.retired.count || media->is_trimming || media->daemon->is_stopping)
         return;
-    media->needs_trim = false;
+    media->being_freed = media->library.retired;
+    media->library.retired = (media_part_list){ 0 };
     media->is_trimming = true;
     uv_queue_work(&media->daemon->loop, &media->trimming, trim, on_trimmed);
 }
@@ -50,7 +56,6 @@ static size_t drop_oldest(struct media *media)
     struct media_asset *asset = media->library.oldest_idle;
     if (asset->content)
         media_announce(media, asset, "collected");
-    media->needs_trim = true;
     return library_drop(&media->library, asset);
 }
 
@@ -84,6 +89,8 @@ bool media_make_room(struct media *media, size_t bytes, size_t handles, struct e
 
 static void watch_idle(struct media *media)
 {
+    if (media->library.retired.count)
+        media_wake_at(media, media_now(media) + FREE_AFTER_MS);
     if (media->library.oldest_idle)
         media_wake_at(media,
                       media->library.oldest_idle->idle_since + media_settings_of(media)->keep_ms);
@@ -116,8 +123,10 @@ void media_wake_at(struct media *media, uint64_t time_ms)
     uv_timer_start(&media->timer, on_timer, time_ms - now, 0);
 }
 
-static void on_jobs_done(uv_async_t *handle)
+static void on_jobs_done(uv_poll_t *handle, int status, int events)
 {
+    (void)status;
+    (void)events;
     struct media *media = handle->data;
     for (struct media_job *next, *job = loaders_take_done(&media->loaders); job; job = next) {
         next = job->next;
@@ -213,18 +222,19 @@ struct media *media_new(struct daemon *daemon)
     media->daemon = daemon;
     /* The hash has a new secret in each run. */
     media->library.generation = (uint32_t)hash_text(TEXT("handles"), 2);
-    uv_async_init(&daemon->loop, &media->jobs_done, on_jobs_done);
+    loaders_init(&media->loaders);
+    uv_poll_init(&daemon->loop, &media->jobs_done, media->loaders.bell);
+    uv_poll_start(&media->jobs_done, UV_READABLE, on_jobs_done);
     uv_timer_init(&daemon->loop, &media->timer);
     media->jobs_done.data = media->timer.data = media->trimming.data = media;
-    loaders_init(&media->loaders, &media->jobs_done);
     return media;
 }
 
 void media_stop(struct media *media)
 {
     waiters_retry(media);
-    loaders_stop(&media->loaders);
     uv_close((uv_handle_t *)&media->jobs_done, NULL);
+    loaders_stop(&media->loaders);
     uv_close((uv_handle_t *)&media->timer, NULL);
 }
 

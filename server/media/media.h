@@ -4,6 +4,8 @@
 
 #include "server/media/loaders.h"
 
+#include <uv.h>
+
 #define MEDIA_CHANNEL "media"
 
 struct daemon;
@@ -15,12 +17,12 @@ struct media {
     struct standing standing;
     struct library library;
     struct loaders loaders;
-    uv_async_t jobs_done;
+    uv_poll_t jobs_done;
     uv_timer_t timer;
     uint64_t timer_due_ms; /* 0 while it is not set. */
     uv_work_t trimming;
     bool is_trimming;
-    bool needs_trim;
+    media_part_list being_freed;
 
     /* A job learns which files it needs only as it goes, so changes are kept until all jobs end. */
     size_t job_count;

@@ -56,7 +56,6 @@ bool media_unload(struct media *media, struct media_asset *asset)
     drop_content(media, asset, MEDIA_UNLOADED, NULL);
     library_set_origin(&media->library, asset, NULL);
     asset->depth = asset->depth == DEPTH_PIXELS ? DEPTH_USUAL : asset->depth;
-    media->needs_trim = true;
     media_wake_at(media, 0);
     return true;
 }

@@ -44,7 +44,11 @@ static void enter_stage(void *wire, enum media_stage stage)
 static void limit_memory(size_t bytes, bool is_for_good)
 {
 #if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__
+    static size_t in_force;
     struct rlimit limit;
+    if (bytes == in_force && !is_for_good)
+        return;
+    in_force = bytes;
     getrlimit(RLIMIT_DATA, &limit);
     limit.rlim_cur = bytes < limit.rlim_max ? bytes : limit.rlim_max;
     limit.rlim_max = is_for_good ? limit.rlim_cur : limit.rlim_max;

@@ -35,6 +35,7 @@ void library_clear(struct library *library)
     list_clear(&library->slots);
     list_clear(&library->free_slots);
     list_clear(&library->descriptors);
+    shared_list_clear(&library->retired);
 }
 
 struct media_asset *library_at(const struct library *library, uint64_t handle)
@@ -165,7 +166,8 @@ void library_set_content(struct library *library, struct media_asset *asset,
 {
     library->bytes += media_part_bytes(content) - media_part_bytes(asset->content);
     shared_ref(content);
-    shared_unref(asset->content);
+    if (asset->content)
+        list_add(&library->retired, asset->content);
     asset->content = content;
     asset->type = content ? content->type : asset->type;
     bool needs_descriptor = content && content->type == MEDIA_TEXTURE;

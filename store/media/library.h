@@ -60,6 +60,8 @@ struct media_asset {
     struct media_asset *older, *newer;
 };
 
+typedef LIST(const struct media_part *) media_part_list;
+
 struct library {
     struct table by_key;
     struct table by_input; /* Sets of assets, by the path of a file that they were read from. */
@@ -68,6 +70,7 @@ struct library {
     uint32_t generation; /* The last given out. It starts anywhere, so each run has its own. */
     LIST(uint64_t) descriptors; /* A bit for each that is taken. */
     size_t bytes;
+    media_part_list retired; /* Former contents, for the owner to free where that delays nobody. */
     struct media_asset *oldest_idle, *newest_idle;
 };
 

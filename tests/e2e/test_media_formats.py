@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import math
+import os
 import struct
 from collections import Counter
 
@@ -225,3 +226,16 @@ def test_other_bad_files_are_refused_with_their_reason(wire):
         assert info["state"] == "failed" and complaint in info["error"], info
     header = decode(wire, "d.png", image(size=(300, 300))[:-40])
     assert header["state"] == "loaded" and "the PNG is damaged" in wire.ask("MEDIA.READ", header["handle"])
+
+
+@pytest.mark.skipif("LEAN_ASSETD" not in os.environ, reason="scripts/test --all makes that build")
+def test_a_build_without_the_media_libraries(game, monkeypatch):
+    monkeypatch.setattr("harness.ASSETD", os.environ["LEAN_ASSETD"])
+    game.common("a.png", image())
+    game.common("a.glb", Model().mesh().glb())
+    daemon = game.serve()
+    wire = Wire(daemon)
+    assert all("built without the media libraries" in wire.load(path)["error"] for path in ("a.png", "a.glb"))
+    assert wire.bytes("FILE.GET", "a.png") == image() and wire.load("a.glb", "METADATA")["triangles"] == 2
+    with open(f"/proc/{daemon.process.pid}/maps") as libraries:
+        assert "libpng" not in libraries.read()
