@@ -50,8 +50,6 @@ static bool find_spelled(const struct pack *pack, struct text start, const char 
 
 static bool find_in_pack(const struct pack *pack, struct text path, struct buffer *inner)
 {
-    if (!pack || !pack->root)
-        return false;
     if (find_spelled(pack, path, "", inner))
         return true;
     list_each (alias, &pack->rules->file_aliases)
@@ -122,7 +120,7 @@ int common_read(struct common_reader *reader, struct common_read *read, struct b
         const struct pack_info *info = read->packs->packs.items[i];
         const struct pack *pack =
             info->path ? table_find(&read->inventory->packs, text_of(info->path)) : NULL;
-        if (!find_in_pack(pack, read->path, &inner))
+        if (!pack || !pack->root || !find_in_pack(pack, read->path, &inner))
             continue;
         read->pack = info->item.key.data;
         if (pack->is_archive)

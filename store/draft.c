@@ -106,10 +106,10 @@ static void prefetch_drafts(const struct drafter *drafter, size_t at)
     const struct draft *far = &drafter->drafts->items[at + 2 * PREFETCH_AHEAD];
     const struct draft *near = far - PREFETCH_AHEAD;
     memory_prefetch(far->id, sizeof *far->id);
-    if (far->added_count)
+    if (far->added_count && drafter->additions.count)
         memory_prefetch(drafter->additions.items[far->last_added].definition,
                         sizeof(struct definition));
-    if (near->added_count)
+    if (near->added_count && drafter->additions.count)
         memory_prefetch(drafter->additions.items[near->last_added].definition->source,
                         sizeof(struct source));
 }
@@ -224,7 +224,8 @@ static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
         touch_children(drafter, old->definition);
         touch_children(drafter, old->resolved.definition);
     }
-    for (uint32_t i = 0, at = draft->last_added; i < draft->added_count; i++) {
+    for (uint32_t i = 0, at = draft->last_added;
+         i < draft->added_count && at < drafter->additions.count; i++) {
         add_layer(drafter, draft, drafter->additions.items[at].definition, NULL);
         at = drafter->additions.items[at].previous;
     }

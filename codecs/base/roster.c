@@ -25,7 +25,7 @@ static void node_clear(void *object)
 
 static size_t node_size(uint32_t count)
 {
-    size_t room = (count + SLOT_STEP - 1) / SLOT_STEP * SLOT_STEP;
+    size_t room = ((size_t)count + SLOT_STEP - 1) / SLOT_STEP * SLOT_STEP;
     return sizeof(struct roster_node) + room * sizeof(void *);
 }
 

@@ -1,5 +1,4 @@
-/* Media on the loop: the library of handles, and the loads, references and waits that change it.
- * Errors are replies, and start with their kind. */
+/* Media on the loop: the library of handles, and the loads, references and waits that change it. */
 #pragma once
 
 #include "server/media/loaders.h"
@@ -93,7 +92,7 @@ void media_start_job(struct media *media, struct media_asset *asset);
 /* results.c */
 
 void media_finish_job(struct media *media, struct media_job *job);
-/* For one that its settled parent did not give. */
+/* For one that its parent has not given. */
 void media_fail_sub_asset(struct media *media, struct media_asset *asset);
 /* The handle stays good. False if it is not loaded, or is being loaded. */
 bool media_unload(struct media *media, struct media_asset *asset);

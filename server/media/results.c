@@ -74,6 +74,9 @@ static void fail(struct media *media, struct media_asset *asset, const struct me
     }
     string_replace(&asset->error, xstrdup(error));
     media_announce(media, asset, "failed");
+    list_each (sub_asset, &asset->sub_assets)
+        if ((*sub_asset)->state == MEDIA_REQUESTED)
+            media_fail_sub_asset(media, *sub_asset);
 }
 
 struct linking {

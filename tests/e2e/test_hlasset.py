@@ -49,7 +49,8 @@ def test_a_folder_is_imported_with_progress_and_each_payload_loads(game):
     for name, content in {**sources, "bad.png": b"", "notes.txt": b"", ".hidden.png": b""}.items():
         game.write(f"art/{name}", content)
     result = game.run("import", "art", "base/Common")
-    assert result.returncode == 1 and "[5/5] failed base/Common/bad.png.hlasset from art/bad.png: it is" in result.stderr
+    assert result.returncode == 1
+    assert "[5/5] failed base/Common/bad.png.hlasset from art/bad.png: it is" in result.stderr
     assert result.stdout.startswith("[1/5] imported base/Common/Deep/a.ogg.hlasset from art/Deep/a.ogg, GUID ")
     written = [read_hlasset((game.folder / f"base/Common/{name}.hlasset").read_bytes()) for name in sources]
     assert [(asset["type"], asset["payload"]) for asset in written] == [

@@ -90,7 +90,7 @@ static bool locate(const struct gltf *gltf, struct text holder, size_t count,
         return false;
     size_t size = elements->components * component_size(elements->type);
     elements->stride = elements->stride ? elements->stride : size;
-    if (offset + size > bytes.length ||
+    if (!size || offset + size > bytes.length ||
         (count && count - 1 > (bytes.length - offset - size) / elements->stride))
         return error_set(gltf->decoding->error,
                          "its %zu elements reach past the end of bufferViews[%zu]", count, view);
@@ -173,8 +173,8 @@ static bool read_shape(const struct gltf *gltf, struct text accessor,
         if (text_equal(MEMBER(accessor, "type"), text_of(shapes[i - 1])))
             elements->components = i;
     if (!elements->components)
-        return error_set(error, "its type must be %s for this use",
-                         shapes[target->most_components - 1]);
+        return error_set(error, "its type must have %zu components for this use",
+                         target->most_components);
     if (!component_size(elements->type) ||
         (target->wants_indices && (!is_index_type(elements->type) || elements->is_normalized)))
         return error_set(error, "its componentType %zu does not suit this use", elements->type);
@@ -194,7 +194,7 @@ bool gltf_read_accessor(const struct gltf *gltf, size_t number,
 {
     struct text accessor = gltf->lists[GLTF_ACCESSORS].items[number];
     struct text sparse = MEMBER(accessor, "sparse");
-    struct elements elements;
+    struct elements elements = { 0 };
     bool ok =
         read_shape(gltf, accessor, target, &elements) &&
         (!MEMBER(accessor, "bufferView").data || locate(gltf, accessor, target->count, &elements));
