@@ -10,10 +10,10 @@ static void add_tag(void *context, struct text tag)
     list_add((string_list *)context, text_copy(tag));
 }
 
-static void put_tags(struct buffer *json, struct text value)
+static void put_tags(struct buffer *json, const struct entry *entry)
 {
     string_list tags = { 0 };
-    tags_each(json_member(value, TEXT("Tags")), add_tag, &tags);
+    tags_each(entry_tags(entry), add_tag, &tags);
     string_list_sort(&tags);
     json_put_strings(json, "tags", &tags);
     string_list_clear(&tags);
@@ -55,7 +55,7 @@ static void put_info(struct buffer *json, const struct registry *registry,
     put_index(json, entry ? entry->index : target->numbered->index);
     json_put_string(json, "parent", entry ? parent_of(registry, resolved) : NULL);
     json_put_string(json, "container", container);
-    put_tags(json, entry ? entry->value : NO_TEXT);
+    put_tags(json, entry);
     json_put_bool(json, "stale", patched->is_stale || (pack && pack->is_stale));
     json_put_bool(json, "incomplete", patched->is_incomplete);
     json_put_bool(json, "placeholder", !entry);

@@ -32,8 +32,7 @@ void command_status(struct call *call)
     json_put_integer(&json, "warnings", (int64_t)registry->problem_counts[SEVERITY_WARNING]);
     json_put_bool(&json, "partial", registry->rules->partial);
     json_put_string(&json, "watch", reload.watch_mode);
-    json_put(&json, "last_reload_ms");
-    json_write_double(&json, round(reload.last_milliseconds * 10) / 10);
+    json_put_double(&json, "last_reload_ms", round(reload.last_milliseconds * 10) / 10);
     json_put_string(&json, "reload_error", reload.last_error);
     json_put_string(&json, "ledger_id", call->ledger_id);
     json_put_integer(&json, "clients", (int64_t)daemon->clients.all.count);
