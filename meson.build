@@ -32,4 +32,5 @@ if get_option('b_sanitize') == 'thread'
 endif
 assetd = executable('assetd', main, dependencies: server, install: true)
 
+subdir('clients/c')
 subdir('tests')
