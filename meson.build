@@ -18,6 +18,7 @@ if get_option('fuzzer')
 endif
 
 root = include_directories('.')
+embed = find_program('scripts/embed')
 
 # Each folder is a library that links only against those that it may use.
 subdir('codecs')

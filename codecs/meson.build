@@ -4,6 +4,7 @@ uses = [
   dependency('libpcre2-8'),
   dependency('liburiparser'),
   dependency('nettle'),
+  dependency('yaml-0.1'),
   dependency('threads'),
   cc.find_library('m'),
 ]
@@ -68,8 +69,12 @@ sources = files(
   'media/mesh.c',
   'media/picture.c',
   'media/product.c',
+  'media/scene.c',
   'media/settings.c',
   'media/shader.c',
+  'scene/check.c',
+  'scene/component.c',
+  'scene/scene.c',
   'schema/arrays.c',
   'schema/compile.c',
   'schema/keywords.c',
@@ -78,6 +83,9 @@ sources = files(
   'schema/scalars.c',
   'schema/uri.c',
   'schema/validate.c',
+  'yaml/file.c',
+  'yaml/from_json.c',
+  'yaml/to_json.c',
 )
 
 wanted = get_option('media')

@@ -32,6 +32,7 @@ static void ruleset_clear(void *object)
     struct ruleset *rules = object;
     table_clear(&rules->by_name);
     table_clear(&rules->withdrawn);
+    table_clear(&rules->components);
     list_clear(&rules->by_number);
     list_clear(&rules->load_order);
     list_each (alias, &rules->file_aliases) {

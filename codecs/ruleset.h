@@ -55,6 +55,12 @@ enum on_error {
     ON_ERROR_DROP,
 };
 
+/* Of the quaternions in scene files. */
+enum rotation_order {
+    ROTATION_XYZW,
+    ROTATION_WXYZ,
+};
+
 /* A file that ends in `ending` also satisfies references that end in `stands_for`. */
 struct file_alias {
     char *ending;
@@ -69,6 +75,8 @@ struct ruleset {
     struct table withdrawn;
     store_type_list by_number;
     store_type_list load_order;
+    struct table components; /* As in component.h. */
+    enum rotation_order rotation_order;
     struct content_limits limits;
     bool partial;
     bool strict_json;

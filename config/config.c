@@ -1,5 +1,7 @@
 #include "config/config.h"
 
+#include "codecs/scene/component.h"
+#include "codecs/scene/scene.h"
 #include "config/profile.h"
 #include "config/store_settings.h"
 #include "config/top_settings.h"
@@ -37,6 +39,7 @@ static void config_clear(void *object)
     free(config->ledger_id);
     endpoint_list_clear(&config->listen);
     free(config->token_file);
+    table_clear(&config->scopes);
     media_settings_clear(&config->media);
     list_each (file, &config->schema_files) {
         free(file->path);
@@ -64,7 +67,10 @@ static bool apply_defaults(struct config *config, struct error *error)
 {
     struct buffer defaults = { 0 };
     config_write_defaults(&defaults);
-    bool ok = apply_text(config, "defaults", buffer_text(&defaults), error);
+    bool ok = apply_text(config, "defaults", buffer_text(&defaults), error) &&
+              apply_text(config, "components", builtin_components(), error);
+    table_each (struct component_type, type, &config->rules->components)
+        type->is_builtin = true;
     buffer_clear(&defaults);
     return ok;
 }
@@ -182,10 +188,12 @@ struct config *config_parse(const struct config_request *request, struct text ya
         apply_file(config, &file) && apply_request(config, request, error) &&
         (!request->needs_packs || check_packs(config, request, error));
     yaml_file_clear(&file);
-    if (ok)
-        return config;
-    shared_unref(config);
-    return NULL;
+    if (!ok) {
+        shared_unref(config);
+        return NULL;
+    }
+    scene_stores_prepare(config->rules);
+    return config;
 }
 
 bool config_follow(struct config *config, const struct config *previous, struct error *error)

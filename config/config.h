@@ -5,6 +5,7 @@
 #include "codecs/pack_settings.h"
 #include "codecs/ruleset.h"
 #include "config/endpoint.h"
+#include "config/scope.h"
 
 #define DEFAULT_CONFIG_FILE "assetd.yaml"
 
@@ -21,6 +22,7 @@ struct client_limits {
     size_t clients;
     size_t event_bytes;
     size_t tracked_keys;
+    size_t world_bytes;
 };
 
 /* A store that a plugin has registered. */
@@ -50,6 +52,8 @@ struct config {
     endpoint_list listen;
     size_t socket_mode;
     char *token_file;
+    struct table scopes; /* Of the confined tokens. */
+    bool require_token;
     bool answer_as_redis;
     enum watch_mode watch;
     size_t settle_ms;

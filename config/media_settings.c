@@ -33,7 +33,7 @@ static bool read_then(const struct given *given)
     const struct importer *importer = importer_named(yaml_text(given->value));
     if (!importer || !importer->decode)
         return yaml_fail(given->file, given->value,
-                         "then must be model, texture, audio, shader or hlasset");
+                         "then must be model, texture, audio, shader, scene or hlasset");
     return read_string(given);
 }
 

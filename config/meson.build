@@ -1,12 +1,16 @@
-hytale_profile = custom_target(
-  input: 'hytale.yaml',
-  output: 'hytale_yaml.c',
-  command: [find_program('../scripts/embed'), 'hytale_yaml', '@INPUT@'],
-  capture: true)
+embedded = []
+foreach name : ['components', 'hytale']
+  embedded += custom_target(
+    input: name + '.yaml',
+    output: name + '_yaml.c',
+    command: [embed, name + '_yaml', '@INPUT@'],
+    capture: true)
+endforeach
 
-uses = [codecs, dependency('yaml-0.1')]
+uses = [codecs]
 
 sources = files(
+  'component_settings.c',
   'config.c',
   'endpoint.c',
   'field_settings.c',
@@ -14,14 +18,14 @@ sources = files(
   'media_settings.c',
   'profile.c',
   'schema_setting.c',
+  'scope.c',
   'setting.c',
   'store_settings.c',
+  'token_settings.c',
   'top_settings.c',
-  'yaml_file.c',
-  'yaml_json.c',
 )
 
 config = declare_dependency(
-  link_with: static_library('config', sources, hytale_profile, dependencies: uses, include_directories: root),
+  link_with: static_library('config', sources, embedded, dependencies: uses, include_directories: root),
   dependencies: uses,
   include_directories: root)

@@ -1,7 +1,7 @@
 #include "config/schema_setting.h"
 
 #include "codecs/schema/schema.h"
-#include "config/yaml_json.h"
+#include "codecs/yaml/to_json.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -2,8 +2,8 @@
  * reference page all come from it. */
 #pragma once
 
+#include "codecs/yaml/file.h"
 #include "config/config.h"
-#include "config/yaml_file.h"
 
 struct setting;
 

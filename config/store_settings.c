@@ -2,10 +2,10 @@
 
 #include "codecs/base/fold.h"
 #include "codecs/base/suggest.h"
+#include "codecs/yaml/to_json.h"
 #include "config/field_settings.h"
 #include "config/load_order.h"
 #include "config/schema_setting.h"
-#include "config/yaml_json.h"
 
 enum {
     MAX_NAME_BYTES = 255

@@ -1,9 +1,11 @@
 #include "config/top_settings.h"
 
 #include "codecs/base/fold.h"
+#include "config/component_settings.h"
 #include "config/field_settings.h"
 #include "config/media_settings.h"
 #include "config/store_settings.h"
+#include "config/token_settings.h"
 
 #include <sys/stat.h>
 
@@ -160,6 +162,9 @@ static const struct setting limit_settings[] = {
       .least = 1024, .most = 1024 * GIB },
     { "memory_pack_bytes", read_bytes, RULES(limits.memory_pack_bytes), .fallback = "256MiB",
       .summary = "The JSON in all packs in memory.", .least = 0, .most = 1024 * GIB },
+    { "world_bytes", read_bytes, CONFIG(limits.world_bytes), .fallback = "256MiB",
+      .summary = "All worlds, open queries and resources. An entity counts about 500 bytes.",
+      .least = 0, .most = 1024 * GIB },
     { "request_bytes", read_bytes, CONFIG(limits.request_bytes), .fallback = "32MiB",
       .summary = "One request, or all of a `MULTI`.", .least = 64, .most = GIB },
     { "client_queue_bytes", read_bytes, CONFIG(limits.client_queue_bytes), .fallback = "64MiB",
@@ -196,6 +201,11 @@ const struct setting top_settings[] = {
       .summary = "`hytale`: built-in settings that this file extends. Assumed if the file has no "
                  "`stores`." },
     { "stores", read_stores, RULES(by_name), .summary = "The stores, by name." },
+    { "components", read_components, RULES(components),
+      .summary = "Component types for scenes, by name, besides the built-in ones." },
+    { "rotation_order", read_choice, RULES(rotation_order), .fallback = "xyzw",
+      .summary = "Of the quaternions in scene files: `xyzw` or `wxyz`.",
+      .choices = (const char *const[]){ "xyzw", "wxyz", NULL } },
     { "packs", read_packs, 0,
       .summary = "Packs, lowest first: paths, or mappings as below. A manifest is optional." },
     { "mods", read_paths, CONFIG(packs.mods),
@@ -240,6 +250,10 @@ const struct setting top_settings[] = {
     { "token_file", read_path, CONFIG(token_file),
       .summary = "A file that holds the password for `AUTH`. Required to write over TCP, and to "
                  "listen beyond loopback." },
+    { "tokens", read_tokens, CONFIG(scopes),
+      .summary = "More passwords, by name, each confined to what it declares." },
+    { "require_token", read_bool, CONFIG(require_token), .fallback = "false",
+      .summary = "New connections need a token for everything, even on this host." },
     { "answer_as_redis", read_bool, CONFIG(answer_as_redis), .fallback = "false",
       .summary = "`HELLO` says `redis` 7.4.0, for clients that insist on it. `INFO` always has the "
                  "real name." },
@@ -286,8 +300,10 @@ void config_write_reference(struct buffer *out)
     } sections[] = {
         { "At the top", top_settings },        { "An item of `packs`", pack_settings },
         { "A store", store_settings },         { "A field's rule", field_settings },
-        { "`generates`", generator_settings }, { "`limits`", limit_settings },
-        { "`media`", media_settings },         { "An importer", importer_settings },
+        { "`generates`", generator_settings }, { "A component", component_settings },
+        { "A token", token_settings },         { "Its `read` and `write`", grant_settings },
+        { "`limits`", limit_settings },        { "`media`", media_settings },
+        { "An importer", importer_settings },
     };
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         buffer_format(out, "\n## %s\n\n", sections[i].title);

@@ -1,5 +1,7 @@
 #include "store/conformance.h"
 
+#include "codecs/scene/check.h"
+#include "codecs/scene/scene.h"
 #include "codecs/schema/schema.h"
 #include "store/origins.h"
 
@@ -38,11 +40,10 @@ static struct problem *describe(const struct evaluation *evaluation, const layer
     struct buffer field = { 0 };
     json_steps_write(&field, &steps);
     char *address = definition_address(own);
-    struct problem *problem =
-        definition_problem(author, violation->is_limit ? PROBLEM_LIMIT : PROBLEM_SCHEMA, at, NULL,
-                           "%s%s%s%s %s", author == own ? "" : "in ", author == own ? "" : address,
-                           author == own ? "" : ", which inherits it, ",
-                           field.length ? buffer_string(&field) : address, violation->message);
+    struct problem *problem = definition_problem(
+        author, violation->code, at, NULL, "%s%s%s%s %s", author == own ? "" : "in ",
+        author == own ? "" : address, author == own ? "" : ", which inherits it, ",
+        field.length ? buffer_string(&field) : address, violation->message);
     string_replace(&problem->address, address);
     problem->field = field.length ? buffer_take(&field) : NULL;
     list_clear(&steps);
@@ -53,12 +54,17 @@ const struct problem *conformance_check(const struct evaluation *evaluation, boo
 {
     const struct definition *definition = evaluation->layer->definition;
     /* A built-in stands for what a game defines in code, and is often empty. */
-    if (!definition->type->schema || !definition->source->file)
+    if (!definition->source->file)
         return NULL;
     violation_list violations = { 0 };
     layer_list origins = { 0 };
     const struct problem *first = NULL;
-    schema_validate(definition->type->schema, buffer_text(&evaluation->merge->value), &violations);
+    if (definition->type->schema)
+        schema_validate(definition->type->schema, buffer_text(&evaluation->merge->value),
+                        &violations);
+    if (store_holds_scenes(definition->type))
+        scene_check(evaluation->registry->rules, buffer_text(&evaluation->merge->value),
+                    &violations);
     if (violations.count)
         origins_list(&origins, evaluation->registry, evaluation->parent);
     list_each (violation, &violations) {
@@ -66,7 +72,7 @@ const struct problem *conformance_check(const struct evaluation *evaluation, boo
             continue;
         struct problem *problem = describe(evaluation, &origins, violation);
         list_add(&evaluation->layer->problems, problem);
-        first = first ? first : problem;
+        first = first || problem->severity != SEVERITY_ERROR ? first : problem;
     }
     violations_clear(&violations);
     list_clear(&origins);

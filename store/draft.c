@@ -1,5 +1,6 @@
 #include "store/draft.h"
 
+#include "codecs/scene/scene.h"
 #include "store/sets.h"
 
 struct addition {
@@ -237,7 +238,9 @@ static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
     table_put(&drafter->next->stores[draft->id->store].entries, entry);
 
     touch_dependents(drafter, &drafter->live->heirs, &entry->item);
-    if (entry_is_defined(draft->old) != entry_is_defined(entry))
+    /* Any edit to a sub-scene may close a cycle, or open one. */
+    if (entry_is_defined(draft->old) != entry_is_defined(entry) ||
+        store_holds_scenes(drafter->next->stores[draft->id->store].type))
         touch_dependents(drafter, &drafter->live->referrers, &entry->item);
     return entry;
 }

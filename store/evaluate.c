@@ -4,6 +4,7 @@
 #include "store/conformance.h"
 #include "store/patching.h"
 #include "store/references.h"
+#include "store/sub_scenes.h"
 
 /* Comes last, because other threads read a layer as soon as it is decided. */
 static void decide(struct layer *layer, enum layer_state state, const struct problem *cause)
@@ -185,7 +186,8 @@ static const struct problem *check_value(const struct evaluation *evaluation, bo
     size_t largest = evaluation->registry->rules->limits.file_bytes;
     if (evaluation->merge->value.length <= largest) {
         const struct problem *violation = conformance_check(evaluation, is_whole);
-        return failure ? failure : violation;
+        failure = failure ? failure : violation;
+        return failure ? failure : sub_scenes_check(evaluation->registry, evaluation->entry, layer);
     }
     struct problem *problem = definition_problem(
         layer->definition, PROBLEM_LIMIT, layer->definition->body.data, NULL,

@@ -1,6 +1,8 @@
 #include "store/references.h"
 
 #include "codecs/json/scan.h"
+#include "codecs/media/media_path.h"
+#include "codecs/scene/scene.h"
 
 enum {
     MAX_PROBLEMS = 1000
@@ -92,6 +94,17 @@ static void check_key(struct checker *checker, struct text key)
             xformat("no %s \"%.*s\" for %s", rule->target->name, TEXT_SHOWN(key), checker->field));
 }
 
+static void check_sub_scene(struct checker *checker, struct text path)
+{
+    const struct field_rule *usual = checker->rule;
+    struct scene_name scene = scene_locate(checker->registry->rules, usual->target, path);
+    struct field_rule located = *usual;
+    located.target = scene.type;
+    checker->rule = &located;
+    check_key(checker, scene.key);
+    checker->rule = usual;
+}
+
 static bool is_under(struct text path, const string_list *folders)
 {
     list_each (folder, folders) {
@@ -159,7 +172,10 @@ static void check_mention(struct checker *checker, bool shape_is_sure)
     } else if (is_json_string(checker->token)) {
         struct text name = read_name(&checker->name, checker->rule, checker->token);
         if (checker->rule->role == ROLE_FILE)
-            check_file(checker, buffer_text(&checker->name));
+            check_file(checker, checker->rule->is_of_scene ? media_path_in_scene(name)
+                                                           : buffer_text(&checker->name));
+        else if (checker->rule->is_of_scene)
+            check_sub_scene(checker, name);
         else
             check_key(checker, name);
     } else if (shape_is_sure ||

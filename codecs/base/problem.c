@@ -1,7 +1,8 @@
 #include "codecs/base/problem.h"
 
 const struct problem_kind problem_kinds[PROBLEM_CODE_COUNT] = {
-    [PROBLEM_SYNTAX] = { "syntax", SEVERITY_ERROR, "The file is not one JSON object." },
+    [PROBLEM_SYNTAX] = { "syntax", SEVERITY_ERROR,
+                         "The file is not one JSON object, or for a scene one YAML mapping." },
     [PROBLEM_ENCODING] = { "encoding", SEVERITY_ERROR,
                            "The file, or its name, is not well-formed Unicode text." },
     [PROBLEM_JSON_DIALECT] = { "json-dialect", SEVERITY_WARNING,
@@ -32,7 +33,14 @@ const struct problem_kind problem_kinds[PROBLEM_CODE_COUNT] = {
                              "`Parent`, `Tags` or a field with a rule holds the wrong kind of "
                              "value." },
     [PROBLEM_SCHEMA] = { "schema", SEVERITY_ERROR,
-                         "The resolved value does not fit its store's schema." },
+                         "The resolved value does not fit its store's schema, or a component its "
+                         "type." },
+    [PROBLEM_UNKNOWN_COMPONENT] = { "unknown-component", SEVERITY_WARNING,
+                                    "A scene has a component of no registered type. It is kept." },
+    [PROBLEM_UNKNOWN_FIELD] = { "unknown-field", SEVERITY_WARNING,
+                                "An entity, or a built-in component, has a member that means "
+                                "nothing." },
+    [PROBLEM_SCENE_CYCLE] = { "scene-cycle", SEVERITY_ERROR, "A scene is a sub-scene of itself." },
     [PROBLEM_PATCH] = { "patch", SEVERITY_ERROR,
                         "A patch cannot be applied. A warning for a part of it, or a kind of file, "
                         "that is not supported." },

@@ -28,7 +28,7 @@ static char *escaped_copy(struct text text)
     return buffer_take(&escaped);
 }
 
-static struct field_node *reach_member(struct field_node *parent, struct text name)
+struct field_node *field_node_member(struct field_node *parent, struct text name)
 {
     char *escaped = escaped_copy(name);
     list_each (member, &parent->members) {
@@ -94,7 +94,7 @@ static struct field_node *take_step(struct field_node *node, struct text *rest, 
         return reach_slot(node, &node->values);
     if (text_equal(name, TEXT("{key}")))
         return rest->length ? NULL : reach_slot(node, &node->keys);
-    return name.length ? reach_member(node, name) : NULL;
+    return name.length ? field_node_member(node, name) : NULL;
 }
 
 struct field_node *field_node_reach(struct field_node *root, struct text path, struct error *error)

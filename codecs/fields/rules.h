@@ -60,6 +60,7 @@ struct field_rule {
     enum contain_mode mode;
     enum missing_policy missing;
     char *up_to;       /* A reference ends before this text. */
+    bool is_of_scene;  /* A reference is a scene_path, and a file may name a sub-asset. */
     string_list under; /* Folders that a file belongs in. */
     char *extension;
     enum merge_mode merge;
@@ -88,6 +89,7 @@ struct field_node {
 
 /* The node for `path`, made if need be. NULL for a malformed path. */
 struct field_node *field_node_reach(struct field_node *root, struct text path, struct error *error);
+struct field_node *field_node_member(struct field_node *parent, struct text name);
 void field_node_clear(struct field_node *node);
 
 enum missing_policy field_rule_missing(const struct field_rule *rule);

@@ -37,6 +37,9 @@ static inline bool is_json_null(struct text value)
 /* "an object", "a number" and so on. */
 const char *json_kind_name(struct text value);
 
+/* As JSON Schema has it: "object", "boolean" and so on. */
+const char *json_type_name(struct text value);
+
 /* Steps through the members of an object or the elements of an array. */
 struct json_cursor {
     struct text name; /* None in an array. */

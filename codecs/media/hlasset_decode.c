@@ -160,6 +160,12 @@ static bool add_payload(struct decoding *decoding, uint32_t type, media_product 
         return add_image(decoding, type == HLASSET_CUBE_MAP, product);
     case HLASSET_AUDIO:
         return decode_audio(decoding, product);
+    case HLASSET_SCENE:
+        /* The engine fixes no layout for it, so what is not our YAML is served as bytes. */
+        if (decode_scene(decoding, product))
+            return true;
+        error_clear(decoding->error);
+        break;
     case HLASSET_SHADER:
         /* The engine also keeps the source text of shaders. */
         if (text_starts_with(decoding->bytes, TEXT("\x03\x02\x23\x07")))

@@ -144,6 +144,7 @@ bool hlasset_make_payload(struct decoding *decoding, const media_product *produc
     }
     binary_add_u32(out, own->type == MEDIA_AUDIO    ? HLASSET_AUDIO
                         : own->type == MEDIA_SHADER ? HLASSET_SHADER
+                        : own->type == MEDIA_SCENE  ? HLASSET_SCENE
                                                     : HLASSET_CUSTOM);
     buffer_add(out, blob_text(own->data));
     return true;

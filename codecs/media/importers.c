@@ -8,6 +8,7 @@ static const struct importer importers[] = {
     { "texture", MEDIA_TEXTURE, ".png .jpg .jpeg .hdr .exr", decode_texture },
     { "audio", MEDIA_AUDIO, ".wav .ogg .mp3", decode_audio },
     { "shader", MEDIA_SHADER, ".spv", decode_shader },
+    { "scene", MEDIA_SCENE, ".hvescn", decode_scene },
     { "hlasset", MEDIA_CUSTOM, ".hlasset .hvemesh .hvetex .hvecube .hveaudio .hlshader .hvemat",
       decode_hlasset },
 };

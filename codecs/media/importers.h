@@ -10,7 +10,8 @@ struct importer {
     media_decoder *decode;  /* NULL if the file's bytes are all there is to it. */
 };
 
-media_decoder decode_gltf, decode_texture, decode_audio, decode_shader, decode_hlasset;
+media_decoder decode_gltf, decode_texture, decode_audio, decode_shader, decode_scene,
+    decode_hlasset;
 
 /* Each is NULL if there is none. */
 const struct importer *importer_named(struct text name);

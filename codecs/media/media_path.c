@@ -45,3 +45,11 @@ struct text media_path_cut_sub_asset(struct text *path)
     *path = text_between(path->data, found);
     return name;
 }
+
+struct text media_path_in_scene(struct text path)
+{
+    media_path_cut_sub_asset(&path);
+    const char *dot = path.length ? memchr(path.data, '.', path.length) : NULL;
+    const char *mark = dot ? memchr(dot, '#', (size_t)(text_end(path) - dot)) : NULL;
+    return mark ? text_between(path.data, mark) : path;
+}

@@ -12,5 +12,7 @@ bool media_path_is_valid(struct text path);
  * absolute, or leads above the root. */
 char *media_path_beside(struct text path, struct text name);
 
+/* The file of a path in a scene, where the Helios engine may also write a sub-asset after `#`. */
+struct text media_path_in_scene(struct text path);
 /* Takes what follows `::` off a path. None if it names no sub-asset. */
 struct text media_path_cut_sub_asset(struct text *path);

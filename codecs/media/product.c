@@ -1,7 +1,8 @@
 #include "codecs/media/product.h"
 
 const char *const media_type_names[MEDIA_TYPE_COUNT] = {
-    "raw", "model", "mesh", "material", "texture", "audio", "shader", "custom", "batch",
+    "raw",    "model", "mesh",   "material", "texture", "audio",
+    "shader", "scene", "custom", "batch",    "alloc",
 };
 
 const char *const media_stage_names[STAGE_COUNT] = {

@@ -20,8 +20,10 @@ enum media_type {
     MEDIA_TEXTURE,
     MEDIA_AUDIO,
     MEDIA_SHADER,
+    MEDIA_SCENE,
     MEDIA_CUSTOM,
     MEDIA_BATCH,
+    MEDIA_ALLOC,
     MEDIA_TYPE_COUNT,
 };
 

@@ -296,3 +296,8 @@ struct schema *schema_compile(const struct schema_source *source, struct error *
     shared_unref(schema);
     return NULL;
 }
+
+struct text schema_text(const struct schema *schema)
+{
+    return schema->root->body;
+}

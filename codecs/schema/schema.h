@@ -19,11 +19,14 @@ struct schema_source {
 /* Shared. An error gives the file, line and column. */
 struct schema *schema_compile(const struct schema_source *source, struct error *error);
 
+/* The canonical JSON of its first file. */
+struct text schema_text(const struct schema *schema);
+
 struct violation {
     const char *at; /* A token of the value. */
     char *message;  /* What follows the field's name: "must be a number, not a string". */
+    enum problem_code code;
     bool is_absence;
-    bool is_limit;
 };
 
 typedef LIST(struct violation) violation_list;

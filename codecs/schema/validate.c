@@ -18,7 +18,7 @@ bool violate(const struct visit *visit, const char *at, const char *format, ...)
         return false;
     va_list arguments;
     va_start(arguments, format);
-    list_add(violations, (struct violation){ at, xvformat(format, arguments) });
+    list_add(violations, (struct violation){ at, xvformat(format, arguments), PROBLEM_SCHEMA });
     va_end(arguments);
     return false;
 }
@@ -200,7 +200,7 @@ void schema_validate(const struct schema *schema, struct text value, violation_l
                  (struct violation){
                      validator.gave_up_at,
                      xstrdup("takes too long to check: a pattern backtracks, or the schema loops"),
-                     .is_limit = true });
+                     .code = PROBLEM_LIMIT });
     }
     list_clear(&validator.scope);
 }

@@ -1,4 +1,5 @@
 /* help and profile: the subcommands that print what is built in. */
+#include "codecs/scene/component.h"
 #include "config/profile.h"
 #include "config/top_settings.h"
 #include "server/cli/invocation.h"
@@ -13,6 +14,15 @@ static void problems_write_reference(struct buffer *out)
                       severity_name(problem_kinds[i].severity), problem_kinds[i].summary);
 }
 
+static void write_builtin_components(struct buffer *out)
+{
+    struct error unused = { 0 };
+    const struct config *config =
+        config_parse(&(struct config_request){ 0 }, TEXT("stores:"), &unused);
+    components_write_reference(out, config->rules);
+    shared_unref(config);
+}
+
 /* These are also the pages under docs/reference. */
 static const struct {
     const char *name;
@@ -21,6 +31,7 @@ static const struct {
 } topics[] = {
     { "settings", "Settings", config_write_reference },
     { "commands", "Commands", commands_write_reference },
+    { "components", "Built-in components", write_builtin_components },
     { "problems", "Problem codes", problems_write_reference },
 };
 
@@ -38,9 +49,10 @@ enum exit_status run_help(struct invocation *invocation)
         topics[i].write(&out);
     }
     if (!out.length)
-        return output_fail(EXIT_USAGE,
-                           "no help on \"%s\"; try a subcommand, settings, commands or problems",
-                           name);
+        return output_fail(
+            EXIT_USAGE,
+            "no help on \"%s\"; try a subcommand, settings, commands, components or problems",
+            name);
     return output_finish(&out, EXIT_FINE);
 }
 

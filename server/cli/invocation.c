@@ -66,7 +66,7 @@ static const struct subcommand subcommands[] = {
       "Start a configuration, or a pack." },
     { "profile", "NAME", 1, 1, 0, run_profile, "Print a built-in profile: hytale." },
     { "help", "[TOPIC]", 0, 1, 0, run_help,
-      "Explain a subcommand, or list: settings, commands, problems." },
+      "Explain a subcommand, or list: settings, commands, components, problems." },
 };
 
 struct option {

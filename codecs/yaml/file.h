@@ -5,18 +5,23 @@
 #include "codecs/base/buffer.h"
 #include "codecs/base/error.h"
 #include "codecs/base/list.h"
+#include "codecs/base/problem.h"
 
 #include <yaml.h>
 
 struct yaml_file {
-    const char *name;
+    const char *name; /* With NULL, an error does not start with its place. */
     yaml_document_t document;
     struct error *error;
-    size_t visits; /* Aliases can make a small file stand for an endless tree. */
+    size_t max_depth;
+    size_t visits_left; /* Aliases can make a small file stand for an endless tree. */
+    struct position fault;
 };
 
 bool yaml_file_parse(struct yaml_file *file, const char *name, struct text bytes,
                      struct error *error);
+/* The same for a file whose name, error and max_depth are set. */
+bool yaml_file_load(struct yaml_file *file, struct text bytes);
 void yaml_file_clear(struct yaml_file *file);
 
 /* NULL for an empty file. */
@@ -25,6 +30,7 @@ const yaml_node_t *yaml_file_root(struct yaml_file *file);
 bool yaml_fail(struct yaml_file *file, const yaml_node_t *node, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
+struct position yaml_position(yaml_mark_t mark);
 /* Of a scalar, and none for any other node. */
 struct text yaml_text(const yaml_node_t *node);
 bool yaml_is_null(const yaml_node_t *node);

@@ -1,19 +1,26 @@
-#include "config/yaml_file.h"
+#include "codecs/yaml/file.h"
 
 #include "codecs/base/table.h"
 #include "codecs/encoding.h"
 
 enum {
-    MAX_DEPTH = 64,
-    MAX_VISITS = 1000000,
+    USUAL_DEPTH = 64,
+    VISITS_OF_ALIASES = 1000000,
     /* libyaml looks each alias up in a plain list of anchors. */
     MAX_ANCHORS = 1000,
 };
 
-static bool fail_at(const struct yaml_file *file, yaml_mark_t mark, const char *message)
+struct position yaml_position(yaml_mark_t mark)
 {
-    return error_set(file->error, "%s:%zu:%zu: %s", file->name, mark.line + 1, mark.column + 1,
-                     message);
+    return (struct position){ (uint32_t)mark.line + 1, (uint32_t)mark.column + 1 };
+}
+
+static bool fail_at(struct yaml_file *file, struct position at, const char *message)
+{
+    file->fault = at;
+    return file->name
+               ? error_set(file->error, "%s:%u:%u: %s", file->name, at.line, at.column, message)
+               : error_set(file->error, "%s", message);
 }
 
 bool yaml_fail(struct yaml_file *file, const yaml_node_t *node, const char *format, ...)
@@ -24,7 +31,7 @@ bool yaml_fail(struct yaml_file *file, const yaml_node_t *node, const char *form
     va_end(arguments);
     if (text_contains(yaml_text(node), TEXT("\u00a0")))
         string_replace(&message, xformat("%s; this has a no-break space (U+00A0)", message));
-    fail_at(file, node->start_mark, message);
+    fail_at(file, yaml_position(node->start_mark), message);
     free(message);
     return false;
 }
@@ -36,7 +43,7 @@ static struct text line_of(struct text text, size_t line)
     return text_cut(&text, '\n');
 }
 
-static bool fail_parser(const struct yaml_file *file, const yaml_parser_t *parser, struct text text)
+static bool fail_parser(struct yaml_file *file, const yaml_parser_t *parser, struct text text)
 {
     yaml_mark_t mark = parser->problem_mark;
     if (parser->error == YAML_READER_ERROR)
@@ -54,7 +61,7 @@ static bool fail_parser(const struct yaml_file *file, const yaml_parser_t *parse
         buffer_add_string(&message, "; YAML is indented with spaces, not tabs");
     else if (text_contains(line, TEXT("\u00a0")))
         buffer_add_string(&message, "; this line has a no-break space (U+00A0)");
-    fail_at(file, mark, buffer_string(&message));
+    fail_at(file, yaml_position(mark), buffer_string(&message));
     buffer_clear(&message);
     return false;
 }
@@ -67,6 +74,7 @@ static void start_parser(yaml_parser_t *parser, struct text text)
 }
 
 struct tally {
+    size_t max_depth;
     int depth;
     int documents;
     int anchors;
@@ -82,7 +90,7 @@ static const char *tally_event(struct tally *tally, const yaml_event_t *event)
     tally->anchors += (is_sequence && event->data.sequence_start.anchor) ||
                       (is_mapping && event->data.mapping_start.anchor) ||
                       (event->type == YAML_SCALAR_EVENT && event->data.scalar.anchor);
-    if (tally->depth > MAX_DEPTH)
+    if ((size_t)tally->depth > tally->max_depth)
         return "limit: nested too deeply";
     if (tally->anchors > MAX_ANCHORS)
         return "limit: too many anchors";
@@ -90,11 +98,11 @@ static const char *tally_event(struct tally *tally, const yaml_event_t *event)
 }
 
 /* libyaml takes quadratic time on deep nesting, so that is refused before a tree is built. */
-static bool check_shape(const struct yaml_file *file, struct text text)
+static bool check_shape(struct yaml_file *file, struct text text)
 {
     yaml_parser_t parser;
     start_parser(&parser, text);
-    struct tally tally = { 0 };
+    struct tally tally = { file->max_depth };
     bool ok = true;
     for (bool more = true; ok && more;) {
         yaml_event_t event;
@@ -103,7 +111,7 @@ static bool check_shape(const struct yaml_file *file, struct text text)
             break;
         }
         const char *complaint = tally_event(&tally, &event);
-        ok = !complaint || fail_at(file, event.start_mark, complaint);
+        ok = !complaint || fail_at(file, yaml_position(event.start_mark), complaint);
         more = event.type != YAML_STREAM_END_EVENT;
         yaml_event_delete(&event);
     }
@@ -114,11 +122,15 @@ static bool check_shape(const struct yaml_file *file, struct text text)
 bool yaml_file_parse(struct yaml_file *file, const char *name, struct text bytes,
                      struct error *error)
 {
-    *file = (struct yaml_file){ .name = name, .error = error };
+    *file = (struct yaml_file){ .name = name, .error = error, .max_depth = USUAL_DEPTH };
+    return yaml_file_load(file, bytes);
+}
+
+bool yaml_file_load(struct yaml_file *file, struct text bytes)
+{
     struct unicode_text unicode = { 0 };
-    bool ok = encoding_decode(bytes, &unicode) ||
-              error_set(error, "%s:%u:%u: %s", name, unicode.fault.line, unicode.fault.column,
-                        unicode.complaint);
+    file->visits_left = VISITS_OF_ALIASES + bytes.length;
+    bool ok = encoding_decode(bytes, &unicode) || fail_at(file, unicode.fault, unicode.complaint);
     if (ok && (ok = check_shape(file, unicode.text))) {
         yaml_parser_t parser;
         start_parser(&parser, unicode.text);
@@ -155,8 +167,11 @@ bool yaml_is_null(const yaml_node_t *node)
 
 static bool may_visit(struct yaml_file *file, const yaml_node_t *node)
 {
-    file->visits += 1 + yaml_text(node).length / 16;
-    return file->visits <= MAX_VISITS || yaml_fail(file, node, "limit: aliases repeat too much");
+    size_t cost = 1 + yaml_text(node).length / 16;
+    if (cost > file->visits_left)
+        return yaml_fail(file, node, "limit: aliases repeat too much");
+    file->visits_left -= cost;
+    return true;
 }
 
 bool yaml_each_item(struct yaml_file *file, const yaml_node_t *list, yaml_item_reader *read,

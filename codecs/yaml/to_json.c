@@ -1,23 +1,45 @@
-#include "config/yaml_json.h"
+#include "codecs/yaml/to_json.h"
 
 #include "codecs/json/minify.h"
 #include "codecs/json/parse.h"
 #include "codecs/json/write.h"
 
-/* An alias can name the value that it is part of. */
-enum {
-    MAX_DEPTH = 64
-};
-
 struct converter {
     struct buffer json;
-    int depth;
+    size_t depth;
+    struct buffer layout;
+    struct position last;
 };
+
+static void note_place(struct converter *converter, const yaml_node_t *node)
+{
+    json_layout_add(&converter->layout, &converter->last, yaml_position(node->start_mark));
+}
+
+/* YAML writes a half as .5 too. */
+static bool write_bare_fraction(struct buffer *out, struct text text)
+{
+    size_t sign = text.data[0] == '-' || text.data[0] == '+';
+    if (text.data[sign] != '.' || !ascii_is_digit(text.data[sign + 1]))
+        return false;
+    char *whole = xformat("%s0%s", text.data[0] == '-' ? "-" : "", text.data + sign);
+    struct json_parse_error unused;
+    bool ok = json_canonicalize(text_of(whole), false, out, &unused) == JSON_PARSED;
+    free(whole);
+    return ok;
+}
 
 static bool write_literal(struct buffer *out, struct text text)
 {
-    if (!text.length || !strchr("0123456789+-tTfF", text.data[0]))
+    int64_t integer;
+    if (!text.length || !strchr("0123456789+-.tTfF", text.data[0]))
         return false;
+    if (text_to_integer(text, &integer)) {
+        buffer_add_integer(out, integer);
+        return true;
+    }
+    if (write_bare_fraction(out, text))
+        return true;
     struct minified word = { 0 };
     struct json_parse_error unused;
     json_minify(text, 0, SIZE_MAX, &word);
@@ -41,6 +63,7 @@ static bool write_member(struct yaml_file *file, const yaml_node_t *key, const y
                          void *context)
 {
     struct converter *converter = context;
+    note_place(converter, key);
     json_put(&converter->json, yaml_text(key).data);
     return write_value(file, value, converter);
 }
@@ -49,6 +72,7 @@ static bool write_value(struct yaml_file *file, const yaml_node_t *node,
                         struct converter *converter)
 {
     struct buffer *json = &converter->json;
+    note_place(converter, node);
     if (node->type == YAML_SCALAR_NODE) {
         if (yaml_is_null(node))
             buffer_add(json, TEXT("null"));
@@ -57,7 +81,8 @@ static bool write_value(struct yaml_file *file, const yaml_node_t *node,
             json_write_string(json, yaml_text(node));
         return true;
     }
-    if (++converter->depth > MAX_DEPTH)
+    /* An alias can name the value that it is part of. */
+    if (++converter->depth > file->max_depth)
         return yaml_fail(file, node, "limit: nested too deeply, or part of itself");
     bool is_list = node->type == YAML_SEQUENCE_NODE;
     buffer_add_char(json, is_list ? '[' : '{');
@@ -73,6 +98,40 @@ bool yaml_write_json(struct yaml_file *file, const yaml_node_t *node, struct buf
     struct converter converter = { .json = *out };
     bool ok = write_value(file, node, &converter);
     *out = converter.json;
+    buffer_clear(&converter.layout);
+    return ok;
+}
+
+static bool read_document(struct yaml_file *file, struct json_document *out)
+{
+    const yaml_node_t *root = yaml_file_root(file);
+    if (!root || root->type != YAML_MAPPING_NODE) {
+        file->fault = root ? yaml_position(root->start_mark) : (struct position){ 1, 1 };
+        return error_set(file->error, "the file must hold a mapping of `name: value` pairs");
+    }
+    struct converter converter = { 0 };
+    bool ok = write_value(file, root, &converter);
+    if (ok)
+        *out = json_document_new(buffer_text(&converter.json), buffer_text(&converter.layout));
+    buffer_clear(&converter.json);
+    buffer_clear(&converter.layout);
+    return ok;
+}
+
+bool yaml_decode(struct text bytes, size_t max_depth, struct place place, struct json_document *out,
+                 problem_list *problems)
+{
+    struct error error = { 0 };
+    struct yaml_file file = { .error = &error, .max_depth = max_depth };
+    bool ok = yaml_file_load(&file, bytes) && read_document(&file, out);
+    if (!ok) {
+        place.position = file.fault;
+        bool is_limit = text_starts_with(text_of(error.message), TEXT("limit: "));
+        list_add(problems, problem_new(is_limit ? PROBLEM_LIMIT : PROBLEM_SYNTAX, place, "%s",
+                                       error.message + (is_limit ? strlen("limit: ") : 0)));
+    }
+    yaml_file_clear(&file);
+    error_clear(&error);
     return ok;
 }
 

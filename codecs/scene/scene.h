@@ -1,0 +1,57 @@
+/* A scene, as the JSON that its YAML gives.
+ *
+ *     {"scene":{"entities":[{"name":"Inn","components":{"SceneRoot":{"scene_path":"Scenes/House.hvescn"}}}]}}
+ *
+ * Inn gets the entities of the sub-scene House. Had that path been empty or the scene's own, this
+ * first entry would be the scene's own root, as the Helios editor saves it. */
+#pragma once
+
+#include "codecs/json/layout.h"
+#include "codecs/ruleset.h"
+
+#define SCENE_EXTENSION ".hvescn"
+#define SCENE_FORMAT 1
+#define MAX_SUB_SCENE_DEPTH 64
+
+static inline bool store_holds_scenes(const struct store_type *type)
+{
+    return text_is(text_of(type->extension), SCENE_EXTENSION);
+}
+
+/* Gives each scene store the field rules for the paths in its components. */
+void scene_stores_prepare(struct ruleset *rules);
+
+/* As json_decode. The bytes may also be a .hlasset that holds a scene. */
+bool scene_decode(struct text bytes, size_t max_depth, struct place place,
+                  struct json_document *out, problem_list *problems);
+
+struct scene_name {
+    const struct store_type *type;
+    struct text key;
+};
+
+/* The scene that a scene_path means in a scene of the store `from`. The key is part of `path`. */
+struct scene_name scene_locate(const struct ruleset *rules, const struct store_type *from,
+                               struct text path);
+/* A path that means this scene anywhere, for the caller to free. */
+char *scene_path_of(const struct ruleset *rules, struct scene_name scene);
+
+/* Each is JSON, and none if it is not given. */
+struct scene_entry {
+    struct text name;
+    struct text components;
+    struct text children;
+    struct text expanded_from;
+    struct text sub_scene; /* Its scene_path, if that is to be expanded. */
+    bool is_disabled;
+};
+
+struct text scene_entities(struct text scene);
+struct scene_entry scene_entry_read(struct text entry);
+/* For the first entry of the scene `own`. */
+bool scene_entry_is_own_root(const struct scene_entry *entry, const struct ruleset *rules,
+                             struct scene_name own);
+
+/* Calls `visit` with the path of each sub-scene, as JSON, until that returns false. */
+bool scene_each_sub_scene(struct text scene, const struct ruleset *rules, struct scene_name own,
+                          bool (*visit)(void *context, struct text path), void *context);
