@@ -59,3 +59,10 @@ stores:
         inherit: false
         generates: {store: Recipe, key: "${key}_Recipe", set: {Output: "${key}"}}
       Recipe.Inputs.{key}: {ref: Item}
+
+  Scene: {path: Scenes, extension: .hvescn}
+
+components:
+  Chest:
+    defaults: {slots: 9, open_sound: ""}
+    files: [open_sound]

@@ -9,7 +9,8 @@ enum {
 };
 
 struct memory_file {
-    struct item item; /* By folded address. */
+    struct item item; /* As from file_id. */
+    enum source_kind kind;
     char *store;
     char *key;
     char *origin;
@@ -121,8 +122,10 @@ static const struct source *decode(const struct memory_pack *pack, const struct 
     const struct store_type *type = ruleset_find(pack->rules, text_of(file->store));
     if (!type)
         return NULL;
-    char *shown = xformat("memory:%s/%s/%s", pack->name->data, type->name, file->key);
-    struct source_origin origin = { pack->rules, type, pack->name, shown, text_of(file->key) };
+    char *shown = xformat("memory:%s/%s/%s%s", pack->name->data, type->name, file->key,
+                          file->kind == SOURCE_PATCH ? ".patch" : "");
+    struct source_origin origin = { pack->rules,        type,      pack->name, shown,
+                                    text_of(file->key), file->kind };
     struct source *source = decode_within_limit(&origin, blob_text(file->json));
     free(shown);
     return source;
@@ -133,6 +136,7 @@ static const struct source *add_file(struct memory_pack *pack, struct text id,
                                      const struct memory_file *content, struct edits *edits)
 {
     struct memory_file *file = item_new(sizeof *file, id, file_clear);
+    file->kind = content->kind;
     file->store = xstrdup(content->store);
     file->key = xstrdup(content->key);
     file->origin = xstrdup(content->origin);
@@ -154,26 +158,35 @@ static const struct source *add_file(struct memory_pack *pack, struct text id,
     return file->source;
 }
 
+/* A key may have both an asset and a patch. */
+static struct buffer file_id(const struct memory_asset *asset)
+{
+    struct buffer id = { 0 };
+    buffer_add_char(&id, asset->kind == SOURCE_ASSET ? 'a' : 'p');
+    asset_id_write(&id, asset->type, asset->key);
+    return id;
+}
+
 const struct source *memory_put(struct memory_pack *pack, const struct memory_asset *asset,
                                 struct edits *edits)
 {
-    struct asset_id *id = asset_id_new(asset->type, asset->key);
-    struct memory_file content = { .store = xstrdup(asset->type->name),
+    struct buffer id = file_id(asset);
+    struct memory_file content = { .kind = asset->kind,
+                                   .store = xstrdup(asset->type->name),
                                    .key = text_copy(asset->key),
                                    .origin = asset->origin.data ? text_copy(asset->origin) : NULL,
                                    .json = blob_new(asset->json) };
-    const struct source *source = add_file(pack, id->item.key, &content, edits);
+    const struct source *source = add_file(pack, buffer_text(&id), &content, edits);
     file_clear(&content);
-    shared_unref(id);
+    buffer_clear(&id);
     return source;
 }
 
-void memory_delete(struct memory_pack *pack, const struct store_type *type, struct text key,
-                   struct edits *edits)
+void memory_delete(struct memory_pack *pack, const struct memory_asset *asset, struct edits *edits)
 {
-    struct asset_id *id = asset_id_new(type, key);
-    delete_file(pack, table_find_like(&pack->files, &id->item), edits);
-    shared_unref(id);
+    struct buffer id = file_id(asset);
+    delete_file(pack, table_find(&pack->files, buffer_text(&id)), edits);
+    buffer_clear(&id);
 }
 
 void memory_delete_origin(struct memory_pack *pack, struct text origin, struct edits *edits)

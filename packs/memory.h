@@ -24,6 +24,7 @@ struct memory_asset {
     struct text key;
     struct text json;
     struct text origin; /* The folded key that it was generated from, if any. */
+    enum source_kind kind;
 };
 
 /* Copies the last scan's list, decoding anew if the rules have changed. */
@@ -45,7 +46,7 @@ bool memory_check_limits(const memory_pack_list *packs, struct error *error);
 /* Returns the new source, borrowed. */
 const struct source *memory_put(struct memory_pack *pack, const struct memory_asset *asset,
                                 struct edits *edits);
-void memory_delete(struct memory_pack *pack, const struct store_type *type, struct text key,
-                   struct edits *edits);
+/* Only the type, key and kind of `asset` count. */
+void memory_delete(struct memory_pack *pack, const struct memory_asset *asset, struct edits *edits);
 /* Deletes what was generated from one key. */
 void memory_delete_origin(struct memory_pack *pack, struct text origin, struct edits *edits);

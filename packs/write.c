@@ -74,6 +74,23 @@ char *pack_path_for_key(const char *pack, const struct ruleset *rules,
     return NULL;
 }
 
+char *pack_path_for_patch(const char *pack, const char *path, const struct store_type *type,
+                          struct error *error)
+{
+    const size_t lengths[] = { strlen(path) - strlen(type->extension), strlen(path) };
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        char *patch = xformat("%.*s.patch", (int)lengths[i], path);
+        struct buffer start = { 0 };
+        int failure = file_read_below(pack, text_of(patch), 1, true, &start);
+        buffer_clear(&start);
+        if (failure == ENOENT)
+            return patch;
+        free(patch);
+    }
+    error_set(error, "both names for a patch of %s/%s are taken by other files", pack, path);
+    return NULL;
+}
+
 static bool write_all(int file, struct text content)
 {
     while (content.length) {

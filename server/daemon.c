@@ -29,14 +29,11 @@ void daemon_stop(struct daemon *daemon, enum exit_status status)
         uv_unref((uv_handle_t *)&daemon->signals[i]);
 }
 
-static void renew_token(struct daemon *daemon, const char *token_file)
+static void renew_tokens(struct daemon *daemon, const struct config *config)
 {
     struct error error = { 0 };
-    char *token = token_file ? token_read(token_file, &error) : NULL;
-    if (error.message)
+    if (!keyring_load(&daemon->keys, config, &error))
         log_line("error: %s; the last token stays in force", error.message);
-    else
-        string_replace(&daemon->token, token);
     error_clear(&error);
 }
 
@@ -46,7 +43,7 @@ static void on_signal(uv_signal_t *handle, int number)
     if (daemon->is_stopping)
         return;
     if (number == SIGHUP) {
-        renew_token(daemon, daemon->config->token_file);
+        renew_tokens(daemon, daemon->config);
         reloader_request(daemon->reloader, &(struct reload_request){ 0 });
         return;
     }
@@ -79,7 +76,7 @@ static void adopt_config(struct daemon *daemon, const struct config *config)
         list_each (name, &fixed)
             log_line("warning: the new value of `%s` takes effect at the next start", *name);
         string_list_clear(&fixed);
-        renew_token(daemon, config->token_file);
+        renew_tokens(daemon, config);
     }
     shared_unref(daemon->config);
     daemon->config = shared_ref(config);
@@ -111,7 +108,7 @@ void daemon_commit(struct daemon *daemon, const struct config *config,
 static bool prepare(struct daemon *daemon, struct error *error)
 {
     const struct config *config = daemon->config;
-    if (config->token_file && !(daemon->token = token_read(config->token_file, error)))
+    if (!keyring_load(&daemon->keys, config, error))
         return false;
     if (!listeners_check(config, error) || !(daemon->state = state_open(config, NULL, error)))
         return false;
@@ -185,7 +182,8 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
     shared_unref(daemon.registry);
     shared_unref(daemon.config);
     state_close(daemon.state);
-    free(daemon.token);
+    keyring_clear(&daemon.keys);
+    universe_clear(&daemon.universe);
     log_stop();
     return daemon.status;
 }

@@ -5,9 +5,12 @@
 #include "server/commands/generators.h"
 #include "server/events/announcement.h"
 #include "server/events/feed.h"
+#include "server/ids.h"
 #include "server/net/clients.h"
 #include "server/net/listeners.h"
+#include "server/token.h"
 #include "store/change_set.h"
+#include "store/world/universe.h"
 
 #include <uv.h>
 
@@ -33,7 +36,9 @@ struct daemon {
     struct table tracked;  /* Sets of reads, by canonical address. */
     struct feed feed;
     generator_seats generators;
-    char *token; /* NULL without a token_file. */
+    keyring keys;
+    struct universe universe;
+    struct ids ids;
     uv_signal_t signals[3];
     uint64_t started_ms;
     uint64_t command_count;

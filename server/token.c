@@ -35,3 +35,46 @@ bool token_matches(const char *token, struct text offered)
         difference |= (uint8_t)(token[i % length] ^ offered.data[i]);
     return difference == 0;
 }
+
+const struct key *keyring_find(const keyring *keys, struct text offered)
+{
+    const struct key *found = NULL;
+    list_each (key, keys)
+        found = token_matches(key->password, offered) ? key : found;
+    return found;
+}
+
+static bool add_key(keyring *keys, const char *file, struct text name, struct error *error)
+{
+    char *password = token_read(file, error);
+    if (password && keyring_find(keys, text_of(password))) {
+        error_set(error, "%s holds the same password as another token; each needs its own", file);
+        string_replace(&password, NULL);
+    }
+    if (password)
+        list_add(keys, (struct key){ password, name.data ? blob_new(name) : NULL });
+    return password != NULL;
+}
+
+bool keyring_load(keyring *keys, const struct config *config, struct error *error)
+{
+    keyring loaded = { 0 };
+    bool ok = !config->token_file || add_key(&loaded, config->token_file, NO_TEXT, error);
+    table_each (const struct scope, scope, &config->scopes)
+        ok = ok && add_key(&loaded, scope->file, scope->item.key, error);
+    if (ok && config->require_token && !loaded.count)
+        ok = error_set(error, "require_token needs a token_file, or tokens");
+    keyring_clear(ok ? keys : &loaded);
+    if (ok)
+        *keys = loaded;
+    return ok;
+}
+
+void keyring_clear(keyring *keys)
+{
+    list_each (key, keys) {
+        free(key->password);
+        shared_unref(key->name);
+    }
+    list_clear(keys);
+}

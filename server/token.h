@@ -1,11 +1,25 @@
-/* The password of `token_file`. */
+/* The passwords of `token_file` and `tokens`. */
 #pragma once
 
 #include "codecs/base/error.h"
 #include "codecs/base/text.h"
+#include "config/config.h"
 
 /* The file's text without surrounding white space, for the caller to free. */
 char *token_read(const char *path, struct error *error);
 
 /* Takes as long for a near miss as for a wild guess. */
 bool token_matches(const char *token, struct text offered);
+
+struct key {
+    char *password;
+    const struct blob *name; /* NULL for that of token_file, which is not confined. */
+};
+
+typedef LIST(struct key) keyring;
+
+/* Reads all that the configuration names. On failure the keyring stays as it was. */
+bool keyring_load(keyring *keys, const struct config *config, struct error *error);
+/* NULL for a wrong password. */
+const struct key *keyring_find(const keyring *keys, struct text offered);
+void keyring_clear(keyring *keys);

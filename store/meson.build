@@ -32,6 +32,14 @@ sources = files(
   'questions/explain.c',
   'questions/graph.c',
   'questions/leaves.c',
+  'world/blueprint.c',
+  'world/needs.c',
+  'world/query.c',
+  'world/seed.c',
+  'world/snapshot.c',
+  'world/typed.c',
+  'world/universe.c',
+  'world/world.c',
 )
 
 store = declare_dependency(

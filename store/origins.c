@@ -44,6 +44,8 @@ struct text origin_follow(const struct definition *definition, struct text own,
 {
     struct text found = NO_TEXT;
     *name = NO_TEXT;
+    if (definition_is_patch(definition) && json_member(own, PATCH_EXACT).data)
+        own = json_member(own, PATCH_EXACT);
     if (!step.name.data)
         return json_follow_step(own, step);
     for (struct json_cursor member = json_enter(own); member.in_object && json_step(&member);) {

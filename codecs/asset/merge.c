@@ -218,6 +218,19 @@ static void write_value(struct merge *merge, struct site site)
         buffer_add(&merge->value, site.own);
 }
 
+void merge_write_own(struct merge *merge, struct buffer *out, struct field_match match,
+                     struct text own, const struct trail *trail)
+{
+    struct buffer outer = merge->value;
+    merge->value = (struct buffer){ 0 };
+    merge->container_tags = NO_TEXT;
+    write_value(merge, (struct site){ match, own, NO_TEXT, trail });
+    struct buffer written = merge->value;
+    merge->value = outer;
+    buffer_add(out, buffer_text(&written));
+    buffer_clear(&written);
+}
+
 static int compare_mentions(const void *a, const void *b)
 {
     return COMPARE(((const struct mention *)a)->token.data,

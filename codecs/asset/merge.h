@@ -43,6 +43,9 @@ void merge_clear(struct merge *merge);
 /* The parts that applying a patch shares. */
 void merge_begin(struct merge *merge, const struct definition *definition);
 void merge_end(struct merge *merge);
+/* Writes a value of the definition that inherits nothing, and notes what it mentions. */
+void merge_write_own(struct merge *merge, struct buffer *out, struct field_match match,
+                     struct text own, const struct trail *trail);
 void merge_note(struct merge *merge, struct mention mention, const struct trail *trail);
 /* The child that `rule` makes of the object at `body`, or NULL. */
 const struct definition *merge_find_child(const struct merge *merge, const struct field_rule *rule,

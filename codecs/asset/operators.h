@@ -30,3 +30,6 @@ static inline enum patch_operator patch_take_operator(struct text *name)
     }
     return PATCH_SET;
 }
+
+/* {"$Set": value} stands for exactly that value, with no merging and no operators in it. */
+#define PATCH_EXACT TEXT("$Set")

@@ -137,8 +137,28 @@ static void write_members(struct patcher *patcher, struct buffer *out, const str
     shared_list_clear(&pieces);
 }
 
+static void write_exact(struct patcher *patcher, struct buffer *out, const struct cut *cut,
+                        struct text exact)
+{
+    const struct field_rule *generator = field_match_generator(cut->match);
+    if (!cut->trail && !is_json_object(exact)) {
+        complain(patcher, cut, SEVERITY_ERROR, "$Set at the top must hold an object");
+        buffer_add(out, cut->old.data ? cut->old : TEXT("{}"));
+        return;
+    }
+    if (generator)
+        merge_claim_child(patcher->merge,
+                          merge_find_child(patcher->merge, generator, true, cut->given.data));
+    merge_write_own(patcher->merge, out, cut->match, exact, cut->trail);
+}
+
 static void write_object(struct patcher *patcher, struct buffer *out, struct cut object)
 {
+    struct text exact = json_member(object.given, PATCH_EXACT);
+    if (exact.data) {
+        write_exact(patcher, out, &object, exact);
+        return;
+    }
     struct text type = json_member(object.given, TEXT("Type"));
     object.match = field_match_type(
         object.match, type.data ? type : json_member(object.old, TEXT("Type")), false);

@@ -151,8 +151,9 @@ static void search_value(struct splitter *splitter, struct field_match match, st
 /* Whether a member of a patch goes on into what is there. Takes the operator off its name. */
 static bool reaches_in(struct json_cursor *member)
 {
-    return patch_take_operator(&member->name) ==
-           (is_json_array(member->value) ? PATCH_BY_POSITION : PATCH_SET);
+    return !text_equal(member->name, PATCH_EXACT) &&
+           patch_take_operator(&member->name) ==
+               (is_json_array(member->value) ? PATCH_BY_POSITION : PATCH_SET);
 }
 
 static void search_object(struct splitter *splitter, struct field_match match, struct text object,

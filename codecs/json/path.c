@@ -200,19 +200,59 @@ static bool run_step(struct query *query, struct text path, text_list *matches, 
     return true;
 }
 
-bool json_path_select(struct text json, struct text path, text_list *matches, struct error *error)
+static struct query begin(struct text path)
 {
     struct query query = { .rest = path };
     if (!take(&query, '$') && text_equal(path, TEXT(".")))
         query.rest.length = 0;
+    return query;
+}
+
+static void drop_selectors(struct query *query)
+{
+    list_each (selector, &query->selectors)
+        free(selector->name);
+    query->selectors.count = 0;
+}
+
+static enum place_result follow_step(struct query *query, bool is_first, struct json_place *place)
+{
+    bool descends;
+    if (!parse_step(query, is_first, &descends) || descends || query->selectors.count != 1)
+        return PLACE_MALFORMED;
+    const struct selector *selector = query->selectors.items;
+    if (selector->kind == SELECT_NAME)
+        return json_place_enter_member(place, selector->name);
+    return selector->kind == SELECT_INDEX ? json_place_enter_element(place, selector->start)
+                                          : PLACE_MALFORMED;
+}
+
+enum place_result json_path_follow(struct json_place *place, struct text path, struct error *error)
+{
+    struct query query = begin(path);
+    enum place_result result = PLACE_FOUND;
+    while (result == PLACE_FOUND && query.rest.length) {
+        result = follow_step(&query, query.rest.data == path.data, place);
+        drop_selectors(&query);
+    }
+    list_clear(&query.selectors);
+    if (result == PLACE_MALFORMED)
+        error_set(error, "'%.*s' is no path to one value, such as .position[0]", TEXT_SHOWN(path));
+    else if (result != PLACE_FOUND)
+        error_set(error, "there is nothing at %.*s",
+                  TEXT_SHOWN(text_between(path.data, query.rest.data)));
+    return result == PLACE_VACANT && query.rest.length ? PLACE_MISSING : result;
+}
+
+bool json_path_select(struct text json, struct text path, text_list *matches, struct error *error)
+{
+    struct query query = begin(path);
     matches->count = 0;
     list_add(matches, json);
     bool ok = true;
     while (ok && query.rest.length) {
         ok = run_step(&query, path, matches, error);
-        list_each (selector, &query.selectors)
-            free(selector->name);
-        query.selectors.count = 0;
+        drop_selectors(&query);
     }
     list_clear(&query.selectors);
     list_clear(&query.elements);

@@ -6,6 +6,7 @@
 #include "codecs/base/error.h"
 #include "codecs/base/list.h"
 #include "codecs/base/text.h"
+#include "codecs/json/place.h"
 
 typedef LIST(struct text) text_list;
 
@@ -17,3 +18,6 @@ static inline bool json_path_is_legacy(struct text path)
 /* Replaces `matches` with the parts of canonical `json` that the path selects. Fails on a malformed
  * path, and on one that takes too much work. */
 bool json_path_select(struct text json, struct text path, text_list *matches, struct error *error);
+
+/* Moves the place along a path that names one value. Unless that is found, the error says why. */
+enum place_result json_path_follow(struct json_place *place, struct text path, struct error *error);

@@ -171,3 +171,11 @@ const char *json_type_name(struct text value)
         return "boolean";
     return is_json_null(value) ? "null" : strchr(json_kind_name(value), ' ') + 1;
 }
+
+size_t json_count(struct text container)
+{
+    size_t count = 0;
+    for (struct json_cursor part = json_enter(container); json_step(&part);)
+        count++;
+    return count;
+}

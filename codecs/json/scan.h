@@ -54,6 +54,8 @@ struct json_cursor json_enter(struct text container);
 struct json_cursor json_enter_one_or_many(struct text value);
 bool json_step(struct json_cursor *cursor);
 
+/* Of members or elements. */
+size_t json_count(struct text container);
 /* None if `object` is no object or lacks the member. */
 struct text json_member(struct text object, struct text name);
 

@@ -109,7 +109,7 @@ static bool connect_to_any(struct remote *remote, const struct config *config,
     list_each (endpoint, &config->listen) {
         if (endpoint->kind == ENDPOINT_HTTP || !try_endpoint(remote, endpoint, error))
             continue;
-        if (!token_file && !endpoint_is_local(endpoint))
+        if (!token_file && (config->require_token || !endpoint_is_local(endpoint)))
             token_file = config->token_file;
         return !token_file || authenticate(remote, token_file, error);
     }

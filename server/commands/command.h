@@ -73,3 +73,5 @@ void commands_write_reference(struct buffer *out);
 
 /* An integer argument. Otherwise replies with an error. */
 bool call_integer(struct call *call, struct text text, int64_t *out);
+/* Replies with an error that starts with its kind, and clears it. Returns false. */
+bool call_fail(struct call *call, struct error *error);

@@ -9,15 +9,16 @@ enum {
 
 static bool authenticate(struct call *call, struct text offered)
 {
-    if (!call->daemon->token) {
+    const struct key *key = keyring_find(&call->daemon->keys, offered);
+    if (!call->daemon->keys.count) {
         reply_error(&call->reply, "ERR AUTH was sent, but this daemon has no token_file");
         return false;
     }
-    if (!token_matches(call->daemon->token, offered)) {
+    if (!key) {
         reply_error(&call->reply, "WRONGPASS invalid token");
         return false;
     }
-    call->session->may_read = call->session->may_write = true;
+    session_admit(call->session, key);
     return true;
 }
 

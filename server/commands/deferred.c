@@ -8,6 +8,8 @@ struct deferred {
     struct client *client;
     struct saved_request *request;
     command_handler *handler;
+    command_handler *conclude;
+    const struct blob *token_name;
     struct call call;
     struct buffer output;
     struct buffer scratch;
@@ -18,6 +20,7 @@ struct deferred *call_defer(struct call *call, bool reads_values)
     struct deferred *deferred = xcalloc(1, sizeof *deferred);
     deferred->work.data = deferred;
     deferred->client = call->client;
+    deferred->token_name = shared_ref(call->client->session.token_name);
     deferred->request = saved_request_new(call->arguments, call->count);
     deferred->call = (struct call){
         .command = call->command,
@@ -43,6 +46,11 @@ const struct text *deferred_arguments(const struct deferred *deferred)
     return deferred->request->arguments;
 }
 
+struct text deferred_token_name(const struct deferred *deferred)
+{
+    return blob_text(deferred->token_name);
+}
+
 bool deferred_is_abandoned(const struct deferred *deferred)
 {
     return deferred->client->phase == CLIENT_CLOSED;
@@ -59,6 +67,7 @@ static void release_inputs(struct deferred *deferred)
     shared_unref(deferred->call.registry);
     shared_unref(deferred->call.changes);
     shared_unref(deferred->call.subject);
+    shared_unref(deferred->token_name);
     buffer_clear(&deferred->scratch);
     free(deferred->request);
 }
@@ -96,6 +105,33 @@ void deferred_finish(struct deferred *deferred)
     reply_end(&deferred->call.reply);
     release_inputs(deferred);
     on_done(&deferred->work, 0);
+}
+
+static void prepare(uv_work_t *request)
+{
+    struct deferred *deferred = request->data;
+    deferred->handler(&deferred->call);
+}
+
+static void on_prepared(uv_work_t *request, int status)
+{
+    (void)status;
+    struct deferred *deferred = request->data;
+    struct call *call = &deferred->call;
+    if (call->subject && !deferred_is_abandoned(deferred)) {
+        call->daemon = deferred->client->clients->daemon;
+        call->session = &deferred->client->session;
+        deferred->conclude(call);
+    }
+    deferred_finish(deferred);
+}
+
+void deferred_prepare(struct deferred *deferred, command_handler *handler,
+                      command_handler *conclude)
+{
+    deferred->handler = handler;
+    deferred->conclude = conclude;
+    uv_queue_work(&deferred->client->clients->daemon->loop, &deferred->work, prepare, on_prepared);
 }
 
 void deferred_answer(struct deferred *deferred, struct text text)

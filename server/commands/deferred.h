@@ -10,6 +10,8 @@ struct deferred;
 struct deferred *call_defer(struct call *call, bool reads_values);
 struct session *deferred_session(struct deferred *deferred);
 const struct text *deferred_arguments(const struct deferred *deferred);
+/* Of the confined token that asked, or none. */
+struct text deferred_token_name(const struct deferred *deferred);
 /* Whether its connection has closed. */
 bool deferred_is_abandoned(const struct deferred *deferred);
 /* To be answered on the loop, or given a subject. It has no daemon, client or session. */
@@ -19,6 +21,9 @@ struct call *deferred_call(struct deferred *deferred);
  * that is given. */
 void deferred_run(struct deferred *deferred, command_handler *handler,
                   const struct change_set *changes);
+/* Runs `handler` off the loop. If that leaves a subject, `conclude` answers, on the loop. */
+void deferred_prepare(struct deferred *deferred, command_handler *handler,
+                      command_handler *conclude);
 /* With the reply that its call has. */
 void deferred_finish(struct deferred *deferred);
 void deferred_answer(struct deferred *deferred, struct text text);

@@ -1,6 +1,7 @@
 #include "server/commands/dispatch.h"
 
 #include "codecs/base/suggest.h"
+#include "server/commands/confinement.h"
 #include "server/commands/deferred.h"
 #include "server/daemon.h"
 #include "server/net/client.h"
@@ -48,7 +49,7 @@ static bool is_allowed(struct call *call)
         reply_error(&call->reply, "NOAUTH Authentication required.");
     else if (!session->may_write && (command->flags & COMMAND_NEEDS_TOKEN))
         reply_error(&call->reply,
-                    call->daemon->token
+                    call->daemon->keys.count
                         ? "NOAUTH over TCP, %s needs AUTH with the token"
                         : "NOPERM over TCP, %s needs a token, and this daemon has no token_file",
                     command->name);
@@ -61,7 +62,7 @@ static bool is_allowed(struct call *call)
     else if (session->transaction.is_open && (command->flags & COMMAND_NOT_IN_MULTI))
         reply_error(&call->reply, "ERR %s is not allowed inside MULTI", command->name);
     else
-        return true;
+        return !session->token_name || confinement_allows(call);
     return false;
 }
 

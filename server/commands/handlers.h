@@ -41,8 +41,8 @@ command_handler command_explain, command_conflicts, command_uses, command_used_b
 
 /* reload.c */
 command_handler command_diff, command_reload, command_asset_put, command_asset_del,
-    command_pack_add, command_pack_create, command_pack_fill, command_pack_remove,
-    command_store_register, command_store_unregister;
+    command_asset_save, command_asset_revert, command_pack_add, command_pack_create,
+    command_pack_fill, command_pack_remove, command_store_register, command_store_unregister;
 
 /* generators.c */
 command_handler command_generate_register, command_generate_unregister, command_generate_next,
@@ -63,6 +63,30 @@ command_handler command_media_info, command_media_state, command_media_path, com
 
 /* media_bytes.c */
 command_handler command_media_read, command_file_get, command_file_info;
+
+/* scenes.c */
+command_handler command_scene_load, command_scene_instantiate, command_scene_preload,
+    command_scene_save;
+
+/* worlds.c */
+command_handler command_world_list, command_world_info, command_world_drop, command_component_list;
+
+/* entities.c */
+command_handler command_entity_spawn, command_entity_get, command_entity_despawn,
+    command_entity_move, command_entity_enable, command_entity_disable, command_entity_add,
+    command_entity_remove;
+
+/* entity_queries.c */
+command_handler command_entity_query, command_query_open, command_query_next, command_query_close;
+
+/* references.c */
+command_handler command_ref_get, command_ref_kind, command_ref_set, command_ref_clone;
+
+/* resources.c */
+command_handler command_resource_set, command_resource_del, command_resource_list;
+
+/* allocs.c */
+command_handler command_alloc_new, command_alloc_acquire, command_alloc_release;
 
 /* transactions.c */
 command_handler command_multi, command_exec, command_discard;

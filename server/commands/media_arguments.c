@@ -1,5 +1,6 @@
 #include "server/commands/media_arguments.h"
 
+#include "server/daemon.h"
 #include "server/media/holders.h"
 
 bool media_read_options(struct call *call, size_t first, unsigned allowed,
@@ -39,6 +40,7 @@ struct media_asset *media_read_handle(struct call *call, struct media *media, st
         return NULL;
     }
     struct media_asset *asset = library_at(&media->library, (uint64_t)number);
+    asset = asset && asset->type != MEDIA_ALLOC ? asset : NULL;
     if (!asset)
         reply_error(
             &call->reply,
@@ -62,4 +64,31 @@ bool media_refuse(struct call *call, struct error *error)
     reply_error(&call->reply, "ERR %s", error->message);
     error_clear(error);
     return false;
+}
+
+bool media_hold(struct call *call, struct media *media, struct session *session, struct text lease,
+                struct media_asset *asset)
+{
+    struct error error = { 0 };
+    struct table *holder = media_read_holder(call, media, session, lease);
+    return holder && (holder_acquire(media, holder, asset, &error) || media_refuse(call, &error));
+}
+
+static bool let_go(struct call *call, struct text lease, struct media_asset *asset)
+{
+    struct table *holder = media_read_holder(call, call->daemon->media, call->session, lease);
+    if (!holder || holder_release(call->daemon->media, holder, asset))
+        return holder != NULL;
+    reply_error(&call->reply, "ERR this %s holds no reference to that handle",
+                lease.data ? "lease" : "connection");
+    return false;
+}
+
+void media_count_reference(struct call *call, struct media_asset *asset, bool adds)
+{
+    struct media_options options;
+    if (asset && media_read_options(call, 1, OPTION_LEASE, &options) &&
+        (adds ? media_hold(call, call->daemon->media, call->session, options.lease, asset)
+              : let_go(call, options.lease, asset)))
+        reply_integer(&call->reply, (int64_t)asset->references);
 }

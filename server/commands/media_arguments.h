@@ -33,5 +33,11 @@ struct media_asset *media_read_handle(struct call *call, struct media *media, st
 struct table *media_read_holder(struct call *call, struct media *media, struct session *session,
                                 struct text lease);
 
+/* Gives the holder of `lease` a reference. */
+bool media_hold(struct call *call, struct media *media, struct session *session, struct text lease,
+                struct media_asset *asset);
+/* Adds or gives up a reference, by the options after the first argument, and replies with the
+ * count. */
+void media_count_reference(struct call *call, struct media_asset *asset, bool adds);
 /* Replies with the error, and clears it. Returns false. */
 bool media_refuse(struct call *call, struct error *error);

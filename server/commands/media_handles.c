@@ -74,34 +74,14 @@ void command_media_wait(struct call *call)
                                        patience ? media_now(media) + (uint64_t)patience : 0 });
 }
 
-static struct table *read_holding(struct call *call, struct media_asset **asset)
-{
-    struct media_options options;
-    return media_read_options(call, 1, OPTION_LEASE, &options) && (*asset = first_handle(call))
-               ? media_read_holder(call, call->daemon->media, call->session, options.lease)
-               : NULL;
-}
-
 void command_media_acquire(struct call *call)
 {
-    struct media_asset *asset;
-    struct error error = { 0 };
-    struct table *holder = read_holding(call, &asset);
-    if (holder && holder_acquire(call->daemon->media, holder, asset, &error))
-        reply_integer(&call->reply, (int64_t)asset->references);
-    else if (holder)
-        media_refuse(call, &error);
+    media_count_reference(call, first_handle(call), true);
 }
 
 void command_media_release(struct call *call)
 {
-    struct media_asset *asset;
-    struct table *holder = read_holding(call, &asset);
-    if (holder && holder_release(call->daemon->media, holder, asset))
-        reply_integer(&call->reply, (int64_t)asset->references);
-    else if (holder)
-        reply_error(&call->reply, "ERR this %s holds no reference to that handle",
-                    holder == &call->session->handles ? "connection" : "lease");
+    media_count_reference(call, first_handle(call), false);
 }
 
 void command_media_lease(struct call *call)

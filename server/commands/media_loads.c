@@ -20,12 +20,8 @@ enum {
 static void hand_out(struct call *call, struct media *media, struct session *session,
                      struct text lease, struct media_asset *asset)
 {
-    struct error error = { 0 };
-    struct table *holder = media_read_holder(call, media, session, lease);
-    if (holder && holder_acquire(media, holder, asset, &error))
+    if (media_hold(call, media, session, lease, asset))
         reply_integer(&call->reply, (int64_t)asset->handle);
-    else if (holder)
-        media_refuse(call, &error);
 }
 
 static bool is_store(const struct call *call)
@@ -176,8 +172,12 @@ void command_batch_new(struct call *call)
 {
     struct media_options options;
     struct error error = { 0 };
-    if (media_read_options(call, 0, OPTION_LEASE | OPTION_PIXELS | OPTION_METADATA, &options))
-        answer(call, &options, media_new_batch(call->daemon->media, options.depth, &error), &error);
+    if (!media_read_options(call, 0, OPTION_LEASE | OPTION_PIXELS | OPTION_METADATA, &options))
+        return;
+    struct media_asset *batch = media_new_nameless(call->daemon->media, MEDIA_BATCH, 0, &error);
+    if (batch)
+        batch->depth = options.depth;
+    answer(call, &options, batch, &error);
 }
 
 /* All or none. */

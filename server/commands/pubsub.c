@@ -2,6 +2,7 @@
 
 #include "codecs/base/fold.h"
 #include "codecs/base/glob.h"
+#include "server/commands/confinement.h"
 #include "server/commands/handlers.h"
 #include "server/daemon.h"
 #include "server/net/client.h"
@@ -56,6 +57,10 @@ static void send_to_set(const struct set *set, const char *channel, struct text 
     bool is_pattern = set->item.key.data[0] == KIND_PATTERN;
     struct buffer bytes = { 0 };
     roster_each (const struct subscriber, subscriber, &set->members) {
+        if (!confinement_allows_channel(
+                session_scope(&subscriber->client->session, subscriber->client->clients->daemon),
+                text_of(channel)))
+            continue;
         bytes.length = 0;
         struct reply push = reply_begin(&bytes, subscriber->client->session.protocol, SIZE_MAX);
         reply_push(&push, 3 + (size_t)is_pattern);

@@ -1,4 +1,5 @@
-/* The commands that are answered by a load: RELOAD, and every write. */
+#include "server/commands/reload.h"
+
 #include "codecs/json/write.h"
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
@@ -64,7 +65,7 @@ static void reply_result(struct call *call)
     put_failures(&json, call->registry);
     if (call->changes->new_problems.count)
         put_new_problems(&json, call->changes);
-    if (asked == command_asset_put || asked == command_asset_del)
+    if (asked == command_asset_put || asked == command_asset_del || asked == command_scene_save)
         put_version(&json, call->registry, call->arguments[1]);
     if (is_dry_run)
         json_put_bool(&json, "dry_run", true);
@@ -86,13 +87,18 @@ static void reply_to_load(struct call *call)
 static void on_loaded(void *deferred, const struct change_set *changes, const char *error)
 {
     deferred_session(deferred)->awaits_load = false;
-    if (changes)
+    if (changes && deferred_call(deferred)->command->run == command_ref_set) {
+        command_accept(deferred_call(deferred));
+        deferred_finish(deferred);
+    } else if (changes) {
         deferred_run(deferred, reply_to_load, changes);
-    else
+    } else {
         deferred_fail(deferred, error);
+    }
 }
 
-static void submit(struct call *call, const struct operation *operation)
+void call_submit(struct call *call, const struct operation *operation, const struct text *arguments,
+                 size_t count)
 {
     if (generators_hold_batch(&call->daemon->generators, call->session->id)) {
         reply_error(
@@ -102,11 +108,20 @@ static void submit(struct call *call, const struct operation *operation)
             call->command->name);
         return;
     }
-    struct deferred *deferred = call_defer(call, false);
+    struct call rephrased = *call;
+    rephrased.arguments = arguments;
+    rephrased.count = count;
+    struct deferred *deferred = call_defer(&rephrased, false);
     call->session->awaits_load = true;
     reloader_request(call->daemon->reloader,
-                     &(struct reload_request){ operation, deferred_arguments(deferred), call->count,
-                                               on_loaded, deferred });
+                     &(struct reload_request){ operation, deferred_arguments(deferred), count,
+                                               on_loaded, deferred,
+                                               deferred_token_name(deferred) });
+}
+
+static void submit(struct call *call, const struct operation *operation)
+{
+    call_submit(call, operation, call->arguments, call->count);
 }
 
 void command_reload(struct call *call)
@@ -137,6 +152,16 @@ void command_asset_put(struct call *call)
 void command_asset_del(struct call *call)
 {
     submit(call, &delete_asset);
+}
+
+void command_asset_save(struct call *call)
+{
+    submit(call, &save_asset);
+}
+
+void command_asset_revert(struct call *call)
+{
+    submit(call, &revert_asset);
 }
 
 void command_pack_add(struct call *call)

@@ -47,7 +47,19 @@ void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_loc
                                  .is_tcp = is_tcp,
                                  .is_local = is_local,
                                  .may_read = is_local,
-                                 .may_write = !is_tcp };
+                                 .may_write = is_local && !is_tcp };
+}
+
+void session_admit(struct session *session, const struct key *key)
+{
+    session->may_read = session->may_write = true;
+    shared_unref(session->token_name);
+    session->token_name = shared_ref(key->name);
+}
+
+const struct scope *session_scope(const struct session *session, const struct daemon *daemon)
+{
+    return scope_find(&daemon->config->scopes, blob_text(session->token_name));
 }
 
 size_t session_bytes(const struct session *session)
@@ -63,6 +75,7 @@ void session_clear(struct session *session, struct daemon *daemon)
     generators_leave(daemon, session->id);
     holder_release_all(daemon->media, &session->handles);
     transaction_clear(&session->transaction);
+    shared_unref(session->token_name);
     free(session->name);
     free(session->library_name);
     free(session->library_version);

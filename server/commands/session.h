@@ -5,6 +5,8 @@
 #include "store/registry.h"
 
 struct daemon;
+struct key;
+struct scope;
 
 /* A request with its own copy of its bytes. */
 struct saved_request {
@@ -34,6 +36,7 @@ struct session {
     bool is_local;
     bool may_read;
     bool may_write;
+    const struct blob *token_name; /* NULL unless a confined token was presented. */
     bool awaits_load;
     bool awaits_batch;
     char *name;
@@ -46,6 +49,9 @@ struct session {
 };
 
 void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local);
+void session_admit(struct session *session, const struct key *key);
+/* As the configuration has it now. NULL unless it is confined. */
+const struct scope *session_scope(const struct session *session, const struct daemon *daemon);
 /* What its commands have made the daemon keep. */
 size_t session_bytes(const struct session *session);
 void session_clear(struct session *session, struct daemon *daemon);

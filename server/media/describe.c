@@ -125,7 +125,7 @@ static void put_progress(const struct media_asset *batch, struct buffer *json)
     json_open(json, "failed", '[');
     for (size_t i = 0; i < batch->members.count; i++) {
         struct media_asset *member = batch->members.items[i];
-        if (i >= batch->members_finished && !media_asset_is_settled(member)) {
+        if (i >= batch->members_finished && !media_member_is_settled(batch, member)) {
             if (remaining_count++ < MEMBERS_LISTED)
                 json_put_string(&remaining, NULL, member->path);
         } else if (member->state == MEDIA_FAILED && failed_count++ < MEMBERS_LISTED) {

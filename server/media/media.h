@@ -31,7 +31,7 @@ struct media {
 
     struct table leases; /* As in holders.h. */
     size_t holding_count;
-    uint64_t batch_count;
+    uint64_t nameless_count;
     waiter_list waiters;
 
     struct table guids;
@@ -80,8 +80,9 @@ struct media_asset *media_request(struct media *media, const struct media_reques
 /* Likewise. An `owner`, if given, holds it from then on. */
 struct media_asset *media_store(struct media *media, const struct media_request *request,
                                 struct text bytes, struct media_asset *owner, struct error *error);
-struct media_asset *media_new_batch(struct media *media, enum media_depth depth,
-                                    struct error *error);
+/* Likewise a batch or an alloc, which has no path. */
+struct media_asset *media_new_nameless(struct media *media, enum media_type type, size_t bytes,
+                                       struct error *error);
 
 void media_request_pixels(struct media *media, struct media_asset *texture);
 void media_request_guids(struct media *media);

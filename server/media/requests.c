@@ -209,18 +209,17 @@ struct media_asset *media_store(struct media *media, const struct media_request 
     return asset;
 }
 
-struct media_asset *media_new_batch(struct media *media, enum media_depth depth,
-                                    struct error *error)
+struct media_asset *media_new_nameless(struct media *media, enum media_type type, size_t bytes,
+                                       struct error *error)
 {
-    if (!media_make_room(media, 0, 1, error))
+    if (!media_make_room(media, bytes, 1, error))
         return NULL;
-    char *key = xformat("batch %llu\n", (unsigned long long)++media->batch_count);
-    struct media_asset *batch = library_add(&media->library, text_of(key), NULL);
-    batch->type = MEDIA_BATCH;
-    batch->depth = depth;
-    library_use(&media->library, batch);
+    char *key = xformat("nameless %llu\n", (unsigned long long)++media->nameless_count);
+    struct media_asset *asset = library_add(&media->library, text_of(key), NULL);
+    asset->type = type;
+    library_use(&media->library, asset);
     free(key);
-    return batch;
+    return asset;
 }
 
 void media_request_guids(struct media *media)

@@ -43,6 +43,7 @@ struct load {
     const struct operation *operation;
     const struct text *arguments; /* The operation's. */
     size_t argument_count;
+    struct text token_name; /* Of the confined token that asks, or none. */
     hook_list hooks;
 
     /* As it goes. */

@@ -4,7 +4,9 @@
 #include "server/reload/load.h"
 
 /* write_assets.c */
-extern const struct operation put_asset, delete_asset, fill_pack;
+extern const struct operation put_asset, delete_asset, fill_pack, put_scene;
+/* edit_assets.c. The first takes an address, a path and canonical JSON. */
+extern const struct operation set_asset_field, revert_asset, save_asset;
 
 /* manage.c */
 extern const struct operation add_pack, create_pack, remove_pack, register_store, unregister_store;

@@ -102,6 +102,7 @@ static void take_requests(struct reloader *reloader, struct reload *reload)
     reload->load.operation = request.operation;
     reload->load.arguments = request.arguments;
     reload->load.argument_count = request.argument_count;
+    reload->load.token_name = request.token_name;
 }
 
 static void begin_if_due(struct reloader *reloader)

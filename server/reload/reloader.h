@@ -19,6 +19,7 @@ struct reload_request {
     size_t argument_count;
     reload_callback *done; /* May be NULL. */
     void *context;
+    struct text token_name; /* Borrowed likewise. */
 };
 
 /* Begins the cold start, from the daemon's configuration and its empty registry. */

@@ -71,7 +71,7 @@ static bool refuse(const struct registry *after, const struct problem *problem, 
 }
 
 bool vet_edits(const struct registry *before, const struct edits *edits, bool is_forced,
-               struct error *error)
+               const struct registry **after, struct error *error)
 {
     struct change_set *trial = change_set_build(before, edits);
     const struct problem *problem = NULL;
@@ -81,6 +81,7 @@ bool vet_edits(const struct registry *before, const struct edits *edits, bool is
     if (ok && !is_forced && trial->new_problems.count &&
         (problem = find_new_error(before, edits, trial)))
         ok = refuse(trial->next, problem, ", and FORCE would accept this", error);
+    *after = shared_ref(trial->next);
     shared_unref(trial);
     return ok;
 }

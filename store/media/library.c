@@ -22,6 +22,7 @@ static void asset_clear(void *object)
     shared_unref(asset->content);
     shared_unref(asset->origin);
     shared_unref(asset->stored);
+    shared_unref(asset->traits);
     list_clear(&asset->sub_assets);
     list_clear(&asset->textures);
     list_clear(&asset->members);
@@ -130,7 +131,7 @@ void library_end_use(struct library *library, struct media_asset *asset, uint64_
     if (asset->parent)
         library_end_use(library, asset->parent, now);
     else
-        enter_idle(library, asset, now);
+        enter_idle(library, asset, asset->type == MEDIA_ALLOC ? 0 : now);
 }
 
 void library_let_go(struct library *library, media_asset_list *held, uint64_t now)
@@ -233,7 +234,16 @@ bool media_asset_is_settled(struct media_asset *asset)
     if (asset->type != MEDIA_BATCH)
         return !asset->job && !(asset->parent && asset->parent->job);
     while (asset->members_finished < asset->members.count &&
-           media_asset_is_settled(asset->members.items[asset->members_finished]))
+           media_member_is_settled(asset, asset->members.items[asset->members_finished]))
         asset->members_finished++;
     return asset->members_finished == asset->members.count;
+}
+
+bool media_member_is_settled(const struct media_asset *batch, struct media_asset *member)
+{
+    const struct media_asset *file = member->parent ? member->parent : member;
+    for (size_t i = 0; batch->awaits_textures && i < file->textures.count; i++)
+        if (!media_asset_is_settled(file->textures.items[i]))
+            return false;
+    return media_asset_is_settled(member);
 }

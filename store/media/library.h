@@ -44,7 +44,8 @@ struct media_asset {
     uint32_t descriptor;
     const struct media_part *content;  /* NULL unless it is loaded. */
     const struct media_origin *origin; /* Of the last reading, good or not. */
-    const struct blob *stored;         /* What a fileless asset is made of. */
+    const struct blob *stored;         /* What a fileless asset is made of, or an alloc's value. */
+    const struct blob *traits;         /* Of an alloc, as in allocs.c. */
 
     size_t references; /* Those of its uses that are clients'. */
     size_t uses;
@@ -54,6 +55,7 @@ struct media_asset {
     media_asset_list members;  /* Of a batch, or else tied to it. */
     size_t members_finished;   /* At least the first so many are. */
     struct table member_set;
+    bool awaits_textures; /* Those of the models in this batch. */
 
     struct media_job *job; /* The one whose result counts, or NULL. */
     uint64_t idle_since;
@@ -109,3 +111,4 @@ size_t library_drop(struct library *library, struct media_asset *asset);
 
 /* Whether nothing more will happen to it unasked. For a batch, to any of its members. */
 bool media_asset_is_settled(struct media_asset *asset);
+bool media_member_is_settled(const struct media_asset *batch, struct media_asset *member);

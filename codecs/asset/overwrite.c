@@ -1,0 +1,168 @@
+#include "codecs/asset/overwrite.h"
+
+#include "codecs/asset/operators.h"
+#include "codecs/json/scan.h"
+#include "codecs/json/write.h"
+
+#define UNTOUCHED TEXT("{}")
+#define PRIORITY "$Priority"
+
+static void write_literal(struct buffer *out, struct text value)
+{
+    bool is_plain =
+        is_json_string(value) || (!is_json_null(value) && !text_contains(value, TEXT("{")));
+    if (!is_plain) {
+        buffer_add_char(out, '{');
+        json_put_escaped(out, PATCH_EXACT);
+    }
+    buffer_add(out, value);
+    if (!is_plain)
+        buffer_add_char(out, '}');
+}
+
+static bool is_literal(struct text patch)
+{
+    return !is_json_object(patch) || json_member(patch, PATCH_EXACT).data;
+}
+
+static bool means_only_itself(struct text name)
+{
+    return name.data && !text_starts_with(name, TEXT("$")) && !text_starts_with(name, TEXT("#")) &&
+           !text_ends_with(name, TEXT("#")) && patch_take_operator(&name) == PATCH_SET;
+}
+
+static void open_by_position(struct buffer *out, struct text name)
+{
+    json_put(out, NULL);
+    buffer_format(out, "\"%.*s~\":[", (int)name.length, name.data);
+}
+
+static void make(struct buffer *out, const struct path_step *step, size_t count, struct text value)
+{
+    if (!count || !means_only_itself(step->name)) {
+        write_literal(out, value);
+        return;
+    }
+    value = json_follow_step(value, *step);
+    buffer_add_char(out, '{');
+    if (count > 1 && !step[1].name.data) {
+        open_by_position(out, step->name);
+        for (size_t i = 0; i < step[1].index; i++)
+            json_put_json(out, NULL, UNTOUCHED);
+        json_put(out, NULL);
+        make(out, step + 2, count - 2, json_follow_step(value, step[1]));
+        buffer_add_char(out, ']');
+    } else {
+        json_put_escaped(out, step->name);
+        make(out, step + 1, count - 1, value);
+    }
+    buffer_add_char(out, '}');
+}
+
+void overwrite_make(struct buffer *out, const path_steps *steps, struct text value)
+{
+    make(out, steps->items, steps->count, value);
+}
+
+/* A member of a patch. Its name is without the operator. */
+struct change {
+    struct text name;
+    enum patch_operator operation;
+    struct text value;
+    struct text whole; /* As it is written, with its name. */
+};
+
+static struct change change_at(const struct json_cursor *member)
+{
+    struct change change = { member->name, .value = member->value,
+                             .whole = text_between(json_quoted_name(member->name).data,
+                                                   text_end(member->value)) };
+    change.operation = patch_take_operator(&change.name);
+    return change;
+}
+
+static struct change find_change(struct text patch, struct text name)
+{
+    for (struct json_cursor member = json_enter(patch); json_step(&member);)
+        if (text_equal(change_at(&member).name, name))
+            return change_at(&member);
+    return (struct change){ 0 };
+}
+
+static void combine(struct buffer *out, struct text older, struct text newer, struct text value);
+
+static struct text next_or(struct json_cursor *cursor, struct text fallback)
+{
+    return json_step(cursor) ? cursor->value : fallback;
+}
+
+static void combine_elements(struct buffer *out, struct text older, struct text newer,
+                             struct text value)
+{
+    struct json_cursor cursors[] = { json_enter(older), json_enter(newer), json_enter(value) };
+    size_t count = json_count(older) > json_count(newer) ? json_count(older) : json_count(newer);
+    while (count--) {
+        struct text old_element = next_or(&cursors[0], UNTOUCHED);
+        struct text new_element = next_or(&cursors[1], UNTOUCHED);
+        json_put(out, NULL);
+        combine(out, old_element, new_element, next_or(&cursors[2], NO_TEXT));
+    }
+}
+
+static void combine_changes(struct buffer *out, struct change older, struct change newer,
+                            struct text value)
+{
+    if (!newer.value.data || !value.data) {
+        json_put_json(out, NULL, newer.value.data ? newer.whole : older.whole);
+    } else if (older.operation == PATCH_BY_POSITION && newer.operation == PATCH_BY_POSITION) {
+        open_by_position(out, newer.name);
+        combine_elements(out, older.value, newer.value, value);
+        buffer_add_char(out, ']');
+    } else {
+        json_put_escaped(out, newer.name);
+        if (older.operation == PATCH_SET && newer.operation == PATCH_SET)
+            combine(out, older.value, newer.value, value);
+        else
+            write_literal(out, value);
+    }
+}
+
+static void combine(struct buffer *out, struct text older, struct text newer, struct text value)
+{
+    if (text_equal(newer, UNTOUCHED)) {
+        buffer_add(out, older);
+        return;
+    }
+    if (is_literal(newer) || !value.data) {
+        buffer_add(out, newer);
+        return;
+    }
+    if (is_literal(older)) {
+        write_literal(out, value);
+        return;
+    }
+    buffer_add_char(out, '{');
+    for (struct json_cursor member = json_enter(older); json_step(&member);) {
+        struct change change = change_at(&member);
+        combine_changes(out, change, find_change(newer, change.name),
+                        json_member(value, change.name));
+    }
+    for (struct json_cursor member = json_enter(newer); json_step(&member);)
+        if (!find_change(older, change_at(&member).name).value.data)
+            json_put_json(out, NULL, change_at(&member).whole);
+    buffer_add_char(out, '}');
+}
+
+void overwrite_combine(struct buffer *out, struct text older, struct text newer, struct text value,
+                       int64_t priority)
+{
+    struct buffer both = { 0 };
+    combine(&both, older.data ? older : UNTOUCHED, newer, value);
+    buffer_add_char(out, '{');
+    json_put_integer(out, PRIORITY, priority);
+    for (struct json_cursor member = json_enter(buffer_text(&both)); json_step(&member);)
+        if (!text_equal(member.name, TEXT(PRIORITY)))
+            json_put_json(out, NULL, change_at(&member).whole);
+    buffer_add_char(out, '}');
+    buffer_clear(&both);
+}

@@ -1,0 +1,26 @@
+/* An alloc is a value that lives while it is held. It is kept among the media, whose references,
+ * leases and budget it shares. A clone of a part keeps the whole around it, out of reach, because
+ * only the whole has a type to check writes against.
+ *
+ * Each function that returns false or NULL has replied with an error. */
+#pragma once
+
+#include "codecs/json/place.h"
+#include "server/commands/command.h"
+#include "server/media/media.h"
+
+#define ALLOC_MARK TEXT("alloc:")
+
+/* From `alloc:id`, or the id alone. */
+struct media_asset *alloc_find(struct call *call, struct text base);
+/* As in typed.h. */
+char *alloc_type(const struct media_asset *alloc);
+/* Moves a place from the whole to the part that is the alloc's own. */
+void alloc_enter(const struct media_asset *alloc, struct json_place *place);
+bool alloc_replace(struct call *call, struct media_asset *alloc, const struct blob *whole);
+
+/* Replies with the base of a new one, whose own part is what `steps` lead to. */
+void alloc_hand_out(struct call *call, const char *type, struct text whole, const path_steps *steps,
+                    struct text lease);
+/* Takes `LEASE name` off the end of the arguments. Fails if more than `most` are left. */
+bool alloc_read_lease(struct call *call, size_t most, struct text *lease);

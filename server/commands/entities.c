@@ -1,0 +1,219 @@
+/* The commands about one entity. */
+#include "codecs/json/scan.h"
+#include "codecs/json/write.h"
+#include "codecs/scene/component.h"
+#include "server/commands/handlers.h"
+#include "server/commands/session.h"
+#include "server/commands/world_arguments.h"
+#include "store/world/typed.h"
+
+static bool find_named(struct call *call, struct located *out)
+{
+    return find_entity(call, call->arguments[0], call->arguments[1], out);
+}
+
+void command_entity_get(struct call *call)
+{
+    struct located found;
+    if (!look_for_entity(call, call->arguments[0], call->arguments[1], &found))
+        return;
+    const struct entity *entity = found.entity;
+    if (!entity) {
+        reply_nil(&call->reply);
+        return;
+    }
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '{');
+    entity_put_identity(&json, entity);
+    if (entity->parent->id)
+        json_put_integer(&json, "parent", (int64_t)entity->parent->id);
+    else
+        json_put_string(&json, "parent", NULL);
+    entity_put_children(&json, "children", entity);
+    json_put_bool(&json, "enabled", !entity->seed.is_disabled);
+    json_open(&json, "components", '{');
+    list_each (component, &entity->seed.components)
+        if (scope_allows(session_scope(call->session, call->daemon), RIGHT_READ, REALM_COMPONENTS,
+                         (*component)->item.key))
+            json_put_json(&json, (*component)->item.key.data, blob_text((*component)->value));
+    buffer_add_string(&json, "}}");
+    reply_json(&call->reply, &json);
+}
+
+/* `out` gets NULL for the top, which 0 and null name. */
+static bool find_parent(struct call *call, struct text id, struct entity **out)
+{
+    struct located parent = { 0 };
+    bool ok = !id.data || text_is(id, "0") || text_is(id, "null") ||
+              find_entity(call, call->arguments[0], id, &parent);
+    *out = parent.entity;
+    return ok;
+}
+
+static bool read_components(struct call *call, struct text components, struct seed *seed)
+{
+    struct error error = { 0 };
+    if (json_count(components) > MAX_COMPONENTS) {
+        reply_error(&call->reply, "ERR limit: an entity has at most %d components", MAX_COMPONENTS);
+        return false;
+    }
+    for (struct json_cursor given = json_enter(components); json_step(&given);) {
+        if (!read_name(call, "component", given.name) ||
+            !call_may(call, RIGHT_WRITE, REALM_COMPONENTS, given.name))
+            return false;
+        const struct blob *value =
+            typed_accept(call->registry->rules, given.name, given.value, NO_TEXT, &error);
+        if (!value)
+            return call_fail(call, &error);
+        list_add(&seed->components, component_new(given.name, value));
+    }
+    return true;
+}
+
+static bool read_member(struct call *call, struct text name, struct text value, struct seed *seed,
+                        struct entity **parent)
+{
+    if (text_equal(name, TEXT("parent")))
+        return find_parent(call, is_json_string(value) ? json_unquote(value) : value, parent);
+    if (text_equal(name, TEXT("components")) && is_json_object(value))
+        return read_components(call, value, seed);
+    if (text_equal(name, TEXT("name")) && (is_json_string(value) || is_json_null(value))) {
+        seed->name = is_json_null(value) ? NULL : blob_new(value);
+        return true;
+    }
+    if (text_equal(name, TEXT("enabled")) &&
+        (json_text_is(value, 't') || json_text_is(value, 'f'))) {
+        seed->is_disabled = json_text_is(value, 'f');
+        return true;
+    }
+    reply_error(&call->reply,
+                "INVALID \"%.*s\" cannot be %s; an entity takes name (a string), parent (an id), "
+                "enabled (a boolean) and components (an object)",
+                TEXT_SHOWN(name), json_kind_name(value));
+    return false;
+}
+
+static bool read_seed(struct call *call, struct seed *seed, struct entity **parent)
+{
+    struct error error = { 0 };
+    const struct blob *json = typed_parse(
+        call->registry->rules, call->count > 1 ? call->arguments[1] : TEXT("{}"), 0, &error);
+    bool ok =
+        (json &&
+         (is_json_object(blob_text(json)) ||
+          error_set(&error, "INVALID an entity is an object, such as {\"name\": \"Well\"}"))) ||
+        call_fail(call, &error);
+    for (struct json_cursor member = json_enter(blob_text(json)); ok && json_step(&member);)
+        ok = read_member(call, member.name, member.value, seed, parent);
+    shared_unref(json);
+    return ok;
+}
+
+void command_entity_spawn(struct call *call)
+{
+    struct seed seed = { 0 };
+    struct entity *parent = NULL;
+    if (read_name(call, "world", call->arguments[0]) && read_seed(call, &seed, &parent) &&
+        call_has_room(call, seed_bytes(&seed), 0)) {
+        struct world *world = universe_reach_world(call_universe(call), call->arguments[0]);
+        reply_integer(&call->reply, (int64_t)world_spawn(world, call_take_ids(call, 1),
+                                                         parent ? parent : &world->top, &seed)
+                                        ->id);
+    }
+    seed_clear(&seed);
+}
+
+void command_entity_despawn(struct call *call)
+{
+    struct located found;
+    if (look_for_entity(call, call->arguments[0], call->arguments[1], &found) &&
+        may_upset(call, found.entity, UPHEAVAL_DESPAWN, NULL))
+        reply_integer(&call->reply,
+                      found.entity ? (int64_t)world_despawn(found.world, found.entity) : 0);
+}
+
+static bool read_move(struct call *call, struct text *parent, struct text *position)
+{
+    bool ok = call->count > 2 && call->count % 2 == 0;
+    for (size_t i = 2; ok && i < call->count; i += 2) {
+        bool is_parent = text_is(call->arguments[i], "PARENT");
+        ok = is_parent || text_is(call->arguments[i], "POSITION");
+        *(is_parent ? parent : position) = call->arguments[i + 1];
+    }
+    if (!ok)
+        reply_error(&call->reply, "ERR syntax error; usage: ENTITY.MOVE %s", call->command->usage);
+    return ok;
+}
+
+static bool may_adopt(struct call *call, const struct entity *parent, const struct entity *entity)
+{
+    if (!entity_is_inside(parent, entity))
+        return may_upset(call, entity, UPHEAVAL_MOVE, NULL);
+    reply_error(&call->reply, "INVALID an entity cannot move into its own subtree");
+    return false;
+}
+
+static bool set_position(struct call *call, struct located where, struct text position)
+{
+    const struct blob *transform = read_position(
+        call, components_find(&where.entity->seed.components, TRANSFORM), &position, 1);
+    return transform && put_component(call, where, TRANSFORM, transform);
+}
+
+void command_entity_move(struct call *call)
+{
+    struct text parent_id = NO_TEXT;
+    struct text position = NO_TEXT;
+    struct located found;
+    struct entity *parent;
+    if (!read_move(call, &parent_id, &position) || !find_named(call, &found) ||
+        !find_parent(call, parent_id, &parent) ||
+        (parent_id.data && !may_adopt(call, parent, found.entity)) ||
+        (position.data && !set_position(call, found, position)))
+        return;
+    if (parent_id.data)
+        entity_move(found.entity, parent ? parent : &found.world->top);
+    command_accept(call);
+}
+
+static void set_disabled(struct call *call, bool is_disabled)
+{
+    struct located found;
+    if (!find_named(call, &found) || !may_upset(call, found.entity, UPHEAVAL_MOVE, NULL))
+        return;
+    entity_set_disabled(found.entity, is_disabled);
+    command_accept(call);
+}
+
+void command_entity_enable(struct call *call)
+{
+    set_disabled(call, false);
+}
+
+void command_entity_disable(struct call *call)
+{
+    set_disabled(call, true);
+}
+
+void command_entity_add(struct call *call)
+{
+    struct located found;
+    struct error error = { 0 };
+    struct text type = call->arguments[2];
+    if (!find_named(call, &found) || !read_name(call, "component", type))
+        return;
+    const struct blob *value = typed_read(
+        call->registry->rules, type, call->count > 3 ? call->arguments[3] : TEXT("{}"), &error);
+    if (value ? put_component(call, found, type, value) : call_fail(call, &error))
+        command_accept(call);
+}
+
+void command_entity_remove(struct call *call)
+{
+    struct located found;
+    struct text type = call->arguments[2];
+    if (!find_named(call, &found) || !may_write_component(call, found.entity, type))
+        return;
+    reply_integer(&call->reply, components_find(&found.entity->seed.components, type) != NULL);
+    world_remove_component(found.world, found.entity, type);
+}

@@ -1,0 +1,121 @@
+/* The commands that read and write through a base and a path. */
+#include "codecs/json/path.h"
+#include "codecs/json/scan.h"
+#include "codecs/json/write.h"
+#include "server/commands/allocs.h"
+#include "server/commands/handlers.h"
+#include "server/commands/referent.h"
+#include "server/commands/reload.h"
+#include "server/commands/session.h"
+#include "server/reload/operations.h"
+#include "store/world/typed.h"
+
+/* A write may go to a vacant place. */
+static bool follow(struct call *call, enum right right, struct referent *referent)
+{
+    struct error error = { 0 };
+    if (!referent_find(call, call->arguments[0], right, referent))
+        return false;
+    enum place_result result = json_path_follow(
+        &referent->place, call->count > 1 ? call->arguments[1] : TEXT("."), &error);
+    bool ok = result == PLACE_FOUND || (result == PLACE_VACANT && right == RIGHT_WRITE);
+    if (!ok)
+        reply_error(&call->reply, "%s %s", result == PLACE_MALFORMED ? "ERR" : "NOPATH",
+                    error.message);
+    error_clear(&error);
+    return ok;
+}
+
+void command_ref_get(struct call *call)
+{
+    struct referent referent;
+    if (follow(call, RIGHT_READ, &referent))
+        reply_text(&call->reply, referent.place.value);
+    referent_clear(&referent);
+}
+
+static void reply_kind(struct call *call, struct text value)
+{
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '{');
+    json_put_string(&json, "kind", json_type_name(value));
+    if (is_json_array(value)) {
+        json_put_integer(&json, "length", (int64_t)json_count(value));
+    } else if (is_json_object(value)) {
+        json_open(&json, "members", '[');
+        for (struct json_cursor member = json_enter(value); json_step(&member);)
+            json_put_json(&json, NULL, json_quoted_name(member.name));
+        buffer_add_char(&json, ']');
+    } else {
+        json_put_json(&json, "value", value);
+    }
+    buffer_add_char(&json, '}');
+    reply_json(&call->reply, &json);
+}
+
+void command_ref_kind(struct call *call)
+{
+    struct referent referent;
+    if (follow(call, RIGHT_READ, &referent))
+        reply_kind(call, referent.place.value);
+    referent_clear(&referent);
+}
+
+static void write_asset(struct call *call, const struct referent *referent, struct text value)
+{
+    if (call->session->transaction.registry) {
+        reply_error(&call->reply, "ERR writing an asset is not allowed inside MULTI");
+        return;
+    }
+    char *address = entry_address(referent->entry);
+    const struct text arguments[] = { text_of(address), call->arguments[1], value };
+    call_submit(call, &set_asset_field, arguments, COUNT_OF(arguments));
+    free(address);
+}
+
+static void write_in_place(struct call *call, const struct referent *referent, struct text value)
+{
+    struct buffer filled = { 0 };
+    struct error error = { 0 };
+    json_place_fill(&filled, referent->whole, &referent->place, value);
+    const struct blob *whole = typed_accept(call->registry->rules, text_of(referent->type),
+                                            buffer_text(&filled), referent->whole, &error);
+    if (whole ? referent_replace(call, referent, whole) : call_fail(call, &error))
+        command_accept(call);
+    shared_unref(whole);
+    buffer_clear(&filled);
+}
+
+void command_ref_set(struct call *call)
+{
+    struct referent referent;
+    struct error error = { 0 };
+    const struct blob *value = NULL;
+    if (!follow(call, RIGHT_WRITE, &referent))
+        goto out;
+    if (referent.kind == BASE_HANDLE)
+        reply_error(&call->reply, "READONLY the facts of a handle come from its file; MEDIA.STORE "
+                                  "makes an asset of your own");
+    else if (!(value = typed_parse(call->registry->rules, call->arguments[2],
+                                   referent.place.steps.count, &error)))
+        call_fail(call, &error);
+    else
+        (referent.kind == BASE_ASSET ? write_asset : write_in_place)(call, &referent,
+                                                                     blob_text(value));
+out:
+    shared_unref(value);
+    referent_clear(&referent);
+}
+
+void command_ref_clone(struct call *call)
+{
+    struct text lease;
+    struct referent referent = { 0 };
+    if (alloc_read_lease(call, 2, &lease) && follow(call, RIGHT_READ, &referent)) {
+        if (*referent.type)
+            alloc_hand_out(call, referent.type, referent.whole, &referent.place.steps, lease);
+        else
+            alloc_hand_out(call, "", referent.place.value, &(path_steps){ 0 }, lease);
+    }
+    referent_clear(&referent);
+}

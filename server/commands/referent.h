@@ -1,0 +1,34 @@
+/* What the base of a reference names now. Each function that returns false has replied with an
+ * error. */
+#pragma once
+
+#include "codecs/json/place.h"
+#include "server/commands/world_arguments.h"
+
+enum base_kind {
+    BASE_COMPONENT,
+    BASE_RESOURCE,
+    BASE_ALLOC,
+    BASE_ASSET,
+    BASE_HANDLE,
+};
+
+struct referent {
+    enum base_kind kind;
+    struct text whole;
+    char *type;              /* As in typed.h. */
+    struct json_place place; /* Where paths start. */
+
+    /* By its kind. */
+    struct located owner;
+    struct text name;
+    struct media_asset *alloc;
+    const struct entry *entry;
+    struct buffer description;
+};
+
+/* It is to be cleared either way. */
+bool referent_find(struct call *call, struct text base, enum right right, struct referent *out);
+/* Of a component, a resource or an alloc. The value has been checked. */
+bool referent_replace(struct call *call, const struct referent *referent, const struct blob *whole);
+void referent_clear(struct referent *referent);

@@ -1,0 +1,9 @@
+/* A world as the JSON of a scene, from which a blueprint gives the same entities. */
+#pragma once
+
+#include "codecs/scene/scene.h"
+#include "store/world/world.h"
+
+/* `own` is the scene that it is to be. Fails, with a reply, if a file could not hold it. */
+bool snapshot_write(struct buffer *out, const struct ruleset *rules, const struct world *world,
+                    struct scene_name own, struct error *error);

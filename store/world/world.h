@@ -1,0 +1,50 @@
+/* A world is a forest of entities. It belongs to one thread, and is given its ids. No walk of it
+ * recurses, so a chain of parents may be of any length. */
+#pragma once
+
+#include "store/world/seed.h"
+
+struct entity {
+    struct item item; /* By its id, in big-endian bytes, so that sets are in order of age. */
+    uint64_t id;
+    struct seed seed;
+    bool is_active;   /* Neither it nor an ancestor is disabled. */
+    uint32_t readers; /* Open queries. */
+    struct entity *parent;
+    struct entity *first_child, *last_child;
+    struct entity *previous, *next;
+};
+
+struct world {
+    struct item item;  /* By name. */
+    struct entity top; /* The parent of those that have none. Its id is 0. */
+    struct table entities;
+    struct table holders; /* Sets of entities, by component type. */
+    size_t *bytes;        /* A total that it shares with others. */
+};
+
+struct world *world_new(struct text name, size_t *bytes);
+/* Accepts a NULL world. NULL if there is none. */
+struct entity *world_find(const struct world *world, uint64_t id);
+/* The entity takes over what the seed holds. */
+struct entity *world_spawn(struct world *world, uint64_t id, struct entity *parent,
+                           struct seed *seed);
+/* With its subtree. Returns how many went. */
+size_t world_despawn(struct world *world, struct entity *entity);
+/* Despawns all but the subtrees of those with a marker that spares them. */
+void world_sweep(struct world *world);
+bool entity_is_spared(const struct entity *entity);
+
+/* Takes over the reference. */
+void world_put_component(struct world *world, struct entity *entity,
+                         const struct component *component);
+void world_remove_component(struct world *world, struct entity *entity, struct text type);
+/* To the end of the parent's children. That must not be inside it. */
+void entity_move(struct entity *entity, struct entity *parent);
+void entity_set_disabled(struct entity *entity, bool is_disabled);
+bool entity_is_inside(const struct entity *entity, const struct entity *outer);
+
+/* Walks the subtree of `root`, parents first. NULL at the end. */
+struct entity *entity_next(const struct entity *entity, const struct entity *root);
+/* The same, but passes over the children of `entity`. */
+struct entity *entity_after(const struct entity *entity, const struct entity *root);
