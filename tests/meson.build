@@ -9,7 +9,7 @@ if not cmocka.found()
   subdir_done()
 endif
 
-support = static_library('support', 'support/world.c', dependencies: [server, cmocka])
+support = static_library('support', 'support/site.c', dependencies: [server, cmocka])
 
 foreach name : [
   'codecs/test_json',

@@ -2,7 +2,7 @@
  * patterns and cursors. Its reply must be one well-formed value. */
 #include "server/commands/address.h"
 #include "tests/fuzz/targets.h"
-#include "tests/support/world.h"
+#include "tests/support/site.h"
 
 enum {
     MAX_WORDS = 8
@@ -10,18 +10,18 @@ enum {
 
 static const struct registry *example(void)
 {
-    static struct world *world;
-    if (world)
-        return world->registry;
-    world = world_new("");
-    world_put(world, "base", "Sound:Tap", "{}");
-    world_put(world, "base", "Block:Stone",
-              "{'A':{'B':[1,{'C':2.5},'\\n']},'Sound':'Tap','Tags':{'T':['x']},'States':{'X':{}}}");
-    world_put(world, "a", "Block:Stone", "{'Parent':'super','A':{'D':null}}");
-    world_put(world, "b", "Block:Stone.patch", "{'A':{'B+':[3]}}");
-    world_put(world, "a", "Item:Straße", "{'Block':{'Parent':'Stone'},'Recipe':{}}");
-    world_put(world, "a", "Item:Broken", "{");
-    return world_commit(world);
+    static struct site *site;
+    if (site)
+        return site->registry;
+    site = site_new("");
+    site_put(site, "base", "Sound:Tap", "{}");
+    site_put(site, "base", "Block:Stone",
+             "{'A':{'B':[1,{'C':2.5},'\\n']},'Sound':'Tap','Tags':{'T':['x']},'States':{'X':{}}}");
+    site_put(site, "a", "Block:Stone", "{'Parent':'super','A':{'D':null}}");
+    site_put(site, "b", "Block:Stone.patch", "{'A':{'B+':[3]}}");
+    site_put(site, "a", "Item:Straße", "{'Block':{'Parent':'Stone'},'Recipe':{}}");
+    site_put(site, "a", "Item:Broken", "{");
+    return site_commit(site);
 }
 
 static void take_value(struct text *rest)

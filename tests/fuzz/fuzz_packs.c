@@ -1,20 +1,20 @@
-/* Edits to packs, a line for each: `pack Store:Key JSON`, as world_put takes them. An empty line
+/* Edits to packs, a line for each: `pack Store:Key JSON`, as site_put takes them. An empty line
  * commits. This reaches inline assets, merging, tags, templates, patches and their requirements. */
 #include "store/questions/questions.h"
 #include "tests/fuzz/targets.h"
-#include "tests/support/world.h"
+#include "tests/support/site.h"
 
-static void edit(struct world *world, struct text line)
+static void edit(struct site *site, struct text line)
 {
     char *pack = text_copy(text_cut(&line, ' '));
     struct text key = text_cut(&line, ' ');
     char *address = text_copy(key);
     char *json = line.data ? text_copy(line) : NULL;
     struct text store = text_cut(&key, ':');
-    const struct store_type *type = key.length ? ruleset_find(world->config->rules, store) : NULL;
-    if (type && string_list_has(&world->packs, pack) && text_is_plain(key, 100) &&
+    const struct store_type *type = key.length ? ruleset_find(site->config->rules, store) : NULL;
+    if (type && string_list_has(&site->packs, pack) && text_is_plain(key, 100) &&
         key.data[0] != '.' && !text_contains(key, TEXT("/")))
-        world_put(world, pack, address, json);
+        site_put(site, pack, address, json);
     free(pack);
     free(address);
     free(json);
@@ -33,19 +33,19 @@ static void ask_all(const struct registry *registry, struct text address)
     }
 }
 
-static void commit(struct world *world)
+static void commit(struct site *site)
 {
     entry_list entries = { 0 };
     struct buffer json = { 0 };
-    registry_list(world_commit(world), &entries);
-    world_assert_equal_to_cold(world);
+    registry_list(site_commit(site), &entries);
+    site_assert_equal_to_cold(site);
     list_each (entry, &entries) {
         char *address = entry_address(*entry);
         require_canonical((*entry)->value);
-        ask_all(world->registry, text_of(address));
+        ask_all(site->registry, text_of(address));
         free(address);
     }
-    write_diff(&json, world->changes);
+    write_diff(&json, site->changes);
     require_canonical(buffer_text(&json));
     buffer_clear(&json);
     list_clear(&entries);
@@ -53,14 +53,14 @@ static void commit(struct world *world)
 
 void fuzz_packs(struct text input)
 {
-    struct world *world = world_new("on_error: drop");
+    struct site *site = site_new("on_error: drop");
     while (input.length) {
         struct text line = fuzz_take_line(&input);
         if (line.length)
-            edit(world, line);
+            edit(site, line);
         else
-            commit(world);
+            commit(site);
     }
-    commit(world);
-    world_free(world);
+    commit(site);
+    site_free(site);
 }

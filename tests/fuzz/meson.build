@@ -10,6 +10,7 @@ names = [
   'packs',
   'reply',
   'request',
+  'scene',
   'schema',
 ]
 targets = files('targets.c')

@@ -21,6 +21,7 @@ fuzz_target *fuzz_target_find(const char *name)
         { "packs", fuzz_packs },
         { "reply", fuzz_reply },
         { "request", fuzz_request },
+        { "scene", fuzz_scene },
         { "schema", fuzz_schema },
     };
     /* Or a failed assertion of tests/support would end the process without a report. */

@@ -1,13 +1,13 @@
-#include "tests/support/world.h"
+#include "tests/support/site.h"
 
 static void assert_patched(const char *value, const char *patch, const char *expected)
 {
-    struct world *world = world_new("");
-    world_put(world, "base", "Loot:Ore", value);
-    world_put(world, "a", "Loot:Ore.patch", patch);
-    assert_value(world, "Loot:Ore", expected);
-    assert_problems(world, "");
-    world_free(world);
+    struct site *site = site_new("");
+    site_put(site, "base", "Loot:Ore", value);
+    site_put(site, "a", "Loot:Ore.patch", patch);
+    assert_value(site, "Loot:Ore", expected);
+    assert_problems(site, "");
+    site_free(site);
 }
 
 TEST(members_are_merged_replaced_deleted_or_defaulted)
@@ -40,75 +40,75 @@ TEST(elements_are_found_by_position_or_by_a_member)
 
 TEST(patches_go_by_priority_and_then_by_pack)
 {
-    struct world *world = world_new("");
-    world_put(world, "b", "Loot:Ore", "{'A':[]}");
-    world_put(world, "base", "Loot:Ore.patch", "{'A+':['base'],'$Priority':1}");
-    world_put(world, "b", "Loot:Ore.patch", "{'A+':['b']}");
-    world_put(world, "a", "Loot:Ore.patch", "{'A+':['a']}");
-    assert_value(world, "Loot:Ore", "{'A':['a','b','base']}");
-    world_put(world, "b", "Loot:Ore.patch", NULL);
-    assert_value(world, "Loot:Ore", "{'A':['a','base']}");
-    world_free(world);
+    struct site *site = site_new("");
+    site_put(site, "b", "Loot:Ore", "{'A':[]}");
+    site_put(site, "base", "Loot:Ore.patch", "{'A+':['base'],'$Priority':1}");
+    site_put(site, "b", "Loot:Ore.patch", "{'A+':['b']}");
+    site_put(site, "a", "Loot:Ore.patch", "{'A+':['a']}");
+    assert_value(site, "Loot:Ore", "{'A':['a','b','base']}");
+    site_put(site, "b", "Loot:Ore.patch", NULL);
+    assert_value(site, "Loot:Ore", "{'A':['a','base']}");
+    site_free(site);
 }
 
 TEST(children_inherit_the_patched_value_and_super_does_not)
 {
-    struct world *world = world_new("");
-    world_put(world, "base", "Block:Stone", "{'N':[1],'Box':{'X':1}}");
-    world_put(world, "base", "Block:Slate", "{'Parent':'Stone'}");
-    world_put(world, "a", "Block:Stone.patch", "{'N++':[2],'Box':{'Y':2}}");
-    world_put(world, "b", "Block:Stone", "{'Parent':'super'}");
-    assert_value(world, "Block:Stone", "{'N':[1,2],'Box':{'X':1,'Y':2}}");
-    assert_value(world, "Block:Slate", "{'N':[1,2],'Box':{'X':1,'Y':2}}");
-    world_free(world);
+    struct site *site = site_new("");
+    site_put(site, "base", "Block:Stone", "{'N':[1],'Box':{'X':1}}");
+    site_put(site, "base", "Block:Slate", "{'Parent':'Stone'}");
+    site_put(site, "a", "Block:Stone.patch", "{'N++':[2],'Box':{'Y':2}}");
+    site_put(site, "b", "Block:Stone", "{'Parent':'super'}");
+    assert_value(site, "Block:Stone", "{'N':[1,2],'Box':{'X':1,'Y':2}}");
+    assert_value(site, "Block:Slate", "{'N':[1,2],'Box':{'X':1,'Y':2}}");
+    site_free(site);
 }
 
 TEST(a_patch_needs_its_asset_and_a_put_makes_it)
 {
-    struct world *world = world_new("");
-    world_put(world, "a", "Sound:Drip.patch", "{'A':1}");
-    assert_value(world, "Sound:Drip", "nil");
-    assert_problems(world, "warning patch-skipped Sound:Drip");
-    world_put(world, "base", "Sound:Drip.put", "{'B+':[1]}");
-    world_put(world, "base", "Block:Wet", "{'Sound':'Drip'}");
-    assert_value(world, "Sound:Drip", "{'B':[1],'A':1}");
-    assert_problems(world, "");
-    world_free(world);
+    struct site *site = site_new("");
+    site_put(site, "a", "Sound:Drip.patch", "{'A':1}");
+    assert_value(site, "Sound:Drip", "nil");
+    assert_problems(site, "warning patch-skipped Sound:Drip");
+    site_put(site, "base", "Sound:Drip.put", "{'B+':[1]}");
+    site_put(site, "base", "Block:Wet", "{'Sound':'Drip'}");
+    assert_value(site, "Sound:Drip", "{'B':[1],'A':1}");
+    assert_problems(site, "");
+    site_free(site);
 }
 
 TEST(a_patch_reaches_only_into_inline_assets_of_the_layer)
 {
-    struct world *world = world_new("");
-    world_put(world, "base", "Item:Door", "{'Block':{'Hard':1,'States':{'Open':{}}}}");
-    world_put(world, "base", "Item:Gate", "{'Block':'Door'}");
-    world_put(world, "a", "Item:Door.patch", "{'Block':{'Hard':2}}");
-    world_put(world, "a", "Item:Gate.patch", "{'Block':{'Hard':3}}");
-    assert_value(world, "Item:Door", "{'Block':'Door'}");
-    assert_contains(world_value(world, "Block:*Door_States_Open"), "'Hard':2");
-    assert_value(world, "Item:Gate", "{'Block':'Door'}");
-    assert_problems(world, "patch Item:Gate");
-    world_free(world);
+    struct site *site = site_new("");
+    site_put(site, "base", "Item:Door", "{'Block':{'Hard':1,'States':{'Open':{}}}}");
+    site_put(site, "base", "Item:Gate", "{'Block':'Door'}");
+    site_put(site, "a", "Item:Door.patch", "{'Block':{'Hard':2}}");
+    site_put(site, "a", "Item:Gate.patch", "{'Block':{'Hard':3}}");
+    assert_value(site, "Item:Door", "{'Block':'Door'}");
+    assert_contains(site_value(site, "Block:*Door_States_Open"), "'Hard':2");
+    assert_value(site, "Item:Gate", "{'Block':'Door'}");
+    assert_problems(site, "patch Item:Gate");
+    site_free(site);
 }
 
 TEST(a_generated_asset_follows_the_patch)
 {
-    struct world *world = world_new("");
-    world_put(world, "base", "Item:Door", "{'Recipe':{'Count':1}}");
-    world_put(world, "a", "Item:Door.patch", "{'Recipe':{'Count':4}}");
-    assert_value(world, "Recipe:Door_R", "{'Count':4,'For':'Door','N':4}");
-    world_free(world);
+    struct site *site = site_new("");
+    site_put(site, "base", "Item:Door", "{'Recipe':{'Count':1}}");
+    site_put(site, "a", "Item:Door.patch", "{'Recipe':{'Count':4}}");
+    assert_value(site, "Recipe:Door_R", "{'Count':4,'For':'Door','N':4}");
+    site_free(site);
 }
 
 TEST(a_faulty_patch_fails_alone)
 {
-    struct world *world = world_new("");
-    world_put(world, "base", "Block:Stone", "{'Hard':1}");
-    world_put(world, "base", "Block:Stone.patch", "{'Hard+':[2]}");
-    world_put(world, "a", "Block:Stone.patch", "{'Sound':'Nothing'}");
-    world_put(world, "b", "Block:Stone.patch", "{'Soft':true,'$Import':'x'}");
-    assert_value(world, "Block:Stone", "{'Hard':1,'Soft':true}");
-    assert_problems(world, "ref-missing Block:Stone, warning patch Block:Stone, patch Block:Stone");
-    world_free(world);
+    struct site *site = site_new("");
+    site_put(site, "base", "Block:Stone", "{'Hard':1}");
+    site_put(site, "base", "Block:Stone.patch", "{'Hard+':[2]}");
+    site_put(site, "a", "Block:Stone.patch", "{'Sound':'Nothing'}");
+    site_put(site, "b", "Block:Stone.patch", "{'Soft':true,'$Import':'x'}");
+    assert_value(site, "Block:Stone", "{'Hard':1,'Soft':true}");
+    assert_problems(site, "ref-missing Block:Stone, warning patch Block:Stone, patch Block:Stone");
+    site_free(site);
 }
 
 int main(void)

@@ -1,7 +1,7 @@
 /* A build redoes only what it thinks has changed. These hold it against a cold build, on a handful
  * of keys that inherit from, contain and refer to each other in every way. */
 #include "store/origins.h"
-#include "tests/support/world.h"
+#include "tests/support/site.h"
 
 #define PICK(seed, ...) \
     ((const char *[]){  \
@@ -46,10 +46,10 @@ static void write_body(struct buffer *json, uint64_t *seed, const char *store, i
     buffer_add_char(json, '}');
 }
 
-static void edit_at_random(struct world *world, uint64_t *seed)
+static void edit_at_random(struct site *site, uint64_t *seed)
 {
     if (!random_below(seed, 25)) {
-        char **first = &world->packs.items[random_below(seed, 2)];
+        char **first = &site->packs.items[random_below(seed, 2)];
         char *swapped = first[0];
         first[0] = first[1];
         first[1] = swapped;
@@ -62,8 +62,7 @@ static void edit_at_random(struct world *world, uint64_t *seed)
     write_body(&json, seed, store, 0);
     size_t fate = random_below(seed, 10);
     json.length -= fate == 0;
-    world_put(world, PICK(seed, "base", "a", "b"), address,
-              fate >= 6 ? NULL : buffer_string(&json));
+    site_put(site, PICK(seed, "base", "a", "b"), address, fate >= 6 ? NULL : buffer_string(&json));
     buffer_clear(&json);
     free(address);
 }
@@ -99,15 +98,15 @@ static bool builds_on_uncovered_layer(const struct registry *live, const struct 
     return is_uncovered;
 }
 
-static void assert_unflagged_equal_to_cold(struct world *world)
+static void assert_unflagged_equal_to_cold(struct site *site)
 {
-    struct registry *cold = world_build_cold(world);
+    struct registry *cold = site_build_cold(site);
     entry_list entries = { 0 };
-    registry_list(world->registry, &entries);
+    registry_list(site->registry, &entries);
     list_each (entry, &entries) {
         const struct entry *fresh = registry_find(cold, (*entry)->id);
         if (!(*entry)->served->resolved.is_stale &&
-            !builds_on_uncovered_layer(world->registry, cold, *entry))
+            !builds_on_uncovered_layer(site->registry, cold, *entry))
             assert_string_equal((*entry)->value.data,
                                 fresh && fresh->served ? fresh->value.data : "nil");
     }
@@ -115,37 +114,37 @@ static void assert_unflagged_equal_to_cold(struct world *world)
     shared_unref(cold);
 }
 
-static void run_edits(const char *settings, uint64_t seed, void (*verify)(struct world *world))
+static void run_edits(const char *settings, uint64_t seed, void (*verify)(struct site *site))
 {
-    struct world *world = world_new(settings);
+    struct site *site = site_new(settings);
     for (int round = 0; round < 1500; round++) {
         for (size_t edits = 1 + random_below(&seed, 3); edits--;)
-            edit_at_random(world, &seed);
-        world_commit(world);
-        verify(world);
+            edit_at_random(site, &seed);
+        site_commit(site);
+        verify(site);
     }
     /* With every file gone, nothing of them may be left anywhere. */
-    while (world->sources.count > 2) {
-        const struct source *last = world->sources.items[world->sources.count - 1];
-        list_add(&world->edits.retired, last);
-        world->sources.count--;
+    while (site->sources.count > 2) {
+        const struct source *last = site->sources.items[site->sources.count - 1];
+        list_add(&site->edits.retired, last);
+        site->sources.count--;
     }
-    const struct registry *registry = world_commit(world);
+    const struct registry *registry = site_commit(site);
     assert_int_equal(registry->served_count, 2);
     assert_int_equal(registry->heirs.count + registry->referrers.count + registry->troubled.count +
                          registry->patched.count,
                      0);
-    world_free(world);
+    site_free(site);
 }
 
 TEST(after_any_edits_a_dropping_registry_equals_a_cold_one)
 {
-    run_edits("on_error: drop", 1, world_assert_equal_to_cold);
+    run_edits("on_error: drop", 1, site_assert_equal_to_cold);
 }
 
 TEST(and_so_does_a_partial_one)
 {
-    run_edits("on_error: drop\npartial: true", 2, world_assert_equal_to_cold);
+    run_edits("on_error: drop\npartial: true", 2, site_assert_equal_to_cold);
 }
 
 TEST(a_keeping_registry_differs_only_where_it_says_stale)
@@ -157,25 +156,25 @@ TEST(a_keeping_registry_differs_only_where_it_says_stale)
 TEST(a_parallel_build_equals_small_ones)
 {
     uint64_t seed = 4;
-    struct world *world = world_new("on_error: drop");
+    struct site *site = site_new("on_error: drop");
     for (int i = 0; i < 600; i++) {
         char *address = xformat("Loot:Filler%d", i);
-        world_put(world, "base", address, "{}");
+        site_put(site, "base", address, "{}");
         free(address);
     }
     for (int round = 0; round < 200; round++) {
         for (int edits = 0; edits < 4; edits++)
-            edit_at_random(world, &seed);
-        world_commit(world);
-        for (size_t i = world->sources.count; i > 1; i--) {
-            const struct source **other = &world->sources.items[random_below(&seed, i)];
-            const struct source *last = world->sources.items[i - 1];
-            world->sources.items[i - 1] = *other;
+            edit_at_random(site, &seed);
+        site_commit(site);
+        for (size_t i = site->sources.count; i > 1; i--) {
+            const struct source **other = &site->sources.items[random_below(&seed, i)];
+            const struct source *last = site->sources.items[i - 1];
+            site->sources.items[i - 1] = *other;
             *other = last;
         }
-        world_assert_equal_to_cold(world);
+        site_assert_equal_to_cold(site);
     }
-    world_free(world);
+    site_free(site);
 }
 
 int main(void)

@@ -1,4 +1,4 @@
-#include "tests/support/world.h"
+#include "tests/support/site.h"
 
 #include "store/report.h"
 
@@ -48,48 +48,48 @@ static void swap_quotes(char *text)
         *text = (char)(*text == '\'' ? '"' : *text == '"' ? '\'' : *text);
 }
 
-static void add_source(struct world *world, const struct source_origin *origin, const char *json)
+static void add_source(struct site *site, const struct source_origin *origin, const char *json)
 {
     const struct source *source = source_decode(origin, text_of(json));
-    list_add(&world->sources, source);
-    list_add(&world->edits.added, shared_ref(source));
+    list_add(&site->sources, source);
+    list_add(&site->edits.added, shared_ref(source));
 }
 
-struct world *world_new(const char *settings)
+struct site *site_new(const char *settings)
 {
-    struct world *world = xcalloc(1, sizeof *world);
+    struct site *site = xcalloc(1, sizeof *site);
     struct error error = { 0 };
     char *yaml = xformat("%s%s", stores, settings);
-    world->config = config_parse(&(struct config_request){ 0 }, text_of(yaml), &error);
+    site->config = config_parse(&(struct config_request){ 0 }, text_of(yaml), &error);
     free(yaml);
-    if (!world->config) {
+    if (!site->config) {
         print_error("%s\n", error.message);
         abort();
     }
-    const struct ruleset *rules = world->config->rules;
-    world->registry = registry_new(rules);
+    const struct ruleset *rules = site->config->rules;
+    site->registry = registry_new(rules);
     for (struct text names = TEXT("base a b"); names.data;)
-        list_add(&world->packs, text_copy(text_cut(&names, ' ')));
+        list_add(&site->packs, text_copy(text_cut(&names, ' ')));
     struct blob *pack = blob_new(TEXT(BUILTIN_PACK));
     list_each (type, &rules->load_order)
         list_each (builtin, &(*type)->builtins)
-            add_source(world,
+            add_source(site,
                        &(struct source_origin){ rules, *type, pack, NULL, text_of(builtin->key) },
                        builtin->json);
     shared_unref(pack);
-    return world;
+    return site;
 }
 
-void world_free(struct world *world)
+void site_free(struct site *site)
 {
-    shared_unref(world->config);
-    shared_unref(world->registry);
-    shared_unref(world->changes);
-    edits_clear(&world->edits);
-    string_list_clear(&world->packs);
-    shared_list_clear(&world->sources);
-    buffer_clear(&world->answer);
-    free(world);
+    shared_unref(site->config);
+    shared_unref(site->registry);
+    shared_unref(site->changes);
+    edits_clear(&site->edits);
+    string_list_clear(&site->packs);
+    shared_list_clear(&site->sources);
+    buffer_clear(&site->answer);
+    free(site);
 }
 
 static const struct source *take_file(source_list *sources, const char *file)
@@ -104,16 +104,16 @@ static const struct source *take_file(source_list *sources, const char *file)
     return NULL;
 }
 
-void world_put(struct world *world, const char *pack, const char *address, const char *json)
+void site_put(struct site *site, const char *pack, const char *address, const char *json)
 {
     char *file = xformat("%s/%s", pack, address);
-    const struct source *old = take_file(&world->sources, file);
+    const struct source *old = take_file(&site->sources, file);
     if (old)
-        list_add(&world->edits.retired, old);
+        list_add(&site->edits.retired, old);
     if (json) {
         struct text key = text_of(address);
-        struct source_origin origin = { world->config->rules,
-                                        ruleset_find(world->config->rules, text_cut(&key, ':')),
+        struct source_origin origin = { site->config->rules,
+                                        ruleset_find(site->config->rules, text_cut(&key, ':')),
                                         blob_new(text_of(pack)), file, key };
         if (strchr(key.data, '/'))
             text_cut(&origin.key, '/');
@@ -123,18 +123,18 @@ void world_put(struct world *world, const char *pack, const char *address, const
         }
         char *quoted = xstrdup(json);
         swap_quotes(quoted);
-        add_source(world, &origin, quoted);
+        add_source(site, &origin, quoted);
         free(quoted);
         shared_unref(origin.pack);
     }
     free(file);
 }
 
-static struct change_set *build(const struct world *world, const struct registry *live,
+static struct change_set *build(const struct site *site, const struct registry *live,
                                 struct edits *edits)
 {
     struct pack_order *packs = pack_order_new();
-    list_each (name, &world->packs)
+    list_each (name, &site->packs)
         pack_order_add(packs, *name, *name);
     edits->packs = packs;
     struct change_set *changes = change_set_build(live, edits);
@@ -142,22 +142,22 @@ static struct change_set *build(const struct world *world, const struct registry
     return changes;
 }
 
-const struct registry *world_commit(struct world *world)
+const struct registry *site_commit(struct site *site)
 {
-    shared_unref(world->changes);
-    world->changes = build(world, world->registry, &world->edits);
-    shared_unref(world->registry);
-    world->registry = shared_ref(world->changes->next);
-    return world->registry;
+    shared_unref(site->changes);
+    site->changes = build(site, site->registry, &site->edits);
+    shared_unref(site->registry);
+    site->registry = shared_ref(site->changes->next);
+    return site->registry;
 }
 
-struct registry *world_build_cold(struct world *world)
+struct registry *site_build_cold(struct site *site)
 {
     struct edits edits = { 0 };
-    list_each (source, &world->sources)
+    list_each (source, &site->sources)
         list_add(&edits.added, shared_ref(*source));
-    struct registry *empty = registry_new(world->config->rules);
-    struct change_set *changes = build(world, empty, &edits);
+    struct registry *empty = registry_new(site->config->rules);
+    struct change_set *changes = build(site, empty, &edits);
     struct registry *cold = shared_ref(changes->next);
     shared_unref(changes);
     shared_unref(empty);
@@ -193,10 +193,10 @@ static char *describe(const struct registry *registry)
     return buffer_take(&text);
 }
 
-void world_assert_equal_to_cold(struct world *world)
+void site_assert_equal_to_cold(struct site *site)
 {
-    struct registry *cold = world_build_cold(world);
-    char *live_text = describe(world->registry);
+    struct registry *cold = site_build_cold(site);
+    char *live_text = describe(site->registry);
     char *cold_text = describe(cold);
     for (struct text live = text_of(live_text), fresh = text_of(cold_text);
          live.data || fresh.data;) {
@@ -210,59 +210,59 @@ void world_assert_equal_to_cold(struct world *world)
     shared_unref(cold);
 }
 
-static const struct registry *current(struct world *world)
+static const struct registry *current(struct site *site)
 {
-    const struct edits *edits = &world->edits;
-    world->answer.length = 0;
+    const struct edits *edits = &site->edits;
+    site->answer.length = 0;
     if (edits->added.count || edits->retired.count || edits->files_added.count ||
         edits->files_removed.count)
-        world_commit(world);
-    return world->registry;
+        site_commit(site);
+    return site->registry;
 }
 
-const struct entry *world_entry(struct world *world, const char *address)
+const struct entry *site_entry(struct site *site, const char *address)
 {
-    const struct registry *registry = current(world);
+    const struct registry *registry = current(site);
     struct text key = text_of(address);
     const struct store_type *type = ruleset_find(registry->rules, text_cut(&key, ':'));
     return store_find(&registry->stores[type->number], key);
 }
 
-const char *world_value(struct world *world, const char *address)
+const char *site_value(struct site *site, const char *address)
 {
-    const struct entry *entry = world_entry(world, address);
+    const struct entry *entry = site_entry(site, address);
     if (!entry || !entry->served)
         return "nil";
     const struct resolved *resolved = &entry->served->resolved;
-    buffer_format(&world->answer, "%s%s%s", entry->value.data, resolved->is_stale ? " stale" : "",
+    buffer_format(&site->answer, "%s%s%s", entry->value.data, resolved->is_stale ? " stale" : "",
                   resolved->is_incomplete ? " incomplete" : "");
-    swap_quotes((char *)buffer_string(&world->answer));
-    return world->answer.data;
+    swap_quotes((char *)buffer_string(&site->answer));
+    return site->answer.data;
 }
 
-const char *world_problems(struct world *world)
+const char *site_problems(struct site *site)
 {
     struct report report = { 0 };
-    report_all(&report, current(world), true);
+    report_all(&report, current(site), true);
     list_each (finding, &report.findings) {
         const struct problem *problem = finding->problem;
-        buffer_format(&world->answer, "%s%s%s %s", world->answer.length ? ", " : "",
+        buffer_format(&site->answer, "%s%s%s %s", site->answer.length ? ", " : "",
                       problem->severity == SEVERITY_ERROR ? "" : "warning ",
                       problem_kinds[problem->code].name, problem->address);
         if (finding->affected.count)
-            buffer_format(&world->answer, "+%zu", finding->affected.count);
+            buffer_format(&site->answer, "+%zu", finding->affected.count);
     }
     report_clear(&report);
-    return buffer_string(&world->answer);
+    return buffer_string(&site->answer);
 }
 
-const char *world_addresses(struct world *world, const entry_list *entries)
+const char *site_addresses(struct site *site, const entry_list *entries)
 {
-    world->answer.length = 0;
+    site->answer.length = 0;
     list_each (entry, entries) {
-        if (world->answer.length)
-            buffer_add_char(&world->answer, ' ');
-        entry_write_address(&world->answer, *entry);
+        if (site->answer.length)
+            buffer_add_char(&site->answer, ' ');
+        entry_write_address(&site->answer, *entry);
     }
-    return buffer_string(&world->answer);
+    return buffer_string(&site->answer);
 }

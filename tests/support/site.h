@@ -1,7 +1,7 @@
 /* Packs in memory, built as the daemon builds them. JSON here is written with single quotes.
  *
- *     world_put(world, "base", "Block:Stone", "{'Hard':1}");
- *     assert_value(world, "Block:Stone", "{'Hard':1}");
+ *     site_put(site, "base", "Block:Stone", "{'Hard':1}");
+ *     assert_value(site, "Block:Stone", "{'Hard':1}");
  *
  * Edits gather until something is asked, and then commit as one change set. */
 #pragma once
@@ -10,7 +10,7 @@
 #include "store/change_set.h"
 #include "tests/support/check.h"
 
-struct world {
+struct site {
     const struct config *config;
     const struct registry *registry;
     const struct change_set *changes; /* The last. */
@@ -21,26 +21,26 @@ struct world {
 };
 
 /* With the stores Sound, Block, Item, Loot, Step and Recipe, and any further settings. */
-struct world *world_new(const char *settings);
-void world_free(struct world *world);
+struct site *site_new(const char *settings);
+void site_free(struct site *site);
 
 /* An address may have a folder before its key, and .patch or .put after it. NULL JSON removes the
  * file. */
-void world_put(struct world *world, const char *pack, const char *address, const char *json);
-const struct registry *world_commit(struct world *world);
+void site_put(struct site *site, const char *pack, const char *address, const char *json);
+const struct registry *site_commit(struct site *site);
 /* What a restart would build from the same files. */
-struct registry *world_build_cold(struct world *world);
+struct registry *site_build_cold(struct site *site);
 /* In values, tags and problems. */
-void world_assert_equal_to_cold(struct world *world);
+void site_assert_equal_to_cold(struct site *site);
 
-const struct entry *world_entry(struct world *world, const char *address);
+const struct entry *site_entry(struct site *site, const char *address);
 
 /* These are borrowed until the next. The value, or "nil", and then its flags. */
-const char *world_value(struct world *world, const char *address);
+const char *site_value(struct site *site, const char *address);
 /* "code address", with "+2" for affected assets, joined by commas. */
-const char *world_problems(struct world *world);
-const char *world_addresses(struct world *world, const entry_list *entries);
+const char *site_problems(struct site *site);
+const char *site_addresses(struct site *site, const entry_list *entries);
 
-#define assert_value(world, address, expected) \
-    assert_string_equal(world_value(world, address), expected)
-#define assert_problems(world, expected) assert_string_equal(world_problems(world), expected)
+#define assert_value(site, address, expected) \
+    assert_string_equal(site_value(site, address), expected)
+#define assert_problems(site, expected) assert_string_equal(site_problems(site), expected)
