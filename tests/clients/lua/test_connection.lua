@@ -1,0 +1,77 @@
+local assetd = require("assetd")
+local story = require("story")
+local test, same, raises = story.test, story.same, story.raises
+
+local TCP, TOKEN = os.getenv("TCP_ADDRESS"), os.getenv("ASSETD_TOKEN")
+
+test("any command can be sent", function(game)
+    same(game:call("MGET", "Block:Absent", "Block:Empty"), { assetd.null, "{}" })
+    same(game:transaction({ { "EXISTS", "Block:Stone" }, { "ECHO", "\r\n" } }), { 1, "\r\n" })
+    raises("ERR", game.transaction, game, { { "NONSENSE" } })
+    raises("USAGE", game.call, game, "multi")
+    raises("USAGE", game.call, game, "GET", nil)
+    same(game:call("PING"), "PONG")
+end)
+
+test("writing over TCP takes the token", function()
+    local stranger = story.connect({ address = TCP })
+    same(stranger.stores.Block:get("Stone").Hardness, 3)
+    raises("NOAUTH", stranger.set_resource, stranger, "score", 1)
+    raises("WRONGPASS", story.connect, { address = TCP, token = "wrong" })
+    same(story.connect({ address = TCP, token = TOKEN }):set_resource("score", 1):plain(), 1)
+end)
+
+test("a wrong address and a closed client are errors", function(game)
+    raises("USAGE", story.connect, { address = "somewhere" })
+    raises("DISCONNECTED", story.connect, { address = "unix:absent" })
+    game:close()
+    raises("USAGE", game.call, game, "PING")
+end)
+
+test("a write that times out is not sent again, and its reply is not mistaken", function(game)
+    local hasty = story.connect({ timeout = 0.5 })
+    story.daemon("pause")
+    raises("TIMEOUT", function() hasty:world("once"):spawn() end)
+    story.daemon("resume")
+    same(hasty:call("ECHO", "mine"), "mine")
+    assert(#game:world("once"):query({}) <= 1)
+end)
+
+test("events are polled", function(game)
+    local changes = game:subscribe("assets:Block", "packs")
+    same(changes:poll(), nil)
+    game.stores.Block:add_asset("Slate", {})
+    local events = {}
+    for _ = 1, 2 do
+        local event, channel = changes:poll(30)
+        events[channel] = event
+    end
+    same({ events["assets:Block"].loaded, events.packs.added }, { { "Slate" }, { "lua" } })
+    same(changes:poll(), nil)
+    changes:close()
+    raises("USAGE", changes.poll, changes)
+end)
+
+test("the next call after a restart connects again", function(game)
+    local remote, changes = story.connect({ address = TCP, token = TOKEN }), game:subscribe("assets")
+    local old = game.media.Texture:load("Textures/Bumps.png")
+    story.daemon("stop")
+    raises("DISCONNECTED", game.call, game, "PING")
+    same(changes:poll(), nil)
+    story.daemon("start")
+    remote:world("after"):spawn()
+    same(game:world("after"):info().entities, 1)
+    raises("STALE", old.load_state, old)
+    same(changes:poll().type, "resync")
+    game.stores.Block:add_asset("Slate", {})
+    same(changes:poll(30).type, "commit")
+end)
+
+test("a handle of a lost connection does not release another's reference", function(game)
+    local old = game.media.Raw:load("Shared")
+    game:call("QUIT")
+    pcall(game.call, game, "PING") -- It may be sent before the hang-up is seen.
+    local new = game.media.Raw:load("Shared")
+    old:release()
+    same(new:info().references, 1)
+end)
