@@ -1,0 +1,185 @@
+/* The C client of assetd. Values are jansson's, and there are three ways to take one:
+ *
+ *     struct assetd_ref stone = { .asset = "Block:Stone" };
+ *     struct assetd_view *view = assetd_borrow(client, stone, &error);      // To read.
+ *     struct assetd_edit *edit = assetd_borrow_mut(client, stone, &error);  // Refused meanwhile.
+ *     json_t *mine = assetd_copy(client, stone, &error);                    // To keep.
+ *
+ * A function that fails returns NULL, false or 0, and fills in `error` unless that is NULL.
+ * Arguments are only read during the call. A returned json_t is the caller's, to json_decref.
+ * Whatever frees accepts NULL. A client and all that came from it are for one thread at a time. */
+#ifndef ASSETD_H
+#define ASSETD_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* The code is the daemon's, such as GONE, NOPATH, INVALID, LOCKED or NOAUTH, or one of these:
+ *
+ *     DISCONNECTED, TIMEOUT   No answer came. A write may or may not have happened.
+ *     BORROWED                It conflicts with a borrow of this client.
+ *     USAGE, PROTOCOL, NOMEM  A wrong argument, an unexpected reply, no memory. */
+struct assetd_error {
+    char code[16];
+    char message[496];
+};
+
+bool assetd_error_is(const struct assetd_error *error, const char *code);
+
+/* Clients */
+
+struct assetd;
+
+/* An omitted member means its default. */
+struct assetd_options {
+    const char *address; /* unix:PATH or tcp:HOST:PORT. By default tcp:127.0.0.1:7379. */
+    const char *token;
+    unsigned timeout_ms; /* For each call. By default 10,000. */
+};
+
+/* A lost connection is made again by the next call. No command is ever sent twice. */
+struct assetd *assetd_connect(struct assetd_options options, struct assetd_error *error);
+/* Handles and borrows may outlive this, and must still be given up. Views stay readable. */
+void assetd_close(struct assetd *client);
+
+/* Any command, as words that end with NULL. Its reply is a string, integer, array or null. Not for
+ * MULTI, SUBSCRIBE and the like, which change the connection's mode. */
+json_t *assetd_call(struct assetd *client, const char *const *words, struct assetd_error *error);
+
+/* Lookups. A missing key or index is the error GONE. */
+
+json_t *assetd_get(struct assetd *client, const char *store, const char *key,
+                   struct assetd_error *error);
+json_t *assetd_get_at(struct assetd *client, const char *store, uint32_t index,
+                      struct assetd_error *error);
+bool assetd_index_of(struct assetd *client, const char *store, const char *key, uint32_t *index,
+                     struct assetd_error *error);
+/* A sorted array of the keys with a tag, such as "Type=Rock". */
+json_t *assetd_tagged(struct assetd *client, const char *store, const char *tag,
+                      struct assetd_error *error);
+
+/* Handles. Each names a media asset, a batch or a clone, and starts with a count of one. The daemon
+ * keeps the thing until the last assetd_handle_unref, or until the connection is lost. */
+
+struct assetd_handle;
+
+enum assetd_state {
+    ASSETD_STATE_UNKNOWN, /* The call failed. */
+    ASSETD_STATE_UNLOADED,
+    ASSETD_STATE_REQUESTED,
+    ASSETD_STATE_LOADING,
+    ASSETD_STATE_LOADED,
+    ASSETD_STATE_FAILED,
+};
+
+/* Starts to load a file under Common/, and returns at once. */
+struct assetd_handle *assetd_load(struct assetd *client, const char *path,
+                                  struct assetd_error *error);
+/* The same for an asset that has no file. */
+struct assetd_handle *assetd_store(struct assetd *client, const char *path, const void *bytes,
+                                   size_t length, struct assetd_error *error);
+
+struct assetd_handle *assetd_handle_ref(struct assetd_handle *handle);
+void assetd_handle_unref(struct assetd_handle *handle);
+/* The daemon's number for it. */
+uint64_t assetd_handle_id(const struct assetd_handle *handle);
+
+/* These three are not for clones. */
+enum assetd_state assetd_handle_state(const struct assetd_handle *handle,
+                                      struct assetd_error *error);
+/* True once it has loaded. Else the error is FAILED or TIMEOUT, and the handle stays good. A batch
+ * has loaded when each member has loaded or failed. */
+bool assetd_handle_wait(const struct assetd_handle *handle, unsigned timeout_ms,
+                        struct assetd_error *error);
+/* Its pixels, mesh buffer or bytes, for the caller to free(). */
+void *assetd_handle_read(const struct assetd_handle *handle, size_t *length,
+                         struct assetd_error *error);
+
+struct assetd_handle *assetd_batch_new(struct assetd *client, struct assetd_error *error);
+/* Starts to load a file, which the batch then holds. */
+bool assetd_batch_add(const struct assetd_handle *batch, const char *path,
+                      struct assetd_error *error);
+/* From 0 to 1. */
+bool assetd_batch_progress(const struct assetd_handle *batch, double *progress,
+                           struct assetd_error *error);
+
+/* Values */
+
+/* Names a value, and holds nothing. Give one base, and a path unless the whole is meant. */
+struct assetd_ref {
+    const char *asset; /* Block:Stone or Block#12. */
+    const char *resource;
+    const struct assetd_handle *handle; /* A clone, or the facts of a media asset or batch. */
+    const char *world;                  /* With the next two. */
+    uint64_t entity;
+    const char *component;
+    const char *path; /* Such as .position[0] */
+};
+
+/* One client may have many views of a base, or one edit, whatever their paths. Other clients are
+ * not held up. */
+struct assetd_view {
+    const json_t *value; /* As it was when borrowed. Valid until it is given back. */
+};
+
+struct assetd_edit {
+    json_t *value; /* The edit's. Change it in place, or json_decref it and put another here. */
+};
+
+struct assetd_view *assetd_borrow(struct assetd *client, struct assetd_ref ref,
+                                  struct assetd_error *error);
+void assetd_give_back(struct assetd_view *view);
+
+struct assetd_edit *assetd_borrow_mut(struct assetd *client, struct assetd_ref ref,
+                                      struct assetd_error *error);
+/* Writes back the smallest part that has all changes. If that does not fit its type, the error is
+ * INVALID and nothing changes. The edit is freed either way. */
+bool assetd_commit(struct assetd_edit *edit, struct assetd_error *error);
+void assetd_discard(struct assetd_edit *edit);
+
+/* What the daemon has now, so it needs no borrow and conflicts with none. */
+json_t *assetd_copy(struct assetd *client, struct assetd_ref ref, struct assetd_error *error);
+/* A copy that stays in the daemon, where writes to it are still checked against its type. */
+struct assetd_handle *assetd_clone(struct assetd *client, struct assetd_ref ref,
+                                   struct assetd_error *error);
+/* Writes without reading, and conflicts as an edit does. It also creates a resource. */
+bool assetd_set(struct assetd *client, struct assetd_ref ref, const json_t *value,
+                struct assetd_error *error);
+
+/* Worlds. A scene is an address, such as Scene:Village. No entity has the id 0. */
+
+/* Both give the new root. The first replaces all but the persistent entities. */
+uint64_t assetd_scene_load(struct assetd *client, const char *world, const char *scene,
+                           struct assetd_error *error);
+uint64_t assetd_scene_instantiate(struct assetd *client, const char *world, const char *scene,
+                                  const double position[3], struct assetd_error *error);
+/* A batch of every file that the scene names. */
+struct assetd_handle *assetd_scene_preload(struct assetd *client, const char *scene,
+                                           struct assetd_error *error);
+bool assetd_scene_save(struct assetd *client, const char *world, const char *pack,
+                       const char *scene, struct assetd_error *error);
+
+/* `entity` may have name, parent, enabled and components. */
+uint64_t assetd_spawn(struct assetd *client, const char *world, const json_t *entity,
+                      struct assetd_error *error);
+bool assetd_despawn(struct assetd *client, const char *world, uint64_t entity,
+                    struct assetd_error *error);
+/* An array of ids. `terms` are the words of ENTITY.QUERY after the world, and end with NULL. */
+json_t *assetd_query(struct assetd *client, const char *world, const char *const *terms,
+                     struct assetd_error *error);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

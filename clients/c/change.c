@@ -1,0 +1,65 @@
+#include "change.h"
+
+#include "client.h"
+#include "failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* NULL unless just one member was changed or added, and none removed. */
+static const char *only_changed_member(const json_t *before, json_t *after)
+{
+    const char *changed = NULL;
+    size_t kept = 0;
+    for (void *at = json_object_iter(after); at; at = json_object_iter_next(after, at)) {
+        const char *name = json_object_iter_key(at);
+        const json_t *old = json_object_get(before, name);
+        kept += old != NULL;
+        if (json_equal(old, json_object_iter_value(at)))
+            continue;
+        if (changed)
+            return NULL;
+        changed = name;
+    }
+    return kept == json_object_size(before) ? changed : NULL;
+}
+
+static bool find_only_changed_element(const json_t *before, const json_t *after, size_t *index)
+{
+    size_t changes = 0;
+    for (size_t i = 0; i < json_array_size(after); i++) {
+        if (!json_equal(json_array_get(before, i), json_array_get(after, i))) {
+            changes++;
+            *index = i;
+        }
+    }
+    return changes == 1 && json_array_size(before) == json_array_size(after);
+}
+
+/* Takes over the step, which is a name or an index. */
+static bool descend(struct change *change, json_t *step, json_t *part, struct assetd_error *error)
+{
+    char *word = word_from_json(step, error);
+    const char *outer = strcmp(change->path, ".") == 0 ? "" : change->path;
+    char *path = word ? string_format(error, "%s[%s]", outer, word) : NULL;
+    free(word);
+    json_decref(step);
+    free(change->path);
+    *change = (struct change){ path, part };
+    return path != NULL;
+}
+
+bool change_narrow(struct change *change, const json_t *before, struct assetd_error *error)
+{
+    json_t *after = change->value;
+    const char *name = json_is_object(before) ? only_changed_member(before, after) : NULL;
+    size_t index = 0;
+    if (name)
+        return descend(change, json_string(name), json_object_get(after, name), error) &&
+               change_narrow(change, json_object_get(before, name), error);
+    if (find_only_changed_element(before, after, &index))
+        return descend(change, json_integer((json_int_t)index), json_array_get(after, index),
+                       error) &&
+               change_narrow(change, json_array_get(before, index), error);
+    return true;
+}
