@@ -2,7 +2,6 @@
 
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
-#include "codecs/schema/nodes.h"
 
 /* Recursive schemas are spelled out, so they have to end somewhere. */
 enum {
@@ -11,15 +10,7 @@ enum {
     MAX_SOURCES = 64,
 };
 
-/* All that is known of one place: its subschemas, of which the first `certain` always apply, and
- * its rules. */
-struct shape {
-    LIST(const struct schema_node *) schemas;
-    size_t certain;
-    LIST(const struct field_node *) rules;
-};
-
-static void shape_clear(struct shape *shape)
+void shape_clear(struct shape *shape)
 {
     list_clear(&shape->schemas);
     list_clear(&shape->rules);
@@ -56,11 +47,15 @@ static void add_rules(struct shape *shape, const struct field_node *node)
         add_rules(shape, *condition);
 }
 
-static void write_shape(struct buffer *json, const struct shape *shape, int depth);
+struct shape shape_of(const struct schema *schema, const struct field_node *fields)
+{
+    struct shape shape = { 0 };
+    add_schema(&shape, schema ? schema->root : NULL, true);
+    add_rules(&shape, fields);
+    return shape;
+}
 
-/* By name for a member. Otherwise the elements, or the values of a map. */
-static void put_inner(struct buffer *json, const char *keyword_name, const struct shape *outer,
-                      enum keyword_kind kind, struct text name, int depth)
+struct shape shape_inside(const struct shape *outer, enum keyword_kind kind, struct text name)
 {
     struct shape inner = { 0 };
     for (size_t i = 0; i < outer->schemas.count; i++) {
@@ -76,6 +71,37 @@ static void put_inner(struct buffer *json, const char *keyword_name, const struc
             if (name.data && text_equal(text_of((*member)->name), name))
                 add_rules(&inner, *member);
     }
+    return inner;
+}
+
+void shape_list_members(const struct shape *shape, string_list *names)
+{
+    list_each (node, &shape->schemas) {
+        const struct keyword *properties = node_keyword(*node, KEYWORD_PROPERTIES);
+        for (size_t i = 0; properties && i < properties->branches.count; i++)
+            list_add(names, text_copy(properties->branches.items[i].name));
+    }
+    list_each (rule, &shape->rules)
+        list_each (member, &(*rule)->members)
+            list_add(names, xstrdup((*member)->name));
+    string_list_sort(names);
+}
+
+struct text shape_keyword(const struct shape *shape, const char *name, bool is_annotation)
+{
+    struct text value = NO_TEXT;
+    for (size_t i = 0; !value.data && i < (is_annotation ? shape->schemas.count : shape->certain);
+         i++)
+        value = json_member(shape->schemas.items[i]->body, text_of(name));
+    return value;
+}
+
+static void write_shape(struct buffer *json, const struct shape *shape, int depth);
+
+static void put_inner(struct buffer *json, const char *keyword_name, const struct shape *outer,
+                      enum keyword_kind kind, struct text name, int depth)
+{
+    struct shape inner = shape_inside(outer, kind, name);
     if (name.data)
         json_put_escaped(json, name);
     else if (inner.schemas.count || inner.rules.count)
@@ -133,27 +159,15 @@ static bool put_targets(struct buffer *json, const struct shape *shape)
 static void copy_keyword(struct buffer *json, const struct shape *shape, const char *name,
                          bool is_annotation)
 {
-    for (size_t i = 0; i < (is_annotation ? shape->schemas.count : shape->certain); i++) {
-        struct text value = json_member(shape->schemas.items[i]->body, text_of(name));
-        if (value.data) {
-            json_put_json(json, name, value);
-            return;
-        }
-    }
+    struct text value = shape_keyword(shape, name, is_annotation);
+    if (value.data)
+        json_put_json(json, name, value);
 }
 
 static void put_properties(struct buffer *json, const struct shape *shape, int depth)
 {
     string_list names = { 0 };
-    list_each (node, &shape->schemas) {
-        const struct keyword *properties = node_keyword(*node, KEYWORD_PROPERTIES);
-        for (size_t i = 0; properties && i < properties->branches.count; i++)
-            list_add(&names, text_copy(properties->branches.items[i].name));
-    }
-    list_each (rule, &shape->rules)
-        list_each (member, &(*rule)->members)
-            list_add(&names, xstrdup((*member)->name));
-    string_list_sort(&names);
+    shape_list_members(shape, &names);
     if (!depth)
         string_list_remove(&names, "Parent");
     if (names.count || !depth) {
@@ -171,7 +185,7 @@ static void put_properties(struct buffer *json, const struct shape *shape, int d
     string_list_clear(&names);
 }
 
-static bool is_closed(const struct shape *shape)
+bool shape_is_closed(const struct shape *shape)
 {
     bool closed = false;
     for (size_t i = 0; i < shape->schemas.count; i++) {
@@ -189,7 +203,7 @@ static void put_members(struct buffer *json, const struct shape *shape, int dept
 {
     put_properties(json, shape, depth);
     size_t start = json->length;
-    if (is_closed(shape))
+    if (shape_is_closed(shape))
         json_put_bool(json, "additionalProperties", false);
     else
         put_inner(json, "additionalProperties", shape, KEYWORD_ADDITIONAL_PROPERTIES, NO_TEXT,
@@ -252,9 +266,7 @@ static void put_keys(struct buffer *json, const struct store *store)
 void editor_schema_write(struct buffer *json, const struct registry *registry,
                          const struct store_type *type)
 {
-    struct shape shape = { 0 };
-    add_schema(&shape, type->schema ? type->schema->root : NULL, true);
-    add_rules(&shape, &type->fields);
+    struct shape shape = shape_of(type->schema, &type->fields);
     write_shape(json, &shape, 0);
     bool has_type = json_member(buffer_text(json), TEXT("type")).data != NULL;
     /* Opens the object again, for what only the top has. */

@@ -3,7 +3,29 @@
  * that exist. */
 #pragma once
 
+#include "codecs/schema/nodes.h"
 #include "store/registry.h"
+
+/* All that is known of one place: its subschemas, of which the first `certain` always apply, and
+ * its rules. */
+struct shape {
+    LIST(const struct schema_node *) schemas;
+    size_t certain;
+    LIST(const struct field_node *) rules;
+};
+
+/* Either may be NULL. */
+struct shape shape_of(const struct schema *schema, const struct field_node *fields);
+/* By name for a member. Otherwise the elements, or the values of a map. */
+struct shape shape_inside(const struct shape *outer, enum keyword_kind kind, struct text name);
+void shape_clear(struct shape *shape);
+
+/* Adds their names, escaped as in JSON, and sorts the list. */
+void shape_list_members(const struct shape *shape, string_list *names);
+/* The first such value, or none. Only an annotation may come from a subschema that is not certain.
+ */
+struct text shape_keyword(const struct shape *shape, const char *name, bool is_annotation);
+bool shape_is_closed(const struct shape *shape);
 
 /* The name of its file, for the caller to free. Stores refer to each other's by these. */
 char *editor_schema_name(const struct store_type *type);

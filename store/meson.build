@@ -14,6 +14,7 @@ sources = files(
   'ledger_import.c',
   'ledger_text.c',
   'linking.c',
+  'lua_annotations.c',
   'numbering.c',
   'origins.c',
   'patching.c',

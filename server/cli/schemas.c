@@ -1,14 +1,29 @@
-/* schema: writes a schema for the files of each store, and tells VS Code to use them. */
+/* schema: writes a schema for the files of each store, and annotations for Lua, and tells VS Code
+ * to use them. */
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "codecs/scene/scene.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
 #include "store/editor_schema.h"
+#include "store/lua_annotations.h"
 
 #include <errno.h>
 
 #define SCHEMA_FOLDER ".vscode/assetd"
 #define SETTINGS_FILE ".vscode/settings.json"
+#define LUA_FOLDER SCHEMA_FOLDER "/lua"
+#define LUA_SETTING "Lua.workspace.library"
+
+/* Clears the content. */
+static enum exit_status save(const char *folder, const char *name, struct buffer *content)
+{
+    char *path = path_resolve(folder, text_of(name));
+    enum exit_status status = output_save(path, buffer_text(content));
+    free(path);
+    buffer_clear(content);
+    return status;
+}
 
 static enum exit_status save_json(const char *folder, const char *name, struct buffer *json)
 {
@@ -16,12 +31,8 @@ static enum exit_status save_json(const char *folder, const char *name, struct b
     json_write_styled(&styled, buffer_text(json),
                       &(struct json_style){ TEXT("  "), TEXT("\n"), TEXT(" ") }, SIZE_MAX);
     buffer_add_char(&styled, '\n');
-    char *path = path_resolve(folder, text_of(name));
-    enum exit_status status = output_save(path, buffer_text(&styled));
-    free(path);
-    buffer_clear(&styled);
     buffer_clear(json);
-    return status;
+    return save(folder, name, &styled);
 }
 
 static void put_associations(struct buffer *json, struct text old, const struct ruleset *rules)
@@ -31,6 +42,8 @@ static void put_associations(struct buffer *json, struct text old, const struct 
         if (!text_contains(json_member(other.value, TEXT("url")), TEXT(SCHEMA_FOLDER "/")))
             json_put_json(json, NULL, other.value);
     list_each (type, &rules->load_order) {
+        if (store_holds_scenes(*type))
+            continue;
         char *file = editor_schema_name(*type);
         char *url = xformat("./" SCHEMA_FOLDER "/%s", file);
         char *pattern = xformat("**/Server/%s%s**/*%s", (*type)->path, *(*type)->path ? "/" : "",
@@ -60,11 +73,27 @@ static void put_file_types(struct buffer *json, struct text old, const struct ru
         buffer_add(json, (struct text){ old.data + 1, old.length - 2 });
     list_each (pattern, &patterns) {
         string_replace(pattern, xformat("**/Server/**/%s", *pattern));
+        bool is_yaml = text_ends_in(text_of(*pattern), SCENE_EXTENSION);
         if (!json_member(old, text_of(*pattern)).data)
-            json_put_string(json, *pattern, "json");
+            json_put_string(json, *pattern, is_yaml ? "yaml" : "json");
     }
     buffer_add_char(json, '}');
     string_list_clear(&patterns);
+}
+
+static void put_lua_library(struct buffer *json, struct text old)
+{
+    /* Early versions of the language server took an object. */
+    if (is_json_object(old)) {
+        json_put_json(json, LUA_SETTING, old);
+        return;
+    }
+    json_open(json, LUA_SETTING, '[');
+    for (struct json_cursor other = json_enter_one_or_many(old); old.data && json_step(&other);)
+        if (is_json_string(other.value) && !text_equal(json_unquote(other.value), TEXT(LUA_FOLDER)))
+            json_put_json(json, NULL, other.value);
+    json_put_string(json, NULL, LUA_FOLDER);
+    buffer_add_char(json, ']');
 }
 
 /* False if writing the file anew would lose something of it, as it would comments. */
@@ -96,13 +125,15 @@ static enum exit_status save_settings(const char *folder, const struct ruleset *
     buffer_add_char(&json, '{');
     for (struct json_cursor setting = json_enter(old); json_step(&setting);) {
         if (!text_equal(setting.name, TEXT("json.schemas")) &&
-            !text_equal(setting.name, TEXT("files.associations"))) {
+            !text_equal(setting.name, TEXT("files.associations")) &&
+            !text_equal(setting.name, TEXT(LUA_SETTING))) {
             json_put_escaped(&json, setting.name);
             buffer_add(&json, setting.value);
         }
     }
     put_associations(&json, json_member(old, TEXT("json.schemas")), rules);
     put_file_types(&json, json_member(old, TEXT("files.associations")), rules);
+    put_lua_library(&json, json_member(old, TEXT(LUA_SETTING)));
     buffer_add_char(&json, '}');
     json_document_clear(&document);
     if (!is_safe)
@@ -110,6 +141,13 @@ static enum exit_status save_settings(const char *folder, const struct ruleset *
                     SETTINGS_FILE " has comments or errors, so it was left alone; copy the "
                                   "settings into it from " SCHEMA_FOLDER "/settings.json");
     return save_json(folder, is_safe ? SETTINGS_FILE : SCHEMA_FOLDER "/settings.json", &json);
+}
+
+static enum exit_status save_annotations(const char *folder, const struct ruleset *rules)
+{
+    struct buffer lua = { 0 };
+    lua_annotations_write(&lua, rules);
+    return save(folder, LUA_FOLDER "/assetd-types.lua", &lua);
 }
 
 enum exit_status run_schema(struct invocation *invocation)
@@ -129,6 +167,8 @@ enum exit_status run_schema(struct invocation *invocation)
         status = save_json(folder, name, &json);
         free(name);
     }
+    if (status == EXIT_FINE)
+        status = save_annotations(folder, config->rules);
     if (status == EXIT_FINE)
         status = save_settings(folder, config->rules);
     standing_clear(&standing);

@@ -61,7 +61,7 @@ def test_an_edited_schema_takes_effect_and_a_broken_one_does_not(typed):
 
 
 def editor_validator(folder, store):
-    schemas = {file.as_uri(): json.loads(file.read_text()) for file in (folder / ".vscode/assetd").iterdir()}
+    schemas = {file.as_uri(): json.loads(file.read_text()) for file in (folder / ".vscode/assetd").glob("*.json")}
     uri = (folder / f".vscode/assetd/{store}.schema.json").as_uri()
     jsonschema.Draft202012Validator.check_schema(schemas[uri])
     return jsonschema.Draft202012Validator(schemas[uri], resolver=jsonschema.RefResolver(uri, schemas[uri], schemas))
