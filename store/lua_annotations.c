@@ -43,7 +43,7 @@ static const char prelude[] =
     "---@field handle integer\n---@field path string\n---@field state string\n"
     "---@field revision integer\n---@field [string] any\n\n";
 
-/* In these two, $ stands for the type's name. */
+/* In these three, $ stands for the type's name. */
 static const char store_classes[] =
     "---@class assetd.store_handle.$: assetd.Handle\n---@field key string\n\n"
     "---@class assetd.store.$\n"
@@ -61,6 +61,9 @@ static const char media_classes[] =
     "---@field add_asset fun(self, path: string, bytes: string, options?: assetd.MediaOptions): "
     "assetd.media_handle.$\n"
     "---@field get_asset fun(self, handle: assetd.media_handle.$): assetd.MediaFacts\n\n";
+
+/* So that a table may leave out the fields that have defaults, though a reference has them all. */
+static const char component_class[] = "---@class (partial) assetd.component.$: assetd.fields.$\n\n";
 
 static const char *const reference_methods[] = { "get",     "set", "plain", "assign", "clone",
                                                  "release", "len", "pairs", "ipairs" };
@@ -411,7 +414,8 @@ static void write_components(struct buffer *out, struct buffer *index, const str
         struct text name = (*type)->item.key;
         write_classes(out,
                       (struct spot){ shape_of((*type)->schema, NULL), text_of((*type)->defaults),
-                                     join_name("assetd.component.", name) });
+                                     join_name("assetd.fields.", name) });
+        write_template(out, component_class, name);
         add_to_index(index, "assetd.component.$\n", name);
     }
     list_clear(&types);

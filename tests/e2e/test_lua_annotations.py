@@ -55,10 +55,11 @@ def test_the_annotations_name_the_media_types_and_methods_of_the_client(game):
 def test_components_are_typed_by_schema_or_by_defaults(game):
     chest = {"defaults": {"slots": 9, "lid": {"open": False}}, "schema": {"properties": {"slots": {"type": "integer"}}}}
     text = annotate(game, settings="components: " + json.dumps({"Chest": chest}))
-    assert fields(text, "assetd.component.Chest") == {"slots": "integer", "lid": "assetd.component.Chest.lid"}
-    assert fields(text, "assetd.component.Chest.lid") == {"open": "boolean"}
-    assert fields(text, "assetd.component.Transform")["position"] == "(number)[]|assetd.Reference"
+    assert fields(text, "assetd.fields.Chest") == {"slots": "integer", "lid": "assetd.fields.Chest.lid"}
+    assert fields(text, "assetd.fields.Chest.lid") == {"open": "boolean"}
+    assert fields(text, "assetd.fields.Transform")["position"] == "(number)[]|assetd.Reference"
     assert fields(text, "assetd.Components")["Chest"] == "assetd.component.Chest"
+    assert "assetd.component.Chest: assetd.fields.Chest\n" in text
 
 
 def test_a_recursive_schema_names_its_own_class(game):

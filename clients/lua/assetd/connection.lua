@@ -8,6 +8,8 @@ local json = require("assetd.json")
 -- More could fill both directions of the socket before any reply is read.
 local RELEASES_PER_CALL = 1000
 
+---@class assetd.Connection
+---@field [string] any
 local Connection = {}
 Connection.__index = Connection
 
@@ -127,6 +129,7 @@ function Connection:dial()
     if not path and not host then
         errors.raise("USAGE", "an address is unix:PATH or tcp:HOST:PORT, not " .. self.address)
     end
+    ---@type any, string
     local created, reason = (path and unix.stream or socket.tcp)()
     self.socket = created or self:fail("DISCONNECTED", reason)
     if path then

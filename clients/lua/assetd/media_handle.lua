@@ -59,6 +59,7 @@ end
 ---@param seconds? number By default the client's timeout.
 ---@return T
 function MediaHandle:wait(seconds)
+    ---@cast self assetd.MediaHandle
     seconds = seconds or self.connection.timeout
     self.holding:check()
     local words = { "MEDIA.WAIT", self.id, math.max(math.ceil(seconds * 1000), 1) }

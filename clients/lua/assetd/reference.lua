@@ -11,6 +11,7 @@ local newproxy = rawget(_G, "newproxy")
 local reference, methods = {}, {}
 
 -- By proxy, which has no fields of its own that could hide a member.
+---@type table<any, table>
 local targets = setmetatable({}, { __mode = "k" })
 
 -- LuaJIT honours __len only for userdata.
@@ -36,7 +37,10 @@ function reference.adopt(connection, base)
 end
 
 local function ask(proxy, command, step, ...)
-    local target = targets[proxy] or errors.raise("USAGE", "call a reference's methods with a colon")
+    if not targets[proxy] then
+        errors.raise("USAGE", "call a reference's methods with a colon")
+    end
+    local target = targets[proxy]
     local path = target.path .. step
     if target.holding then
         target.holding:check()

@@ -132,7 +132,7 @@ function World:rows(filter, seconds)
     Connection.add_options(words, { "TIMEOUT", seconds and math.ceil(seconds * 1000) })
     local id = self.connection:request(words)
     local holding = Holding.new(self.connection, { "QUERY.CLOSE", id })
-    local rows = setmetatable({ id = id, holding = holding, page = {}, at = 0 }, Rows)
+    local rows = setmetatable({ id = id, holding = holding, page = {}, at = 0 }, Rows --[[@as table]])
     return rows, nil, nil, rows
 end
 
