@@ -132,7 +132,8 @@ function meta:__index(key)
 end
 
 function meta:__tostring()
-    return targets[self].base .. " " .. (targets[self].path == "" and "." or targets[self].path)
+    local target = targets[self]
+    return target.base .. " " .. (target.path == "" and "." or target.path)
 end
 
 function meta:__tojson()

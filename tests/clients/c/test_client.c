@@ -6,6 +6,9 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -318,15 +321,22 @@ static void a_late_reply_is_not_mistaken_for_the_next(void **state)
     assetd_close(hasty);
 }
 
-/* The daemon hangs up on a request over its limit, while the rest is still being sent. */
+/* A peer that has only stopped reading still seems to be there, so the client sends. */
 static void a_hang_up_raises_no_sigpipe(void **state)
 {
-    size_t length = (size_t)40 << 20;
-    void *bytes = calloc(length, 1);
+    (void)state;
+    struct sockaddr_un address = { AF_UNIX, "deaf" };
+    int listener = socket(AF_UNIX, SOCK_STREAM, 0);
+    assert_int_equal(bind(listener, (struct sockaddr *)&address, sizeof address), 0);
+    assert_int_equal(listen(listener, 1), 0);
+    struct assetd *client = assetd_connect((struct assetd_options){ "unix:deaf" }, &error);
+    int peer = accept(listener, NULL, NULL);
+    assert_int_equal(shutdown(peer, SHUT_RD), 0);
     signal(SIGPIPE, SIG_DFL);
-    assert_refused(assetd_store(*state, "Huge.bin", bytes, length, &error), "DISCONNECTED");
-    free(bytes);
-    assert_json(assetd_call(*state, WORDS("PING"), &error), "\"PONG\"");
+    assert_refused(assetd_call(client, WORDS("PING"), &error), "DISCONNECTED");
+    assetd_close(client);
+    close(peer);
+    close(listener);
 }
 
 static void the_next_call_after_a_restart_connects_again(void **state)
