@@ -2,6 +2,7 @@
 
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "codecs/schema/nodes.h"
 
 /* Recursive schemas are spelled out, so they have to end somewhere. */
 enum {
@@ -55,8 +56,11 @@ struct shape shape_of(const struct schema *schema, const struct field_node *fiel
     return shape;
 }
 
-struct shape shape_inside(const struct shape *outer, enum keyword_kind kind, struct text name)
+struct shape shape_inside(const struct shape *outer, enum shape_part part, struct text name)
 {
+    enum keyword_kind kind = part == SHAPE_MEMBER     ? KEYWORD_PROPERTIES
+                             : part == SHAPE_ELEMENTS ? KEYWORD_ITEMS
+                                                      : KEYWORD_ADDITIONAL_PROPERTIES;
     struct shape inner = { 0 };
     for (size_t i = 0; i < outer->schemas.count; i++) {
         const struct schema_node *node = outer->schemas.items[i];
@@ -99,9 +103,9 @@ struct text shape_keyword(const struct shape *shape, const char *name, bool is_a
 static void write_shape(struct buffer *json, const struct shape *shape, int depth);
 
 static void put_inner(struct buffer *json, const char *keyword_name, const struct shape *outer,
-                      enum keyword_kind kind, struct text name, int depth)
+                      enum shape_part part, struct text name, int depth)
 {
-    struct shape inner = shape_inside(outer, kind, name);
+    struct shape inner = shape_inside(outer, part, name);
     if (name.data)
         json_put_escaped(json, name);
     else if (inner.schemas.count || inner.rules.count)
@@ -179,7 +183,7 @@ static void put_properties(struct buffer *json, const struct shape *shape, int d
                      "\"anyOf\":[{\"const\":\"super\"},{\"$ref\":\"#/$defs/"
                      "key\"},{\"type\":\"null\"}]}"));
         list_each (name, &names)
-            put_inner(json, NULL, shape, KEYWORD_PROPERTIES, text_of(*name), depth);
+            put_inner(json, NULL, shape, SHAPE_MEMBER, text_of(*name), depth);
         buffer_add_char(json, '}');
     }
     string_list_clear(&names);
@@ -206,8 +210,7 @@ static void put_members(struct buffer *json, const struct shape *shape, int dept
     if (shape_is_closed(shape))
         json_put_bool(json, "additionalProperties", false);
     else
-        put_inner(json, "additionalProperties", shape, KEYWORD_ADDITIONAL_PROPERTIES, NO_TEXT,
-                  depth);
+        put_inner(json, "additionalProperties", shape, SHAPE_VALUES, NO_TEXT, depth);
     if (json->length > start)
         json_put_json(json, "patternProperties", TEXT("{\"^\\\\$\":true}"));
     list_each (rule, &shape->rules) {
@@ -243,7 +246,7 @@ static void write_shape(struct buffer *json, const struct shape *shape, int dept
         copy_keyword(json, shape, assertions[i], false);
     if (depth < MAX_DEPTH && json->length < MAX_BYTES) {
         put_members(json, shape, depth);
-        put_inner(json, "items", shape, KEYWORD_ITEMS, NO_TEXT, depth);
+        put_inner(json, "items", shape, SHAPE_ELEMENTS, NO_TEXT, depth);
     }
     buffer_add_char(json, '}');
 }

@@ -3,7 +3,6 @@
  * that exist. */
 #pragma once
 
-#include "codecs/schema/nodes.h"
 #include "store/registry.h"
 
 /* All that is known of one place: its subschemas, of which the first `certain` always apply, and
@@ -14,10 +13,16 @@ struct shape {
     LIST(const struct field_node *) rules;
 };
 
+enum shape_part {
+    SHAPE_MEMBER,
+    SHAPE_ELEMENTS,
+    SHAPE_VALUES, /* Of a map. */
+};
+
 /* Either may be NULL. */
 struct shape shape_of(const struct schema *schema, const struct field_node *fields);
-/* By name for a member. Otherwise the elements, or the values of a map. */
-struct shape shape_inside(const struct shape *outer, enum keyword_kind kind, struct text name);
+/* Only a member has a name. */
+struct shape shape_inside(const struct shape *outer, enum shape_part part, struct text name);
 void shape_clear(struct shape *shape);
 
 /* Adds their names, escaped as in JSON, and sorts the list. */

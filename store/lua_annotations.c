@@ -4,6 +4,7 @@
 #include "codecs/json/write.h"
 #include "codecs/media/product.h"
 #include "codecs/scene/component.h"
+#include "codecs/schema/nodes.h"
 #include "store/editor_schema.h"
 
 /* For one store or component type. What lies beyond is `any`. */
@@ -225,14 +226,14 @@ static bool write_choices(struct buffer *out, const struct shape *shape)
 
 static void write_type(struct writer *writer, struct buffer *out, const struct spot *spot);
 
-static struct spot spot_inside(const struct spot *outer, enum keyword_kind kind, struct text name)
+static struct spot spot_inside(const struct spot *outer, enum shape_part part, struct text name)
 {
     struct json_cursor first = json_enter(outer->example);
     struct text example = name.data ? json_member(outer->example, name)
-                          : kind == KEYWORD_ITEMS && json_step(&first) ? first.value
-                                                                       : NO_TEXT;
+                          : part == SHAPE_ELEMENTS && json_step(&first) ? first.value
+                                                                        : NO_TEXT;
     char *prefix = xformat("%s.", outer->class_name);
-    struct spot inner = { shape_inside(&outer->shape, kind, name), example,
+    struct spot inner = { shape_inside(&outer->shape, part, name), example,
                           join_name(prefix, name.data ? name : TEXT("_each")), outer->depth + 1 };
     free(prefix);
     return inner;
@@ -258,7 +259,7 @@ static void write_field(struct writer *writer, struct buffer *out, const struct 
             return;
     if (!start_field(out, name, !is_required(spot, name)))
         return;
-    struct spot member = spot_inside(spot, KEYWORD_PROPERTIES, name);
+    struct spot member = spot_inside(spot, SHAPE_MEMBER, name);
     write_type(writer, out, &member);
     end_line(out, &member.shape);
     spot_clear(&member);
@@ -277,7 +278,7 @@ static void write_class(struct writer *writer, const struct spot *spot)
     end_line(&class, &spot->shape);
     list_each (name, &names)
         write_field(writer, &class, spot, text_of(*name));
-    struct spot others = spot_inside(spot, KEYWORD_ADDITIONAL_PROPERTIES, NO_TEXT);
+    struct spot others = spot_inside(spot, SHAPE_VALUES, NO_TEXT);
     if (!is_closed || others.shape.schemas.count) {
         buffer_add_string(&class, "---@field [string] ");
         write_type(writer, &class, &others);
@@ -323,7 +324,7 @@ static const char *class_of(struct writer *writer, const struct spot *spot)
 
 static void write_array(struct writer *writer, struct buffer *out, const struct spot *spot)
 {
-    struct spot element = spot_inside(spot, KEYWORD_ITEMS, NO_TEXT);
+    struct spot element = spot_inside(spot, SHAPE_ELEMENTS, NO_TEXT);
     buffer_add_char(out, '(');
     write_type(writer, out, &element);
     buffer_add_string(out, ")[]|assetd.Reference");
