@@ -1,6 +1,5 @@
 #include "change.h"
 
-#include "client.h"
 #include "failure.h"
 
 #include <stdlib.h>
@@ -36,14 +35,29 @@ static bool find_only_changed_element(const json_t *before, const json_t *after,
     return changes == 1 && json_array_size(before) == json_array_size(after);
 }
 
-/* Takes over the step, which is a name or an index. */
-static bool descend(struct change *change, json_t *step, json_t *part, struct assetd_error *error)
+/* Not as in JSON: in a path, a backslash only takes the next byte as it is. */
+static char *quote(const char *name, struct assetd_error *error)
 {
-    char *word = word_from_json(step, error);
+    char *quoted = allocated(calloc(strlen(name) + 2, 2), error);
+    if (!quoted)
+        return NULL;
+    char *end = quoted;
+    *end++ = '"';
+    for (; *name; name++) {
+        if (*name == '"' || *name == '\\')
+            *end++ = '\\';
+        *end++ = *name;
+    }
+    *end = '"';
+    return quoted;
+}
+
+/* Takes over the step, which may be NULL. */
+static bool descend(struct change *change, char *step, json_t *part, struct assetd_error *error)
+{
     const char *outer = strcmp(change->path, ".") == 0 ? "" : change->path;
-    char *path = word ? string_format(error, "%s[%s]", outer, word) : NULL;
-    free(word);
-    json_decref(step);
+    char *path = step ? string_format(error, "%s[%s]", outer, step) : NULL;
+    free(step);
     free(change->path);
     *change = (struct change){ path, part };
     return path != NULL;
@@ -55,10 +69,10 @@ bool change_narrow(struct change *change, const json_t *before, struct assetd_er
     const char *name = json_is_object(before) ? only_changed_member(before, after) : NULL;
     size_t index = 0;
     if (name)
-        return descend(change, json_string(name), json_object_get(after, name), error) &&
+        return descend(change, quote(name, error), json_object_get(after, name), error) &&
                change_narrow(change, json_object_get(before, name), error);
     if (find_only_changed_element(before, after, &index))
-        return descend(change, json_integer((json_int_t)index), json_array_get(after, index),
+        return descend(change, string_format(error, "%zu", index), json_array_get(after, index),
                        error) &&
                change_narrow(change, json_array_get(before, index), error);
     return true;

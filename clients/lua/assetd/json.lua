@@ -3,7 +3,7 @@
 local dkjson = require("dkjson")
 local errors = require("assetd.errors")
 
-local json = { null = dkjson.null, quote = dkjson.quotestring }
+local json = { null = dkjson.null }
 
 local MAX_DEPTH = 256
 local ARRAY, OBJECT = { __jsontype = "array" }, { __jsontype = "object" }
@@ -69,7 +69,7 @@ local function encode_table(value, depth)
         if type(name) ~= "string" then
             errors.raise("USAGE", "a member's name must be a string, not " .. tostring(name))
         end
-        parts[#parts + 1] = json.quote(name) .. ":" .. encode(member, depth + 1)
+        parts[#parts + 1] = dkjson.quotestring(name) .. ":" .. encode(member, depth + 1)
     end
     table.sort(parts) -- Or equal tables would give different files.
     return "{" .. table.concat(parts, ",") .. "}"
@@ -78,7 +78,7 @@ end
 function encode(value, depth)
     local kind, meta = type(value), getmetatable(value)
     if kind == "string" then
-        return json.quote(value)
+        return dkjson.quotestring(value)
     elseif kind == "number" then
         return json.number(value)
     elseif kind == "boolean" then

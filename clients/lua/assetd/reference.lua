@@ -55,7 +55,7 @@ end
 -- Nil for a key that no value can have. So index 0 never becomes the path [-1], the last element.
 local function step_to(key)
     if type(key) == "string" then
-        return key:find("^[A-Za-z_][A-Za-z0-9_]*$") and "." .. key or "[" .. json.quote(key) .. "]"
+        return key:find("^[A-Za-z_][A-Za-z0-9_]*$") and "." .. key or '["' .. key:gsub('["\\]', "\\%0") .. '"]'
     elseif type(key) == "number" and key >= 1 and key < 2 ^ 31 and key % 1 == 0 then
         return ("[%d]"):format(key - 1)
     end

@@ -177,15 +177,15 @@ static void a_commit_leaves_alone_what_it_did_not_change(void **state)
 {
     struct assetd *other = connect_locally(PATIENCE_MS);
     struct assetd_ref shop = { .resource = "shop" };
-    assert_true(set(*state, shop, "{\"a \\\"b\":[1,2],\"c\":1}"));
+    assert_true(set(*state, shop, "{\"a\\n\\\"b\":[1,2],\"c\":1}"));
     struct assetd_edit *edit = assetd_borrow_mut(*state, shop, &error);
-    json_array_set_new(json_object_get(edit->value, "a \"b"), 1, json_true());
+    json_array_set_new(json_object_get(edit->value, "a\n\"b"), 1, json_true());
     assert_true(set(other, at(shop, ".c"), "2"));
     assert_true(assetd_commit(edit, &error));
-    assert_json(assetd_copy(other, shop, &error), "{\"a \\\"b\":[1,true],\"c\":2}");
+    assert_json(assetd_copy(other, shop, &error), "{\"a\\n\\\"b\":[1,true],\"c\":2}");
 
     edit = assetd_borrow_mut(*state, shop, &error);
-    json_object_del(edit->value, "a \"b");
+    json_object_del(edit->value, "a\n\"b");
     json_object_set_new(edit->value, "c", json_integer(3));
     assert_true(assetd_commit(edit, &error));
     assert_json(assetd_copy(other, shop, &error), "{\"c\":3}");
