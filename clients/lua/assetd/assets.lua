@@ -18,6 +18,9 @@ local MediaType = {}
 MediaType.__index = MediaType
 
 local function request_handle(media_type, words, options)
+    if getmetatable(media_type) ~= MediaType then
+        errors.raise("USAGE", "call an asset type's methods with a colon")
+    end
     options = options or {}
     Connection.add_options(words, { "PIXELS", options.pixels }, { "METADATA", options.metadata },
         { "TYPE", options.importer }, { "OWNER", options.owner and options.owner.id })

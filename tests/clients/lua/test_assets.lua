@@ -13,6 +13,7 @@ test("a texture loads", function(game)
     same({ handle:is_loaded(), handle:load_state(), handle:asset_path() }, { true, "loaded", BUMPS })
     same(Texture:get_asset(handle).width, 2)
     same({ handle:read(), handle:read(4, 2) }, { ("\255\0\0\255"):rep(2), "\255\0" })
+    raises("USAGE", Texture.load, BUMPS)
     raises("READONLY", function() Texture:get_asset(handle).width = 3 end)
 end)
 
