@@ -78,3 +78,12 @@ void edits_clear(struct edits *edits)
     edits->packs = NULL;
     shared_list_clear(&edits->problems);
 }
+
+const char *pack_inner_path(const struct pack_info *pack, const char *shown)
+{
+    size_t length = strlen(pack->path);
+    if (strcmp(pack->path, ".") == 0)
+        return shown;
+    return strncmp(shown, pack->path, length) == 0 && shown[length] == '/' ? shown + length + 1
+                                                                           : NULL;
+}

@@ -39,6 +39,7 @@ static void config_clear(void *object)
     free(config->ledger_id);
     endpoint_list_clear(&config->listen);
     free(config->token_file);
+    string_list_clear(&config->http_hosts);
     table_clear(&config->scopes);
     media_settings_clear(&config->media);
     list_each (file, &config->schema_files) {
@@ -109,7 +110,8 @@ static bool choose_listeners(struct config *config, const struct config_request 
     list_add(
         &config->listen,
         (struct endpoint){ ENDPOINT_UNIX, path_resolve(config->state, TEXT("assetd.sock")), 0 });
-    return add_listener(config, DEFAULT_TCP_ENDPOINT, error);
+    return add_listener(config, DEFAULT_TCP_ENDPOINT, error) &&
+           add_listener(config, DEFAULT_HTTP_ENDPOINT, error);
 }
 
 static bool add_store(struct config *config, const struct added_store *store, struct error *error)
@@ -136,6 +138,8 @@ static bool apply_request(struct config *config, const struct config_request *re
         list_add(&config->packs.mods, path_resolve(NULL, text_of(*path)));
     if (request->state)
         string_replace(&config->state, path_resolve(NULL, text_of(request->state)));
+    if (request->token_file)
+        string_replace(&config->token_file, path_resolve(NULL, text_of(request->token_file)));
     config->rules->partial = config->rules->partial || request->partial;
     for (size_t i = 0; request->stores && i < request->stores->count; i++)
         if (!add_store(config, &request->stores->items[i], error))

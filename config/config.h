@@ -23,6 +23,7 @@ struct client_limits {
     size_t event_bytes;
     size_t tracked_keys;
     size_t world_bytes;
+    size_t http_idle_ms;
 };
 
 /* A store that a plugin has registered. */
@@ -51,6 +52,7 @@ struct config {
     size_t ledger_backups;
     endpoint_list listen;
     size_t socket_mode;
+    string_list http_hosts;
     char *token_file;
     struct table scopes; /* Of the confined tokens. */
     bool require_token;
@@ -73,6 +75,7 @@ struct config_request {
     string_list mods;
     string_list listen;
     const char *state;
+    const char *token_file;
     bool partial;
     const added_store_list *stores; /* May be NULL. The file wins where it has one too. */
     bool needs_packs; /* Then having none, or naming one that does not exist, is an error. */

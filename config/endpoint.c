@@ -67,9 +67,10 @@ bool endpoint_parse(struct text text, const char *folder, struct endpoint *out, 
     if (text_is(scheme, schemes[out->kind]) && parse_host_and_port(rest, out))
         return true;
     string_replace(&out->place, NULL);
-    return error_set(error,
-                     "\"%.*s\" is not an address; write unix:PATH or tcp:IP:PORT, such as %s",
-                     TEXT_SHOWN(text), DEFAULT_TCP_ENDPOINT);
+    return error_set(
+        error,
+        "\"%.*s\" is not an address; write unix:PATH, tcp:IP:PORT or http:IP:PORT, such as %s",
+        TEXT_SHOWN(text), DEFAULT_TCP_ENDPOINT);
 }
 
 void endpoint_list_clear(endpoint_list *list)

@@ -7,6 +7,8 @@
 
 #define DEFAULT_TCP_ENDPOINT "tcp:127.0.0.1:7379"
 
+#define DEFAULT_HTTP_ENDPOINT "http:127.0.0.1:7380"
+
 enum endpoint_kind {
     ENDPOINT_UNIX,
     ENDPOINT_TCP,

@@ -176,6 +176,9 @@ static const struct setting limit_settings[] = {
       .least = KIB, .most = 1024 * GIB },
     { "clients", read_count, CONFIG(limits.clients), .fallback = "10000",
       .summary = "Connections at one time.", .least = 1, .most = 1000000 },
+    { "http_idle_ms", read_count, CONFIG(limits.http_idle_ms), .fallback = "30000",
+      .summary = "How long an HTTP client may take to send a request, or to read on.", .least = 1,
+      .most = 86400000 },
     { "event_bytes", read_bytes, CONFIG(limits.event_bytes), .fallback = "4MiB",
       .summary = "One change message. A larger one becomes `resync`.", .least = 256, .most = GIB },
     { "tracked_keys", read_count, CONFIG(limits.tracked_keys), .fallback = "200000",
@@ -243,8 +246,11 @@ const struct setting top_settings[] = {
       .summary = "How many backups of the ledger to keep.", .least = 0, .most = 1000 },
     { "listen", read_listen, 0,
       .summary =
-          "Addresses: `unix:PATH` and `tcp:IP:PORT`. Unless given, `assetd.sock` in the state "
-          "folder and `" DEFAULT_TCP_ENDPOINT "`. An `http:` address is skipped with a warning." },
+          "Addresses: `unix:PATH`, `tcp:IP:PORT` and `http:IP:PORT`. Unless given, `assetd.sock` "
+          "in the state folder, `" DEFAULT_TCP_ENDPOINT "` and `" DEFAULT_HTTP_ENDPOINT "`." },
+    { "http_hosts", read_strings, CONFIG(http_hosts),
+      .summary = "Names by which HTTP may be asked, besides `localhost` and the address that it "
+                 "listens on." },
     { "socket_mode", read_mode, CONFIG(socket_mode), .fallback = "0660",
       .summary = "The file mode of Unix sockets, which is their only guard." },
     { "token_file", read_path, CONFIG(token_file),

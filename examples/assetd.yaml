@@ -1,5 +1,5 @@
 # Hearthvale, a small game: its base pack, and two mods. README.md says which file shows which rule.
-packs: [base]
+packs: [{path: base, writable: true}]
 mods: [mods]
 
 stores:

@@ -59,6 +59,9 @@ static void open_for_clients(struct daemon *daemon)
         list_each (address, &daemon->listeners.addresses)
             buffer_format(&addresses, "%s%s", addresses.length ? " and " : "", *address);
         log_line("ready: listening on %s", buffer_string(&addresses));
+        list_each (address, &daemon->listeners.addresses)
+            if (text_starts_with(text_of(*address), TEXT("http:")))
+                log_line("the console is at http://%s/", *address + strlen("http:"));
         buffer_clear(&addresses);
     } else {
         log_line("error: %s", error.message);

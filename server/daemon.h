@@ -42,6 +42,7 @@ struct daemon {
     uv_signal_t signals[3];
     uint64_t started_ms;
     uint64_t command_count;
+    uint64_t lookup_count;
     bool is_stopping;
     enum exit_status status;
 };

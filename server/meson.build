@@ -1,7 +1,16 @@
-uses = [config, packs, store]
+console = custom_target(
+  input: files(
+    'console/index.html',
+  ),
+  output: 'console_files.c',
+  command: [embed, '--table', 'console_files', '@INPUT@'],
+  capture: true)
+
+uses = [config, packs, store, cc.find_library('http_parser')]
 
 sources = files(
   'daemon.c',
+  'excerpt.c',
   'ids.c',
   'log.c',
   'token.c',
@@ -9,7 +18,6 @@ sources = files(
   'cli/asking.c',
   'cli/check.c',
   'cli/check_text.c',
-  'cli/excerpt.c',
   'cli/help.c',
   'cli/import.c',
   'cli/importing.c',
@@ -52,6 +60,7 @@ sources = files(
   'commands/reload.c',
   'commands/resources.c',
   'commands/scenes.c',
+  'commands/search.c',
   'commands/session.c',
   'commands/status.c',
   'commands/table.c',
@@ -64,6 +73,17 @@ sources = files(
   'events/announcement.c',
   'events/feed.c',
   'events/touched.c',
+  'http/commands.c',
+  'http/console.c',
+  'http/events.c',
+  'http/exchange.c',
+  'http/files.c',
+  'http/guard.c',
+  'http/metrics.c',
+  'http/request.c',
+  'http/response.c',
+  'http/routes.c',
+  'http/translate.c',
   'media/decoder.c',
   'media/describe.c',
   'media/digest.c',
@@ -101,6 +121,6 @@ sources = files(
 )
 
 server = declare_dependency(
-  link_with: static_library('server', sources, dependencies: uses, include_directories: root),
+  link_with: static_library('server', sources, console, dependencies: uses, include_directories: root),
   dependencies: uses,
   include_directories: root)

@@ -17,6 +17,7 @@ struct checker {
     const struct field_rule *rule;
     struct text token;
     const char *field;
+    const struct store_type *target; /* NULL for a file. */
     struct buffer name;
     struct buffer address;
 };
@@ -45,8 +46,8 @@ static void report_missing(struct checker *checker, enum problem_code code, stru
 {
     struct problem *problem = report(checker, code, message);
     problem->wanted = text_copy(name);
-    if (checker->rule->target)
-        problem->wanted_store = xstrdup(checker->rule->target->name);
+    if (checker->target)
+        problem->wanted_store = xstrdup(checker->target->name);
     if (checker->registry->rules->partial)
         problem_excuse(problem);
     else
@@ -58,51 +59,54 @@ static void add_mention(struct checker *checker, const struct asset_id *id)
     checker->layer->mentions.items[checker->layer->mentions.count++] = id;
 }
 
-/* Writes the name that a mention's string holds, and returns the part that is the key. */
-static struct text read_name(struct buffer *name, const struct field_rule *rule, struct text token)
+struct text reference_read(const struct ruleset *rules, const struct field_rule *rule,
+                           struct text token, struct buffer *written,
+                           const struct store_type **store)
 {
-    name->length = 0;
-    json_unescape(name, json_unquote(token));
-    struct text key = buffer_text(name);
+    written->length = 0;
+    json_unescape(written, json_unquote(token));
+    struct text name = buffer_text(written);
+    *store = rule->role == ROLE_FILE ? NULL : rule->target;
+    if (!*store)
+        return rule->is_of_scene ? media_path_in_scene(name) : name;
+    if (rule->is_of_scene) {
+        struct scene_name scene = scene_locate(rules, rule->target, name);
+        *store = scene.type;
+        return scene.key;
+    }
     const char *end =
-        rule->up_to ? memmem(key.data, key.length, rule->up_to, strlen(rule->up_to)) : NULL;
-    return end ? text_between(key.data, end) : key;
+        rule->up_to ? memmem(name.data, name.length, rule->up_to, strlen(rule->up_to)) : NULL;
+    return end ? text_between(name.data, end) : name;
 }
 
-static struct item probe_key(struct checker *checker, const struct field_rule *rule,
-                             struct text key)
+/* Sets the checker's target. */
+static struct text read_name(struct checker *checker, const struct field_rule *rule,
+                             struct text token)
+{
+    return reference_read(checker->registry->rules, rule, token, &checker->name, &checker->target);
+}
+
+static struct item probe_key(struct checker *checker, struct text key)
 {
     checker->address.length = 0;
-    asset_id_write(&checker->address, rule->target, key);
+    asset_id_write(&checker->address, checker->target, key);
     return item_probe(buffer_text(&checker->address));
 }
 
-static const struct table *targets_of(const struct checker *checker, const struct field_rule *rule)
+static const struct table *targets_of(const struct checker *checker)
 {
-    return &checker->registry->stores[rule->target->number].entries;
+    return &checker->registry->stores[checker->target->number].entries;
 }
 
 static void check_key(struct checker *checker, struct text key)
 {
-    const struct field_rule *rule = checker->rule;
-    struct item probe = probe_key(checker, rule, key);
-    const struct entry *entry = table_find_like(targets_of(checker, rule), &probe);
-    add_mention(checker, entry ? shared_ref(entry->id) : asset_id_new(rule->target, key));
+    struct item probe = probe_key(checker, key);
+    const struct entry *entry = table_find_like(targets_of(checker), &probe);
+    add_mention(checker, entry ? shared_ref(entry->id) : asset_id_new(checker->target, key));
     if (!entry_is_defined(entry))
-        report_missing(
-            checker, PROBLEM_REF_MISSING, key,
-            xformat("no %s \"%.*s\" for %s", rule->target->name, TEXT_SHOWN(key), checker->field));
-}
-
-static void check_sub_scene(struct checker *checker, struct text path)
-{
-    const struct field_rule *usual = checker->rule;
-    struct scene_name scene = scene_locate(checker->registry->rules, usual->target, path);
-    struct field_rule located = *usual;
-    located.target = scene.type;
-    checker->rule = &located;
-    check_key(checker, scene.key);
-    checker->rule = usual;
+        report_missing(checker, PROBLEM_REF_MISSING, key,
+                       xformat("no %s \"%.*s\" for %s", checker->target->name, TEXT_SHOWN(key),
+                               checker->field));
 }
 
 static bool is_under(struct text path, const string_list *folders)
@@ -170,14 +174,8 @@ static void check_mention(struct checker *checker, bool shape_is_sure)
                        "this is %s",
                        json_kind_name(checker->token)));
     } else if (is_json_string(checker->token)) {
-        struct text name = read_name(&checker->name, checker->rule, checker->token);
-        if (checker->rule->role == ROLE_FILE)
-            check_file(checker, checker->rule->is_of_scene ? media_path_in_scene(name)
-                                                           : buffer_text(&checker->name));
-        else if (checker->rule->is_of_scene)
-            check_sub_scene(checker, name);
-        else
-            check_key(checker, name);
+        struct text name = read_name(checker, checker->rule, checker->token);
+        (checker->target ? check_key : check_file)(checker, name);
     } else if (shape_is_sure ||
                !(is_json_array(checker->token) || is_json_object(checker->token))) {
         report_wrong_kind(checker);
@@ -190,11 +188,13 @@ static void prefetch_targets(struct checker *checker, const struct merge *merge)
     size_t count = 0;
     list_each (mention, &merge->mentions) {
         const struct field_rule *rule = mention->rule;
-        if (count < COUNT_OF(searches) && rule && rule->target && is_json_string(mention->token))
-            searches[count++] = (struct table_search){
-                targets_of(checker, rule)->root,
-                probe_key(checker, rule, read_name(&checker->name, rule, mention->token)).hash
-            };
+        if (count == COUNT_OF(searches) || !rule || !rule->target ||
+            !is_json_string(mention->token))
+            continue;
+        struct text key = read_name(checker, rule, mention->token);
+        if (checker->target)
+            searches[count++] =
+                (struct table_search){ targets_of(checker)->root, probe_key(checker, key).hash };
     }
     table_prefetch(searches, count);
     for (size_t i = 0; i < count; i++)

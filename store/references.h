@@ -10,3 +10,9 @@
  * array or object where a key is expected. */
 const struct problem *references_check(const struct registry *registry, const struct merge *merge,
                                        struct layer *layer, bool shape_is_sure);
+
+/* The key or path that a mention's string names, and for a key its store. It is part of `written`,
+ * which gets the whole string. */
+struct text reference_read(const struct ruleset *rules, const struct field_rule *rule,
+                           struct text token, struct buffer *written,
+                           const struct store_type **store);

@@ -1,5 +1,6 @@
 #include "store/report.h"
 
+#include "codecs/base/fold.h"
 #include "codecs/base/suggest.h"
 #include "codecs/json/write.h"
 
@@ -118,13 +119,89 @@ static void add_findings(struct report *report, const problem_list *problems, bo
             list_add(&report->findings, (struct finding){ .problem = *problem });
 }
 
-void report_all(struct report *report, const struct registry *registry, bool with_excused)
+static void add_all(struct report *report, const struct registry *registry, bool with_excused)
 {
     add_findings(report, &registry->pack_problems, with_excused);
     table_each (const struct entry, entry, &registry->troubled)
         for (uint32_t i = 0; i < entry->layer_count; i++)
             add_findings(report, &entry->layers[i].problems, with_excused);
+}
+
+void report_all(struct report *report, const struct registry *registry, bool with_excused)
+{
+    add_all(report, registry, with_excused);
     complete(report, registry);
+}
+
+static int compare_gravity(const void *a, const void *b)
+{
+    const struct problem *left = ((const struct finding *)a)->problem;
+    const struct problem *right = ((const struct finding *)b)->problem;
+    int order = COMPARE(left->excused, right->excused);
+    order = order ? order : COMPARE(right->severity, left->severity);
+    return order ? order : problem_compare(left, right);
+}
+
+static bool has_words(const struct problem *problem, struct text words, struct buffer *scratch)
+{
+    const char *const parts[] = { problem->message,
+                                  problem->file,
+                                  problem->address,
+                                  problem->pack,
+                                  problem_kinds[problem->code].name,
+                                  severity_name(problem->severity) };
+    scratch->length = 0;
+    for (size_t i = 0; words.length && i < COUNT_OF(parts); i++) {
+        fold_append(scratch, text_of(parts[i]));
+        buffer_add_char(scratch, ' ');
+    }
+    for (; words.length; words = text_trim(words))
+        if (!text_contains(buffer_text(scratch), text_cut(&words, ' ')))
+            return false;
+    return true;
+}
+
+static bool concerns(const struct entry *entry, const struct problem *problem)
+{
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
+        if (entry->layers[i].cause == problem || is_own_problem(&entry->layers[i], problem))
+            return true;
+    return false;
+}
+
+static void keep_matches(struct report *report, const struct registry *registry,
+                         struct report_page *page)
+{
+    char *words = fold_copy(text_trim(page->words));
+    char *address = fold_copy(page->address);
+    const struct entry *entry = table_find(&registry->troubled, text_of(address));
+    struct buffer scratch = { 0 };
+    list_each (finding, &report->findings) {
+        const struct problem *problem = finding->problem;
+        if ((page->address.data && !concerns(entry, problem)) ||
+            !has_words(problem, text_of(words), &scratch))
+            continue;
+        report->findings.items[page->total++] = *finding;
+        ++*(problem->excused ? &page->excused_count : &page->counts[problem->severity]);
+    }
+    report->findings.count = page->total;
+    buffer_clear(&scratch);
+    free(words);
+    free(address);
+}
+
+void report_page(struct report *report, const struct registry *registry, struct report_page *page)
+{
+    struct report all = { 0 };
+    add_all(&all, registry, true);
+    keep_matches(&all, registry, page);
+    list_sort(&all.findings, compare_gravity);
+    for (size_t i = page->offset; i < all.findings.count && report->findings.count < page->count;
+         i++)
+        list_add(&report->findings, all.findings.items[i]);
+    report_clear(&all);
+    complete(report, registry);
+    list_sort(&report->findings, compare_gravity);
 }
 
 void report_some(struct report *report, const struct registry *registry,
@@ -195,7 +272,7 @@ static void put_affected(struct buffer *out, const struct finding *finding)
     buffer_add_char(out, ']');
 }
 
-static void write_finding(struct buffer *out, const struct finding *finding)
+void finding_open_json(struct buffer *out, const struct finding *finding)
 {
     const struct problem *problem = finding->problem;
     struct buffer message = { 0 };
@@ -219,15 +296,16 @@ static void write_finding(struct buffer *out, const struct finding *finding)
         put_affected(out, finding);
     if (problem->excused)
         json_put_bool(out, "excused", true);
-    buffer_add_char(out, '}');
     buffer_clear(&message);
 }
 
 void report_write_json(struct buffer *out, const char *name, const struct report *report)
 {
     json_open(out, name, '[');
-    list_each (finding, &report->findings)
-        write_finding(out, finding);
+    list_each (finding, &report->findings) {
+        finding_open_json(out, finding);
+        buffer_add_char(out, '}');
+    }
     buffer_add_char(out, ']');
 }
 

@@ -21,6 +21,21 @@ void report_all(struct report *report, const struct registry *registry, bool wit
 /* The same for some of them. */
 void report_some(struct report *report, const struct registry *registry,
                  const struct problem *const *problems, size_t count);
+
+struct report_page {
+    struct text words;   /* Each must be in its message, file, address or code, in any case. */
+    struct text address; /* Only its own, and those that take it down. Both may be none. */
+    size_t offset;
+    size_t count;
+
+    /* Filled in, for all that match. What `partial` excuses is counted apart. */
+    size_t total;
+    size_t counts[SEVERITY_COUNT];
+    size_t excused_count;
+};
+
+/* The same for a page of them, the gravest first and the excused last. */
+void report_page(struct report *report, const struct registry *registry, struct report_page *page);
 void report_clear(struct report *report);
 
 /* Says why an address has no value: the problem that failed it, or the nearest key. Returns false.
@@ -31,6 +46,8 @@ bool report_not_served(const struct registry *registry, struct text address, str
 void finding_write_message(struct buffer *out, const struct finding *finding);
 /* One printable line, without its end. */
 void finding_write_line(struct buffer *out, const struct finding *finding);
+/* A JSON object, left open for more members. */
+void finding_open_json(struct buffer *out, const struct finding *finding);
 /* A JSON array, as the next value of `out`. */
 void report_write_json(struct buffer *out, const char *name, const struct report *report);
 

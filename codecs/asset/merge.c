@@ -280,6 +280,12 @@ void merge_run(struct merge *merge, const struct definition *definition, struct 
         apply_generator(merge);
 }
 
+void merge_scan_value(struct merge *merge, const struct store_type *type, struct text value)
+{
+    merge_run(merge, &(struct definition){ .type = type, .body = value }, NO_TEXT, NO_TEXT);
+    merge->definition = NULL;
+}
+
 void merge_clear(struct merge *merge)
 {
     buffer_clear(&merge->value);

@@ -38,6 +38,8 @@ struct merge {
 /* `parent` and `container` are resolved values, or none. */
 void merge_run(struct merge *merge, const struct definition *definition, struct text parent,
                struct text container);
+/* Finds the mentions of a whole resolved value, where a layer has only those of its own text. */
+void merge_scan_value(struct merge *merge, const struct store_type *type, struct text value);
 void merge_clear(struct merge *merge);
 
 /* The parts that applying a patch shares. */

@@ -7,6 +7,11 @@
 #define UNTOUCHED TEXT("{}")
 #define PRIORITY "$Priority"
 
+/* Each is searched for among the others. */
+enum {
+    MAX_MEMBERS_COMPARED = 1000
+};
+
 static void write_literal(struct buffer *out, struct text value)
 {
     bool is_plain =
@@ -37,9 +42,46 @@ static void open_by_position(struct buffer *out, struct text name)
     buffer_format(out, "\"%.*s~\":[", (int)name.length, name.data);
 }
 
-static void make(struct buffer *out, const struct path_step *step, size_t count, struct text value)
+static bool has_plain_members(struct text value)
 {
-    if (!count || !means_only_itself(step->name)) {
+    size_t count = 0;
+    for (struct json_cursor member = json_enter(value); json_step(&member);)
+        if (!means_only_itself(member.name) || ++count > MAX_MEMBERS_COMPARED)
+            return false;
+    return is_json_object(value);
+}
+
+static void write_difference(struct buffer *out, struct text old, struct text value)
+{
+    if (!has_plain_members(old) || !has_plain_members(value)) {
+        write_literal(out, value);
+        return;
+    }
+    buffer_add_char(out, '{');
+    for (struct json_cursor member = json_enter(value); json_step(&member);) {
+        struct text before = json_member(old, member.name);
+        if (text_equal(before, member.value))
+            continue;
+        json_put_escaped(out, member.name);
+        write_difference(out, before, member.value);
+    }
+    for (struct json_cursor member = json_enter(old); json_step(&member);) {
+        if (json_member(value, member.name).data)
+            continue;
+        json_put_escaped(out, member.name);
+        buffer_add_string(out, "null");
+    }
+    buffer_add_char(out, '}');
+}
+
+static void make(struct buffer *out, const struct path_step *step, size_t count, struct text value,
+                 struct text old)
+{
+    if (!count) {
+        write_difference(out, old, value);
+        return;
+    }
+    if (!means_only_itself(step->name)) {
         write_literal(out, value);
         return;
     }
@@ -50,18 +92,18 @@ static void make(struct buffer *out, const struct path_step *step, size_t count,
         for (size_t i = 0; i < step[1].index; i++)
             json_put_json(out, NULL, UNTOUCHED);
         json_put(out, NULL);
-        make(out, step + 2, count - 2, json_follow_step(value, step[1]));
+        make(out, step + 2, count - 2, json_follow_step(value, step[1]), old);
         buffer_add_char(out, ']');
     } else {
         json_put_escaped(out, step->name);
-        make(out, step + 1, count - 1, value);
+        make(out, step + 1, count - 1, value, old);
     }
     buffer_add_char(out, '}');
 }
 
-void overwrite_make(struct buffer *out, const path_steps *steps, struct text value)
+void overwrite_make(struct buffer *out, const path_steps *steps, struct text value, struct text old)
 {
-    make(out, steps->items, steps->count, value);
+    make(out, steps->items, steps->count, value, old);
 }
 
 /* A member of a patch. Its name is without the operator. */

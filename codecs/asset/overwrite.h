@@ -8,8 +8,10 @@
 
 #include "codecs/json/steps.h"
 
-/* `value` is the whole as it is to be. */
-void overwrite_make(struct buffer *out, const path_steps *steps, struct text value);
+/* `value` is the whole as it is to be, and `old` what its place has now. Where an object replaces
+ * an object, only the members that differ are set. */
+void overwrite_make(struct buffer *out, const path_steps *steps, struct text value,
+                    struct text old);
 /* One such patch that does what both do, and has this $Priority. `older` may be none. */
 void overwrite_combine(struct buffer *out, struct text older, struct text newer, struct text value,
                        int64_t priority);

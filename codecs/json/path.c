@@ -1,5 +1,6 @@
 #include "codecs/json/path.h"
 
+#include "codecs/json/parse.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 
@@ -59,11 +60,38 @@ static void add_name(struct query *query, struct text name)
              (struct selector){ .kind = SELECT_NAME, .name = buffer_take(&escaped) });
 }
 
+/* Those that stand for another character than their own, as \n does. A run of them is read as one,
+ * for the halves of a surrogate pair. */
+static bool take_json_escapes(struct query *query, struct buffer *name)
+{
+    struct text run = { query->rest.data, 0 };
+    while (run.length + 1 < query->rest.length && *text_end(run) == '\\' &&
+           memchr("bfnrtu", text_end(run)[1], 6))
+        run.length += text_end(run)[1] == 'u' ? 6 : 2;
+    if (!run.length || run.length > query->rest.length)
+        return false;
+    char *quoted = xformat("\"%.*s\"", (int)run.length, run.data);
+    struct buffer canonical = { 0 };
+    struct json_parse_error unused;
+    bool ok = json_canonicalize(text_of(quoted), false, &canonical, &unused) == JSON_PARSED;
+    if (ok) {
+        json_unescape(name, json_unquote(buffer_text(&canonical)));
+        query->rest = text_from(query->rest, run.length);
+    } else {
+        query->rest.length = 0;
+    }
+    buffer_clear(&canonical);
+    free(quoted);
+    return true;
+}
+
 static bool parse_quoted(struct query *query, char quote)
 {
     struct buffer name = { 0 };
     bool closed = false;
     while (query->rest.length && !(closed = take(query, quote))) {
+        if (take_json_escapes(query, &name))
+            continue;
         if (take(query, '\\') && !query->rest.length)
             break;
         buffer_add_char(&name, query->rest.data[0]);

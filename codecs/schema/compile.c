@@ -31,7 +31,7 @@ static void node_clear(void *object)
 
 static void resource_clear(void *object)
 {
-    table_clear(&((struct resource *)object)->anchors);
+    table_clear(&((struct schema_resource *)object)->anchors);
 }
 
 static void schema_clear(void *object)
@@ -57,10 +57,10 @@ static bool fail_at(const struct compiler *compiler, const struct schema_node *n
                      position.column, compiler->error->message);
 }
 
-static struct resource *add_resource(struct compiler *compiler, const char *uri,
-                                     const struct schema_node *root)
+static struct schema_resource *add_resource(struct compiler *compiler, const char *uri,
+                                            const struct schema_node *root)
 {
-    struct resource *resource = table_find(&compiler->schema->resources, text_of(uri));
+    struct schema_resource *resource = table_find(&compiler->schema->resources, text_of(uri));
     if (resource)
         return resource;
     resource = item_new(sizeof *resource, text_of(uri), resource_clear);
@@ -99,7 +99,7 @@ static bool identify(struct compiler *compiler, struct schema_node *node)
 
 static const struct schema_node *compile_node(struct compiler *compiler, struct text body,
                                               const struct schema_document *document,
-                                              struct resource *resource);
+                                              struct schema_resource *resource);
 
 static bool add_branch(struct compiler *compiler, const struct schema_node *node,
                        struct keyword *keyword, struct text name, struct text body)
@@ -141,7 +141,7 @@ static int compare_keywords(const void *a, const void *b)
 
 static const struct schema_node *compile_node(struct compiler *compiler, struct text body,
                                               const struct schema_document *document,
-                                              struct resource *resource)
+                                              struct schema_resource *resource)
 {
     struct text key = { (const char *)&body.data, sizeof body.data };
     struct schema_node *node = table_find(&compiler->schema->nodes, key);
@@ -195,7 +195,7 @@ static const struct schema_node *load_beside(struct compiler *compiler,
 {
     char *uri = uri_resolve(from->document->uri, reference);
     char *path = uri ? uri_to_path(uri) : NULL;
-    const struct resource *known =
+    const struct schema_resource *known =
         uri ? table_find(&compiler->schema->resources, text_of(uri)) : NULL;
     const struct schema_node *root = known ? known->root : NULL;
     struct buffer bytes = { 0 };
@@ -253,7 +253,7 @@ static bool link_reference(struct compiler *compiler, const struct schema_node *
     struct text address = text_cut(&rest, '#');
     char *uri = uri_resolve(node->resource->item.key.data, address);
     char *fragment = uri_unescape(rest);
-    const struct resource *resource =
+    const struct schema_resource *resource =
         uri ? table_find(&compiler->schema->resources, text_of(uri)) : NULL;
     const struct schema_node *root =
         resource ? resource->root : load_beside(compiler, node, address);

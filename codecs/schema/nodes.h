@@ -74,7 +74,7 @@ struct schema_document {
 };
 
 /* A schema with a URI of its own. */
-struct resource {
+struct schema_resource {
     struct item item; /* By URI. */
     const struct schema_node *root;
     struct table anchors;
@@ -90,7 +90,7 @@ struct schema_node {
     struct item item; /* By the address of its body. */
     struct text body;
     const struct schema_document *document;
-    struct resource *resource;
+    struct schema_resource *resource;
     LIST(struct keyword) keywords; /* By kind. */
 };
 

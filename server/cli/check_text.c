@@ -1,6 +1,6 @@
 #include "server/cli/check_text.h"
 
-#include "server/cli/excerpt.h"
+#include "server/excerpt.h"
 #include "server/reload/summary.h"
 #include "store/report.h"
 

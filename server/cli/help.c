@@ -5,6 +5,7 @@
 #include "server/cli/invocation.h"
 #include "server/cli/output.h"
 #include "server/commands/command.h"
+#include "server/http/routes.h"
 
 static void problems_write_reference(struct buffer *out)
 {
@@ -31,6 +32,7 @@ static const struct {
 } topics[] = {
     { "settings", "Settings", config_write_reference },
     { "commands", "Commands", commands_write_reference },
+    { "routes", "HTTP routes", routes_write_reference },
     { "components", "Built-in components", write_builtin_components },
     { "problems", "Problem codes", problems_write_reference },
 };
@@ -49,10 +51,10 @@ enum exit_status run_help(struct invocation *invocation)
         topics[i].write(&out);
     }
     if (!out.length)
-        return output_fail(
-            EXIT_USAGE,
-            "no help on \"%s\"; try a subcommand, settings, commands, components or problems",
-            name);
+        return output_fail(EXIT_USAGE,
+                           "no help on \"%s\"; try a subcommand, settings, commands, routes, "
+                           "components or problems",
+                           name);
     return output_finish(&out, EXIT_FINE);
 }
 

@@ -14,7 +14,8 @@ enum {
     DECODES = 1 << 6,
     INSPECTS = 1 << 7,
     IMPORTS = 1 << 8,
-    ANY = 1 << 9,
+    SERVES = 1 << 9,
+    ANY = 1 << 10,
     QUESTION = LOADS | ASKS,
 };
 
@@ -29,7 +30,7 @@ struct subcommand {
 };
 
 static const struct subcommand subcommands[] = {
-    { "serve", "[PACK]...", 0, SIZE_MAX, LOADS, run_serve,
+    { "serve", "[PACK]...", 0, SIZE_MAX, LOADS | SERVES, run_serve,
       "Load the packs, answer lookups, and follow edits." },
     { "check", "[PACK]...", 0, SIZE_MAX, LOADS | CHECKS, run_check,
       "Load the packs and print their problems." },
@@ -66,7 +67,7 @@ static const struct subcommand subcommands[] = {
       "Start a configuration, or a pack." },
     { "profile", "NAME", 1, 1, 0, run_profile, "Print a built-in profile: hytale." },
     { "help", "[TOPIC]", 0, 1, 0, run_help,
-      "Explain a subcommand, or list: settings, commands, components, problems." },
+      "Explain a subcommand, or list: settings, commands, routes, components, problems." },
 };
 
 struct option {
@@ -90,10 +91,10 @@ static const struct option options[] = {
     { "--state", NULL, "DIR", false, LOADS | ASKS | CONFIGURES, AT(request.state),
       "The folder of the ledger and the default socket." },
     { "--listen", NULL, "ADDR", true, LOADS, AT(request.listen),
-      "unix:PATH or tcp:IP:PORT. Replaces the defaults." },
+      "unix:PATH, tcp:IP:PORT or http:IP:PORT. Replaces the defaults." },
     { "--connect", NULL, "ADDR", false, ASKS, AT(connect),
       "The daemon to ask, instead of the configured one." },
-    { "--token-file", NULL, "FILE", false, ASKS, AT(token_file),
+    { "--token-file", NULL, "FILE", false, ASKS | SERVES, AT(request.token_file),
       "The daemon's password, instead of token_file." },
     { "--verbose", "-v", NULL, false, CHECKS, AT(verbose), "List what is otherwise only counted." },
     { "--strict", NULL, NULL, false, CHECKS, AT(strict),

@@ -10,7 +10,7 @@ struct invocation {
     string_list operands;
     struct config_request request;
     const char *connect;
-    const char *token_file;
+
     const char *with;
     const char *without;
     const char *out;

@@ -141,7 +141,7 @@ bool remote_open(struct remote *remote, const struct invocation *invocation, str
     if (config && request.state && config->listen.items[0].kind == ENDPOINT_UNIX)
         for (; config->listen.count > 1; config->listen.count--)
             free(config->listen.items[config->listen.count - 1].place);
-    bool ok = config && connect_to_any(remote, config, invocation->token_file, error);
+    bool ok = config && connect_to_any(remote, config, invocation->request.token_file, error);
     shared_unref(config);
     string_list_clear(&request.listen);
     return ok;

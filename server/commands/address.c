@@ -135,6 +135,14 @@ bool address_find_value(struct call *call, struct text address, struct target *o
     return true;
 }
 
+const struct entry *target_any_entry(const struct call *call, const struct target *target)
+{
+    if (target->entry || !target->store)
+        return target->entry;
+    return table_find(&target->store->entries,
+                      target->numbered ? target->numbered->item.key : buffer_text(call->scratch));
+}
+
 /* For an index, the hash is in `numbered`, which is still on its way. */
 static struct table_search begin_search(const struct registry *registry, struct text address,
                                         struct buffer *scratch, struct foreseen *foreseen,

@@ -17,6 +17,9 @@ bool address_find_indexed_store(struct call *call, struct text name, const struc
 /* For Store:Key, it leaves the folded address in the call's scratch buffer. */
 bool address_find_value(struct call *call, struct text address, struct target *out);
 
+/* Right after that: the entry of the key even if it is not served, or NULL. */
+const struct entry *target_any_entry(const struct call *call, const struct target *target);
+
 #define ADDRESSES_PREFETCHED 16
 
 /* Most of a lookup is waiting for memory. This fetches what the first few of these addresses will

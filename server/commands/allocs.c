@@ -107,7 +107,8 @@ void alloc_hand_out(struct call *call, const char *type, struct text whole, cons
         struct buffer base = { 0 };
         buffer_add(&base, ALLOC_MARK);
         buffer_add_integer(&base, (int64_t)alloc->handle);
-        reply_json(&call->reply, &base);
+        reply_text(&call->reply, buffer_text(&base));
+        buffer_clear(&base);
     }
     media_end_use(media, alloc);
 }

@@ -3,6 +3,7 @@
 #include "codecs/json/write.h"
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
+#include "server/excerpt.h"
 #include "store/export.h"
 
 static void add_tag(void *context, struct text tag)
@@ -90,9 +91,9 @@ void command_asset_under(struct call *call)
     const struct layer *layer =
         target.entry ? entry_pack_layer(target.entry, call->arguments[1]) : NULL;
     const struct layer *below = layer ? entry_value_below(target.entry, layer) : NULL;
-    reply_text(&call->reply, below   ? blob_text(below->resolved.value)
-                             : layer ? NO_TEXT
-                                     : target.value);
+    reply_value(&call->reply, below   ? blob_text(below->resolved.value)
+                              : layer ? NO_TEXT
+                                      : target.value);
 }
 
 void command_asset_export(struct call *call)
@@ -104,12 +105,32 @@ void command_asset_export(struct call *call)
     } else if (!address_find_value(call, call->arguments[0], &target)) {
         return;
     } else if (!target.entry || call->count > 1) {
-        reply_text(&call->reply,
-                   target.entry ? target.entry->base->resolved.definition->body : NO_TEXT);
+        reply_value(&call->reply,
+                    target.entry ? target.entry->base->resolved.definition->body : NO_TEXT);
     } else {
         export_write(&json, call->registry, target.entry->base, call->reply.max_bytes);
         reply_json(&call->reply, &json);
     }
+}
+
+void command_asset_source(struct call *call)
+{
+    struct target target;
+    if (!address_check_pack(call, call->arguments[1]) ||
+        !address_find_value(call, call->arguments[0], &target))
+        return;
+    const struct entry *entry = target_any_entry(call, &target);
+    const struct layer *layer = entry ? entry_pack_layer(entry, call->arguments[1]) : NULL;
+    const struct source *source =
+        layer && !layer->definition->container ? layer->definition->source : NULL;
+    const struct pack_info *pack = pack_order_find(call->registry->packs, call->arguments[1]);
+    struct excerpts excerpts = { .keeps_to_packs = true };
+    if (source && pack && pack->path)
+        reply_text(&call->reply,
+                   excerpts_read(&excerpts, call->registry, source->pack->data, source->file));
+    else
+        reply_text(&call->reply, source ? source->definitions->body : NO_TEXT);
+    excerpts_clear(&excerpts);
 }
 
 static void reply_related(struct call *call,

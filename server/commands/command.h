@@ -41,6 +41,8 @@ enum command_flag {
     /* The arguments that a client's cache keeps the reply under. */
     COMMAND_READS_FIRST = 1 << 5,
     COMMAND_READS_ALL = 1 << 6,
+    /* It changes how the connection itself behaves, so HTTP has no use for it. */
+    COMMAND_NEEDS_SOCKET = 1 << 7,
 };
 
 struct command {

@@ -1,6 +1,7 @@
 #include "server/commands/confinement.h"
 
 #include "server/commands/address.h"
+#include "server/commands/search.h"
 #include "server/commands/session.h"
 #include "server/daemon.h"
 
@@ -62,10 +63,9 @@ static bool reads_all(struct call *call)
     return true;
 }
 
-static bool may_read_inline(struct call *call, const struct entry *entry)
+static bool may_read_source(struct call *call, const struct definition *definition)
 {
-    const struct source *source =
-        entry && entry->base ? entry->base->resolved.definition->source : NULL;
+    const struct source *source = definition ? definition->source : NULL;
     for (uint32_t i = 0; source && i < source->definition_count; i++)
         if (!may_read(call, source->definitions[i].type->item.key))
             return false;
@@ -75,8 +75,22 @@ static bool may_read_inline(struct call *call, const struct entry *entry)
 static bool reads_file_of_first(struct call *call)
 {
     struct target target;
-    return reads_first(call) && address_find_value(call, call->arguments[0], &target) &&
-           may_read_inline(call, target.entry);
+    if (!reads_first(call) || !address_find_value(call, call->arguments[0], &target))
+        return false;
+    const struct entry *entry = target_any_entry(call, &target);
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
+        if (!may_read_source(call, entry->layers[i].definition) ||
+            !may_read_source(call, entry->layers[i].resolved.definition))
+            return false;
+    return true;
+}
+
+static bool searches(struct call *call)
+{
+    struct search_request request;
+    return search_read_request(call, &request) &&
+           (request.store ? may_read(call, request.store->type->item.key)
+                          : refuse(call, "search without naming a STORE"));
 }
 
 static bool writes_first(struct call *call)
@@ -168,6 +182,10 @@ bool confinement_allows(struct call *call)
         { "TAG.ID", is_open },
         { "ASSET.EXPORT", reads_file_of_first },
         { "ASSET.CONTAINED", reads_file_of_first },
+        { "ASSET.LINKS", reads_first },
+        { "ASSET.LAYERS", reads_file_of_first },
+        { "ASSET.SOURCE", reads_file_of_first },
+        { "SEARCH", searches },
         { "ASSET.PUT", writes_second },
         { "ASSET.DEL", writes_second },
         { "ASSET.SAVE", writes_second },

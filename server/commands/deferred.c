@@ -136,7 +136,7 @@ void deferred_prepare(struct deferred *deferred, command_handler *handler,
 
 void deferred_answer(struct deferred *deferred, struct text text)
 {
-    reply_text(&deferred->call.reply, text);
+    reply_value(&deferred->call.reply, text);
     deferred_finish(deferred);
 }
 

@@ -48,11 +48,12 @@ static bool is_allowed(struct call *call)
     if (!session->may_read && !(command->flags & COMMAND_BEFORE_AUTH))
         reply_error(&call->reply, "NOAUTH Authentication required.");
     else if (!session->may_write && (command->flags & COMMAND_NEEDS_TOKEN))
-        reply_error(&call->reply,
-                    call->daemon->keys.count
-                        ? "NOAUTH over TCP, %s needs AUTH with the token"
-                        : "NOPERM over TCP, %s needs a token, and this daemon has no token_file",
-                    command->name);
+        reply_error(
+            &call->reply,
+            call->daemon->keys.count
+                ? "NOAUTH over TCP, %s needs AUTH with the token, or over HTTP a bearer header"
+                : "NOPERM over TCP, %s needs a token, and this daemon has no token_file",
+            command->name);
     else if (session->subscriptions.count && session->protocol == 2 &&
              !(command->flags & COMMAND_WHILE_SUBSCRIBED))
         reply_error(&call->reply,
@@ -82,12 +83,14 @@ static bool enqueue(struct call *call, const struct text *arguments, size_t coun
 
 static bool run(struct call *call, const struct text *arguments, size_t count)
 {
-    if (!find_command(call, arguments, count) || !is_allowed(call))
+    if ((!call->command && !find_command(call, arguments, count)) || !is_allowed(call))
         return false;
     const struct command *command = call->command;
     if (call->session->transaction.is_open && !(command->flags & COMMAND_NEVER_QUEUED))
         return enqueue(call, arguments, count);
     call->daemon->command_count++;
+    if (command->flags & (COMMAND_READS_FIRST | COMMAND_READS_ALL))
+        call->daemon->lookup_count += command->flags & COMMAND_READS_ALL ? call->count : 1;
     if (call->session->tracking.is_on)
         tracking_note(call);
     if (command->is_slow && command->is_slow(call))
@@ -97,24 +100,42 @@ static bool run(struct call *call, const struct text *arguments, size_t count)
     return true;
 }
 
-void dispatch(struct client *client, const struct text *arguments, size_t count,
-              struct foreseen foreseen)
+static inline struct call begin(struct client *client)
 {
     struct daemon *daemon = client->clients->daemon;
-    struct transaction *transaction = &client->session.transaction;
-    struct call call = {
-        .reply = reply_begin(&client->output, client->session.protocol,
+    const struct registry *held = client->session.transaction.registry;
+    return (struct call){
+        .reply = reply_begin(client->replies, client->session.protocol,
                              daemon->config->limits.client_queue_bytes),
-        .registry = transaction->registry ? transaction->registry : daemon->registry,
+        .registry = held ? held : daemon->registry,
         .ledger_id = state_ledger_id(daemon->state),
         .scratch = &client->clients->scratch,
-        .foreseen = foreseen,
         .daemon = daemon,
         .client = client,
         .session = &client->session,
     };
+}
+
+void dispatch(struct client *client, const struct text *arguments, size_t count,
+              struct foreseen foreseen)
+{
+    struct transaction *transaction = &client->session.transaction;
+    struct call call = begin(client);
+    call.foreseen = foreseen;
     if (!run(&call, arguments, count))
         transaction->is_spoiled = transaction->is_open;
+    reply_end(&call.reply);
+}
+
+void dispatch_unlisted(struct client *client, const struct command *command, struct text argument,
+                       void *subject)
+{
+    struct call call = begin(client);
+    call.command = command;
+    call.arguments = &argument;
+    call.count = 1;
+    call.subject = subject;
+    run(&call, &argument, 1);
     reply_end(&call.reply);
 }
 

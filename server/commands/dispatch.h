@@ -8,5 +8,8 @@ struct client;
 void dispatch(struct client *client, const struct text *arguments, size_t count,
               struct foreseen foreseen);
 
+/* The same for a command that is not in the table, with one argument. */
+void dispatch_unlisted(struct client *client, const struct command *command, struct text argument,
+                       void *subject);
 /* Runs the next command of an EXEC. False if none is under way. */
 bool dispatch_queued(struct client *client);

@@ -30,19 +30,24 @@ bool scan_is_slow(struct call *call);
 
 /* assets.c */
 command_handler command_asset_info, command_asset_export, command_asset_under,
-    command_asset_children, command_asset_contained;
+    command_asset_children, command_asset_contained, command_asset_source;
+
+/* search.c */
+command_handler command_search, command_problem_search;
 
 /* catalog.c */
 command_handler command_index_table, command_store_list, command_pack_list, command_pack_keys,
     command_problems;
 
 /* questions.c */
-command_handler command_explain, command_conflicts, command_uses, command_used_by, command_audit;
+command_handler command_explain, command_conflicts, command_uses, command_used_by, command_audit,
+    command_asset_layers, command_asset_links;
 
 /* reload.c */
 command_handler command_diff, command_reload, command_asset_put, command_asset_del,
-    command_asset_save, command_asset_revert, command_pack_add, command_pack_create,
-    command_pack_fill, command_pack_remove, command_store_register, command_store_unregister;
+    command_asset_try, command_asset_save, command_asset_revert, command_pack_add,
+    command_pack_create, command_pack_fill, command_pack_remove, command_store_register,
+    command_store_unregister;
 
 /* generators.c */
 command_handler command_generate_register, command_generate_unregister, command_generate_next,

@@ -5,7 +5,7 @@ void command_get(struct call *call)
 {
     struct target target;
     if (address_find_value(call, call->arguments[0], &target))
-        reply_text(&call->reply, target.value);
+        reply_value(&call->reply, target.value);
 }
 
 void command_mget(struct call *call)
@@ -20,7 +20,7 @@ void command_mget(struct call *call)
         call->foreseen = foreseen[i % ADDRESSES_PREFETCHED];
         if (!address_find_value(call, call->arguments[i], &target))
             return;
-        reply_text(&call->reply, target.value);
+        reply_value(&call->reply, target.value);
     }
 }
 

@@ -1,4 +1,5 @@
-/* The commands that give bytes: an asset's data, and files as they are. */
+#include "server/commands/media_bytes.h"
+
 #include "codecs/json/write.h"
 #include "server/commands/handlers.h"
 #include "server/commands/media_arguments.h"
@@ -25,7 +26,7 @@ static void reply_range(struct call *call)
     struct text bytes = blob_text(call->subject);
     read_range(call, &bytes);
     if (bytes.length < call->reply.max_bytes)
-        reply_text(&call->reply, bytes);
+        reply_bytes(&call->reply, bytes);
     else
         reply_error(&call->reply,
                     "ERR limit: %zu bytes are too many for one reply; read them in ranges "
@@ -101,6 +102,24 @@ static void reply_file_info(struct reply *reply, const struct media_asset *file)
     reply_json(reply, &json);
 }
 
+static void lent_file_clear(void *object)
+{
+    shared_unref(((struct lent_file *)object)->bytes);
+}
+
+struct lent_file *lent_file_new(void)
+{
+    return shared_new(sizeof(struct lent_file), lent_file_clear);
+}
+
+static void lend(struct call *call, const struct media_asset *file)
+{
+    struct lent_file *lent = call->subject;
+    lent->bytes = shared_ref(file->content->data);
+    memcpy(lent->sha256, file->origin->sha256, sizeof lent->sha256);
+    command_accept(call);
+}
+
 static bool answer_for_file(struct media *media, struct waiter *waiter)
 {
     struct call *call = deferred_call(waiter->deferred);
@@ -111,7 +130,9 @@ static bool answer_for_file(struct media *media, struct waiter *waiter)
         reply_nil(&call->reply);
     else if (!file->content || !file->origin || file->error)
         return reply_no_data(waiter);
-    else if (text_is(text_of(call->command->name), "FILE.GET"))
+    else if (call->command == &lend_file)
+        lend(call, file);
+    else if (call->command->run == command_file_get)
         return read_when_ready(media, waiter);
     else
         reply_file_info(&call->reply, file);
@@ -140,3 +161,5 @@ void command_file_info(struct call *call)
 {
     wait_for_file(call);
 }
+
+const struct command lend_file = { "FILE.GET", "path", wait_for_file, "Media" };

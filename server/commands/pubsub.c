@@ -68,7 +68,7 @@ static void send_to_set(const struct set *set, const char *channel, struct text 
         reply_text(&push, name);
         if (is_pattern)
             reply_string(&push, channel);
-        reply_text(&push, message);
+        reply_value(&push, message);
         client_push(subscriber->client, buffer_text(&bytes));
     }
     buffer_clear(&bytes);

@@ -6,7 +6,7 @@ static void answer(struct call *call, question *ask)
     struct buffer json = { 0 };
     struct error error = { 0 };
     if (ask(call->registry, call->arguments, call->count, &json, &error))
-        reply_text(&call->reply, buffer_text(&json));
+        reply_value(&call->reply, buffer_text(&json));
     else
         reply_error(&call->reply, "ERR %s", error.message);
     buffer_clear(&json);
@@ -36,4 +36,14 @@ void command_used_by(struct call *call)
 void command_audit(struct call *call)
 {
     answer(call, ask_audit);
+}
+
+void command_asset_layers(struct call *call)
+{
+    answer(call, ask_layers);
+}
+
+void command_asset_links(struct call *call)
+{
+    answer(call, ask_links);
 }

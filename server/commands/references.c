@@ -30,7 +30,7 @@ void command_ref_get(struct call *call)
 {
     struct referent referent;
     if (follow(call, RIGHT_READ, &referent))
-        reply_text(&call->reply, referent.place.value);
+        reply_value(&call->reply, referent.place.value);
     referent_clear(&referent);
 }
 

@@ -76,11 +76,14 @@ static void reply_result(struct call *call)
 static void reply_to_load(struct call *call)
 {
     struct buffer json = { 0 };
-    if (call->command->run != command_diff) {
+    if (call->command->run == command_diff) {
+        write_diff(&json, call->changes);
+    } else if (call->command->run == command_asset_try) {
+        write_trial(&json, call->changes, call->arguments[0], call->arguments[1]);
+    } else {
         reply_result(call);
         return;
     }
-    write_diff(&json, call->changes);
     reply_json(&call->reply, &json);
 }
 
@@ -152,6 +155,11 @@ void command_asset_put(struct call *call)
 void command_asset_del(struct call *call)
 {
     submit(call, &delete_asset);
+}
+
+void command_asset_try(struct call *call)
+{
+    submit(call, &try_asset);
 }
 
 void command_asset_save(struct call *call)

@@ -42,12 +42,16 @@ void transaction_clear(struct transaction *transaction)
 
 void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local)
 {
-    *session = (struct session){ .id = id,
-                                 .protocol = 2,
-                                 .is_tcp = is_tcp,
-                                 .is_local = is_local,
-                                 .may_read = is_local,
-                                 .may_write = is_local && !is_tcp };
+    *session = (struct session){ .id = id, .protocol = 2, .is_tcp = is_tcp, .is_local = is_local };
+    session_revoke(session);
+}
+
+void session_revoke(struct session *session)
+{
+    session->may_read = session->is_local;
+    session->may_write = session->is_local && !session->is_tcp;
+    shared_unref(session->token_name);
+    session->token_name = NULL;
 }
 
 void session_admit(struct session *session, const struct key *key)

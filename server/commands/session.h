@@ -50,6 +50,8 @@ struct session {
 
 void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local);
 void session_admit(struct session *session, const struct key *key);
+/* Back to the rights that it had without a token. */
+void session_revoke(struct session *session);
 /* As the configuration has it now. NULL unless it is confined. */
 const struct scope *session_scope(const struct session *session, const struct daemon *daemon);
 /* What its commands have made the daemon keep. */

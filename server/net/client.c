@@ -3,6 +3,9 @@
 #include "server/commands/address.h"
 #include "server/commands/dispatch.h"
 #include "server/daemon.h"
+#include "server/http/events.h"
+#include "server/http/exchange.h"
+#include "server/http/response.h"
 #include "server/log.h"
 
 enum {
@@ -21,7 +24,7 @@ static const struct client_limits *limits_of(const struct client *client)
     return &client->clients->daemon->config->limits;
 }
 
-static size_t unsent_bytes(const struct client *client)
+size_t client_unsent_bytes(const struct client *client)
 {
     return client->output.length + client->pushes.length +
            uv_stream_get_write_queue_size(&client->socket.stream);
@@ -29,14 +32,14 @@ static size_t unsent_bytes(const struct client *client)
 
 static bool is_backed_up(const struct client *client)
 {
-    return unsent_bytes(client) >= limits_of(client)->client_queue_bytes;
+    return client_unsent_bytes(client) >= limits_of(client)->client_queue_bytes;
 }
 
 static size_t held_bytes(const struct client *client)
 {
     return client->input.length + request_parser_bytes(&client->parser) + client->paused_bytes +
            session_bytes(&client->session) + client->output.length + client->pushes.length +
-           client->sending.length;
+           client->sending.length + exchange_bytes(client->http);
 }
 
 static void client_clear(void *object)
@@ -47,6 +50,7 @@ static void client_clear(void *object)
     buffer_clear(&client->pushes);
     buffer_clear(&client->sending);
     request_parser_clear(&client->parser);
+    exchange_free(client->http);
 }
 
 static void on_closed(uv_handle_t *handle)
@@ -110,7 +114,10 @@ static void flush(struct client *client)
 static void refuse(struct client *client, const char *error)
 {
     struct reply reply = reply_begin(&client->output, client->session.protocol, SIZE_MAX);
-    reply_error(&reply, "%s", error);
+    if (client->http)
+        respond_error(client->http, HTTP_STATUS_SERVICE_UNAVAILABLE, "%s", error);
+    else
+        reply_error(&reply, "%s", error);
     client->phase = CLIENT_LEAVING;
 }
 
@@ -159,8 +166,7 @@ static void look_ahead(struct client *client, struct foresight *foresight)
     foresight->used = 0;
 }
 
-/* Returns false once the input holds no whole request. */
-static bool run_request(struct client *client, struct foresight *foresight)
+static enum client_step run_request(struct client *client, struct foresight *foresight)
 {
     struct request_parser *parser = &client->parser;
     size_t available = client->input.length - client->input_used;
@@ -171,10 +177,10 @@ static bool run_request(struct client *client, struct foresight *foresight)
             ? request_parse(parser, client->input.data + client->input_used, available, max_bytes)
             : REQUEST_INCOMPLETE;
     if (status == REQUEST_INCOMPLETE)
-        return false;
+        return STEP_NEEDS_INPUT;
     if (status != REQUEST_READY) {
         refuse_request(client, status);
-        return true;
+        return STEP_TAKEN;
     }
     if (foresight->used == foresight->count && parser->length < available && parser->expected)
         look_ahead(client, foresight);
@@ -185,14 +191,17 @@ static bool run_request(struct client *client, struct foresight *foresight)
         dispatch(client, parser->arguments.items, parser->arguments.count, guess);
     client->input_used += parser->length;
     request_parser_reset(parser);
-    return true;
+    return STEP_TAKEN;
 }
 
 static void deliver_pushes(struct client *client)
 {
     if (!client->pushes.length || client->holds_pushes || client->session.transaction.registry)
         return;
-    buffer_add(&client->output, buffer_text(&client->pushes));
+    if (client->http)
+        events_send(client->http, buffer_text(&client->pushes));
+    else
+        buffer_add(&client->output, buffer_text(&client->pushes));
     buffer_clear(&client->pushes);
 }
 
@@ -210,8 +219,12 @@ static bool run_slice(struct client *client)
             clients_schedule(client->clients, client);
             break;
         }
-        if (!dispatch_queued(client) && !run_request(client, &foresight))
-            return true;
+        if (dispatch_queued(client))
+            continue;
+        enum client_step step =
+            client->http ? exchange_step(client->http) : run_request(client, &foresight);
+        if (step != STEP_TAKEN)
+            return step == STEP_NEEDS_INPUT;
     }
     return false;
 }
@@ -264,7 +277,7 @@ static void pace_reading(struct client *client, bool is_starved)
 
 static void take_leave(struct client *client)
 {
-    if (unsent_bytes(client) > client->pushes.length || client->sending.data)
+    if (client_unsent_bytes(client) > client->pushes.length || client->sending.data)
         return;
     if (client->input_has_ended) {
         client_close(client);
@@ -297,7 +310,7 @@ void client_run(struct client *client)
         return;
     if (was_backed_up && !is_backed_up(client))
         clients_schedule(clients, client);
-    if (was_backed_up || client->phase != CLIENT_OPEN)
+    if (was_backed_up || client->phase != CLIENT_OPEN || client->http)
         clients_start_sweeping(clients);
     pace_reading(client, is_starved);
     clients_account(clients, client, held_bytes(client));
@@ -306,12 +319,12 @@ void client_run(struct client *client)
 bool client_sweep(struct client *client)
 {
     bool is_stalled = client->phase == CLIENT_OPEN && is_backed_up(client);
-    size_t unsent = unsent_bytes(client);
+    size_t unsent = client_unsent_bytes(client);
     client->idle_sweeps = unsent < client->unsent_at_sweep ? 0 : client->idle_sweeps + 1;
     client->unsent_at_sweep = unsent;
     if (client->phase == CLIENT_OPEN && !is_stalled) {
         client->idle_sweeps = 0;
-        return false;
+        return client->http && exchange_sweep(client->http);
     }
     if (client->idle_sweeps <
         (client->phase == CLIENT_LEAVING && !is_backed_up(client) ? SWEEPS_TO_LEAVE : 2))
@@ -325,8 +338,9 @@ bool client_sweep(struct client *client)
     return false;
 }
 
-struct client *client_new(struct clients *clients, bool is_tcp, bool is_local)
+struct client *client_new(struct clients *clients, enum endpoint_kind kind, bool is_local)
 {
+    bool is_tcp = kind != ENDPOINT_UNIX;
     struct client *client = shared_new(sizeof *client, client_clear);
     client->clients = clients;
     session_init(&client->session, ++clients->last_id, is_tcp, is_local);
@@ -335,6 +349,9 @@ struct client *client_new(struct clients *clients, bool is_tcp, bool is_local)
     else
         uv_pipe_init(&clients->daemon->loop, &client->socket.pipe, 0);
     client->socket.handle.data = client;
+    client->replies = &client->output;
+    if (kind == ENDPOINT_HTTP)
+        client->http = exchange_new(client);
     return client;
 }
 
@@ -367,12 +384,12 @@ void client_resume(struct client *client, struct buffer *reply)
     deliver_pushes(client);
     client->is_paused = client->holds_pushes = false;
     client->paused_bytes = 0;
-    if (client->output.length) {
-        buffer_add(&client->output, buffer_text(reply));
+    if (client->replies->length) {
+        buffer_add(client->replies, buffer_text(reply));
         buffer_clear(reply);
     } else {
-        buffer_clear(&client->output);
-        client->output = *reply;
+        buffer_clear(client->replies);
+        *client->replies = *reply;
         *reply = (struct buffer){ 0 };
     }
     clients_schedule(client->clients, client);

@@ -2,6 +2,7 @@
  * that a long pipeline does not keep other clients waiting. */
 #pragma once
 
+#include "config/endpoint.h"
 #include "server/commands/session.h"
 #include "server/net/clients.h"
 #include "server/net/request.h"
@@ -26,6 +27,7 @@ struct client {
     struct clients *clients;
     struct session session;
     enum client_phase phase;
+    struct exchange *http; /* NULL unless it speaks HTTP. */
 
     struct buffer input;
     size_t input_used;
@@ -37,7 +39,8 @@ struct client {
     size_t paused_bytes; /* The copy of that command. */
 
     struct buffer output;
-    struct buffer pushes; /* Held back until they cannot land inside a reply. */
+    struct buffer *replies; /* Where commands write: the output, unless HTTP has to wrap them. */
+    struct buffer pushes;   /* Held back until they cannot land inside a reply. */
     struct buffer sending;
     uv_write_t write;
     uv_shutdown_t shutdown;
@@ -50,7 +53,14 @@ struct client {
     bool is_scheduled;
 };
 
-struct client *client_new(struct clients *clients, bool is_tcp, bool is_local);
+enum client_step {
+    STEP_TAKEN,
+    STEP_NEEDS_INPUT,
+    STEP_NEEDS_ROOM, /* For the write that is under way. */
+};
+
+struct client *client_new(struct clients *clients, enum endpoint_kind kind, bool is_local);
+size_t client_unsent_bytes(const struct client *client);
 /* With a `refusal`, that error is all the client gets. */
 void client_start(struct client *client, uv_stream_t *server, const char *refusal);
 void client_close(struct client *client);

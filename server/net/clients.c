@@ -45,10 +45,11 @@ static bool has_descriptors_for(size_t client_count)
            limit.rlim_cur;
 }
 
-void clients_accept(struct clients *clients, uv_stream_t *server, bool is_local)
+void clients_accept(struct clients *clients, uv_stream_t *server, enum endpoint_kind kind,
+                    bool is_local)
 {
-    struct client *client = client_new(clients, server->type == UV_TCP,
-                                       is_local && !clients->daemon->config->require_token);
+    struct client *client =
+        client_new(clients, kind, is_local && !clients->daemon->config->require_token);
     client->slot = clients->all.count;
     list_add(&clients->all, client);
     if (!has_descriptors_for(clients->all.count)) {

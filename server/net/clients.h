@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codecs/base/buffer.h"
+#include "config/endpoint.h"
 #include "server/net/request.h"
 
 #include <uv.h>
@@ -16,7 +17,7 @@ struct clients {
     client_list all;
     client_list waiting; /* For another turn. Holds references. */
     uv_idle_t turns;
-    uv_timer_t sweeper; /* Runs only while some client is stalled or leaving. */
+    uv_timer_t sweeper; /* Runs only while some client is stalled, leaving or speaking HTTP. */
     uint64_t last_id;
     size_t held_bytes;
     /* Shared, so that an idle connection holds no buffer. */
@@ -29,7 +30,8 @@ struct clients {
 void clients_init(struct clients *clients, struct daemon *daemon);
 void clients_close(struct clients *clients);
 
-void clients_accept(struct clients *clients, uv_stream_t *server, bool is_local);
+void clients_accept(struct clients *clients, uv_stream_t *server, enum endpoint_kind kind,
+                    bool is_local);
 /* NULL if it has gone. */
 struct client *clients_find(const struct clients *clients, uint64_t id);
 void clients_remove(struct clients *clients, struct client *client);

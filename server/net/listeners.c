@@ -1,7 +1,6 @@
 #include "server/net/listeners.h"
 
 #include "server/daemon.h"
-#include "server/log.h"
 #include "server/net/client.h"
 
 #include <errno.h>
@@ -16,6 +15,7 @@ enum {
 struct listener {
     union stream socket;
     struct daemon *daemon;
+    enum endpoint_kind kind;
     bool is_local;
 };
 
@@ -60,7 +60,7 @@ int endpoint_connect(const struct endpoint *endpoint)
 
 bool listeners_check(const struct config *config, struct error *error)
 {
-    size_t usable = 0;
+
     list_each (endpoint, &config->listen) {
         union socket_address address;
         /* libuv would cut the path short in silence. */
@@ -73,17 +73,15 @@ bool listeners_check(const struct config *config, struct error *error)
         if (!endpoint_is_local(endpoint) && !config->token_file && !config->scopes.count)
             return error_set(error, "listening on %s, beyond loopback, needs a token_file",
                              endpoint->place);
-        usable += endpoint->kind != ENDPOINT_HTTP;
     }
-    return usable ||
-           error_set(error, "this version does not serve HTTP; add a unix: or tcp: address");
+    return true;
 }
 
 static void on_connection(uv_stream_t *server, int status)
 {
     struct listener *listener = server->data;
     if (status == 0)
-        clients_accept(&listener->daemon->clients, server, listener->is_local);
+        clients_accept(&listener->daemon->clients, server, listener->kind, listener->is_local);
 }
 
 /* A daemon that was killed leaves its socket file behind. */
@@ -145,6 +143,7 @@ static bool open_one(struct listeners *listeners, struct daemon *daemon, struct 
         return false;
     struct listener *listener = xcalloc(1, sizeof *listener);
     listener->daemon = daemon;
+    listener->kind = endpoint.kind;
     listener->is_local = endpoint_is_local(&endpoint);
     list_add(&listeners->open, listener);
     int status = endpoint.kind == ENDPOINT_UNIX ? bind_unix(listener, &endpoint)
@@ -160,13 +159,9 @@ static bool open_one(struct listeners *listeners, struct daemon *daemon, struct 
 
 bool listeners_open(struct listeners *listeners, struct daemon *daemon, struct error *error)
 {
-    list_each (endpoint, &daemon->first_config->listen) {
-        if (endpoint->kind == ENDPOINT_HTTP)
-            log_line("warning: this version does not serve HTTP, so port %d stays closed",
-                     endpoint->port);
-        else if (!open_one(listeners, daemon, *endpoint, error))
+    list_each (endpoint, &daemon->first_config->listen)
+        if (!open_one(listeners, daemon, *endpoint, error))
             return false;
-    }
     return true;
 }
 

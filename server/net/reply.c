@@ -54,7 +54,7 @@ void reply_status(struct reply *reply, const char *status)
 void reply_nil(struct reply *reply)
 {
     if (has_room(reply, 0))
-        buffer_add(reply->out, reply->protocol == 3 ? TEXT("_\r\n") : TEXT("$-1\r\n"));
+        buffer_add(reply->out, reply->protocol >= 3 ? TEXT("_\r\n") : TEXT("$-1\r\n"));
 }
 
 void reply_integer(struct reply *reply, int64_t value)
@@ -62,15 +62,31 @@ void reply_integer(struct reply *reply, int64_t value)
     add_header(reply, ':', value);
 }
 
-void reply_text(struct reply *reply, struct text text)
+static void add_bulk(struct reply *reply, char mark, struct text text)
 {
     if (!text.data) {
         reply_nil(reply);
     } else if (has_room(reply, text.length)) {
-        add_header(reply, '$', (int64_t)text.length);
+        add_header(reply, (char)(reply->protocol == PROTOCOL_HTTP ? mark : '$'),
+                   (int64_t)text.length);
         buffer_add(reply->out, text);
         buffer_add(reply->out, TEXT("\r\n"));
     }
+}
+
+void reply_text(struct reply *reply, struct text text)
+{
+    add_bulk(reply, '$', text);
+}
+
+void reply_value(struct reply *reply, struct text json)
+{
+    add_bulk(reply, JSON_MARK, json);
+}
+
+void reply_bytes(struct reply *reply, struct text bytes)
+{
+    add_bulk(reply, BYTES_MARK, bytes);
 }
 
 void reply_string(struct reply *reply, const char *string)
@@ -86,7 +102,7 @@ void reply_pair(struct reply *reply, const char *name, const char *value)
 
 void reply_json(struct reply *reply, struct buffer *json)
 {
-    reply_text(reply, buffer_text(json));
+    reply_value(reply, buffer_text(json));
     buffer_clear(json);
 }
 
@@ -97,12 +113,12 @@ void reply_array(struct reply *reply, size_t count)
 
 void reply_set(struct reply *reply, size_t count)
 {
-    add_header(reply, reply->protocol == 3 ? '~' : '*', (int64_t)count);
+    add_header(reply, reply->protocol >= 3 ? '~' : '*', (int64_t)count);
 }
 
 void reply_map(struct reply *reply, size_t count)
 {
-    if (reply->protocol == 3)
+    if (reply->protocol >= 3)
         add_header(reply, '%', (int64_t)count);
     else
         reply_array(reply, 2 * count);
@@ -110,5 +126,5 @@ void reply_map(struct reply *reply, size_t count)
 
 void reply_push(struct reply *reply, size_t count)
 {
-    add_header(reply, reply->protocol == 3 ? '>' : '*', (int64_t)count);
+    add_header(reply, reply->protocol >= 3 ? '>' : '*', (int64_t)count);
 }

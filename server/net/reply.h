@@ -4,6 +4,12 @@
 
 #include "codecs/base/buffer.h"
 
+/* RESP3 with two more kinds of bulk string, which never leaves the daemon: http/translate.h turns
+ * it into JSON. */
+#define PROTOCOL_HTTP 4
+#define JSON_MARK 'j'
+#define BYTES_MARK 'b'
+
 struct reply {
     struct buffer *out;
     int protocol;
@@ -25,6 +31,9 @@ void reply_nil(struct reply *reply);
 void reply_integer(struct reply *reply, int64_t value);
 /* None is nil. */
 void reply_text(struct reply *reply, struct text text);
+/* The same for JSON, and for what is no text. */
+void reply_value(struct reply *reply, struct text json);
+void reply_bytes(struct reply *reply, struct text bytes);
 void reply_string(struct reply *reply, const char *string);
 /* Two strings, for a map. */
 void reply_pair(struct reply *reply, const char *name, const char *value);

@@ -44,11 +44,11 @@ static bool find_served(struct write *write, struct text address)
     return true;
 }
 
-static bool apply(struct write *write, const path_steps *steps, struct text wanted)
+static bool apply(struct write *write, const struct json_place *place, struct text wanted)
 {
     struct buffer single = { 0 };
     struct buffer patch = { 0 };
-    overwrite_make(&single, steps, wanted);
+    overwrite_make(&single, &place->steps, wanted, place->value);
     overwrite_combine(&patch, patch_text(find_patch(write, TEXT(EDITS_PACK), LIVE_PRIORITY)),
                       buffer_text(&single), wanted, LIVE_PRIORITY);
     write->json = buffer_text(&patch);
@@ -74,7 +74,7 @@ static bool set_field(struct load *load)
               error_set(&load->error, "NOPATH %s", error.message);
     if (ok) {
         json_place_fill(&wanted, write.entry->value, &place, load->arguments[2]);
-        ok = apply(&write, &place.steps, buffer_text(&wanted));
+        ok = apply(&write, &place, buffer_text(&wanted));
     }
     error_clear(&error);
     buffer_clear(&wanted);

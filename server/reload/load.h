@@ -29,6 +29,7 @@ struct operation {
     bool (*before_scan)(struct load *load);
     bool (*after_scan)(struct load *load);
     bool is_dry_run;
+    bool trusts_last_scan; /* A dry run looks at every file, unless it has to be quick. */
 };
 
 struct load {

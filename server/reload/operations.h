@@ -4,7 +4,7 @@
 #include "server/reload/load.h"
 
 /* write_assets.c */
-extern const struct operation put_asset, delete_asset, fill_pack, put_scene;
+extern const struct operation put_asset, delete_asset, fill_pack, put_scene, try_asset;
 /* edit_assets.c. The first takes an address, a path and canonical JSON. */
 extern const struct operation set_asset_field, revert_asset, save_asset;
 

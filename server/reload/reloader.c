@@ -44,6 +44,7 @@ struct reloader {
     request_list operations;
     bool last_was_operation;
 
+    struct reload_times times;
     double last_milliseconds;
     char *last_error;
 };
@@ -125,6 +126,8 @@ static void begin_if_due(struct reloader *reloader)
         load->hints = reload->lookout.is_everywhere ? NULL : &reload->lookout.hints;
         load->watcher = reloader->trigger.watcher;
         generators_list_hooks(&daemon->generators, &load->hooks);
+    } else if (load->operation->trusts_last_scan) {
+        load->hints = &reload->lookout.hints;
     }
     if (uv_thread_create(&reload->thread, work, reload) != 0)
         out_of_memory();
@@ -149,11 +152,23 @@ static void answer(request_list *requests, const struct change_set *changes, con
     list_clear(requests);
 }
 
+const double reload_bucket_seconds[RELOAD_BUCKET_COUNT] = { 0.001, 0.005, 0.025, 0.1,
+                                                            0.5,   2.5,   10,    60 };
+
+static void count_time(struct reload_times *times, double seconds)
+{
+    times->count++;
+    times->total_seconds += seconds;
+    for (size_t i = 0; i < RELOAD_BUCKET_COUNT; i++)
+        times->within[i] += seconds <= reload_bucket_seconds[i];
+}
+
 static void log_commit(struct reloader *reloader, const struct reload *reload)
 {
     if (reload->load.changes->is_visible || reload->requests.count) {
         struct buffer line = { 0 };
         reloader->last_milliseconds = (double)(uv_hrtime() - reload->started_ns) / 1e6;
+        count_time(&reloader->times, reloader->last_milliseconds / 1000);
         summary_write(&line, reload->load.changes, reloader->last_milliseconds);
         log_line("%s %s", reload->load.live.inventory ? "reload:" : "load:", buffer_string(&line));
         buffer_clear(&line);
@@ -177,6 +192,7 @@ static void commit(struct reloader *reloader, struct reload *reload)
 static void give_up(struct reloader *reloader, struct reload *reload)
 {
     struct error *error = &reload->load.error;
+    reloader->times.failures++;
     if (!reloader->standing.inventory) {
         log_line("error: %s", error->message);
         daemon_stop(reloader->daemon, EXIT_USAGE);
@@ -304,5 +320,6 @@ void reloader_request(struct reloader *reloader, const struct reload_request *re
 struct reload_status reloader_status(const struct reloader *reloader)
 {
     return (struct reload_status){ trigger_mode_name(&reloader->trigger),
-                                   reloader->last_milliseconds, reloader->last_error };
+                                   reloader->last_milliseconds, reloader->last_error,
+                                   &reloader->times };
 }

@@ -36,10 +36,22 @@ void reloader_wake(struct reloader *reloader);
 /* For a hook's on_batch, with the reloader as its context. */
 void reloader_batch_posted(void *reloader);
 
+#define RELOAD_BUCKET_COUNT 8
+extern const double reload_bucket_seconds[RELOAD_BUCKET_COUNT];
+
+/* Of the commits that changed something or were asked for. */
+struct reload_times {
+    uint64_t count;
+    double total_seconds;
+    uint64_t within[RELOAD_BUCKET_COUNT];
+    uint64_t failures;
+};
+
 struct reload_status {
     const char *watch_mode;
     double last_milliseconds;
     const char *last_error; /* NULL if the last load was committed. */
+    const struct reload_times *times;
 };
 
 struct reload_status reloader_status(const struct reloader *reloader);

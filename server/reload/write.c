@@ -56,11 +56,6 @@ static bool vet(struct write *write)
                      &write->load->error);
 }
 
-static const char *inner_path(const struct pack_info *pack, const char *shown)
-{
-    return strcmp(pack->path, ".") == 0 ? shown : shown + strlen(pack->path) + 1;
-}
-
 static void add_trial_source(struct write *write, const char *path, struct text key)
 {
     const struct pack *pack =
@@ -79,7 +74,7 @@ static bool plan_files(struct write *write, const source_list *files, string_lis
     for (size_t i = write->json.data && files->count ? files->count - 1 : 0; i < files->count;
          i++) {
         list_add(&write->trial.retired, shared_ref(files->items[i]));
-        list_add(paths, xstrdup(inner_path(write->pack, files->items[i]->file)));
+        list_add(paths, xstrdup(pack_inner_path(write->pack, files->items[i]->file)));
     }
     if (!write->json.data)
         return true;
@@ -100,13 +95,33 @@ static bool plan_files(struct write *write, const source_list *files, string_lis
     return true;
 }
 
+/* Then the load is never committed, and its outcome is the answer. */
+static bool is_trial(const struct write *write)
+{
+    return write->load->operation->is_dry_run;
+}
+
+static void adopt_trial(struct write *write)
+{
+    list_each (source, &write->trial.added)
+        list_add(&write->load->edits.added, shared_ref(*source));
+    list_each (source, &write->trial.retired)
+        list_add(&write->load->edits.retired, shared_ref(*source));
+}
+
 bool write_to_disk(struct write *write, const source_list *files)
 {
     struct error *error = &write->load->error;
     const char *pack = write->pack->path;
     string_list paths = { 0 };
     struct table hints = { 0 };
-    bool ok = plan_files(write, files, &paths) && vet(write);
+    bool ok = plan_files(write, files, &paths);
+    if (is_trial(write)) {
+        adopt_trial(write);
+        string_list_clear(&paths);
+        return ok;
+    }
+    ok = ok && vet(write);
     for (size_t i = 0; ok && i < paths.count; i++) {
         hints_add(&hints, text_of(pack), text_of(paths.items[i]));
         if (write->json.data ? !pack_write_file(pack, paths.items[i], write->json, error)
@@ -127,11 +142,8 @@ bool write_finish_in_memory(struct write *write)
     memory_describe(&load->inventory->memory, &load->edits);
     if (!memory_check_limits(&load->inventory->memory, &load->error))
         return error_set(&load->error, "ERR %s", load->error.message);
-    list_each (source, &write->trial.added)
-        list_add(&load->edits.added, shared_ref(*source));
-    list_each (source, &write->trial.retired)
-        list_add(&load->edits.retired, shared_ref(*source));
-    return vet(write);
+    adopt_trial(write);
+    return is_trial(write) || vet(write);
 }
 
 void write_in_memory(struct write *write, struct text pack_name)

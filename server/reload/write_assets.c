@@ -115,3 +115,6 @@ const struct operation put_asset = { .after_scan = put };
 const struct operation delete_asset = { .after_scan = erase };
 const struct operation fill_pack = { .after_scan = fill };
 const struct operation put_scene = { .after_scan = put_as_yaml };
+const struct operation try_asset = { .after_scan = put,
+                                     .is_dry_run = true,
+                                     .trusts_last_scan = true };

@@ -14,12 +14,19 @@ question ask_conflicts;
 /* Address: what it inherits from, contains and refers to, and the reverse. The reverse also takes a
  * key that is missing, and a file as Common/path. */
 question ask_uses, ask_used_by;
+/* Address: what each layer says and comes to. */
+question ask_layers;
+/* Address: the fields of its value that name an asset or a file. */
+question ask_links;
 /* Where loads_after and the fields of the stores disagree. */
 question ask_audit;
 
 /* What a change set would do, down to fields, with the problems and conflicts that it brings. */
 void write_diff(struct buffer *json, const struct change_set *changes);
 
+/* What comes of one pack's new file for an address. */
+void write_trial(struct buffer *json, const struct change_set *changes, struct text pack,
+                 struct text address);
 /* Those among some entries, as an array. */
 void put_conflicts(struct buffer *json, const char *name, const struct registry *registry,
                    const entry_list *entries);

@@ -96,7 +96,7 @@ def test_help_and_version(game):
     assert "--verbose" not in game.run("help", "serve").stdout
 
 
-@pytest.mark.parametrize("topic", ["settings", "commands", "components", "problems"])
+@pytest.mark.parametrize("topic", ["settings", "commands", "routes", "components", "problems"])
 def test_the_reference_pages_are_current(game, topic):
     page = ROOT / f"docs/reference/{topic}.md"
     assert page.read_text() == game.run("help", topic).stdout, f"run: build/assetd help {topic} > {page}"

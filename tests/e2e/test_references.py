@@ -147,7 +147,7 @@ def test_a_refused_write_to_an_asset_commits_nothing(daemon, wire, base, path, v
 
 def places(value, path=""):
     yield path or ".", None, None
-    steps = [*value, "new", "a+", "$x", "b~"] if isinstance(value, dict) else range(len(value) + 1)
+    steps = [*value, "new", "a+", "$x", "b~", "é😀\n"] if isinstance(value, dict) else range(len(value) + 1)
     for step in dict.fromkeys(steps):
         inner = f"{path}[{json.dumps(step)}]"
         yield inner, value, step
@@ -192,3 +192,9 @@ def test_a_transaction_writes_components_but_not_assets(daemon, wire):
         wire.ask(*words)
     component, asset = wire.ask("EXEC")
     assert component == "OK" and "MULTI" in asset
+
+
+def test_writing_a_whole_object_pins_only_what_differs(game, daemon, wire):
+    wire.ask("REF.SET", "asset:Block:Stone", ".", json.dumps({**STONE, "Hard": 7, "Drop": {"N": 1}}))
+    game.block("Stone", {**STONE, "Grid": [], "Drop": {"Item": "Gem", "N": 2}})
+    daemon.serves("Block:Stone", {**STONE, "Hard": 7, "Grid": [], "Drop": {"N": 2}})

@@ -12,7 +12,22 @@ struct excerpts {
     struct unicode_text text;
     char *archive_path;
     struct archive *archive;
+    bool keeps_to_packs; /* For clients: no file outside a pack is read, and no link is followed. */
 };
+
+/* The whole text of a pack's file, borrowed until the next call. None if it cannot be had. */
+struct text excerpts_read(struct excerpts *excerpts, const struct registry *registry,
+                          const char *pack, const char *file);
+
+/* The part of a line around a column. */
+struct excerpt {
+    struct text text; /* None if the line cannot be had. */
+    uint32_t first_column;
+    bool is_cut; /* At its end. */
+};
+
+struct excerpt excerpt_find(struct excerpts *excerpts, const struct registry *registry,
+                            const struct problem *problem);
 
 /* Writes nothing if the line cannot be had. `colour` is an escape sequence for the caret, or "". */
 void excerpt_write(struct buffer *out, struct excerpts *excerpts, const struct registry *registry,

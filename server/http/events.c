@@ -1,0 +1,95 @@
+#include "server/http/events.h"
+
+#include "codecs/json/scan.h"
+#include "codecs/json/write.h"
+#include "server/daemon.h"
+#include "server/events/announcement.h"
+#include "server/http/response.h"
+#include "server/http/routes.h"
+#include "server/http/translate.h"
+
+/* Canonical JSON has no line break, so no text in it can end an event early. */
+static void write_id(struct buffer *out, struct text json)
+{
+    struct text cursor = json_member(json, TEXT("cursor"));
+    if (cursor.data)
+        buffer_format(out, "id: %.*s\n", TEXT_SHOWN(json_unquote(cursor)));
+}
+
+static void write_event(struct buffer *out, struct text json)
+{
+    write_id(out, json);
+    buffer_add_string(out, "data: ");
+    buffer_add(out, json);
+    buffer_add_string(out, "\n\n");
+}
+
+void events_send(struct exchange *exchange, struct text pushes)
+{
+    while (exchange->stage == EXCHANGE_STREAMING && pushes.length) {
+        struct reply_item item = translate_take(&pushes);
+        if (item.mark == JSON_MARK)
+            write_event(&exchange->client->output, item.text);
+    }
+}
+
+static void write_resync(struct buffer *out, const struct daemon *daemon)
+{
+    struct buffer json = { 0 };
+    buffer_add_string(&json, "{\"type\":\"resync\"");
+    json_put_integer(&json, "generation", (int64_t)daemon->registry->generation);
+    cursor_put(&json, daemon->feed.run_id, daemon->registry->generation);
+    buffer_add_char(&json, '}');
+    write_event(out, buffer_text(&json));
+    buffer_clear(&json);
+}
+
+/* Only the main channel is kept, so on any other, to have missed something is to start over. */
+static void catch_up(struct exchange *exchange, struct text cursor, bool has_main_channel)
+{
+    const struct daemon *daemon = exchange_daemon(exchange);
+    struct buffer *out = &exchange->client->output;
+    struct buffer since = { 0 };
+    bool is_cursor = feed_write_since(&daemon->feed, daemon->registry->generation, cursor, &since);
+    struct text missed = json_member(buffer_text(&since), TEXT("changes"));
+    buffer_add_string(out, "retry: 1000\n");
+    if (!is_cursor || json_text_is(json_member(buffer_text(&since), TEXT("resync")), 't') ||
+        (missed.length > 2 && !has_main_channel)) {
+        write_resync(out, daemon);
+    } else {
+        for (struct json_cursor message = json_enter(missed); json_step(&message);)
+            write_event(out, message.value);
+        write_id(out, buffer_text(&since));
+        buffer_add_char(out, '\n');
+    }
+    buffer_clear(&since);
+}
+
+void serve_events(const struct visit *visit)
+{
+    struct exchange *exchange = visit->exchange;
+    struct response stream = { .type = "text/event-stream",
+                               .headers = "X-Accel-Buffering: no\r\n" };
+    text_list words = { 0 };
+    list_add(&words, TEXT("SUBSCRIBE"));
+    list_each (parameter, &visit->parameters)
+        if (text_equal(buffer_text(&parameter->name), TEXT("channel")))
+            list_add(&words, buffer_text(&parameter->value));
+    if (words.count == 1)
+        list_add(&words, TEXT(MAIN_CHANNEL));
+    bool has_main_channel = false;
+    list_each (word, &words)
+        has_main_channel = has_main_channel || text_is(*word, MAIN_CHANNEL);
+    exchange_ask(exchange, words.items, words.count, respond_with_reply);
+    list_clear(&words);
+    if (!exchange->client->session.subscriptions.count)
+        return;
+
+    struct text cursor = http_header(&exchange->request, "Last-Event-ID");
+    exchange->stage = EXCHANGE_STREAMING;
+    if (respond_head(exchange, stream, SIZE_MAX))
+        catch_up(exchange, cursor.length ? cursor : visit_parameter(visit, TEXT("since")),
+                 has_main_channel);
+    else
+        exchange->client->phase = CLIENT_LEAVING;
+}

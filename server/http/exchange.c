@@ -1,0 +1,178 @@
+#include "server/http/exchange.h"
+
+#include "server/commands/dispatch.h"
+#include "server/daemon.h"
+#include "server/http/guard.h"
+#include "server/http/response.h"
+#include "server/http/routes.h"
+
+enum {
+    CHUNK_BYTES = 256 << 10,
+    /* A body must grow by this much to count as progress, so that a trickle cannot stay for ever.
+     */
+    PROGRESS_BYTES = 16 << 10,
+    ANONYMOUS_BODY_BYTES = 16 << 10,
+    HEARTBEAT_MS = 15000,
+};
+
+struct daemon *exchange_daemon(const struct exchange *exchange)
+{
+    return exchange->client->clients->daemon;
+}
+
+static void note_progress(struct exchange *exchange)
+{
+    exchange->last_progress_ms = uv_now(&exchange_daemon(exchange)->loop);
+}
+
+struct exchange *exchange_new(struct client *client)
+{
+    struct exchange *exchange = xcalloc(1, sizeof *exchange);
+    exchange->client = client;
+    client->replies = &exchange->replies;
+    client->session.protocol = PROTOCOL_HTTP;
+    http_request_init(&exchange->request);
+    note_progress(exchange);
+    return exchange;
+}
+
+static void drop_request(struct exchange *exchange)
+{
+    http_request_clear(&exchange->request);
+    buffer_clear(&exchange->replies);
+    shared_unref(exchange->file);
+    exchange->file = NULL;
+}
+
+void exchange_free(struct exchange *exchange)
+{
+    if (exchange)
+        drop_request(exchange);
+    free(exchange);
+}
+
+size_t exchange_bytes(const struct exchange *exchange)
+{
+    return exchange ? MAX_HEAD_BYTES + exchange->request.body.length + exchange->replies.length : 0;
+}
+
+void exchange_ask(struct exchange *exchange, const struct text *words, size_t count,
+                  void (*conclude)(struct exchange *exchange))
+{
+    exchange->stage = EXCHANGE_ASKING;
+    exchange->conclude = conclude;
+    dispatch(exchange->client, words, count, (struct foreseen){ 0 });
+}
+
+/* After a step that may have finished the response. */
+static enum client_step move_on(struct exchange *exchange)
+{
+    note_progress(exchange);
+    if (exchange->stage != EXCHANGE_READING)
+        return STEP_TAKEN;
+    if (!response_keeps_alive(exchange))
+        exchange->client->phase = CLIENT_LEAVING;
+    drop_request(exchange);
+    http_request_init(&exchange->request);
+    exchange->body_at_progress = 0;
+    return STEP_TAKEN;
+}
+
+static enum client_step take_head(struct exchange *exchange)
+{
+    struct http_request *request = &exchange->request;
+    const struct session *session = &exchange->client->session;
+    if (!guard_admit(exchange))
+        return move_on(exchange);
+    request->max_body_bytes = session->may_read
+                                  ? exchange_daemon(exchange)->config->limits.request_bytes
+                                  : ANONYMOUS_BODY_BYTES;
+    if (text_is(http_header(request, "Expect"), "100-continue") &&
+        ((request->parser.flags & F_CHUNKED) ||
+         request->parser.content_length <= request->max_body_bytes))
+        buffer_add_string(&exchange->client->output, "HTTP/1.1 100 Continue\r\n\r\n");
+    return STEP_TAKEN;
+}
+
+static enum client_step read_request(struct exchange *exchange)
+{
+    struct client *client = exchange->client;
+    struct http_request *request = &exchange->request;
+    struct text input = text_from(buffer_text(&client->input), client->input_used);
+    enum http_progress progress = http_request_feed(request, &input);
+    client->input_used = client->input.length - input.length;
+    if (request->body.length >= exchange->body_at_progress + PROGRESS_BYTES) {
+        exchange->body_at_progress = request->body.length;
+        note_progress(exchange);
+    }
+    if (progress == HTTP_INCOMPLETE)
+        return STEP_NEEDS_INPUT;
+    if (progress == HTTP_HAS_HEAD)
+        return take_head(exchange);
+    if (progress == HTTP_COMPLETE)
+        routes_run(exchange);
+    else
+        respond_error(exchange, request->status, "%s", request->complaint);
+    return move_on(exchange);
+}
+
+static enum client_step send_chunk(struct exchange *exchange)
+{
+    if (exchange->client->sending.data)
+        return STEP_NEEDS_ROOM;
+    size_t length = exchange->unsent.length < CHUNK_BYTES ? exchange->unsent.length : CHUNK_BYTES;
+    buffer_add(&exchange->client->output, (struct text){ exchange->unsent.data, length });
+    exchange->unsent = text_from(exchange->unsent, length);
+    if (!exchange->unsent.length)
+        exchange->stage = EXCHANGE_READING;
+    return move_on(exchange);
+}
+
+enum client_step exchange_step(struct exchange *exchange)
+{
+    switch (exchange->stage) {
+    case EXCHANGE_READING:
+        return read_request(exchange);
+    case EXCHANGE_ASKING:
+        exchange->stage = EXCHANGE_READING;
+        exchange->conclude(exchange);
+        return move_on(exchange);
+    case EXCHANGE_SENDING:
+        return send_chunk(exchange);
+    default:
+        exchange->client->input_used = exchange->client->input.length;
+        return STEP_NEEDS_INPUT;
+    }
+}
+
+bool exchange_sweep(struct exchange *exchange)
+{
+    struct client *client = exchange->client;
+    const struct daemon *daemon = exchange_daemon(exchange);
+    size_t queued = client_unsent_bytes(client);
+    if (exchange->stage == EXCHANGE_ASKING || queued < exchange->queued_at_sweep)
+        note_progress(exchange);
+    exchange->queued_at_sweep = queued;
+    uint64_t idle_ms = uv_now(&daemon->loop) - exchange->last_progress_ms;
+
+    if (exchange->stage == EXCHANGE_STREAMING && !queued) {
+        /* For proxies, which end a quiet stream. */
+        if (idle_ms >= HEARTBEAT_MS) {
+            buffer_add_string(&client->output, ":\n\n");
+            note_progress(exchange);
+            clients_schedule(client->clients, client);
+        }
+        return true;
+    }
+    if (idle_ms < daemon->config->limits.http_idle_ms)
+        return true;
+    if (queued || !exchange->request.target.length) {
+        client_close(client);
+        return false;
+    }
+    respond_error(exchange, HTTP_STATUS_REQUEST_TIMEOUT,
+                  "ERR limit: the request took too long (limits.http_idle_ms)");
+    client->phase = CLIENT_LEAVING;
+    clients_schedule(client->clients, client);
+    return true;
+}

@@ -1,0 +1,107 @@
+#include "server/http/guard.h"
+
+#include "server/daemon.h"
+#include "server/http/response.h"
+
+/* Without its port, which a tunnel or a container may have changed, and without brackets. */
+static struct text name_of(struct text host)
+{
+    bool is_v6 = text_starts_with(host, TEXT("["));
+    struct text rest = text_from(host, is_v6);
+    struct text name = text_cut(&rest, is_v6 ? ']' : ':');
+    int64_t port;
+    if (is_v6 && text_starts_with(rest, TEXT(":")))
+        rest = text_from(rest, 1);
+    return !rest.length || text_to_integer(rest, &port) ? name : NO_TEXT;
+}
+
+static bool is_address_asked(const struct client *client, struct text name)
+{
+    struct sockaddr_storage address;
+    int length = sizeof address;
+    char text[INET6_ADDRSTRLEN];
+    if (uv_tcp_getsockname(&client->socket.tcp, (struct sockaddr *)&address, &length) != 0 ||
+        uv_ip_name((struct sockaddr *)&address, text, sizeof text) != 0)
+        return false;
+    return text_is(name, text) || (text_starts_with(text_of(text), TEXT("::ffff:")) &&
+                                   text_is(name, text + strlen("::ffff:")));
+}
+
+static bool is_our_host(const struct exchange *exchange, struct text host)
+{
+    struct text name = name_of(host);
+    list_each (known, &exchange_daemon(exchange)->config->http_hosts)
+        if (text_is(name, *known) || text_is(host, *known))
+            return true;
+    return text_is(name, "localhost") || text_is(name, "127.0.0.1") || text_is(name, "::1") ||
+           is_address_asked(exchange->client, name);
+}
+
+static bool is_our_origin(struct text origin, struct text host)
+{
+    struct text scheme = text_cut(&origin, ':');
+    char *wanted = xformat("//%.*s", (int)host.length, host.length ? host.data : "");
+    bool is_ours = (text_is(scheme, "http") || text_is(scheme, "https")) && text_is(origin, wanted);
+    free(wanted);
+    return is_ours;
+}
+
+/* An image or a script of another site comes without an Origin. A link to the console is fine. */
+static bool is_from_other_site(const struct http_request *request)
+{
+    struct text site = http_header(request, "Sec-Fetch-Site");
+    bool opens_page = text_is(http_header(request, "Sec-Fetch-Dest"), "document") &&
+                      request->parser.method == HTTP_GET &&
+                      !text_starts_with(http_path(request), TEXT("/v1/"));
+    return site.data && !text_is(site, "same-origin") && !text_is(site, "none") && !opens_page;
+}
+
+static bool check_place(struct exchange *exchange)
+{
+    const struct http_request *request = &exchange->request;
+    struct text host = http_header(request, "Host");
+    struct text origin = http_header(request, "Origin");
+    size_t hosts = http_header_count(request, "Host");
+    if (hosts > 1 || (!hosts && request->parser.http_minor) ||
+        http_header_count(request, "Origin") > 1 ||
+        !text_starts_with(http_path(request), TEXT("/")))
+        respond_error(exchange, HTTP_STATUS_BAD_REQUEST,
+                      "ERR a request needs one Host, and a path that starts with a slash");
+    else if (hosts && !is_our_host(exchange, host))
+        respond_error(
+            exchange, HTTP_STATUS_FORBIDDEN,
+            "NOPERM the Host \"%.*s\" is not this daemon's; if it should be, add it to http_hosts",
+            TEXT_SHOWN(host));
+    else if ((origin.data && !is_our_origin(origin, host)) || is_from_other_site(request))
+        respond_error(exchange, HTTP_STATUS_FORBIDDEN,
+                      "NOPERM pages of another origin may not ask this daemon");
+    else
+        return true;
+    return false;
+}
+
+static bool check_token(struct exchange *exchange)
+{
+    struct session *session = &exchange->client->session;
+    const struct daemon *daemon = exchange_daemon(exchange);
+    struct text offered = http_header(&exchange->request, "Authorization");
+    session_revoke(session);
+    session->may_read = session->may_read && !daemon->config->require_token;
+    /* Any other scheme is meant for a proxy on the way. */
+    if (!text_is(text_cut(&offered, ' '), "Bearer"))
+        return true;
+    const struct key *key = keyring_find(&daemon->keys, text_trim(offered));
+    if (key)
+        session_admit(session, key);
+    else
+        respond_error(exchange, HTTP_STATUS_UNAUTHORIZED,
+                      daemon->keys.count
+                          ? "WRONGPASS invalid token"
+                          : "WRONGPASS a token was sent, but this daemon has no token_file");
+    return key != NULL;
+}
+
+bool guard_admit(struct exchange *exchange)
+{
+    return check_place(exchange) && check_token(exchange);
+}

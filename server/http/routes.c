@@ -1,0 +1,245 @@
+#include "server/http/routes.h"
+
+#include "server/http/console.h"
+#include "server/http/response.h"
+
+struct route {
+    enum http_method method;
+    const char *path; /* A {step} is any one, and a {step...} all the rest. */
+    /* For a handler, its parameters. For a command, its words: $1 and $2 are the open steps, $body
+     * is the body, and $name a parameter. With ?name=OPTION it may be left out, and ?name!FLAG has
+     * no value. */
+    const char *words;
+    const char *summary;
+    route_handler *handler;
+};
+
+#define SEARCH_OPTIONS "?q=TEXT ?tag=TAG ?after=AFTER ?limit=COUNT ?failed!FAILED"
+#define WRITE_OPTIONS "?version=IFVERSION ?force!FORCE"
+
+static const struct route routes[] = {
+    { HTTP_GET, "/v1/assets/{store}/{key}", "GET $1:$2", "The resolved value, or 404." },
+    { HTTP_PUT, "/v1/assets/{store}/{key}", "ASSET.PUT $pack $1:$2 $body " WRITE_OPTIONS,
+      "Writes the body into a writable pack." },
+    { HTTP_DELETE, "/v1/assets/{store}/{key}", "ASSET.DEL $pack $1:$2 " WRITE_OPTIONS,
+      "Removes that pack's file." },
+    { HTTP_GET, "/v1/assets/{store}", "SEARCH STORE $1 " SEARCH_OPTIONS,
+      "A page of a store. Give its `next` as `after` for the next page." },
+    { HTTP_GET, "/v1/assets", "SEARCH ?store=STORE " SEARCH_OPTIONS, "The same across stores." },
+    { HTTP_GET, "/v1/indexes/{store}/{number}", "GET $1#$2", "A value by index, or 404." },
+    { HTTP_GET, "/v1/indexes/{store}", "INDEX.TABLE $1", "The keys in index order." },
+    { HTTP_GET, "/v1/stores", "STORE.LIST", "The stores, in load order." },
+    { HTTP_GET, "/v1/packs", "PACK.LIST", "The packs, lowest first." },
+    { HTTP_GET, "/v1/problems", "PROBLEMS", "The current problems." },
+    { HTTP_GET, "/v1/status", "STATUS", "What `assetd status` shows." },
+    { HTTP_GET, "/v1/commands/{name}", "?arg", "Any command that does not write.", serve_commands },
+    { HTTP_POST, "/v1/commands/{name}", "?arg",
+      "Any command. The body is a JSON array of more arguments.", serve_commands },
+    { HTTP_POST, "/v1/commands", "",
+      "The same with the name in the array. An array of those is a transaction.", serve_commands },
+    { HTTP_GET, "/v1/files/{path...}", "", "A file under `Common/`, or one range of it.",
+      serve_files },
+    { HTTP_GET, "/v1/events", "?channel ?since", "The change feed, as server-sent events.",
+      serve_events },
+    { HTTP_GET, "/healthz", "", "200 while it serves. It needs no token.", serve_health },
+    { HTTP_GET, "/metrics", "", "For Prometheus.", serve_metrics },
+};
+
+static bool matches(const struct route *route, struct text path, struct text steps[2])
+{
+    struct text pattern = text_of(route->path);
+    size_t count = 0;
+    steps[0] = steps[1] = NO_TEXT;
+    while (pattern.data && path.data) {
+        struct text wanted = text_cut(&pattern, '/');
+        if (text_ends_with(wanted, TEXT("...}"))) {
+            steps[count] = path;
+            return path.length > 0;
+        }
+        struct text given = text_cut(&path, '/');
+        if (text_starts_with(wanted, TEXT("{")) && given.length && count < 2)
+            steps[count++] = given;
+        else if (!text_equal(wanted, given))
+            return false;
+    }
+    return !pattern.data && !path.length;
+}
+
+/* The parameter that one of a route's words names, or none. */
+static struct text parameter_of(struct text word)
+{
+    if (word.length < 2 || !strchr("?$", word.data[0]) || ascii_is_digit(word.data[1]) ||
+        text_is(word, "$body"))
+        return NO_TEXT;
+    return (struct text){ word.data + 1, strcspn(word.data + 1, " =!") };
+}
+
+static void write_parameters(struct buffer *out, const struct route *route, const char *quote)
+{
+    const char *separator = "";
+    for (struct text words = text_of(route->words); words.length;) {
+        struct text name = parameter_of(text_cut(&words, ' '));
+        if (!name.data)
+            continue;
+        buffer_format(out, "%s%s%.*s%s", separator, quote, TEXT_SHOWN(name), quote);
+        separator = ", ";
+    }
+}
+
+static bool takes(const struct route *route, struct text name)
+{
+    for (struct text words = text_of(route->words); words.length;)
+        if (text_equal(parameter_of(text_cut(&words, ' ')), name))
+            return true;
+    return false;
+}
+
+/* A misspelt one would otherwise turn a careful write into a blind one. */
+static bool read_parameters(struct visit *visit, const struct route *route)
+{
+    for (struct text rest = http_query(&visit->exchange->request); rest.length;) {
+        struct text value = text_cut(&rest, '&');
+        struct parameter parameter = { 0 };
+        percent_decode(&parameter.name, text_cut(&value, '='), true);
+        percent_decode(&parameter.value, value, true);
+        list_add(&visit->parameters, parameter);
+        if (takes(route, buffer_text(&parameter.name)))
+            continue;
+        struct buffer known = { 0 };
+        write_parameters(&known, route, "");
+        respond_error(visit->exchange, HTTP_STATUS_BAD_REQUEST,
+                      "ERR unknown parameter \"%.*s\"; this route takes %s",
+                      TEXT_SHOWN(buffer_text(&parameter.name)),
+                      known.length ? buffer_string(&known) : "none");
+        buffer_clear(&known);
+        return false;
+    }
+    return true;
+}
+
+struct text visit_parameter(const struct visit *visit, struct text name)
+{
+    for (size_t i = visit->parameters.count; i--;)
+        if (text_equal(buffer_text(&visit->parameters.items[i].name), name))
+            return buffer_text(&visit->parameters.items[i].value);
+    return NO_TEXT;
+}
+
+static void add_option(text_list *words, struct text word, struct text value)
+{
+    struct text option = text_from(word, 1 + parameter_of(word).length);
+    bool is_flag = option.data[0] == '!';
+    if (!value.data || (is_flag && (text_is(value, "0") || text_is(value, "false"))))
+        return;
+    list_add(words, text_from(option, 1));
+    if (!is_flag)
+        list_add(words, value);
+}
+
+/* `address` is room for the one word that is made of both steps. */
+static bool add_word(const struct visit *visit, text_list *words, struct text word,
+                     struct buffer *address)
+{
+    struct text name = parameter_of(word);
+    struct text value = name.data ? visit_parameter(visit, name) : word;
+    if (word.data[0] == '?') {
+        add_option(words, word, value);
+        return true;
+    }
+    if (text_starts_with(word, TEXT("$1"))) {
+        buffer_add(address, buffer_text(&visit->steps[0]));
+        if (word.length > 2)
+            buffer_add_char(address, word.data[2]);
+        buffer_add(address, buffer_text(&visit->steps[1]));
+        value = buffer_text(address);
+    } else if (text_is(word, "$body")) {
+        value = buffer_text(&visit->exchange->request.body);
+    }
+    if (value.data)
+        list_add(words, value);
+    else
+        respond_error(visit->exchange, HTTP_STATUS_BAD_REQUEST,
+                      "ERR the parameter \"%.*s\" is required", TEXT_SHOWN(name));
+    return value.data != NULL;
+}
+
+static void run_command(const struct visit *visit, const struct route *route)
+{
+    text_list words = { 0 };
+    struct buffer address = { 0 };
+    bool ok = route->method == HTTP_GET || !http_header(&visit->exchange->request, "If-Match").data;
+    if (!ok)
+        respond_error(visit->exchange, HTTP_STATUS_BAD_REQUEST,
+                      "ERR an ETag is not a version; give the one of ASSET.INFO as the parameter "
+                      "\"version\"");
+    for (struct text rest = text_of(route->words); ok && rest.length;)
+        ok = add_word(visit, &words, text_cut(&rest, ' '), &address);
+    if (ok)
+        exchange_ask(visit->exchange, words.items, words.count, respond_with_reply_or_404);
+    list_clear(&words);
+    buffer_clear(&address);
+}
+
+static void run(struct exchange *exchange, const struct route *route, const struct text steps[2])
+{
+    struct visit visit = { exchange };
+    for (size_t i = 0; i < COUNT_OF(visit.steps); i++)
+        percent_decode(&visit.steps[i], steps[i], false);
+    if (read_parameters(&visit, route)) {
+        if (route->handler)
+            route->handler(&visit);
+        else
+            run_command(&visit, route);
+    }
+    list_each (parameter, &visit.parameters) {
+        buffer_clear(&parameter->name);
+        buffer_clear(&parameter->value);
+    }
+    list_clear(&visit.parameters);
+    for (size_t i = 0; i < COUNT_OF(visit.steps); i++)
+        buffer_clear(&visit.steps[i]);
+}
+
+void routes_run(struct exchange *exchange)
+{
+    struct text path = http_path(&exchange->request);
+    enum http_method method = exchange->request.parser.method;
+    struct buffer allowed = { 0 };
+    struct text steps[2];
+    method = method == HTTP_HEAD ? HTTP_GET : method;
+    for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
+        if (!matches(route, path, steps))
+            continue;
+        if (route->method == method) {
+            buffer_clear(&allowed);
+            run(exchange, route, steps);
+            return;
+        }
+        buffer_format(&allowed, "%s%s",
+                      allowed.length ? ", " : "Allow: ", http_method_str(route->method));
+    }
+    if (allowed.length) {
+        buffer_add_string(&allowed, "\r\n");
+        respond_error_with(
+            exchange,
+            (struct response){ HTTP_STATUS_METHOD_NOT_ALLOWED, .headers = buffer_string(&allowed) },
+            TEXT("ERR this route does not take that method"));
+    } else if (method != HTTP_GET || !console_serve(exchange, path)) {
+        respond_error(exchange, HTTP_STATUS_NOT_FOUND,
+                      "ERR unknown route %.*s; `assetd help routes` lists them", TEXT_SHOWN(path));
+    }
+    buffer_clear(&allowed);
+}
+
+void routes_write_reference(struct buffer *out)
+{
+    buffer_add_string(out, "\n| Route | Parameters | Command | Answer |\n|---|---|---|---|\n");
+    for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
+        buffer_format(out, "| `%s %s` | ", http_method_str(route->method), route->path);
+        write_parameters(out, route, "`");
+        const char *tick = route->handler ? "" : "`";
+        buffer_format(out, " | %s%.*s%s | %s |\n", tick,
+                      route->handler ? 0 : (int)strcspn(route->words, " "), route->words, tick,
+                      route->summary);
+    }
+}

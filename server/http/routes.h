@@ -1,0 +1,29 @@
+/* The one table of routes. Most are a command with its arguments taken from the request. */
+#pragma once
+
+#include "codecs/json/path.h"
+#include "server/http/exchange.h"
+
+struct parameter {
+    struct buffer name;
+    struct buffer value;
+};
+
+/* A request that has found its route. All of it is decoded. */
+struct visit {
+    struct exchange *exchange;
+    struct buffer steps[2]; /* Those of the path that the route leaves open. */
+    LIST(struct parameter) parameters;
+};
+
+typedef void route_handler(const struct visit *visit);
+
+/* The last of that name, or none. */
+struct text visit_parameter(const struct visit *visit, struct text name);
+
+void routes_run(struct exchange *exchange);
+/* Every route, as Markdown. */
+void routes_write_reference(struct buffer *out);
+
+/* In commands.c, files.c, events.c and metrics.c. */
+route_handler serve_commands, serve_files, serve_events, serve_metrics, serve_health;

@@ -1,0 +1,167 @@
+/* One asset laid open: its layers, its links, and what a new file for it would come to. */
+#include "codecs/json/write.h"
+#include "store/links.h"
+#include "store/questions/leaves.h"
+#include "store/questions/questions.h"
+#include "store/report.h"
+
+enum {
+    PROBLEMS_LISTED = 100
+};
+
+static const char *state_of(const struct entry *entry, const struct layer *layer)
+{
+    if (layer->state == LAYER_SHADOWED)
+        return "duplicate";
+    if (layer->state == LAYER_ABSENT)
+        return "skipped";
+    if (layer->state != LAYER_GOOD)
+        return layer->resolved.value ? "stale" : "failed";
+    return layer >= entry->base ? "served" : "covered";
+}
+
+static void put_value(struct buffer *json, const char *name, struct text value)
+{
+    json_put_json(json, name, value.data ? value : TEXT("null"));
+}
+
+static void put_layer(struct buffer *json, const struct entry *entry, const struct layer *layer)
+{
+    const struct definition *definition = layer->definition;
+    char *container = definition->container ? definition_address(definition->container) : NULL;
+    json_open(json, NULL, '{');
+    leaves_put_place(json, definition, NULL);
+    json_put_string(json, "state", state_of(entry, layer));
+    json_put_bool(json, "patch", layer_is_patch(layer));
+    json_put_string(json, "parent", definition->parent_key);
+    json_put_string(json, "container", container);
+    put_value(json, "own", definition->body);
+    put_value(json, "value", blob_text(layer->resolved.value));
+    buffer_add_char(json, '}');
+    free(container);
+}
+
+bool ask_layers(const struct registry *registry, const struct text *arguments, size_t count,
+                struct buffer *json, struct error *error)
+{
+    (void)count;
+    const struct entry *entry;
+    if (!find_asked(registry, arguments[0], &entry, error))
+        return false;
+    if (!entry)
+        return report_not_served(registry, arguments[0], error);
+    char *address = entry_address(entry);
+    char *version = entry_version(entry);
+    buffer_add_char(json, '{');
+    json_put_string(json, "address", address);
+    json_put_string(json, "version", version);
+    json_open(json, "layers", '[');
+    for (uint32_t i = 0; i < entry->layer_count; i++)
+        put_layer(json, entry, &entry->layers[i]);
+    buffer_add_string(json, "]}");
+    free(address);
+    free(version);
+    return true;
+}
+
+struct link_writer {
+    const struct registry *registry;
+    struct buffer *json;
+};
+
+static void put_link(void *context, const struct link *link)
+{
+    const struct registry *registry = ((const struct link_writer *)context)->registry;
+    struct buffer *json = ((const struct link_writer *)context)->json;
+    const struct entry *target =
+        link->store ? store_find(&registry->stores[link->store->number], link->name) : NULL;
+    char *address = entry_is_defined(target)
+                        ? entry_address(target)
+                        : xformat("%s%s%.*s", link->store ? link->store->name : "Common",
+                                  link->store ? ":" : "/", (int)link->name.length, link->name.data);
+    json_open(json, NULL, '{');
+    json_put_string(json, "field", link->field);
+    json_put_string(json, "kind",
+                    !link->store                        ? "file"
+                    : link->rule->role == ROLE_CONTAINS ? "contains"
+                                                        : "ref");
+    json_put_string(json, "address", address);
+    json_put(json, "written");
+    json_write_string(json, link->written);
+    json_put_bool(json, "missing",
+                  link->store ? !entry_is_defined(target)
+                              : !table_find(&registry->files, link->name));
+    buffer_add_char(json, '}');
+    free(address);
+}
+
+bool ask_links(const struct registry *registry, const struct text *arguments, size_t count,
+               struct buffer *json, struct error *error)
+{
+    (void)count;
+    const struct entry *entry;
+    if (!find_asked(registry, arguments[0], &entry, error))
+        return false;
+    buffer_add_char(json, '[');
+    if (entry && entry->served)
+        links_each(registry, entry, put_link, &(struct link_writer){ registry, json });
+    buffer_add_char(json, ']');
+    return true;
+}
+
+typedef LIST(const struct problem *) problem_view;
+
+static void add_once(problem_view *view, const struct problem *problem)
+{
+    list_each (known, view)
+        if (*known == problem)
+            return;
+    if (problem && view->count < PROBLEMS_LISTED)
+        list_add(view, problem);
+}
+
+/* Returns whether any of its assets fails. */
+static bool add_problems_of(problem_view *view, const struct registry *registry,
+                            const struct source *source)
+{
+    bool fails = false;
+    for (uint32_t i = 0; i < source->definition_count; i++) {
+        const struct entry *entry = registry_find(registry, source->definitions[i].id);
+        const struct layer *layer = entry ? entry_pack_layer(entry, blob_text(source->pack)) : NULL;
+        if (!layer || layer->definition->source != source)
+            continue;
+        add_once(view, layer->state == LAYER_FAILED ? layer->cause : NULL);
+        list_each (problem, &layer->problems)
+            add_once(view, *problem);
+        fails = fails || layer->state == LAYER_FAILED;
+    }
+    return fails;
+}
+
+void write_trial(struct buffer *json, const struct change_set *changes, struct text pack,
+                 struct text address)
+{
+    const struct entry *entry = NULL;
+    struct error unused = { 0 };
+    problem_view problems = { 0 };
+    struct report report = { 0 };
+    find_asked(changes->next, address, &entry, &unused);
+    const struct layer *layer = entry ? entry_pack_layer(entry, pack) : NULL;
+    bool fails = !layer || add_problems_of(&problems, changes->next, layer->definition->source);
+    list_each (problem, &changes->new_problems)
+        add_once(&problems, *problem);
+    report_some(&report, changes->next, problems.items, problems.count);
+
+    buffer_add_char(json, '{');
+    json_put_string(json, "file", layer ? layer->definition->source->file : NULL);
+    json_put_bool(json, "failed", fails);
+    put_value(json, "value",
+              layer && layer->state == LAYER_GOOD ? blob_text(layer->resolved.value) : NO_TEXT);
+    json_put_bool(json, "covered", layer && entry->base && entry->base > layer);
+    json_put_integer(json, "changed", (int64_t)changes->loaded.count);
+    report_write_json(json, "problems", &report);
+    buffer_add_char(json, '}');
+    report_clear(&report);
+    list_clear(&problems);
+    error_clear(&unused);
+}
