@@ -1,0 +1,60 @@
+package assetd;
+
+import java.util.concurrent.CompletionException;
+
+/** A refusal by the server, with its code such as {@code CONFLICT}, or one of the failures named here. */
+public final class AssetdException extends RuntimeException {
+    /** The server could not be reached in time. A write that fails so was not sent. */
+    public static final String OFFLINE = "OFFLINE";
+    /** The connection broke before the answer came. A write that fails so may or may not have happened. */
+    public static final String LOST = "LOST";
+    /** The client or the handle was closed. */
+    public static final String CLOSED = "CLOSED";
+    /** The server is a mirror, which has only values, tags and indexes. */
+    public static final String MIRROR = "MIRROR";
+    /** The server has another ledger than before, so indexes may now stand for other keys. */
+    public static final String LEDGER = "LEDGER";
+    /** A media file did not load. */
+    public static final String FAILED = "FAILED";
+    /** Code that was given to the client threw the cause. */
+    public static final String CALLBACK = "CALLBACK";
+    /** The server sent something that this client does not understand. */
+    public static final String PROTOCOL = "PROTOCOL";
+
+    private static final long serialVersionUID = 1;
+
+    private final String code;
+
+    AssetdException(String code, String detail) {
+        this(code, detail, null);
+    }
+
+    AssetdException(String code, String detail, Throwable cause) {
+        super(code + " " + detail, cause);
+        this.code = code;
+    }
+
+    static AssetdException fromServer(String line) {
+        String[] parts = line.split(" ", 2);
+        return new AssetdException(parts[0], parts.length > 1 ? parts[1] : "");
+    }
+
+    /** What a future of this client failed with, without the wrapping that futures add. */
+    static AssetdException of(Throwable failure) {
+        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+        return cause instanceof AssetdException known ? known : new AssetdException(PROTOCOL, cause.toString(), cause);
+    }
+
+    /** The first word of the message. */
+    public String code() {
+        return code;
+    }
+
+    AssetdException during(String activity) {
+        return new AssetdException(code, getMessage().substring(code.length() + 1) + " (" + activity + ")", getCause());
+    }
+
+    boolean isLost() {
+        return code.equals(LOST);
+    }
+}

@@ -1,0 +1,63 @@
+package assetd;
+
+import java.text.Normalizer;
+import java.util.Locale;
+
+/** The daemon's rules for addresses, and for which spellings are the same name. */
+final class Names {
+    private static final int DOTLESS_I = 0x131;
+
+    private Names() {
+    }
+
+    /** Where the store's name ends. */
+    static int markOf(String address) {
+        for (int at = 0; at < address.length(); at++) {
+            if (":#@".indexOf(address.charAt(at)) >= 0) {
+                return at;
+            }
+        }
+        throw new IllegalArgumentException(
+                "\"" + address + "\" is not an address; write Store:Key, Store#12 or Store@tag");
+    }
+
+    static boolean isTag(String address) {
+        return address.charAt(markOf(address)) == '@';
+    }
+
+    /** The one spelling under which a mirror has the address. */
+    static String canonical(String address) {
+        int mark = markOf(address);
+        String rest = address.substring(mark + 1);
+        return fold(address.substring(0, mark)) + address.charAt(mark) + switch (address.charAt(mark)) {
+            case ':' -> fold(rest);
+            case '#' -> rest.replaceFirst("^0+(?=\\d)", "");
+            default -> rest;
+        };
+    }
+
+    /** Unicode's full case folding in NFC, which the JDK does not offer. */
+    static String fold(String name) {
+        if (name.chars().allMatch(letter -> letter < 0x80)) {
+            return name.toLowerCase(Locale.ROOT);
+        }
+        StringBuilder folded = new StringBuilder();
+        name.codePoints().forEach(letter -> folded.append(foldLetter(letter)));
+        return Normalizer.normalize(folded, Normalizer.Form.NFC);
+    }
+
+    /** Letter by letter, or a final sigma would stay one. Folding departs from lower case in two places. */
+    private static String foldLetter(int letter) {
+        String alone = Character.toString(letter);
+        if (letter == DOTLESS_I) {
+            return alone;
+        }
+        String upper = alone.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT);
+        if (Character.UnicodeScript.of(letter) == Character.UnicodeScript.CHEROKEE) {
+            return upper;
+        }
+        StringBuilder lower = new StringBuilder();
+        upper.codePoints().map(Character::toLowerCase).forEach(lower::appendCodePoint);
+        return lower.toString();
+    }
+}
