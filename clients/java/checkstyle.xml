@@ -15,7 +15,10 @@
 
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
-    <module name="ImportOrder"><property name="option" value="top"/></module>
+    <module name="ImportOrder">
+      <property name="option" value="top"/>
+      <property name="separated" value="true"/>
+    </module>
     <module name="RedundantImport"/>
     <module name="UnusedImports"/>
 

@@ -37,8 +37,8 @@ def set_hardness(game, hardness):
     game.block("Stone", {**stone, "Hardness": hardness})
 
 
-def assert_level_is_built(console, daemon):
-    console.shows(r": built Scene:Village", r": placed Scene:House", r": placed Scene:House", r": placed Scene:Well")
+def assert_level_is_built(console, daemon, *other_news):
+    console.shows(": built Scene:Village", *[": placed Scene:House"] * 2, ": placed Scene:Well", *other_news)
     assert len(daemon.json("WORLD.INFO", "hearthvale")["roots"]) == 4
     assert daemon.json("MEDIA.STATUS")["handles"] > 1
 
@@ -48,6 +48,7 @@ def play(game, console):
     daemon = game.serve()
     console.shows(r"loading Scene:Village \[#+\] 100%")
     assert_level_is_built(console, daemon)
+    console.status("up")
 
     set_hardness(game, 5)
     console.shows(r"Granite went from 3.0 to 5.0", r"Stone went from 3.0 to 5.0")
@@ -60,8 +61,7 @@ def play(game, console):
 
     set_hardness(game, 7)
     daemon = game.serve()
-    console.shows(r"Granite went from 5.0 to 7.0")
-    assert_level_is_built(console, daemon)
+    assert_level_is_built(console, daemon, r"Granite went from 5.0 to 7.0")
     set_hardness(game, 9)
     console.shows(r"Granite went from 7.0 to 9.0")
     assert not [line for line in console.seen if "playing without" in line]

@@ -35,7 +35,7 @@ public final class Options {
         return this;
     }
 
-    /** How many values, tag sets and misses are kept. At most half of the daemon's {@code tracked_keys}. */
+    /** How many values, tag sets and misses are kept. Keep it under half of the daemon's {@code tracked_keys}. */
     public Options cacheSize(int addresses) {
         requirePositive(addresses, "cacheSize");
         cacheSize = addresses;

@@ -2,6 +2,7 @@ package assetd;
 
 import static assetd.Stage.await;
 import static assetd.Stage.block;
+import static assetd.Stage.changesOf;
 import static assetd.Stage.expect;
 import static assetd.Stage.expectFailure;
 import static assetd.Stage.expectRejected;

@@ -34,20 +34,19 @@ final class MirrorStories {
     static void messagesOfOthersAreIgnored(Stage stage) {
         BlockingQueue<Change> changes = changesOf(stage.connect());
         stage.ask("mirror", "PUBLISH", "assets", "not JSON");
-        stage.ask("mirror", "PUBLISH", "assets", json("{'type': 'resync', 'cursor': 'a-1', 'prefix': 'b/'}").toString());
+        stage.ask("mirror", "PUBLISH", "assets", json("{'cursor': 'a-1', 'prefix': 'other/'}").toString());
         stage.edit("Slate", 1);
         expect(List.of("Block:Slate"), next(changes).loaded());
     }
 
     static void anEmptyMirrorLeavesTheCacheAlone(Stage stage) {
-        Assetd assets = stage.connect(stage.options().timeout(Duration.ofSeconds(1)));
+        Assetd assets = stage.connect(stage.options().timeout(Duration.ofMillis(300)));
         IndexTable blocks = await(assets.table("Block").ready());
         assets.get("Block:Granite");
         stage.edit("Stone", 4);
         until(assets, () -> block(4).equals(assets.get("Block:Granite")));
         stage.ask("kill");
         stage.ask("mirror", "FLUSHALL");
-        stage.ask("await_replica");
         expectFailure(AssetdException.OFFLINE, assets.fetch("Block:Stone"));
         expect(List.of(4, 4), List.of(hardness(assets.get("Block:Granite")), hardness(blocks.get(2))));
 

@@ -28,7 +28,8 @@ final class WritingStories {
         await(assets.packs().create("mine"));
         for (int hardness = 10; hardness < 60; hardness++) {
             await(assets.packs().put("mine", "Block:Stone", block(hardness)));
-            expect(List.of(hardness, hardness), List.of(hardness(assets.get("Block:Granite")), hardness(blocks.get(2))));
+            expect(hardness, hardness(assets.get("Block:Granite")));
+            expect(hardness, hardness(blocks.get(2)));
         }
         expectFailure("CONFLICT", assets.packs().put("mine", "Block:Stone", block(1), "IFVERSION", "0"));
         expectFailure("INVALID", assets.packs().put("mine", "Block:Orphan", json("{'Parent': 'Nobody'}")));
@@ -68,7 +69,8 @@ final class WritingStories {
         stage.kill(assets);
         stage.ask("start");
         for (; !assets.isConnected(); Thread.yield()) {
-            expect(List.of(1, 6), List.of(hardness(assets.get("Spell:Glow")), hardness(assets.get("Block:Stone_Slab"))));
+            expect(block(1), assets.get("Spell:Glow"));
+            expect(block(6), assets.get("Block:Stone_Slab"));
         }
         expect(before, stage.ask("values"));
         expect(json("['base', 'T:Kept', 'low', 'high', 'slabs']"), stage.ask("packs"));
