@@ -36,11 +36,9 @@ final class DaemonSource implements Source {
                 Futures.all(channels.stream().map(channel -> link.ask("SUBSCRIBE", channel)).toList()), refusal -> {
                     throw refusal.during("subscribing; Options.stores must name only what a confined token may read");
                 });
-        return subscribed.thenCompose(ignored -> askIfAllowed("STATUS")).thenCompose(status -> {
-            if (status.has("ledger_id")) {
-                feed.seeLedger(status.get("ledger_id").asString(""));
-            }
-            return feed.cursor() == null ? askIfAllowed("CHANGES.SINCE") : askIfAllowed("CHANGES.SINCE", feed.cursor());
+        return subscribed.thenCompose(ignored -> link.ask("STATUS")).thenCompose(status -> {
+            feed.seeLedger(status.json().get("ledger_id").asString(""));
+            return askWhatWasMissed();
         }).thenApply(this::catchUp);
     }
 
@@ -77,7 +75,10 @@ final class DaemonSource implements Source {
         return isSameRun;
     }
 
-    private CompletableFuture<Json> askIfAllowed(Object... words) {
-        return Futures.ifRefused(link.ask(words).thenApply(Reply::json), refusal -> Json.NULL);
+    /** Null for a confined token, which may not ask. */
+    private CompletableFuture<Json> askWhatWasMissed() {
+        CompletableFuture<Reply> missed =
+                feed.cursor() == null ? link.ask("CHANGES.SINCE") : link.ask("CHANGES.SINCE", feed.cursor());
+        return Futures.ifRefused(missed.thenApply(Reply::json), refusal -> Json.NULL);
     }
 }

@@ -28,7 +28,7 @@ final class Session {
 
     CompletableFuture<Void> open() {
         lookups = newLink();
-        return greet(lookups).thenCompose(this::isDaemon).thenCompose(isDaemon -> {
+        return greet(lookups).thenCompose(hello -> isDaemon()).thenCompose(isDaemon -> {
             if (!isDaemon) {
                 return Futures.done();
             }
@@ -97,14 +97,13 @@ final class Session {
         Endpoint endpoint = settings.endpoint();
         CompletableFuture<Reply> hello = settings.token() == null ? link.ask("HELLO", 3)
                 : link.ask("HELLO", 3, "AUTH", endpoint.user(), settings.token());
-        return endpoint.database() == 0 ? hello
-                : hello.thenCompose(reply -> link.ask("SELECT", endpoint.database()).thenApply(selected -> reply));
+        return endpoint.database() == 0 ? hello : hello.thenCompose(reply -> link.ask("SELECT", endpoint.database()));
     }
 
-    /** INFO decides, since HELLO may answer as Redis. A confined token may have only HELLO to go by. */
-    private CompletableFuture<Boolean> isDaemon(Reply hello) {
+    /** HELLO cannot tell, since the daemon may answer it as Redis. Only a Redis server's ACL refuses INFO. */
+    private CompletableFuture<Boolean> isDaemon() {
         return Futures.ifRefused(
                 lookups.ask("INFO", "server").thenApply(info -> info.text().contains("server_name:assetd")),
-                refusal -> hello.items().get(1).text().equals("assetd"));
+                refusal -> false);
     }
 }
