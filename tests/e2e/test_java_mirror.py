@@ -53,11 +53,22 @@ class MirrorDirector(Director):
         """Returns once the replica has it too."""
         assert self.primary.pipeline(transaction=False).execute_command(*words).wait(1, 0).execute()[-1] == 1
 
+    def detach_replica(self):
+        self.replica.execute_command("REPLICAOF", "NO", "ONE")
+
+    def attach_replica(self):
+        """It takes a whole new copy, and so passes on no message of the time between."""
+        self.await_daemon(self.primary)
+        self.replica.execute_command("REPLICAOF", "127.0.0.1", port_of(self.primary))
+
     def await_replica(self):
-        with self.replica.pubsub() as messages:
+        self.await_daemon(self.replica)
+
+    def await_daemon(self, server):
+        with server.pubsub() as messages:
             messages.subscribe("assets")
             while messages.get_message(timeout=PATIENCE):
-                if self.replica.hget(f"{PREFIX}assetd", "cursor") == self.daemon.json("STATUS")["cursor"]:
+                if server.hget(f"{PREFIX}assetd", "cursor") == self.daemon.json("STATUS")["cursor"]:
                     return
         raise AssertionError(f"the mirror does not catch up; the log is:\n{self.daemon.log}")
 

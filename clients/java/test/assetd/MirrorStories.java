@@ -55,6 +55,18 @@ final class MirrorStories {
         until(assets, () -> hardness(assets.get("Block:Granite")) == 5 && hardness(blocks.get(2)) == 5);
     }
 
+    static void aReplicaThatTakesANewCopyIsReadAgain(Stage stage) {
+        Assetd assets = stage.connect();
+        IndexTable blocks = await(assets.table("Block").ready());
+        fetchHardness(assets, "Block:Granite");
+        BlockingQueue<Change> changes = changesOf(assets);
+        stage.ask("detach_replica");
+        stage.edit("Stone", 5);
+        stage.ask("attach_replica");
+        expect(true, next(changes).isResync());
+        expect(List.of(5, 5), List.of(hardness(assets.get("Block:Granite")), hardness(blocks.get(2))));
+    }
+
     static void aMissedChangeShowsInTheCursor(Stage stage) {
         Assetd assets = stage.connect();
         IndexTable blocks = await(assets.table("Block").ready());
