@@ -167,6 +167,8 @@ class Daemon:
         path = re.search(r"unix:(\S+)", addresses)
         self.port = port and int(port[1])
         self.path = path and str(self.game.folder / path[1])
+        http = re.search(r"http:\S*:(\d+)", addresses)
+        self.http_port = http and int(http[1])
         self.redis = self.client()
 
     def client(self, **options):

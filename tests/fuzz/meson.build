@@ -2,6 +2,7 @@ names = [
   'archive',
   'commands',
   'config',
+  'http',
   'json',
   'ledger_text',
   'manifest',

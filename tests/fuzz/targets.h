@@ -6,8 +6,9 @@
 
 typedef void fuzz_target(struct text input);
 
-fuzz_target fuzz_archive, fuzz_commands, fuzz_config, fuzz_json, fuzz_ledger_text, fuzz_manifest,
-    fuzz_media, fuzz_names, fuzz_packs, fuzz_reply, fuzz_request, fuzz_scene, fuzz_schema;
+fuzz_target fuzz_archive, fuzz_commands, fuzz_config, fuzz_http, fuzz_json, fuzz_ledger_text,
+    fuzz_manifest, fuzz_media, fuzz_names, fuzz_packs, fuzz_reply, fuzz_request, fuzz_scene,
+    fuzz_schema;
 
 /* Ends the process for an unknown name. */
 fuzz_target *fuzz_target_find(const char *name);
