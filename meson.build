@@ -1,5 +1,6 @@
 project('assetd', 'c',
   version: '0.1.0',
+  license: 'MIT',
   meson_version: '>=1.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'b_pie=true', 'b_lto=true'])
 
@@ -34,4 +35,7 @@ endif
 assetd = executable('assetd', main, dependencies: server, install: true)
 
 subdir('clients/c')
-subdir('tests')
+subdir('packaging')
+if get_option('tests')
+  subdir('tests')
+endif

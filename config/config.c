@@ -40,6 +40,7 @@ static void config_clear(void *object)
     endpoint_list_clear(&config->listen);
     free(config->token_file);
     string_list_clear(&config->http_hosts);
+    publish_target_clear(&config->publish);
     table_clear(&config->scopes);
     media_settings_clear(&config->media);
     list_each (file, &config->schema_files) {
@@ -140,6 +141,8 @@ static bool apply_request(struct config *config, const struct config_request *re
         string_replace(&config->state, path_resolve(NULL, text_of(request->state)));
     if (request->token_file)
         string_replace(&config->token_file, path_resolve(NULL, text_of(request->token_file)));
+    if (request->logs_json)
+        config->log_format = LOG_JSON;
     config->rules->partial = config->rules->partial || request->partial;
     for (size_t i = 0; request->stores && i < request->stores->count; i++)
         if (!add_store(config, &request->stores->items[i], error))

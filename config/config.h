@@ -5,6 +5,7 @@
 #include "codecs/pack_settings.h"
 #include "codecs/ruleset.h"
 #include "config/endpoint.h"
+#include "config/publish_setting.h"
 #include "config/scope.h"
 
 #define DEFAULT_CONFIG_FILE "assetd.yaml"
@@ -13,6 +14,11 @@ enum watch_mode {
     WATCH_AUTO,
     WATCH_POLL,
     WATCH_OFF,
+};
+
+enum log_format {
+    LOG_TEXT,
+    LOG_JSON,
 };
 
 struct client_limits {
@@ -57,6 +63,8 @@ struct config {
     struct table scopes; /* Of the confined tokens. */
     bool require_token;
     bool answer_as_redis;
+    struct publish_target publish;
+    enum log_format log_format;
     enum watch_mode watch;
     size_t settle_ms;
     size_t poll_ms;
@@ -76,6 +84,7 @@ struct config_request {
     string_list listen;
     const char *state;
     const char *token_file;
+    bool logs_json;
     bool partial;
     const added_store_list *stores; /* May be NULL. The file wins where it has one too. */
     bool needs_packs; /* Then having none, or naming one that does not exist, is an error. */

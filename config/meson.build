@@ -17,6 +17,7 @@ sources = files(
   'load_order.c',
   'media_settings.c',
   'profile.c',
+  'publish_setting.c',
   'schema_setting.c',
   'scope.c',
   'setting.c',

@@ -263,6 +263,14 @@ const struct setting top_settings[] = {
     { "answer_as_redis", read_bool, CONFIG(answer_as_redis), .fallback = "false",
       .summary = "`HELLO` says `redis` 7.4.0, for clients that insist on it. `INFO` always has the "
                  "real name." },
+    { "publish", read_publish, CONFIG(publish),
+      .summary = "A Redis or Valkey server to mirror each commit into: "
+                 "`redis://[[user]:password@]host[:port][/database][?prefix=text]`." },
+    { "publish_password_file", read_path, CONFIG(publish.password_file),
+      .summary = "A file that holds its password instead. It is read for each connection." },
+    { "log_format", read_choice, CONFIG(log_format), .fallback = "text",
+      .summary = "`text`, or `json` for an object on each line. `serve --json` says the same.",
+      .choices = (const char *const[]){ "text", "json", NULL } },
     { "watch", read_choice, CONFIG(watch), .fallback = "auto",
       .summary = "How edits are noticed: `auto` (inotify, or polling where that cannot work), "
                  "`poll` or `off`.",

@@ -3,6 +3,7 @@
 #include "server/commands/pubsub.h"
 #include "server/log.h"
 #include "server/media/media.h"
+#include "server/mirror/mirror.h"
 #include "server/reload/reconfigure.h"
 #include "server/reload/reloader.h"
 #include "server/reload/state.h"
@@ -10,6 +11,7 @@
 
 #include <linux/sched.h>
 #include <sys/syscall.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 static const int handled_signals[] = { SIGHUP, SIGINT, SIGTERM };
@@ -19,10 +21,13 @@ void daemon_stop(struct daemon *daemon, enum exit_status status)
     if (daemon->is_stopping)
         return;
     daemon->is_stopping = true;
+    sd_notify(0, "STOPPING=1");
     daemon->status = status;
     listeners_close(&daemon->listeners);
     clients_close(&daemon->clients);
     media_stop(daemon->media);
+    mirror_stop(daemon->mirror, &daemon->loop);
+    daemon->mirror = NULL;
     reloader_stop(daemon->reloader);
     /* They stay open until the end, or a second signal would kill the process halfway. */
     for (size_t i = 0; i < COUNT_OF(daemon->signals); i++)
@@ -37,6 +42,15 @@ static void renew_tokens(struct daemon *daemon, const struct config *config)
     error_clear(&error);
 }
 
+/* Even after a failure, since the last generation is still served. */
+static void on_reloaded(void *context, const struct change_set *changes, const char *error)
+{
+    (void)changes;
+    (void)error;
+    if (!((const struct daemon *)context)->is_stopping)
+        sd_notify(0, "READY=1");
+}
+
 static void on_signal(uv_signal_t *handle, int number)
 {
     struct daemon *daemon = handle->data;
@@ -44,7 +58,9 @@ static void on_signal(uv_signal_t *handle, int number)
         return;
     if (number == SIGHUP) {
         renew_tokens(daemon, daemon->config);
-        reloader_request(daemon->reloader, &(struct reload_request){ 0 });
+        sd_notify(0, "RELOADING=1");
+        reloader_request(daemon->reloader,
+                         &(struct reload_request){ .done = on_reloaded, .context = daemon });
         return;
     }
     log_line("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
@@ -59,6 +75,7 @@ static void open_for_clients(struct daemon *daemon)
         list_each (address, &daemon->listeners.addresses)
             buffer_format(&addresses, "%s%s", addresses.length ? " and " : "", *address);
         log_line("ready: listening on %s", buffer_string(&addresses));
+        sd_notify(0, "READY=1");
         list_each (address, &daemon->listeners.addresses)
             if (text_starts_with(text_of(*address), TEXT("http:")))
                 log_line("the console is at http://%s/", *address + strlen("http:"));
@@ -81,6 +98,7 @@ static void adopt_config(struct daemon *daemon, const struct config *config)
         string_list_clear(&fixed);
         renew_tokens(daemon, config);
     }
+    log_set_json(config->log_format == LOG_JSON);
     shared_unref(daemon->config);
     daemon->config = shared_ref(config);
 }
@@ -95,17 +113,35 @@ static void announce(struct daemon *daemon, const struct announcement *announcem
         pubsub_publish(daemon, message->channel, blob_text(message->json));
 }
 
+static void publish(struct daemon *daemon, const struct change_set *changes,
+                    const struct announcement *announcement)
+{
+    if (daemon->mirror && mirror_has_target(daemon->mirror, &daemon->config->publish)) {
+        if (announcement->messages.count)
+            mirror_add(daemon->mirror, changes, announcement);
+        return;
+    }
+    mirror_stop(daemon->mirror, &daemon->loop);
+    daemon->mirror = !daemon->config->publish.host
+                         ? NULL
+                         : mirror_start(daemon->config, daemon->registry,
+                                        (struct publisher_identity){ state_ledger_id(daemon->state),
+                                                                     daemon->feed.run_id });
+}
+
 void daemon_commit(struct daemon *daemon, const struct config *config,
-                   const struct registry *registry, const struct announcement *announcement)
+                   const struct change_set *changes, const struct announcement *announcement)
 {
     if (config != daemon->config)
         adopt_config(daemon, config);
     shared_unref(daemon->registry);
-    daemon->registry = shared_ref(registry);
+    daemon->registry = shared_ref(changes->next);
     if (announcement->messages.count)
         announce(daemon, announcement);
     if (!daemon->listeners.addresses.count)
         open_for_clients(daemon);
+    if (!daemon->is_stopping)
+        publish(daemon, changes, announcement);
 }
 
 static bool prepare(struct daemon *daemon, struct error *error)
@@ -172,6 +208,7 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
     signal(SIGPIPE, SIG_IGN);
     /* So that a limit on file size fails one write to the ledger, and not the process. */
     signal(SIGXFSZ, SIG_IGN);
+    log_set_json(config->log_format == LOG_JSON);
     log_start();
     feed_init(&daemon.feed);
     if (prepare(&daemon, &error))

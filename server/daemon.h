@@ -20,6 +20,8 @@ enum exit_status {
     EXIT_USAGE = 2,   /* Or the configuration, the state or the connection. */
 };
 
+struct change_set;
+
 struct daemon {
     uv_loop_t loop;
     const struct config_request *command_line;
@@ -30,6 +32,7 @@ struct daemon {
     struct state *state;
     struct reloader *reloader;
     struct media *media;
+    struct mirror *mirror; /* NULL unless it publishes. */
     struct listeners listeners;
     struct clients clients;
     struct table channels; /* As in pubsub.h. */
@@ -52,6 +55,6 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
 
 /* Starts to serve the next generation, and tells the clients. */
 void daemon_commit(struct daemon *daemon, const struct config *config,
-                   const struct registry *registry, const struct announcement *announcement);
+                   const struct change_set *changes, const struct announcement *announcement);
 
 void daemon_stop(struct daemon *daemon, enum exit_status status);

@@ -4,7 +4,11 @@
 
 #include "codecs/base/memory.h"
 
+#include <stdbool.h>
+
 void log_start(void);
+/* As JSON, each line has `time`, `level` and `message`. */
+void log_set_json(bool is_json);
 /* Waits a moment for what is still unwritten. */
 void log_stop(void);
 

@@ -6,7 +6,14 @@ console = custom_target(
   command: [embed, '--table', 'console_files', '@INPUT@'],
   capture: true)
 
-uses = [config, packs, store, cc.find_library('http_parser')]
+uses = [
+  config,
+  packs,
+  store,
+  dependency('hiredis', include_type: 'system'),
+  dependency('libsystemd'),
+  cc.find_library('http_parser'),
+]
 
 sources = files(
   'daemon.c',
@@ -18,6 +25,7 @@ sources = files(
   'cli/asking.c',
   'cli/check.c',
   'cli/check_text.c',
+  'cli/completion.c',
   'cli/help.c',
   'cli/import.c',
   'cli/importing.c',
@@ -26,6 +34,7 @@ sources = files(
   'cli/inspect.c',
   'cli/invocation.c',
   'cli/loading.c',
+  'cli/man.c',
   'cli/media_files.c',
   'cli/output.c',
   'cli/progress.c',
@@ -33,6 +42,7 @@ sources = files(
   'cli/remote.c',
   'cli/sarif.c',
   'cli/schemas.c',
+  'cli/tables.c',
   'cli/watch.c',
   'commands/address.c',
   'commands/allocs.c',
@@ -98,6 +108,13 @@ sources = files(
   'media/waiters.c',
   'media/wire.c',
   'media/worker.c',
+  'mirror/head.c',
+  'mirror/link.c',
+  'mirror/mirror.c',
+  'mirror/plan.c',
+  'mirror/publish.c',
+  'mirror/reconcile.c',
+  'mirror/update.c',
   'net/client.c',
   'net/clients.c',
   'net/listeners.c',

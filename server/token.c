@@ -5,11 +5,11 @@
 #include <errno.h>
 #include <stdio.h>
 
-char *token_read(const char *path, struct error *error)
+char *password_read(const char *path, const char *setting, struct error *error)
 {
     FILE *file = fopen(path, "re");
     if (!file) {
-        error_set(error, "cannot read the token_file %s: %s", path, errno_text(errno));
+        error_set(error, "cannot read the %s %s: %s", setting, path, errno_text(errno));
         return NULL;
     }
     char bytes[4096];
@@ -22,7 +22,7 @@ char *token_read(const char *path, struct error *error)
     char *token =
         is_text && text.length && !memchr(text.data, '\0', text.length) ? text_copy(text) : NULL;
     if (!token)
-        error_set(error, "the token_file %s must hold a password: some text, under 4 KiB", path);
+        error_set(error, "the %s %s must hold a password: some text, under 4 KiB", setting, path);
     buffer_clear(&unicode.converted);
     return token;
 }
@@ -46,7 +46,7 @@ const struct key *keyring_find(const keyring *keys, struct text offered)
 
 static bool add_key(keyring *keys, const char *file, struct text name, struct error *error)
 {
-    char *password = token_read(file, error);
+    char *password = password_read(file, name.data ? "token's file" : "token_file", error);
     if (password && keyring_find(keys, text_of(password))) {
         error_set(error, "%s holds the same password as another token; each needs its own", file);
         string_replace(&password, NULL);

@@ -5,8 +5,9 @@
 #include "codecs/base/text.h"
 #include "config/config.h"
 
-/* The file's text without surrounding white space, for the caller to free. */
-char *token_read(const char *path, struct error *error);
+/* The file's text without surrounding white space, for the caller to free. `setting` names it in
+ * errors. */
+char *password_read(const char *path, const char *setting, struct error *error);
 
 /* Takes as long for a near miss as for a wild guess. */
 bool token_matches(const char *token, struct text offered);

@@ -180,3 +180,13 @@ void registry_list_contained(const struct registry *registry, const struct entry
         add_contained(registry, &entry->layers[i].resolved, false, out);
     sort_unique(out);
 }
+
+struct indexed store_at_index(const struct store *store, uint32_t index)
+{
+    const struct numbered *numbered = numbering_at(&store->numbering, index);
+    const struct entry *entry = numbered ? table_find_like(&store->entries, &numbered->item) : NULL;
+    if (entry && entry->served)
+        return (struct indexed){ entry_spelling(entry)->key, entry->value };
+    return numbered ? (struct indexed){ numbered->key, store_placeholder(store), true }
+                    : (struct indexed){ 0 };
+}

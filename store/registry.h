@@ -72,6 +72,15 @@ const struct entry *store_find(const struct store *store, struct text key);
 const struct entry *registry_find_parent(const struct registry *registry,
                                          const struct definition *definition);
 
+/* What a number stands for. */
+struct indexed {
+    const char
+        *key; /* As it is served, or else as the ledger has it. NULL for an unknown number. */
+    struct text value;
+    bool is_placeholder;
+};
+
+struct indexed store_at_index(const struct store *store, uint32_t index);
 /* What a number serves once its key has gone. */
 struct text store_placeholder(const struct store *store);
 

@@ -16,7 +16,7 @@ import('pkgconfig').generate(libassetd, description: 'The C client of assetd', r
 executable('example', 'example.c', link_with: libassetd, dependencies: client_jansson)
 
 client_cmocka = dependency('cmocka', required: false)
-if client_cmocka.found()
+if get_option('tests') and client_cmocka.found()
   # It needs a daemon, so tests/e2e/test_c_client.py runs it.
   executable('test_client', '../../tests/clients/c/test_client.c',
     link_with: libassetd, dependencies: [client_jansson, client_cmocka])

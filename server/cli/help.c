@@ -1,9 +1,11 @@
-/* help and profile: the subcommands that print what is built in. */
+#include "server/cli/help.h"
+
 #include "codecs/scene/component.h"
 #include "config/profile.h"
 #include "config/top_settings.h"
 #include "server/cli/invocation.h"
 #include "server/cli/output.h"
+#include "server/cli/tables.h"
 #include "server/commands/command.h"
 #include "server/http/routes.h"
 
@@ -36,6 +38,13 @@ static const struct {
     { "components", "Built-in components", write_builtin_components },
     { "problems", "Problem codes", problems_write_reference },
 };
+
+void help_write_topic(struct buffer *out, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(topics); i++)
+        if (strcmp(name, topics[i].name) == 0)
+            topics[i].write(out);
+}
 
 enum exit_status run_help(struct invocation *invocation)
 {

@@ -1,5 +1,4 @@
-/* The command line. Subcommands and options each have one table, which parsing and help both read.
- */
+/* The command line, read by the tables of tables.h. */
 #pragma once
 
 #include "config/config.h"
@@ -31,11 +30,11 @@ typedef enum exit_status subcommand_main(struct invocation *invocation);
 
 subcommand_main run_serve, run_check, run_dump, run_get, run_status, run_watch, run_explain,
     run_conflicts, run_uses, run_used_by, run_diff, run_audit, run_schema, run_index, run_init,
-    run_inspect, run_import, run_outdated, run_reimport, run_profile, run_help;
+    run_inspect, run_import, run_outdated, run_reimport, run_profile, run_man, run_completion,
+    run_help;
 
 /* Parses and runs. */
 enum exit_status invoke(int argc, char **argv);
 
 /* For a subcommand, or for all if it is NULL. */
 void usage_write(struct buffer *out, const struct subcommand *subcommand);
-const struct subcommand *subcommand_find(const char *name);

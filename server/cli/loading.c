@@ -26,6 +26,7 @@ const struct config *cli_configure(struct invocation *invocation, bool needs_pac
 
 enum exit_status run_serve(struct invocation *invocation)
 {
+    invocation->request.logs_json = invocation->json;
     invocation->request.packs = invocation->operands;
     const struct config *config = cli_configure(invocation, true);
     enum exit_status status = config ? daemon_run(config, &invocation->request) : EXIT_USAGE;

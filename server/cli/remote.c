@@ -60,15 +60,12 @@ enum answer remote_read(struct remote *remote, struct buffer *out, struct error 
 enum answer remote_ask(struct remote *remote, const char *const *words, struct buffer *out,
                        struct error *error)
 {
-    /* A request has the shape of a reply that is an array of strings. */
     struct buffer bytes = { 0 };
-    struct reply request = reply_begin(&bytes, 2, SIZE_MAX);
-    size_t count = 0;
-    while (words[count])
-        count++;
-    reply_array(&request, count);
-    for (size_t i = 0; i < count; i++)
-        reply_string(&request, words[i]);
+    LIST(struct text) texts = { 0 };
+    for (; *words; words++)
+        list_add(&texts, text_of(*words));
+    request_write(&bytes, texts.items, texts.count);
+    list_clear(&texts);
     bool is_sent = send(fileno(remote->stream), bytes.data, bytes.length, MSG_NOSIGNAL) ==
                    (ssize_t)bytes.length;
     buffer_clear(&bytes);
@@ -94,7 +91,7 @@ static bool try_endpoint(struct remote *remote, const struct endpoint *endpoint,
 
 static bool authenticate(struct remote *remote, const char *token_file, struct error *error)
 {
-    char *token = token_read(token_file, error);
+    char *token = password_read(token_file, "token_file", error);
     struct buffer unused = { 0 };
     bool ok = token && remote_ask(remote, (const char *[]){ "AUTH", token, NULL }, &unused,
                                   error) == ANSWER_TEXT;

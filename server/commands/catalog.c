@@ -15,11 +15,9 @@ void command_index_table(struct call *call)
     json_open(&json, "keys", '[');
     buffer_add_char(&placeholders, '[');
     for (uint32_t index = 0; index < store->numbering.count; index++) {
-        const struct numbered *numbered = numbering_at(&store->numbering, index);
-        const struct entry *entry = table_find_like(&store->entries, &numbered->item);
-        bool is_served = entry && entry->served;
-        json_put_string(&json, NULL, is_served ? entry_spelling(entry)->key : numbered->key);
-        if (!is_served)
+        struct indexed indexed = store_at_index(store, index);
+        json_put_string(&json, NULL, indexed.key);
+        if (indexed.is_placeholder)
             json_put_integer(&placeholders, NULL, index);
     }
     buffer_add_char(&placeholders, ']');

@@ -3,6 +3,7 @@
 #include "codecs/json/write.h"
 #include "server/commands/handlers.h"
 #include "server/daemon.h"
+#include "server/mirror/mirror.h"
 #include "server/reload/reloader.h"
 
 #include <math.h>
@@ -11,6 +12,21 @@
 static int64_t uptime_seconds(const struct daemon *daemon)
 {
     return (int64_t)((uv_now(&daemon->loop) - daemon->started_ms) / 1000);
+}
+
+static void put_mirror(struct buffer *json, struct mirror *mirror)
+{
+    if (!mirror) {
+        json_put_string(json, "publish", NULL);
+        return;
+    }
+    struct mirror_status status = mirror_status(mirror);
+    json_put_string(json, "publish", status.target);
+    json_put_string(json, "publish_state", mirror_state_names[status.state]);
+    json_put_integer(json, "publish_lag", (int64_t)status.lag_generations);
+    json_put_integer(json, "publish_lag_ms", (int64_t)status.lag_ms);
+    json_put_string(json, "publish_error", status.error);
+    free(status.error);
 }
 
 void command_status(struct call *call)
@@ -37,6 +53,7 @@ void command_status(struct call *call)
     json_put_string(&json, "ledger_id", call->ledger_id);
     json_put_integer(&json, "clients", (int64_t)daemon->clients.all.count);
     json_put_strings(&json, "listen", &daemon->listeners.addresses);
+    put_mirror(&json, daemon->mirror);
     buffer_add_char(&json, '}');
     reply_json(&call->reply, &json);
 }

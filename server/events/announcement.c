@@ -22,6 +22,14 @@ void cursor_put(struct buffer *json, const char *run_id, uint64_t generation)
     free(cursor);
 }
 
+void resync_write(struct buffer *json, const char *run_id, uint64_t generation)
+{
+    buffer_add_string(json, "{\"type\":\"resync\"");
+    json_put_integer(json, "generation", (int64_t)generation);
+    cursor_put(json, run_id, generation);
+    buffer_add_char(json, '}');
+}
+
 /* `members` is a JSON object, whose members follow those that every message has. */
 static struct message compose(const struct composer *composer, char *channel, const char *type,
                               struct text members)

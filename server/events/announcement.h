@@ -30,3 +30,5 @@ void announcement_clear(struct announcement *announcement);
 
 /* Names a generation of one run, as the member "cursor". */
 void cursor_put(struct buffer *json, const char *run_id, uint64_t generation);
+/* The message for one who has missed something that cannot be told again. */
+void resync_write(struct buffer *json, const char *run_id, uint64_t generation);

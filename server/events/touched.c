@@ -46,12 +46,9 @@ static void touch_tag(void *collector, struct text tag)
 static void touch_placeholders(struct collector *collector)
 {
     const struct store *store = collector->store;
-    for (uint32_t index = 0; index < store->numbering.count; index++) {
-        const struct entry *entry =
-            table_find_like(&store->entries, &numbering_at(&store->numbering, index)->item);
-        if (!entry || !entry->served)
+    for (uint32_t index = 0; index < store->numbering.count; index++)
+        if (store_at_index(store, index).is_placeholder)
             touch_index(collector, index);
-    }
 }
 
 static void touch_change(struct collector *collector, const struct change *change)

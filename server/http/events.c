@@ -1,7 +1,6 @@
 #include "server/http/events.h"
 
 #include "codecs/json/scan.h"
-#include "codecs/json/write.h"
 #include "server/daemon.h"
 #include "server/events/announcement.h"
 #include "server/http/response.h"
@@ -36,10 +35,7 @@ void events_send(struct exchange *exchange, struct text pushes)
 static void write_resync(struct buffer *out, const struct daemon *daemon)
 {
     struct buffer json = { 0 };
-    buffer_add_string(&json, "{\"type\":\"resync\"");
-    json_put_integer(&json, "generation", (int64_t)daemon->registry->generation);
-    cursor_put(&json, daemon->feed.run_id, daemon->registry->generation);
-    buffer_add_char(&json, '}');
+    resync_write(&json, daemon->feed.run_id, daemon->registry->generation);
     write_event(out, buffer_text(&json));
     buffer_clear(&json);
 }

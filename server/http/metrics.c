@@ -3,6 +3,7 @@
 #include "server/http/response.h"
 #include "server/http/routes.h"
 #include "server/media/media.h"
+#include "server/mirror/mirror.h"
 #include "server/reload/reloader.h"
 
 static void describe(struct buffer *out, const char *name, const char *type, const char *help)
@@ -97,6 +98,19 @@ static void write_memory(struct buffer *out, const struct daemon *daemon)
            (double)daemon->universe.bytes);
 }
 
+static void write_mirror(struct buffer *out, struct mirror *mirror)
+{
+    struct mirror_status status = mirror_status(mirror);
+    describe(out, "publish_state", "gauge", "1 for the state of the mirror.");
+    for (enum mirror_state state = 0; state < MIRROR_STATE_COUNT; state++)
+        sample(out, "publish_state", "state", mirror_state_names[state], state == status.state);
+    single(out, "publish_lag_generations", "Commits that the mirror is not known to have.",
+           (double)status.lag_generations);
+    single(out, "publish_lag_seconds", "Since the mirror was last known to be current.",
+           (double)status.lag_ms / 1000);
+    free(status.error);
+}
+
 void serve_metrics(const struct visit *visit)
 {
     const struct daemon *daemon = exchange_daemon(visit->exchange);
@@ -113,6 +127,8 @@ void serve_metrics(const struct visit *visit)
     write_reloads(&out, reloader_status(daemon->reloader));
     write_clients(&out, daemon);
     write_memory(&out, daemon);
+    if (daemon->mirror)
+        write_mirror(&out, daemon->mirror);
     respond(visit->exchange,
             (struct response){ .type = "text/plain; version=0.0.4; charset=utf-8" },
             buffer_text(&out));

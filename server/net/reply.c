@@ -128,3 +128,11 @@ void reply_push(struct reply *reply, size_t count)
 {
     add_header(reply, reply->protocol >= 3 ? '>' : '*', (int64_t)count);
 }
+
+void request_write(struct buffer *out, const struct text *words, size_t count)
+{
+    struct reply request = reply_begin(out, 2, SIZE_MAX);
+    reply_array(&request, count);
+    for (size_t i = 0; i < count; i++)
+        reply_text(&request, words[i]);
+}

@@ -45,3 +45,6 @@ void reply_array(struct reply *reply, size_t count);
 void reply_set(struct reply *reply, size_t count);
 void reply_map(struct reply *reply, size_t count);
 void reply_push(struct reply *reply, size_t count);
+
+/* A request has the shape of a reply that is an array of strings. */
+void request_write(struct buffer *out, const struct text *words, size_t count);

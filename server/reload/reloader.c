@@ -185,7 +185,7 @@ static void commit(struct reloader *reloader, struct reload *reload)
     string_replace(&reloader->last_error, NULL);
     log_commit(reloader, reload);
     media_follow(reloader->daemon->media, &reloader->standing, &reload->load.edits);
-    daemon_commit(reloader->daemon, reloader->standing.config, reloader->standing.registry,
+    daemon_commit(reloader->daemon, reloader->standing.config, reload->load.changes,
                   &reload->announcement);
 }
 

@@ -8,14 +8,16 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
+from timeit import timeit
 
 from measures import (Commits, Cost, edit_block, idle_share, in_turns, latency_during, rate, save_ms, seconds_to_decode,
-                      seconds_to_load, seconds_to_read)
+                      seconds_to_load, seconds_to_read, wait_for_mirror)
 from servers import REDIS, Assetd, Redis
-from world import COMMON_TAG, World
+from world import COMMON_TAG, World, write_scene
 
 ANY_BLOCK = "Block:Block___rand_int__"
-PARTS = ["start", "lookups", "reloads", "zip", "scale", "media"]
+PARTS = ["start", "lookups", "reloads", "zip", "scale", "media", "fleet", "worlds"]
 
 
 def heading(title, *columns):
@@ -214,6 +216,43 @@ class Bench:
             row("Lookup p99", f"{idle.p99_ms:.2f} ms", f"{busy.p99_ms:.2f} ms")
             row("Longest stall", f"{idle.longest_ms:.1f} ms", f"{busy.longest_ms:.1f} ms")
             row("Resident memory, after the last release", f"{before / 1e6:.1f} MB", f"{assetd.memory() / 1e6:.1f} MB")
+
+    def fleet(self):
+        world = self.world
+        with Redis(self.folder, "primary") as primary, Redis(self.folder, "first", primary), \
+                Redis(self.folder, "second", primary) as replica:
+            world.configure("base", f"publish: redis://127.0.0.1:{primary.port}\n")
+            heading("A mirror with two replicas", "From `ready` until the mirror is current", "Time")
+            for name in "An empty mirror", "After a restart":
+                with self.serve(world) as assetd:
+                    row(name, f"{wait_for_mirror(assetd):.2f} s")
+            with self.serve(world) as assetd:
+                wait_for_mirror(assetd)
+                primary.client.wait(2, 0)
+                replica.wait_until_idle()
+                heading("Save to new value read", "From", "Median", "Slowest")
+                for name, server in ("assetd", assetd), ("A replica", replica):
+                    commits = Commits(server)
+                    times = [save_ms(server, world, commits) for _ in range(40 * self.rounds)]
+                    row(name, f"{median(times):.1f} ms", f"{max(times):.1f} ms")
+            world.configure("base")
+
+    def worlds(self):
+        world = self.world
+        count = world.files // 10
+        scene = write_scene(world, count)
+        world.configure("base", "  Scene: {path: Scenes, extension: .hvescn}\n")
+        with self.serve(world) as assetd:
+            assetd.wait_until_idle()
+            ask = assetd.client.execute_command
+            heading(f"A scene of {count:,} entities", "Command", "Time", "Longest stall of lookups")
+            for words in ("SCENE.LOAD", "w", "Scene:Level"), ("ENTITY.QUERY", "w", "Transform", "WITHOUT", "Transform"):
+                times = []
+                stalls = latency_during(self.build, assetd, world, lambda: times.extend(
+                    timeit(lambda: ask(*words), number=1) for _ in range(2 * self.rounds)))
+                row(f"`{words[0]}`", f"{median(times) * 1e3:.1f} ms", f"{stalls.longest_ms:.1f} ms")
+        scene.unlink()
+        world.configure("base")
 
 
 def main():

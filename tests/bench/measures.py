@@ -91,9 +91,18 @@ def edit_block(world, number):
 def save_ms(assetd, world, commits, dice=random.Random(1)):
     number = dice.randrange(world.templates + 1, world.counts["Block"] - world.layers)
     hardness, started = edit_block(world, number)
-    while json.loads(assetd.client.get(f"Block:{key('Block', number)}"))["Hardness"] != hardness:
+    while json.loads(assetd.client.get(f"Block:{key('Block', number)}".lower()))["Hardness"] != hardness:
         commits.wait()
     return (time.perf_counter() - started) * 1e3
+
+
+def wait_for_mirror(assetd):
+    started = time.perf_counter()
+    while (status := assetd.status())["publish_state"] != "following":
+        if status["publish_error"]:
+            raise RuntimeError(status["publish_error"])
+        time.sleep(0.01)
+    return time.perf_counter() - started
 
 
 def latency_during(build, assetd, world, action):

@@ -7,6 +7,7 @@ import subprocess
 import threading
 import time
 from pathlib import Path
+from socket import create_server
 
 import redis
 
@@ -68,9 +69,16 @@ class Assetd(Server):
 
 
 class Redis(Server):
-    def __init__(self, folder):
-        super().__init__(["redis-server", "--port", "0", "--unixsocket", "redis.sock", "--save", ""], folder,
-                         "redis.sock", "(?i)ready to accept connections", REDIS)
+    def __init__(self, folder, name=None, primary=None):
+        """With a name, it also listens on loopback, for a publisher and for replicas."""
+        with create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1] if name else 0
+        name = name or "redis"
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--unixsocket", f"{name}.sock",
+                   "--save", "", "--dbfilename", f"{name}.rdb", "--repl-diskless-sync-delay", "0"]
+        command += ["--replicaof", "127.0.0.1", str(primary.port)] if primary else []
+        super().__init__(command, folder, f"{name}.sock",
+                         "Finished with success" if primary else "(?i)ready to accept connections", REDIS)
 
     def copy_values(self, assetd):
         addresses = assetd.client.keys("*")

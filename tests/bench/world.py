@@ -148,9 +148,9 @@ class World:
         os.sync()
         return size
 
-    def configure(self, base):
+    def configure(self, base, more=""):
         draft = self.folder / ".draft"
-        draft.write_text(CONFIG.format(base=base))
+        draft.write_text(CONFIG.format(base=base) + more)
         draft.rename(self.folder / "assetd.yaml")
 
     def zip_base(self):
@@ -160,3 +160,11 @@ class World:
                 for name in names:
                     archive.write(f"{folder}/{name}", f"{os.path.relpath(folder, base)}/{name}")
         os.sync()
+
+
+def write_scene(world, count):
+    path = world.folder / "base/Server/Scenes/Level.hvescn"
+    path.parent.mkdir(exist_ok=True)
+    entry = "    - {{name: E{0}, components: {{Transform: {{position: [{0}, 0, 0]}}, BoxCollider: {{}}}}}}\n"
+    path.write_text("scene:\n  entities:\n" + "".join(map(entry.format, range(count))))
+    return path

@@ -16,4 +16,4 @@ def test_the_benchmark_runs_and_fills_each_table(game):
                             capture_output=True, text=True, timeout=300)
     assert result.returncode == 0, result.stderr
     tables = result.stdout.split("\n## ")[1:]
-    assert len(tables) == 10 and all(re.search(r"---\|\n\|.*\d\.\d", table) for table in tables)
+    assert len(tables) == 13 and all(re.search(r"---\|\n\|.*\d\.\d", table) for table in tables)

@@ -1,41 +1,17 @@
 """The Java client on a read-only replica of a Redis server into which the daemon publishes."""
 import contextlib
-import socket
-import subprocess
 
 import pytest
-import redis
-
-from harness import PATIENCE
+from engines import Engine
 from test_java import Director, java, stories  # noqa: F401 (java is a fixture)
 
 PREFIX = "game/"
 DATABASE = 2
 
 
-@contextlib.contextmanager
-def redis_server(folder, ready_line, *options):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", folder,
-               "--repl-diskless-sync-delay", "0", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert any(ready_line in line for line in server.stdout)
-            yield redis.Redis("127.0.0.1", port, DATABASE, decode_responses=True, socket_timeout=PATIENCE)
-        finally:
-            server.kill()
-
-
-def port_of(server):
-    return server.connection_pool.connection_kwargs["port"]
-
-
 @pytest.fixture(scope="module")
-def servers(tmp_path_factory):
-    with redis_server(tmp_path_factory.mktemp("primary"), "Ready to accept") as primary, \
-            redis_server(tmp_path_factory.mktemp("replica"), "Finished with success",
-                         "--replicaof", "127.0.0.1", str(port_of(primary))) as replica:
+def servers():
+    with Engine(database=DATABASE) as primary, Engine(primary=primary, database=DATABASE) as replica:
         yield primary, replica
 
 
@@ -44,33 +20,25 @@ class MirrorDirector(Director):
         self.primary, self.replica = servers
         super().__init__(game, command)
         self.mirror("FLUSHALL")
-        self.configure(f"publish: redis://127.0.0.1:{port_of(self.primary)}/{DATABASE}?prefix={PREFIX}")
+        self.configure(f"publish: redis://127.0.0.1:{self.primary.port}/{DATABASE}?prefix={PREFIX}")
 
     def port(self):
-        return port_of(self.replica)
+        return self.replica.port
 
     def mirror(self, *words):
         """Returns once the replica has it too."""
-        assert self.primary.pipeline(transaction=False).execute_command(*words).wait(1, 0).execute()[-1] == 1
+        assert self.primary.redis.pipeline(transaction=False).execute_command(*words).wait(1, 0).execute()[-1] == 1
 
     def detach_replica(self):
-        self.replica.execute_command("REPLICAOF", "NO", "ONE")
+        self.replica.redis.execute_command("REPLICAOF", "NO", "ONE")
 
     def attach_replica(self):
         """It takes a whole new copy, and so passes on no message of the time between."""
-        self.await_daemon(self.primary)
-        self.replica.execute_command("REPLICAOF", "127.0.0.1", port_of(self.primary))
+        self.primary.catch_up(self.daemon, PREFIX)
+        self.replica.redis.execute_command("REPLICAOF", "127.0.0.1", self.primary.port)
 
     def await_replica(self):
-        self.await_daemon(self.replica)
-
-    def await_daemon(self, server):
-        with server.pubsub() as messages:
-            messages.subscribe("assets")
-            while messages.get_message(timeout=PATIENCE):
-                if server.hget(f"{PREFIX}assetd", "cursor") == self.daemon.json("STATUS")["cursor"]:
-                    return
-        raise AssertionError(f"the mirror does not catch up; the log is:\n{self.daemon.log}")
+        self.replica.catch_up(self.daemon, PREFIX)
 
 
 @pytest.mark.parametrize("story", [*stories("CacheStories"), *stories("MirrorStories")])

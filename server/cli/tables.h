@@ -1,0 +1,37 @@
+/* The subcommands and their options. Parsing, help, the man page and the completions all read
+ * these. */
+#pragma once
+
+#include "server/cli/invocation.h"
+
+#define EXIT_STATUS_HELP "0 fine, 1 errors in content or not found, 2 bad usage or configuration."
+
+struct subcommand {
+    const char *name;
+    const char *operands;
+    size_t least;
+    size_t most;
+    unsigned options;
+    subcommand_main *run;
+    const char *summary;
+};
+
+struct option {
+    const char *name;
+    const char *alias;
+    const char *value; /* NULL for a flag. */
+    bool repeats;
+    unsigned takers;
+    size_t offset;
+    const char *summary;
+};
+
+extern const struct subcommand subcommands[];
+extern const size_t subcommand_count;
+extern const struct option cli_options[];
+extern const size_t cli_option_count;
+
+/* NULL for an unknown one. */
+const struct subcommand *subcommand_find(const char *name);
+/* A NULL subcommand takes all. */
+bool subcommand_takes(const struct subcommand *subcommand, const struct option *option);

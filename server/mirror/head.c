@@ -1,0 +1,93 @@
+#include "server/mirror/head.h"
+
+#include "codecs/json/write.h"
+
+enum field {
+    FIELD_FORMAT,
+    FIELD_LEDGER,
+    FIELD_TERM,
+    FIELD_CURSOR,
+    FIELD_COUNT,
+};
+
+static int64_t number_in(struct text text)
+{
+    int64_t number = 0;
+    return text_to_integer(text, &number) && number > 0 && number < INT64_MAX ? number : 0;
+}
+
+static enum head_verdict judge(const struct text fields[FIELD_COUNT], struct tenure *tenure,
+                               uint64_t *generation, struct error *error)
+{
+    struct text cursor = fields[FIELD_CURSOR];
+    int seniority = text_compare(text_cut(&cursor, '-'), text_of(tenure->identity.run_id));
+    int64_t term = number_in(fields[FIELD_TERM]);
+    if (number_in(fields[FIELD_FORMAT]) > MIRROR_FORMAT)
+        error_set(error, "a later assetd has written it, in format %.*s",
+                  TEXT_SHOWN(fields[FIELD_FORMAT]));
+    else if (fields[FIELD_LEDGER].data &&
+             !text_equal(fields[FIELD_LEDGER], text_of(tenure->identity.ledger_id)))
+        error_set(error, "it belongs to the ledger %.*s, and this one is %s",
+                  TEXT_SHOWN(fields[FIELD_LEDGER]), tenure->identity.ledger_id);
+    else if (seniority && tenure->term &&
+             (term == tenure->term ? seniority > 0 : term > tenure->term))
+        error_set(error, "another assetd with this ledger has taken it over");
+    if (error->message)
+        return HEAD_REFUSES;
+    if (!tenure->term)
+        tenure->term = term + 1;
+    *generation = (uint64_t)number_in(cursor);
+    return seniority ? HEAD_IS_OTHER_RUNS : HEAD_IS_OURS;
+}
+
+enum head_verdict head_read(redisContext *link, struct plan *plan, struct tenure *tenure,
+                            uint64_t *generation, struct error *error)
+{
+    struct text key = plan_key(plan, HEAD_NAME);
+    LINK_SEND(link, TEXT("UNWATCH"));
+    LINK_SEND(link, TEXT("WATCH"), key);
+    LINK_SEND(link, TEXT("HMGET"), key, TEXT("format"), TEXT("ledger_id"), TEXT("term"),
+              TEXT("cursor"));
+    redisReply *reply = link_expect(link, 2, error) ? link_read(link, error) : NULL;
+    if (!reply)
+        return HEAD_UNREADABLE;
+    struct text fields[FIELD_COUNT] = { 0 };
+    enum head_verdict verdict = HEAD_REFUSES;
+    if (reply->type == REDIS_REPLY_ARRAY && reply->elements == FIELD_COUNT) {
+        for (size_t i = 0; i < FIELD_COUNT; i++)
+            fields[i] = reply_as_text(reply->element[i]);
+        verdict = judge(fields, tenure, generation, error);
+    } else {
+        error_set(error, "its key \"%.*s\" is something else's; choose a prefix", TEXT_SHOWN(key));
+    }
+    freeReplyObject(reply);
+    return verdict;
+}
+
+void head_plan(struct plan *plan, const struct tenure *tenure, const struct registry *registry)
+{
+    struct buffer stores = { 0 };
+    buffer_add_char(&stores, '[');
+    list_each (type, &registry->rules->load_order)
+        json_put_string(&stores, NULL, (*type)->name);
+    buffer_add_char(&stores, ']');
+    unsigned long long generation = registry->generation;
+    const struct {
+        const char *name;
+        char *value;
+    } fields[] = {
+        { "format", xformat("%d", MIRROR_FORMAT) },
+        { "ledger_id", xstrdup(tenure->identity.ledger_id) },
+        { "term", xformat("%lld", (long long)tenure->term) },
+        { "generation", xformat("%llu", generation) },
+        { "cursor", xformat("%s-%llu", tenure->identity.run_id, generation) },
+        { "stores", buffer_take(&stores) },
+    };
+    struct spread spread = { 0 };
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        plan_spread(plan, &spread, "HSET", HEAD_NAME, text_of(fields[i].name),
+                    text_of(fields[i].value));
+        free(fields[i].value);
+    }
+    plan_end_spread(plan, &spread, "HSET", HEAD_NAME);
+}

@@ -1,0 +1,277 @@
+#include "server/mirror/mirror.h"
+
+#include "server/deadline.h"
+#include "server/log.h"
+#include "server/mirror/publish.h"
+
+#include <malloc.h>
+#include <sys/socket.h>
+
+enum {
+    /* Each holds a generation. Beyond this it is cheaper to reconcile with the last. */
+    MAX_WAITING = 64,
+    CHECK_MS = 500,
+    FIRST_RETRY_MS = 50,
+    LONGEST_RETRY_MS = 1000,
+    /* Finding out may take a reading of the whole mirror. */
+    REFUSED_RETRY_MS = 2000,
+};
+
+const char *const mirror_state_names[MIRROR_STATE_COUNT] = { "reconciling", "following", "down",
+                                                             "refused" };
+
+typedef LIST(struct publication *) publication_list;
+
+struct mirror {
+    const struct config *config;
+    char *shown;
+    pthread_t thread;
+    uv_work_t ending;
+
+    /* The thread's own. */
+    struct publisher publisher;
+    struct publication *current;
+    bool did_reconcile;
+
+    pthread_mutex_t lock; /* For the rest. */
+    pthread_cond_t has_news;
+    publication_list waiting;
+    bool is_stopping;
+    int socket; /* -1 while there is none. */
+    enum mirror_state state;
+    char *error;
+    uint64_t newest;
+    uint64_t mirrored;
+    uint64_t behind_since_ms; /* 0 while it is current. */
+};
+
+static uint64_t now_ms(void)
+{
+    return uv_hrtime() / 1000000;
+}
+
+static void fall_behind(struct mirror *mirror)
+{
+    mirror->behind_since_ms = mirror->behind_since_ms ? mirror->behind_since_ms : now_ms();
+}
+
+static void on_reconcile(void *context)
+{
+    struct mirror *mirror = context;
+    mirror->did_reconcile = true;
+    pthread_mutex_lock(&mirror->lock);
+    if (mirror->state == MIRROR_FOLLOWING)
+        mirror->state = MIRROR_RECONCILING;
+    fall_behind(mirror);
+    pthread_mutex_unlock(&mirror->lock);
+}
+
+static bool set_socket(struct mirror *mirror, int socket)
+{
+    pthread_mutex_lock(&mirror->lock);
+    mirror->socket = socket;
+    bool goes_on = !mirror->is_stopping;
+    pthread_mutex_unlock(&mirror->lock);
+    return goes_on;
+}
+
+static void hang_up(struct mirror *mirror)
+{
+    set_socket(mirror, -1);
+    if (mirror->publisher.link)
+        redisFree(mirror->publisher.link);
+    mirror->publisher.link = NULL;
+    mirror->publisher.has_reconciled = false;
+}
+
+static bool be_connected(struct mirror *mirror, struct error *error)
+{
+    const struct publish_target *target = &mirror->config->publish;
+    redisContext **link = &mirror->publisher.link;
+    return *link || ((*link = link_connect(target, error)) && set_socket(mirror, (*link)->fd) &&
+                     link_log_in(*link, target, error));
+}
+
+/* Each trouble is logged once, after the status shows it. */
+static void record(struct mirror *mirror, enum mirror_state state, const char *error)
+{
+    uint64_t generation = mirror->current->registry->generation;
+    pthread_mutex_lock(&mirror->lock);
+    bool is_new_trouble =
+        !mirror->is_stopping && error && !text_equal(text_of(error), text_of(mirror->error));
+    mirror->state = state;
+    string_replace(&mirror->error, xstrdup(error));
+    if (state == MIRROR_FOLLOWING) {
+        mirror->mirrored = generation;
+        mirror->behind_since_ms = mirror->waiting.count ? mirror->waiting.items[0]->since_ms : 0;
+    } else {
+        fall_behind(mirror);
+    }
+    pthread_mutex_unlock(&mirror->lock);
+    if (is_new_trouble && state == MIRROR_REFUSED)
+        log_line("error: publish: the mirror at %s is left alone, because %s", mirror->shown,
+                 error);
+    else if (is_new_trouble)
+        log_line("warning: publish: %s: %s; trying again", mirror->shown, error);
+    else if (state == MIRROR_FOLLOWING && mirror->did_reconcile)
+        log_line("publish: %s is reconciled with generation %llu", mirror->shown,
+                 (unsigned long long)generation);
+}
+
+static enum mirror_state attempt(struct mirror *mirror)
+{
+    static const enum mirror_state states[] = { [PUBLISH_DONE] = MIRROR_FOLLOWING,
+                                                [PUBLISH_FAILED] = MIRROR_DOWN,
+                                                [PUBLISH_REFUSED] = MIRROR_REFUSED };
+    struct error error = { 0 };
+    mirror->did_reconcile = false;
+    enum mirror_state state =
+        be_connected(mirror, &error)
+            ? states[publish_generation(&mirror->publisher, mirror->current, &error)]
+            : MIRROR_DOWN;
+    if (state != MIRROR_FOLLOWING)
+        hang_up(mirror);
+    record(mirror, state, error.message);
+    error_clear(&error);
+
+    /* Its change set holds the generation before it too. */
+    struct publication *done = mirror->current;
+    mirror->current = publication_new(done->registry, NULL, NULL);
+    shared_unref(done);
+    if (mirror->did_reconcile)
+        malloc_trim(0);
+    return state;
+}
+
+/* Makes the next commit current, if one comes in time. With a mirror that is not following, that is
+ * the last one, and the whole time is waited. Returns false at the end. */
+static bool await_next(struct mirror *mirror, bool is_following, size_t patience_ms)
+{
+    struct timespec deadline = deadline_after(CLOCK_MONOTONIC, patience_ms);
+    publication_list *waiting = &mirror->waiting;
+    publication_list passed = { 0 };
+    pthread_mutex_lock(&mirror->lock);
+    while (!mirror->is_stopping && !(is_following && waiting->count) &&
+           pthread_cond_timedwait(&mirror->has_news, &mirror->lock, &deadline) == 0)
+        continue;
+    size_t taken =
+        is_following && waiting->count && waiting->count < MAX_WAITING ? 1 : waiting->count;
+    for (size_t i = 0; i < taken; i++) {
+        list_add(&passed, mirror->current);
+        mirror->current = waiting->items[i];
+    }
+    waiting->count -= taken;
+    if (waiting->count)
+        memmove(waiting->items, waiting->items + taken, waiting->count * sizeof *waiting->items);
+    bool goes_on = !mirror->is_stopping;
+    pthread_mutex_unlock(&mirror->lock);
+    shared_list_clear(&passed);
+    return goes_on;
+}
+
+static void *work(void *context)
+{
+    struct mirror *mirror = context;
+    for (size_t retry_ms = FIRST_RETRY_MS;;) {
+        enum mirror_state state = attempt(mirror);
+        size_t patience_ms = state == MIRROR_FOLLOWING ? CHECK_MS
+                             : state == MIRROR_REFUSED ? REFUSED_RETRY_MS
+                                                       : retry_ms;
+        retry_ms = state != MIRROR_DOWN              ? FIRST_RETRY_MS
+                   : 2 * retry_ms < LONGEST_RETRY_MS ? 2 * retry_ms
+                                                     : LONGEST_RETRY_MS;
+        if (!await_next(mirror, state == MIRROR_FOLLOWING, patience_ms))
+            break;
+    }
+    hang_up(mirror);
+    return NULL;
+}
+
+struct mirror *mirror_start(const struct config *config, const struct registry *registry,
+                            struct publisher_identity identity)
+{
+    struct mirror *mirror = xcalloc(1, sizeof *mirror);
+    mirror->config = shared_ref(config);
+    mirror->shown = publish_target_show(&config->publish);
+    mirror->publisher = (struct publisher){ .prefix = text_of(config->publish.prefix),
+                                            .tenure = { identity },
+                                            .on_reconcile = on_reconcile,
+                                            .context = mirror };
+    mirror->current = publication_new(registry, NULL, NULL);
+    mirror->socket = -1;
+    mirror->newest = registry->generation;
+    fall_behind(mirror);
+    pthread_mutex_init(&mirror->lock, NULL);
+    monotonic_condition_init(&mirror->has_news);
+    if (pthread_create(&mirror->thread, NULL, work, mirror) != 0)
+        out_of_memory();
+    return mirror;
+}
+
+bool mirror_has_target(const struct mirror *mirror, const struct publish_target *target)
+{
+    return publish_targets_equal(&mirror->config->publish, target);
+}
+
+void mirror_add(struct mirror *mirror, const struct change_set *changes,
+                const struct announcement *announcement)
+{
+    struct publication *publication = publication_new(changes->next, changes, announcement);
+    publication->since_ms = now_ms();
+    pthread_mutex_lock(&mirror->lock);
+    publication_list *waiting = &mirror->waiting;
+    struct publication *replaced =
+        waiting->count == MAX_WAITING ? waiting->items[--waiting->count] : NULL;
+    list_add(waiting, publication);
+    mirror->newest = changes->next->generation;
+    fall_behind(mirror);
+    pthread_cond_signal(&mirror->has_news);
+    pthread_mutex_unlock(&mirror->lock);
+    shared_unref(replaced);
+}
+
+struct mirror_status mirror_status(struct mirror *mirror)
+{
+    pthread_mutex_lock(&mirror->lock);
+    struct mirror_status status = { mirror->shown, mirror->state, mirror->newest - mirror->mirrored,
+                                    mirror->behind_since_ms ? now_ms() - mirror->behind_since_ms
+                                                            : 0,
+                                    xstrdup(mirror->error) };
+    pthread_mutex_unlock(&mirror->lock);
+    return status;
+}
+
+static void wait_for_end(uv_work_t *request)
+{
+    struct mirror *mirror = request->data;
+    pthread_join(mirror->thread, NULL);
+    shared_list_clear(&mirror->waiting);
+    shared_unref(mirror->current);
+    shared_unref(mirror->config);
+}
+
+static void on_ended(uv_work_t *request, int status)
+{
+    (void)status;
+    struct mirror *mirror = request->data;
+    pthread_cond_destroy(&mirror->has_news);
+    pthread_mutex_destroy(&mirror->lock);
+    free(mirror->shown);
+    free(mirror->error);
+    free(mirror);
+}
+
+void mirror_stop(struct mirror *mirror, uv_loop_t *loop)
+{
+    if (!mirror)
+        return;
+    pthread_mutex_lock(&mirror->lock);
+    mirror->is_stopping = true;
+    /* Ends a read or a write that is under way. The engine drops half a transaction. */
+    if (mirror->socket >= 0)
+        shutdown(mirror->socket, SHUT_RDWR);
+    pthread_cond_signal(&mirror->has_news);
+    pthread_mutex_unlock(&mirror->lock);
+    mirror->ending.data = mirror;
+    uv_queue_work(loop, &mirror->ending, wait_for_end, on_ended);
+}

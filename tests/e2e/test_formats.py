@@ -1,0 +1,94 @@
+"""What users have stored opens in every later release. tests/formats has a sample of each version of each format, as
+the program wrote it. A sample is never changed or removed, and a new version adds one."""
+import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from harness import ROOT
+from worlds import SCENES, spawn, tree
+
+SAMPLES = ROOT / "tests/formats"
+LEDGER_ID = "74aac8e03bccf184a16053ee1eb4dc0e"
+KEYS = ["Empty", "Unknown", "Ice", "Straße", "Added Later"]
+
+
+def samples(pattern):
+    return pytest.mark.parametrize("sample", sorted(SAMPLES.glob(pattern)), ids=lambda path: path.name)
+
+
+def assert_keeps_its_numbers(game):
+    game.configure(f"ledger_id: {LEDGER_ID}")
+    game.block("Aaa", {})
+    game.block("STRASSE", {"Kept": True})
+    daemon = game.serve()
+    assert daemon.json("INDEX.TABLE", "Block") == {
+        "id": LEDGER_ID, "keys": [*KEYS[:3], "STRASSE", KEYS[4], "Aaa"], "placeholders": [2, 4]}
+    assert daemon.get("Block#3") == {"Kept": True}
+
+
+@samples("ledger-*.db")
+def test_a_ledger(game, sample):
+    game.write(".assetd/ledger.db", sample.read_bytes())
+    assert_keeps_its_numbers(game)
+
+
+@samples("ledger-*.txt")
+def test_an_exported_ledger(game, sample):
+    assert game.run("index", "import", sample).returncode == 0
+    assert_keeps_its_numbers(game)
+
+
+@samples("ids-*")
+def test_the_ceiling_of_ids(game, sample):
+    game.write(".assetd/ids", sample.read_bytes())
+    daemon = game.serve()
+    assert spawn(daemon) >= int(sample.read_text().split()[-1]) and "cannot be read" not in daemon.log
+
+
+@samples("texture-*.hlasset")
+def test_an_imported_file(game, sample):
+    shutil.copy(ROOT / "tests/formats/texture.png", game.folder)
+    shutil.copy(sample, game.folder / "texture.hlasset")
+    facts = json.loads(game.run("inspect", "--json", "texture.hlasset").stdout)
+    assert (facts["width"], facts["height"], facts["hlasset"]["metadata"]["author"]) == (2, 1, "sample")
+    assert game.run("outdated", "texture.hlasset").stdout.split()[0] == "current"
+
+
+@samples("scene-*.hvescn")
+def test_a_saved_scene(game, sample):
+    game.configure(stores=SCENES)
+    game.write("base/Server/Scenes/Saved.hvescn", sample.read_bytes())
+    daemon = game.serve()
+    root = tree(daemon, "w", daemon.ask("SCENE.LOAD", "w", "Scene:Saved"))
+    house, = root["children"]
+    lamp, = house["children"]
+    assert (root["name"], house["components"]["SceneRoot"]["scene_path"]) == ("Town", "Scenes/House.hvescn")
+    assert (lamp["enabled"], lamp["components"]["Transform"]["rotation"]) == (False, [1, 2, 3, 4])
+    assert daemon.codes() == []
+
+
+@samples("edits-*.patch")
+def test_saved_edits(game, sample):
+    game.block("Stone", {"Hard": 1, "Faces": [{"U": 1, "V": 2}]})
+    game.write("base/Server/Blocks/Stone.patch", sample.read_bytes())
+    assert game.values()["Block:Stone"] == {"Hard": None, "Faces": [{"U": 8, "V": 2}]}
+
+
+def test_each_format_that_is_written_today_has_its_sample(game):
+    game.configure(packs="[{path: base, writable: true}]", stores=SCENES)
+    daemon = game.serve()
+    spawn(daemon)
+    daemon.ask("SCENE.SAVE", "w", "base", "Scene:A")
+    daemon.stop()
+    game.run("import", SAMPLES / "texture.png", "a.hlasset")
+    with closing(sqlite3.connect(game.folder / ".assetd/ledger.db")) as ledger:
+        names = [f"ledger-{ledger.execute('PRAGMA user_version').fetchone()[0]}.db"]
+    for name, text in (("ledger-%s.txt", game.run("index", "export").stdout),
+                       ("ids-%s", (game.folder / ".assetd/ids").read_text()),
+                       ("scene-%s.hvescn", (game.folder / "base/Server/Scenes/A.hvescn").read_text()),
+                       ("texture-%s.hlasset", game.run("inspect", "--json", "a.hlasset").stdout)):
+        names.append(name % re.search(r"format\W+(\d+)", str(text))[1])
+    assert [name for name in names if not (SAMPLES / name).is_file()] == []
