@@ -60,7 +60,7 @@ def complete_in_zsh(folder, line):
     # Only a line editor completes, so it types into a second shell on a terminal of its own.
     script = r"""
         zmodload zsh/zpty; zpty z zsh -f
-        zpty -w z "fpath=($1 \$fpath); autoload compinit; compinit -u -D; assetd() { print \$@[-1] >$1/word; exit }"
+        zpty -w z "fpath=($1 \$fpath); autoload compinit; compinit -u -D; assetd() { print -- \$@[-1] >$1/word; exit }"
         zpty -w z "$2"$'\t'
         zpty -r z >&2; cat $1/word"""
     return ["zsh", "-f", "-c", script, "zsh", folder, line]

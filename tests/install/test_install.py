@@ -95,5 +95,5 @@ def test_the_package_keeps_its_configuration_and_passes_lintian(package):
     assert run("dpkg-deb", "--info", package, "conffiles") == "/etc/assetd/assetd.yaml\n"
     assert "libhiredis" in run("dpkg-deb", "--field", package, "Depends")
     # Unless DEBEMAIL gives one, the maintainer has no address.
-    run("lintian", "--fail-on", "error", "--suppress-tags", "bogus-mail-host,bogus-mail-host-in-debian-changelog",
-        package)
+    run("lintian", "--fail-on", "error,warning",
+        "--suppress-tags", "bogus-mail-host,bogus-mail-host-in-debian-changelog", package)
