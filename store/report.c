@@ -176,15 +176,18 @@ static void keep_matches(struct report *report, const struct registry *registry,
     char *address = fold_copy(page->address);
     const struct entry *entry = table_find(&registry->troubled, text_of(address));
     struct buffer scratch = { 0 };
-    list_each (finding, &report->findings) {
+    struct report all = *report;
+    *report = (struct report){ 0 };
+    list_each (finding, &all.findings) {
         const struct problem *problem = finding->problem;
         if ((page->address.data && !concerns(entry, problem)) ||
             !has_words(problem, text_of(words), &scratch))
             continue;
-        report->findings.items[page->total++] = *finding;
+        list_add(&report->findings, *finding);
         ++*(problem->excused ? &page->excused_count : &page->counts[problem->severity]);
     }
-    report->findings.count = page->total;
+    page->total = report->findings.count;
+    report_clear(&all);
     buffer_clear(&scratch);
     free(words);
     free(address);

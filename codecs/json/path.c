@@ -65,8 +65,8 @@ static void add_name(struct query *query, struct text name)
 static bool take_json_escapes(struct query *query, struct buffer *name)
 {
     struct text run = { query->rest.data, 0 };
-    while (run.length + 1 < query->rest.length && *text_end(run) == '\\' &&
-           memchr("bfnrtu", text_end(run)[1], 6))
+    while (run.length + 1 < query->rest.length && *text_end(run) == '\\' && text_end(run)[1] &&
+           strchr("bfnrtu", text_end(run)[1]))
         run.length += text_end(run)[1] == 'u' ? 6 : 2;
     if (!run.length || run.length > query->rest.length)
         return false;

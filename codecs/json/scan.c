@@ -155,7 +155,7 @@ bool json_read_floats(struct text value, float *out, size_t count)
     size_t found = 0;
     for (struct json_cursor number = json_enter_one_or_many(value); json_step(&number); found++) {
         /* Whatever follows a number in canonical JSON ends it. */
-        if (found == count || found == COUNT_OF(read) ||
+        if (found == count || found == COUNT_OF(read) || text_is_empty(number.value) ||
             !(number.value.data[0] == '-' || ascii_is_digit(number.value.data[0])) ||
             !isfinite(read[found] = strtof(number.value.data, NULL)))
             return false;

@@ -79,8 +79,9 @@ static bool plan_files(struct write *write, const source_list *files, string_lis
     if (!write->json.data)
         return true;
     if (files->count) {
-        add_trial_source(write, paths->items[0],
-                         text_of(files->items[files->count - 1]->definitions->key));
+        const struct source *last = files->items[files->count - 1];
+        add_trial_source(write, pack_inner_path(write->pack, last->file),
+                         text_of(last->definitions->key));
         return true;
     }
     struct error *error = &write->load->error;

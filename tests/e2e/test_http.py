@@ -135,7 +135,7 @@ def test_a_file_comes_whole_or_in_ranges(game, daemon, web):
     path, size = "/v1/files/Sounds/a%20b.ogg", len(content)
     whole = web.send(path)
     assert (whole.body, whole.headers["Content-Type"]) == (content, "audio/ogg")
-    for asked, first, last in (("2-4", 2, 4), ("-3", size - 3, size - 1), (f"{size - 1}-{size * 2}", size - 1, size - 1)):
+    for asked, first, last in (("2-4", 2, 4), ("-3", size - 3, size - 1), (f"9-{size * 2}", 9, size - 1)):
         part = web.send(path, headers={"Range": f"bytes={asked}", "If-Range": whole.headers["ETag"]})
         assert (part.status, part.headers["Content-Range"]) == (206, f"bytes {first}-{last}/{size}")
         assert part.body == content[first:last + 1]

@@ -163,7 +163,7 @@ def test_any_writes_give_just_that_value_and_a_save_keeps_it(game, daemon, wire)
     model = daemon.get("Block:Stone")
     for turn in range(80):
         path, container, step = chance.choice([p for p in places(model) if p[1] is not None and p[2] != "Hard"])
-        text = chance.choice(["null", "2.5", '"{"', "{}", "[]", '{"a": null, "c-": [{}]}', "[[1], {\"$Set\": 1}, null]"])
+        text = chance.choice(["null", "2.5", '"{"', "{}", "[]", '{"a": null, "c-": [{}]}', '[[1], {"$Set": 1}, null]'])
         if isinstance(container, list) and step == len(container):
             container.append(None)
         container[step] = json.loads(text)

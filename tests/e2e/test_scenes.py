@@ -92,7 +92,8 @@ def test_after_any_edits_the_cycles_are_those_that_a_start_finds(game):
     daemon = game.serve()
     seen = set()
     for _ in range(25):
-        put_scene(game, chance.choice("ABCDE"), entry("x"), *map(sub_scene, chance.sample("ABCDE", chance.choice([0, 1, 1, 2]))))
+        key, inner = chance.choice("ABCDE"), chance.sample("ABCDE", chance.choice([0, 1, 1, 2]))
+        put_scene(game, key, entry("x"), *map(sub_scene, inner))
         failed = daemon.json("RELOAD")["failed_keys"]
         assert failed == [problem["address"] for problem in game.problems()]
         seen.add(len(failed))
@@ -138,7 +139,8 @@ def test_a_path_finds_the_scene_store_of_its_folder(game):
                    "  Prefab: {path: Prefabs, extension: .hvescn}")
     put_scene(game, "Door", entry("Wrong"))
     game.write("base/Server/Prefabs/Door.hvescn", {"scene": {"entities": [entry("Right")]}})
-    put_scene(game, "A", *[entry("x", SceneRoot={"scene_path": path}) for path in ("prefabs/Door.hvescn", "Prefab:Door")])
+    paths = ["prefabs/Door.hvescn", "Prefab:Door"]
+    put_scene(game, "A", *[entry("x", SceneRoot={"scene_path": path}) for path in paths])
     daemon = game.serve()
     daemon.ask("SCENE.LOAD", "w", "Scene:A")
     assert len(daemon.ask("ENTITY.QUERY", "w", "NAMED", "Right")) == 2
@@ -152,7 +154,8 @@ def test_a_preload_holds_every_file_of_the_scene_and_its_sub_scenes(game):
     put_scene(game, "Room", entry("x", children=[entry("y", Chest={"sound": "a.wav"})]),
               entry("z", MeshRenderer={"mesh_path": "Lost.glb"}))
     put_scene(game, "Base", sub_scene("Room"), sub_scene("Room"),
-              entry("h", MeshRenderer={"mesh_path": "Models/Hero.glb::Mesh_0", "material_path": "Models/Hero.glb#material"}))
+              entry("h", MeshRenderer={"mesh_path": "Models/Hero.glb::Mesh_0",
+                                       "material_path": "Models/Hero.glb#material"}))
     game.write("base/Server/Scenes/A.hvescn", "Parent: Base")
     wire = Wire(game.serve())
     batch = wire.json("MEDIA.WAIT", wire.ask("SCENE.PRELOAD", "Scene:A"))

@@ -148,7 +148,8 @@ def test_an_open_query_expires(daemon):
     assert "GONE" in daemon.refusal("QUERY.NEXT", query)
 
 
-TEXTS = ["", "true", "No", "12", ".5", "~", "a: b", " x ", "é\n\t\"\\", "\u0085\u2028\x7f\ufeff\0", "😀", "x" * 2000, "- #"]
+TEXTS = ["", "true", "No", "12", ".5", "~", "a: b", " x ", "é\n\t\"\\", "\u0085\u2028\x7f\ufeff\0",
+         "😀", "x" * 2000, "- #"]
 
 
 @pytest.mark.parametrize("order", ["xyzw", "wxyz"])
