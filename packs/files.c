@@ -69,10 +69,11 @@ int folder_open_below(int root, struct text path, bool creates)
     folder = fcntl(root, F_DUPFD_CLOEXEC, 0);
     while (folder >= 0 && path.length) {
         char *name = text_copy(text_cut(&path, '/'));
-        if (creates && mkdirat(folder, name, 0777) == 0)
+        int refusal = creates && mkdirat(folder, name, 0777) != 0 ? errno : 0;
+        if (creates && !refusal)
             fsync(folder);
         int inner = openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-        int failure = errno;
+        int failure = errno == ENOENT && refusal ? refusal : errno;
         free(name);
         close(folder);
         folder = inner;

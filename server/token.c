@@ -27,7 +27,8 @@ char *password_read(const char *path, const char *setting, struct error *error)
     return token;
 }
 
-bool token_matches(const char *token, struct text offered)
+/* Takes as long for a near miss as for a wild guess. */
+static bool token_matches(const char *token, struct text offered)
 {
     size_t length = strlen(token);
     size_t difference = length ^ offered.length;

@@ -9,9 +9,6 @@
  * errors. */
 char *password_read(const char *path, const char *setting, struct error *error);
 
-/* Takes as long for a near miss as for a wild guess. */
-bool token_matches(const char *token, struct text offered);
-
 struct key {
     char *password;
     const struct blob *name; /* NULL for that of token_file, which is not confined. */

@@ -23,6 +23,7 @@ sources = files(
   'references.c',
   'registry.c',
   'report.c',
+  'report_text.c',
   'resolve.c',
   'sets.c',
   'sub_scenes.c',

@@ -46,7 +46,8 @@ bool picture_prepare(struct decoding *decoding, struct picture *picture)
     return true;
 }
 
-struct text picture_pixels(const struct picture *picture)
+/* None without pixels. */
+static struct text picture_pixels(const struct picture *picture)
 {
     size_t length = (size_t)picture->width * picture->height * pixel_size(picture);
     return picture->pixels ? (struct text){ picture->pixels, length } : NO_TEXT;

@@ -19,9 +19,6 @@ bool picture_read(struct decoding *decoding, struct picture *picture);
  */
 bool picture_prepare(struct decoding *decoding, struct picture *picture);
 
-/* None without pixels. */
-struct text picture_pixels(const struct picture *picture);
-
 /* `facts` is an open object, as for product_add. */
 struct media_part *picture_add(media_product *product, const char *name,
                                const struct picture *picture, struct buffer *facts);

@@ -64,9 +64,16 @@ static bool is_known_field(const struct component_type *type, struct text name)
            json_member(text_of(type->aliases), name).data;
 }
 
+/* As people write a marker: `Persistent:` or `Persistent: true`. */
+static bool stands_for_defaults(const struct component_type *type, struct text written)
+{
+    return is_json_null(written) ||
+           (type && json_text_is(written, 't') && strcmp(type->defaults, "{}") == 0);
+}
+
 void component_complete(struct buffer *out, const struct component_type *type, struct text written)
 {
-    written = is_json_null(written) ? TEXT("{}") : written;
+    written = stands_for_defaults(type, written) ? TEXT("{}") : written;
     if (!type || !is_json_object(written)) {
         buffer_add(out, written);
         return;
@@ -125,7 +132,7 @@ void component_check(const struct component_type *type, struct text written,
 {
     if (!type)
         return;
-    if (!is_json_object(written) && !is_json_null(written)) {
+    if (!is_json_object(written) && !stands_for_defaults(type, written)) {
         list_add(violations,
                  (struct violation){ written.data,
                                      xformat("must be an object, not %s", json_kind_name(written)),

@@ -104,9 +104,12 @@ static inline struct call begin(struct client *client)
 {
     struct daemon *daemon = client->clients->daemon;
     const struct registry *held = client->session.transaction.registry;
+    /* HTTP gathers the replies of a transaction, which then count as one. */
+    size_t limit = daemon->config->limits.client_queue_bytes;
+    size_t gathered = client->http ? client->replies->length : 0;
     return (struct call){
         .reply = reply_begin(client->replies, client->session.protocol,
-                             daemon->config->limits.client_queue_bytes),
+                             gathered < limit ? limit - gathered : 0),
         .registry = held ? held : daemon->registry,
         .ledger_id = state_ledger_id(daemon->state),
         .scratch = &client->clients->scratch,

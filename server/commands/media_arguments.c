@@ -49,8 +49,9 @@ struct media_asset *media_read_handle(struct call *call, struct media *media, st
     return asset;
 }
 
-struct table *media_read_holder(struct call *call, struct media *media, struct session *session,
-                                struct text lease)
+/* The lease of that name, renewed, or with none the connection's own holder. */
+static struct table *media_read_holder(struct call *call, struct media *media,
+                                       struct session *session, struct text lease)
 {
     struct error error = { 0 };
     struct lease *found = lease.data ? lease_renew(media, lease, 0, &error) : NULL;

@@ -29,10 +29,6 @@ bool media_read_options(struct call *call, size_t first, unsigned allowed,
 
 struct media_asset *media_read_handle(struct call *call, struct media *media, struct text handle);
 
-/* The lease of that name, renewed, or with none the connection's own holder. */
-struct table *media_read_holder(struct call *call, struct media *media, struct session *session,
-                                struct text lease);
-
 /* Gives the holder of `lease` a reference. */
 bool media_hold(struct call *call, struct media *media, struct session *session, struct text lease,
                 struct media_asset *asset);

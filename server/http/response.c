@@ -5,6 +5,7 @@
 #include "server/net/reply.h"
 
 #include <stdio.h>
+#include <time.h>
 
 #define JSON_TYPE "application/json"
 #define INERT_POLICY "sandbox; default-src 'none'; frame-ancestors 'none'"
@@ -34,6 +35,14 @@ static bool client_has(const struct exchange *exchange, const char *etag)
     return false;
 }
 
+static void add_date(struct buffer *out)
+{
+    struct tm parts;
+    gmtime_r(&(time_t){ time(NULL) }, &parts);
+    out->length +=
+        strftime(buffer_reserve(out, 64), 64, "Date: %a, %d %b %Y %H:%M:%S GMT\r\n", &parts);
+}
+
 bool respond_head(struct exchange *exchange, struct response response, size_t length)
 {
     struct buffer *out = &exchange->client->output;
@@ -42,6 +51,7 @@ bool respond_head(struct exchange *exchange, struct response response, size_t le
                               : response.status ? response.status
                                                 : HTTP_STATUS_OK;
     buffer_format(out, "HTTP/1.1 %d %s\r\n", status, http_status_str(status));
+    add_date(out);
     if (!is_known)
         buffer_format(out, "Content-Type: %s\r\n%s", response.type,
                       response.headers ? response.headers : "");

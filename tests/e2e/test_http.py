@@ -121,6 +121,13 @@ def test_any_command_answers_as_json(web):
     assert web.send(f"/v1/commands/MEDIA.READ?arg={handle}").body == b"\0\xff"
 
 
+def test_the_replies_of_a_transaction_share_one_limit(game, daemon, web):
+    game.block("Large", {"Text": "x" * 3000})
+    reconfigure(daemon, "limits: {client_queue_bytes: 4KiB}")
+    first, second = web.json("/v1/commands", "POST", [["GET", "Block:Large"]] * 2)
+    assert "Text" in first and second["error"].startswith("limit")
+
+
 def test_every_command_of_the_reference_is_known_over_http(game, web):
     names = re.findall(r"^\| `([A-Z][A-Z._]*(?: [A-Z_]+\b)?)", game.run("help", "commands").stdout, re.M)
     assert len(names) > 100

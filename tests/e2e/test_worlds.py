@@ -47,7 +47,7 @@ def test_a_load_spares_marked_entities_with_their_subtrees(daemon):
     old = daemon.ask("SCENE.LOAD", "w", "Scene:Town")
     player = spawn(daemon, "Player", old, Persistent={})
     spawn(daemon, "Hat", player)
-    gizmo = spawn(daemon, "Gizmo", EditorOnly={})
+    gizmo = spawn(daemon, "Gizmo", EditorOnly=True)
     spawn(daemon, "Litter")
     new = daemon.ask("SCENE.LOAD", "w", "Scene:House")
     assert names(daemon) == ["Player", "Hat", "Gizmo", "House", "Walls", "Lamp"]

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import redis
-from harness import ROOT, Wire
+from harness import ASSETD, ROOT, Wire
 
 PACKS = "[base, {path: mine, writable: true}, {path: a.zip, writable: true}]"
 
@@ -149,7 +149,7 @@ def test_putting_an_export_back_changes_no_value(game, into):
     settings = game.folder / "examples/assetd.yaml"
     if into == "its own pack":
         packs = ", ".join(f"{{path: {path}, writable: true}}" for path in ("base", "mods/winter", "mods/deep_mines"))
-        settings.write_text(settings.read_text().replace("packs: [base]", f"packs: [{packs}]"))
+        settings.write_text(settings.read_text().replace("{path: base, writable: true}", packs))
     daemon = game.serve("-c", settings)
     daemon.ask("PACK.CREATE", "top")
 
@@ -169,3 +169,13 @@ def test_nor_does_putting_back_every_file_of_the_real_mods(game, shared):
                                      for part in (address, daemon.ask("ASSET.EXPORT", address))))
     assert daemon.redis.keys("*") == addresses
     assert [address for address, old, new in zip(addresses, before, daemon.redis.mget(addresses)) if old != new] == []
+
+
+def test_a_folder_that_cannot_be_made_is_told_with_its_reason(game):
+    game.configure(packs="[{path: base, writable: true}]")
+    game.folder.chmod(0o777)
+    (game.folder / "base").chmod(0o555)
+    shutil.copy(ASSETD, game.folder)
+    stranger = {"user": 65534} if os.geteuid() == 0 else {}
+    daemon = game.serve(executable=game.folder / "assetd", **stranger)
+    assert "Permission denied" in daemon.refusal("ASSET.PUT", "base", "Block:New", "{}")
