@@ -1,0 +1,56 @@
+// A store's index table, with its placeholders.
+import { ask } from './api.js';
+import { h } from './dom.js';
+import { findStore, game } from './game.js';
+import { addressLink, badge, filterBox, pageRange, pager, tab } from './parts.js';
+import { navigate } from './navigation.js';
+import { hereWith, indexUrl } from './urls.js';
+
+const PAGE_SIZE = 200;
+
+const indexedStores = () => game.stores.filter(({ indexed }) => indexed);
+
+function matcher(typed = '') {
+  const text = typed.trim().toLowerCase();
+  const number = /^#\d+$/.test(text) ? Number(text.slice(1)) : null;
+  return ({ index, key }) => (number === null ? key.toLowerCase().includes(text) || String(index) === text : index === number);
+}
+
+function storeChoice(open) {
+  return h('select', { 'aria-label': 'Store', value: open, onchange: ({ target }) => navigate(indexUrl(target.value)) },
+    indexedStores().map(({ name }) => h('option', { key: name }, name)));
+}
+
+function render({ store, table, onlyPlaceholders, rows, range }) {
+  if (!store) return h('div.empty', h('h1', 'No store has indexes'), h('p', 'A store gets them with ', h('code', 'indexed: true'), '.'));
+  return [
+    h('div.title', h('h1', 'Indexes'), storeChoice(store), h('span.hint.last', 'Ledger ', h('code.place', table.id))),
+    h('div.controls',
+      h('nav.tabs', { 'aria-label': 'Rows' },
+        tab(hereWith({ only: null, page: null }), !onlyPlaceholders, 'All', table.keys.length),
+        tab(hereWith({ only: 'placeholders', page: null }), onlyPlaceholders, 'Placeholders', table.placeholders.length)),
+      filterBox('Filter by key or #index')),
+    rows.length
+      ? h('ul.indexes.card', rows.map(({ index, key, isPlaceholder }) => h('li', { key: index, title: key, class: isPlaceholder && 'gone' },
+        h('span.rank', index), addressLink(`${store}:${key}`, { label: key }),
+        isPlaceholder && badge('placeholder', 'warning', 'The key is gone, and its index serves the placeholder'))))
+      : h('div.empty', h('h2', 'No index matches')),
+    pager(range),
+  ];
+}
+
+export function indexPage(typedStore) {
+  async function load(query, signal) {
+    const [largest] = indexedStores().sort((a, b) => b.assets - a.assets);
+    const store = typedStore ? findStore(typedStore)?.name ?? typedStore : largest?.name;
+    if (!store) return {};
+    const table = await ask(['INDEX.TABLE', store], signal);
+    const placeholders = new Set(table.placeholders);
+    const onlyPlaceholders = query.only === 'placeholders';
+    const matches = table.keys.map((key, index) => ({ index, key, isPlaceholder: placeholders.has(index) }))
+      .filter(({ isPlaceholder }) => isPlaceholder || !onlyPlaceholders).filter(matcher(query.q));
+    const range = pageRange(query, matches.length, PAGE_SIZE);
+    return { store, table, onlyPlaceholders, range, rows: matches.slice(range.start, range.end) };
+  }
+  return { title: 'Indexes', load, render };
+}
