@@ -15,8 +15,14 @@ struct word {
     LIST(const struct roster *) tagged; /* In the store at hand. */
 };
 
+enum standing {
+    STANDING_EXACT,
+    STANDING_NAMED,
+    STANDING_GENERATED /* A star sorts first, but these are seldom what is sought. */
+};
+
 struct hit {
-    bool is_exact;
+    enum standing standing;
     struct text address; /* Folded. */
     const struct entry *entry;
 };
@@ -38,16 +44,17 @@ static struct hit rank(const struct searcher *searcher, struct text address,
 {
     struct text key = address;
     text_cut(&key, ':');
-    return (struct hit){ text_equal(key, searcher->typed) || text_equal(address, searcher->typed),
-                         address, entry };
+    bool is_exact = text_equal(key, searcher->typed) || text_equal(address, searcher->typed);
+    enum standing usual = text_starts_with(key, TEXT("*")) ? STANDING_GENERATED : STANDING_NAMED;
+    return (struct hit){ is_exact ? STANDING_EXACT : usual, address, entry };
 }
 
 static int compare_hits(const void *a, const void *b)
 {
     const struct hit *left = a;
     const struct hit *right = b;
-    return left->is_exact != right->is_exact ? right->is_exact - left->is_exact
-                                             : text_compare(left->address, right->address);
+    int order = COMPARE(left->standing, right->standing);
+    return order ? order : text_compare(left->address, right->address);
 }
 
 static void cut_page(struct searcher *searcher)

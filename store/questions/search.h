@@ -13,6 +13,7 @@ struct search_request {
     bool takes_failed;
 };
 
-/* In order of address, but a key that is just what was typed comes first. */
+/* In order of address, but a key that is just what was typed comes first, and those that start with
+ * a star come last. */
 void search_write(struct buffer *json, const struct registry *registry,
                   const struct search_request *request);
