@@ -1,8 +1,10 @@
 console = custom_target(
   input: files(
     'console/api.js',
+    'console/asset-data.js',
     'console/asset-page.js',
     'console/bar.js',
+    'console/conflicts.js',
     'console/dom.js',
     'console/drafts.js',
     'console/edit-page.js',

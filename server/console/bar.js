@@ -6,7 +6,9 @@ import { navigate } from './navigation.js';
 import { counted, formatCount } from './parts.js';
 import { currentQuery, currentSteps, editUrl, hereWith, searchUrl } from './urls.js';
 
-const CONNECTION_LABELS = { connecting: 'Connecting', live: 'Live', paused: 'Paused', locked: 'Locked', offline: 'Offline' };
+const CONNECTION_LABELS = {
+  connecting: 'Connecting', live: 'Live', paused: 'Paused', locked: 'Locked', offline: 'Offline',
+};
 
 let connection = 'connecting';
 // Enter was pressed before the results for the last letter had come.
@@ -66,7 +68,8 @@ function strips() {
   return [
     connection === 'offline' && h('p.strip.error', { role: 'alert' },
       'The daemon does not answer. This page may be out of date, and catches up when it is back.'),
-    game.status?.reload_error && h('p.strip.error', { role: 'alert' }, `The last reload failed: ${game.status.reload_error}`),
+    game.status?.reload_error &&
+      h('p.strip.error', { role: 'alert' }, `The last reload failed: ${game.status.reload_error}`),
     drafts.length > 0 && h('p.strip.note', 'Not saved yet:',
       drafts.map(({ address, pack }) => h('a', { href: editUrl(address, pack), title: pack }, address))),
   ];
@@ -75,10 +78,12 @@ function strips() {
 export function drawBar() {
   patch(document.getElementById('bar'), [
     h('div.bar',
-      h('a.brand', { href: '/', 'aria-label': 'assetd' }, h('img', { src: '/console/icon.svg', alt: '' }), h('span', 'assetd')),
+      h('a.brand', { href: '/', 'aria-label': 'assetd' },
+        h('img', { src: '/console/icon.svg', alt: '' }), h('span', 'assetd')),
       searchBox(),
       sections(),
-      h('span.connection', { class: connection, role: 'status', title: game.status && `Generation ${game.status.generation}` },
+      h('span.connection',
+        { class: connection, role: 'status', title: game.status && `Generation ${game.status.generation}` },
         CONNECTION_LABELS[connection])),
     strips(),
   ]);

@@ -54,6 +54,7 @@ function update(node, child) {
   }
   // A custom element looks after its own content.
   if (!node.localName.includes('-')) patch(node, child.children);
+  // After the children, since a <select> can only take the value of an option that it has.
   if ('value' in child.props && node.value !== child.props.value) node.value = child.props.value;
 }
 

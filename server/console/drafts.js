@@ -5,7 +5,8 @@ const STORAGE_KEY = 'drafts';
 
 let drafts = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? [];
 
-const isFor = (address, pack) => (draft) => draft.address.toLowerCase() === address.toLowerCase() && draft.pack === pack;
+const isFor = (address, pack) => (draft) =>
+  draft.address.toLowerCase() === address.toLowerCase() && draft.pack === pack;
 
 function replaceDrafts(list) {
   drafts = list;

@@ -15,17 +15,21 @@ import { Changes, valueTree } from './value-tree.js';
 const TYPING_PAUSE_MS = 200;
 
 const noWritablePack = () => card('No pack is writable', null, h('div.prose',
-  h('p', 'The console saves only into a folder that ', h('code', 'assetd.yaml'), ' marks as writable. Make the folder and add it to ',
-    h('code', 'packs'), ', and this page follows:'),
+  h('p', 'The console saves only into a folder that ', h('code', 'assetd.yaml'), ' marks as writable. ',
+    'That may be the pack that you work on, or a new folder:'),
   h('pre', 'packs:\n  - {path: overrides, writable: true}\ntoken_file: token   # saving also needs a token')));
 
-const noTokenFile = () => notice('error', 'Not saved: this daemon has no token, so it takes no writes over HTTP. Put a secret in a file, and name that as ',
-  h('code', 'token_file'), ' in ', h('code', 'assetd.yaml'), ', or with ', h('code', '--token-file'), '. Your text stays here.');
+const noTokenFile = () => h('div.notice.error', { role: 'alert' },
+  'Not saved: this daemon has no token, so it takes no writes over HTTP. Put a secret in a file, and name that as ',
+  h('code', 'token_file'), ' in ', h('code', 'assetd.yaml'), ', or with ', h('code', '--token-file'),
+  '. Your text stays here.');
 
 function verdict(trial) {
   if (trial.refusal) return notice('error', trial.refusal);
   if (trial.failed) return notice('error', 'This would not load, so it cannot be saved.');
-  const effect = trial.changed ? `Saving changes ${counted(trial.changed, 'asset')}.` : 'Saving changes no served value.';
+  const effect = trial.changed
+    ? `Saving changes ${counted(trial.changed, 'asset')}.`
+    : 'Saving changes no served value.';
   return notice(trial.problems.some(({ excused }) => !excused) ? 'warning' : 'good', 'It loads. ', effect,
     trial.covered && ' A higher pack has this asset too, so only what that inherits from here is served.');
 }
@@ -45,17 +49,18 @@ export function editPage(store, key) {
     if (!pack) return {};
     const isWritable = writablePacks().includes(pack);
     // A draft stays in sight even if its pack has gone.
-    const { source, layers } = isWritable ? await readFile(address, pack, signal) : { source: null, layers: [] };
-    const original = source ?? await startingText(address, pack, layers, signal);
+    const file = isWritable ? await readFile(address, pack, signal) : { source: null, layers: [] };
+    const original = file.source ?? await startingText(address, pack, file.layers, signal);
     const tried = findDraft(address, pack)?.text ?? original;
-    return { pack, source, original, tried, trial: await tryText(address, pack, tried, signal) };
+    return { ...file, pack, original, tried, trial: await tryText(address, pack, tried, signal) };
   }
 
   const draft = () => findDraft(address, shown.pack);
   const currentEdit = () => draft() ?? { address, pack: shown.pack, text: shown.original, base: shown.source };
   const hasConflict = () => currentEdit().base !== shown.source;
   const isChecked = () => currentEdit().text === shown.tried;
-  const canSave = () => outcome !== 'saving' && !hasConflict() && (draft() || shown.source === null) && !(isChecked() && shown.trial.failed);
+  const canSave = () => outcome !== 'saving' && !hasConflict() && (draft() || shown.source === null) &&
+    !(isChecked() && shown.trial.failed);
 
   function type(text) {
     // During a save, the original is about to stop being what the file says.
@@ -106,7 +111,9 @@ export function editPage(store, key) {
 
   function conflictView() {
     return h('div.notice.warning.disk-conflict', { role: 'alert' },
-      h('p', shown.source === null ? 'The file was removed while you were editing.' : 'The file changed on disk while you were editing. It now says:'),
+      h('p', shown.source === null
+        ? 'The file was removed while you were editing.'
+        : 'The file changed on disk while you were editing. It now says:'),
       shown.source !== null && h('pre', { tabindex: 0 }, shown.source),
       h('div.controls', button('Keep my text', keepMine), button('Take the disk’s, and drop mine', discard)));
   }
@@ -119,7 +126,9 @@ export function editPage(store, key) {
     };
     if (outcome.code === 'NOAUTH') return tokenForm('Saving writes to the daemon’s disk.', retry, redraw);
     if (outcome.code === 'NOPERM') {
-      return outcome.message.includes('token_file') ? noTokenFile() : tokenForm(`Not saved: ${outcome.message}.`, retry, redraw);
+      return outcome.message.includes('token_file')
+        ? noTokenFile()
+        : tokenForm(`Not saved: ${outcome.message}.`, retry, redraw);
     }
     return h('div.notice.error', { role: 'alert' }, h('p', `Not saved: ${outcome.message}`),
       outcome.code === 'INVALID' && !shown.trial.failed && button('Save anyway', () => save(true)));
@@ -127,14 +136,18 @@ export function editPage(store, key) {
 
   function toolbar() {
     const packs = new Set([...writablePacks(), shown.pack]);
+    const onchange = ({ target }) => navigate(editUrl(address, target.value), { replace: true });
     const state = (outcome === 'saving' && badge('saving')) || (draft() && badge('not saved', 'warning')) ||
-      (outcome === 'saved' && badge('saved', 'good')) || (shown.source === null && badge('new file', 'note'));
+      (outcome === 'saved' && badge('saved', 'good')) ||
+      (shown.source === null && !shown.isUnreadable && badge('new file', 'note'));
     return h('div.controls',
-      h('label', 'Into ', h('select', { value: shown.pack, onchange: ({ target }) => navigate(editUrl(address, target.value), { replace: true }) },
+      h('label', 'Into ', h('select', { value: shown.pack, onchange },
         [...packs].map((pack) => h('option', { key: pack, value: pack }, pack)))),
       h('span.save-state', { role: 'status' }, state),
       h('span.last', draft() && button('Discard', () => confirm('Discard what you typed?') && discard())),
-      h('button.button.primary', { type: 'button', title: 'Ctrl+S', 'aria-disabled': String(!canSave()), onclick: () => canSave() && save() }, 'Save'));
+      h('button.button.primary',
+        { type: 'button', title: 'Ctrl+S', 'aria-disabled': String(!canSave()), onclick: () => canSave() && save() },
+        'Save'));
   }
 
   function onkeydown(event) {
@@ -160,6 +173,8 @@ export function editPage(store, key) {
       others.length > 0 && h('p.controls.hint', 'Also not saved:',
         others.map((each) => h('a', { href: editUrl(each.address, each.pack) }, `${each.address} in ${each.pack}`))),
       outcome !== 'saving' && hasConflict() && conflictView(),
+      shown.isUnreadable &&
+        notice('warning', 'The file cannot be read as text, so this may not be all of it. A save replaces it whole.'),
       failureView(),
       h('div.halves',
         h('section.card', { key: pack, 'aria-label': 'File' }, h('header', filePlace(trial) || h('h2', 'File')),
@@ -176,6 +191,8 @@ export function editPage(store, key) {
     load,
     accept(data) {
       shown = data;
+      // As when a save went through and its answer was lost.
+      if (data.pack && draft()?.text === data.source) dropDraft(address, data.pack);
       changes.notice(data.trial?.value);
     },
     render,

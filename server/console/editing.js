@@ -24,12 +24,23 @@ export async function choosePack(address, signal) {
     packs.findLast((pack) => layers.some((layer) => layer.pack === pack && isFile(layer))) ?? packs.at(-1);
 }
 
-/** `source` is null if the pack has no file for it. */
+/** `source` is null if the pack has no file for it, or one that cannot be read. */
 export async function readFile(address, pack, signal) {
-  const [text, stack] = await askAll([['ASSET.SOURCE', address, pack], ['ASSET.LAYERS', address]], signal);
+  const [text, stack, trouble] = await askAll([
+    ['ASSET.SOURCE', address, pack], ['ASSET.LAYERS', address],
+    ['PROBLEM.SEARCH', 'ADDRESS', address, 'TEXT', 'encoding'],
+  ], signal);
   const { layers, version } = unlessRefused(stack, { layers: [], version: '0' });
-  const hasFile = required(text) !== null && layers.some((layer) => layer.pack === pack && isFile(layer));
-  return { layers, version, source: hasFile ? withPlainLineEnds(text) : null, hasCrlf: hasFile && text.includes('\r\n') };
+  const file = layers.find((layer) => layer.pack === pack && isFile(layer));
+  return {
+    layers,
+    version,
+    source: required(text) && withPlainLineEnds(text),
+    hasCrlf: text?.includes('\r\n'),
+    // The daemon gives the text only up to the first byte that is not Unicode.
+    isUnreadable: Boolean(file) && (text === null ||
+      required(trouble).problems.some((problem) => problem.code === 'encoding' && problem.file === file.file)),
+  };
 }
 
 /** What a new file starts as: one that changes nothing, where that can be had. */

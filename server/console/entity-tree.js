@@ -15,7 +15,8 @@ function entityView(tree, entity, { place, field, findLink }) {
   const components = memberOf(entity, 'components');
   const types = components instanceof Map ? [...components.keys()] : [];
   const children = arrayOf(memberOf(entity, 'children'));
-  const name = [memberOf(entity, 'name'), memberOf(components, 'Tag', 'name')].find((each) => each && typeof each === 'string');
+  const name = [memberOf(entity, 'name'), memberOf(components, 'Tag', 'name')]
+    .find((each) => each && typeof each === 'string');
   const link = findLink(`${field}.components.SceneRoot.scene_path`, memberOf(components, 'SceneRoot', 'scene_path'));
   const subScene = link && !link.missing && link.address;
   const foldId = `entity ${place}`;
@@ -33,7 +34,9 @@ function entityView(tree, entity, { place, field, findLink }) {
   tree.rows++;
   return h('li', { key: place },
     h('div.entity', { class: flash },
-      canFold ? h('button.fold', folds.toggler(foldId, subScene ? loadSubScene : undefined), label) : h('span.leaf', label),
+      canFold
+        ? h('button.fold', folds.toggler(foldId, subScene ? loadSubScene : undefined), label)
+        : h('span.leaf', label),
       memberOf(entity, 'enabled') === false && badge('disabled'),
       link && addressLink(link.address, link),
       types.length > 0 && h('button.components', { ...folds.toggler(componentsId), title: 'Show its components' },
@@ -41,13 +44,15 @@ function entityView(tree, entity, { place, field, findLink }) {
     folds.isOpen(componentsId) && types.length > 0 && h('div.component-values',
       valueTree(components, { folds, changes, findLink, place: componentsPlace, field: `${field}.components` })),
     isOpen && tree.loaded.has(subScene) && sceneView(tree, tree.loaded.get(subScene), `${place} sub-scene`),
-    isOpen && entitiesView(tree, children, { place: placeIn(place, 'children'), field: `${field}.children`, findLink }));
+    isOpen &&
+      entitiesView(tree, children, { place: placeIn(place, 'children'), field: `${field}.children`, findLink }));
 }
 
 function entitiesView(tree, entities, { place, field, findLink }) {
   const [some, more] = tree.folds.take(`entities ${place}`, entities, ENTITIES_AT_FIRST);
   return some.length > 0 && h('ul.entities', { key: place },
-    some.map((entity, at) => entityView(tree, entity, { place: placeIn(place, at), field: `${field}[${at}]`, findLink })),
+    some.map((entity, at) =>
+      entityView(tree, entity, { place: placeIn(place, at), field: `${field}[${at}]`, findLink })),
     more && h('li', more));
 }
 

@@ -28,16 +28,19 @@ export function filePage(path) {
 
   function content({ info, text }) {
     if (canPreview) return h('div.large-preview', preview(path));
-    return text ? h('pre.file-text', { tabindex: 0 }, text) : h('p.quiet', info.size ? 'A binary file, with no preview.' : 'It is empty.');
+    if (text) return h('pre.file-text', { tabindex: 0 }, text);
+    return h('p.quiet', info.size ? 'A binary file, with no preview.' : 'It is empty.');
   }
 
   function render(data) {
     const { info, text, users } = data;
     const name = path.split('/').pop();
     return [
-      h('div.title', h('h1', h('span.crumb', FILE_PREFIX + path.slice(0, -name.length)), name), !info && badge('missing', 'warning')),
+      h('div.title', h('h1', h('span.crumb', FILE_PREFIX + path.slice(0, -name.length)), name),
+        !info && badge('missing', 'warning')),
       info
-        ? facts([['Pack', packLink(info.pack)], ['Size', counted(info.size, 'byte')], ['SHA-256', h('code.place', info.sha256)]])
+        ? facts([['Pack', packLink(info.pack)], ['Size', counted(info.size, 'byte')],
+          ['SHA-256', h('code.place', info.sha256)]])
         : notice('warning', 'No loaded pack has this file.'),
       h('div.asset',
         h('div.column.resolved',

@@ -2,18 +2,19 @@
 import { ask } from './api.js';
 import { h } from './dom.js';
 import { findStore, game } from './game.js';
-import { addressLink, badge, filterBox, pageRange, pager, tab } from './parts.js';
 import { navigate } from './navigation.js';
+import { addressLink, badge, breakable, filterBox, pageRange, pager, tab } from './parts.js';
 import { hereWith, indexUrl } from './urls.js';
 
-const PAGE_SIZE = 200;
+const PAGE_SIZE = 100;
 
 const indexedStores = () => game.stores.filter(({ indexed }) => indexed);
 
 function matcher(typed = '') {
   const text = typed.trim().toLowerCase();
   const number = /^#\d+$/.test(text) ? Number(text.slice(1)) : null;
-  return ({ index, key }) => (number === null ? key.toLowerCase().includes(text) || String(index) === text : index === number);
+  return ({ index, key }) =>
+    (number === null ? key.toLowerCase().includes(text) || String(index) === text : index === number);
 }
 
 function storeChoice(open) {
@@ -21,19 +22,29 @@ function storeChoice(open) {
     indexedStores().map(({ name }) => h('option', { key: name }, name)));
 }
 
+function row(store, { index, key, isPlaceholder }) {
+  return h('tr', { key: index, class: isPlaceholder && 'gone' },
+    h('td.rank', index),
+    h('td', addressLink(`${store}:${key}`, { label: breakable(key) }),
+      isPlaceholder && badge('placeholder', 'warning', 'The key is gone, and its index serves the placeholder')));
+}
+
 function render({ store, table, onlyPlaceholders, rows, range }) {
-  if (!store) return h('div.empty', h('h1', 'No store has indexes'), h('p', 'A store gets them with ', h('code', 'indexed: true'), '.'));
+  if (!store) {
+    return h('div.empty', h('h1', 'No store has indexes'),
+      h('p', 'A store gets them with ', h('code', 'indexed: true'), '.'));
+  }
   return [
     h('div.title', h('h1', 'Indexes'), storeChoice(store), h('span.hint.last', 'Ledger ', h('code.place', table.id))),
     h('div.controls',
       h('nav.tabs', { 'aria-label': 'Rows' },
         tab(hereWith({ only: null, page: null }), !onlyPlaceholders, 'All', table.keys.length),
-        tab(hereWith({ only: 'placeholders', page: null }), onlyPlaceholders, 'Placeholders', table.placeholders.length)),
+        tab(hereWith({ only: 'placeholders', page: null }), onlyPlaceholders, 'Placeholders',
+          table.placeholders.length)),
       filterBox('Filter by key or #index')),
     rows.length
-      ? h('ul.indexes.card', rows.map(({ index, key, isPlaceholder }) => h('li', { key: index, title: key, class: isPlaceholder && 'gone' },
-        h('span.rank', index), addressLink(`${store}:${key}`, { label: key }),
-        isPlaceholder && badge('placeholder', 'warning', 'The key is gone, and its index serves the placeholder'))))
+      ? h('div.card', h('table.indexes',
+        h('thead', h('tr', h('th', 'Index'), h('th', 'Key'))), h('tbody', rows.map((each) => row(store, each)))))
       : h('div.empty', h('h2', 'No index matches')),
     pager(range),
   ];

@@ -56,13 +56,19 @@ export function oneLine(value) {
 }
 
 export function indented(value, indent = '') {
-  if (!isContainer(value) || !sizeOf(value) || (Array.isArray(value) && !value.some(isContainer))) return oneLine(value);
+  if (!isContainer(value) || !sizeOf(value) || (Array.isArray(value) && !value.some(isContainer))) {
+    return oneLine(value);
+  }
   const isObject = value instanceof Map;
   const inner = `${indent}  `;
   const lines = entriesOf(value).map(([name, member]) =>
     `${inner}${isObject ? `${JSON.stringify(name)}: ` : ''}${indented(member, inner)}`);
   return `${isObject ? '{' : '['}\n${lines.join(',\n')}\n${indent}${isObject ? '}' : ']'}`;
 }
+
+/** As EXPLAIN counts them: an array is one. */
+export const countFields = (value) =>
+  (value instanceof Map && value.size ? [...value.values()].reduce((sum, member) => sum + countFields(member), 0) : 1);
 
 export function* stringsIn(value) {
   if (typeof value === 'string') yield value;

@@ -5,6 +5,7 @@ import { h } from './dom.js';
 import { editPage } from './edit-page.js';
 import { followCommits } from './feed.js';
 import { filePage } from './file-page.js';
+import { game } from './game.js';
 import { indexPage } from './index-page.js';
 import { handleKey } from './keyboard.js';
 import { startNavigation } from './navigation.js';
@@ -41,12 +42,15 @@ function arrive(scroll) {
   show(isNewPage ? pageFor(steps) : null, () => {
     if (scroll === null) return;
     scrollTo(0, scroll);
-    // The link that had the focus is gone, and Tab should go on from the page's start.
-    if (document.activeElement === document.body) document.getElementById('page').focus({ preventScroll: true });
+    // The link that had the focus is gone or out of sight, and Tab should go on from the page's start.
+    if (!document.activeElement.matches('body, .pager a')) return;
+    document.getElementById('page').focus({ preventScroll: true });
   });
 }
 
 document.addEventListener('redraw', drawBar);
 document.addEventListener('keydown', handleKey);
 startNavigation(arrive);
-followCommits({ onNews: refresh, onState: setConnection });
+document.addEventListener('redraw', () => {
+  followCommits({ cursor: game.status?.cursor, onNews: refresh, onState: setConnection });
+}, { once: true });

@@ -95,8 +95,9 @@ class PackMedia extends HTMLElement {
       element.alt = this.hasAttribute('watched') ? path : '';
       element.onload = () => {
         // Enlarged pixels should stay square, but a picture that is made smaller needs smoothing.
-        element.classList.toggle('pixels', element.naturalWidth <= this.clientWidth && element.naturalHeight <= this.clientHeight);
-        this.dataset.size = `${element.naturalWidth} × ${element.naturalHeight}`;
+        const { naturalWidth: width, naturalHeight: height } = element;
+        element.classList.toggle('pixels', width <= this.clientWidth && height <= this.clientHeight);
+        this.dataset.size = `${width} × ${height}`;
       };
     }
     element.src = this.#url;

@@ -1,16 +1,13 @@
 // The packs in load order with their conflicts, and one pack with its assets.
 import { ask, askAll, required } from './api.js';
+import { conflictsCard } from './conflicts.js';
 import { h } from './dom.js';
 import { Folds } from './folds.js';
 import { game, packRank } from './game.js';
-import { oneLine } from './json.js';
-import {
-  addressLink, badge, card, clipped, counted, facts, filePlace, filterBox, packColour, packLink, pageRange, pager,
-} from './parts.js';
+import { addressLink, badge, card, counted, facts, filePlace, filterBox, packLink, pageRange, pager } from './parts.js';
 import { withQuery } from './urls.js';
 
-const CONFLICTS_AT_FIRST = 20;
-const ASSETS_A_PAGE = 120;
+const ASSETS_A_PAGE = 100;
 
 const packBadges = ({ writable, archive, stale, path }) => [
   writable && badge('writable', 'good'),
@@ -18,20 +15,6 @@ const packBadges = ({ writable, archive, stale, path }) => [
   !path && badge('in memory'),
   stale && badge('stale', 'warning', 'It cannot be read now, and its last content is kept'),
 ];
-
-function conflictSide(label, tone, side) {
-  return h('div.side', packColour(side.pack),
-    h('div', badge(label, tone), packLink(side.pack)),
-    'value' in side ? h('code', clipped(oneLine(side.value), 300)) : h('i', 'No such field'),
-    filePlace(side));
-}
-
-function conflictsCard(conflicts, folds) {
-  const view = ({ address, field, lost, winner }) => h('div.conflict', { key: `${address} ${field} ${lost.pack}` },
-    h('h3', addressLink(address), h('code', field)), conflictSide('lost', 'warning', lost), conflictSide('wins', 'good', winner));
-  return card('Conflicts', conflicts.length > 0 && h('span.hint', `${counted(conflicts.length, 'edit')} that another pack discards`),
-    conflicts.length ? folds.list('conflicts', conflicts, CONFLICTS_AT_FIRST, view) : h('p.quiet', 'No pack discards another’s edit.'));
-}
 
 function packRow(pack, rank, conflicts) {
   const count = (side) => conflicts.filter((conflict) => conflict[side].pack === pack.name).length;
@@ -50,7 +33,7 @@ export function packsPage() {
     load: async (_query, signal) => ({ conflicts: await ask(['CONFLICTS'], signal) }),
     render: ({ conflicts }) => [
       h('div.title', h('h1', 'Packs')),
-      h('div.halves',
+      h('div.packs-page',
         card('Load order', h('span.hint', 'a later pack wins'),
           h('ol.packs', game.packs.map((pack, rank) => packRow(pack, rank, conflicts)))),
         conflictsCard(conflicts, folds)),
@@ -77,14 +60,15 @@ export function packPage(name) {
   function render({ range, total, addresses, conflicts }) {
     const pack = game.packs[packRank(name)];
     return [
-      h('div.title', h('h1', h('a.crumb', { href: '/packs' }, 'Packs'), h('span.crumb', ' / '), name), pack && packBadges(pack),
+      h('div.title', h('h1', h('a.crumb', { href: '/packs' }, 'Packs'), h('span.crumb', ' / '), name),
+        pack && packBadges(pack),
         h('a.button.last', { href: withQuery('/problems', { q: name }) }, 'Its problems')),
       pack && facts([['Order', `${packRank(name) + 1} of ${game.packs.length}`], ['Version', pack.version],
         ['Path', filePlace({ file: pack.path })]]),
       conflictsCard(conflicts, folds),
       card('Assets', [h('span.hint', `it gives ${counted(total, 'asset')} a value`), filterBox('Filter by address')],
         addresses.length
-          ? h('ul.address-grid', addresses.map((address) => h('li', { key: address, title: address }, addressLink(address))))
+          ? h('ul.address-grid', addresses.map((address) => h('li', { key: address }, addressLink(address))))
           : h('p.quiet', 'None.')),
       pager(range),
     ];

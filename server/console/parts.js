@@ -2,7 +2,7 @@
 import { h } from './dom.js';
 import { packRank } from './game.js';
 import { navigate } from './navigation.js';
-import { addressUrl, currentQuery, hereWith, packUrl } from './urls.js';
+import { addressUrl, currentQuery, FILE_PREFIX, hereWith, packUrl } from './urls.js';
 
 // Neighbours in the load order get hues far apart, and none is the red of errors.
 const HUES = [255, 160, 65, 315, 205, 115, 350, 285, 180, 90, 230, 140];
@@ -26,12 +26,21 @@ export const packLink = (name) =>
 
 export const badge = (label, tone, title) => h('span.badge', { class: tone, title }, label);
 
-export const addressLink = (address, { label = address, missing = false } = {}) =>
-  h('a.address', { href: addressUrl(address), class: missing && 'missing', title: missing && `${address} is missing` }, label);
+/** Lets a long name wrap between its words. */
+export const breakable = (name) => name.split(/(?<=[/_])|(?=\.[A-Z])/).map((word) => [word, h('wbr')]);
+
+function addressLabel(address) {
+  const cut = (address.startsWith(FILE_PREFIX) ? address.lastIndexOf('/') : address.indexOf(':')) + 1;
+  return [h('span.crumb', breakable(address.slice(0, cut))), breakable(address.slice(cut))];
+}
+
+export const addressLink = (address, { label = addressLabel(address), missing = false } = {}) =>
+  h('a.address', { href: addressUrl(address), class: missing && 'missing', title: missing && `${address} is missing` },
+    label);
 
 /** `file:line:column`, which editors can open, and one click selects. */
 export const filePlace = ({ file, line, column }) =>
-  file && h('code.place', [file, line, column].filter(Boolean).join(':'));
+  file && h('code.place', breakable([file, line, column].filter(Boolean).join(':')));
 
 export const notice = (tone, ...content) => h('div.notice', { class: tone }, content);
 

@@ -3,7 +3,7 @@ import { askAll, unlessRefused } from './api.js';
 import { h } from './dom.js';
 import { stringsIn } from './json.js';
 import { isImage, isSound, media } from './media.js';
-import { addressLink, card } from './parts.js';
+import { addressLink, breakable, card } from './parts.js';
 import { FILE_PREFIX, fileUrl, splitAddress } from './urls.js';
 
 // Enough for an item, its block, the block's set of sounds, and a sound of that.
@@ -23,7 +23,8 @@ const filesOf = (links, through) => links.filter(({ kind, missing }) => kind ===
 /** A store may have no rule for a field that holds a path. */
 async function filesWithoutRule(value, links, signal) {
   const linked = new Set(links.map(({ written }) => written));
-  const paths = [...new Set(stringsIn(value))].filter((text) => canPreview(text) && !linked.has(text)).slice(0, ASKED_AT_ONCE);
+  const paths = [...new Set(stringsIn(value))]
+    .filter((text) => canPreview(text) && !linked.has(text)).slice(0, ASKED_AT_ONCE);
   const replies = await askAll(paths.map((path) => ['FILE.INFO', path]), signal);
   return paths.filter((_, at) => unlessRefused(replies[at], null)).map((path) => ({ path }));
 }
@@ -35,7 +36,8 @@ async function filesOfParts(links, signal) {
     const parts = [...new Set(links.filter(isPart).map(({ address }) => address))]
       .filter((address) => !seen.has(address)).slice(0, ASKED_AT_ONCE);
     parts.forEach((address) => seen.add(address));
-    const replies = (await askAll(parts.map((address) => ['ASSET.LINKS', address]), signal)).map((reply) => unlessRefused(reply, []));
+    const replies = (await askAll(parts.map((address) => ['ASSET.LINKS', address]), signal))
+      .map((reply) => unlessRefused(reply, []));
     files.push(replies.flatMap((reply, at) => filesOf(reply, parts[at])));
     links = replies.flat();
   }
@@ -56,7 +58,7 @@ export const preview = (path) => media(path, isSound(path) ? { class: 'sound' } 
 
 function figure({ path, through }) {
   return h('figure', { key: path }, preview(path),
-    h('figcaption', h('a', { href: fileUrl(path), title: path }, path.split('/').pop()),
+    h('figcaption', h('a', { href: fileUrl(path), title: path }, breakable(path.split('/').pop())),
       through && h('small', 'through ', addressLink(through))));
 }
 
@@ -64,6 +66,7 @@ export function previewCards(previews, folds) {
   return [['Textures', isImage], ['Sounds', isSound]].map(([title, belongs]) => {
     const files = previews.filter(({ path }) => belongs(path));
     return files.length > 0 &&
-      card(title, null, h('div.previews', { class: title.toLowerCase() }, folds.list(title, files, PREVIEWS_AT_FIRST, figure)));
+      card(title, null,
+        h('div.previews', { class: title.toLowerCase() }, folds.list(title, files, PREVIEWS_AT_FIRST, figure)));
   });
 }

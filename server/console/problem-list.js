@@ -2,7 +2,7 @@
 import { h } from './dom.js';
 import { addressLink, badge, filePlace, formatCount, packLink } from './parts.js';
 
-const MARKED_TOKEN = /^(?:"(?:[^"\\]|\\.)*"|[\w.+-]+|.)/su;
+const MARKED_TOKEN = /^(?:"(?:[^"\\]|\\.)*"?|[\w.+-]+|.)/su;
 
 function sourceLine({ line, column, source }) {
   // Columns count characters, which are not a string's units.
@@ -11,7 +11,8 @@ function sourceLine({ line, column, source }) {
   const rest = characters.slice(column - source.first_column).join('');
   const marked = MARKED_TOKEN.exec(rest)?.[0] ?? '';
   return h('pre.source', h('span.line-number', line),
-    h('code', source.first_column > 1 && '…', before, h('mark', marked || ' '), rest.slice(marked.length), source.cut && '…'));
+    h('code', source.first_column > 1 && '…',
+      before, h('mark', marked || ' '), rest.slice(marked.length), source.cut && '…'));
 }
 
 function affectedAssets({ affected, count }, id, folds) {
@@ -28,10 +29,10 @@ export function problemList(problems, folds, action) {
     const id = JSON.stringify([code, file, address, field]);
     const tone = excused ? 'excused' : severity;
     return h('li.problem', { key: id, class: tone },
-      h('p.message', badge(tone, tone), h('span', message)),
+      h('p.message', badge(tone, tone), h('span', message), h('small.last', code)),
       problem.source && sourceLine(problem),
-      h('div.whereabouts', action?.(problem), address && addressLink(address), pack && packLink(pack), filePlace(problem),
-        h('span.code', code)),
+      h('div.whereabouts',
+        action?.(problem), address && addressLink(address), pack && packLink(pack), filePlace(problem)),
       problem.affected && affectedAssets(problem, `affected ${id}`, folds));
   }));
 }

@@ -26,7 +26,9 @@ async function load(query, signal) {
 function nothingView({ query, kind, counts }) {
   if (query.q || query.address || kind) return h('div.empty', h('h2', 'No problem matches'));
   return h('div.empty.clear', h('h2', 'No problems'),
-    h('p', counts.excused ? `Only ${counted(counts.excused, 'excused one')}.` : 'One would appear here as soon as its file is saved.'));
+    h('p', counts.excused
+      ? `Only ${counted(counts.excused, 'excused one')}.`
+      : 'One would appear here as soon as its file is saved.'));
 }
 
 export function problemsPage() {
@@ -36,7 +38,8 @@ export function problemsPage() {
     const { query, kind, counts, range, problems } = data;
     return [
       h('div.title', h('h1', 'Problems'),
-        query.address && h('a.tag', { href: hereWith({ address: null, page: null }), title: 'Remove this filter' }, `${query.address} ×`)),
+        query.address && h('a.tag', { href: hereWith({ address: null, page: null }), title: 'Remove this filter' },
+          `${query.address} ×`)),
       h('div.controls',
         h('nav.tabs', { 'aria-label': 'Severity' },
           tab(hereWith({ kind: null, page: null }), !kind, 'All', unexcused(counts)),

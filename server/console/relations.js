@@ -5,7 +5,8 @@ import { addressLink, badge, formatCount } from './parts.js';
 const LINKS_AT_FIRST = 8;
 
 /** USES and USED.BY repeat an edge for each file that has it. */
-export const distinctEdges = (edges) => [...new Map(edges.map((edge) => [`${edge.kind} ${edge.address}`, edge])).values()];
+export const distinctEdges = (edges) =>
+  [...new Map(edges.map((edge) => [`${edge.kind} ${edge.address}`, edge])).values()];
 
 /** From pairs of a title and its items, each with an `address` and perhaps `missing`. False if all are empty. */
 export function relationLists(groups, folds) {

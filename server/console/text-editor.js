@@ -21,7 +21,8 @@ export function textEditor(text, markedLines, onInput) {
   return h('div.editor',
     h('pre.gutter', { 'aria-hidden': 'true' }, numbers.join('\n')),
     h('textarea', {
-      id: 'source', 'aria-label': 'The file’s text', spellcheck: 'false', autocapitalize: 'off', wrap: 'off', value: text,
+      id: 'source', 'aria-label': 'The file’s text', spellcheck: 'false', autocapitalize: 'off', wrap: 'off',
+      value: text,
       oninput: ({ target }) => onInput(target.value), onkeydown: keepIndentation, onscroll,
     }));
 }
@@ -40,5 +41,6 @@ export function excerptOf(lines, { line, column }) {
   const characters = [...lines[line - 1] ?? ''];
   const start = Math.max(column - 1 - EXCERPT_MARGIN, 0);
   const end = column + EXCERPT_MARGIN;
-  return characters.length > 0 && { text: characters.slice(start, end).join(''), first_column: start + 1, cut: characters.length > end };
+  return characters.length > 0 &&
+    { text: characters.slice(start, end).join(''), first_column: start + 1, cut: characters.length > end };
 }

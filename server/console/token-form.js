@@ -14,7 +14,8 @@ export function tokenForm(reason, onAccepted, onRefused) {
 
   return h('form.token.card', { onsubmit: submit },
     h('h2', 'Token needed'),
-    h('p', reason, ' The token is the text in the daemon’s ', h('code', 'token_file'), ', and is kept until this tab closes.'),
+    h('p', reason, ' The token is the text in the daemon’s ', h('code', 'token_file'),
+      ', and is kept until this tab closes.'),
     h('div.controls',
       h('input', { name: 'token', type: 'password', required: true, autocomplete: 'off', 'aria-label': 'Token' }),
       h('button.button.primary', 'Use token')),

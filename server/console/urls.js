@@ -47,5 +47,6 @@ export const indexUrl = (store, parameters) => pageUrl('indexes', [store], param
 export const editUrl = (address, pack) => pageUrl('edit', splitAddress(address), { pack });
 
 /** For `Store:Key`, and for `Common/path`. */
-export const addressUrl = (address) =>
-  (address.startsWith(FILE_PREFIX) ? fileUrl(address.slice(FILE_PREFIX.length)) : pageUrl('assets', splitAddress(address)));
+export const addressUrl = (address) => (address.startsWith(FILE_PREFIX)
+  ? fileUrl(address.slice(FILE_PREFIX.length))
+  : pageUrl('assets', splitAddress(address)));

@@ -54,7 +54,9 @@ export function linkFinder(links) {
 
 function fieldIn(field, step) {
   if (typeof step === 'number') return `${field}[${step}]`;
-  return field ? `${field}.${step}` : step;
+  // The daemon leaves a name's escapes in.
+  const name = JSON.stringify(step).slice(1, -1);
+  return field ? `${field}.${name}` : name;
 }
 
 function fitsOneRow(value) {
@@ -70,20 +72,25 @@ function inlineValue(tree, { value, place, field }) {
   }
   const link = tree.findLink?.(field, value);
   if (link) return addressLink(link.address, { label: oneLine(value), missing: link.missing });
-  if (typeof value === 'string') return h('span.string', tree.folds.text(`text ${place}`, oneLine(value), CHARACTERS_AT_FIRST));
+  if (typeof value === 'string') {
+    return h('span.string', tree.folds.text(`text ${place}`, oneLine(value), CHARACTERS_AT_FIRST));
+  }
   return h(value instanceof Numeral ? 'span.number' : 'span.word', oneLine(value));
 }
 
 function originLine(tree, verb, origin) {
-  return h('div', verb, 'value' in origin && [h('code', clipped(oneLine(origin.value), 200)), ' from '], packLink(origin.pack),
-    VIA[origin.via] && `, ${VIA[origin.via]}`,
+  return h('div', verb, 'value' in origin && [h('code', clipped(oneLine(origin.value), 200)), ' from '],
+    packLink(origin.pack), VIA[origin.via] && `, ${VIA[origin.via]}`,
     origin.address !== tree.address && [', in ', addressLink(origin.address)], ' ', filePlace(origin));
 }
 
 function originButton(tree, id, { set_by: origin, replaced }) {
-  const source = origin.address === tree.address ? origin.via === 'patch' && 'patch' : `↑ ${splitAddress(origin.address)[1]}`;
+  const source = origin.address === tree.address
+    ? origin.via === 'patch' && 'patch'
+    : `↑ ${splitAddress(origin.address)[1]}`;
   const title = `Set by ${origin.pack}${replaced.length ? `, over ${counted(replaced.length, 'other value')}` : ''}`;
-  return h('button.origin', { ...tree.folds.toggler(id), title }, source && h('span.via', source), h('span.by', origin.pack));
+  return h('button.origin', { ...tree.folds.toggler(id), title },
+    source && h('span.via', source), h('span.by', origin.pack));
 }
 
 function memberView(tree, member) {
