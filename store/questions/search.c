@@ -7,6 +7,7 @@
 
 enum {
     MAX_WORDS = 8,
+    BATCH = 64,
     ICON_SEARCH_BYTES = 64 << 10
 };
 
@@ -101,6 +102,21 @@ static void consider(struct searcher *searcher, const struct entry *entry)
     add_hit(searcher, entry);
 }
 
+/* Most of a search is waiting for memory, and a batch does its waiting together. */
+static void consider_all(struct searcher *searcher, const struct table *entries)
+{
+    const struct entry *batch[BATCH];
+    struct table_cursor cursor = table_seek(entries, 0);
+    for (size_t count = BATCH; count == BATCH;) {
+        for (count = 0; count < BATCH && (batch[count] = table_next(&cursor)); count++)
+            memory_prefetch(batch[count], sizeof *batch[count]);
+        for (size_t i = 0; i < count; i++)
+            memory_prefetch(batch[i]->item.key.data, batch[i]->item.key.length + CACHE_LINE_BYTES);
+        for (size_t i = 0; i < count; i++)
+            consider(searcher, batch[i]);
+    }
+}
+
 static void find_tags(struct searcher *searcher, const struct store *store)
 {
     struct buffer folded = { 0 };
@@ -124,8 +140,7 @@ static void search_store(struct searcher *searcher, const struct store *store)
         roster_each (const struct item, id, store_tagged(store, searcher->request->tag))
             consider(searcher, table_find_like(&store->entries, id));
     } else {
-        table_each (const struct entry, entry, &store->entries)
-            consider(searcher, entry);
+        consider_all(searcher, &store->entries);
     }
 }
 
