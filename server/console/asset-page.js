@@ -6,7 +6,7 @@ import { Folds } from './folds.js';
 import { findStore, holdsScenes } from './game.js';
 import { referenceGraph } from './graph.js';
 import { layersCard } from './layers.js';
-import { badge, card, counted, facts, filePlace, notice, packLink } from './parts.js';
+import { badge, breakable, card, counted, facts, filePlace, notice, packLink } from './parts.js';
 import { previewCards } from './previews.js';
 import { problemList } from './problem-list.js';
 import { relationLists } from './relations.js';
@@ -76,7 +76,8 @@ export function assetPage(typedStore, typedKey) {
     const tags = info?.tags.filter((tag) => !implied.has(tag)) ?? [];
     return [
       h('div.title',
-        h('h1', h('a.crumb', { href: searchUrl({ store }) }, store), h('span.crumb', ':'), info?.key ?? typedKey),
+        h('h1', h('a.crumb', { href: searchUrl({ store }) }, store), h('span.crumb', ':'),
+          breakable(info?.key ?? typedKey)),
         label && badge(label, tone),
         h('a.button.last', { href: editUrl(address) }, info || layers.length ? 'Edit' : 'Create')),
       info && facts([

@@ -166,6 +166,7 @@ export function editPage(store, key) {
     const excused = trial.problems.length - problems.length;
     const goTo = (problem) => isHere(problem) &&
       h('button.more', { type: 'button', onclick: () => moveCaretTo(problem) }, `Go to line ${problem.line}`);
+    const container = shown.layers.findLast(({ patch }) => !patch)?.container;
     const others = listDrafts().filter((each) => each !== draft());
     return h('div.page', { onkeydown },
       title,
@@ -175,6 +176,8 @@ export function editPage(store, key) {
       outcome !== 'saving' && hasConflict() && conflictView(),
       shown.isUnreadable &&
         notice('warning', 'The file cannot be read as text, so this may not be all of it. A save replaces it whole.'),
+      shown.source === null && container && notice('note', 'This asset is inline in ',
+        h('a', { href: editUrl(container) }, container), ', which is the place to edit it.'),
       failureView(),
       h('div.halves',
         h('section.card', { key: pack, 'aria-label': 'File' }, h('header', filePlace(trial) || h('h2', 'File')),

@@ -18,11 +18,13 @@ QUERIES = ["block_000000012345", "type=rock", "item 777", "family42 lit", "sound
 # A task queued from an animation frame runs after that frame is painted.
 STOPWATCH = """
 const page = document.getElementById('page');
-let pressed;
-window.times = [];
-addEventListener('keydown', (event) => { pressed = event.timeStamp; });
+let pressed, stop;
+addEventListener('keydown', (event) => {
+  pressed = event.timeStamp;
+  window.time = new Promise((resolve) => { stop = resolve; });
+});
 document.addEventListener('redraw', () => {
-  if (page.ariaBusy === 'false') requestAnimationFrame(() => setTimeout(() => times.push(performance.now() - pressed)));
+  if (page.ariaBusy === 'false') requestAnimationFrame(() => setTimeout(() => stop(performance.now() - pressed)));
 });"""
 
 
@@ -30,10 +32,9 @@ def measure(tab, daemon, query):
     tab.open(daemon)
     tab.run(STOPWATCH)
     tab.press("/")
-    for count, letter in enumerate(query, 1):
+    for letter in query:
         tab.press(letter)
-        tab.until(lambda: tab.run("return times.length") == count)
-    return tab.run("return times")
+        yield tab.run("return time")
 
 
 def main():

@@ -63,6 +63,12 @@ def test_a_new_asset_is_created(game, daemon, tab):
     daemon.serves("Block:a %?#", {"Hard": 4})
 
 
+def test_an_inline_asset_points_to_its_container(example, tab):
+    tab.open(example, "/edit/Action/*Unwrap_Steps_0")
+    tab.click(".notice a", "Action:Unwrap")
+    tab.shows("#source", "Sequence")
+
+
 def test_line_ends_are_kept(game, daemon, tab):
     game.block("Slate", '{\r\n"Hard": 2}', pack="mine")
     daemon.serves("Block:Slate", {"Hard": 2})
@@ -99,8 +105,11 @@ def test_a_save_does_not_overwrite_an_edit_that_the_daemon_has_not_seen(game, ta
     game.configure("token_file: token\nwatch: off", packs=PACKS)
     game.block("Slate", SLATE, pack="mine")
     edit_slate(tab, game.serve(listen=LISTEN), '{"Hard": 2}')
+    tab.lists(field("Hard"), ["2"])
     tab.click("button", "Save")
     tab.has_focus(".token input")
+    # A load that was still under way would find the edit before the save does.
+    tab.find("#page[aria-busy=false]")
     game.block("Slate", theirs, pack="mine")
     tab.press("sesame", Keys.ENTER)
     tab.lists(".disk-conflict pre", [theirs])
@@ -119,6 +128,18 @@ def test_typed_text_outlasts_navigation_and_a_reload(daemon, tab):
     tab.click("button", "Discard")
     tab.driver.switch_to.alert.accept()
     tab.lists("#source", [SLATE])
+
+
+def test_each_pack_has_its_own_draft(daemon, tab):
+    daemon.ask("PACK.CREATE", "memory")
+    edit_slate(tab, daemon, '{"Hard": 2}')
+    tab.click("option", "memory")
+    tab.shows("#source", "super")
+    tab.fill("#source", '{"Hard": 3}')
+    save_with_token(tab)
+    daemon.serves("Block:Slate", {"Hard": 3})
+    tab.click("a", "Block:Slate in mine")
+    tab.lists("#source", ['{"Hard": 2}'])
 
 
 def test_a_save_that_brings_an_error_must_be_insisted_on(game, daemon, tab):

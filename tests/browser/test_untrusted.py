@@ -49,6 +49,13 @@ def test_any_key_has_a_url(game, tab):
         tab.find(".layer")
 
 
+def test_a_key_of_dots_is_not_taken_for_a_step_up(game, tab):
+    game.block("Stone", {"Sound": ".."})
+    tab.open(game.serve("--partial", listen=LISTEN), "/assets/Block/Stone")
+    tab.click(".value a")
+    tab.lists("h1", ["Sound:.."])
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_a_file_of_a_pack_does_not_run(game, tab, name):
     game.common(name, FILES[name])

@@ -22,7 +22,8 @@ def test_search_by_keyboard_and_back(example, tab):
     tab.press(Keys.TAB)
     tab.has_focus("h1 a", "Block")
     tab.driver.back()
-    tab.lists("#search", ["block: ore"])
+    tab.lists(".result .key", ["Copper_Ore", "Silver_Ore"])
+    assert tab.texts("#search") == ["block: ore"]
     tab.press("/", "pebble", Keys.ENTER)
     tab.lists("h1", ["Item:Pebble"])
 
