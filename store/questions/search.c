@@ -7,6 +7,7 @@
 
 enum {
     MAX_WORDS = 8,
+    BATCH = 64,
     ICON_SEARCH_BYTES = 64 << 10
 };
 
@@ -15,8 +16,14 @@ struct word {
     LIST(const struct roster *) tagged; /* In the store at hand. */
 };
 
+enum standing {
+    STANDING_EXACT,
+    STANDING_NAMED,
+    STANDING_GENERATED /* A star sorts first, but these are seldom what is sought. */
+};
+
 struct hit {
-    bool is_exact;
+    enum standing standing;
     struct text address; /* Folded. */
     const struct entry *entry;
 };
@@ -38,16 +45,17 @@ static struct hit rank(const struct searcher *searcher, struct text address,
 {
     struct text key = address;
     text_cut(&key, ':');
-    return (struct hit){ text_equal(key, searcher->typed) || text_equal(address, searcher->typed),
-                         address, entry };
+    bool is_exact = text_equal(key, searcher->typed) || text_equal(address, searcher->typed);
+    enum standing usual = text_starts_with(key, TEXT("*")) ? STANDING_GENERATED : STANDING_NAMED;
+    return (struct hit){ is_exact ? STANDING_EXACT : usual, address, entry };
 }
 
 static int compare_hits(const void *a, const void *b)
 {
     const struct hit *left = a;
     const struct hit *right = b;
-    return left->is_exact != right->is_exact ? right->is_exact - left->is_exact
-                                             : text_compare(left->address, right->address);
+    int order = COMPARE(left->standing, right->standing);
+    return order ? order : text_compare(left->address, right->address);
 }
 
 static void cut_page(struct searcher *searcher)
@@ -94,6 +102,21 @@ static void consider(struct searcher *searcher, const struct entry *entry)
     add_hit(searcher, entry);
 }
 
+/* Most of a search is waiting for memory, and a batch does its waiting together. */
+static void consider_all(struct searcher *searcher, const struct table *entries)
+{
+    const struct entry *batch[BATCH];
+    struct table_cursor cursor = table_seek(entries, 0);
+    for (size_t count = BATCH; count == BATCH;) {
+        for (count = 0; count < BATCH && (batch[count] = table_next(&cursor)); count++)
+            memory_prefetch(batch[count], sizeof *batch[count]);
+        for (size_t i = 0; i < count; i++)
+            memory_prefetch(batch[i]->item.key.data, batch[i]->item.key.length + CACHE_LINE_BYTES);
+        for (size_t i = 0; i < count; i++)
+            consider(searcher, batch[i]);
+    }
+}
+
 static void find_tags(struct searcher *searcher, const struct store *store)
 {
     struct buffer folded = { 0 };
@@ -117,8 +140,7 @@ static void search_store(struct searcher *searcher, const struct store *store)
         roster_each (const struct item, id, store_tagged(store, searcher->request->tag))
             consider(searcher, table_find_like(&store->entries, id));
     } else {
-        table_each (const struct entry, entry, &store->entries)
-            consider(searcher, entry);
+        consider_all(searcher, &store->entries);
     }
 }
 
