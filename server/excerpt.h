@@ -15,7 +15,8 @@ struct excerpts {
     bool keeps_to_packs; /* For clients: no file outside a pack is read, and no link is followed. */
 };
 
-/* The whole text of a pack's file, borrowed until the next call. None if it cannot be had. */
+/* The whole text of a pack's file, borrowed until the next call. None if it cannot be had, and
+ * only a start if `text.complaint` is set. */
 struct text excerpts_read(struct excerpts *excerpts, const struct registry *registry,
                           const char *pack, const char *file);
 

@@ -125,11 +125,11 @@ void command_asset_source(struct call *call)
         layer && !layer->definition->container ? layer->definition->source : NULL;
     const struct pack_info *pack = pack_order_find(call->registry->packs, call->arguments[1]);
     struct excerpts excerpts = { .keeps_to_packs = true };
+    struct text text = source ? source->definitions->body : NO_TEXT;
     if (source && pack && pack->path)
-        reply_text(&call->reply,
-                   excerpts_read(&excerpts, call->registry, source->pack->data, source->file));
-    else
-        reply_text(&call->reply, source ? source->definitions->body : NO_TEXT);
+        text = excerpts_read(&excerpts, call->registry, source->pack->data, source->file);
+    /* An editor that took the part before a bad byte for the whole would lose the rest. */
+    reply_text(&call->reply, excerpts.text.complaint ? NO_TEXT : text);
     excerpts_clear(&excerpts);
 }
 

@@ -6,7 +6,7 @@ import { distinctEdges } from './relations.js';
 import { originsByPlace } from './value-tree.js';
 
 const PROBLEMS_SHOWN = 5;
-// EXPLAIN's work grows as fields times characters, and the game's lookups wait meanwhile.
+// EXPLAIN's work grows as fields times characters, and the page would wait for it at each commit.
 const EXPLAINED_UNASKED = 2e7;
 
 async function isCheapToExplain(address, signal) {

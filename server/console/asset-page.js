@@ -98,7 +98,7 @@ export function assetPage(typedStore, typedKey) {
     };
     if (truncated) return h('span.hint', `only the first ${counted(origins.size, 'field')} name their pack`);
     if (isExplained) return h('span.hint', 'with the pack that set each field');
-    return [h('span.hint', 'so large that tracing it can hold up the daemon for seconds'),
+    return [h('span.hint', 'so large that tracing it can take seconds'),
       h('button.more', { type: 'button', onclick }, 'Show who set each field')];
   }
 

@@ -26,10 +26,7 @@ export async function choosePack(address, signal) {
 
 /** `source` is null if the pack has no file for it, or one that cannot be read. */
 export async function readFile(address, pack, signal) {
-  const [text, stack, trouble] = await askAll([
-    ['ASSET.SOURCE', address, pack], ['ASSET.LAYERS', address],
-    ['PROBLEM.SEARCH', 'ADDRESS', address, 'TEXT', 'encoding'],
-  ], signal);
+  const [text, stack] = await askAll([['ASSET.SOURCE', address, pack], ['ASSET.LAYERS', address]], signal);
   const { layers, version } = unlessRefused(stack, { layers: [], version: '0' });
   const file = layers.find((layer) => layer.pack === pack && isFile(layer));
   return {
@@ -37,9 +34,7 @@ export async function readFile(address, pack, signal) {
     version,
     source: required(text) && withPlainLineEnds(text),
     hasCrlf: text?.includes('\r\n'),
-    // The daemon gives the text only up to the first byte that is not Unicode.
-    isUnreadable: Boolean(file) && (text === null ||
-      required(trouble).problems.some((problem) => problem.code === 'encoding' && problem.file === file.file)),
+    isUnreadable: Boolean(file) && text === null,
   };
 }
 

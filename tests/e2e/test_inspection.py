@@ -31,6 +31,8 @@ def test_a_source_is_the_text_of_the_file_even_if_it_is_broken(daemon):
     assert daemon.ask("ASSET.SOURCE", "Block:Stone", "a.zip").endswith("// zipped")
     assert daemon.ask("ASSET.SOURCE", "Block:Stone", "mine") == '{\n\t"Hard": é}'
     assert daemon.ask("ASSET.SOURCE", "Block:Slate", "mine") is None
+    daemon.game.block("Stone", b'{"Name": "caf\xe9"}', pack="mine")
+    assert daemon.ask("ASSET.SOURCE", "Block:Stone", "mine") is None
     assert daemon.ask("ASSET.SOURCE", "Block:*Stone_States_Wet", "base") is None
 
 
