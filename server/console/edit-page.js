@@ -175,7 +175,7 @@ export function editPage(store, key) {
         others.map((each) => h('a', { href: editUrl(each.address, each.pack) }, `${each.address} in ${each.pack}`))),
       outcome !== 'saving' && hasConflict() && conflictView(),
       shown.isUnreadable &&
-        notice('warning', 'The file cannot be read as text, so this may not be all of it. A save replaces it whole.'),
+        notice('warning', 'The file cannot be read as text, so this is not its content. A save replaces it whole.'),
       shown.source === null && container && notice('note', 'This asset is inline in ',
         h('a', { href: editUrl(container) }, container), ', which is the place to edit it.'),
       failureView(),

@@ -8,14 +8,19 @@ enum {
     WORLD_OVERHEAD_BYTES = 512
 };
 
+static void drop_entities(struct world *world)
+{
+    table_each (const struct entity, entity, &world->entities)
+        *world->bytes -= seed_bytes(&entity->seed);
+    table_clear(&world->holders);
+    table_clear(&world->entities);
+}
+
 static void world_clear(void *object)
 {
     struct world *world = object;
-    table_each (const struct entity, entity, &world->entities)
-        *world->bytes -= seed_bytes(&entity->seed);
+    drop_entities(world);
     *world->bytes -= WORLD_OVERHEAD_BYTES;
-    table_clear(&world->holders);
-    table_clear(&world->entities);
 }
 
 struct world *world_new(struct text name, size_t *bytes)
@@ -102,6 +107,15 @@ static void index_holder(struct world *world, const struct entity *entity,
     shared_unref(name);
 }
 
+/* Takes over the reference. */
+static void enter(struct world *world, struct entity *entity)
+{
+    table_adopt(&world->entities, entity);
+    *world->bytes += seed_bytes(&entity->seed);
+    list_each (component, &entity->seed.components)
+        index_holder(world, entity, *component);
+}
+
 static void entity_clear(void *object)
 {
     seed_clear(&((struct entity *)object)->seed);
@@ -111,16 +125,13 @@ struct entity *world_spawn(struct world *world, uint64_t id, struct entity *pare
                            struct seed *seed)
 {
     uint64_t key = htobe64(id);
-    struct entity *entity = table_adopt(
-        &world->entities,
-        item_new(sizeof *entity, (struct text){ (const char *)&key, sizeof key }, entity_clear));
+    struct entity *entity =
+        item_new(sizeof *entity, (struct text){ (const char *)&key, sizeof key }, entity_clear);
     entity->id = id;
     entity->seed = *seed;
     *seed = (struct seed){ 0 };
     attach(entity, parent);
-    *world->bytes += seed_bytes(&entity->seed);
-    list_each (component, &entity->seed.components)
-        index_holder(world, entity, *component);
+    enter(world, entity);
     return entity;
 }
 
@@ -161,12 +172,16 @@ void world_sweep(struct world *world)
             list_add(&spared, entity);
         entity = (is_spared ? entity_after : entity_next)(entity, &world->top);
     }
-    list_each (entity, &spared)
-        detach(*entity);
-    while (world->top.first_child)
-        world_despawn(world, world->top.first_child);
-    list_each (entity, &spared)
-        attach(*entity, &world->top);
+    /* Quicker than taking most of the entities out of the tables one by one. */
+    struct world old = *world;
+    world->entities = world->holders = (struct table){ 0 };
+    world->top.first_child = world->top.last_child = NULL;
+    list_each (root, &spared) {
+        attach(*root, &world->top);
+        for (struct entity *entity = *root; entity; entity = entity_next(entity, *root))
+            enter(world, shared_ref(entity));
+    }
+    drop_entities(&old);
     list_clear(&spared);
 }
 
