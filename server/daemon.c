@@ -186,6 +186,7 @@ static void serve(struct daemon *daemon)
         uv_signal_start(&daemon->signals[i], on_signal, handled_signals[i]);
     }
     clients_init(&daemon->clients, daemon);
+    ids_start(&daemon->ids, &daemon->loop, daemon->first_config->state);
     daemon->media = media_new(daemon);
     daemon->reloader = reloader_start(daemon);
     uv_run(&daemon->loop, UV_RUN_DEFAULT);

@@ -41,17 +41,33 @@ static void save_ceiling(const char *folder, uint64_t ceiling)
     free(content);
 }
 
-uint64_t ids_take(struct ids *ids, const char *state_folder, size_t count)
+static uint64_t choose_first(const char *folder)
 {
-    if (!ids->next) {
-        struct timespec now;
-        clock_gettime(CLOCK_REALTIME, &now);
-        uint64_t by_clock = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000 + 1;
-        uint64_t saved = read_ceiling(state_folder);
-        ids->next = saved > by_clock ? saved : by_clock;
-    }
-    ids->next += count;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    uint64_t by_clock = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000 + 1;
+    uint64_t saved = read_ceiling(folder);
+    return saved > by_clock ? saved : by_clock;
+}
+
+uint64_t ids_take(struct ids *ids, size_t count)
+{
+    pthread_mutex_lock(&ids->lock);
+    uint64_t first = ids->next ? ids->next : choose_first(ids->state_folder);
+    ids->next = first + count;
     if (ids->next > ids->ceiling)
-        save_ceiling(state_folder, ids->ceiling = ids->next + RESERVED_AT_ONCE);
-    return ids->next - count;
+        save_ceiling(ids->state_folder, ids->ceiling = ids->next + RESERVED_AT_ONCE);
+    pthread_mutex_unlock(&ids->lock);
+    return first;
+}
+
+static void reserve(uv_work_t *work)
+{
+    ids_take(work->data, 0);
+}
+
+void ids_start(struct ids *ids, uv_loop_t *loop, const char *state_folder)
+{
+    *ids = (struct ids){ state_folder, { .data = ids }, PTHREAD_MUTEX_INITIALIZER };
+    uv_queue_work(loop, &ids->work, reserve, NULL);
 }

@@ -3,14 +3,19 @@
  * have come, for a clock that goes back or a run that was faster than it. */
 #pragma once
 
-#include <stddef.h>
+#include <pthread.h>
 #include <stdint.h>
+#include <uv.h>
 
-/* Starts zeroed. */
 struct ids {
+    const char *state_folder;
+    uv_work_t work;
+    pthread_mutex_t lock; /* For the rest. */
     uint64_t next;
     uint64_t ceiling;
 };
 
-/* The first of `count` in a row. Once in some millions, this writes to the disk. */
-uint64_t ids_take(struct ids *ids, const char *state_folder, size_t count);
+/* Reserves the first ones off the loop, since that waits for the disk. */
+void ids_start(struct ids *ids, uv_loop_t *loop, const char *state_folder);
+/* The first of `count` in a row. Once in some millions, this does wait. */
+uint64_t ids_take(struct ids *ids, size_t count);

@@ -116,7 +116,7 @@ void command_entity_spawn(struct call *call)
     if (read_name(call, "world", call->arguments[0]) && read_seed(call, &seed, &parent) &&
         call_has_room(call, seed_bytes(&seed), 0)) {
         struct world *world = universe_reach_world(call_universe(call), call->arguments[0]);
-        reply_integer(&call->reply, (int64_t)world_spawn(world, call_take_ids(call, 1),
+        reply_integer(&call->reply, (int64_t)world_spawn(world, ids_take(&call->daemon->ids, 1),
                                                          parent ? parent : &world->top, &seed)
                                         ->id);
     }

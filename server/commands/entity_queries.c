@@ -91,7 +91,7 @@ static void open_query(struct call *call, const struct filter *filter, uint64_t 
         reply_error(&call->reply, "ERR limit: %d queries are open; close some", MAX_OPEN_QUERIES);
         return;
     }
-    struct open_query query = { call_take_ids(call, 1), .timeout_ms = timeout_ms,
+    struct open_query query = { ids_take(&call->daemon->ids, 1), .timeout_ms = timeout_ms,
                                 .ends_ms = uv_now(&call->daemon->loop) + timeout_ms };
     query_open(&query, table_find(&universe->worlds, call->arguments[0]), filter);
     if (call_has_room(call, query_bytes(&query), 0)) {

@@ -89,7 +89,7 @@ static bool may_plant(struct call *call, const struct blueprint *blueprint)
 
 static void plant(struct call *call, struct world *world, struct blueprint *blueprint)
 {
-    uint64_t first = call_take_ids(call, blueprint->entities.count);
+    uint64_t first = ids_take(&call->daemon->ids, blueprint->entities.count);
     entity_list made = { 0 };
     list_each (planned, &blueprint->entities) {
         struct entity *parent = made.count ? made.items[planned->parent] : &world->top;

@@ -12,11 +12,6 @@ struct universe *call_universe(struct call *call)
     return &call->daemon->universe;
 }
 
-uint64_t call_take_ids(struct call *call, size_t count)
-{
-    return ids_take(&call->daemon->ids, call->daemon->first_config->state, count);
-}
-
 bool call_has_room(struct call *call, size_t added, size_t freed)
 {
     struct error error = { 0 };

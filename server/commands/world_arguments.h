@@ -7,7 +7,7 @@
 
 /* With its expired queries closed. */
 struct universe *call_universe(struct call *call);
-uint64_t call_take_ids(struct call *call, size_t count);
+
 bool call_has_room(struct call *call, size_t added, size_t freed);
 
 /* Of a world, a resource or a component type. */
