@@ -64,18 +64,19 @@ char *alloc_type(const struct media_asset *alloc)
     return json_string_copy(trait(alloc, "type"));
 }
 
-void alloc_enter(const struct media_asset *alloc, struct json_place *place)
+bool alloc_enter(const struct media_asset *alloc, struct json_place *place)
 {
     for (struct json_cursor step = json_enter(trait(alloc, "steps")); json_step(&step);) {
         int64_t index;
         char *name =
             text_to_integer(step.value, &index) ? NULL : text_copy(json_unquote(step.value));
-        if (name)
-            json_place_enter_member(place, name);
-        else
-            json_place_enter_element(place, index);
+        enum place_result result =
+            name ? json_place_enter_member(place, name) : json_place_enter_element(place, index);
         free(name);
+        if (result != PLACE_FOUND)
+            return false;
     }
+    return true;
 }
 
 bool alloc_replace(struct call *call, struct media_asset *alloc, const struct blob *whole)

@@ -15,8 +15,9 @@
 struct media_asset *alloc_find(struct call *call, struct text base);
 /* As in typed.h. */
 char *alloc_type(const struct media_asset *alloc);
-/* Moves a place from the whole to the part that is the alloc's own. */
-void alloc_enter(const struct media_asset *alloc, struct json_place *place);
+/* Moves a place from the whole to the part that is the alloc's own. False, with no reply, if that
+ * is no longer there. */
+bool alloc_enter(const struct media_asset *alloc, struct json_place *place);
 bool alloc_replace(struct call *call, struct media_asset *alloc, const struct blob *whole);
 
 /* Replies with the base of a new one, whose own part is what `steps` lead to. */

@@ -118,9 +118,8 @@ bool referent_find(struct call *call, struct text base, enum right right, struct
     if (!find_whole(call, base, right, out))
         return false;
     out->place.value = out->whole;
-    if (out->alloc)
-        alloc_enter(out->alloc, &out->place);
-    return true;
+    return !out->alloc || alloc_enter(out->alloc, &out->place) ||
+           fail_gone(call, "a change of its type has taken away the part that is", base);
 }
 
 bool referent_replace(struct call *call, const struct referent *referent, const struct blob *whole)

@@ -79,12 +79,12 @@ redisReply *link_read(redisContext *link, struct error *error)
 
 bool link_expect(redisContext *link, size_t count, struct error *error)
 {
-    for (bool ok = true;; count--) {
-        if (!ok || !count)
-            return ok;
+    bool ok = true;
+    for (; ok && count; count--) {
         redisReply *reply = link_read(link, error);
         ok = reply && (reply->type != REDIS_REPLY_ERROR ||
                        error_set(error, "the server says: %s", reply->str));
         freeReplyObject(reply);
     }
+    return ok;
 }

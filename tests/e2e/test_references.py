@@ -198,3 +198,11 @@ def test_writing_a_whole_object_pins_only_what_differs(game, daemon, wire):
     wire.ask("REF.SET", "asset:Block:Stone", ".", json.dumps({**STONE, "Hard": 7, "Drop": {"N": 1}}))
     game.block("Stone", {**STONE, "Grid": [], "Drop": {"Item": "Gem", "N": 2}})
     daemon.serves("Block:Stone", {**STONE, "Hard": 7, "Grid": [], "Drop": {"N": 2}})
+
+
+def test_a_clone_of_a_field_that_its_type_no_longer_has_is_gone(game, daemon, wire):
+    clone = wire.ask("REF.CLONE", wire.ask("ALLOC.NEW", "Health", '{"hp": 1}'), ".hp")
+    game.configure(packs=PACKS, stores=TYPED.replace("{points: 20}}", "{points: 20}, aliases: {hp: points}}"))
+    wire.ask("RELOAD")
+    wire.ask("REF.SET", clone, ".", 2)
+    assert wire.ask("REF.KIND", clone, ".").startswith("GONE")

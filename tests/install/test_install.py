@@ -1,4 +1,4 @@
-"""What is committed, installed outside the checkout: from a clone, and from the Debian package."""
+"""The program installed outside the checkout: from a clone, and from the Debian package."""
 import os
 import shutil
 import subprocess
@@ -26,8 +26,18 @@ def folder():
 
 
 @pytest.fixture(scope="module")
-def package(folder):
-    run("git", "clone", "-q", ROOT.as_uri(), folder / "source")
+def url(folder):
+    """Of a repository that has this tree as it would be committed."""
+    git = ["git", f"--git-dir={folder}/origin.git", "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    run(*git, "init", "-q", "--bare")
+    run(*git, f"--work-tree={ROOT}", "add", "-A", cwd=ROOT)
+    run(*git, f"--work-tree={ROOT}", "commit", "-q", "--no-gpg-sign", "--no-verify", "-m", "The tree", cwd=ROOT)
+    return (folder / "origin.git").as_uri()
+
+
+@pytest.fixture(scope="module")
+def package(folder, url):
+    run("git", "clone", "-q", url, folder / "source")
     built = folder / "source" / run("scripts/package", cwd=folder / "source").strip()
     run("dpkg-deb", "--extract", built, folder / "deb")
     kept = shutil.move(built, folder)
@@ -36,11 +46,11 @@ def package(folder):
 
 
 @pytest.fixture(scope="module", params=["clone", "package"])
-def prefix(request, folder):
+def prefix(request, folder, url):
     if request.param == "package":
         request.getfixturevalue("package")
         return folder / "deb/usr"
-    run("git", "clone", "-q", ROOT.as_uri(), folder / "clone")
+    run("git", "clone", "-q", url, folder / "clone")
     run("scripts/build", "build", f"--prefix={folder}/local", "-Dtests=false", cwd=folder / "clone")
     run("meson", "install", "-C", "build", cwd=folder / "clone")
     shutil.rmtree(folder / "clone")
