@@ -74,8 +74,7 @@ const struct entry *registry_find_parent(const struct registry *registry,
 
 /* What a number stands for. */
 struct indexed {
-    const char
-        *key; /* As it is served, or else as the ledger has it. NULL for an unknown number. */
+    const char *key; /* As served, or else as in the ledger. NULL for an unknown number. */
     struct text value;
     bool is_placeholder;
 };

@@ -60,7 +60,6 @@ int endpoint_connect(const struct endpoint *endpoint)
 
 bool listeners_check(const struct config *config, struct error *error)
 {
-
     list_each (endpoint, &config->listen) {
         union socket_address address;
         /* libuv would cut the path short in silence. */

@@ -29,6 +29,7 @@ static bool check_version(const struct write *write)
     return ok;
 }
 
+/* The pack's own files for the key. Where it has the key twice, the last wins. */
 static void list_files(const struct write *write, source_list *files)
 {
     for (uint32_t i = 0; write->entry && i < write->entry->layer_count; i++) {

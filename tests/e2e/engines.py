@@ -1,5 +1,6 @@
 """Redis servers on loopback, for the tests of the mirror."""
 import os
+import shutil
 import socket
 import subprocess
 import tempfile
@@ -8,8 +9,9 @@ import threading
 import redis
 from harness import PATIENCE
 
-# valkey-server works too.
-PROGRAM = os.environ.get("REDIS_SERVER", "redis-server")
+# Debian's redis-server is a link to this program of redis-tools, and its own package would start a service.
+# REDIS_SERVER may name valkey-server instead.
+PROGRAM = os.environ.get("REDIS_SERVER") or shutil.which("redis-server") or "redis-check-rdb"
 
 
 def free_port():
@@ -21,11 +23,11 @@ class Engine:
     def __init__(self, *options, primary=None, port=None, database=0, password=None):
         self.port = port or free_port()
         self.folder = tempfile.TemporaryDirectory()
-        command = [PROGRAM, "--bind", "127.0.0.1", "--port", str(self.port), "--save", "", "--dir", self.folder.name,
-                   "--repl-diskless-sync-delay", "0", *options]
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", "",
+                   "--dir", self.folder.name, "--repl-diskless-sync-delay", "0", *options]
         command += ["--replicaof", "127.0.0.1", str(primary.port)] if primary else []
         command += ["--requirepass", password] if password else []
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(command, executable=PROGRAM, stdout=subprocess.PIPE, text=True)
         assert any(("Finished with success" if primary else "Ready to accept") in line for line in self.process.stdout)
         self.drain = threading.Thread(target=self.process.stdout.read)
         self.drain.start()
