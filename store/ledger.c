@@ -12,6 +12,10 @@ struct ledger {
     sqlite3 *db;
     char *path;
     char *id;
+    /* A commit whose last sync fails is in the file all the same, though nobody was served its
+     * numbers. This SQL takes the last failed one back, and changes nothing if it was rolled back.
+     */
+    char *undo;
 };
 
 /* The counts in `stores` show when the highest numbers have been lost, which leaves no gap. The
@@ -148,6 +152,7 @@ void ledger_close(struct ledger *ledger)
     sqlite3_close(ledger->db);
     free(ledger->path);
     free(ledger->id);
+    sqlite3_free(ledger->undo);
     free(ledger);
 }
 
@@ -160,6 +165,24 @@ static bool bind_text(sqlite3_stmt *statement, int parameter, struct text text)
 {
     return sqlite3_bind_text64(statement, parameter, text.data, text.length, SQLITE_STATIC,
                                SQLITE_UTF8) == SQLITE_OK;
+}
+
+static void roll_back(const struct ledger *ledger)
+{
+    if (!sqlite3_get_autocommit(ledger->db))
+        execute(ledger, "ROLLBACK");
+}
+
+bool ledger_undo_failed_save(struct ledger *ledger, struct error *error)
+{
+    if (ledger->undo && !execute(ledger, ledger->undo)) {
+        fail(ledger, "write", error);
+        roll_back(ledger);
+        return false;
+    }
+    sqlite3_free(ledger->undo);
+    ledger->undo = NULL;
+    return true;
 }
 
 static bool load_store(sqlite3_stmt *select, struct store *store)
@@ -178,6 +201,8 @@ static bool load_store(sqlite3_stmt *select, struct store *store)
 
 bool ledger_load(struct ledger *ledger, struct registry *registry, struct error *error)
 {
+    if (!ledger_undo_failed_save(ledger, error))
+        return false;
     sqlite3_stmt *select =
         prepare(ledger, "SELECT key FROM indexes WHERE store = ? ORDER BY number");
     bool ok = select != NULL;
@@ -236,14 +261,43 @@ static bool end_writing(struct writer *writer, struct error *error)
     sqlite3_finalize(writer->rename);
     sqlite3_finalize(writer->insert);
     sqlite3_finalize(writer->count);
-    if (!sqlite3_get_autocommit(ledger->db))
-        execute(ledger, "ROLLBACK");
+    roll_back(ledger);
     sqlite3_db_release_memory(ledger->db);
     return ok;
 }
 
+static char *sql_that_undoes(const struct change_set *changes)
+{
+    const struct store *stores = changes->before->stores;
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(sql, "BEGIN IMMEDIATE;");
+    list_each (added, &changes->new_indexes) {
+        const struct store *store = &stores[(*added)->store];
+        struct text name = store->type->item.key;
+        if ((*added)->index == store->numbering.count)
+            sqlite3_str_appendf(
+                sql,
+                "DELETE FROM indexes WHERE store = '%.*q' AND number >= %u;"
+                "UPDATE stores SET count = %u WHERE store = '%.*q' AND count != %u;",
+                (int)name.length, name.data, (*added)->index, (*added)->index, (int)name.length,
+                name.data, (*added)->index);
+    }
+    list_each (renamed, &changes->renamed_indexes) {
+        const struct store *store = &stores[(*renamed)->store];
+        struct text name = store->type->item.key;
+        sqlite3_str_appendf(
+            sql, "UPDATE indexes SET key = %Q WHERE store = '%.*q' AND number = %u AND key = %Q;",
+            numbering_at(&store->numbering, (*renamed)->index)->key, (int)name.length, name.data,
+            (*renamed)->index, (*renamed)->key);
+    }
+    sqlite3_str_appendall(sql, "DELETE FROM stores WHERE count = 0; COMMIT");
+    return sqlite3_str_finish(sql);
+}
+
 bool ledger_save(struct ledger *ledger, const struct change_set *changes, struct error *error)
 {
+    if (!ledger_undo_failed_save(ledger, error))
+        return false;
     const struct store *stores = changes->next->stores;
     struct writer writer = begin_writing(ledger);
     list_each (renamed, &changes->renamed_indexes)
@@ -254,7 +308,12 @@ bool ledger_save(struct ledger *ledger, const struct change_set *changes, struct
         append_row(&writer, store->type->item.key, (*added)->index, (*added)->key,
                    (*added)->index + 1 == store->numbering.count);
     }
-    return end_writing(&writer, error);
+    if (end_writing(&writer, error))
+        return true;
+    /* Only then are the rows known to be ours. */
+    if (writer.ok)
+        ledger->undo = sql_that_undoes(changes);
+    return false;
 }
 
 bool ledger_append(struct ledger *ledger, const ledger_row_list *rows, struct error *error)

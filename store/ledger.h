@@ -1,6 +1,6 @@
 /* The ledger keeps every index ever given out, in SQLite. Rows are added, and renamed for an alias,
- * but never removed. Saved worlds depend on it, so anything unexpected is an error and nothing is
- * ever repaired by guessing. One thread at a time may use a ledger. */
+ * but once served never removed. Saved worlds depend on it, so anything unexpected is an error and
+ * nothing is ever repaired by guessing. One thread at a time may use a ledger. */
 #pragma once
 
 #include "store/change_set.h"
@@ -24,6 +24,8 @@ bool ledger_load(struct ledger *ledger, struct registry *registry, struct error 
 
 /* All of the new indexes are on disk when it returns true. */
 bool ledger_save(struct ledger *ledger, const struct change_set *changes, struct error *error);
+/* Takes out what a failed save left in the file. Loading and saving do this first. */
+bool ledger_undo_failed_save(struct ledger *ledger, struct error *error);
 
 struct ledger_row {
     char *store; /* Folded. */

@@ -17,6 +17,7 @@ struct state {
     char *backup_folder;
     size_t backup_count;
     int lock_file;
+    bool has_failed_save; /* Only loads use it, and one runs at a time. */
     pthread_mutex_t turn; /* For the rest. */
     struct ledger *ledger;
     bool is_checked;
@@ -187,13 +188,27 @@ bool state_load_indexes(struct state *state, struct registry *registry, struct e
     return ok;
 }
 
+/* It may fail again: an edit that needs no number lands on a broken disk too. */
+static void try_to_undo_failed_save(struct state *state)
+{
+    struct error ignored = { 0 };
+    pthread_mutex_lock(&state->turn);
+    state->has_failed_save = !ledger_undo_failed_save(state->ledger, &ignored);
+    pthread_mutex_unlock(&state->turn);
+    error_clear(&ignored);
+}
+
 bool state_save_indexes(struct state *state, const struct change_set *changes, struct error *error)
 {
-    if (!changes->new_indexes.count && !changes->renamed_indexes.count)
+    if (!changes->new_indexes.count && !changes->renamed_indexes.count) {
+        if (state->has_failed_save)
+            try_to_undo_failed_save(state);
         return true;
+    }
     pthread_mutex_lock(&state->turn);
     bool ok = ledger_save(state->ledger, changes, error);
     state->needs_backup = state->needs_backup || ok;
+    state->has_failed_save = !ok;
     pthread_mutex_unlock(&state->turn);
     return ok;
 }

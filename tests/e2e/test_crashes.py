@@ -10,10 +10,11 @@ from pathlib import Path
 
 import pytest
 import redis
-from harness import IS_SANITIZED, preloading
+from harness import IS_SANITIZED, STORES, preloading
 
 NEVER = -1
 KILL = 0
+SETTINGS = "watch: off\nremoval_grace_ms: 0\nledger_backups: 0"
 
 
 class Disk:
@@ -25,6 +26,11 @@ class Disk:
             self.plan = mmap.mmap(file.fileno(), 8)
         self.env = preloading("broken_disk", BROKEN_DISK=str(path))
         self.fail_after(NEVER)
+
+    def serve(self, game):
+        daemon = game.serve(env=self.env)
+        daemon.ask("ENTITY.SPAWN", "w")  # Waits for the file of ids, which would use up some of the calls.
+        return daemon
 
     def fail_after(self, calls, failure=KILL):
         self.plan[4:] = struct.pack("i", failure)
@@ -83,9 +89,9 @@ def test_kill_9_at_any_point_of_a_reload(game):
 
 @pytest.mark.parametrize("failure", [errno.ENOSPC, errno.EIO], ids=errno.errorcode.get)
 def test_each_write_of_the_ledger_fails_in_turn(game, failure):
-    game.configure("watch: off\nremoval_grace_ms: 0\nledger_backups: 0")
+    game.configure(SETTINGS)
     dice, disk, witness = random.Random(2), Disk(game), Witness()
-    daemon = game.serve(env=disk.env)
+    daemon = disk.serve(game)
     for calls in range(1000):
         keys = replace_blocks(game, dice)
         disk.fail_after(calls, failure)
@@ -104,12 +110,66 @@ def test_each_write_of_the_ledger_fails_in_turn(game, failure):
         assert keys[0] in witness.keys
         if calls % 2:
             daemon.stop(signal.SIGKILL)
-            daemon = game.serve(env=disk.env)
+            daemon = disk.serve(game)
     witness.look(daemon)
     daemon.stop(signal.SIGKILL)
     replace_blocks(game, dice)
     witness.look(game.serve())
     assert 8 < calls < 999
+
+
+def fail_each_call_in_turn(game, change):
+    """Yields the daemon after each reload that failed. The change is the same each time, so that no call is skipped."""
+    disk = Disk(game)
+    for calls in range(1000):
+        shutil.rmtree(game.folder / ".assetd", ignore_errors=True)
+        shutil.rmtree(game.folder / "base/Server", ignore_errors=True)
+        game.configure(SETTINGS)
+        game.block("Stone", {})
+        daemon = disk.serve(game)
+        change()
+        disk.fail_after(calls, errno.EIO)
+        try:
+            daemon.ask("RELOAD")
+            assert calls > 8
+            return
+        except redis.ResponseError:
+            disk.fail_after(NEVER)
+        yield daemon
+
+
+def keys_after_a_restart(game, daemon):
+    daemon.stop(signal.SIGKILL)
+    daemon = game.serve()
+    keys = daemon.json("INDEX.TABLE", "Block")["keys"]
+    daemon.stop()
+    return keys[2:]
+
+
+def test_numbers_of_a_commit_that_failed_at_its_last_sync_are_free_again(game):
+    def add_blocks():
+        game.block("Ice", {})
+        game.block("Mud", {})
+
+    for daemon in fail_each_call_in_turn(game, add_blocks):
+        (game.folder / "base/Server/Blocks/Ice.json").unlink()
+        daemon.ask("RELOAD")
+        assert daemon.ask("INDEX.OF", "Block:Mud") == 3
+        assert keys_after_a_restart(game, daemon) == ["Stone", "Mud"]
+
+
+def test_an_alias_whose_commit_failed_can_be_taken_back(game):
+    stone, rock = (game.folder / f"base/Server/Blocks/{key}.json" for key in ("Stone", "Rock"))
+
+    def rename():
+        game.configure(SETTINGS, stores=STORES.replace("indexed: true", "indexed: true\n    aliases: {Stone: Rock}"))
+        stone.rename(rock)
+
+    for daemon in fail_each_call_in_turn(game, rename):
+        game.configure(SETTINGS)
+        rock.rename(stone)
+        daemon.ask("RELOAD")
+        assert keys_after_a_restart(game, daemon) == ["Stone"]
 
 
 def test_a_disk_that_is_really_full(game):
