@@ -10,6 +10,8 @@ import java.util.concurrent.TimeUnit;
 /** A game server for the example game. One thread runs the ticks and the listeners, and never waits for assetd. */
 public final class GameServer {
     private static final int TICKS_PER_SECOND = 20;
+    // Not TCP, where building a world would need the token.
+    private static final String EXAMPLE_SOCKET = "unix:examples/.assetd/assetd.sock";
 
     private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
     private final Assetd assets;
@@ -26,7 +28,7 @@ public final class GameServer {
     }
 
     public static void main(String[] arguments) {
-        GameServer server = new GameServer(arguments.length > 0 ? arguments[0] : "tcp:127.0.0.1:7379");
+        GameServer server = new GameServer(arguments.length > 0 ? arguments[0] : EXAMPLE_SOCKET);
         Executors.newSingleThreadScheduledExecutor()
                 .scheduleAtFixedRate(server::tick, 0, 1000 / TICKS_PER_SECOND, TimeUnit.MILLISECONDS);
     }
