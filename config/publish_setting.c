@@ -1,5 +1,6 @@
 #include "config/publish_setting.h"
 
+#include "codecs/schema/uri.h"
 #include "config/setting.h"
 
 #include <uriparser/Uri.h>
@@ -15,10 +16,7 @@ static struct text text_in(UriTextRangeA range)
 
 static char *unescaped(struct text text)
 {
-    char *copy = text.length ? text_copy(text) : NULL;
-    if (copy)
-        uriUnescapeInPlaceA(copy);
-    return copy;
+    return text.length ? uri_unescape(text) : NULL;
 }
 
 static bool read_number(struct text text, int64_t most, int *out)

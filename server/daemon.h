@@ -20,8 +20,6 @@ enum exit_status {
     EXIT_USAGE = 2,   /* Or the configuration, the state or the connection. */
 };
 
-struct change_set;
-
 struct daemon {
     uv_loop_t loop;
     const struct config_request *command_line;

@@ -104,7 +104,7 @@ static void spot_clear(struct spot *spot)
 
 static bool is_word_character(char c)
 {
-    return c == '_' || ascii_is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
+    return c == '_' || ascii_is_digit(c) || ascii_is_letter(c);
 }
 
 /* Names come from users. So only word characters pass, and any other byte is spelled in hex. */
@@ -158,25 +158,24 @@ static void end_line(struct buffer *out, const struct shape *shape)
     free(description);
 }
 
+static unsigned kind_named(struct text name)
+{
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (text_is(name, kind_names[kind]))
+            return 1U << kind;
+    return 0;
+}
+
 static unsigned kind_of_value(struct text value)
 {
-    if (!value.data)
-        return 0;
-    return 1U << (is_json_string(value)                                  ? KIND_STRING
-                  : is_json_object(value)                                ? KIND_OBJECT
-                  : is_json_array(value)                                 ? KIND_ARRAY
-                  : is_json_null(value)                                  ? KIND_NULL
-                  : json_text_is(value, 't') || json_text_is(value, 'f') ? KIND_BOOLEAN
-                                                                         : KIND_NUMBER);
+    return value.data ? kind_named(text_of(json_type_name(value))) : 0;
 }
 
 static unsigned kinds_named(struct text names)
 {
     unsigned kinds = 0;
     for (struct json_cursor name = json_enter_one_or_many(names); names.data && json_step(&name);)
-        for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-            if (is_json_string(name.value) && text_is(json_unquote(name.value), kind_names[kind]))
-                kinds |= 1U << kind;
+        kinds |= is_json_string(name.value) ? kind_named(json_unquote(name.value)) : 0;
     return kinds;
 }
 

@@ -35,7 +35,7 @@ static bool find_only_changed_element(const json_t *before, const json_t *after,
     return changes == 1 && json_array_size(before) == json_array_size(after);
 }
 
-/* Not as in JSON: in a path, a backslash only takes the next byte as it is. */
+/* Unlike JSON, a path may hold control characters as they are. */
 static char *quote(const char *name, struct assetd_error *error)
 {
     char *quoted = allocated(calloc(strlen(name) + 2, 2), error);

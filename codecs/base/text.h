@@ -58,6 +58,18 @@ static inline bool ascii_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool ascii_is_letter(char c)
+{
+    return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
+}
+
+/* -1 unless it is a hex digit. */
+static inline int ascii_hex_value(char c)
+{
+    c = ascii_lower(c);
+    return ascii_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
 int text_compare(struct text a, struct text b);
 /* These two ignore ASCII case: for keywords and extensions, not for keys. */
 bool text_is(struct text text, const char *keyword);

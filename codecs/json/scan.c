@@ -167,8 +167,6 @@ bool json_read_floats(struct text value, float *out, size_t count)
 
 const char *json_type_name(struct text value)
 {
-    if (json_text_is(value, 't') || json_text_is(value, 'f'))
-        return "boolean";
     return is_json_null(value) ? "null" : strchr(json_kind_name(value), ' ') + 1;
 }
 

@@ -29,6 +29,11 @@ static inline bool is_json_string(struct text value)
     return json_text_is(value, '"');
 }
 
+static inline bool is_json_boolean(struct text value)
+{
+    return json_text_is(value, 't') || json_text_is(value, 'f');
+}
+
 static inline bool is_json_null(struct text value)
 {
     return json_text_is(value, 'n');

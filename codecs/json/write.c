@@ -94,7 +94,7 @@ void json_put_bool(struct buffer *out, const char *name, bool value)
 void json_put_json(struct buffer *out, const char *name, struct text json)
 {
     json_put(out, name);
-    buffer_add(out, json);
+    buffer_add(out, json.data ? json : TEXT("null"));
 }
 
 static void escape_well_formed(struct buffer *out, struct text text)
@@ -231,4 +231,11 @@ bool json_write_styled(struct buffer *out, struct text json, const struct json_s
         at = after;
     }
     return out->length <= max_length;
+}
+
+void json_write_indented(struct buffer *out, struct text json)
+{
+    json_write_styled(out, json, &(struct json_style){ TEXT("  "), TEXT("\n"), TEXT(" ") },
+                      SIZE_MAX);
+    buffer_add_char(out, '\n');
 }

@@ -26,6 +26,7 @@ void json_put_double(struct buffer *out, const char *name, double value);
 void json_put_float(struct buffer *out, const char *name, float value);
 void json_put_floats(struct buffer *out, const char *name, const float *values, size_t count);
 void json_put_bool(struct buffer *out, const char *name, bool value);
+/* No text is written as null. */
 void json_put_json(struct buffer *out, const char *name, struct text json);
 
 /* Malformed UTF-8 becomes U+FFFD. */
@@ -44,3 +45,5 @@ struct json_style {
 /* Lays canonical JSON out for reading. Stops and returns false once `out` exceeds `max_length`. */
 bool json_write_styled(struct buffer *out, struct text json, const struct json_style *style,
                        size_t max_length);
+/* As a file that people edit: indented by two spaces, and ending in a newline. */
+void json_write_indented(struct buffer *out, struct text json);

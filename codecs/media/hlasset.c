@@ -2,7 +2,6 @@
 
 #include "codecs/media/binary.h"
 
-#include <ctype.h>
 #include <stdio.h>
 
 #define MAGIC TEXT("HLASSET\0")
@@ -23,13 +22,13 @@ bool guid_parse(struct text text, struct guid *out)
     size_t digits = 0;
     *out = (struct guid){ 0 };
     for (size_t i = 0; i < text.length; i++) {
-        char c = ascii_lower(text.data[i]);
+        char c = text.data[i];
         if (c == '-' || c == '{' || c == '}')
             continue;
-        if (!isxdigit((uint8_t)c))
+        if (ascii_hex_value(c) < 0)
             return false;
         uint64_t *half = digits++ < 16 ? &out->high : &out->low;
-        *half = *half << 4 | (uint64_t)(ascii_is_digit(c) ? c - '0' : c - 'a' + 10);
+        *half = *half << 4 | (uint64_t)ascii_hex_value(c);
     }
     return digits == 32;
 }

@@ -100,8 +100,7 @@ static void check_member(struct checker *checker, struct text name, struct text 
     } else if (text_equal(name, TEXT("children"))) {
         check_entries(checker, value);
     } else if (text_equal(name, TEXT("enabled"))) {
-        expect(checker, value, json_text_is(value, 't') || json_text_is(value, 'f'),
-               "true or false");
+        expect(checker, value, is_json_boolean(value), "true or false");
     } else if (text_equal(name, TEXT("expanded_from"))) {
         expect(checker, value, is_json_string(value), "a path");
     } else if (has_room(checker, PROBLEM_UNKNOWN_FIELD)) {

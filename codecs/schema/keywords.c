@@ -78,14 +78,9 @@ static bool is_type(struct text value)
     return type_in_words(value) != NULL;
 }
 
-static bool is_boolean(struct text value)
-{
-    return json_text_is(value, 't') || json_text_is(value, 'f');
-}
-
 static bool is_schema(struct text value)
 {
-    return is_json_object(value) || is_boolean(value);
+    return is_json_object(value) || is_json_boolean(value);
 }
 
 static bool all_are(struct text container, char bracket, bool (*fits)(struct text value))
@@ -121,7 +116,7 @@ const char *keyword_misfit(enum keyword_shape shape, struct text value)
     case SHAPE_COUNT:
         return is_whole(value) && json_number(value) >= 0 ? NULL : "a whole number from 0";
     case SHAPE_BOOLEAN:
-        return is_boolean(value) ? NULL : "true or false";
+        return is_json_boolean(value) ? NULL : "true or false";
     case SHAPE_NAMES:
         return is_names(value) ? NULL : "an array of names";
     case SHAPE_NAMES_BY_NAME:

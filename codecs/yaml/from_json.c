@@ -31,11 +31,6 @@ static void write_scalar(struct writer *writer, struct text text, yaml_scalar_st
          &event);
 }
 
-static bool is_letter(char c)
-{
-    return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
-}
-
 /* Whether no reader of YAML could take it for anything else. */
 static bool needs_no_quotes(struct text text)
 {
@@ -47,7 +42,7 @@ static bool needs_no_quotes(struct text text)
             return false;
     for (size_t i = 0; i < text.length; i++) {
         char c = text.data[i];
-        if (!is_letter(c) && (!i || !c || !strchr("0123456789_./-", c)))
+        if (!ascii_is_letter(c) && (!i || !c || !strchr("0123456789_./-", c)))
             return false;
     }
     return text.length > 0;

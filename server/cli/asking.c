@@ -63,13 +63,6 @@ enum exit_status print_answer(const struct invocation *invocation, enum exit_sta
     return output_finish(&out, status);
 }
 
-static void write_indented(struct buffer *out, struct text json)
-{
-    json_write_styled(out, json, &(struct json_style){ TEXT("  "), TEXT("\n"), TEXT(" ") },
-                      SIZE_MAX);
-    buffer_add_char(out, '\n');
-}
-
 enum exit_status run_get(struct invocation *invocation)
 {
     const char *address = invocation->operands.items[0];
@@ -78,7 +71,7 @@ enum exit_status run_get(struct invocation *invocation)
     enum exit_status status =
         ask_for_json(invocation, (const char *[]){ path ? "JSON.GET" : "GET", address, path, NULL },
                      address, &json);
-    return print_answer(invocation, status, &json, write_indented);
+    return print_answer(invocation, status, &json, json_write_indented);
 }
 
 static void write_plain(struct buffer *out, struct text value)

@@ -35,14 +35,6 @@ static void write_quoted(struct buffer *out, const char *text, const char *speci
     }
 }
 
-#define each_option(option, subcommand)                                                      \
-    for (const struct option *option = cli_options; option < cli_options + cli_option_count; \
-         option++)                                                                           \
-        if (subcommand_takes(subcommand, option))
-#define each_subcommand(subcommand)                         \
-    for (const struct subcommand *subcommand = subcommands; \
-         subcommand < subcommands + subcommand_count; subcommand++)
-
 static void write_bash(struct buffer *out)
 {
     buffer_add_string(

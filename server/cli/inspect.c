@@ -47,11 +47,8 @@ static void write_lines(struct buffer *out, struct text object, int indent)
             continue;
         }
         buffer_add_char(out, ' ');
-        size_t count = 0;
-        for (struct json_cursor element = json_enter(value); json_step(&element);)
-            count++;
         if (is_json_array(value) && value.length > LONGEST_VALUE_SHOWN)
-            buffer_format(out, "%zu (--json lists them)", count);
+            buffer_format(out, "%zu (--json lists them)", json_count(value));
         else
             buffer_add_printable(out, is_json_string(value) ? json_unquote(value) : value);
         buffer_add_char(out, '\n');

@@ -13,18 +13,15 @@ void usage_write(struct buffer *out, const struct subcommand *subcommand)
         buffer_add_string(
             out, "Usage: assetd SUBCOMMAND [OPTION]...\n\n"
                  "Serves layered packs of game content to plugins, in the Redis protocol.\n\n");
-        for (size_t i = 0; i < subcommand_count; i++)
-            buffer_format(out, "  %-12s%-26s%s\n", subcommands[i].name, subcommands[i].operands,
-                          subcommands[i].summary);
+        each_subcommand (each)
+            buffer_format(out, "  %-12s%-26s%s\n", each->name, each->operands, each->summary);
     }
     buffer_add_string(out, "\nOptions:\n");
-    for (const struct option *option = cli_options; option < cli_options + cli_option_count;
-         option++) {
+    each_option (option, subcommand) {
         char *form =
             xformat("%s%s%s %s", option->alias ? option->alias : "", option->alias ? ", " : "",
                     option->name, option->value ? option->value : "");
-        if (subcommand_takes(subcommand, option))
-            buffer_format(out, "  %-24s%s\n", form, option->summary);
+        buffer_format(out, "  %-24s%s\n", form, option->summary);
         free(form);
     }
     buffer_add_string(out, "\nExit status: " EXIT_STATUS_HELP "\n");
@@ -43,8 +40,7 @@ static bool fail_unknown(struct error *error, const char *kind, const struct sug
 static const struct option *find_option(struct text name, struct error *error)
 {
     struct suggestion nearest = { .wanted = name };
-    for (const struct option *option = cli_options; option < cli_options + cli_option_count;
-         option++) {
+    each_option (option, NULL) {
         if (text_equal(name, text_of(option->name)) || text_equal(name, text_of(option->alias)))
             return option;
         suggestion_offer(&nearest, option->name);
@@ -86,8 +82,8 @@ static bool take_operand(struct invocation *invocation, const char *word, struct
     if ((invocation->subcommand = subcommand_find(word)))
         return true;
     struct suggestion nearest = { .wanted = text_of(word) };
-    for (size_t i = 0; i < subcommand_count; i++)
-        suggestion_offer(&nearest, subcommands[i].name);
+    each_subcommand (each)
+        suggestion_offer(&nearest, each->name);
     return fail_unknown(error, "subcommand", &nearest);
 }
 

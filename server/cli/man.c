@@ -85,9 +85,9 @@ static void write_takers(struct buffer *out, const struct option *option)
 {
     struct buffer takers = { 0 };
     size_t count = 0;
-    for (size_t i = 0; i < subcommand_count; i++)
-        if (subcommand_takes(&subcommands[i], option))
-            buffer_format(&takers, "%s`%s`", count++ ? ", " : "For ", subcommands[i].name);
+    each_subcommand (each)
+        if (subcommand_takes(each, option))
+            buffer_format(&takers, "%s`%s`", count++ ? ", " : "For ", each->name);
     buffer_add_char(&takers, '.');
     if (count < subcommand_count)
         write_line(out, buffer_text(&takers));
@@ -104,12 +104,10 @@ static void write_program(struct buffer *out)
              "edited, and answers plugins in the Redis protocol and over HTTP. It reads "
              "`./assetd.yaml` if that is there, and otherwise takes the packs for Hytale mods."));
     buffer_add_string(out, ".SH SUBCOMMANDS\n");
-    for (size_t i = 0; i < subcommand_count; i++)
-        write_item(out, xformat("`%s` %s", subcommands[i].name, subcommands[i].operands),
-                   subcommands[i].summary);
+    each_subcommand (each)
+        write_item(out, xformat("`%s` %s", each->name, each->operands), each->summary);
     buffer_add_string(out, ".SH OPTIONS\n");
-    for (const struct option *option = cli_options; option < cli_options + cli_option_count;
-         option++) {
+    each_option (option, NULL) {
         write_item(out,
                    xformat("`%s%s%s` %s", option->alias ? option->alias : "",
                            option->alias ? ", " : "", option->name,

@@ -28,9 +28,7 @@ static enum exit_status save(const char *folder, const char *name, struct buffer
 static enum exit_status save_json(const char *folder, const char *name, struct buffer *json)
 {
     struct buffer styled = { 0 };
-    json_write_styled(&styled, buffer_text(json),
-                      &(struct json_style){ TEXT("  "), TEXT("\n"), TEXT(" ") }, SIZE_MAX);
-    buffer_add_char(&styled, '\n');
+    json_write_indented(&styled, buffer_text(json));
     buffer_clear(json);
     return save(folder, name, &styled);
 }

@@ -35,3 +35,9 @@ extern const size_t cli_option_count;
 const struct subcommand *subcommand_find(const char *name);
 /* A NULL subcommand takes all. */
 bool subcommand_takes(const struct subcommand *subcommand, const struct option *option);
+
+#define each_option(each, taker)                                                                 \
+    for (const struct option *each = cli_options; each < cli_options + cli_option_count; each++) \
+        if (subcommand_takes(taker, each))
+#define each_subcommand(each) \
+    for (const struct subcommand *each = subcommands; each < subcommands + subcommand_count; each++)

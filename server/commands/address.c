@@ -28,6 +28,11 @@ static struct parts split(struct text address)
     return (struct parts){ address, '\0', NO_TEXT };
 }
 
+struct text address_store(struct text address)
+{
+    return split(address).store;
+}
+
 static struct text bounded(struct text name)
 {
     return (struct text){ name.data, name.length > LONGEST_NAME ? LONGEST_NAME : name.length };

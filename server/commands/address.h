@@ -11,6 +11,9 @@ struct target {
     struct text value;               /* A placeholder's too. None if there is none. */
 };
 
+/* All of it, if it has no mark. */
+struct text address_store(struct text address);
+
 bool address_find_store(struct call *call, struct text name, const struct store **out);
 bool address_find_indexed_store(struct call *call, struct text name, const struct store **out);
 

@@ -122,8 +122,7 @@ bool alloc_read_lease(struct call *call, size_t most, struct text *lease)
         call->count -= 2;
     }
     if (call->count > most)
-        reply_error(&call->reply, "ERR syntax error; usage: %s %s", call->command->name,
-                    call->command->usage);
+        call_fail_usage(call);
     return call->count <= most;
 }
 

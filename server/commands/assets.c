@@ -101,7 +101,7 @@ void command_asset_export(struct call *call)
     struct target target;
     struct buffer json = { 0 };
     if (call->count > 1 && !text_is(call->arguments[1], "OWN")) {
-        reply_error(&call->reply, "ERR syntax error; usage: ASSET.EXPORT %s", call->command->usage);
+        call_fail_usage(call);
     } else if (!address_find_value(call, call->arguments[0], &target)) {
         return;
     } else if (!target.entry || call->count > 1) {

@@ -24,18 +24,9 @@ bool call_may_use_files(struct call *call, enum right right)
            refuse(call, right == RIGHT_READ ? "read files" : "write files");
 }
 
-static struct text store_of(struct text address)
-{
-    size_t length = 0;
-    while (length < address.length && address.data[length] != ':' && address.data[length] != '#' &&
-           address.data[length] != '@')
-        length++;
-    return (struct text){ address.data, length };
-}
-
 static bool may_read(struct call *call, struct text address)
 {
-    return call_may(call, RIGHT_READ, REALM_STORES, store_of(address));
+    return call_may(call, RIGHT_READ, REALM_STORES, address_store(address));
 }
 
 /* It shows no content, or its handler checks each thing that it touches. */
@@ -95,18 +86,18 @@ static bool searches(struct call *call)
 
 static bool writes_first(struct call *call)
 {
-    return call_may(call, RIGHT_WRITE, REALM_STORES, store_of(call->arguments[0]));
+    return call_may(call, RIGHT_WRITE, REALM_STORES, address_store(call->arguments[0]));
 }
 
 static bool writes_second(struct call *call)
 {
-    return call_may(call, RIGHT_WRITE, REALM_STORES, store_of(call->arguments[1]));
+    return call_may(call, RIGHT_WRITE, REALM_STORES, address_store(call->arguments[1]));
 }
 
 static bool fills(struct call *call)
 {
     for (size_t i = 1; i < call->count; i += 2)
-        if (!call_may(call, RIGHT_WRITE, REALM_STORES, store_of(call->arguments[i])))
+        if (!call_may(call, RIGHT_WRITE, REALM_STORES, address_store(call->arguments[i])))
             return false;
     return true;
 }

@@ -52,8 +52,7 @@ static bool apply_hello_options(struct call *call)
         } else if (text_is(call->arguments[i], "SETNAME") && i + 1 < call->count) {
             ok = set_label(call, &call->session->name, call->arguments[i + 1]);
         } else {
-            reply_error(&call->reply, "ERR syntax error; usage: HELLO %s", call->command->usage);
-            ok = false;
+            ok = call_fail_usage(call);
         }
     }
     return ok;

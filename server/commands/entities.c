@@ -81,8 +81,7 @@ static bool read_member(struct call *call, struct text name, struct text value, 
         seed->name = is_json_null(value) ? NULL : blob_new(value);
         return true;
     }
-    if (text_equal(name, TEXT("enabled")) &&
-        (json_text_is(value, 't') || json_text_is(value, 'f'))) {
+    if (text_equal(name, TEXT("enabled")) && is_json_boolean(value)) {
         seed->is_disabled = json_text_is(value, 'f');
         return true;
     }
@@ -140,9 +139,7 @@ static bool read_move(struct call *call, struct text *parent, struct text *posit
         ok = is_parent || text_is(call->arguments[i], "POSITION");
         *(is_parent ? parent : position) = call->arguments[i + 1];
     }
-    if (!ok)
-        reply_error(&call->reply, "ERR syntax error; usage: ENTITY.MOVE %s", call->command->usage);
-    return ok;
+    return ok || call_fail_usage(call);
 }
 
 static bool may_adopt(struct call *call, const struct entity *parent, const struct entity *entity)

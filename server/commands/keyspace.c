@@ -73,8 +73,7 @@ static bool read_scan_options(struct call *call, struct page *page)
             page->wants_strings = text_is(call->arguments[i + 1], "string");
         } else if (!text_is(option, "COUNT") ||
                    !text_to_integer(call->arguments[i + 1], &page->effort) || page->effort < 1) {
-            reply_error(&call->reply, "ERR syntax error; usage: SCAN %s", call->command->usage);
-            return false;
+            return call_fail_usage(call);
         }
     }
     return true;

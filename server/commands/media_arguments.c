@@ -16,11 +16,8 @@ bool media_read_options(struct call *call, size_t first, unsigned allowed,
             option++;
         given |= 1U << option;
         if ((given & ~allowed) || (option < COUNT_OF(values) && ++at == call->count) ||
-            ((given & OPTION_PIXELS) && (given & OPTION_METADATA))) {
-            reply_error(&call->reply, "ERR syntax error; usage: %s %s", call->command->name,
-                        call->command->usage);
-            return false;
-        }
+            ((given & OPTION_PIXELS) && (given & OPTION_METADATA)))
+            return call_fail_usage(call);
         if (option < COUNT_OF(values))
             *values[option] = call->arguments[at];
     }

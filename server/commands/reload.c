@@ -131,7 +131,7 @@ void command_reload(struct call *call)
 {
     static const struct operation dry_run = { .is_dry_run = true };
     if (call->count && !text_is(call->arguments[0], "DRYRUN"))
-        reply_error(&call->reply, "ERR syntax error; usage: RELOAD %s", call->command->usage);
+        call_fail_usage(call);
     else
         submit(call, call->count ? &dry_run : NULL);
 }

@@ -9,7 +9,7 @@ void command_resource_set(struct call *call)
 {
     struct text name = call->arguments[0];
     if (call->count > 2 && (call->count != 4 || !text_is(call->arguments[2], "TYPE"))) {
-        reply_error(&call->reply, "ERR syntax error; usage: RESOURCE.SET %s", call->command->usage);
+        call_fail_usage(call);
         return;
     }
     if (!read_name(call, "resource", name) || !call_may(call, RIGHT_WRITE, REALM_RESOURCES, name))

@@ -25,11 +25,8 @@ static bool read_options(struct call *call, const struct option *options, size_t
         while (option < options + count && !text_is(call->arguments[at], option->name))
             option++;
         if (option == options + count || (!option->is_flag && ++at == call->count) ||
-            call->arguments[at].length > MAX_OPTION_BYTES) {
-            reply_error(&call->reply, "ERR syntax error; usage: %s %s", call->command->name,
-                        call->command->usage);
-            return false;
-        }
+            call->arguments[at].length > MAX_OPTION_BYTES)
+            return call_fail_usage(call);
         *option->value = call->arguments[at];
     }
     return true;

@@ -407,6 +407,13 @@ bool call_integer(struct call *call, struct text text, int64_t *out)
     return false;
 }
 
+bool call_fail_usage(struct call *call)
+{
+    reply_error(&call->reply, "ERR syntax error; usage: %s %s", call->command->name,
+                call->command->usage);
+    return false;
+}
+
 bool call_fail(struct call *call, struct error *error)
 {
     reply_error(&call->reply, "%s", error->message);

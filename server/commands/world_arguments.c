@@ -140,7 +140,7 @@ const struct blob *read_position(struct call *call, const struct component *old,
 void entity_put_identity(struct buffer *json, const struct entity *entity)
 {
     json_put_integer(json, "id", (int64_t)entity->id);
-    json_put_json(json, "name", entity->seed.name ? blob_text(entity->seed.name) : TEXT("null"));
+    json_put_json(json, "name", blob_text(entity->seed.name));
 }
 
 void entity_put_children(struct buffer *json, const char *name, const struct entity *entity)

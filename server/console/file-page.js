@@ -2,7 +2,7 @@
 import { askAll, requestFile, required, unlessRefused } from './api.js';
 import { h } from './dom.js';
 import { Folds } from './folds.js';
-import { isImage, isSound } from './media.js';
+import { canPreview } from './media.js';
 import { badge, card, counted, facts, notice, packLink } from './parts.js';
 import { preview } from './previews.js';
 import { distinctEdges, relationLists } from './relations.js';
@@ -18,16 +18,15 @@ async function readStart(path, signal) {
 
 export function filePage(path) {
   const folds = new Folds();
-  const canPreview = isImage(path) || isSound(path);
 
   async function load(_query, signal) {
     const [info, users] = await askAll([['FILE.INFO', path], ['USED.BY', FILE_PREFIX + path]], signal);
-    const text = required(info)?.size && !canPreview ? await readStart(path, signal) : null;
+    const text = required(info)?.size && !canPreview(path) ? await readStart(path, signal) : null;
     return { info, text, users: distinctEdges(unlessRefused(users, [])) };
   }
 
   function content({ info, text }) {
-    if (canPreview) return h('div.large-preview', preview(path));
+    if (canPreview(path)) return h('div.large-preview', preview(path));
     if (text) return h('pre.file-text', { tabindex: 0 }, text);
     return h('p.quiet', info.size ? 'A binary file, with no preview.' : 'It is empty.');
   }

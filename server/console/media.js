@@ -10,6 +10,7 @@ const DOWNLOADS_AT_ONCE = 3;
 
 export const isImage = (path) => /\.(png|jpe?g|gif|webp)$/i.test(path);
 export const isSound = (path) => /\.(ogg|wav|mp3)$/i.test(path);
+export const canPreview = (path) => isImage(path) || isSound(path);
 
 export const media = (path, props = {}) => h('pack-media', { key: path, path, ...props });
 

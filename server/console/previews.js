@@ -2,7 +2,7 @@
 import { askAll, unlessRefused } from './api.js';
 import { h } from './dom.js';
 import { stringsIn } from './json.js';
-import { isImage, isSound, media } from './media.js';
+import { canPreview, isImage, isSound, media } from './media.js';
 import { addressLink, breakable, card } from './parts.js';
 import { FILE_PREFIX, fileUrl, splitAddress } from './urls.js';
 
@@ -10,8 +10,6 @@ import { FILE_PREFIX, fileUrl, splitAddress } from './urls.js';
 const HOPS = 3;
 const ASKED_AT_ONCE = 24;
 const PREVIEWS_AT_FIRST = 6;
-
-const canPreview = (path) => isImage(path) || isSound(path);
 
 // An ingredient's icon is not how this asset looks, so most references are not followed.
 const isPart = ({ kind, address, missing }) =>

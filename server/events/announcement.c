@@ -15,9 +15,14 @@ struct composer {
     const struct announcement_options *options;
 };
 
+char *cursor_format(const char *run_id, uint64_t generation)
+{
+    return xformat("%s-%llu", run_id, (unsigned long long)generation);
+}
+
 void cursor_put(struct buffer *json, const char *run_id, uint64_t generation)
 {
-    char *cursor = xformat("%s-%llu", run_id, (unsigned long long)generation);
+    char *cursor = cursor_format(run_id, generation);
     json_put_string(json, "cursor", cursor);
     free(cursor);
 }

@@ -28,7 +28,9 @@ void announcement_make(struct announcement *announcement, const struct registry 
                        const struct announcement_options *options);
 void announcement_clear(struct announcement *announcement);
 
-/* Names a generation of one run, as the member "cursor". */
+/* Names a generation of one run. */
+char *cursor_format(const char *run_id, uint64_t generation);
+/* The same, as the member "cursor". */
 void cursor_put(struct buffer *json, const char *run_id, uint64_t generation);
 /* The message for one who has missed something that cannot be told again. */
 void resync_write(struct buffer *json, const char *run_id, uint64_t generation);

@@ -164,20 +164,14 @@ struct text http_query(const struct http_request *request)
     return target;
 }
 
-static int hex_value(char c)
-{
-    c = ascii_lower(c);
-    return ascii_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
-
 void percent_decode(struct buffer *out, struct text text, bool is_query)
 {
     for (size_t i = 0; i < text.length; i++) {
         char c = text.data[i];
-        if (c == '%' && i + 2 < text.length && hex_value(text.data[i + 1]) >= 0 &&
-            hex_value(text.data[i + 2]) >= 0) {
-            buffer_add_char(out,
-                            (char)(hex_value(text.data[i + 1]) * 16 + hex_value(text.data[i + 2])));
+        if (c == '%' && i + 2 < text.length && ascii_hex_value(text.data[i + 1]) >= 0 &&
+            ascii_hex_value(text.data[i + 2]) >= 0) {
+            buffer_add_char(out, (char)(ascii_hex_value(text.data[i + 1]) * 16 +
+                                        ascii_hex_value(text.data[i + 2])));
             i += 2;
         } else {
             buffer_add_char(out, (char)(c == '+' && is_query ? ' ' : c));

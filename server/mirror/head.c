@@ -1,6 +1,7 @@
 #include "server/mirror/head.h"
 
 #include "codecs/json/write.h"
+#include "server/events/announcement.h"
 
 enum field {
     FIELD_FORMAT,
@@ -80,7 +81,7 @@ void head_plan(struct plan *plan, const struct tenure *tenure, const struct regi
         { "ledger_id", xstrdup(tenure->identity.ledger_id) },
         { "term", xformat("%lld", (long long)tenure->term) },
         { "generation", xformat("%llu", generation) },
-        { "cursor", xformat("%s-%llu", tenure->identity.run_id, generation) },
+        { "cursor", cursor_format(tenure->identity.run_id, generation) },
         { "stores", buffer_take(&stores) },
     };
     struct spread spread = { 0 };

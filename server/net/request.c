@@ -84,20 +84,15 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\r';
 }
 
-static int hex_value(char c)
-{
-    c = ascii_lower(c);
-    return ascii_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
-
 /* `*at` is past a backslash, and before `end`. */
 static char take_escape(char **at, const char *end)
 {
     static const char letters[] = "nrtba";
     char c = *(*at)++;
-    if (c == 'x' && end - *at >= 2 && hex_value((*at)[0]) >= 0 && hex_value((*at)[1]) >= 0) {
+    if (c == 'x' && end - *at >= 2 && ascii_hex_value((*at)[0]) >= 0 &&
+        ascii_hex_value((*at)[1]) >= 0) {
         *at += 2;
-        return (char)(hex_value((*at)[-2]) * 16 + hex_value((*at)[-1]));
+        return (char)(ascii_hex_value((*at)[-2]) * 16 + ascii_hex_value((*at)[-1]));
     }
     const char *letter = c ? strchr(letters, c) : NULL;
     return (char)(letter ? "\n\r\t\b\a"[letter - letters] : c);

@@ -109,9 +109,7 @@ static bool save_patch(struct write *write, const struct source *live)
     struct buffer styled = { 0 };
     overwrite_combine(&patch, patch_text(saved), patch_text(live), write->entry->value,
                       SAVED_PRIORITY);
-    json_write_styled(&styled, buffer_text(&patch),
-                      &(struct json_style){ TEXT("  "), TEXT("\n"), TEXT(" ") }, SIZE_MAX);
-    buffer_add_char(&styled, '\n');
+    json_write_indented(&styled, buffer_text(&patch));
 
     write_in_memory(write, TEXT(EDITS_PACK));
     list_add(&write->load->edits.retired, shared_ref(live));

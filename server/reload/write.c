@@ -30,8 +30,6 @@ bool write_find_pack(struct write *write, struct text name)
            error_set(error, "ERR the pack \"%.*s\" cannot be read now", TEXT_SHOWN(name));
 }
 
-/* The pack's own files for the key. There are several if it has the key twice, and the last wins.
- */
 /* A file of one store may define inline assets of others. */
 static bool may_change(const struct write *write, const source_list *sources)
 {

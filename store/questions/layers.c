@@ -20,11 +20,6 @@ static const char *state_of(const struct entry *entry, const struct layer *layer
     return layer >= entry->base ? "served" : "covered";
 }
 
-static void put_value(struct buffer *json, const char *name, struct text value)
-{
-    json_put_json(json, name, value.data ? value : TEXT("null"));
-}
-
 static void put_layer(struct buffer *json, const struct entry *entry, const struct layer *layer)
 {
     const struct definition *definition = layer->definition;
@@ -35,8 +30,8 @@ static void put_layer(struct buffer *json, const struct entry *entry, const stru
     json_put_bool(json, "patch", layer_is_patch(layer));
     json_put_string(json, "parent", definition->parent_key);
     json_put_string(json, "container", container);
-    put_value(json, "own", definition->body);
-    put_value(json, "value", blob_text(layer->resolved.value));
+    json_put_json(json, "own", definition->body);
+    json_put_json(json, "value", blob_text(layer->resolved.value));
     buffer_add_char(json, '}');
     free(container);
 }
@@ -155,8 +150,8 @@ void write_trial(struct buffer *json, const struct change_set *changes, struct t
     buffer_add_char(json, '{');
     json_put_string(json, "file", layer ? layer->definition->source->file : NULL);
     json_put_bool(json, "failed", fails);
-    put_value(json, "value",
-              layer && layer->state == LAYER_GOOD ? blob_text(layer->resolved.value) : NO_TEXT);
+    json_put_json(json, "value",
+                  layer && layer->state == LAYER_GOOD ? blob_text(layer->resolved.value) : NO_TEXT);
     json_put_bool(json, "covered", layer && entry->base && entry->base > layer);
     json_put_integer(json, "changed", (int64_t)changes->loaded.count);
     report_write_json(json, "problems", &report);

@@ -32,7 +32,7 @@ static void open_entry(const struct writer *writer, const struct seed *seed, con
     json_open(out, NULL, '{');
     /* A name that is left out would come from the Tag, or from the file. */
     if (seed->name || own_path || components_find(&seed->components, TEXT("Tag")))
-        json_put_json(out, "name", seed->name ? blob_text(seed->name) : TEXT("null"));
+        json_put_json(out, "name", blob_text(seed->name));
     if (seed->is_disabled)
         json_put_bool(out, "enabled", false);
     if (root && !own_path) {
