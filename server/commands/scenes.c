@@ -8,7 +8,6 @@
 #include "server/commands/reload.h"
 #include "server/commands/world_arguments.h"
 #include "server/reload/operations.h"
-#include "store/report.h"
 #include "store/world/blueprint.h"
 #include "store/world/needs.h"
 #include "store/world/snapshot.h"
@@ -49,9 +48,7 @@ static const struct entry *find_scene(struct call *call, struct text given)
     if (scene && scene->served)
         return scene;
     struct error error = { 0 };
-    char *address = xformat("%s:%.*s", name.type->name, TEXT_SHOWN(name.key));
-    report_not_served(call->registry, text_of(address), &error);
-    free(address);
+    scene_report_not_served(call->registry, name, &error);
     media_refuse(call, &error);
     return NULL;
 }

@@ -130,11 +130,17 @@ static bool is_within_limits(struct expander *expander, size_t number)
 
 static bool add_scene(struct expander *expander, size_t root, const struct entry *scene);
 
-static bool fail_missing(struct expander *expander, struct scene_name name)
+void scene_report_not_served(const struct registry *registry, struct scene_name name,
+                             struct error *error)
 {
     char *address = xformat("%s:%.*s", name.type->name, TEXT_SHOWN(name.key));
-    report_not_served(expander->registry, text_of(address), expander->error);
+    report_not_served(registry, text_of(address), error);
     free(address);
+}
+
+static bool fail_missing(struct expander *expander, struct scene_name name)
+{
+    scene_report_not_served(expander->registry, name, expander->error);
     return error_set(expander->error, "INVALID a sub-scene is missing: %s",
                      expander->error->message);
 }

@@ -2,6 +2,7 @@
  * needs no world, and so can be done on any thread. */
 #pragma once
 
+#include "codecs/scene/scene.h"
 #include "store/registry.h"
 #include "store/world/seed.h"
 
@@ -21,3 +22,6 @@ struct blueprint {
 /* NULL, with a reply as the error, for a cycle, a sub-scene that is not served, or too much. */
 struct blueprint *blueprint_new(const struct registry *registry, const struct entry *scene,
                                 size_t max_bytes, struct error *error);
+
+void scene_report_not_served(const struct registry *registry, struct scene_name name,
+                             struct error *error);

@@ -1,5 +1,4 @@
 import runpy
-import shutil
 import sys
 from pathlib import Path
 
@@ -11,7 +10,6 @@ sys.path.append(str(E2E))
 game = runpy.run_path(str(E2E / "conftest.py"))["game"]
 
 from browser import Tab, start_chromium  # noqa: E402 (these need the path above)
-from harness import ROOT  # noqa: E402
 from web import LISTEN  # noqa: E402
 
 
@@ -40,5 +38,5 @@ def tab(chromium, game):
 @pytest.fixture
 def example(game):
     """The daemon, on a copy of the example game."""
-    shutil.copytree(ROOT / "examples", game.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".assetd"))
+    game.copy_example()
     return game.serve(listen=LISTEN)

@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -58,6 +59,13 @@ def assert_no_sanitizer_report(text):
     assert not re.search(r"Sanitizer|runtime error", text), text
 
 
+def output_of(*command, **options):
+    """Of a program that must succeed."""
+    result = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
 class Game:
     """A folder with an assetd.yaml, the pack `base` and a `mods` folder."""
 
@@ -96,6 +104,10 @@ class Game:
             for name, content in files.items():
                 archive.writestr(name, as_bytes(content))
         return self.folder / path
+
+    def copy_example(self, into="."):
+        shutil.copytree(ROOT / "examples", self.folder / into, dirs_exist_ok=True,
+                        ignore=shutil.ignore_patterns(".assetd"))
 
     def run(self, *arguments, **options):
         result = subprocess.run([ASSETD, *map(str, arguments)], cwd=self.folder, capture_output=True,
@@ -219,6 +231,13 @@ class Daemon:
         wire.close()
         assert isinstance(reply, Error), reply
         return reply
+
+    def pause(self):
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitpid(self.process.pid, os.WUNTRACED)
+
+    def resume(self):
+        self.process.send_signal(signal.SIGCONT)
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)

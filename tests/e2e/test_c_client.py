@@ -1,24 +1,17 @@
 """libassetd, as built beside the daemon: its cmocka tests, and an installed copy."""
 import os
 import re
-import subprocess
-import sys
 
+import harness
+import stage
 from harness import BUILD, PATIENCE, ROOT
-
-sys.path.append(str(ROOT / "tests/clients"))
-
-import stage  # noqa: E402 (found through the line above)
 
 LIBRARY = BUILD / "clients/c/libassetd.so"
 SANITIZERS = {"address": ["-fsanitize=address,undefined"], "thread": ["-fsanitize=thread"]}
 
 
 def output_of(*command, **variables):
-    result = subprocess.run(command, env={**os.environ, **variables}, capture_output=True, text=True,
-                            timeout=4 * PATIENCE)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
+    return harness.output_of(*command, env={**os.environ, **variables}, timeout=4 * PATIENCE)
 
 
 def test_stories(game):
@@ -38,6 +31,7 @@ def test_the_example_builds_against_an_installed_copy_and_runs_on_the_example_ga
     flags = output_of("pkg-config", f"--define-variable=prefix={prefix}", "--cflags", "--libs", description).split()
     output_of("cc", "-std=c11", "-pedantic", "-Wall", "-Wextra", "-Werror", *SANITIZERS.get(BUILD.name, []),
               ROOT / "clients/c/example.c", *flags, "-o", tmp_path / "example")
-    daemon = stage.serve_example_game(game)
+    game.copy_example()
+    daemon = game.serve()
     said = output_of(tmp_path / "example", f"unix:{daemon.path}", LD_LIBRARY_PATH=str(description.parents[1]))
     assert "Textures/Granite.png has" in said and "x = 5" in said

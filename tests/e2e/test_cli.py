@@ -1,7 +1,6 @@
 import json
 import re
 import shlex
-import shutil
 
 import pytest
 from harness import ROOT
@@ -103,7 +102,7 @@ def test_the_reference_pages_are_current(game, topic):
 
 
 def test_the_example_game_is_clean_and_answers_all_that_its_page_asks(game):
-    shutil.copytree(ROOT / "examples", game.folder / "examples", ignore=shutil.ignore_patterns(".assetd"))
+    game.copy_example("examples")
     daemon = game.serve("-c", "examples/assetd.yaml")
     assert daemon.codes() == []
     rows = re.findall(r"^\|[^|]*\| `([^`]*)` \| `([^`]*)` \|", (ROOT / "examples/README.md").read_text(), re.M)
@@ -113,7 +112,7 @@ def test_the_example_game_is_clean_and_answers_all_that_its_page_asks(game):
 
 
 def test_the_readme_walk_through(game):
-    shutil.copytree(ROOT / "examples", game.folder / "examples", ignore=shutil.ignore_patterns(".assetd"))
+    game.copy_example("examples")
     daemon = game.serve("-c", "examples/assetd.yaml")
     readme = (ROOT / "README.md").read_text()
     before, after = re.findall(r"GET Block:Granite\n(\{.*\})", readme)

@@ -2,7 +2,6 @@
 import contextlib
 import ctypes.util
 import json
-import os
 import re
 import select
 import shutil
@@ -28,10 +27,6 @@ def java():
 def stories(group):
     source = (ROOT / f"clients/java/test/assetd/{group}.java").read_text()
     return [f"{group}.{name}" for name in re.findall(r"^    static void (\w+)\(Stage", source, re.MULTILINE)]
-
-
-def copy_example(game):
-    shutil.copytree(ROOT / "examples", game.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".assetd"))
 
 
 class Cable:
@@ -119,12 +114,11 @@ class Director:
         self.daemon.stop(signal.SIGKILL)
 
     def freeze(self):
-        self.daemon.process.send_signal(signal.SIGSTOP)
-        os.waitpid(self.daemon.process.pid, os.WUNTRACED)
+        self.daemon.pause()
 
     def thaw(self):
         if self.daemon:
-            self.daemon.process.send_signal(signal.SIGCONT)
+            self.daemon.resume()
 
     def port(self):
         if self.daemon.has_ended:
@@ -212,7 +206,7 @@ def test_over_tcp(director, story):
 @pytest.mark.parametrize("story", stories("WorldStories"))
 def test_in_the_example_game(director, story):
     director.delete("base")
-    copy_example(director.game)
+    director.game.copy_example()
     director.start()
     director.play(story)
 

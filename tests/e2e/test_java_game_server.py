@@ -6,7 +6,7 @@ import subprocess
 import threading
 
 from harness import PATIENCE
-from test_java import copy_example, java  # noqa: F401 (a fixture)
+from test_java import java  # noqa: F401 (a fixture)
 
 
 class Console:
@@ -68,7 +68,7 @@ def play(game, console):
 
 
 def test_the_game_server_plays_through_edits_and_a_crash(game, java):  # noqa: F811
-    copy_example(game)
+    game.copy_example()
     with subprocess.Popen([*java, "hearthvale.GameServer", "unix:s"], cwd=game.folder, stdout=subprocess.PIPE,
                           text=True) as server:
         watchdog = threading.Timer(2 * PATIENCE, server.kill)

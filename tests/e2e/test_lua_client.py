@@ -1,14 +1,9 @@
 """Runs each file of tests/clients/lua on both runtimes, with a daemon of its own."""
 import os
-import subprocess
-import sys
 
 import pytest
-from harness import PATIENCE, ROOT
-
-sys.path.append(str(ROOT / "tests/clients"))
-
-import stage  # noqa: E402 (found through the line above)
+import stage
+from harness import PATIENCE, ROOT, output_of
 
 STORIES = ROOT / "tests/clients/lua"
 ENVIRONMENT = {**os.environ, "LUA_PATH": f"{ROOT}/clients/lua/?.lua;{STORIES}/?.lua;;"}
@@ -22,9 +17,9 @@ def test_stories(game, runtime, file):
 
 
 def test_the_example_runs_on_the_example_game(game, runtime):
-    daemon = stage.serve_example_game(game)
-    result = subprocess.run([runtime, ROOT / "clients/lua/example.lua", f"unix:{daemon.path}"], env=ENVIRONMENT,
-                            capture_output=True, text=True, timeout=PATIENCE)
-    assert result.returncode == 0, result.stderr
-    assert "Granite.png is loaded" in result.stdout and "from x = 0 to x = 5" in result.stdout
+    game.copy_example()
+    daemon = game.serve()
+    said = output_of(runtime, ROOT / "clients/lua/example.lua", f"unix:{daemon.path}", env=ENVIRONMENT,
+                     timeout=PATIENCE)
+    assert "Granite.png is loaded" in said and "from x = 0 to x = 5" in said
     assert daemon.get("Block:Marble")["Hardness"] == 4

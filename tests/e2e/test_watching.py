@@ -3,7 +3,6 @@ import itertools
 import json
 import os
 import shutil
-import signal
 import subprocess
 import threading
 import time
@@ -112,13 +111,13 @@ def test_lost_events_lead_to_a_full_scan(game, daemon):
     queue = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
     if queue > 100_000:
         pytest.skip("this host's inotify queue takes too long to fill")
-    daemon.process.send_signal(signal.SIGSTOP)
+    daemon.pause()
     noise = [game.write(f"base/Server/Blocks/{name}.txt", "") for name in "ab"]
     for number in range(queue + 100):
         noise[number % 2].touch()
     game.block("Stone", {"Hard": 2})
     game.block("Deep/Down/Ore", {})
-    daemon.process.send_signal(signal.SIGCONT)
+    daemon.resume()
     daemon.serves("Block:Ore", {})
     assert daemon.values() == game.values()
     game.block("Deep/Down/Ore", {"N": 1})

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import redis
-from harness import ASSETD, ROOT, Wire
+from harness import ASSETD, Wire
 
 PACKS = "[base, {path: mine, writable: true}, {path: a.zip, writable: true}]"
 
@@ -145,7 +145,7 @@ def put_every_export_back(daemon, pack_for):
 
 @pytest.mark.parametrize("into", ["its own pack", "a higher pack"])
 def test_putting_an_export_back_changes_no_value(game, into):
-    shutil.copytree(ROOT / "examples", game.folder / "examples", ignore=shutil.ignore_patterns(".assetd"))
+    game.copy_example("examples")
     settings = game.folder / "examples/assetd.yaml"
     if into == "its own pack":
         packs = ", ".join(f"{{path: {path}, writable: true}}" for path in ("base", "mods/winter", "mods/deep_mines"))

@@ -1,21 +1,14 @@
 """The program installed outside the checkout: from a clone, and from the Debian package."""
 import os
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
 import harness
 import pytest
-from harness import ROOT, SHARED, Game
+from harness import ROOT, SHARED, Game, output_of as run
 
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
-
-
-def run(*command, **options):
-    result = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-/* tests/clients/stage.py describes the game, serves it, and runs this in its folder. */
+/* tests/e2e/stage.py describes the game, serves it, and runs this in its folder. */
 #include <assetd.h>
 
 #include <setjmp.h>

@@ -1,4 +1,4 @@
--- What the tests share. tests/clients/stage.py describes the game, and serves it.
+-- What the tests share. tests/e2e/stage.py describes the game, and serves it.
 local assetd = require("assetd")
 local json = require("assetd.json")
 

@@ -89,7 +89,7 @@ final class Callbacks {
         Futures.settle(promise, value, failure != null && isClosed ? closed() : failure);
     }
 
-    private static AssetdException closed() {
+    static AssetdException closed() {
         return new AssetdException(AssetdException.CLOSED, "the client is closed");
     }
 

@@ -54,7 +54,7 @@ final class Engine {
     }
 
     void close() {
-        callbacks.close(() -> drop(new AssetdException(AssetdException.CLOSED, "the client is closed")));
+        callbacks.close(() -> drop(Callbacks.closed()));
     }
 
     Settings settings() {

@@ -1,11 +1,8 @@
-"""The game that both clients are tested on, and the means for a test program to disturb its daemon."""
-import os
-import shutil
-import signal
+"""The game that the C and Lua clients are tested on, and the means for a test program to disturb its daemon."""
 import subprocess
 
 import samples
-from harness import PATIENCE, ROOT, STORES, assert_no_sanitizer_report
+from harness import PATIENCE, STORES, assert_no_sanitizer_report
 
 TOKEN = "open-sesame-open-sesame"
 VILLAGE = """
@@ -51,18 +48,12 @@ def run(game, command, environment):
             elif line == "!start\n":
                 daemon = serve(game, daemon.port)
             elif line == "!pause\n":
-                daemon.process.send_signal(signal.SIGSTOP)
-                os.waitpid(daemon.process.pid, os.WUNTRACED)
+                daemon.pause()
             elif line == "!resume\n":
-                daemon.process.send_signal(signal.SIGCONT)
+                daemon.resume()
             if line.startswith("!"):
                 print(file=program.stdin, flush=True)
-    daemon.process.send_signal(signal.SIGCONT)
+    daemon.resume()
     assert_no_sanitizer_report("".join(output))
     assert program.returncode == 0, "".join(output)
     return "".join(output)
-
-
-def serve_example_game(game):
-    shutil.copytree(ROOT / "examples", game.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".assetd"))
-    return game.serve()
