@@ -28,7 +28,7 @@ subdir('packs')
 subdir('store')
 subdir('server')
 
-main = ['server/main.c']
+main = ['server/cli/main.c']
 if get_option('b_sanitize') == 'thread'
   main += 'tests/support/visible_close.c'
 endif

@@ -10,11 +10,7 @@ uses = [
 ]
 
 sources = files(
-  'edits.c',
-  'encoding.c',
-  'ruleset.c',
-  'version.c',
-  'asset/id.c',
+  'asset/edits.c',
   'asset/merge.c',
   'asset/overwrite.c',
   'asset/patch.c',
@@ -23,6 +19,7 @@ sources = files(
   'asset/split.c',
   'asset/tags.c',
   'base/buffer.c',
+  'base/encoding.c',
   'base/error.c',
   'base/fold.c',
   'base/glob.c',
@@ -74,6 +71,9 @@ sources = files(
   'media/scene.c',
   'media/settings.c',
   'media/shader.c',
+  'model/id.c',
+  'model/ruleset.c',
+  'model/version.c',
   'scene/check.c',
   'scene/component.c',
   'scene/scene.c',

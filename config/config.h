@@ -2,8 +2,8 @@
 #pragma once
 
 #include "codecs/media/settings.h"
-#include "codecs/pack_settings.h"
-#include "codecs/ruleset.h"
+#include "codecs/model/pack_settings.h"
+#include "codecs/model/ruleset.h"
 #include "config/endpoint.h"
 #include "config/publish_setting.h"
 #include "config/scope.h"

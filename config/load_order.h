@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codecs/ruleset.h"
+#include "codecs/model/ruleset.h"
 
 /* Sets rules->load_order: again and again, the first declared store that waits for no other. On a
  * cycle, the error names every store that is left and what it waits for. */

@@ -1,7 +1,7 @@
 #include "packs/choose.h"
 
 #include "codecs/base/suggest.h"
-#include "codecs/version.h"
+#include "codecs/model/version.h"
 
 static struct problem *explain(struct scanner *scanner, const struct pack *pack,
                                const char *message)

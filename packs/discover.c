@@ -1,7 +1,7 @@
 #include "packs/discover.h"
 
+#include "packs/disk/watcher.h"
 #include "packs/probe.h"
-#include "packs/watcher.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "packs/manifest.h"
 
 #include "codecs/json/scan.h"
-#include "codecs/version.h"
+#include "codecs/model/version.h"
 
 struct reader {
     struct json_document document;

@@ -3,7 +3,7 @@
  * changed only before its commit, and shares what it can with the last. */
 #pragma once
 
-#include "codecs/edits.h"
+#include "codecs/asset/edits.h"
 
 struct memory_pack {
     struct item item; /* By name. */

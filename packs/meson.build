@@ -5,8 +5,6 @@ sources = files(
   'choose.c',
   'common.c',
   'discover.c',
-  'files.c',
-  'hints.c',
   'manifest.c',
   'memory.c',
   'order.c',
@@ -17,9 +15,11 @@ sources = files(
   'strays.c',
   'walk_archive.c',
   'walk_folder.c',
-  'watcher.c',
   'write.c',
   'zone.c',
+  'disk/files.c',
+  'disk/hints.c',
+  'disk/watcher.c',
 )
 
 packs = declare_dependency(

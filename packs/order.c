@@ -1,7 +1,7 @@
 #include "packs/order.h"
 
 #include "codecs/base/glob.h"
-#include "codecs/version.h"
+#include "codecs/model/version.h"
 #include "packs/choose.h"
 
 struct mod {

@@ -4,7 +4,7 @@
 
 #include "codecs/asset/source.h"
 #include "packs/archive.h"
-#include "packs/files.h"
+#include "packs/disk/files.h"
 #include "packs/manifest.h"
 
 enum node_kind {

@@ -2,12 +2,12 @@
 
 #include "packs/choose.h"
 #include "packs/discover.h"
+#include "packs/disk/watcher.h"
 #include "packs/order.h"
 #include "packs/probe.h"
 #include "packs/strays.h"
 #include "packs/walk_archive.h"
 #include "packs/walk_folder.h"
-#include "packs/watcher.h"
 
 /* However much has gone, one scan waits for no more than this many periods of grace. */
 enum {

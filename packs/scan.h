@@ -3,7 +3,7 @@
  * committed, the next scan finds them again. */
 #pragma once
 
-#include "codecs/pack_settings.h"
+#include "codecs/model/pack_settings.h"
 #include "packs/memory.h"
 
 struct watcher;

@@ -1,8 +1,8 @@
 #include "packs/scanner.h"
 
 #include "codecs/base/parallel.h"
+#include "packs/disk/watcher.h"
 #include "packs/strays.h"
-#include "packs/watcher.h"
 
 #include <errno.h>
 #include <unistd.h>

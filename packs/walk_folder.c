@@ -1,6 +1,6 @@
 #include "packs/walk_folder.h"
 
-#include "packs/watcher.h"
+#include "packs/disk/watcher.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "packs/hints.h"
+#include "packs/disk/hints.h"
 #include "packs/scanner.h"
 
 /* Brings a folder pack's tree up to date where the hint points, or everywhere if it is NULL. */

@@ -1,7 +1,7 @@
 #include "packs/write.h"
 
 #include "codecs/base/fold.h"
-#include "packs/files.h"
+#include "packs/disk/files.h"
 #include "packs/zone.h"
 
 #include <dirent.h>

@@ -1,7 +1,7 @@
 /* Changes the files of a folder pack. `path` is inside the pack, and no link on it is followed. */
 #pragma once
 
-#include "codecs/ruleset.h"
+#include "codecs/model/ruleset.h"
 
 /* Where a new file for the key goes, for the caller to free. It reuses folders that exist in
  * another case. NULL for a key that no file could have. */

@@ -1,13 +1,13 @@
 #include "server/daemon.h"
 
 #include "server/commands/pubsub.h"
-#include "server/log.h"
+#include "server/load/reconfigure.h"
 #include "server/media/media.h"
 #include "server/mirror/mirror.h"
-#include "server/reload/reconfigure.h"
+#include "server/net/tokens.h"
+#include "server/os/log.h"
 #include "server/reload/reloader.h"
-#include "server/reload/state.h"
-#include "server/token.h"
+#include "server/state/state.h"
 
 #include <linux/sched.h>
 #include <sys/syscall.h>

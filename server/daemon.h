@@ -5,11 +5,11 @@
 #include "server/commands/generators.h"
 #include "server/events/announcement.h"
 #include "server/events/feed.h"
-#include "server/ids.h"
 #include "server/net/clients.h"
 #include "server/net/listeners.h"
-#include "server/token.h"
-#include "store/change_set.h"
+#include "server/net/tokens.h"
+#include "server/state/ids.h"
+#include "store/build/change_set.h"
 #include "store/world/universe.h"
 
 #include <uv.h>

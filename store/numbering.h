@@ -2,7 +2,7 @@
  * either side. Copies share their pages. A zeroed numbering is empty. */
 #pragma once
 
-#include "codecs/asset/id.h"
+#include "codecs/model/id.h"
 
 struct numbered {
     struct item item; /* By folded address. */

@@ -3,8 +3,8 @@
  * reference can read it from any thread, for as long as they like. */
 #pragma once
 
+#include "codecs/asset/edits.h"
 #include "codecs/base/roster.h"
-#include "codecs/edits.h"
 #include "store/entry.h"
 #include "store/numbering.h"
 

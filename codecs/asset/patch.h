@@ -6,8 +6,8 @@
  */
 #pragma once
 
+#include "codecs/asset/edits.h"
 #include "codecs/asset/merge.h"
-#include "codecs/edits.h"
 
 struct patch_target {
     struct text value;

@@ -2,7 +2,7 @@
 #include "codecs/asset/patch.h"
 #include "codecs/base/glob.h"
 #include "codecs/json/scan.h"
-#include "codecs/version.h"
+#include "codecs/model/version.h"
 
 static bool is_present(struct text name, struct text range, const struct pack_order *packs)
 {

@@ -8,7 +8,7 @@
  * which of its children are real. A source depends on nothing but its bytes and the ruleset. */
 #pragma once
 
-#include "codecs/asset/id.h"
+#include "codecs/model/id.h"
 
 /* One byte, because there is a definition for each asset. */
 enum __attribute__((packed)) parent_kind {

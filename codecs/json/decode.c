@@ -1,6 +1,6 @@
 #include "codecs/json/decode.h"
 
-#include "codecs/encoding.h"
+#include "codecs/base/encoding.h"
 #include "codecs/json/duplicates.h"
 #include "codecs/json/minify.h"
 #include "codecs/json/parse.h"

@@ -1,7 +1,7 @@
 /* Checks the shape of a scene, and each component against its type. */
 #pragma once
 
-#include "codecs/ruleset.h"
+#include "codecs/model/ruleset.h"
 #include "codecs/schema/schema.h"
 
 /* Adds the first few dozen errors, and as many warnings. Without rules, components are not

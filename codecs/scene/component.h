@@ -4,7 +4,7 @@
  *     complete   Camera {"projection":"Perspective","fov_degrees":70,"near_plane":0.1,...} */
 #pragma once
 
-#include "codecs/ruleset.h"
+#include "codecs/model/ruleset.h"
 #include "codecs/schema/schema.h"
 
 #define SCENE_ROOT TEXT("SceneRoot")

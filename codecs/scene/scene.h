@@ -7,7 +7,7 @@
 #pragma once
 
 #include "codecs/json/layout.h"
-#include "codecs/ruleset.h"
+#include "codecs/model/ruleset.h"
 
 #define SCENE_EXTENSION ".hvescn"
 #define SCENE_FORMAT 1

@@ -1,7 +1,7 @@
 #include "codecs/yaml/file.h"
 
+#include "codecs/base/encoding.h"
 #include "codecs/base/table.h"
-#include "codecs/encoding.h"
 
 enum {
     USUAL_DEPTH = 64,

@@ -4,7 +4,7 @@
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
 #include "server/cli/sarif.h"
-#include "server/log.h"
+#include "server/os/log.h"
 #include "server/reload/trigger.h"
 
 #include <unistd.h>

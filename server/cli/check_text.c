@@ -1,8 +1,8 @@
 #include "server/cli/check_text.h"
 
-#include "server/excerpt.h"
-#include "server/reload/summary.h"
-#include "store/report.h"
+#include "server/report/excerpt.h"
+#include "server/report/summary.h"
+#include "store/questions/report.h"
 
 enum {
     LONGEST_RUN = 5

@@ -5,7 +5,7 @@
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "codecs/media/binary.h"
-#include "packs/files.h"
+#include "packs/disk/files.h"
 #include "packs/write.h"
 #include "server/media/digest.h"
 

@@ -1,9 +1,9 @@
 /* index export and index import. */
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
-#include "server/log.h"
-#include "server/reload/state.h"
-#include "store/ledger_text.h"
+#include "server/os/log.h"
+#include "server/state/state.h"
+#include "store/ledger/text.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/cli/invocation.h"
-#include "server/reload/load.h"
+#include "server/load/load.h"
 
 /* NULL after printing why. */
 const struct config *cli_configure(struct invocation *invocation, bool needs_packs);

@@ -1,6 +1,6 @@
 #include "server/cli/media_files.h"
 
-#include "packs/files.h"
+#include "packs/disk/files.h"
 #include "server/cli/loading.h"
 
 #include <errno.h>

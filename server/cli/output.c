@@ -1,6 +1,6 @@
 #include "server/cli/output.h"
 
-#include "packs/files.h"
+#include "packs/disk/files.h"
 #include "packs/write.h"
 
 #include <errno.h>

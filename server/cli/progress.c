@@ -1,6 +1,6 @@
 #include "server/cli/progress.h"
 
-#include "server/deadline.h"
+#include "server/os/deadline.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -6,7 +6,7 @@
 #include "server/cli/asking.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
-#include "server/reload/operations.h"
+#include "server/load/operations.h"
 
 #include <sys/stat.h>
 

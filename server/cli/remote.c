@@ -1,7 +1,7 @@
 #include "server/cli/remote.h"
 
 #include "server/net/reply.h"
-#include "server/token.h"
+#include "server/net/tokens.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -5,8 +5,8 @@
 #include "codecs/scene/scene.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
-#include "store/editor_schema.h"
-#include "store/lua_annotations.h"
+#include "store/editor/editor_schema.h"
+#include "store/editor/lua_annotations.h"
 
 #include <errno.h>
 

@@ -3,8 +3,8 @@
 #include "codecs/json/write.h"
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
-#include "server/excerpt.h"
-#include "store/export.h"
+#include "server/report/excerpt.h"
+#include "store/questions/export.h"
 
 static void add_tag(void *context, struct text tag)
 {

@@ -1,7 +1,7 @@
 #include "codecs/json/write.h"
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
-#include "store/report.h"
+#include "store/questions/report.h"
 
 void command_index_table(struct call *call)
 {

@@ -4,7 +4,7 @@
 
 #include "server/commands/session.h"
 #include "server/net/reply.h"
-#include "store/change_set.h"
+#include "store/build/change_set.h"
 
 /* The entry of the call's registry that its address most likely names, or NULL. */
 struct foreseen {

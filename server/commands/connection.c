@@ -1,7 +1,7 @@
 #include "server/commands/handlers.h"
 #include "server/daemon.h"
 #include "server/net/client.h"
-#include "server/token.h"
+#include "server/net/tokens.h"
 
 enum {
     MAX_LABEL_BYTES = 256

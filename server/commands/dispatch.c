@@ -5,7 +5,7 @@
 #include "server/commands/deferred.h"
 #include "server/daemon.h"
 #include "server/net/client.h"
-#include "server/reload/state.h"
+#include "server/state/state.h"
 
 static void reply_unknown(struct call *call, const struct text *arguments, size_t count)
 {

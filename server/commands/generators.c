@@ -4,9 +4,9 @@
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
 #include "server/daemon.h"
+#include "server/load/generate.h"
+#include "server/load/operations.h"
 #include "server/net/client.h"
-#include "server/reload/generate.h"
-#include "server/reload/operations.h"
 #include "server/reload/reloader.h"
 
 enum {

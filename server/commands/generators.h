@@ -2,7 +2,7 @@
  * lasts as long as the connection that registered it. Its pack outlasts it. */
 #pragma once
 
-#include "server/reload/hook.h"
+#include "server/load/hook.h"
 
 struct daemon;
 

@@ -3,8 +3,8 @@
 #include "codecs/json/write.h"
 #include "server/commands/handlers.h"
 #include "server/commands/media_arguments.h"
+#include "server/commands/media_waiters.h"
 #include "server/daemon.h"
-#include "server/media/waiters.h"
 
 /* The arguments after the first, as an offset and a length. */
 static bool read_range(struct call *call, struct text *bytes)

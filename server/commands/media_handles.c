@@ -2,9 +2,9 @@
 #include "codecs/json/write.h"
 #include "server/commands/handlers.h"
 #include "server/commands/media_arguments.h"
+#include "server/commands/media_waiters.h"
 #include "server/daemon.h"
 #include "server/media/holders.h"
-#include "server/media/waiters.h"
 
 enum {
     LONGEST_MS = 1000000000

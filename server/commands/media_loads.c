@@ -3,10 +3,10 @@
 #include "codecs/media/media_path.h"
 #include "server/commands/handlers.h"
 #include "server/commands/media_arguments.h"
+#include "server/commands/media_waiters.h"
 #include "server/daemon.h"
 #include "server/media/guids.h"
 #include "server/media/holders.h"
-#include "server/media/waiters.h"
 
 #define GUID_MARK TEXT("guid:")
 

@@ -7,7 +7,7 @@
 #include "server/commands/referent.h"
 #include "server/commands/reload.h"
 #include "server/commands/session.h"
-#include "server/reload/operations.h"
+#include "server/load/operations.h"
 #include "store/world/typed.h"
 
 /* A write may go to a vacant place. */

@@ -4,10 +4,10 @@
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
 #include "server/daemon.h"
-#include "server/reload/operations.h"
+#include "server/load/operations.h"
 #include "server/reload/reloader.h"
 #include "store/questions/questions.h"
-#include "store/report.h"
+#include "store/questions/report.h"
 
 enum {
     NEW_PROBLEMS_LISTED = 100

@@ -7,7 +7,7 @@
 #include "server/commands/media_arguments.h"
 #include "server/commands/reload.h"
 #include "server/commands/world_arguments.h"
-#include "server/reload/operations.h"
+#include "server/load/operations.h"
 #include "store/world/blueprint.h"
 #include "store/world/needs.h"
 #include "store/world/snapshot.h"

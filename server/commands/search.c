@@ -3,8 +3,8 @@
 #include "codecs/json/write.h"
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
-#include "server/excerpt.h"
-#include "store/report.h"
+#include "server/report/excerpt.h"
+#include "store/questions/report.h"
 
 enum {
     USUAL_PAGE = 100,

@@ -2,7 +2,7 @@
  * out. */
 #pragma once
 
-#include "store/change_set.h"
+#include "store/build/change_set.h"
 
 #define MAIN_CHANNEL "assets"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/change_set.h"
+#include "store/build/change_set.h"
 
 /* Something that a client may have cached: a value by key or by index, or a tag's set. */
 struct touched {

@@ -1,8 +1,8 @@
 #include "server/media/loaders.h"
 
 #include "codecs/base/parallel.h"
-#include "server/deadline.h"
 #include "server/media/guids.h"
+#include "server/os/deadline.h"
 
 #include <sys/eventfd.h>
 #include <sys/timerfd.h>

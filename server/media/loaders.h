@@ -2,8 +2,8 @@
 #pragma once
 
 #include "packs/common.h"
+#include "server/load/load.h"
 #include "server/media/decoder.h"
-#include "server/reload/load.h"
 
 #define MAX_LOADERS 8
 

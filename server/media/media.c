@@ -1,10 +1,10 @@
 #include "server/media/media.h"
 
 #include "codecs/base/hash.h"
+#include "server/commands/media_waiters.h"
 #include "server/daemon.h"
 #include "server/media/guids.h"
 #include "server/media/holders.h"
-#include "server/media/waiters.h"
 #include "store/sets.h"
 
 #include <malloc.h>

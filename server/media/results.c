@@ -1,8 +1,8 @@
 /* What a finished job does to its asset, and to the sub-assets and textures of that. */
 #include "codecs/json/scan.h"
 #include "server/daemon.h"
-#include "server/log.h"
 #include "server/media/media.h"
+#include "server/os/log.h"
 
 static void drop_content(struct media *media, struct media_asset *asset, enum media_state state,
                          const char *error)

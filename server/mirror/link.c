@@ -1,7 +1,7 @@
 #include "server/mirror/link.h"
 
 #include "server/net/reply.h"
-#include "server/token.h"
+#include "server/net/tokens.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 #include "server/mirror/mirror.h"
 
-#include "server/deadline.h"
-#include "server/log.h"
 #include "server/mirror/publish.h"
+#include "server/os/deadline.h"
+#include "server/os/log.h"
 
 #include <malloc.h>
 #include <sys/socket.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/mirror/plan.h"
-#include "store/change_set.h"
+#include "store/build/change_set.h"
 
 /* The rules must be the same on both sides of it. */
 void update_plan(struct plan *plan, const struct change_set *changes);

@@ -6,7 +6,7 @@
 #include "server/http/events.h"
 #include "server/http/exchange.h"
 #include "server/http/response.h"
-#include "server/log.h"
+#include "server/os/log.h"
 
 enum {
     SLICE_BYTES = 256 << 10,

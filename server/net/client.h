@@ -5,7 +5,7 @@
 #include "config/endpoint.h"
 #include "server/commands/session.h"
 #include "server/net/clients.h"
-#include "server/net/request.h"
+#include "server/resp/request.h"
 
 union stream {
     uv_handle_t handle;

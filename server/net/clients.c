@@ -1,8 +1,8 @@
 #include "server/net/clients.h"
 
 #include "server/daemon.h"
-#include "server/log.h"
 #include "server/net/client.h"
+#include "server/os/log.h"
 
 #include <sys/resource.h>
 

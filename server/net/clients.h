@@ -3,7 +3,7 @@
 
 #include "codecs/base/buffer.h"
 #include "config/endpoint.h"
-#include "server/net/request.h"
+#include "server/resp/request.h"
 
 #include <uv.h>
 

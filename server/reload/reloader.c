@@ -1,11 +1,11 @@
 #include "server/reload/reloader.h"
 
 #include "server/daemon.h"
-#include "server/log.h"
 #include "server/media/media.h"
-#include "server/reload/state.h"
-#include "server/reload/summary.h"
+#include "server/os/log.h"
 #include "server/reload/trigger.h"
+#include "server/report/summary.h"
+#include "server/state/state.h"
 
 #include <malloc.h>
 

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "server/reload/load.h"
+#include "server/load/load.h"
 
 struct daemon;
 struct reloader;

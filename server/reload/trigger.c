@@ -1,7 +1,7 @@
 #include "server/reload/trigger.h"
 
-#include "packs/hints.h"
-#include "server/log.h"
+#include "packs/disk/hints.h"
+#include "server/os/log.h"
 
 enum {
     /* A file that is saved without pause delays the others by at most this many periods. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "config/config.h"
-#include "packs/watcher.h"
+#include "packs/disk/watcher.h"
 
 struct trigger {
     struct watcher *watcher; /* NULL unless inotify is in use. */

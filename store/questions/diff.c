@@ -2,7 +2,7 @@
 #include "codecs/json/write.h"
 #include "store/questions/leaves.h"
 #include "store/questions/questions.h"
-#include "store/report.h"
+#include "store/questions/report.h"
 
 static void put_difference(void *json, const path_steps *steps, struct text before,
                            struct text after)

@@ -3,7 +3,7 @@
 #include "codecs/json/write.h"
 #include "store/questions/leaves.h"
 #include "store/questions/questions.h"
-#include "store/report.h"
+#include "store/questions/report.h"
 
 /* Each field is looked up in each layer, so a huge value has to be asked about in parts. */
 enum {

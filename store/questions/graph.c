@@ -4,7 +4,7 @@
 #include "codecs/json/write.h"
 #include "store/questions/leaves.h"
 #include "store/questions/questions.h"
-#include "store/report.h"
+#include "store/questions/report.h"
 #include "store/sets.h"
 
 #define COMMON "Common/"

@@ -1,9 +1,9 @@
 /* One asset laid open: its layers, its links, and what a new file for it would come to. */
 #include "codecs/json/write.h"
-#include "store/links.h"
 #include "store/questions/leaves.h"
+#include "store/questions/links.h"
 #include "store/questions/questions.h"
-#include "store/report.h"
+#include "store/questions/report.h"
 
 enum {
     PROBLEMS_LISTED = 100

@@ -2,7 +2,7 @@
  * command line. Each returns false, with an error, if the question makes no sense. */
 #pragma once
 
-#include "store/change_set.h"
+#include "store/build/change_set.h"
 
 typedef bool question(const struct registry *registry, const struct text *arguments, size_t count,
                       struct buffer *json, struct error *error);

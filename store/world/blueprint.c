@@ -4,7 +4,7 @@
 #include "codecs/json/write.h"
 #include "codecs/scene/component.h"
 #include "codecs/scene/scene.h"
-#include "store/report.h"
+#include "store/questions/report.h"
 
 enum {
     MAX_ENTITY_DEPTH = 2000

@@ -1,7 +1,7 @@
 #include "store/world/needs.h"
 
 #include "codecs/media/media_path.h"
-#include "store/links.h"
+#include "store/questions/links.h"
 
 struct collector {
     const struct registry *registry;

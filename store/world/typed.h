@@ -2,7 +2,7 @@
  * name with a colon after it, or "" for none. Each error is a reply. */
 #pragma once
 
-#include "codecs/ruleset.h"
+#include "codecs/model/ruleset.h"
 
 /* From the name of a component type, or else of a store. For the caller to free. */
 char *typed_find(const struct ruleset *rules, struct text name, struct error *error);

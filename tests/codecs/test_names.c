@@ -1,7 +1,7 @@
 #include "codecs/base/fold.h"
 #include "codecs/base/glob.h"
 #include "codecs/base/suggest.h"
-#include "codecs/version.h"
+#include "codecs/model/version.h"
 #include "tests/support/check.h"
 
 static void assert_folds_alike(const char *a, const char *b)

@@ -1,5 +1,5 @@
 /* What `assetd index import` reads. */
-#include "store/ledger_text.h"
+#include "store/ledger/text.h"
 #include "tests/fuzz/targets.h"
 
 void fuzz_ledger_text(struct text input)

@@ -1,5 +1,5 @@
 /* manifest.json, and its own version against each range that it names. */
-#include "codecs/version.h"
+#include "codecs/model/version.h"
 #include "packs/manifest.h"
 #include "tests/fuzz/targets.h"
 

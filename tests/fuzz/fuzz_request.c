@@ -1,5 +1,5 @@
 /* What a client sends. However it is cut into reads, it must mean the same. */
-#include "server/net/request.h"
+#include "server/resp/request.h"
 #include "tests/fuzz/targets.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* replay TARGET: runs the target on each file of its corpus, so that a finding is a test in every
  * build. */
-#include "packs/files.h"
+#include "packs/disk/files.h"
 #include "tests/fuzz/targets.h"
 
 #include <fcntl.h>

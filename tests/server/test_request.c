@@ -1,4 +1,4 @@
-#include "server/net/request.h"
+#include "server/resp/request.h"
 #include "tests/support/check.h"
 
 /* Feeds one more byte each time, from a new copy, as a slow client and a growing buffer would. */

@@ -1,6 +1,6 @@
 #include "tests/support/site.h"
 
-#include "store/report.h"
+#include "store/questions/report.h"
 
 static const char stores[] = "stores:\n"
                              "  Sound: {path: Sounds}\n"

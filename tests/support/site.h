@@ -7,7 +7,7 @@
 #pragma once
 
 #include "config/config.h"
-#include "store/change_set.h"
+#include "store/build/change_set.h"
 #include "tests/support/check.h"
 
 struct site {

@@ -1,0 +1,32 @@
+#include "packs/disk/hints.h"
+
+static void hint_clear(void *object)
+{
+    table_clear(&((struct hint *)object)->children);
+}
+
+static struct hint *reach(struct table *hints, struct text name)
+{
+    struct hint *hint = table_find(hints, name);
+    return hint ? hint : table_adopt(hints, item_new(sizeof *hint, name, hint_clear));
+}
+
+bool hints_add(struct table *hints, struct text pack, struct text path)
+{
+    struct hint *hint = reach(hints, pack);
+    while (path.length && !hint->is_whole)
+        hint = reach(&hint->children, text_cut(&path, '/'));
+    bool is_news = !hint->is_whole;
+    hint->is_whole = true;
+    table_clear(&hint->children);
+    return is_news;
+}
+
+void hints_merge(struct table *hints, const struct table *more)
+{
+    table_each (const struct hint, other, more) {
+        struct hint *hint = reach(hints, other->item.key);
+        hint->is_whole = hint->is_whole || other->is_whole;
+        hints_merge(&hint->children, &other->children);
+    }
+}

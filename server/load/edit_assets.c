@@ -1,0 +1,136 @@
+/* Writes through a reference to an asset. Each asset has at most one patch for them, in memory. */
+#include "codecs/asset/overwrite.h"
+#include "codecs/json/compare.h"
+#include "codecs/json/path.h"
+#include "codecs/json/scan.h"
+#include "codecs/json/write.h"
+#include "server/load/operations.h"
+#include "server/load/write.h"
+
+#define EDITS_PACK "assetd:edits"
+
+/* Above what mods use, so that a write has the last word. They also tell these patches apart. */
+enum {
+    SAVED_PRIORITY = 1000000000,
+    LIVE_PRIORITY,
+};
+
+static const struct source *find_patch(const struct write *write, struct text pack,
+                                       int64_t priority)
+{
+    for (uint32_t i = write->entry ? write->entry->layer_count : 0; i--;) {
+        const struct layer *layer = &write->entry->layers[i];
+        const struct source *source = layer->definition->source;
+        if (source->kind == SOURCE_PATCH && source->priority == priority &&
+            !layer->definition->container && text_equal(layer_pack(layer), pack))
+            return source;
+    }
+    return NULL;
+}
+
+static struct text patch_text(const struct source *source)
+{
+    return source ? source->definitions->body : NO_TEXT;
+}
+
+static bool find_served(struct write *write, struct text address)
+{
+    write->kind = SOURCE_PATCH;
+    if (!write_read_address(write, address))
+        return false;
+    if (!write->entry || !write->entry->served)
+        return error_set(&write->load->error, "GONE there is no asset %.*s", TEXT_SHOWN(address));
+    write->key = text_of(entry_spelling(write->entry)->key);
+    return true;
+}
+
+static bool apply(struct write *write, const struct json_place *place, struct text wanted)
+{
+    struct buffer single = { 0 };
+    struct buffer patch = { 0 };
+    overwrite_make(&single, &place->steps, wanted, place->value);
+    overwrite_combine(&patch, patch_text(find_patch(write, TEXT(EDITS_PACK), LIVE_PRIORITY)),
+                      buffer_text(&single), wanted, LIVE_PRIORITY);
+    write->json = buffer_text(&patch);
+    write_in_memory(write, TEXT(EDITS_PACK));
+    bool ok = write_finish_in_memory(write) &&
+              (json_equivalent(registry_find(write->after, write->entry->id)->value, wanted) ||
+               error_set(&write->load->error, "INVALID a patch cannot give that value, as with "
+                                              "Parent or $Comment; nothing was changed"));
+    buffer_clear(&single);
+    buffer_clear(&patch);
+    return ok;
+}
+
+static bool set_field(struct load *load)
+{
+    struct write write = write_begin(load);
+    if (!find_served(&write, load->arguments[0]))
+        return write_end(&write, false);
+    struct json_place place = { write.entry->value };
+    struct buffer wanted = { 0 };
+    struct error error = { 0 };
+    bool ok = json_path_follow(&place, load->arguments[1], &error) <= PLACE_VACANT ||
+              error_set(&load->error, "NOPATH %s", error.message);
+    if (ok) {
+        json_place_fill(&wanted, write.entry->value, &place, load->arguments[2]);
+        ok = apply(&write, &place, buffer_text(&wanted));
+    }
+    error_clear(&error);
+    buffer_clear(&wanted);
+    json_place_clear(&place);
+    return write_end(&write, ok);
+}
+
+static const struct source *require_edits(const struct write *write)
+{
+    const struct source *live = find_patch(write, TEXT(EDITS_PACK), LIVE_PRIORITY);
+    if (!live)
+        error_set(&write->load->error, "ERR %s:%.*s has no unsaved edits", write->type->name,
+                  TEXT_SHOWN(write->key));
+    return live;
+}
+
+static bool revert(struct load *load)
+{
+    struct write write = write_begin(load);
+    write.kind = SOURCE_PATCH;
+    write.is_forced = true;
+    if (!write_read_address(&write, load->arguments[0]) || !require_edits(&write))
+        return write_end(&write, false);
+    write_in_memory(&write, TEXT(EDITS_PACK));
+    return write_end(&write, write_finish_in_memory(&write));
+}
+
+static bool save_patch(struct write *write, const struct source *live)
+{
+    const struct source *saved = find_patch(write, write->pack->item.key, SAVED_PRIORITY);
+    struct buffer patch = { 0 };
+    struct buffer styled = { 0 };
+    overwrite_combine(&patch, patch_text(saved), patch_text(live), write->entry->value,
+                      SAVED_PRIORITY);
+    json_write_indented(&styled, buffer_text(&patch));
+
+    write_in_memory(write, TEXT(EDITS_PACK));
+    list_add(&write->load->edits.retired, shared_ref(live));
+    write->json = buffer_text(&styled);
+    bool ok = write_to_disk(write, &(source_list){ &saved, saved != NULL });
+    buffer_clear(&patch);
+    buffer_clear(&styled);
+    return ok;
+}
+
+static bool save(struct load *load)
+{
+    struct write write = write_begin(load);
+    const struct source *live = NULL;
+    bool ok = write_find_pack(&write, load->arguments[0]) &&
+              (write.pack->path ||
+               error_set(&load->error, "READONLY a pack in memory saves nothing; name a folder")) &&
+              find_served(&write, load->arguments[1]) && (live = require_edits(&write));
+    return write_end(&write, ok && save_patch(&write, live));
+}
+
+const struct operation set_asset_field = { .after_scan = set_field };
+const struct operation revert_asset = { .after_scan = revert };
+const struct operation save_asset = { .after_scan = save };

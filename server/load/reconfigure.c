@@ -1,0 +1,121 @@
+#include "server/load/reconfigure.h"
+
+#include "packs/disk/files.h"
+#include "packs/disk/watcher.h"
+
+static bool adopt(struct load *load, struct text yaml, bool needs_packs, struct error *error)
+{
+    const struct config *old = load->next.config;
+    struct config_request request = *load->command_line;
+    request.was_found = !request.file;
+    request.file = old->file;
+    request.stores = &load->next.runtime->stores;
+    request.needs_packs = needs_packs;
+    struct config *config = config_parse(&request, yaml, error);
+    if (!config || !config_follow(config, old, error)) {
+        shared_unref(config);
+        return false;
+    }
+    shared_unref(old);
+    load->next.config = config;
+    return true;
+}
+
+/* A configuration's errors start with "file:line:column: " where they can. */
+static struct problem *as_problem(const char *file, const char *message)
+{
+    struct place place = { .file = file };
+    struct text rest = text_of(message);
+    int64_t line;
+    int64_t column;
+    if (text_starts_with(rest, text_of(file)) &&
+        (rest = text_from(rest, strlen(file)), !text_cut(&rest, ':').length) &&
+        text_to_integer(text_cut(&rest, ':'), &line) &&
+        text_to_integer(text_cut(&rest, ':'), &column)) {
+        place.position = (struct position){ (uint32_t)line, (uint32_t)column };
+        message = text_trim(rest).data;
+    }
+    return problem_new(PROBLEM_CONFIG, place, "%s; the last good configuration stays in force",
+                       message);
+}
+
+static bool schemas_changed(const struct load *load)
+{
+    const struct config *config = load->next.config;
+    size_t budget_ms = config->packs.removal_grace_ms;
+    struct buffer bytes = { 0 };
+    bool has_changed = false;
+    list_each (file, &config->schema_files) {
+        watcher_follow_path(load->watcher, file->path);
+        path_comes_back(file->path, config->packs.removal_grace_ms, &budget_ms);
+        bytes.length = 0;
+        has_changed = has_changed || config_read_file(file->path, &bytes) ||
+                      !text_equal(buffer_text(&bytes), blob_text(file->bytes));
+    }
+    buffer_clear(&bytes);
+    return has_changed;
+}
+
+static void follow_file(struct load *load)
+{
+    const struct config *config = load->next.config;
+    const char *file = load->live.config->file;
+    struct stat status;
+    watcher_follow_path(load->watcher, file);
+    path_comes_back(file, config->packs.removal_grace_ms,
+                    &(size_t){ config->packs.removal_grace_ms });
+    /* A pipe can be read only once. */
+    if (stat(file, &status) == 0 && !S_ISREG(status.st_mode))
+        return;
+    struct buffer yaml = { 0 };
+    struct error error = { 0 };
+    int failure = config_read_file(file, &yaml);
+    bool has_changed = schemas_changed(load) || failure ||
+                       !text_equal(buffer_text(&yaml), blob_text(config->yaml));
+    if (failure)
+        error_set(&error, "cannot read the file: %s", errno_text(failure));
+    /* Valid YAML, but far more likely a save that has only begun. */
+    else if (has_changed && !text_trim(buffer_text(&yaml)).length)
+        error_set(&error, "the file is empty");
+    else if (has_changed)
+        adopt(load, buffer_text(&yaml), true, &error);
+    if (error.message)
+        load->config_problem = as_problem(file, error.message);
+    error_clear(&error);
+    buffer_clear(&yaml);
+}
+
+bool reconfigure(struct load *load)
+{
+    if (!load->command_line)
+        return true;
+    if (load->stores_changed &&
+        !adopt(load, blob_text(load->next.config->yaml), false, &load->error))
+        return error_set(&load->error, "INVALID %s", load->error.message);
+    if (load->next.config->file)
+        follow_file(load);
+    return true;
+}
+
+static bool listen_alike(const endpoint_list *a, const endpoint_list *b)
+{
+    bool is_alike = a->count == b->count;
+    for (size_t i = 0; is_alike && i < a->count; i++)
+        is_alike = a->items[i].kind == b->items[i].kind && a->items[i].port == b->items[i].port &&
+                   strcmp(a->items[i].place, b->items[i].place) == 0;
+    return is_alike;
+}
+
+void reconfigure_list_fixed(string_list *names, const struct config *a, const struct config *b)
+{
+    if (!listen_alike(&a->listen, &b->listen))
+        list_add(names, xstrdup("listen"));
+    if (a->socket_mode != b->socket_mode)
+        list_add(names, xstrdup("socket_mode"));
+    if (strcmp(a->state, b->state) != 0)
+        list_add(names, xstrdup("state"));
+    if (!text_equal(text_of(a->ledger_id), text_of(b->ledger_id)))
+        list_add(names, xstrdup("ledger_id"));
+    if (a->ledger_backups != b->ledger_backups)
+        list_add(names, xstrdup("ledger_backups"));
+}

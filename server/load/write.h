@@ -1,0 +1,32 @@
+/* A plugin's change to one pack. It first builds what is on disk now, is checked against that, and
+ * only then changes anything. Loads run one at a time, so no other write comes between. Each
+ * function that returns false has set the load's error to a reply. */
+#pragma once
+
+#include "server/load/load.h"
+
+struct write {
+    struct load *load;
+    const struct registry *before;
+    const struct pack_info *pack;
+    const struct store_type *type;
+    struct text key;
+    enum source_kind kind;
+    struct text json; /* None to delete. */
+    struct text expected_version;
+    bool is_forced;
+    const struct entry *entry; /* May be NULL. */
+    struct edits trial;
+    const struct registry *after; /* With the trial, once that has been checked. */
+};
+
+struct write write_begin(struct load *load);
+/* Returns `ok`. */
+bool write_end(struct write *write, bool ok);
+bool write_read_address(struct write *write, struct text address);
+bool write_find_pack(struct write *write, struct text name);
+/* Replaces the last of the pack's `files` for the key, makes one, or deletes all. */
+bool write_to_disk(struct write *write, const source_list *files);
+/* May be repeated for other keys, before the next finishes. The pack is made if need be. */
+void write_in_memory(struct write *write, struct text pack_name);
+bool write_finish_in_memory(struct write *write);

@@ -1,0 +1,36 @@
+/* The source line of a problem, with a caret. The daemon keeps no text as it was written, so this
+ * reads the file again, in a folder or an archive. */
+#pragma once
+
+#include "codecs/base/encoding.h"
+#include "store/registry.h"
+
+/* Remembers the last file and archive, since problems come sorted by file. Starts zeroed. */
+struct excerpts {
+    char *file;
+    struct buffer bytes;
+    struct unicode_text text;
+    char *archive_path;
+    struct archive *archive;
+    bool keeps_to_packs; /* For clients: no file outside a pack is read, and no link is followed. */
+};
+
+/* The whole text of a pack's file, borrowed until the next call. None if it cannot be had, and
+ * only a start if `text.complaint` is set. */
+struct text excerpts_read(struct excerpts *excerpts, const struct registry *registry,
+                          const char *pack, const char *file);
+
+/* The part of a line around a column. */
+struct excerpt {
+    struct text text; /* None if the line cannot be had. */
+    uint32_t first_column;
+    bool is_cut; /* At its end. */
+};
+
+struct excerpt excerpt_find(struct excerpts *excerpts, const struct registry *registry,
+                            const struct problem *problem);
+
+/* Writes nothing if the line cannot be had. `colour` is an escape sequence for the caret, or "". */
+void excerpt_write(struct buffer *out, struct excerpts *excerpts, const struct registry *registry,
+                   const struct problem *problem, const char *colour);
+void excerpts_clear(struct excerpts *excerpts);

@@ -1,0 +1,135 @@
+#include "server/report/summary.h"
+
+#include "store/questions/report.h"
+
+enum {
+    ADDRESSES_NAMED = 3,
+    PROBLEMS_LOGGED = 20,
+};
+
+static void write_group(struct buffer *out, const entry_list *entries, const char *verb)
+{
+    buffer_format(out, "%zu %s", entries->count, verb);
+    for (size_t i = 0; i < entries->count && i < ADDRESSES_NAMED; i++) {
+        buffer_add_string(out, i ? ", " : " (");
+        entry_write_address(out, entries->items[i]);
+    }
+    if (entries->count)
+        buffer_add_string(out, entries->count > ADDRESSES_NAMED ? ", ...)" : ")");
+}
+
+void summary_write_counts(struct buffer *out, const size_t counts[SEVERITY_COUNT])
+{
+    size_t start = out->length;
+    for (int severity = SEVERITY_COUNT; severity--;) {
+        if (!counts[severity])
+            continue;
+        if (out->length > start)
+            buffer_add_string(out, ", ");
+        buffer_add_count(out, counts[severity], severity_name((enum severity)severity));
+    }
+    if (out->length == start)
+        buffer_add_string(out, "no problems");
+}
+
+void summary_write(struct buffer *out, const struct change_set *changes, double milliseconds)
+{
+    const struct registry *registry = changes->next;
+    buffer_format(out, "generation %llu: ", (unsigned long long)registry->generation);
+    if (!changes->is_visible) {
+        buffer_add_string(out, "nothing changed");
+    } else if (registry->generation == 1) {
+        buffer_format(out, "%zu loaded from ", changes->loaded.count);
+        buffer_add_count(out, registry->packs->packs.count, "pack");
+    } else {
+        write_group(out, &changes->loaded, "loaded");
+        buffer_add_string(out, ", ");
+        write_group(out, &changes->removed, "removed");
+    }
+    if (changes->is_visible) {
+        buffer_add_string(out, ", ");
+        write_group(out, &changes->failed, "failed");
+    }
+    buffer_format(out, " in %.1f ms; ", milliseconds);
+    summary_write_counts(out, registry->problem_counts);
+}
+
+size_t summary_count_if_base_absent(const struct config *config, const struct registry *registry)
+{
+    size_t missing = 0;
+    bool lacks_pack = false;
+    struct table wanted = { 0 };
+    list_each (problem, &registry->pack_problems)
+        lacks_pack = lacks_pack || (*problem)->code == PROBLEM_PACK_MISSING;
+    table_each (const struct entry, entry, &registry->troubled) {
+        for (uint32_t i = 0; i < entry->layer_count; i++) {
+            list_each (problem, &entry->layers[i].problems) {
+                if (!problem_is_of_something_missing(*problem))
+                    continue;
+                missing++;
+                table_add_key(&wanted, text_of((*problem)->wanted));
+            }
+        }
+    }
+    /* Without a name for the base game, it shows in how many different things are missing. */
+    const char *base = config->packs.base_pack;
+    bool seems_absent = base ? !pack_order_find(registry->packs, text_of(base))
+                             : wanted.count > MISSING_WORTH_LISTING &&
+                                   (lacks_pack || missing > registry->served_count);
+    table_clear(&wanted);
+    return seems_absent && !registry->rules->partial ? missing : 0;
+}
+
+void summary_write_base_absent(struct buffer *out, size_t missing)
+{
+    buffer_format(out,
+                  "note: the base game seems to be absent, which would explain why %zu of the "
+                  "parents, references and files "
+                  "%s missing. Add it as the first pack, or give --partial to go without it.%s",
+                  missing, missing == 1 ? "is" : "are",
+                  missing > MISSING_WORTH_LISTING ? " `check --verbose` lists them." : "");
+}
+
+/* The gravest first, since only the first few are shown. */
+static int compare_weight(const void *a, const void *b)
+{
+    const struct problem *left = *(const struct problem *const *)a;
+    const struct problem *right = *(const struct problem *const *)b;
+    int order = COMPARE(right->severity, left->severity);
+    return order ? order : problem_compare(left, right);
+}
+
+void summary_list_problems(string_list *lines, const struct config *config,
+                           const struct change_set *changes)
+{
+    size_t missing = changes->next->generation == 1 && changes->new_problems.count
+                         ? summary_count_if_base_absent(config, changes->next)
+                         : 0;
+    if (missing) {
+        struct buffer line = { 0 };
+        summary_write_base_absent(&line, missing);
+        list_add(lines, buffer_take(&line));
+    }
+    LIST(const struct problem *) news = { 0 };
+    /* With the base game absent there are thousands at the start. After an edit, one may be a typo.
+     */
+    list_each (problem, &changes->new_problems)
+        if ((!(*problem)->excused || changes->next->generation > 1) &&
+            !(missing > MISSING_WORTH_LISTING && problem_is_of_something_missing(*problem)))
+            list_add(&news, *problem);
+    list_sort(&news, compare_weight);
+    size_t shown = news.count < PROBLEMS_LOGGED ? news.count : PROBLEMS_LOGGED;
+    struct report report = { 0 };
+    report_some(&report, changes->next, news.items, shown);
+    list_each (finding, &report.findings) {
+        struct buffer line = { 0 };
+        finding_write_line(&line, finding);
+        list_add(lines, buffer_take(&line));
+    }
+    if (shown < news.count)
+        list_add(lines,
+                 xformat("and %zu more; `assetd check` or the PROBLEMS command lists them all",
+                         news.count - shown));
+    report_clear(&report);
+    list_clear(&news);
+}

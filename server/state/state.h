@@ -1,0 +1,28 @@
+/* The state folder: a lock, the index ledger and its backups. Any thread may use it. */
+#pragma once
+
+#include "config/config.h"
+#include "store/ledger/text.h"
+
+struct state;
+
+/* Fails if another daemon has the folder, or the ledger is not the one expected. A ledger
+ * that has to be created gets `new_id`, if that is given. */
+struct state *state_open(const struct config *config, const char *new_id, struct error *error);
+void state_close(struct state *state);
+
+/* For the caller to free. */
+char *state_ledger_path(const struct config *config);
+const char *state_ledger_id(const struct state *state);
+
+/* Fails for a damaged ledger. Loading indexes does this first. */
+bool state_check(struct state *state, struct error *error);
+
+bool state_load_indexes(struct state *state, struct registry *registry, struct error *error);
+bool state_save_indexes(struct state *state, const struct change_set *changes, struct error *error);
+
+bool state_import(struct state *state, const struct ledger_text *text, const struct ruleset *rules,
+                  struct import_result *result, struct error *error);
+
+/* Does nothing if the newest backup is current. A failure is only logged. */
+void state_back_up(struct state *state);

@@ -1,0 +1,168 @@
+#include "store/build/change_set.h"
+
+#include "codecs/base/parallel.h"
+#include "store/build/publish.h"
+#include "store/build/resolve.h"
+
+typedef LIST(const struct problem *) problem_view;
+
+static bool is_served_anew(const struct entry *old, const struct entry *entry)
+{
+    if (!old || !old->served || !text_equal(old->value, entry->value))
+        return true;
+    const struct resolved *before = &old->served->resolved;
+    const struct resolved *after = &entry->served->resolved;
+    return strcmp(entry_spelling(old)->key, entry_spelling(entry)->key) != 0 ||
+           !text_equal(layer_pack(old->base), layer_pack(entry->base)) ||
+           (before->is_stale && !after->is_stale);
+}
+
+static bool layers_look_alike(const struct layer *a, const struct layer *b)
+{
+    return a->state == b->state && a->resolved.is_stale == b->resolved.is_stale &&
+           a->resolved.is_incomplete == b->resolved.is_incomplete &&
+           text_equal(blob_text(a->resolved.value), blob_text(b->resolved.value)) &&
+           text_equal(text_of(a->definition->source->file), text_of(b->definition->source->file)) &&
+           text_equal(text_of(a->definition->parent_key), text_of(b->definition->parent_key)) &&
+           problem_lists_alike(&a->problems, &b->problems);
+}
+
+static void note_difference(struct change_set *changes, const struct draft *draft)
+{
+    const struct entry *old = draft->old;
+    const struct entry *entry = draft->entry;
+    struct change change = { old, entry, .is_loaded = entry->served && is_served_anew(old, entry),
+                             .is_removed = !entry->served && old && old->served };
+    if (!change.is_loaded && !change.is_removed && entries_agree(old, entry, layers_look_alike))
+        return;
+    shared_ref(old);
+    shared_ref(entry);
+    list_add(&changes->all, change);
+    changes->is_visible = true;
+    if (change.is_loaded)
+        list_add(&changes->loaded, entry);
+    if (change.is_removed)
+        list_add(&changes->removed, old);
+    if (entry_has_failed_layer(entry))
+        list_add(&changes->failed, entry);
+}
+
+static void view_problems(problem_view *view, const problem_list *problems)
+{
+    list_each (problem, problems)
+        list_add(view, *problem);
+}
+
+static void view_entry_problems(problem_view *view, const struct entry *entry)
+{
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
+        view_problems(view, &entry->layers[i].problems);
+}
+
+static int compare_substance(const void *a, const void *b)
+{
+    return problem_compare_substance(*(const struct problem *const *)a,
+                                     *(const struct problem *const *)b);
+}
+
+static void note_new_problems(struct change_set *changes, const struct registry *live,
+                              const draft_list *drafts)
+{
+    problem_view before = { 0 };
+    problem_view after = { 0 };
+    view_problems(&before, &live->pack_problems);
+    view_problems(&after, &changes->next->pack_problems);
+    list_each (draft, drafts) {
+        view_entry_problems(&before, draft->old);
+        view_entry_problems(&after, draft->entry);
+    }
+    list_sort(&before, compare_substance);
+    list_each (problem, &after)
+        if (!before.count ||
+            !bsearch(problem, before.items, before.count, sizeof *problem, compare_substance))
+            list_add(&changes->new_problems, *problem);
+    list_clear(&before);
+    list_clear(&after);
+}
+
+static void replace_packs(struct change_set *changes, const struct edits *edits)
+{
+    struct registry *next = changes->next;
+    shared_unref(next->packs);
+    next->packs = shared_ref(edits->packs);
+    list_each (problem, &next->pack_problems)
+        next->problem_counts[(*problem)->severity]--;
+    shared_list_clear(&next->pack_problems);
+    problem_list_append(&next->pack_problems, &edits->problems);
+    list_each (problem, &next->pack_problems)
+        next->problem_counts[(*problem)->severity]++;
+}
+
+static void change_set_clear(void *object)
+{
+    struct change_set *changes = object;
+    list_each (change, &changes->all) {
+        shared_unref(change->before);
+        shared_unref(change->after);
+    }
+    list_clear(&changes->all);
+    list_clear(&changes->loaded);
+    list_clear(&changes->removed);
+    list_clear(&changes->failed);
+    list_clear(&changes->new_indexes);
+    list_clear(&changes->renamed_indexes);
+    list_clear(&changes->new_problems);
+    shared_unref(changes->before);
+    shared_unref(changes->next);
+}
+
+/* Resolving may go in any order, so the drafts are sorted meanwhile. */
+struct resolving {
+    struct registry *next;
+    const draft_list *drafts;
+    draft_list sorted;
+};
+
+static void resolve(void *context)
+{
+    const struct resolving *resolving = context;
+    resolve_drafts(resolving->next, resolving->drafts);
+}
+
+static void sort(void *context)
+{
+    struct resolving *resolving = context;
+    drafts_sort(&resolving->sorted, resolving->drafts, resolving->next->rules);
+}
+
+static void resolve_and_sort(struct registry *next, draft_list *drafts)
+{
+    static parallel_task *const both[] = { resolve, sort };
+    struct resolving resolving = { next, drafts };
+    parallel_run(both, COUNT_OF(both), drafts->count, &resolving);
+    list_clear(drafts);
+    *drafts = resolving.sorted;
+}
+
+struct change_set *change_set_build(const struct registry *live, const struct edits *edits)
+{
+    struct change_set *changes = shared_new(sizeof *changes, change_set_clear);
+    changes->before = shared_ref(live);
+    changes->next = registry_copy(live, live->rules);
+    replace_packs(changes, edits);
+
+    draft_list drafts = { 0 };
+    drafts_open(&drafts, live, edits, changes->next);
+    resolve_and_sort(changes->next, &drafts);
+    publish_drafts(changes, &drafts);
+
+    changes->is_visible = !live->generation || live->has_new_rules ||
+                          !pack_orders_equal(live->packs, changes->next->packs) ||
+                          !problem_lists_alike(&live->pack_problems, &changes->next->pack_problems);
+    list_each (draft, &drafts)
+        note_difference(changes, draft);
+    note_new_problems(changes, live, &drafts);
+    drafts_clear(&drafts);
+    changes->next->generation += changes->is_visible;
+    return changes;
+}

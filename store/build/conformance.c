@@ -1,0 +1,80 @@
+#include "store/build/conformance.h"
+
+#include "codecs/scene/check.h"
+#include "codecs/scene/scene.h"
+#include "codecs/schema/schema.h"
+#include "store/origins.h"
+
+/* The token that `steps` lead to in the definition's own text, or NULL. An array replaces its
+ * parent's whole, so inside one the nearest token will do. */
+static const char *find_token(const struct definition *definition, const path_steps *steps,
+                              bool is_name)
+{
+    struct text own = definition->body;
+    struct text name = NO_TEXT;
+    const char *array = NULL;
+    list_each (step, steps) {
+        array = step->name.data ? array : own.data;
+        if (array && definition_is_patch(definition))
+            return array;
+        own = origin_follow(definition, own, *step, &name);
+        if (!own.data)
+            return array;
+    }
+    return is_name && name.data ? name.data - 1 : own.data;
+}
+
+static struct problem *describe(const struct evaluation *evaluation, const layer_list *origins,
+                                const struct violation *violation)
+{
+    const struct definition *own = evaluation->layer->definition;
+    const struct definition *author = own;
+    path_steps steps = { 0 };
+    bool is_name = json_steps_to(&steps, buffer_text(&evaluation->merge->value), violation->at);
+    const char *at = find_token(own, &steps, is_name);
+    for (size_t i = 0; !at && i < origins->count; i++)
+        at = find_token(author = origins->items[i]->resolved.definition, &steps, is_name);
+    if (!at)
+        at = (author = own)->body.data;
+
+    struct buffer field = { 0 };
+    json_steps_write(&field, &steps);
+    char *address = definition_address(own);
+    struct problem *problem = definition_problem(
+        author, violation->code, at, NULL, "%s%s%s%s %s", author == own ? "" : "in ",
+        author == own ? "" : address, author == own ? "" : ", which inherits it, ",
+        field.length ? buffer_string(&field) : address, violation->message);
+    string_replace(&problem->address, address);
+    problem->field = field.length ? buffer_take(&field) : NULL;
+    list_clear(&steps);
+    return problem;
+}
+
+const struct problem *conformance_check(const struct evaluation *evaluation, bool is_whole)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    /* A built-in stands for what a game defines in code, and is often empty. */
+    if (!definition->source->file)
+        return NULL;
+    violation_list violations = { 0 };
+    layer_list origins = { 0 };
+    const struct problem *first = NULL;
+    if (definition->type->schema)
+        schema_validate(definition->type->schema, buffer_text(&evaluation->merge->value),
+                        &violations);
+    if (store_holds_scenes(definition->type))
+        scene_check(evaluation->registry->rules, buffer_text(&evaluation->merge->value),
+                    &violations);
+    if (violations.count)
+        origins_list(&origins, evaluation->registry, evaluation->parent);
+    list_each (violation, &violations) {
+        if (violation->is_absence && !is_whole)
+            continue;
+        struct problem *problem = describe(evaluation, &origins, violation);
+        list_add(&evaluation->layer->problems, problem);
+        first = first || problem->severity != SEVERITY_ERROR ? first : problem;
+    }
+    violations_clear(&violations);
+    list_clear(&origins);
+    return first;
+}

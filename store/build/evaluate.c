@@ -1,0 +1,252 @@
+#include "store/build/evaluate.h"
+
+#include "codecs/json/scan.h"
+#include "store/build/conformance.h"
+#include "store/build/patching.h"
+#include "store/build/references.h"
+#include "store/build/sub_scenes.h"
+
+/* Comes last, because other threads read a layer as soon as it is decided. */
+static void decide(struct layer *layer, enum layer_state state, const struct problem *cause)
+{
+    layer->cause = shared_ref(cause);
+    atomic_store_explicit(&layer->state, (uint8_t)state, memory_order_release);
+}
+
+void layer_fail(struct layer *layer, const struct problem *cause, const struct ruleset *rules)
+{
+    layer->resolved.is_stale = true;
+    if (rules->on_error == ON_ERROR_DROP || !layer->resolved.value)
+        resolved_clear(&layer->resolved);
+    decide(layer, LAYER_FAILED, cause);
+}
+
+void layer_hold(struct layer *layer, const struct problem *cause)
+{
+    layer->resolved.is_stale = true;
+    decide(layer, LAYER_HELD, cause);
+}
+
+void layer_withdraw(struct layer *layer, const struct problem *cause)
+{
+    resolved_clear(&layer->resolved);
+    decide(layer, LAYER_ABSENT, cause);
+}
+
+void layer_shadow(struct layer *layer, const struct layer *rival)
+{
+    resolved_clear(&layer->resolved);
+    decide(layer, LAYER_SHADOWED, NULL);
+    if (layer->is_retired)
+        return;
+    while (rival->state == LAYER_SHADOWED || rival->state == LAYER_ABSENT)
+        rival++;
+    const struct definition *loser = layer->definition;
+    const char *winner = rival->definition->source->file;
+    list_add(&layer->problems,
+             definition_problem(
+                 loser, PROBLEM_DUPLICATE_KEY, loser->container ? loser->body.data : NULL, NULL,
+                 "%s \"%s\" is defined twice in this pack; this one is ignored, and "
+                 "the one in %s is used",
+                 loser->type->name, loser->key, winner ? winner : "the configuration"));
+}
+
+static struct problem *describe_missing_super(const struct evaluation *evaluation, const char *at)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    const struct layer *top = &evaluation->entry->layers[evaluation->entry->layer_count - 1];
+    while (top->is_retired)
+        top--;
+    struct buffer hint = { 0 };
+    if (top->rank > evaluation->layer->rank)
+        buffer_format(&hint, "; %s has one, but comes later in the pack order",
+                      layer_pack(top).data);
+    struct problem *problem =
+        definition_problem(definition, PROBLEM_PARENT_MISSING, at, NULL,
+                           "no pack below %s has the %s \"%s\" for \"super\" to inherit from%s",
+                           definition->source->pack->data, definition->type->name, definition->key,
+                           buffer_string(&hint));
+    buffer_clear(&hint);
+    return problem;
+}
+
+static struct problem *describe_missing_parent(const struct evaluation *evaluation)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    const char *at = definition_parent_token(definition);
+    struct problem *problem;
+    if (entry_is_defined(registry_find_parent(evaluation->registry, definition)))
+        return definition_problem(definition, PROBLEM_PARENT_MISSING, at, NULL,
+                                  "%s \"%s\" is written inline, but never becomes an asset: its "
+                                  "container is an ignored duplicate, or has another Type",
+                                  definition->type->name, definition->parent_key);
+    if (definition->parent_kind == PARENT_SUPER) {
+        problem = describe_missing_super(evaluation, at);
+    } else {
+        problem = definition_problem(definition, PROBLEM_PARENT_MISSING, at, NULL,
+                                     "no %s \"%.*s\" to inherit from", definition->type->name,
+                                     TEXT_SHOWN(text_of(definition->parent_key)));
+        problem->wanted = xstrdup(definition->parent_key);
+    }
+    problem->wanted_store = xstrdup(definition->type->name);
+    if (evaluation->registry->rules->partial)
+        problem_excuse(problem);
+    return problem;
+}
+
+static struct problem *find_parent_problem(const struct evaluation *evaluation)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    size_t longest = evaluation->registry->rules->limits.parent_chain;
+    if (definition->parent_kind == PARENT_MALFORMED) {
+        struct text parent = json_member(definition->body, TEXT("Parent"));
+        return definition_problem(definition, PROBLEM_FIELD_TYPE, parent.data, NULL,
+                                  "Parent must be one key in quotes, not %s",
+                                  json_kind_name(parent));
+    }
+    if (evaluation->parent && evaluation->parent->resolved.chain_length >= longest)
+        return definition_problem(
+            definition, PROBLEM_LIMIT, definition_parent_token(definition), NULL,
+            "the chain of parents is longer than %zu (limits.parent_chain)", longest);
+    if (!evaluation->parent && definition->parent_kind != PARENT_NONE &&
+        !definition->parent_is_implied)
+        return describe_missing_parent(evaluation);
+    return NULL;
+}
+
+/* Most values equal their source, or what they were before. */
+static const struct blob *share_value(const struct layer *layer, struct text value)
+{
+    const struct blob *source = layer->definition->source->document.json;
+    if (text_equal(blob_text(source), value))
+        return shared_ref(source);
+    if (text_equal(blob_text(layer->resolved.value), value))
+        return shared_ref(layer->resolved.value);
+    return blob_new(value);
+}
+
+static bool is_excused(const struct layer *layer)
+{
+    list_each (problem, &layer->problems)
+        if ((*problem)->excused)
+            return true;
+    return false;
+}
+
+static bool builds_on_incomplete(const struct evaluation *evaluation)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    if (evaluation->parent && evaluation->parent->resolved.is_incomplete)
+        return true;
+    return evaluation->container && evaluation->container->resolved.is_incomplete &&
+           (definition->is_generated || definition_takes_container_tags(definition));
+}
+
+static void accept(const struct evaluation *evaluation, bool is_short)
+{
+    struct layer *layer = evaluation->layer;
+    const struct layer *parent = evaluation->parent;
+    const struct merge *merge = evaluation->merge;
+    /* A value built on a stale one is not what a restart would give either. */
+    const struct problem *stale_cause = parent ? parent->cause : NULL;
+    if (!stale_cause && evaluation->container)
+        stale_cause = evaluation->container->cause;
+    struct resolved resolved = {
+        .value = share_value(layer, buffer_text(&merge->value)),
+        .definition = definition_ref(layer->definition),
+        .chain_length = parent ? parent->resolved.chain_length + !layer_is_patch(layer) : 0,
+        .has_parent = parent != NULL,
+        .lacks_ancestor = is_short,
+        .is_stale = stale_cause != NULL,
+        .is_incomplete = is_excused(layer) || builds_on_incomplete(evaluation),
+    };
+    if (merge->real_children.count)
+        resolved.real_children = blob_new(
+            (struct text){ (const char *)merge->real_children.items, merge->real_children.count });
+    resolved_clear(&layer->resolved);
+    layer->resolved = resolved;
+    decide(layer, LAYER_GOOD, stale_cause);
+}
+
+static struct text value_of(const struct layer *layer)
+{
+    return layer ? blob_text(layer->resolved.value) : NO_TEXT;
+}
+
+static bool lacks_ancestor(const struct layer *layer)
+{
+    return layer && layer->resolved.lacks_ancestor;
+}
+
+static const struct problem *check_value(const struct evaluation *evaluation, bool is_whole)
+{
+    struct layer *layer = evaluation->layer;
+    const struct problem *failure =
+        references_check(evaluation->registry, evaluation->merge, layer, is_whole);
+    size_t largest = evaluation->registry->rules->limits.file_bytes;
+    if (evaluation->merge->value.length <= largest) {
+        const struct problem *violation = conformance_check(evaluation, is_whole);
+        failure = failure ? failure : violation;
+        return failure ? failure : sub_scenes_check(evaluation->registry, evaluation->entry, layer);
+    }
+    struct problem *problem = definition_problem(
+        layer->definition, PROBLEM_LIMIT, layer->definition->body.data, NULL,
+        "with what it inherits, the value is larger than %zu bytes (limits.file_bytes)", largest);
+    list_add(&layer->problems, problem);
+    return problem;
+}
+
+/* An inline asset that takes its container's parent lacks it when the container does. */
+static bool is_short_of_ancestor(const struct evaluation *evaluation)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    if (evaluation->parent)
+        return lacks_ancestor(evaluation->parent);
+    return definition->parent_is_implied ? lacks_ancestor(evaluation->container)
+                                         : definition->parent_kind != PARENT_NONE;
+}
+
+static const struct problem *evaluate_asset(const struct evaluation *evaluation)
+{
+    struct layer *layer = evaluation->layer;
+    bool parent_failed = !evaluation->parent && evaluation->parent_failure;
+    struct problem *problem = parent_failed ? NULL : find_parent_problem(evaluation);
+    if (problem) {
+        problem->field = xstrdup("Parent");
+        list_add(&layer->problems, problem);
+    }
+    /* Even without its parent, so that one run shows all that is wrong with the file. */
+    merge_run(evaluation->merge, layer->definition, value_of(evaluation->parent),
+              value_of(evaluation->container));
+    const struct problem *failure =
+        check_value(evaluation, !parent_failed && !is_short_of_ancestor(evaluation));
+    if (parent_failed)
+        return evaluation->parent_failure;
+    return problem && !problem->excused ? problem : failure;
+}
+
+static const struct problem *evaluate_patch(const struct evaluation *evaluation)
+{
+    patching_run(evaluation);
+    return check_value(evaluation, !lacks_ancestor(evaluation->parent));
+}
+
+void layer_evaluate(const struct evaluation *evaluation)
+{
+    struct layer *layer = evaluation->layer;
+    if (layer_is_patch(layer) && patching_skip(evaluation))
+        return;
+    const struct problem *failure = source_failure(layer->definition->source);
+    /* Before merging too, or thousands of copies would be made only to be refused. */
+    if (!failure && evaluation->parent)
+        failure =
+            allowance_check(evaluation->allowance, layer, value_of(evaluation->parent).length);
+    if (!failure)
+        failure = layer_is_patch(layer) ? evaluate_patch(evaluation) : evaluate_asset(evaluation);
+    if (!failure && evaluation->parent)
+        failure = allowance_take(evaluation->allowance, layer, evaluation->merge->value.length);
+    if (failure)
+        layer_fail(layer, failure, evaluation->registry->rules);
+    else
+        accept(evaluation, is_short_of_ancestor(evaluation));
+}

@@ -1,0 +1,89 @@
+#include "store/build/indexing.h"
+
+#include "codecs/base/fold.h"
+
+static const struct numbered *number_of(const struct store *store, const char *key)
+{
+    struct asset_id *id = asset_id_new(store->type, text_of(key));
+    const struct numbered *numbered = numbering_find(&store->numbering, id->item.key);
+    shared_unref(id);
+    return numbered;
+}
+
+/* The number of a former name that is no longer served, through at most `hops` renamings. */
+static const struct numbered *find_bequest(const struct store *store, const char *key, size_t hops)
+{
+    list_each (alias, &store->type->aliases) {
+        if (!hops || !fold_equal(text_of(alias->new_key), text_of(key)))
+            continue;
+        const struct numbered *old = number_of(store, alias->old_key);
+        const struct entry *holder = store_find(store, text_of(alias->old_key));
+        if (!old)
+            old = find_bequest(store, alias->old_key, hops - 1);
+        else if (holder && holder->served)
+            continue;
+        if (old)
+            return old;
+    }
+    return NULL;
+}
+
+/* The entry's number, which is given now if it is served and has none. Accepts NULL. */
+static uint32_t give_number(struct change_set *changes, struct store *store,
+                            const struct entry *entry)
+{
+    const struct numbered *numbered =
+        entry ? table_find_like(&store->numbering.by_key, &entry->item) : NULL;
+    if (numbered || !entry || !entry->served)
+        return numbered ? numbered->index : NO_INDEX;
+    const struct asset_id *id = entry_spelling(entry)->id;
+    const struct numbered *bequest = find_bequest(store, id->key, 8);
+    if (bequest) {
+        numbered = numbering_rename(&store->numbering, bequest->index, id);
+        list_add(&changes->renamed_indexes, numbered);
+    } else {
+        numbered = numbering_append(&store->numbering, id);
+        list_add(&changes->new_indexes, numbered);
+    }
+    return numbered->index;
+}
+
+static void warn_of_idle_aliases(struct registry *registry, const struct store *store)
+{
+    list_each (alias, &store->type->aliases) {
+        const struct numbered *old = number_of(store, alias->old_key);
+        const struct numbered *new = number_of(store, alias->new_key);
+        if (!old || !new)
+            continue;
+        list_add(&registry->pack_problems,
+                 problem_new(PROBLEM_ALIAS, (struct place){ 0 },
+                             "%s \"%s\" cannot take the number %u of \"%s\", because it already "
+                             "has %u, and no number ever moves",
+                             store->type->name, alias->new_key, old->index, alias->old_key,
+                             new->index));
+        registry->problem_counts[SEVERITY_WARNING]++;
+    }
+}
+
+void index_drafts(struct change_set *changes, const draft_list *drafts)
+{
+    struct registry *next = changes->next;
+    const struct store *previous = NULL;
+    list_each (draft, drafts) {
+        struct store *store = &next->stores[draft->id->store];
+        if (!store->type->indexed)
+            continue;
+        if (store != previous)
+            list_each (builtin, &store->type->builtins)
+                give_number(changes, store, store_find(store, text_of(builtin->key)));
+        previous = store;
+        draft->entry->index = give_number(changes, store, draft->entry);
+    }
+    /* A key that has gone may since have handed its number on. */
+    list_each (draft, drafts)
+        if (changes->renamed_indexes.count && !draft->entry->served)
+            draft->entry->index =
+                give_number(changes, &next->stores[draft->id->store], draft->entry);
+    list_each (type, &next->rules->load_order)
+        warn_of_idle_aliases(next, &next->stores[(*type)->number]);
+}

@@ -1,0 +1,331 @@
+#include "store/build/resolve.h"
+
+#include "codecs/base/parallel.h"
+#include "store/build/evaluate.h"
+#include "store/origins.h"
+
+enum {
+    CYCLE_MEMBERS_NAMED = 8,
+    DRAFTS_PER_BATCH = 256,
+};
+
+struct task {
+    const struct entry *entry;
+    struct layer *layer;
+    bool stands; /* Known to be its pack's layer of the key, so what it waits for is a parent. */
+};
+
+struct resolver {
+    const struct registry *registry;
+    struct allowance *allowance;
+    /* Not the call stack: a chain can be as long as the store. */
+    LIST(struct task) tasks;
+    struct merge merge;
+};
+
+/* The outcome of looking through an entry's layers. At most one of the first two is set. */
+struct search {
+    const struct entry *entry;
+    const struct layer *undecided;
+    const struct layer *found;
+    const struct problem *cause; /* Why the highest candidate is of no use. */
+};
+
+static bool is_undecided(const struct layer *layer)
+{
+    enum layer_state state = layer->state;
+    return state == LAYER_PENDING || state == LAYER_WAITING;
+}
+
+/* The highest layer with a value, among those of packs below `ceiling`. */
+static struct search search_value(const struct entry *entry, uint32_t ceiling)
+{
+    struct search search = { .entry = entry };
+    for (uint32_t i = entry ? entry->layer_count : 0; i-- && !search.undecided && !search.found;) {
+        const struct layer *layer = &entry->layers[i];
+        if (layer->rank >= ceiling)
+            continue;
+        if (is_undecided(layer))
+            search.undecided = layer;
+        else if (layer->resolved.value)
+            search.found = layer;
+        else if (!search.cause)
+            search.cause = layer->cause;
+    }
+    return search;
+}
+
+/* The layer that stands for the container's key in the pack of `inner`. */
+static struct search search_container(const struct registry *registry, const struct layer *inner)
+{
+    const struct definition *container = inner->definition->container;
+    struct search search = { .entry = registry_find(registry, container->id) };
+    uint32_t count = search.entry ? search.entry->layer_count : 0;
+    for (uint32_t i = count; i-- && !search.undecided && !search.found;) {
+        const struct layer *layer = &search.entry->layers[i];
+        if (!layer_has_place_of(layer, inner->definition->source))
+            continue;
+        if (is_undecided(layer))
+            search.undecided = layer;
+        else if (layer_stands(layer))
+            search.found = layer;
+        if (layer->definition == container && !is_undecided(layer) && layer->state != LAYER_GOOD)
+            search.cause = layer->cause;
+    }
+    return search;
+}
+
+static struct search search_rival(const struct task *task)
+{
+    struct search search = { .entry = task->entry };
+    const struct layer *end = task->entry->layers + task->entry->layer_count;
+    for (const struct layer *layer = task->layer + 1;
+         layer < end && layer->rank == task->layer->rank && !search.undecided && !search.found;
+         layer++) {
+        if (is_undecided(layer))
+            search.undecided = layer;
+        else if (layer->state != LAYER_ABSENT)
+            search.found = layer;
+    }
+    return search;
+}
+
+/* The container with its patches, if it is the layer that they apply to. */
+static struct search search_patched(const struct registry *registry, const struct layer *container)
+{
+    const struct entry *entry =
+        container ? registry_find(registry, container->definition->id) : NULL;
+    struct search top =
+        entry && entry_has_patches(entry) ? search_value(entry, UINT32_MAX) : (struct search){ 0 };
+    if (top.undecided || (top.found && layer_base(entry, top.found) == container))
+        return top;
+    return (struct search){ .found = container };
+}
+
+static struct search search_parent(const struct registry *registry, const struct task *task,
+                                   const struct layer *container)
+{
+    const struct definition *definition = task->layer->definition;
+    if (definition_is_patch(definition))
+        return search_value(task->entry, task->layer->rank);
+    const struct entry *named = registry_find_parent(registry, definition);
+    switch (definition->parent_kind) {
+    case PARENT_KEY:
+        if (named == task->entry)
+            return (struct search){ .entry = task->entry, .undecided = task->layer };
+        return search_value(named, UINT32_MAX);
+    case PARENT_SUPER:
+        return search_value(task->entry, task->layer->rank);
+    case PARENT_CONTAINER:
+        return search_patched(registry, container);
+    default:
+        return (struct search){ 0 };
+    }
+}
+
+/* Decides the layer, or returns the search that has to wait. It starts afresh after each wait. */
+static struct search attempt(struct resolver *resolver, struct task *task)
+{
+    const struct search done = { 0 };
+    struct layer *layer = task->layer;
+    struct search container = { 0 };
+    if (layer->definition->container) {
+        container = search_container(resolver->registry, layer);
+        if (container.undecided)
+            return container;
+        if (!container.found || !resolved_contains(&container.found->resolved, layer->definition)) {
+            layer_withdraw(layer, layer->is_retired ? NULL : container.cause);
+            return done;
+        }
+    }
+
+    struct search rival = search_rival(task);
+    if (rival.undecided)
+        return rival;
+    if (rival.found) {
+        layer_shadow(layer, rival.found);
+        return done;
+    }
+    /* A patch needs something to stand on, even to be held. */
+    bool needs_parent = !layer->is_retired || layer_is_patch(layer);
+    task->stands = true;
+    struct search parent =
+        needs_parent ? search_parent(resolver->registry, task, container.found) : done;
+    if (parent.undecided)
+        return parent;
+    if (layer->is_retired) {
+        if (needs_parent && !parent.found && !definition_defines(layer->definition))
+            layer_withdraw(layer, NULL);
+        else
+            layer_hold(layer, container.found ? container.found->cause : NULL);
+        return done;
+    }
+    layer_evaluate(&(struct evaluation){ .registry = resolver->registry,
+                                         .merge = &resolver->merge,
+                                         .allowance = resolver->allowance,
+                                         .entry = task->entry,
+                                         .layer = layer,
+                                         .container = container.found,
+                                         .parent = parent.found,
+                                         .parent_failure = parent.cause });
+    return done;
+}
+
+static bool names_parent(const struct task *task)
+{
+    const struct definition *definition = task->layer->definition;
+    return task->stands && definition->parent_kind == PARENT_KEY && !definition->parent_is_implied;
+}
+
+/* A cycle is reported at the same member whichever one it was entered by. */
+static bool is_better_place(const struct task *a, const struct task *b)
+{
+    if (names_parent(a) != names_parent(b))
+        return names_parent(a);
+    int order = item_compare(&a->entry, &b->entry);
+    return order ? order < 0 : a->layer > b->layer;
+}
+
+static struct problem *describe_cycle(const struct task *cycle, size_t count, size_t first)
+{
+    const struct definition *definition = cycle[first].layer->definition;
+    struct buffer chain = { 0 };
+    for (size_t i = 0; i < count && i < CYCLE_MEMBERS_NAMED; i++) {
+        const struct layer *member = cycle[(first + i) % count].layer;
+        buffer_add_string(&chain, member->definition->key);
+        if (!text_equal(layer_pack(member), layer_pack(cycle[first].layer)))
+            buffer_format(&chain, " (in %s)", layer_pack(member).data);
+        buffer_add_string(&chain, " -> ");
+    }
+    if (count > CYCLE_MEMBERS_NAMED)
+        buffer_format(&chain, "(%zu more) -> ", count - CYCLE_MEMBERS_NAMED);
+    const char *at = definition_parent_token(definition);
+    struct problem *problem =
+        count == 1 ? definition_problem(definition, PROBLEM_PARENT_CYCLE, at, NULL,
+                                        "%s \"%s\" names itself as its parent; to inherit from the "
+                                        "pack below, write \"super\"",
+                                        definition->type->name, definition->key)
+                   : definition_problem(definition, PROBLEM_PARENT_CYCLE, at, NULL,
+                                        "inheritance goes in a circle: %s%s", buffer_string(&chain),
+                                        definition->key);
+    problem->field = xstrdup("Parent");
+    buffer_clear(&chain);
+    return problem;
+}
+
+/* A cold start would not see a retired layer, so one must never be what closes a cycle. */
+static bool withdraw_retired(struct task *cycle, size_t count)
+{
+    size_t retired = 0;
+    while (retired < count && !cycle[retired].layer->is_retired)
+        retired++;
+    if (retired == count)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        cycle[i].layer->state = LAYER_PENDING;
+    layer_withdraw(cycle[retired].layer, NULL);
+    return true;
+}
+
+static void fail_cycle(const struct ruleset *rules, struct task *cycle, size_t count)
+{
+    size_t first = 0;
+    for (size_t i = 1; i < count; i++)
+        if (is_better_place(&cycle[i], &cycle[first]))
+            first = i;
+    struct problem *problem = describe_cycle(cycle, count, first);
+    list_add(&cycle[first].layer->problems, problem);
+    for (size_t i = 0; i < count; i++) {
+        if (cycle[i].stands && !layer_is_patch(cycle[i].layer))
+            layer_fail(cycle[i].layer, problem, rules);
+        else
+            layer_withdraw(cycle[i].layer, problem);
+    }
+}
+
+static void break_cycle(struct resolver *resolver, const struct layer *closing)
+{
+    size_t start = resolver->tasks.count - 1;
+    while (resolver->tasks.items[start].layer != closing)
+        start--;
+    struct task *cycle = &resolver->tasks.items[start];
+    size_t count = resolver->tasks.count - start;
+    if (!withdraw_retired(cycle, count))
+        fail_cycle(resolver->registry->rules, cycle, count);
+    resolver->tasks.count = start;
+}
+
+/* Only the layers of drafts are ever pending, so this build owns the one that it changes. */
+static void push(struct resolver *resolver, const struct entry *entry, const struct layer *pending)
+{
+    struct layer *layer = (struct layer *)pending;
+    layer->state = LAYER_WAITING;
+    list_add(&resolver->tasks, (struct task){ entry, layer, false });
+}
+
+static void resolve_layer(struct resolver *resolver, const struct entry *entry,
+                          const struct layer *layer)
+{
+    push(resolver, entry, layer);
+    while (resolver->tasks.count) {
+        struct search wait = attempt(resolver, &resolver->tasks.items[resolver->tasks.count - 1]);
+        if (!wait.undecided)
+            resolver->tasks.count--;
+        else if (wait.undecided->state == LAYER_WAITING)
+            break_cycle(resolver, wait.undecided);
+        else
+            push(resolver, wait.entry, wait.undecided);
+    }
+}
+
+/* Decides, on all cores, the layers that have nothing to wait for. */
+struct sweep {
+    const struct resolver *blank; /* For each batch to copy. */
+    const draft_list *drafts;
+    atomic_size_t left;
+};
+
+static void sweep_batch(void *context, size_t first, size_t end)
+{
+    struct sweep *sweep = context;
+    struct resolver resolver = *sweep->blank;
+    size_t left = 0;
+    for (size_t number = first; number < end; number++) {
+        struct entry *entry = sweep->drafts->items[number].entry;
+        for (uint32_t i = 0; i < entry->layer_count; i++)
+            if (entry->layers[i].state == LAYER_PENDING)
+                left += attempt(&resolver, &(struct task){ entry, &entry->layers[i] }).undecided !=
+                        NULL;
+    }
+    atomic_fetch_add(&sweep->left, left);
+    merge_clear(&resolver.merge);
+}
+
+/* Long chains and cycles are left to one thread, which follows them. */
+static void sweep_while_it_pays(const struct resolver *blank, const draft_list *drafts)
+{
+    for (size_t before = drafts->count; before > DRAFTS_PER_BATCH;) {
+        struct sweep sweep = { blank, drafts, 0 };
+        parallel_for_batches(drafts->count, DRAFTS_PER_BATCH, sweep_batch, &sweep);
+        if (sweep.left > before - before / 8 || sweep.left < drafts->count / 32)
+            return;
+        before = sweep.left;
+    }
+}
+
+void resolve_drafts(struct registry *next, const draft_list *drafts)
+{
+    struct allowance allowance;
+    struct resolver resolver = { next, &allowance };
+    allowance_init(&allowance, next, drafts);
+    sweep_while_it_pays(&resolver, drafts);
+    list_each (draft, drafts) {
+        const struct entry *entry = draft->entry;
+        for (uint32_t i = 0; i < entry->layer_count; i++)
+            while (entry->layers[i].state == LAYER_PENDING)
+                resolve_layer(&resolver, entry, &entry->layers[i]);
+    }
+    next->lacks_room = next->lacks_room || allowance.refusal;
+    list_clear(&resolver.tasks);
+    merge_clear(&resolver.merge);
+}

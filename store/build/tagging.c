@@ -1,0 +1,50 @@
+#include "store/build/tagging.h"
+
+#include "codecs/asset/tags.h"
+#include "store/sets.h"
+
+struct tagging {
+    struct registry *registry;
+    const struct asset_id *id;
+};
+
+static const struct item *intern_tag(struct registry *registry, const struct item *name)
+{
+    struct tag *tag = table_find_like(&registry->tags, name);
+    if (!tag) {
+        tag = item_new(sizeof *tag, name->key, NULL);
+        tag->id = (uint32_t)registry->tags.count;
+        table_adopt(&registry->tags, tag);
+    }
+    return &tag->item;
+}
+
+static void add_to_tag(void *context, struct text tag)
+{
+    const struct tagging *tagging = context;
+    struct table *sets = &tagging->registry->stores[tagging->id->store].tagged;
+    struct item name = item_probe(tag);
+    if (!sets_add_to_existing(sets, &name, tagging->id))
+        sets_add(sets, intern_tag(tagging->registry, &name), tagging->id);
+}
+
+static void remove_from_tag(void *context, struct text tag)
+{
+    const struct tagging *tagging = context;
+    struct item name = item_probe(tag);
+    sets_remove(&tagging->registry->stores[tagging->id->store].tagged, &name, &tagging->id->item);
+}
+
+void tag_drafts(struct registry *next, const draft_list *drafts)
+{
+    list_each (draft, drafts) {
+        struct text before = entry_tags(draft->old);
+        struct text after = entry_tags(draft->entry);
+        const struct asset_id *id = after.data ? entry_spelling(draft->entry)->id : draft->id;
+        if (text_equal(before, after) &&
+            (!after.data || strcmp(entry_spelling(draft->old)->key, id->key) == 0))
+            continue;
+        tags_each(before, remove_from_tag, &(struct tagging){ next, id });
+        tags_each(after, add_to_tag, &(struct tagging){ next, id });
+    }
+}

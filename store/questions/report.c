@@ -1,0 +1,275 @@
+#include "store/questions/report.h"
+
+#include "codecs/base/fold.h"
+#include "codecs/base/suggest.h"
+
+enum {
+    /* Keeps a report of thousands of misses in a huge store to about a second. */
+    SUGGESTION_BUDGET = 5000000,
+};
+
+static int compare_identity(const void *a, const void *b)
+{
+    return COMPARE((uintptr_t)((const struct finding *)a)->problem,
+                   (uintptr_t)((const struct finding *)b)->problem);
+}
+
+static int compare_place(const void *a, const void *b)
+{
+    return problem_compare(((const struct finding *)a)->problem,
+                           ((const struct finding *)b)->problem);
+}
+
+static bool is_own_problem(const struct layer *layer, const struct problem *problem)
+{
+    list_each (own, &layer->problems)
+        if (*own == problem)
+            return true;
+    return false;
+}
+
+static void blame_entry(struct report *report, const struct entry *entry)
+{
+    for (uint32_t i = entry->layer_count; i--;) {
+        const struct layer *layer = &entry->layers[i];
+        bool is_idle_patch = layer->state == LAYER_ABSENT && !definition_defines(layer->definition);
+        if (!layer->cause || is_own_problem(layer, layer->cause) || is_idle_patch)
+            continue;
+        struct finding *finding =
+            bsearch(&(struct finding){ .problem = layer->cause }, report->findings.items,
+                    report->findings.count, sizeof *finding, compare_identity);
+        if (!finding || (finding->affected.count &&
+                         finding->affected.items[finding->affected.count - 1] == entry))
+            continue;
+        list_add(&finding->affected, entry);
+        const struct layer *standing = entry_layer_for(entry, layer->definition->source);
+        finding->stale_count += standing && standing->resolved.value;
+    }
+}
+
+static void suggest_key(const struct registry *registry, struct finding *finding, size_t *budget)
+{
+    const struct problem *problem = finding->problem;
+    const struct store_type *type = ruleset_find(registry->rules, text_of(problem->wanted_store));
+    const struct table *entries = type ? &registry->stores[type->number].entries : NULL;
+    if (!entries || entries->count > *budget)
+        return;
+    *budget -= entries->count;
+    const char *own_key = strchr(problem->address, ':') + 1;
+    struct suggestion nearest = { .wanted = text_of(problem->wanted) };
+    if (problem->code == PROBLEM_PARENT_MISSING)
+        suggestion_offer(&nearest, "super");
+    table_each (const struct entry, entry, entries) {
+        const char *key = entry_spelling(entry)->key;
+        if (entry_is_defined(entry) && !text_is(nearest.wanted, key) &&
+            (problem->code != PROBLEM_PARENT_MISSING || strcmp(key, own_key) != 0))
+            suggestion_offer(&nearest, key);
+    }
+    finding->suggestion = xstrdup(nearest.best);
+}
+
+static void suggest_file(const struct registry *registry, struct finding *finding, size_t *budget)
+{
+    if (registry->files.count > *budget)
+        return;
+    *budget -= registry->files.count;
+    struct suggestion nearest = { .wanted = text_of(finding->problem->wanted) };
+    if (text_starts_with(nearest.wanted, TEXT("Common/")))
+        nearest.wanted = text_from(nearest.wanted, TEXT("Common/").length);
+    table_each (const struct common_file, file, &registry->files)
+        suggestion_offer(&nearest, file->item.key.data);
+    finding->suggestion = xstrdup(nearest.best);
+}
+
+static void suggest(struct report *report, const struct registry *registry, bool excused,
+                    size_t *budget)
+{
+    list_each (finding, &report->findings) {
+        const struct problem *problem = finding->problem;
+        if (!problem->wanted || problem->excused != excused)
+            continue;
+        if (problem->wanted_store)
+            suggest_key(registry, finding, budget);
+        else if (problem->code == PROBLEM_FILE_MISSING)
+            suggest_file(registry, finding, budget);
+    }
+}
+
+static void complete(struct report *report, const struct registry *registry)
+{
+    if (!report->findings.count)
+        return;
+    list_sort(&report->findings, compare_identity);
+    table_each (const struct entry, entry, &registry->troubled)
+        blame_entry(report, entry);
+    list_sort(&report->findings, compare_place);
+    list_each (finding, &report->findings)
+        list_sort(&finding->affected, item_compare);
+    size_t budget = SUGGESTION_BUDGET;
+    suggest(report, registry, false, &budget);
+    suggest(report, registry, true, &budget);
+}
+
+static void add_findings(struct report *report, const problem_list *problems, bool with_excused)
+{
+    list_each (problem, problems)
+        if (with_excused || !(*problem)->excused)
+            list_add(&report->findings, (struct finding){ .problem = *problem });
+}
+
+static void add_all(struct report *report, const struct registry *registry, bool with_excused)
+{
+    add_findings(report, &registry->pack_problems, with_excused);
+    table_each (const struct entry, entry, &registry->troubled)
+        for (uint32_t i = 0; i < entry->layer_count; i++)
+            add_findings(report, &entry->layers[i].problems, with_excused);
+}
+
+void report_all(struct report *report, const struct registry *registry, bool with_excused)
+{
+    add_all(report, registry, with_excused);
+    complete(report, registry);
+}
+
+static int compare_gravity(const void *a, const void *b)
+{
+    const struct problem *left = ((const struct finding *)a)->problem;
+    const struct problem *right = ((const struct finding *)b)->problem;
+    int order = COMPARE(left->excused, right->excused);
+    order = order ? order : COMPARE(right->severity, left->severity);
+    return order ? order : problem_compare(left, right);
+}
+
+static bool has_words(const struct problem *problem, struct text words, struct buffer *scratch)
+{
+    const char *const parts[] = { problem->message,
+                                  problem->file,
+                                  problem->address,
+                                  problem->pack,
+                                  problem_kinds[problem->code].name,
+                                  severity_name(problem->severity) };
+    scratch->length = 0;
+    for (size_t i = 0; words.length && i < COUNT_OF(parts); i++) {
+        fold_append(scratch, text_of(parts[i]));
+        buffer_add_char(scratch, ' ');
+    }
+    for (; words.length; words = text_trim(words))
+        if (!text_contains(buffer_text(scratch), text_cut(&words, ' ')))
+            return false;
+    return true;
+}
+
+static bool concerns(const struct entry *entry, const struct problem *problem)
+{
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
+        if (entry->layers[i].cause == problem || is_own_problem(&entry->layers[i], problem))
+            return true;
+    return false;
+}
+
+static void keep_matches(struct report *report, const struct registry *registry,
+                         struct report_page *page)
+{
+    char *words = fold_copy(text_trim(page->words));
+    char *address = fold_copy(page->address);
+    const struct entry *entry = table_find(&registry->troubled, text_of(address));
+    struct buffer scratch = { 0 };
+    struct report all = *report;
+    *report = (struct report){ 0 };
+    list_each (finding, &all.findings) {
+        const struct problem *problem = finding->problem;
+        if ((page->address.data && !concerns(entry, problem)) ||
+            !has_words(problem, text_of(words), &scratch))
+            continue;
+        list_add(&report->findings, *finding);
+        ++*(problem->excused ? &page->excused_count : &page->counts[problem->severity]);
+    }
+    page->total = report->findings.count;
+    report_clear(&all);
+    buffer_clear(&scratch);
+    free(words);
+    free(address);
+}
+
+void report_page(struct report *report, const struct registry *registry, struct report_page *page)
+{
+    struct report all = { 0 };
+    add_all(&all, registry, true);
+    keep_matches(&all, registry, page);
+    list_sort(&all.findings, compare_gravity);
+    for (size_t i = page->offset; i < all.findings.count && report->findings.count < page->count;
+         i++)
+        list_add(&report->findings, all.findings.items[i]);
+    report_clear(&all);
+    complete(report, registry);
+    list_sort(&report->findings, compare_gravity);
+}
+
+void report_some(struct report *report, const struct registry *registry,
+                 const struct problem *const *problems, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        list_add(&report->findings, (struct finding){ .problem = problems[i] });
+    complete(report, registry);
+}
+
+void report_clear(struct report *report)
+{
+    list_each (finding, &report->findings) {
+        free(finding->suggestion);
+        list_clear(&finding->affected);
+    }
+    list_clear(&report->findings);
+}
+
+static bool keeps_file_from_loading(const struct problem *problem)
+{
+    return problem->severity == SEVERITY_ERROR && problem->file &&
+           problem->code != PROBLEM_PACK_MISSING && problem->code != PROBLEM_PACK_ORDER;
+}
+
+void report_failures(const struct registry *registry, string_list *keys, string_list *files)
+{
+    list_each (problem, &registry->pack_problems)
+        if (keeps_file_from_loading(*problem))
+            list_add(files, xstrdup((*problem)->file));
+    table_each (const struct entry, entry, &registry->troubled) {
+        for (uint32_t i = 0; i < entry->layer_count; i++) {
+            const struct definition *definition = entry->layers[i].definition;
+            if (entry->layers[i].state != LAYER_FAILED)
+                continue;
+            list_add(keys, entry_address(entry));
+            if (definition->source->file)
+                list_add(files, xstrdup(definition->source->file));
+        }
+    }
+    string_list_sort(keys);
+    string_list_sort(files);
+}
+
+bool report_not_served(const struct registry *registry, struct text address, struct error *error)
+{
+    const struct store_type *type;
+    struct text key;
+    if (!asset_address_parse(registry->rules, address, &type, &key, error))
+        return false;
+    const struct store *store = &registry->stores[type->number];
+    const struct entry *entry = store_find(store, key);
+    struct finding cause = { 0 };
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
+        cause.problem = entry->layers[i].cause ? entry->layers[i].cause : cause.problem;
+    struct suggestion nearest = { .wanted = key };
+    table_each (const struct entry, other, &store->entries)
+        if (other->served)
+            suggestion_offer(&nearest, entry_spelling(other)->key);
+    struct buffer detail = { 0 };
+    if (cause.problem) {
+        buffer_add_string(&detail, " is served, because of ");
+        finding_write_line(&detail, &cause);
+    } else {
+        suggestion_append(&nearest, &detail);
+    }
+    error_set(error, "no %s \"%.*s\"%s", type->name, TEXT_SHOWN(key), buffer_string(&detail));
+    buffer_clear(&detail);
+    return false;
+}
