@@ -61,7 +61,7 @@ static bool check_defaults(struct yaml_file *file, const yaml_node_t *key,
     list_each (violation, &violations)
         if (ok && violation->at != type->defaults && !violation->is_absence)
             ok = yaml_fail(file, key, "a default of %s does not fit its schema: it %s",
-                           type->item.key.data, violation->message);
+                           type->item.name.data, violation->message);
     violations_clear(&violations);
     return ok;
 }

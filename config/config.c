@@ -41,7 +41,7 @@ static void config_clear(void *object)
     free(config->token_file);
     string_list_clear(&config->http_hosts);
     publish_target_clear(&config->publish);
-    table_clear(&config->scopes);
+    table_clear(&config->permissions);
     media_settings_clear(&config->media);
     list_each (file, &config->schema_files) {
         free(file->path);

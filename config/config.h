@@ -5,8 +5,8 @@
 #include "codecs/model/pack_settings.h"
 #include "codecs/model/ruleset.h"
 #include "config/endpoint.h"
+#include "config/permissions.h"
 #include "config/publish_setting.h"
-#include "config/scope.h"
 
 #define DEFAULT_CONFIG_FILE "assetd.yaml"
 
@@ -60,7 +60,7 @@ struct config {
     size_t socket_mode;
     string_list http_hosts;
     char *token_file;
-    struct table scopes; /* Of the confined tokens. */
+    struct table permissions; /* Of the confined tokens. */
     bool require_token;
     bool answer_as_redis;
     struct publish_target publish;

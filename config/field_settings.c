@@ -82,7 +82,7 @@ static bool read_inherit(const struct given *given)
 
 static bool read_generates(const struct given *given)
 {
-    struct generator *generator = given->field;
+    struct generate_rule *generator = given->field;
     if (!settings_read(given, generator_settings, generator))
         return false;
     return (generator->target && generator->key && strstr(generator->key, "${key}")) ||
@@ -110,14 +110,14 @@ static bool read_same_as(const struct given *given)
 }
 
 const struct setting generator_settings[] = {
-    { "store", read_store, offsetof(struct generator, target),
+    { "store", read_store, offsetof(struct generate_rule, target),
       .summary = "The store of the new asset." },
-    { "key", read_string, offsetof(struct generator, key),
+    { "key", read_string, offsetof(struct generate_rule, key),
       .summary = "Its key. `${key}` stands for the container's." },
-    { "set", read_json_object, offsetof(struct generator, set),
+    { "set", read_json_object, offsetof(struct generate_rule, set),
       .summary = "Members that it always gets. In a string, `${key}` is the container's key; a "
                  "string that is only `${Member\\|1}` is that member of the object, or else `1`." },
-    { "defaults", read_json_object, offsetof(struct generator, defaults),
+    { "defaults", read_json_object, offsetof(struct generate_rule, defaults),
       .summary = "Members that it gets unless the object has them, written like `set`." },
     { 0 },
 };

@@ -63,7 +63,7 @@ void settings_write_defaults(struct buffer *out, const struct setting *table, co
             buffer_format(out, "%s%s: %s\n", indent, setting->name, setting->fallback);
 }
 
-void settings_write_reference(struct buffer *out, const struct setting *table)
+void settings_write_help(struct buffer *out, const struct setting *table)
 {
     buffer_add_string(out, "| Setting | Default | Meaning |\n|---|---|---|\n");
     for (const struct setting *setting = table; setting->name; setting++) {

@@ -34,7 +34,7 @@ bool settings_read(const struct given *mapping, const struct setting *table, voi
 /* `name: default` lines, for those that have one. */
 void settings_write_defaults(struct buffer *out, const struct setting *table, const char *indent);
 /* A Markdown table. */
-void settings_write_reference(struct buffer *out, const struct setting *table);
+void settings_write_help(struct buffer *out, const struct setting *table);
 
 /* A text that is not empty. */
 bool given_text(const struct given *given, const yaml_node_t *node, struct text *out);

@@ -5,11 +5,11 @@
 #define GRANT(kind) offsetof(struct grant, patterns[kind])
 
 const struct setting grant_settings[] = {
-    { "stores", read_strings, GRANT(REALM_STORES),
+    { "stores", read_strings, GRANT(CATEGORY_STORES),
       .summary = "Names of stores, or patterns such as `*`." },
-    { "components", read_strings, GRANT(REALM_COMPONENTS),
+    { "components", read_strings, GRANT(CATEGORY_COMPONENTS),
       .summary = "Likewise, of component types." },
-    { "resources", read_strings, GRANT(REALM_RESOURCES), .summary = "Likewise, of resources." },
+    { "resources", read_strings, GRANT(CATEGORY_RESOURCES), .summary = "Likewise, of resources." },
     { "files", read_bool, offsetof(struct grant, has_files),
       .summary = "`true`: all under `Common/`, and the media commands." },
     { 0 },
@@ -19,16 +19,17 @@ static bool read_grant(const struct given *given)
 {
     struct grant *grant = given->field;
     bool ok = settings_read(given, grant_settings, grant);
-    list_each (pattern, &grant->patterns[REALM_STORES])
+    list_each (pattern, &grant->patterns[CATEGORY_STORES])
         string_replace(pattern, fold_copy(text_of(*pattern)));
     return ok;
 }
 
 const struct setting token_settings[] = {
-    { "file", read_path, offsetof(struct scope, file),
+    { "file", read_path, offsetof(struct permissions, file),
       .summary = "Required. The file that holds its password." },
-    { "read", read_grant, offsetof(struct scope, read), .summary = "What it may read, as below." },
-    { "write", read_grant, offsetof(struct scope, write),
+    { "read", read_grant, offsetof(struct permissions, read),
+      .summary = "What it may read, as below." },
+    { "write", read_grant, offsetof(struct permissions, write),
       .summary = "What it may read and write." },
     { 0 },
 };
@@ -39,11 +40,12 @@ static bool add_token(struct yaml_file *file, const yaml_node_t *key, const yaml
     struct given one = *(const struct given *)context;
     if (!text_is_plain(yaml_text(key), 100))
         return yaml_fail(file, key, "a token needs a short name");
-    struct scope *scope = table_adopt(one.field, scope_new(yaml_text(key)));
+    struct permissions *permissions = table_adopt(one.field, permissions_new(yaml_text(key)));
     one.value = value;
-    return settings_read(&one, token_settings, scope) &&
-           (scope->file || yaml_fail(file, key, "the token %s needs a file that holds its password",
-                                     scope->item.key.data));
+    return settings_read(&one, token_settings, permissions) &&
+           (permissions->file ||
+            yaml_fail(file, key, "the token %s needs a file that holds its password",
+                      permissions->item.name.data));
 }
 
 bool read_tokens(const struct given *given)

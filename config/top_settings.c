@@ -256,7 +256,7 @@ const struct setting top_settings[] = {
     { "token_file", read_path, CONFIG(token_file),
       .summary = "A file that holds the password for `AUTH`. Required to write over TCP, and to "
                  "listen beyond loopback." },
-    { "tokens", read_tokens, CONFIG(scopes),
+    { "tokens", read_tokens, CONFIG(permissions),
       .summary = "More passwords, by name, each confined to what it declares." },
     { "require_token", read_bool, CONFIG(require_token), .fallback = "false",
       .summary = "New connections need a token for everything, even on this host." },
@@ -306,7 +306,7 @@ void config_write_defaults(struct buffer *out)
     settings_write_defaults(out, limit_settings, "  ");
 }
 
-void config_write_reference(struct buffer *out)
+void config_write_help(struct buffer *out)
 {
     static const struct {
         const char *title;
@@ -321,6 +321,6 @@ void config_write_reference(struct buffer *out)
     };
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         buffer_format(out, "\n## %s\n\n", sections[i].title);
-        settings_write_reference(out, sections[i].table);
+        settings_write_help(out, sections[i].table);
     }
 }

@@ -8,6 +8,6 @@ extern const struct setting top_settings[];
 /* Every default, as a configuration file. */
 void config_write_defaults(struct buffer *out);
 /* Every setting, as Markdown. */
-void config_write_reference(struct buffer *out);
+void config_write_help(struct buffer *out);
 
 void config_add_pack(struct config *config, struct listed_pack pack);

@@ -16,12 +16,12 @@ bool pack_is_code_only(const struct pack *pack)
 {
     /* A browser that saves a.zip as a.zip.jar has not made it a plugin. */
     return pack->mods_folder && pack->manifest && pack->manifest->denies_assets &&
-           text_ends_in(pack->item.key, ".jar") && !text_ends_in(pack->item.key, ".zip.jar");
+           text_ends_in(pack->item.name, ".jar") && !text_ends_in(pack->item.name, ".zip.jar");
 }
 
 bool pack_goes_by(const struct pack *pack, const char *name)
 {
-    return text_equal(text_last_step(pack->item.key), text_of(name)) ||
+    return text_equal(text_last_step(pack->item.name), text_of(name)) ||
            (pack->manifest && text_equal(text_of(pack->manifest->name), text_of(name)));
 }
 
@@ -131,7 +131,7 @@ static bool is_reserved(const struct scanner *scanner, const char *name)
 {
     const struct inventory *previous = scanner->request->previous;
     return strcmp(name, BUILTIN_PACK) == 0 ||
-           (previous && memory_find(&previous->memory, text_of(name)));
+           (previous && memory_pack_find(&previous->memory, text_of(name)));
 }
 
 static void name_pack(struct scanner *scanner, const pack_list *found, struct pack *pack)
@@ -172,7 +172,7 @@ static void check_names(struct scanner *scanner, const pack_list *found, const c
             is_known = is_known || pack_goes_by(*pack, *name);
             suggestion_offer(&nearest, has_identity(*pack)
                                            ? (*pack)->manifest->name
-                                           : text_last_step((*pack)->item.key).data);
+                                           : text_last_step((*pack)->item.name).data);
         }
         if (is_known)
             continue;

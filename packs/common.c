@@ -41,7 +41,7 @@ static bool find_spelled(const struct pack *pack, struct text start, const char 
 {
     table_each (const struct item, root, &pack->common_roots) {
         inner->length = 0;
-        buffer_format(inner, "%s/%.*s%s", root->key.data, (int)start.length, start.data, ending);
+        buffer_format(inner, "%s/%.*s%s", root->name.data, (int)start.length, start.data, ending);
         if (has_file(pack, buffer_text(inner)))
             return true;
     }
@@ -75,7 +75,7 @@ static struct open_archive *open_anew(const struct pack *pack, struct error *err
     struct archive *archive = file < 0 ? NULL : archive_open(file, error);
     if (!archive)
         return NULL;
-    struct open_archive *opened = item_new(sizeof *opened, pack->item.key, open_archive_clear);
+    struct open_archive *opened = item_new(sizeof *opened, pack->item.name, open_archive_clear);
     opened->archive = archive;
     opened->root = shared_ref(pack->root);
     return opened;
@@ -122,7 +122,7 @@ int common_read(struct common_reader *reader, struct common_read *read, struct b
             info->path ? table_find(&read->inventory->packs, text_of(info->path)) : NULL;
         if (!pack || !pack->root || !find_in_pack(pack, read->path, &inner))
             continue;
-        read->pack = info->item.key.data;
+        read->pack = info->item.name.data;
         if (pack->is_archive)
             failure = read_entry(reader, pack, buffer_text(&inner), read, out, error);
         else if ((failure = file_read_below(pack_path(pack), buffer_text(&inner), read->max_bytes,

@@ -6,7 +6,7 @@ sources = files(
   'common.c',
   'discover.c',
   'manifest.c',
-  'memory.c',
+  'memory_pack.c',
   'order.c',
   'pack.c',
   'probe.c',

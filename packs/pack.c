@@ -40,8 +40,8 @@ struct pack *pack_new(const char *path, const struct pack *old)
 char *pack_show(const struct pack *pack, struct text inner)
 {
     struct buffer shown = { 0 };
-    if (!inner.length || !text_equal(pack->item.key, TEXT(".")))
-        buffer_add(&shown, pack->item.key);
+    if (!inner.length || !text_equal(pack->item.name, TEXT(".")))
+        buffer_add(&shown, pack->item.name);
     if (shown.length && inner.length)
         buffer_add_char(&shown, '/');
     buffer_add(&shown, inner);

@@ -70,7 +70,7 @@ struct pack *pack_new(const char *path, const struct pack *old);
 
 static inline const char *pack_path(const struct pack *pack)
 {
-    return pack->item.key.data;
+    return pack->item.name.data;
 }
 
 /* A path inside the pack as it is shown to people, for the caller to free. */

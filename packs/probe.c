@@ -174,7 +174,7 @@ static void probe_open(struct scanner *scanner, struct pack *pack, int descripto
     struct stat status = { 0 };
     fstat(descriptor, &status);
     bool is_archive = S_ISREG(status.st_mode);
-    if (is_archive ? !path_names_archive(pack->item.key) : !S_ISDIR(status.st_mode)) {
+    if (is_archive ? !path_names_archive(pack->item.name) : !S_ISDIR(status.st_mode)) {
         give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack", "not a folder or an archive");
         close(descriptor);
         return;

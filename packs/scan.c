@@ -179,7 +179,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
     shared_list_clear(&edits->problems);
     scan_builtins(&scanner, inventory);
     if (request->previous)
-        memory_carry(&inventory->memory, &request->previous->memory, request->rules, edits);
+        memory_packs_carry(&inventory->memory, &request->previous->memory, request->rules, edits);
 
     pack_list found = { 0 };
     pack_list ordered = { 0 };

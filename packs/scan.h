@@ -4,7 +4,7 @@
 #pragma once
 
 #include "codecs/model/pack_settings.h"
-#include "packs/memory.h"
+#include "packs/memory_pack.h"
 
 struct watcher;
 
@@ -37,5 +37,5 @@ struct scan_request {
 };
 
 /* `edits` may hold those of the scan that gave `previous`. Its packs are those on disk alone: the
- * caller may change the ones in memory, and then has memory_describe add them. */
+ * caller may change the ones in memory, and then has memory_packs_describe add them. */
 struct inventory *scan_packs(const struct scan_request *request, struct edits *edits);

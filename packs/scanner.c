@@ -42,101 +42,103 @@ void scanner_forget(struct scanner *scanner, struct pack *pack, const struct nod
         buffer_add(&inner, path);
         if (path.length)
             buffer_add_char(&inner, '/');
-        buffer_add(&inner, child->item.key);
+        buffer_add(&inner, child->item.name);
         scanner_forget(scanner, pack, child, buffer_text(&inner));
     }
     buffer_clear(&inner);
 }
 
-static struct node *replace_node(struct scanner *scanner, const struct sighting *sighting,
+static struct node *replace_node(struct scanner *scanner, const struct found_file *found_file,
                                  enum node_kind kind)
 {
-    scanner_forget(scanner, sighting->pack, sighting->old, sighting->path);
-    return node_new(kind, sighting->node_name);
+    scanner_forget(scanner, found_file->pack, found_file->old, found_file->path);
+    return node_new(kind, found_file->node_name);
 }
 
-struct node *scanner_skip(struct scanner *scanner, const struct sighting *sighting,
+struct node *scanner_skip(struct scanner *scanner, const struct found_file *found_file,
                           enum problem_code code, const char *message)
 {
-    struct node *node = replace_node(scanner, sighting, NODE_SKIPPED);
-    char *file = pack_show(sighting->pack,
-                           sighting->entry ? text_of(sighting->entry->name) : sighting->path);
-    struct place place = { .pack = sighting->pack->name->data, .file = file };
-    pack_set_notice(sighting->pack, sighting->path, problem_new(code, place, "%s", message));
+    struct node *node = replace_node(scanner, found_file, NODE_SKIPPED);
+    char *file = pack_show(found_file->pack,
+                           found_file->entry ? text_of(found_file->entry->name) : found_file->path);
+    struct place place = { .pack = found_file->pack->name->data, .file = file };
+    pack_set_notice(found_file->pack, found_file->path, problem_new(code, place, "%s", message));
     free(file);
     return node;
 }
 
-static struct node *sight_source(struct scanner *scanner, const struct sighting *sighting,
-                                 struct claim claim)
+static struct node *take_source(struct scanner *scanner, const struct found_file *found_file,
+                                struct claim claim)
 {
     struct text key = claim.key;
     if (text_valid_utf8(key) < key.length)
-        return scanner_skip(scanner, sighting, PROBLEM_ENCODING,
+        return scanner_skip(scanner, found_file, PROBLEM_ENCODING,
                             "the file's name is not UTF-8, so it cannot be a key; rename it");
     if (key.length > scanner->request->rules->limits.key_bytes)
-        return scanner_skip(scanner, sighting, PROBLEM_LIMIT,
+        return scanner_skip(scanner, found_file, PROBLEM_LIMIT,
                             "the file's name is too long for a key (limits.key_bytes)");
-    const struct node *old = sighting->old;
+    const struct node *old = found_file->old;
     bool was_source = old && old->kind == NODE_SOURCE;
-    if (was_source && !sighting->pack->former_rules && stamps_equal(old->stamp, sighting->stamp))
+    if (was_source && !found_file->pack->former_rules &&
+        stamps_equal(old->stamp, found_file->stamp))
         return shared_ref(old);
-    struct node *node = was_source ? node_new(NODE_SOURCE, sighting->node_name)
-                                   : replace_node(scanner, sighting, NODE_SOURCE);
-    node->stamp = sighting->entry ? sighting->stamp : node->stamp;
+    struct node *node = was_source ? node_new(NODE_SOURCE, found_file->node_name)
+                                   : replace_node(scanner, found_file, NODE_SOURCE);
+    node->stamp = found_file->entry ? found_file->stamp : node->stamp;
     list_add(&scanner->readings,
              (struct reading){ shared_ref(node), was_source ? shared_ref(old->source) : NULL,
-                               claim.type, text_copy(sighting->path), key.length, sighting->entry,
-                               claim.kind });
+                               claim.type, text_copy(found_file->path), key.length,
+                               found_file->entry, claim.kind });
     return node;
 }
 
-static struct node *sight_stray(struct scanner *scanner, const struct sighting *sighting,
-                                struct stray stray)
+static struct node *take_stray(struct scanner *scanner, const struct found_file *found_file,
+                               struct stray stray)
 {
     struct node *node =
-        scanner_skip(scanner, sighting, stray.code, stray.message ? stray.message : "");
-    struct notice *notice = table_find(&sighting->pack->notices, sighting->path);
+        scanner_skip(scanner, found_file, stray.code, stray.message ? stray.message : "");
+    struct notice *notice = table_find(&found_file->pack->notices, found_file->path);
     notice->problem->severity = stray.code == PROBLEM_PATCH ? SEVERITY_WARNING : SEVERITY_NOTE;
     if (!stray.message)
-        notice->folder = text_copy(stray_folder(scanner->request->rules, sighting->path));
+        notice->folder = text_copy(stray_folder(scanner->request->rules, found_file->path));
     return node;
 }
 
-static struct node *sight_common(struct scanner *scanner, const struct sighting *sighting)
+static struct node *take_common(struct scanner *scanner, const struct found_file *found_file)
 {
-    struct pack *pack = sighting->pack;
-    const struct node *old = sighting->old;
+    struct pack *pack = found_file->pack;
+    const struct node *old = found_file->old;
     bool was_there = old && old->kind == NODE_COMMON && !pack->former_rules;
-    if (was_there && stamps_equal(old->stamp, sighting->stamp))
+    if (was_there && stamps_equal(old->stamp, found_file->stamp))
         return shared_ref(old);
     list_common(was_there ? &scanner->edits->files_changed : &scanner->edits->files_added,
-                pack->rules, sighting->path);
-    struct text root = text_cut(&(struct text){ sighting->path.data, sighting->path.length }, '/');
+                pack->rules, found_file->path);
+    struct text root =
+        text_cut(&(struct text){ found_file->path.data, found_file->path.length }, '/');
     if (!table_find(&pack->common_roots, root))
-        table_add_key(&pack->common_roots, root);
-    struct node *node = was_there ? node_new(NODE_COMMON, sighting->node_name)
-                                  : replace_node(scanner, sighting, NODE_COMMON);
-    node->stamp = sighting->stamp;
+        table_add_name(&pack->common_roots, root);
+    struct node *node = was_there ? node_new(NODE_COMMON, found_file->node_name)
+                                  : replace_node(scanner, found_file, NODE_COMMON);
+    node->stamp = found_file->stamp;
     return node;
 }
 
-struct node *scanner_sight(struct scanner *scanner, const struct sighting *sighting)
+struct node *scanner_take_file(struct scanner *scanner, const struct found_file *found_file)
 {
-    struct text name = text_last_step(sighting->path);
-    struct claim claim = zone_claim(sighting->zone, name);
+    struct text name = text_last_step(found_file->path);
+    struct claim claim = zone_claim(found_file->zone, name);
     if (claim.type)
-        return sight_source(scanner, sighting, claim);
-    struct stray stray = sighting->zone->is_server
-                             ? stray_describe(scanner->request->rules, sighting->zone, name)
+        return take_source(scanner, found_file, claim);
+    struct stray stray = found_file->zone->is_server
+                             ? stray_describe(scanner->request->rules, found_file->zone, name)
                              : (struct stray){ 0 };
     if (stray.is_worth_telling)
-        return sight_stray(scanner, sighting, stray);
-    if (!sighting->zone->is_common) {
-        scanner_forget(scanner, sighting->pack, sighting->old, sighting->path);
+        return take_stray(scanner, found_file, stray);
+    if (!found_file->zone->is_common) {
+        scanner_forget(scanner, found_file->pack, found_file->old, found_file->path);
         return NULL;
     }
-    return sight_common(scanner, sighting);
+    return take_common(scanner, found_file);
 }
 
 struct problem *file_too_large(struct place place, const struct ruleset *rules)

@@ -25,7 +25,7 @@ struct scanner {
 };
 
 /* A file met in a folder or archive. */
-struct sighting {
+struct found_file {
     struct pack *pack;
     const struct zone *zone;
     struct text path; /* Inside the pack. */
@@ -37,9 +37,9 @@ struct sighting {
 
 /* The node for a plain file, with a reference for the caller, or NULL if it is no content. A
  * changed definition file is queued for scanner_read. */
-struct node *scanner_sight(struct scanner *scanner, const struct sighting *sighting);
+struct node *scanner_take_file(struct scanner *scanner, const struct found_file *found_file);
 /* A node in place of something that cannot be used, with a notice that says why. */
-struct node *scanner_skip(struct scanner *scanner, const struct sighting *sighting,
+struct node *scanner_skip(struct scanner *scanner, const struct found_file *found_file,
                           enum problem_code code, const char *message);
 
 /* Records that a node has gone, with all below it. Accepts NULL. */

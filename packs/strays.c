@@ -60,7 +60,7 @@ static void advise(struct buffer *message, const struct ruleset *rules, struct t
 
 static struct problem *describe_folder(const struct pack *pack, const struct folder_tally *folder)
 {
-    struct text path = folder->item.key;
+    struct text path = folder->item.name;
     struct buffer message = { 0 };
     char *shown = pack_show(pack, path);
     text_cut(&path, '/');

@@ -32,11 +32,11 @@ bool archive_fits(const struct archive *archive, const struct ruleset *rules)
     return total <= rules->limits.archive_bytes;
 }
 
-static struct node *sight_entry(struct scanner *scanner, struct pack *pack,
-                                struct zone_cache *cache, const struct archive_entry *entry)
+static struct node *take_entry(struct scanner *scanner, struct pack *pack, struct zone_cache *cache,
+                               const struct archive_entry *entry)
 {
     struct text path = text_of(entry->path ? entry->path : entry->name);
-    struct sighting sighting = {
+    struct found_file found_file = {
         .pack = pack,
         .zone = &cache->zone,
         .path = path,
@@ -48,10 +48,10 @@ static struct node *sight_entry(struct scanner *scanner, struct pack *pack,
         .entry = entry,
     };
     if (entry->is_unsafe)
-        return scanner_skip(scanner, &sighting, PROBLEM_UNSAFE_PATH,
+        return scanner_skip(scanner, &found_file, PROBLEM_UNSAFE_PATH,
                             "this entry is a link or leads outside the pack, and is skipped");
     enter_folder_of(cache, scanner->request->rules, path.data);
-    return scanner_sight(scanner, &sighting);
+    return scanner_take_file(scanner, &found_file);
 }
 
 void walk_archive_pack(struct scanner *scanner, struct pack *pack)
@@ -69,7 +69,7 @@ void walk_archive_pack(struct scanner *scanner, struct pack *pack)
         if (is_overwritten || (!entry->path && !entry->is_unsafe) ||
             table_find(&root->children, path))
             continue;
-        struct node *node = sight_entry(scanner, pack, &cache, entry);
+        struct node *node = take_entry(scanner, pack, &cache, entry);
         if (node)
             table_adopt(&root->children, node);
         const struct node *old = table_find(&unseen, path);
@@ -77,7 +77,7 @@ void walk_archive_pack(struct scanner *scanner, struct pack *pack)
             table_remove(&unseen, &old->item);
     }
     table_each (const struct node, gone, &unseen)
-        scanner_forget(scanner, pack, gone, gone->item.key);
+        scanner_forget(scanner, pack, gone, gone->item.name);
     table_clear(&unseen);
     zone_clear(&cache.zone);
     scanner_read(scanner, pack, -1);

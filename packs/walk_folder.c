@@ -39,15 +39,17 @@ static void note_unreadable(struct walk *walk, int failure)
 }
 
 /* What cannot be looked at is not known to be gone, so it stays. */
-static struct node *keep_unreadable(struct walk *walk, const struct sighting *sighting, int failure)
+static struct node *keep_unreadable(struct walk *walk, const struct found_file *found_file,
+                                    int failure)
 {
     note_unreadable(walk, failure);
-    return sighting->old ? shared_ref(sighting->old) : node_new(NODE_SKIPPED, sighting->node_name);
+    return found_file->old ? shared_ref(found_file->old)
+                           : node_new(NODE_SKIPPED, found_file->node_name);
 }
 
-static struct node *nothing(struct walk *walk, const struct sighting *sighting)
+static struct node *nothing(struct walk *walk, const struct found_file *found_file)
 {
-    scanner_forget(walk->scanner, walk->pack, sighting->old, sighting->path);
+    scanner_forget(walk->scanner, walk->pack, found_file->old, found_file->path);
     return NULL;
 }
 
@@ -67,69 +69,71 @@ static bool leads_to_content(const struct walk *walk)
 }
 
 static struct node *enter(struct walk *walk, const struct folder *outer,
-                          const struct sighting *sighting, const struct hint *hint)
+                          const struct found_file *found_file, const struct hint *hint)
 {
     if (!zone_here(walk).is_worth_entering)
-        return nothing(walk, sighting);
+        return nothing(walk, found_file);
     if (walk->depth >= MAX_FOLDER_DEPTH)
-        return scanner_skip(walk->scanner, sighting, PROBLEM_LIMIT,
+        return scanner_skip(walk->scanner, found_file, PROBLEM_LIMIT,
                             "folders are nested too deeply here, and this one is skipped");
-    int descriptor = openat(outer->descriptor, sighting->node_name.data,
+    int descriptor = openat(outer->descriptor, found_file->node_name.data,
                             O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (descriptor < 0)
-        return errno == ENOENT ? nothing(walk, sighting) : keep_unreadable(walk, sighting, errno);
-    const struct node *old = sighting->old;
+        return errno == ENOENT ? nothing(walk, found_file)
+                               : keep_unreadable(walk, found_file, errno);
+    const struct node *old = found_file->old;
     if (old && old->kind != NODE_FOLDER)
-        old = nothing(walk, sighting);
-    struct node *node = visit_folder(walk, descriptor, sighting->node_name, old, hint);
+        old = nothing(walk, found_file);
+    struct node *node = visit_folder(walk, descriptor, found_file->node_name, old, hint);
     close(descriptor);
     return node;
 }
 
-static struct node *skip_special(struct walk *walk, const struct sighting *sighting, bool is_link)
+static struct node *skip_special(struct walk *walk, const struct found_file *found_file,
+                                 bool is_link)
 {
     bool is_claimed =
-        zone_claim(sighting->zone, sighting->node_name).type || sighting->zone->is_common;
+        zone_claim(found_file->zone, found_file->node_name).type || found_file->zone->is_common;
     if (!is_claimed && !(is_link && leads_to_content(walk)))
-        return nothing(walk, sighting);
-    return scanner_skip(walk->scanner, sighting, PROBLEM_UNSAFE_PATH,
+        return nothing(walk, found_file);
+    return scanner_skip(walk->scanner, found_file, PROBLEM_UNSAFE_PATH,
                         is_link ? "links inside a pack are not followed; copy the target here"
                                 : "this is not a plain file, and is skipped");
 }
 
 /* Returns 0 or an errno value. */
-static int look_at(struct walk *walk, const struct folder *folder, struct sighting *sighting,
+static int look_at(struct walk *walk, const struct folder *folder, struct found_file *found_file,
                    unsigned char *type)
 {
     struct stat status;
-    const char *name = sighting->node_name.data;
+    const char *name = found_file->node_name.data;
     while (fstatat(folder->descriptor, name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
         if (errno != ENOENT)
             return errno;
-        if (!sighting->old || !scanner_comes_back(walk->scanner, folder->descriptor, name))
+        if (!found_file->old || !scanner_comes_back(walk->scanner, folder->descriptor, name))
             return ENOENT;
     }
     *type = (unsigned char)IFTODT(status.st_mode);
-    sighting->stamp = stamp_of(&status);
+    found_file->stamp = stamp_of(&status);
     return 0;
 }
 
 static struct node *find_node(struct walk *walk, const struct folder *folder,
-                              struct sighting *sighting, unsigned char type,
+                              struct found_file *found_file, unsigned char type,
                               const struct hint *hint)
 {
     /* A new definition's stamp is taken when it is read. */
     bool must_look = type == DT_UNKNOWN || folder->zone.is_common ||
-                     (sighting->old && sighting->old->kind == NODE_SOURCE);
-    int failure = must_look ? look_at(walk, folder, sighting, &type) : 0;
+                     (found_file->old && found_file->old->kind == NODE_SOURCE);
+    int failure = must_look ? look_at(walk, folder, found_file, &type) : 0;
     if (failure)
-        return failure == ENOENT ? nothing(walk, sighting)
-                                 : keep_unreadable(walk, sighting, failure);
+        return failure == ENOENT ? nothing(walk, found_file)
+                                 : keep_unreadable(walk, found_file, failure);
     if (type == DT_DIR)
-        return enter(walk, folder, sighting, hint);
+        return enter(walk, folder, found_file, hint);
     if (type != DT_REG)
-        return skip_special(walk, sighting, type == DT_LNK);
-    return scanner_sight(walk->scanner, sighting);
+        return skip_special(walk, found_file, type == DT_LNK);
+    return scanner_take_file(walk->scanner, found_file);
 }
 
 static void visit_name(struct walk *walk, const struct folder *folder, const char *name,
@@ -142,17 +146,17 @@ static void visit_name(struct walk *walk, const struct folder *folder, const cha
     struct table *children = &folder->node->children;
     /* Its own copy of the path, since walking on may move the buffer. */
     char *path = text_copy(buffer_text(&walk->path));
-    struct sighting sighting = { walk->pack,
-                                 &folder->zone,
-                                 text_of(path),
-                                 { name, strlen(name) },
-                                 .old = table_find(children, text_of(name)) };
-    pack_set_notice(walk->pack, sighting.path, NULL);
-    struct node *node = find_node(walk, folder, &sighting, type, hint);
-    if (node && node != sighting.old)
+    struct found_file found_file = { walk->pack,
+                                     &folder->zone,
+                                     text_of(path),
+                                     { name, strlen(name) },
+                                     .old = table_find(children, text_of(name)) };
+    pack_set_notice(walk->pack, found_file.path, NULL);
+    struct node *node = find_node(walk, folder, &found_file, type, hint);
+    if (node && node != found_file.old)
         table_put(children, node);
-    else if (!node && sighting.old)
-        table_remove(children, &sighting.old->item);
+    else if (!node && found_file.old)
+        table_remove(children, &found_file.old->item);
     shared_unref(node);
     free(path);
     walk->path.length = outer_length;
@@ -173,8 +177,8 @@ static void visit_all(struct walk *walk, const struct folder *folder, const stru
         visit_name(walk, folder, entry->name, entry->type, NULL);
     if (old)
         table_each (const struct node, child, &old->children)
-            if (!folder_listing_has(&listing, child->item.key.data))
-                visit_name(walk, folder, child->item.key.data, DT_UNKNOWN, NULL);
+            if (!folder_listing_has(&listing, child->item.name.data))
+                visit_name(walk, folder, child->item.name.data, DT_UNKNOWN, NULL);
     folder_listing_clear(&listing);
 }
 
@@ -188,7 +192,7 @@ static struct node *visit_folder(struct walk *walk, int descriptor, struct text 
     walk->depth++;
     if (old && hint && !hint->is_whole) {
         table_each (const struct hint, inner, &hint->children)
-            visit_name(walk, &folder, inner->item.key.data, DT_UNKNOWN, inner);
+            visit_name(walk, &folder, inner->item.name.data, DT_UNKNOWN, inner);
     } else {
         visit_all(walk, &folder, old);
     }

@@ -37,7 +37,7 @@ void daemon_stop(struct daemon *daemon, enum exit_status status)
 static void renew_tokens(struct daemon *daemon, const struct config *config)
 {
     struct error error = { 0 };
-    if (!keyring_load(&daemon->keys, config, &error))
+    if (!tokens_load(&daemon->tokens, config, &error))
         log_line("error: %s; the last token stays in force", error.message);
     error_clear(&error);
 }
@@ -110,7 +110,7 @@ static void announce(struct daemon *daemon, const struct announcement *announcem
     /* First, so that a plugin which reads on hearing of a change does not read its cache. */
     tracking_announce(daemon, announcement);
     list_each (message, &announcement->messages)
-        pubsub_publish(daemon, message->channel, blob_text(message->json));
+        pubsub_send(daemon, message->channel, blob_text(message->json));
 }
 
 static void publish(struct daemon *daemon, const struct change_set *changes,
@@ -147,7 +147,7 @@ void daemon_commit(struct daemon *daemon, const struct config *config,
 static bool prepare(struct daemon *daemon, struct error *error)
 {
     const struct config *config = daemon->config;
-    if (!keyring_load(&daemon->keys, config, error))
+    if (!tokens_load(&daemon->tokens, config, error))
         return false;
     if (!listeners_check(config, error) || !(daemon->state = state_open(config, NULL, error)))
         return false;
@@ -223,7 +223,7 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
     shared_unref(daemon.registry);
     shared_unref(daemon.config);
     state_close(daemon.state);
-    keyring_clear(&daemon.keys);
+    tokens_clear(&daemon.tokens);
     universe_clear(&daemon.universe);
     log_stop();
     return daemon.status;

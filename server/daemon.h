@@ -36,8 +36,8 @@ struct daemon {
     struct table channels; /* As in pubsub.h. */
     struct table tracked;  /* Sets of reads, by canonical address. */
     struct feed feed;
-    generator_seats generators;
-    keyring keys;
+    registration_list generators;
+    token_list tokens;
     struct universe universe;
     struct ids ids;
     uv_signal_t signals[3];

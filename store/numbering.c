@@ -71,7 +71,7 @@ const struct numbered *numbering_rename(struct numbering *numbering, uint32_t in
                                         const struct asset_id *id)
 {
     struct text key = text_of(id->key);
-    struct numbered *numbered = item_new(sizeof *numbered + key.length + 1, id->item.key, NULL);
+    struct numbered *numbered = item_new(sizeof *numbered + key.length + 1, id->item.name, NULL);
     numbered->store = id->store;
     numbered->index = index;
     text_place(numbered->key, key);

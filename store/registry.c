@@ -13,11 +13,11 @@ static void registry_clear(void *object)
     free(registry->stores);
     table_clear(&registry->tags);
     table_clear(&registry->files);
-    table_clear(&registry->heirs);
+    table_clear(&registry->children);
     table_clear(&registry->referrers);
     table_clear(&registry->file_users);
     table_clear(&registry->patched);
-    table_clear(&registry->troubled);
+    table_clear(&registry->with_problems);
     shared_list_clear(&registry->pack_problems);
     shared_unref(registry->packs);
     shared_unref(registry->rules);
@@ -59,11 +59,11 @@ struct registry *registry_copy(const struct registry *registry, const struct rul
     copy->lacks_room = registry->lacks_room;
     copy->tags = table_share(&registry->tags);
     copy->files = table_share(&registry->files);
-    copy->heirs = table_share(&registry->heirs);
+    copy->children = table_share(&registry->children);
     copy->referrers = table_share(&registry->referrers);
     copy->file_users = table_share(&registry->file_users);
     copy->patched = table_share(&registry->patched);
-    copy->troubled = table_share(&registry->troubled);
+    copy->with_problems = table_share(&registry->with_problems);
     problem_list_append(&copy->pack_problems, &registry->pack_problems);
     memcpy(copy->problem_counts, registry->problem_counts, sizeof copy->problem_counts);
     return copy;
@@ -100,7 +100,7 @@ struct text store_placeholder(const struct store *store)
     return entry && entry->served ? entry->value : TEXT("{}");
 }
 
-const struct roster *store_tagged(const struct store *store, struct text tag)
+const struct sorted_set *store_tagged(const struct store *store, struct text tag)
 {
     struct item name = item_probe(tag);
     return sets_members(&store->tagged, &name);
@@ -127,14 +127,14 @@ void registry_list(const struct registry *registry, entry_list *out)
 }
 
 static void add_contained(const struct registry *registry, const struct resolved *resolved,
-                          bool heirs_only, entry_list *out)
+                          bool children_only, entry_list *out)
 {
     for (uint32_t i = 0; resolved->value && i < resolved->definition->child_count; i++) {
         const struct definition *child = &resolved->definition->children[i];
         const struct entry *inner = registry_find(registry, child->id);
         if (!resolved_contains(resolved, child) || !inner || !inner->served)
             continue;
-        if (!heirs_only ||
+        if (!children_only ||
             (child->parent_kind == PARENT_CONTAINER && inner->base->resolved.definition == child))
             list_add(out, inner);
     }
@@ -164,7 +164,7 @@ static bool inherits_from(const struct registry *registry, const struct entry *h
 void registry_list_children(const struct registry *registry, const struct entry *entry,
                             entry_list *out)
 {
-    roster_each (const struct asset_id, id, sets_members(&registry->heirs, &entry->item)) {
+    sorted_set_each (const struct asset_id, id, sets_members(&registry->children, &entry->item)) {
         const struct entry *heir = registry_find(registry, id);
         if (inherits_from(registry, heir, entry))
             list_add(out, heir);

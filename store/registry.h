@@ -4,7 +4,7 @@
 #pragma once
 
 #include "codecs/asset/edits.h"
-#include "codecs/base/roster.h"
+#include "codecs/base/sorted_set.h"
 #include "store/entry.h"
 #include "store/numbering.h"
 
@@ -29,7 +29,7 @@ struct common_file {
     size_t providers;
 };
 
-/* As in allowance.h. */
+/* As in budget.h. */
 enum value_class {
     VALUE_USUAL,
     VALUE_OUTSIZED,
@@ -49,12 +49,12 @@ struct registry {
     struct table tags;
     struct table files;
     /* Sets of ids, by the id that they depend on. */
-    struct table heirs;
+    struct table children;
     struct table referrers;
     struct table file_users;
     struct table patched; /* Ids. */
 
-    struct table troubled; /* Entries with a problem, or with a layer that one has hit. */
+    struct table with_problems; /* Entries with a problem, or with a layer that one has hit. */
     problem_list pack_problems;
     size_t problem_counts[SEVERITY_COUNT];
 };
@@ -84,7 +84,7 @@ struct indexed store_at_index(const struct store *store, uint32_t index);
 struct text store_placeholder(const struct store *store);
 
 /* The ids of the served entries that carry a tag, spelled as they are served. */
-const struct roster *store_tagged(const struct store *store, struct text tag);
+const struct sorted_set *store_tagged(const struct store *store, struct text tag);
 
 /* Adds the served entries of a table, in order of folded address. */
 void entry_list_add_served(entry_list *list, const struct table *entries);

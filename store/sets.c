@@ -3,7 +3,7 @@
 static void set_clear(void *object)
 {
     struct set *set = object;
-    roster_clear(&set->members);
+    sorted_set_clear(&set->members);
     shared_unref(set->name);
 }
 
@@ -18,7 +18,7 @@ static void *set_copy(const void *object)
 {
     const struct set *set = object;
     struct set *copy = set_new(set->name);
-    copy->members = roster_share(&set->members);
+    copy->members = sorted_set_share(&set->members);
     return copy;
 }
 
@@ -27,7 +27,7 @@ const struct item *sets_add(struct table *sets, const struct item *name, const v
     struct set *set = table_edit(sets, name, set_copy);
     if (!set)
         set = table_adopt(sets, set_new(name));
-    roster_put(&set->members, member);
+    sorted_set_put(&set->members, member);
     return set->name;
 }
 
@@ -35,7 +35,7 @@ bool sets_add_to_existing(struct table *sets, const struct item *name, const voi
 {
     struct set *set = table_edit(sets, name, set_copy);
     if (set)
-        roster_put(&set->members, member);
+        sorted_set_put(&set->members, member);
     return set != NULL;
 }
 
@@ -44,7 +44,7 @@ void sets_remove(struct table *sets, const struct item *name, const struct item 
     struct set *set = table_edit(sets, name, set_copy);
     if (!set)
         return;
-    roster_remove(&set->members, member);
+    sorted_set_remove(&set->members, member);
     if (!set->members.count)
         table_remove(sets, name);
 }
@@ -54,13 +54,13 @@ void sets_prefetch(struct table_search *searches, size_t count)
     table_prefetch(searches, count);
     for (size_t i = 0; i < count; i++)
         if (searches[i].candidate)
-            memory_prefetch(((const struct set *)searches[i].candidate)->members.root,
-                            4 * CACHE_LINE_BYTES);
+            prefetch_bytes(((const struct set *)searches[i].candidate)->members.root,
+                           4 * CACHE_LINE_BYTES);
 }
 
-const struct roster *sets_members(const struct table *sets, const struct item *name)
+const struct sorted_set *sets_members(const struct table *sets, const struct item *name)
 {
-    static const struct roster empty;
+    static const struct sorted_set empty;
     const struct set *set = table_find_like(sets, name);
     return set ? &set->members : &empty;
 }

@@ -2,12 +2,12 @@
  * from a key to those that depend on it. A set that becomes empty goes. */
 #pragma once
 
-#include "codecs/base/roster.h"
+#include "codecs/base/sorted_set.h"
 
 struct set {
     struct item item;
     const struct item *name; /* Owns the key's bytes. */
-    struct roster members;
+    struct sorted_set members;
 };
 
 /* Returns the set's own item for `name`, so that callers can share one copy. */
@@ -20,4 +20,4 @@ void sets_remove(struct table *sets, const struct item *name, const struct item 
 void sets_prefetch(struct table_search *searches, size_t count);
 
 /* Borrowed. Empty for an unknown name. */
-const struct roster *sets_members(const struct table *sets, const struct item *name);
+const struct sorted_set *sets_members(const struct table *sets, const struct item *name);

@@ -14,7 +14,7 @@ support = static_library('support', 'support/site.c', dependencies: [server, cmo
 foreach name : [
   'codecs/test_json',
   'codecs/test_names',
-  'codecs/test_roster',
+  'codecs/test_sorted_set',
   'codecs/test_schema',
   'codecs/test_table',
   'config/test_config',

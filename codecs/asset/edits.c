@@ -49,7 +49,8 @@ const struct pack_info *pack_order_find(const struct pack_order *order, struct t
 
 bool packs_equal(const struct pack_info *a, const struct pack_info *b)
 {
-    return text_equal(a->item.key, b->item.key) && text_equal(text_of(a->path), text_of(b->path)) &&
+    return text_equal(a->item.name, b->item.name) &&
+           text_equal(text_of(a->path), text_of(b->path)) &&
            text_equal(text_of(a->version), text_of(b->version)) && a->is_archive == b->is_archive &&
            a->is_writable == b->is_writable && a->is_stale == b->is_stale;
 }

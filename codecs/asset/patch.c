@@ -55,7 +55,7 @@ static void write_pieces(struct buffer *out, const piece_list *pieces, bool are_
         if (!(*piece)->value.data)
             continue;
         if (are_members)
-            json_put_escaped(out, (*piece)->item.key);
+            json_put_escaped(out, (*piece)->item.name);
         else
             json_put(out, NULL);
         buffer_add(out, (*piece)->value);

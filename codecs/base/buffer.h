@@ -1,7 +1,7 @@
 /* Growable bytes. A zeroed buffer is empty. */
 #pragma once
 
-#include "codecs/base/memory.h"
+#include "codecs/base/heap.h"
 #include "codecs/base/text.h"
 
 struct buffer {

@@ -1,7 +1,7 @@
 /* Why an operation failed, in words for the operator. Faults in content are problems instead. */
 #pragma once
 
-#include "codecs/base/memory.h"
+#include "codecs/base/heap.h"
 
 #include <stdbool.h>
 

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "codecs/base/memory.h"
+#include "codecs/base/heap.h"
 
 #include <stdbool.h>
 

@@ -2,7 +2,7 @@
 
 static void *shared_start(struct shared *shared, void (*clear)(void *object))
 {
-    atomic_init(&shared->references, 1);
+    atomic_init(&shared->ref_count, 1);
     shared->clear = clear;
     return shared;
 }
@@ -16,14 +16,14 @@ void *shared_ref(const void *object)
 {
     struct shared *shared = (struct shared *)object;
     if (shared)
-        atomic_fetch_add_explicit(&shared->references, 1, memory_order_relaxed);
+        atomic_fetch_add_explicit(&shared->ref_count, 1, memory_order_relaxed);
     return shared;
 }
 
 void shared_unref(const void *object)
 {
     struct shared *shared = (struct shared *)object;
-    if (!shared || atomic_fetch_sub_explicit(&shared->references, 1, memory_order_acq_rel) != 1)
+    if (!shared || atomic_fetch_sub_explicit(&shared->ref_count, 1, memory_order_acq_rel) != 1)
         return;
     if (shared->clear)
         shared->clear(shared);
@@ -33,7 +33,7 @@ void shared_unref(const void *object)
 bool shared_is_unique(const void *object)
 {
     struct shared *shared = (struct shared *)object;
-    return atomic_load_explicit(&shared->references, memory_order_acquire) == 1;
+    return atomic_load_explicit(&shared->ref_count, memory_order_acquire) == 1;
 }
 
 struct blob *blob_new(struct text text)

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 struct shared {
-    atomic_uint references;
+    atomic_uint ref_count;
     void (*clear)(void *object);
 };
 

@@ -18,33 +18,33 @@ struct table_node {
     void *slots[];
 };
 
-void *item_new(size_t size, struct text key, void (*clear)(void *item))
+void *item_new(size_t size, struct text name, void (*clear)(void *item))
 {
-    struct item *item = shared_new(size + key.length + 1, clear);
+    struct item *item = shared_new(size + name.length + 1, clear);
     char *copy = (char *)item + size;
-    text_place(copy, key);
-    item->key = (struct text){ copy, key.length };
-    item->hash = hash_text(key, 0);
+    text_place(copy, name);
+    item->name = (struct text){ copy, name.length };
+    item->hash = hash_text(name, 0);
     return item;
 }
 
 void *item_new_like(size_t size, const struct item *other, void (*clear)(void *item))
 {
     struct item *item = shared_new(size, clear);
-    item->key = other->key;
+    item->name = other->name;
     item->hash = other->hash;
     return item;
 }
 
-struct item item_probe(struct text key)
+struct item item_probe(struct text name)
 {
-    return (struct item){ .hash = hash_text(key, 0), .key = key };
+    return (struct item){ .hash = hash_text(name, 0), .name = name };
 }
 
 int item_compare(const void *a, const void *b)
 {
-    return text_compare((*(const struct item *const *)a)->key,
-                        (*(const struct item *const *)b)->key);
+    return text_compare((*(const struct item *const *)a)->name,
+                        (*(const struct item *const *)b)->name);
 }
 
 static uint64_t hash_bit(uint64_t hash, int level)
@@ -58,7 +58,7 @@ static uint64_t child_bit(const struct item *item, int depth)
     if (depth < LEVELS_PER_HASH)
         return hash_bit(item->hash, depth);
     assert(depth < TABLE_MAX_DEPTH);
-    return hash_bit(hash_text(item->key, 1), depth - LEVELS_PER_HASH);
+    return hash_bit(hash_text(item->name, 1), depth - LEVELS_PER_HASH);
 }
 
 /* Plain x86-64 has no instruction for this, and the compiler would call a library. */
@@ -81,8 +81,8 @@ static size_t slot_of(const struct table_node *node, uint64_t bit)
 
 static bool same_key(const struct item *a, const struct item *b)
 {
-    return a->hash == b->hash && (a->key.data == b->key.data ? a->key.length == b->key.length
-                                                             : text_equal(a->key, b->key));
+    return a->hash == b->hash && (a->name.data == b->name.data ? a->name.length == b->name.length
+                                                               : text_equal(a->name, b->name));
 }
 
 static void node_clear(void *object)
@@ -149,9 +149,9 @@ void *table_find_like(const struct table *table, const struct item *other)
     return NULL;
 }
 
-void *table_find(const struct table *table, struct text key)
+void *table_find(const struct table *table, struct text name)
 {
-    struct item probe = item_probe(key);
+    struct item probe = item_probe(name);
     return table_find_like(table, &probe);
 }
 
@@ -167,7 +167,7 @@ void table_prefetch(struct table_search *searches, size_t count)
             if (!node || !(node->present & bit))
                 continue;
             const void *child = node->slots[slot_of(node, bit)];
-            memory_prefetch(child, 3 * CACHE_LINE_BYTES);
+            prefetch_bytes(child, 3 * CACHE_LINE_BYTES);
             if (node->branches & bit)
                 search->node = child;
             else
@@ -206,9 +206,9 @@ void *table_adopt(struct table *table, void *item)
     return item;
 }
 
-void table_add_key(struct table *table, struct text key)
+void table_add_name(struct table *table, struct text name)
 {
-    table_adopt(table, item_new(sizeof(struct item), key, NULL));
+    table_adopt(table, item_new(sizeof(struct item), name, NULL));
 }
 
 void table_put(struct table *table, const void *item)
@@ -216,7 +216,7 @@ void table_put(struct table *table, const void *item)
     table_adopt(table, shared_ref(item));
 }
 
-/* The key is known to be present. Returns NULL for a node that has become empty. */
+/* The name is known to be present. Returns NULL for a node that has become empty. */
 static struct table_node *node_remove(struct table_node *node, int depth, const struct item *other)
 {
     node = node_own(node);

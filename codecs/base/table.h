@@ -10,20 +10,20 @@
 
 #include "codecs/base/shared.h"
 
-/* Starts every struct that is kept in a table. The key's bytes must live as long as the item. */
+/* Starts every struct that is kept in a table. The name's bytes must live as long as the item. */
 struct item {
     struct shared shared;
     uint64_t hash;
-    struct text key;
+    struct text name;
 };
 
 /* A zeroed struct of `size` bytes that starts with an item, which has its own terminated copy of
- * `key`. */
-void *item_new(size_t size, struct text key, void (*clear)(void *item));
-/* The same, but borrows the key of `other`, which the new item must keep alive. */
+ * `name`. */
+void *item_new(size_t size, struct text name, void (*clear)(void *item));
+/* The same, but borrows the name of `other`, which the new item must keep alive. */
 void *item_new_like(size_t size, const struct item *other, void (*clear)(void *item));
-/* Stands for a key in a search, and cannot be kept. */
-struct item item_probe(struct text key);
+/* Stands for a name in a search, and cannot be kept. */
+struct item item_probe(struct text name);
 /* For sorting a list of pointers to items. */
 int item_compare(const void *a, const void *b);
 
@@ -35,9 +35,9 @@ struct table {
 struct table table_share(const struct table *table);
 void table_clear(struct table *table);
 
-/* Borrowed. NULL for an unknown key. */
-void *table_find(const struct table *table, struct text key);
-/* The same for the key of `other`, without hashing it again. */
+/* Borrowed. NULL for an unknown name. */
+void *table_find(const struct table *table, struct text name);
+/* The same for the name of `other`, without hashing it again. */
 void *table_find_like(const struct table *table, const struct item *other);
 
 /* One of several searches that go down their tables side by side, so that they wait for memory
@@ -50,16 +50,16 @@ struct table_search {
 
 void table_prefetch(struct table_search *searches, size_t count);
 
-/* Adds a reference to the item, and replaces any other with its key. */
+/* Adds a reference to the item, and replaces any other with its name. */
 void table_put(struct table *table, const void *item);
 /* The same, but takes over the caller's reference. Returns the item, borrowed. */
 void *table_adopt(struct table *table, void *item);
-/* For a table that is only a set of keys. */
-void table_add_key(struct table *table, struct text key);
+/* For a table that is only a set of names. */
+void table_add_name(struct table *table, struct text name);
 void table_remove(struct table *table, const struct item *other);
 
-/* The item with the key of `other`, safe to change: if anything else can see it, it is first
- * replaced by what `copy` returns. NULL for an unknown key. */
+/* The item with the name of `other`, safe to change: if anything else can see it, it is first
+ * replaced by what `copy` returns. NULL for an unknown name. */
 void *table_edit(struct table *table, const struct item *other, void *(*copy)(const void *item));
 
 #define TABLE_MAX_DEPTH 20

@@ -46,7 +46,7 @@ enum inherit_mode {
 };
 
 /* An object that stays in its field and also becomes an asset of another store. */
-struct generator {
+struct generate_rule {
     const struct store_type *target;
     /* Templates, as in template.h. The last two are JSON objects, or NULL. */
     char *key;
@@ -65,7 +65,7 @@ struct field_rule {
     char *extension;
     enum merge_mode merge;
     enum inherit_mode inherit;
-    struct generator generator;
+    struct generate_rule generator;
 };
 
 typedef LIST(struct field_node *) field_node_list;

@@ -52,7 +52,7 @@ static void write_expanded(struct buffer *out, struct text template, struct text
     }
 }
 
-void template_apply(struct buffer *out, const struct generator *generator, struct text object,
+void template_apply(struct buffer *out, const struct generate_rule *generator, struct text object,
                     struct text container_key)
 {
     struct text set = text_of(generator->set);

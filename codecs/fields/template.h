@@ -9,5 +9,5 @@
 void template_write_key(struct buffer *out, const char *template, struct text container_key);
 
 /* Writes `object` with the generator's `set` and `defaults` applied. */
-void template_apply(struct buffer *out, const struct generator *generator, struct text object,
+void template_apply(struct buffer *out, const struct generate_rule *generator, struct text object,
                     struct text container_key);

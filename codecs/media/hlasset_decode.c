@@ -198,7 +198,7 @@ static void put_container(struct media_part *part, const struct hlasset *asset)
         json_escape(&key, pair->key);
         if (table_find(&seen, buffer_text(&key)) || memchr(pair->key.data, '\0', pair->key.length))
             continue;
-        table_add_key(&seen, buffer_text(&key));
+        table_add_name(&seen, buffer_text(&key));
         json_put_escaped(&facts, buffer_text(&key));
         json_write_string(&facts, pair->value);
     }

@@ -48,7 +48,7 @@ static const struct media_part *find_part(const media_product *product, struct t
 {
     struct text name = media_path_cut_sub_asset(&path);
     list_each (part, product)
-        if (name.data && text_equal((*part)->item.key, name))
+        if (name.data && text_equal((*part)->item.name, name))
             return *part;
     return NULL;
 }

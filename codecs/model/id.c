@@ -4,7 +4,7 @@
 
 void asset_id_write(struct buffer *out, const struct store_type *type, struct text key)
 {
-    buffer_add(out, type->item.key);
+    buffer_add(out, type->item.name);
     buffer_add_char(out, ':');
     fold_append(out, key);
 }
@@ -30,7 +30,7 @@ struct asset_id *asset_id_new_file(struct text path)
 
 struct text asset_id_folded_key(const struct asset_id *id)
 {
-    struct text key = id->item.key;
+    struct text key = id->item.name;
     text_cut(&key, ':');
     return key;
 }

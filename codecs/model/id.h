@@ -26,5 +26,5 @@ struct text asset_id_folded_key(const struct asset_id *id);
 static inline bool asset_id_equal(const struct asset_id *a, const struct asset_id *b)
 {
     return a->store == b->store && a->item.hash == b->item.hash &&
-           text_equal(a->item.key, b->item.key);
+           text_equal(a->item.name, b->item.name);
 }

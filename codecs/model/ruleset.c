@@ -62,7 +62,7 @@ struct store_type *ruleset_add_store(struct ruleset *rules, struct text name)
 
 static struct store_type *add_withdrawn(struct ruleset *rules, const struct store_type *old)
 {
-    struct store_type *type = item_new(sizeof *type, old->item.key, store_type_clear);
+    struct store_type *type = item_new(sizeof *type, old->item.name, store_type_clear);
     type->name = xstrdup(old->name);
     type->is_withdrawn = true;
     return table_adopt(&rules->withdrawn, type);

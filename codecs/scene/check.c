@@ -55,9 +55,9 @@ static void warn_of_type(struct checker *checker, struct text name)
     if (table_find(&checker->unknown_types, name) || !has_room(checker, PROBLEM_UNKNOWN_COMPONENT))
         return;
     struct suggestion nearest = { .wanted = name };
-    table_add_key(&checker->unknown_types, name);
+    table_add_name(&checker->unknown_types, name);
     table_each (const struct component_type, type, &checker->rules->components)
-        suggestion_offer(&nearest, type->item.key.data);
+        suggestion_offer(&nearest, type->item.name.data);
     warn_of_name(checker, PROBLEM_UNKNOWN_COMPONENT, &nearest,
                  "is no type under `components`, so it is kept unchecked");
 }

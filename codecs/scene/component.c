@@ -120,7 +120,7 @@ static struct violation describe_unknown_field(const struct component_type *type
         list_add(&fields, text_copy(field.name));
         suggestion_offer(&nearest, fields.items[fields.count - 1]);
     }
-    buffer_format(&message, "is no field of %s", type->item.key.data);
+    buffer_format(&message, "is no field of %s", type->item.name.data);
     suggestion_append(&nearest, &message);
     string_list_clear(&fields);
     return (struct violation){ json_quoted_name(name).data, buffer_take(&message),
@@ -175,14 +175,14 @@ void transform_reorder(struct buffer *out, struct text transform, enum rotation_
     buffer_add(out, text_between(text_end(rotation) - 1, text_end(transform)));
 }
 
-void components_write_reference(struct buffer *out, const struct ruleset *rules)
+void components_write_help(struct buffer *out, const struct ruleset *rules)
 {
     component_type_list types = { 0 };
     component_types_list(rules, &types);
     buffer_add_string(out, "\n| Component | Fields and defaults | Notes |\n|---|---|---|\n");
     list_each (type, &types) {
         const char *separator = "";
-        buffer_format(out, "| `%s` | ", (*type)->item.key.data);
+        buffer_format(out, "| `%s` | ", (*type)->item.name.data);
         for (struct json_cursor field = json_enter(text_of((*type)->defaults)); json_step(&field);
              separator = ", ")
             buffer_format(out, "%s`%.*s: %.*s`", separator, TEXT_SHOWN(field.name),

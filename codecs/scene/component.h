@@ -42,4 +42,4 @@ void component_check(const struct component_type *type, struct text written,
 void transform_reorder(struct buffer *out, struct text transform, enum rotation_order wanted);
 
 /* The types, as Markdown. */
-void components_write_reference(struct buffer *out, const struct ruleset *rules);
+void components_write_help(struct buffer *out, const struct ruleset *rules);

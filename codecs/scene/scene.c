@@ -35,7 +35,7 @@ static void prepare_store(const struct ruleset *rules, struct store_type *store)
     }
     table_each (const struct component_type, type, &rules->components) {
         list_each (field, &type->files) {
-            if (!(rule = free_rule(components, type->item.key, text_of(*field))))
+            if (!(rule = free_rule(components, type->item.name, text_of(*field))))
                 continue;
             rule->role = ROLE_FILE;
             rule->is_of_scene = true;

@@ -85,7 +85,7 @@ static bool identify(struct compiler *compiler, struct schema_node *node)
         node->resource = add_resource(compiler, node->document->uri, node);
     if (is_json_string(id)) {
         struct text rest = json_unquote(id);
-        char *uri = uri_resolve(node->resource->item.key.data, text_cut(&rest, '#'));
+        char *uri = uri_resolve(node->resource->item.name.data, text_cut(&rest, '#'));
         if (!uri)
             return error_set(compiler->error, "$id is not a URI") ||
                    fail_at(compiler, node, id.data);
@@ -235,7 +235,7 @@ static void find_fragment(struct compiler *compiler, const struct schema_node *r
     if (fragment.length && fragment.data[0] != '/') {
         const struct anchor *anchor = table_find(&root->resource->anchors, fragment);
         target->node = anchor ? anchor->node : NULL;
-        target->name = anchor && anchor->is_dynamic ? anchor->item.key : NO_TEXT;
+        target->name = anchor && anchor->is_dynamic ? anchor->item.name : NO_TEXT;
         return;
     }
     struct text body = root->body;
@@ -251,7 +251,7 @@ static bool link_reference(struct compiler *compiler, const struct schema_node *
     char *reference = json_string_copy(keyword->value);
     struct text rest = text_of(reference);
     struct text address = text_cut(&rest, '#');
-    char *uri = uri_resolve(node->resource->item.key.data, address);
+    char *uri = uri_resolve(node->resource->item.name.data, address);
     char *fragment = uri_unescape(rest);
     const struct schema_resource *resource =
         uri ? table_find(&compiler->schema->resources, text_of(uri)) : NULL;

@@ -1,6 +1,6 @@
 #include "codecs/schema/uri.h"
 
-#include "codecs/base/memory.h"
+#include "codecs/base/heap.h"
 
 #include <uriparser/Uri.h>
 

@@ -195,7 +195,7 @@ static bool check_key(struct yaml_file *file, const yaml_node_t *key, struct tab
         return yaml_fail(file, key, "expected a name here; put it in quotes if it has [ ] or { }");
     if (table_find(seen, name))
         return yaml_fail(file, key, "\"%.*s\" is given twice", TEXT_SHOWN(name));
-    table_add_key(seen, name);
+    table_add_name(seen, name);
     return may_visit(file, key);
 }
 

@@ -25,7 +25,7 @@ bool hints_add(struct table *hints, struct text pack, struct text path)
 void hints_merge(struct table *hints, const struct table *more)
 {
     table_each (const struct hint, other, more) {
-        struct hint *hint = reach(hints, other->item.key);
+        struct hint *hint = reach(hints, other->item.name);
         hint->is_whole = hint->is_whole || other->is_whole;
         hints_merge(&hint->children, &other->children);
     }

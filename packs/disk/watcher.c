@@ -107,7 +107,7 @@ static struct interest *reach_interest(struct table *interests, const char *oute
     struct interest *interest = table_find(interests, buffer_text(&key));
     if (!interest) {
         interest = table_adopt(interests, item_new(sizeof *interest, buffer_text(&key), NULL));
-        interest->outer = interest->item.key.data;
+        interest->outer = interest->item.name.data;
         interest->inner = interest->outer + strlen(outer) + 1;
     }
     buffer_clear(&key);

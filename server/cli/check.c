@@ -24,9 +24,9 @@ static bool wants_colour(void)
 }
 
 static enum exit_status print_check(const struct invocation *invocation,
-                                    const struct standing *standing)
+                                    const struct generation *generation)
 {
-    const struct registry *registry = standing->registry;
+    const struct registry *registry = generation->registry;
     struct buffer out = { 0 };
     struct report report = { 0 };
     bool failed = has_failed(invocation, registry);
@@ -41,16 +41,16 @@ static enum exit_status print_check(const struct invocation *invocation,
         report_write_json(&out, "problems", &report);
         buffer_add_string(&out, "}\n");
     } else {
-        check_write_text(&out, standing->config, registry,
+        check_write_text(&out, generation->config, registry,
                          (struct check_style){ invocation->verbose, wants_colour() });
     }
     report_clear(&report);
     return output_finish(&out, failed ? EXIT_CONTENT : EXIT_FINE);
 }
 
-struct vigil {
+struct check_watch {
     const struct invocation *invocation;
-    struct standing standing;
+    struct generation generation;
     struct trigger trigger;
     uv_signal_t signals[2];
     enum exit_status status;
@@ -59,41 +59,42 @@ struct vigil {
 /* With no clients to keep waiting, the load runs on the loop. */
 static void check_again(void *context)
 {
-    struct vigil *vigil = context;
-    struct lookout lookout = { 0 };
-    trigger_begin_scan(&vigil->trigger, &lookout);
+    struct check_watch *check_watch = context;
+    struct scan_scope scan_scope = { 0 };
+    trigger_begin_scan(&check_watch->trigger, &scan_scope);
     uint64_t started_ns = uv_hrtime();
-    struct load load = { standing_share(&vigil->standing), &vigil->invocation->request,
-                         .watcher = vigil->trigger.watcher,
-                         .hints = lookout.is_everywhere ? NULL : &lookout.hints };
+    struct load load = { generation_share(&check_watch->generation),
+                         &check_watch->invocation->request, .watcher = check_watch->trigger.watcher,
+                         .hints = scan_scope.is_everywhere ? NULL : &scan_scope.hints };
     load_run(&load);
-    standing_clear(&vigil->standing);
-    vigil->standing = standing_share(&load.next);
-    trigger_end_scan(&vigil->trigger, &lookout,
+    generation_clear(&check_watch->generation);
+    check_watch->generation = generation_share(&load.next);
+    trigger_end_scan(&check_watch->trigger, &scan_scope,
                      &(struct scan_outcome){ true, load.found_edits, load.config_problem != NULL,
                                              (double)(uv_hrtime() - started_ns) / 1e6 });
-    if (load.changes->is_visible || (load.found_edits && !vigil->invocation->json)) {
-        if (isatty(STDOUT_FILENO) && !vigil->invocation->json)
+    if (load.changes->is_visible || (load.found_edits && !check_watch->invocation->json)) {
+        if (isatty(STDOUT_FILENO) && !check_watch->invocation->json)
             fputs("\033[H\033[2J", stdout);
-        vigil->status = print_check(vigil->invocation, &vigil->standing);
+        check_watch->status = print_check(check_watch->invocation, &check_watch->generation);
     }
-    table_clear(&lookout.hints);
+    table_clear(&scan_scope.hints);
     load_clear(&load);
 }
 
 static void on_signal(uv_signal_t *handle, int number)
 {
     (void)number;
-    struct vigil *vigil = handle->data;
-    trigger_close(&vigil->trigger);
-    for (size_t i = 0; i < COUNT_OF(vigil->signals); i++)
-        uv_close((uv_handle_t *)&vigil->signals[i], NULL);
+    struct check_watch *check_watch = handle->data;
+    trigger_close(&check_watch->trigger);
+    for (size_t i = 0; i < COUNT_OF(check_watch->signals); i++)
+        uv_close((uv_handle_t *)&check_watch->signals[i], NULL);
 }
 
 static enum exit_status keep_checking(const struct invocation *invocation,
                                       const struct config *config)
 {
-    struct vigil vigil = { invocation, standing_new(config, registry_new(config->rules)) };
+    struct check_watch check_watch = { invocation,
+                                       generation_new(config, registry_new(config->rules)) };
     struct config watching = { .watch = config->watch == WATCH_POLL ? WATCH_POLL : WATCH_AUTO,
                                .settle_ms = config->settle_ms,
                                .poll_ms = config->poll_ms };
@@ -101,19 +102,19 @@ static enum exit_status keep_checking(const struct invocation *invocation,
     if (uv_loop_init(&loop) != 0)
         out_of_memory();
     log_start();
-    for (size_t i = 0; i < COUNT_OF(vigil.signals); i++) {
-        uv_signal_init(&loop, &vigil.signals[i]);
-        vigil.signals[i].data = &vigil;
-        uv_signal_start(&vigil.signals[i], on_signal, i ? SIGINT : SIGTERM);
+    for (size_t i = 0; i < COUNT_OF(check_watch.signals); i++) {
+        uv_signal_init(&loop, &check_watch.signals[i]);
+        check_watch.signals[i].data = &check_watch;
+        uv_signal_start(&check_watch.signals[i], on_signal, i ? SIGINT : SIGTERM);
     }
-    trigger_init(&vigil.trigger, &loop, check_again, &vigil);
-    trigger_configure(&vigil.trigger, &watching);
-    check_again(&vigil);
+    trigger_init(&check_watch.trigger, &loop, check_again, &check_watch);
+    trigger_configure(&check_watch.trigger, &watching);
+    check_again(&check_watch);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);
     log_stop();
-    standing_clear(&vigil.standing);
-    return vigil.status;
+    generation_clear(&check_watch.generation);
+    return check_watch.status;
 }
 
 enum exit_status run_check(struct invocation *invocation)
@@ -122,10 +123,10 @@ enum exit_status run_check(struct invocation *invocation)
     const struct config *config = cli_configure(invocation, true);
     if (!config)
         return EXIT_USAGE;
-    struct standing standing = invocation->watch ? (struct standing){ 0 } : cli_load(config);
-    enum exit_status status =
-        invocation->watch ? keep_checking(invocation, config) : print_check(invocation, &standing);
-    standing_clear(&standing);
+    struct generation generation = invocation->watch ? (struct generation){ 0 } : cli_load(config);
+    enum exit_status status = invocation->watch ? keep_checking(invocation, config)
+                                                : print_check(invocation, &generation);
+    generation_clear(&generation);
     shared_unref(config);
     return status;
 }

@@ -36,7 +36,7 @@ static problem_view list_excused(const struct registry *registry)
 {
     problem_view excused = { 0 };
     add_excused(&excused, &registry->pack_problems);
-    table_each (const struct entry, entry, &registry->troubled)
+    table_each (const struct entry, entry, &registry->with_problems)
         for (uint32_t i = 0; i < entry->layer_count; i++)
             add_excused(&excused, &entry->layers[i].problems);
     return excused;

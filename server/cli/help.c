@@ -9,7 +9,7 @@
 #include "server/commands/command.h"
 #include "server/http/routes.h"
 
-static void problems_write_reference(struct buffer *out)
+static void problems_write_help(struct buffer *out)
 {
     buffer_add_string(out, "\n| Code | Usual severity | Meaning |\n|---|---|---|\n");
     for (size_t i = 0; i < PROBLEM_CODE_COUNT; i++)
@@ -22,7 +22,7 @@ static void write_builtin_components(struct buffer *out)
     struct error unused = { 0 };
     const struct config *config =
         config_parse(&(struct config_request){ 0 }, TEXT("stores:"), &unused);
-    components_write_reference(out, config->rules);
+    components_write_help(out, config->rules);
     shared_unref(config);
 }
 
@@ -32,11 +32,11 @@ static const struct {
     const char *title;
     void (*write)(struct buffer *out);
 } topics[] = {
-    { "settings", "Settings", config_write_reference },
-    { "commands", "Commands", commands_write_reference },
-    { "routes", "HTTP routes", routes_write_reference },
+    { "settings", "Settings", config_write_help },
+    { "commands", "Commands", commands_write_help },
+    { "routes", "HTTP routes", routes_write_help },
     { "components", "Built-in components", write_builtin_components },
-    { "problems", "Problem codes", problems_write_reference },
+    { "problems", "Problem codes", problems_write_help },
 };
 
 void help_write_topic(struct buffer *out, const char *name)

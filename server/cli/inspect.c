@@ -24,7 +24,7 @@ static void describe(struct buffer *json, const char *file, const struct decoded
     if (decoded->product.count > 1) {
         json_open(json, "sub_assets", '{');
         for (size_t i = 1; i < decoded->product.count; i++) {
-            json_open(json, decoded->product.items[i]->item.key.data, '{');
+            json_open(json, decoded->product.items[i]->item.name.data, '{');
             put_part(json, decoded->product.items[i]);
             buffer_add_char(json, '}');
         }
@@ -55,9 +55,9 @@ static void write_lines(struct buffer *out, struct text object, int indent)
     }
 }
 
-static enum exit_status inspect(struct workshop *workshop, const char *file)
+static enum exit_status inspect(struct media_tool *media_tool, const char *file)
 {
-    const struct invocation *invocation = workshop->invocation;
+    const struct invocation *invocation = media_tool->invocation;
     struct decoded_file decoded;
     struct error error = { 0 };
     struct buffer json = { 0 };
@@ -65,7 +65,7 @@ static enum exit_status inspect(struct workshop *workshop, const char *file)
     /* With the pixels, so that damage past the header shows too. */
     struct decode_request how = { .importer = text_of(invocation->type),
                                   .depth = invocation->metadata ? DEPTH_METADATA : DEPTH_PIXELS };
-    bool ok = workshop_decode(workshop, file, NULL, how, &decoded, &error) &&
+    bool ok = media_tool_decode(media_tool, file, NULL, how, &decoded, &error) &&
               (decoded.product.items[0]->type != MEDIA_RAW || invocation->type ||
                error_set(&error, "no importer takes this extension; --type names one"));
     if (ok)
@@ -89,10 +89,10 @@ static enum exit_status inspect(struct workshop *workshop, const char *file)
 
 enum exit_status run_inspect(struct invocation *invocation)
 {
-    struct workshop workshop;
-    enum exit_status status = workshop_open(&workshop, invocation)
-                                  ? inspect(&workshop, invocation->operands.items[0])
+    struct media_tool media_tool;
+    enum exit_status status = media_tool_open(&media_tool, invocation)
+                                  ? inspect(&media_tool, invocation->operands.items[0])
                                   : EXIT_USAGE;
-    workshop_close(&workshop);
+    media_tool_close(&media_tool);
     return status;
 }

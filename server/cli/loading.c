@@ -34,17 +34,17 @@ enum exit_status run_serve(struct invocation *invocation)
     return status;
 }
 
-struct standing cli_load(const struct config *config)
+struct generation cli_load(const struct config *config)
 {
     struct progress progress;
-    struct load load = { .live = standing_new(config, registry_new(config->rules)),
+    struct load load = { .live = generation_new(config, registry_new(config->rules)),
                          .files_read = &progress.files };
     progress_start(&progress);
     load_run(&load);
     progress_stop(&progress);
-    struct standing standing = standing_share(&load.next);
+    struct generation generation = generation_share(&load.next);
     load_clear(&load);
-    return standing;
+    return generation;
 }
 
 enum exit_status run_dump(struct invocation *invocation)
@@ -53,8 +53,8 @@ enum exit_status run_dump(struct invocation *invocation)
     const struct config *config = cli_configure(invocation, true);
     if (!config)
         return EXIT_USAGE;
-    struct standing standing = cli_load(config);
-    const struct registry *registry = standing.registry;
+    struct generation generation = cli_load(config);
+    const struct registry *registry = generation.registry;
     struct buffer out = { 0 };
     entry_list entries = { 0 };
     registry_list(registry, &entries);
@@ -73,7 +73,7 @@ enum exit_status run_dump(struct invocation *invocation)
         output_fail(EXIT_FINE, "the packs have %zu error%s; `assetd check` shows more", errors,
                     errors == 1 ? "" : "s");
     list_clear(&entries);
-    standing_clear(&standing);
+    generation_clear(&generation);
     shared_unref(config);
     return output_finish(&out, EXIT_FINE);
 }

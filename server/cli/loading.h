@@ -7,4 +7,4 @@
 const struct config *cli_configure(struct invocation *invocation, bool needs_packs);
 
 /* Everything in the packs, without saving anything. A long load shows its progress. */
-struct standing cli_load(const struct config *config);
+struct generation cli_load(const struct config *config);

@@ -3,7 +3,7 @@
 
 int main(int argc, char **argv)
 {
-    memory_tune();
+    heap_tune();
     if (argc == 2 && strcmp(argv[1], WORKER_FLAG) == 0)
         return worker_main();
     /* Without it, the C library looks at this file again for each entry of an archive. */

@@ -7,17 +7,17 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-bool workshop_open(struct workshop *workshop, struct invocation *invocation)
+bool media_tool_open(struct media_tool *media_tool, struct invocation *invocation)
 {
-    *workshop = (struct workshop){ invocation, cli_configure(invocation, false) };
-    decoder_init(&workshop->decoder, -1);
-    return workshop->config != NULL;
+    *media_tool = (struct media_tool){ invocation, cli_configure(invocation, false) };
+    decoder_init(&media_tool->decoder, -1);
+    return media_tool->config != NULL;
 }
 
-void workshop_close(struct workshop *workshop)
+void media_tool_close(struct media_tool *media_tool)
 {
-    decoder_rest(&workshop->decoder);
-    shared_unref(workshop->config);
+    decoder_rest(&media_tool->decoder);
+    shared_unref(media_tool->config);
 }
 
 char *path_absolute(const char *path)
@@ -59,10 +59,10 @@ char *path_relative(const char *folder, const char *path)
     return buffer_take(&way);
 }
 
-char *workshop_root(const struct workshop *workshop, const char *file, const char *fallback)
+char *media_tool_root(const struct media_tool *media_tool, const char *file, const char *fallback)
 {
-    if (workshop->invocation->root)
-        return path_absolute(workshop->invocation->root);
+    if (media_tool->invocation->root)
+        return path_absolute(media_tool->invocation->root);
     char *path = path_absolute(file);
     struct text folder = outer_of(text_of(path));
     struct text common = folder;
@@ -88,7 +88,7 @@ static int read_below(void *root, struct text path, size_t max_bytes, struct buf
     return failure;
 }
 
-int workshop_read(const char *file, size_t max_bytes, bool is_prefix, struct buffer *out)
+int media_tool_read(const char *file, size_t max_bytes, bool is_prefix, struct buffer *out)
 {
     char *path = path_absolute(file);
     char *folder = path_outer_folder(path);
@@ -98,20 +98,20 @@ int workshop_read(const char *file, size_t max_bytes, bool is_prefix, struct buf
     return failure;
 }
 
-bool workshop_decode(struct workshop *workshop, const char *file, const char *fallback_root,
-                     struct decode_request how, struct decoded_file *out, struct error *error)
+bool media_tool_decode(struct media_tool *media_tool, const char *file, const char *fallback_root,
+                       struct decode_request how, struct decoded_file *out, struct error *error)
 {
-    char *root = workshop_root(workshop, file, fallback_root);
+    char *root = media_tool_root(media_tool, file, fallback_root);
     char *path = path_absolute(file);
     /* A file outside the root has only its own folder. */
     if (!path_below(text_of(root), path))
         string_replace(&root, text_copy(text_between(path, text_last_step(text_of(path)).data)));
-    how.config = workshop->config;
+    how.config = media_tool->config;
     how.path = text_of(path_below(text_of(root), path));
     how.read = read_below;
     how.context = root;
     *out = (struct decoded_file){ .origin = media_origin_new() };
-    bool ok = decoder_run(&workshop->decoder, &how, &out->product, out->origin, error);
+    bool ok = decoder_run(&media_tool->decoder, &how, &out->product, out->origin, error);
     if (!ok && text_contains(text_of(error->message), TEXT("no path inside the pack")))
         error_set(error, "%s, which is taken to be %s; --root names another folder", error->message,
                   root);

@@ -4,18 +4,18 @@
 #include "server/cli/invocation.h"
 #include "server/media/decoder.h"
 
-struct workshop {
+struct media_tool {
     const struct invocation *invocation;
     const struct config *config;
     struct decoder decoder;
 };
 
-bool workshop_open(struct workshop *workshop, struct invocation *invocation);
-void workshop_close(struct workshop *workshop);
+bool media_tool_open(struct media_tool *media_tool, struct invocation *invocation);
+void media_tool_close(struct media_tool *media_tool);
 
 /* What a file's paths may not leave: --root, or else the Common folder that holds it, or else
  * `fallback`, or else its own folder. Absolute, and for the caller to free. */
-char *workshop_root(const struct workshop *workshop, const char *file, const char *fallback);
+char *media_tool_root(const struct media_tool *media_tool, const char *file, const char *fallback);
 
 struct decoded_file {
     media_product product;
@@ -23,12 +23,12 @@ struct decoded_file {
 };
 
 /* `how` gives the importer, the depth and whether a payload is wanted. */
-bool workshop_decode(struct workshop *workshop, const char *file, const char *fallback_root,
-                     struct decode_request how, struct decoded_file *out, struct error *error);
+bool media_tool_decode(struct media_tool *media_tool, const char *file, const char *fallback_root,
+                       struct decode_request how, struct decoded_file *out, struct error *error);
 void decoded_file_clear(struct decoded_file *decoded);
 
 /* The file itself may be a link. Returns 0 or an errno value. */
-int workshop_read(const char *file, size_t max_bytes, bool is_prefix, struct buffer *out);
+int media_tool_read(const char *file, size_t max_bytes, bool is_prefix, struct buffer *out);
 
 /* The plain files below a folder, sorted, each as its path inside. Links are not followed. */
 bool list_files_below(const char *folder, string_list *out, struct error *error);

@@ -10,45 +10,45 @@
 
 #include <sys/stat.h>
 
-struct inquiry {
+struct cli_query {
     const char *words[4]; /* The request, ending with NULL. */
     question *ask;
     const struct operation *trial; /* Instead of `ask`. */
     answer_writer *write;
 };
 
-static bool answer_here(const struct inquiry *inquiry, const struct config *config,
+static bool answer_here(const struct cli_query *query, const struct config *config,
                         struct buffer *json, struct error *error)
 {
-    struct text arguments[COUNT_OF(inquiry->words)] = { 0 };
+    struct text arguments[COUNT_OF(query->words)] = { 0 };
     size_t count = 0;
-    for (; inquiry->words[count + 1]; count++)
-        arguments[count] = text_of(inquiry->words[count + 1]);
+    for (; query->words[count + 1]; count++)
+        arguments[count] = text_of(query->words[count + 1]);
     /* The audit is of the configuration alone. */
-    struct standing standing = inquiry->ask == ask_audit
-                                   ? (struct standing){ .registry = registry_new(config->rules) }
-                                   : cli_load(config);
-    bool ok = inquiry->ask && inquiry->ask(standing.registry, arguments, count, json, error);
-    if (inquiry->trial) {
-        struct load load = { standing_share(&standing), .operation = inquiry->trial,
+    struct generation generation =
+        query->ask == ask_audit ? (struct generation){ .registry = registry_new(config->rules) }
+                                : cli_load(config);
+    bool ok = query->ask && query->ask(generation.registry, arguments, count, json, error);
+    if (query->trial) {
+        struct load load = { generation_share(&generation), .operation = query->trial,
                              .arguments = arguments, .argument_count = count };
         ok = load_run(&load) || error_set(error, "%s", strchr(load.error.message, ' ') + 1);
         if (ok)
             write_diff(json, load.changes);
         load_clear(&load);
     }
-    standing_clear(&standing);
+    generation_clear(&generation);
     return ok;
 }
 
-static enum exit_status answer_offline(struct invocation *invocation, const struct inquiry *inquiry,
+static enum exit_status answer_offline(struct invocation *invocation, const struct cli_query *query,
                                        struct buffer *json)
 {
-    const struct config *config = cli_configure(invocation, inquiry->ask != ask_audit);
+    const struct config *config = cli_configure(invocation, query->ask != ask_audit);
     if (!config)
         return EXIT_USAGE;
     struct error error = { 0 };
-    enum exit_status status = answer_here(inquiry, config, json, &error)
+    enum exit_status status = answer_here(query, config, json, &error)
                                   ? EXIT_FINE
                                   : output_fail(EXIT_CONTENT, "%s", error.message);
     error_clear(&error);
@@ -58,8 +58,8 @@ static enum exit_status answer_offline(struct invocation *invocation, const stru
 
 /* The operands from `first_pack` on are packs. Naming any means that the question is about those.
  */
-static enum exit_status inquire(struct invocation *invocation, const struct inquiry *inquiry,
-                                size_t first_pack)
+static enum exit_status run_query(struct invocation *invocation, const struct cli_query *query,
+                                  size_t first_pack)
 {
     struct config_request *request = &invocation->request;
     request->packs =
@@ -73,13 +73,12 @@ static enum exit_status inquire(struct invocation *invocation, const struct inqu
     struct buffer json = { 0 };
     enum exit_status status =
         invocation->connect || (!names_content && daemon_is_running(invocation))
-            ? ask_for_json(invocation, inquiry->words, inquiry->words[0], &json)
-            : answer_offline(invocation, inquiry, &json);
-    if (status == EXIT_FINE && inquiry->trial &&
+            ? ask_for_json(invocation, query->words, query->words[0], &json)
+            : answer_offline(invocation, query, &json);
+    if (status == EXIT_FINE && query->trial &&
         json_member(buffer_text(&json), TEXT("broken")).length > 2)
-        return print_answer(invocation, EXIT_FINE, &json, inquiry->write) ? EXIT_USAGE
-                                                                          : EXIT_CONTENT;
-    return print_answer(invocation, status, &json, inquiry->write);
+        return print_answer(invocation, EXIT_FINE, &json, query->write) ? EXIT_USAGE : EXIT_CONTENT;
+    return print_answer(invocation, status, &json, query->write);
 }
 
 static bool is_field_path(const char *word)
@@ -94,38 +93,40 @@ enum exit_status run_explain(struct invocation *invocation)
     char **operands = invocation->operands.items;
     const char *path =
         invocation->operands.count > 1 && is_field_path(operands[1]) ? operands[1] : NULL;
-    return inquire(
-        invocation,
-        &(struct inquiry){ { "EXPLAIN", operands[0], path }, ask_explain, NULL, write_explanation },
-        path ? 2 : 1);
+    return run_query(invocation,
+                     &(struct cli_query){
+                         { "EXPLAIN", operands[0], path }, ask_explain, NULL, write_explanation },
+                     path ? 2 : 1);
 }
 
 enum exit_status run_conflicts(struct invocation *invocation)
 {
-    return inquire(invocation,
-                   &(struct inquiry){ { "CONFLICTS" }, ask_conflicts, NULL, write_conflicts }, 0);
+    return run_query(invocation,
+                     &(struct cli_query){ { "CONFLICTS" }, ask_conflicts, NULL, write_conflicts },
+                     0);
 }
 
 enum exit_status run_uses(struct invocation *invocation)
 {
-    return inquire(
-        invocation,
-        &(struct inquiry){ { "USES", invocation->operands.items[0] }, ask_uses, NULL, write_edges },
-        1);
+    return run_query(invocation,
+                     &(struct cli_query){
+                         { "USES", invocation->operands.items[0] }, ask_uses, NULL, write_edges },
+                     1);
 }
 
 enum exit_status run_used_by(struct invocation *invocation)
 {
-    return inquire(
+    return run_query(
         invocation,
-        &(struct inquiry){
+        &(struct cli_query){
             { "USED.BY", invocation->operands.items[0] }, ask_used_by, NULL, write_edges },
         1);
 }
 
 enum exit_status run_audit(struct invocation *invocation)
 {
-    return inquire(invocation, &(struct inquiry){ { "AUDIT" }, ask_audit, NULL, write_audit }, 0);
+    return run_query(invocation, &(struct cli_query){ { "AUDIT" }, ask_audit, NULL, write_audit },
+                     0);
 }
 
 enum exit_status run_diff(struct invocation *invocation)
@@ -134,15 +135,15 @@ enum exit_status run_diff(struct invocation *invocation)
         return output_fail(EXIT_USAGE, "diff needs either --with PACK or --without PACK");
     /* The daemon may be in another folder. */
     char *path = invocation->with ? realpath(invocation->with, NULL) : NULL;
-    struct inquiry inquiry = {
+    struct cli_query query = {
         { "DIFF", "WITHOUT", invocation->without }, NULL, &try_without_pack, write_differences
     };
     if (invocation->with)
-        inquiry = (struct inquiry){ { "DIFF", "WITH", path ? path : invocation->with },
+        query = (struct cli_query){ { "DIFF", "WITH", path ? path : invocation->with },
                                     NULL,
                                     &try_any_pack,
                                     write_differences };
-    enum exit_status status = inquire(invocation, &inquiry, 0);
+    enum exit_status status = run_query(invocation, &query, 0);
     free(path);
     return status;
 }

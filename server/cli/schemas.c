@@ -155,13 +155,13 @@ enum exit_status run_schema(struct invocation *invocation)
     if (!config)
         return EXIT_USAGE;
     const char *folder = invocation->out ? invocation->out : config->folder;
-    struct standing standing = cli_load(config);
+    struct generation generation = cli_load(config);
     enum exit_status status = EXIT_FINE;
     for (size_t i = 0; status == EXIT_FINE && i < config->rules->load_order.count; i++) {
         struct buffer json = { 0 };
         char *name = editor_schema_name(config->rules->load_order.items[i]);
         string_replace(&name, xformat(SCHEMA_FOLDER "/%s", name));
-        editor_schema_write(&json, standing.registry, config->rules->load_order.items[i]);
+        editor_schema_write(&json, generation.registry, config->rules->load_order.items[i]);
         status = save_json(folder, name, &json);
         free(name);
     }
@@ -169,7 +169,7 @@ enum exit_status run_schema(struct invocation *invocation)
         status = save_annotations(folder, config->rules);
     if (status == EXIT_FINE)
         status = save_settings(folder, config->rules);
-    standing_clear(&standing);
+    generation_clear(&generation);
     shared_unref(config);
     return status;
 }

@@ -99,15 +99,15 @@ static bool find_by_index(struct call *call, struct text digits, struct target *
     return true;
 }
 
-static bool take_foreseen(struct call *call, struct text address, struct target *out)
+static bool take_prefetched(struct call *call, struct text address, struct target *out)
 {
-    const struct entry *entry = call->foreseen.entry;
+    const struct entry *entry = call->prefetched.entry;
     call->scratch->length = 0;
     if (entry)
         fold_append(call->scratch, bounded(address));
-    if (!entry || !text_equal(buffer_text(call->scratch), entry->item.key))
+    if (!entry || !text_equal(buffer_text(call->scratch), entry->item.name))
         return false;
-    out->store = call->foreseen.store;
+    out->store = call->prefetched.store;
     take_entry(out, entry);
     return true;
 }
@@ -115,7 +115,7 @@ static bool take_foreseen(struct call *call, struct text address, struct target 
 bool address_find_value(struct call *call, struct text address, struct target *out)
 {
     *out = (struct target){ 0 };
-    if (take_foreseen(call, address, out))
+    if (take_prefetched(call, address, out))
         return true;
     struct parts parts = split(address);
     if (!parts.mark) {
@@ -145,16 +145,16 @@ const struct entry *target_any_entry(const struct call *call, const struct targe
     if (target->entry || !target->store)
         return target->entry;
     return table_find(&target->store->entries,
-                      target->numbered ? target->numbered->item.key : buffer_text(call->scratch));
+                      target->numbered ? target->numbered->item.name : buffer_text(call->scratch));
 }
 
 /* For an index, the hash is in `numbered`, which is still on its way. */
 static struct table_search begin_search(const struct registry *registry, struct text address,
-                                        struct buffer *scratch, struct foreseen *foreseen,
+                                        struct buffer *scratch, struct prefetched *prefetched,
                                         const struct numbered **numbered)
 {
     struct parts parts = split(address);
-    const struct store *store = foreseen->store =
+    const struct store *store = prefetched->store =
         parts.mark == ':' || parts.mark == '#' ? find_store(registry, parts.store, scratch) : NULL;
     int64_t index;
     if (store && parts.mark == ':')
@@ -163,12 +163,12 @@ static struct table_search begin_search(const struct registry *registry, struct 
     if (!store || !text_to_integer(parts.rest, &index) ||
         !(*numbered = numbering_at(&store->numbering, (uint64_t)index)))
         return (struct table_search){ 0 };
-    memory_prefetch(*numbered, 2 * CACHE_LINE_BYTES);
+    prefetch_bytes(*numbered, 2 * CACHE_LINE_BYTES);
     return (struct table_search){ store->entries.root };
 }
 
 void address_prefetch(const struct registry *registry, const struct text *addresses, size_t count,
-                      struct buffer *scratch, struct foreseen *out)
+                      struct buffer *scratch, struct prefetched *out)
 {
     struct table_search searches[ADDRESSES_PREFETCHED];
     const struct numbered *numbered[ADDRESSES_PREFETCHED] = { 0 };
@@ -184,10 +184,10 @@ void address_prefetch(const struct registry *registry, const struct text *addres
         out[i].entry = numbered[i] ? NULL : entry;
         if (!entry)
             continue;
-        memory_prefetch(entry->item.key.data, entry->item.key.length + CACHE_LINE_BYTES);
-        memory_prefetch(entry->value.data, entry->value.length < PREFETCHED_VALUE_BYTES
-                                               ? entry->value.length
-                                               : PREFETCHED_VALUE_BYTES);
+        prefetch_bytes(entry->item.name.data, entry->item.name.length + CACHE_LINE_BYTES);
+        prefetch_bytes(entry->value.data, entry->value.length < PREFETCHED_VALUE_BYTES
+                                              ? entry->value.length
+                                              : PREFETCHED_VALUE_BYTES);
     }
 }
 
@@ -211,7 +211,7 @@ bool address_names_tag(struct text address)
 }
 
 bool address_find_tag(struct call *call, struct text address, const struct store **store,
-                      const struct roster **members)
+                      const struct sorted_set **members)
 {
     struct parts parts = split(address);
     if (parts.mark != '@') {
@@ -232,7 +232,7 @@ bool address_check_pack(struct call *call, struct text name)
         return true;
     struct suggestion nearest = { .wanted = name };
     list_each (pack, &packs->packs)
-        suggestion_offer(&nearest, (*pack)->item.key.data);
+        suggestion_offer(&nearest, (*pack)->item.name.data);
     call->scratch->length = 0;
     suggestion_append(&nearest, call->scratch);
     reply_error(&call->reply, "ERR unknown pack \"%.*s\"%s", TEXT_SHOWN(name),

@@ -28,14 +28,14 @@ const struct entry *target_any_entry(const struct call *call, const struct targe
 /* Most of a lookup is waiting for memory. This fetches what the first few of these addresses will
  * need, all at once. They may be any bytes. `out` gets a guess for each. */
 void address_prefetch(const struct registry *registry, const struct text *addresses, size_t count,
-                      struct buffer *scratch, struct foreseen *out);
+                      struct buffer *scratch, struct prefetched *out);
 
 /* One spelling for all addresses of the same thing: block:stone, block#12 or block@Rock. */
 void address_write_canonical(struct buffer *out, struct text address);
 
 bool address_names_tag(struct text address);
 bool address_find_tag(struct call *call, struct text address, const struct store **store,
-                      const struct roster **members);
+                      const struct sorted_set **members);
 
 /* A pack that is loaded, or `builtin`. */
 bool address_check_pack(struct call *call, struct text name);

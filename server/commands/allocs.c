@@ -49,7 +49,7 @@ struct media_asset *alloc_find(struct call *call, struct text base)
             call, text_from(base, text_starts_with(base, ALLOC_MARK) ? ALLOC_MARK.length : 0), &id))
         return NULL;
     struct media_asset *alloc = library_at(&call->daemon->media->library, (uint64_t)id);
-    if (!alloc || alloc->type != MEDIA_ALLOC || !alloc->references)
+    if (!alloc || alloc->type != MEDIA_ALLOC || !alloc->hold_count)
         reply_error(&call->reply, "GONE alloc:%lld has been released, or is of another run",
                     (long long)id);
     else if (!is_own(call, alloc))
@@ -147,10 +147,10 @@ void command_alloc_new(struct call *call)
 
 void command_alloc_acquire(struct call *call)
 {
-    media_count_reference(call, alloc_find(call, call->arguments[0]), true);
+    media_change_hold(call, alloc_find(call, call->arguments[0]), true);
 }
 
 void command_alloc_release(struct call *call)
 {
-    media_count_reference(call, alloc_find(call, call->arguments[0]), false);
+    media_change_hold(call, alloc_find(call, call->arguments[0]), false);
 }

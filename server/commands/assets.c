@@ -51,7 +51,7 @@ static void put_info(struct buffer *json, const struct registry *registry,
         entry && definition->container ? definition_address(definition->container) : NULL;
     json_put_string(json, "store", target->store->type->name);
     json_put_string(json, "key", entry ? definition->key : target->numbered->key);
-    json_put_string(json, "pack", pack ? pack->item.key.data : BUILTIN_PACK);
+    json_put_string(json, "pack", pack ? pack->item.name.data : BUILTIN_PACK);
     json_put_string(json, "file", entry ? definition->source->file : NULL);
     put_index(json, entry ? entry->index : target->numbered->index);
     json_put_string(json, "parent", entry ? parent_of(registry, resolved) : NULL);

@@ -56,7 +56,7 @@ void command_store_list(struct call *call)
 static void put_pack(struct buffer *json, const struct pack_info *pack)
 {
     json_open(json, NULL, '{');
-    json_put_string(json, "name", pack->item.key.data);
+    json_put_string(json, "name", pack->item.name.data);
     json_put_string(json, "path", pack->path);
     json_put_string(json, "version", pack->version);
     json_put_bool(json, "archive", pack->is_archive);

@@ -7,7 +7,7 @@
 #include "store/build/change_set.h"
 
 /* The entry of the call's registry that its address most likely names, or NULL. */
-struct foreseen {
+struct prefetched {
     const struct store *store;
     const struct entry *entry;
 };
@@ -22,7 +22,7 @@ struct call {
     const struct change_set *changes; /* For a call that waited for a reload. */
     void *subject;                    /* Something shared, for a handler that runs off the loop. */
     struct buffer *scratch;
-    struct foreseen foreseen;
+    struct prefetched prefetched;
     /* These three are NULL off the loop. */
     struct daemon *daemon;
     struct client *client;
@@ -71,7 +71,7 @@ struct arity {
 struct arity command_arity(const struct command *command);
 
 /* Every command, as Markdown. */
-void commands_write_reference(struct buffer *out);
+void commands_write_help(struct buffer *out);
 
 /* An integer argument. Otherwise replies with an error. */
 bool call_integer(struct call *call, struct text text, int64_t *out);

@@ -9,16 +9,16 @@ enum {
 
 static bool authenticate(struct call *call, struct text offered)
 {
-    const struct key *key = keyring_find(&call->daemon->keys, offered);
-    if (!call->daemon->keys.count) {
+    const struct token *token = tokens_find(&call->daemon->tokens, offered);
+    if (!call->daemon->tokens.count) {
         reply_error(&call->reply, "ERR AUTH was sent, but this daemon has no token_file");
         return false;
     }
-    if (!key) {
+    if (!token) {
         reply_error(&call->reply, "WRONGPASS invalid token");
         return false;
     }
-    session_admit(call->session, key);
+    session_admit(call->session, token);
     return true;
 }
 

@@ -1,7 +1,7 @@
 #include "server/commands/dispatch.h"
 
 #include "codecs/base/suggest.h"
-#include "server/commands/confinement.h"
+#include "server/commands/access.h"
 #include "server/commands/deferred.h"
 #include "server/daemon.h"
 #include "server/net/client.h"
@@ -50,7 +50,7 @@ static bool is_allowed(struct call *call)
     else if (!session->may_write && (command->flags & COMMAND_NEEDS_TOKEN))
         reply_error(
             &call->reply,
-            call->daemon->keys.count
+            call->daemon->tokens.count
                 ? "NOAUTH over TCP, %s needs AUTH with the token, or over HTTP a bearer header"
                 : "NOPERM over TCP, %s needs a token, and this daemon has no token_file",
             command->name);
@@ -120,11 +120,11 @@ static inline struct call begin(struct client *client)
 }
 
 void dispatch(struct client *client, const struct text *arguments, size_t count,
-              struct foreseen foreseen)
+              struct prefetched prefetched)
 {
     struct transaction *transaction = &client->session.transaction;
     struct call call = begin(client);
-    call.foreseen = foreseen;
+    call.prefetched = prefetched;
     if (!run(&call, arguments, count))
         transaction->is_spoiled = transaction->is_open;
     reply_end(&call.reply);
@@ -151,7 +151,7 @@ bool dispatch_queued(struct client *client)
         transaction_clear(transaction);
     } else {
         const struct saved_request *request = transaction->queue.items[transaction->next++];
-        dispatch(client, request->arguments, request->count, (struct foreseen){ 0 });
+        dispatch(client, request->arguments, request->count, (struct prefetched){ 0 });
     }
     return true;
 }

@@ -6,7 +6,7 @@
 struct client;
 
 void dispatch(struct client *client, const struct text *arguments, size_t count,
-              struct foreseen foreseen);
+              struct prefetched prefetched);
 
 /* The same for a command that is not in the table, with one argument. */
 void dispatch_unlisted(struct client *client, const struct command *command, struct text argument,

@@ -33,9 +33,9 @@ void command_entity_get(struct call *call)
     json_put_bool(&json, "enabled", !entity->seed.is_disabled);
     json_open(&json, "components", '{');
     list_each (component, &entity->seed.components)
-        if (scope_allows(session_scope(call->session, call->daemon), RIGHT_READ, REALM_COMPONENTS,
-                         (*component)->item.key))
-            json_put_json(&json, (*component)->item.key.data, blob_text((*component)->value));
+        if (permissions_allow(session_permissions(call->session, call->daemon), RIGHT_READ,
+                              CATEGORY_COMPONENTS, (*component)->item.name))
+            json_put_json(&json, (*component)->item.name.data, blob_text((*component)->value));
     buffer_add_string(&json, "}}");
     reply_json(&call->reply, &json);
 }
@@ -59,7 +59,7 @@ static bool read_components(struct call *call, struct text components, struct se
     }
     for (struct json_cursor given = json_enter(components); json_step(&given);) {
         if (!read_name(call, "component", given.name) ||
-            !call_may(call, RIGHT_WRITE, REALM_COMPONENTS, given.name))
+            !call_may(call, RIGHT_WRITE, CATEGORY_COMPONENTS, given.name))
             return false;
         const struct blob *value =
             typed_accept(call->registry->rules, given.name, given.value, NO_TEXT, &error);
@@ -126,7 +126,7 @@ void command_entity_despawn(struct call *call)
 {
     struct located found;
     if (look_for_entity(call, call->arguments[0], call->arguments[1], &found) &&
-        may_upset(call, found.entity, UPHEAVAL_DESPAWN, NULL))
+        may_change_subtree(call, found.entity, SUBTREE_DESPAWN, NULL))
         reply_integer(&call->reply,
                       found.entity ? (int64_t)world_despawn(found.world, found.entity) : 0);
 }
@@ -145,7 +145,7 @@ static bool read_move(struct call *call, struct text *parent, struct text *posit
 static bool may_adopt(struct call *call, const struct entity *parent, const struct entity *entity)
 {
     if (!entity_is_inside(parent, entity))
-        return may_upset(call, entity, UPHEAVAL_MOVE, NULL);
+        return may_change_subtree(call, entity, SUBTREE_MOVE, NULL);
     reply_error(&call->reply, "INVALID an entity cannot move into its own subtree");
     return false;
 }
@@ -176,7 +176,7 @@ void command_entity_move(struct call *call)
 static void set_disabled(struct call *call, bool is_disabled)
 {
     struct located found;
-    if (!find_named(call, &found) || !may_upset(call, found.entity, UPHEAVAL_MOVE, NULL))
+    if (!find_named(call, &found) || !may_change_subtree(call, found.entity, SUBTREE_MOVE, NULL))
         return;
     entity_set_disabled(found.entity, is_disabled);
     command_accept(call);

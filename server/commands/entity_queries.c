@@ -13,7 +13,8 @@ enum {
 
 static bool add_type(struct call *call, string_list *types, struct text type)
 {
-    if (!read_name(call, "component", type) || !call_may(call, RIGHT_READ, REALM_COMPONENTS, type))
+    if (!read_name(call, "component", type) ||
+        !call_may(call, RIGHT_READ, CATEGORY_COMPONENTS, type))
         return false;
     list_add(types, text_copy(type));
     string_list_sort(types);
@@ -119,7 +120,7 @@ static bool look_for_query(struct call *call, struct open_query **out)
         return false;
     *out = universe_find_query(call_universe(call), (uint64_t)id);
     for (size_t i = 0; *out && i < (*out)->types.count; i++)
-        if (!call_may(call, RIGHT_READ, REALM_COMPONENTS, text_of((*out)->types.items[i])))
+        if (!call_may(call, RIGHT_READ, CATEGORY_COMPONENTS, text_of((*out)->types.items[i])))
             return false;
     return true;
 }

@@ -13,110 +13,113 @@ enum {
     MAX_GENERATORS = 256
 };
 
-struct generator_seat {
+struct registration {
     struct hook *hook;
     uint64_t owner;  /* The connection that registered it. */
     uint64_t reader; /* The one that last asked for a batch. */
     struct deferred *waiter;
-    uv_timer_t patience;
+    uv_timer_t timeout;
 };
 
-static struct generator_seat *find_seat(const generator_seats *seats, struct text pack)
+static struct registration *find_registration(const registration_list *registrations,
+                                              struct text pack)
 {
-    list_each (seat, seats)
-        if (text_equal((*seat)->hook->item.key, pack))
-            return *seat;
+    list_each (registration, registrations)
+        if (text_equal((*registration)->hook->item.name, pack))
+            return *registration;
     return NULL;
 }
 
-static struct generator_seat *require_seat(struct call *call)
+static struct registration *require_registration(struct call *call)
 {
-    struct generator_seat *seat = find_seat(&call->daemon->generators, call->arguments[0]);
-    if (!seat)
+    struct registration *registration =
+        find_registration(&call->daemon->generators, call->arguments[0]);
+    if (!registration)
         reply_error(&call->reply, "ERR no generator is registered for the pack \"%.*s\"",
                     TEXT_SHOWN(call->arguments[0]));
-    return seat;
+    return registration;
 }
 
 /* None is nil. */
-static void end_wait(struct generator_seat *seat, struct text batch)
+static void end_wait(struct registration *registration, struct text batch)
 {
-    struct deferred *waiter = seat->waiter;
+    struct deferred *waiter = registration->waiter;
     if (!waiter)
         return;
-    seat->waiter = NULL;
-    uv_timer_stop(&seat->patience);
+    registration->waiter = NULL;
+    uv_timer_stop(&registration->timeout);
     deferred_session(waiter)->awaits_batch = false;
     deferred_answer(waiter, batch);
 }
 
-static void on_seat_closed(uv_handle_t *handle)
+static void on_registration_closed(uv_handle_t *handle)
 {
-    struct generator_seat *seat = handle->data;
-    shared_unref(seat->hook);
-    free(seat);
+    struct registration *registration = handle->data;
+    shared_unref(registration->hook);
+    free(registration);
 }
 
-static void remove_seat(generator_seats *seats, struct generator_seat *seat)
+static void remove_registration(registration_list *registrations, struct registration *registration)
 {
     size_t kept = 0;
-    list_each (other, seats)
-        if (*other != seat)
-            seats->items[kept++] = *other;
-    seats->count = kept;
-    hook_close(seat->hook);
-    end_wait(seat, NO_TEXT);
-    uv_close((uv_handle_t *)&seat->patience, on_seat_closed);
+    list_each (other, registrations)
+        if (*other != registration)
+            registrations->items[kept++] = *other;
+    registrations->count = kept;
+    hook_close(registration->hook);
+    end_wait(registration, NO_TEXT);
+    uv_close((uv_handle_t *)&registration->timeout, on_registration_closed);
 }
 
 void generators_leave(struct daemon *daemon, uint64_t client_id)
 {
     for (size_t i = daemon->generators.count; i--;) {
-        struct generator_seat *seat = daemon->generators.items[i];
-        if (seat->owner == client_id)
-            remove_seat(&daemon->generators, seat);
-        else if (seat->reader == client_id)
-            end_wait(seat, NO_TEXT);
+        struct registration *registration = daemon->generators.items[i];
+        if (registration->owner == client_id)
+            remove_registration(&daemon->generators, registration);
+        else if (registration->reader == client_id)
+            end_wait(registration, NO_TEXT);
     }
 }
 
-void generators_list_hooks(const generator_seats *seats, hook_list *hooks)
+void generators_list_hooks(const registration_list *registrations, hook_list *hooks)
 {
-    list_each (seat, seats)
-        list_add(hooks, shared_ref((*seat)->hook));
+    list_each (registration, registrations)
+        list_add(hooks, shared_ref((*registration)->hook));
 }
 
-static bool has_open_batch(const struct generator_seat *seat)
+static bool has_open_batch(const struct registration *registration)
 {
-    const struct batch *batch = hook_batch(seat->hook, false);
+    const struct batch *batch = hook_batch(registration->hook, false);
     shared_unref(batch);
     return batch != NULL;
 }
 
-bool generators_hold_batch(const generator_seats *seats, uint64_t client_id)
+bool generators_hold_batch(const registration_list *registrations, uint64_t client_id)
 {
-    list_each (seat, seats)
-        if (((*seat)->reader == client_id || (*seat)->owner == client_id) && has_open_batch(*seat))
+    list_each (registration, registrations)
+        if (((*registration)->reader == client_id || (*registration)->owner == client_id) &&
+            has_open_batch(*registration))
             return true;
     return false;
 }
 
-static void deliver(struct daemon *daemon, struct generator_seat *seat)
+static void deliver(struct daemon *daemon, struct registration *registration)
 {
-    const struct batch *batch = seat->waiter ? hook_batch(seat->hook, true) : NULL;
-    const struct client *reader = clients_find(&daemon->clients, seat->reader);
+    const struct batch *batch = registration->waiter ? hook_batch(registration->hook, true) : NULL;
+    const struct client *reader = clients_find(&daemon->clients, registration->reader);
     if (batch)
-        end_wait(seat, blob_text(batch->json));
+        end_wait(registration, blob_text(batch->json));
     /* Its plugin is waiting for a write of its own, so it could only time out. */
-    else if (reader && reader->session.awaits_load && has_open_batch(seat))
-        hook_fall_behind(seat->hook, false);
+    else if (reader && reader->session.awaits_load && has_open_batch(registration))
+        hook_fall_behind(registration->hook, false);
     shared_unref(batch);
 }
 
 void generators_deliver(struct daemon *daemon)
 {
-    list_each (seat, &daemon->generators)
-        deliver(daemon, *seat);
+    list_each (registration, &daemon->generators)
+        deliver(daemon, *registration);
 }
 
 void command_generate_register(struct call *call)
@@ -128,9 +131,9 @@ void command_generate_register(struct call *call)
         return;
     /* A restarted plugin takes over its pack, and from its dead connection. */
     const struct pack_info *pack = pack_order_find(call->registry->packs, name);
-    struct generator_seat *seat = find_seat(&daemon->generators, name);
+    struct registration *registration = find_registration(&daemon->generators, name);
     struct error error = { 0 };
-    if (!seat && daemon->generators.count >= MAX_GENERATORS)
+    if (!registration && daemon->generators.count >= MAX_GENERATORS)
         error_set(&error, "ERR limit: more than %d generators", MAX_GENERATORS);
     else if (!pack || pack->path || pack->is_writable)
         check_new_pack_name(call->registry->packs, name, &error);
@@ -139,31 +142,31 @@ void command_generate_register(struct call *call)
         error_clear(&error);
         return;
     }
-    if (seat)
-        remove_seat(&daemon->generators, seat);
-    seat = xcalloc(1, sizeof *seat);
-    seat->hook = hook_new(name);
-    seat->hook->store = xstrdup(store->type->name);
-    seat->hook->timeout_ms = daemon->config->generate_timeout_ms;
-    seat->hook->on_batch = reloader_batch_posted;
-    seat->hook->context = daemon->reloader;
-    seat->owner = seat->reader = call->session->id;
-    uv_timer_init(&daemon->loop, &seat->patience);
-    seat->patience.data = seat;
-    list_add(&daemon->generators, seat);
+    if (registration)
+        remove_registration(&daemon->generators, registration);
+    registration = xcalloc(1, sizeof *registration);
+    registration->hook = hook_new(name);
+    registration->hook->store = xstrdup(store->type->name);
+    registration->hook->timeout_ms = daemon->config->generate_timeout_ms;
+    registration->hook->on_batch = reloader_batch_posted;
+    registration->hook->context = daemon->reloader;
+    registration->owner = registration->reader = call->session->id;
+    uv_timer_init(&daemon->loop, &registration->timeout);
+    registration->timeout.data = registration;
+    list_add(&daemon->generators, registration);
     command_accept(call);
 }
 
 void command_generate_unregister(struct call *call)
 {
-    struct generator_seat *seat = require_seat(call);
-    if (!seat)
+    struct registration *registration = require_registration(call);
+    if (!registration)
         return;
-    remove_seat(&call->daemon->generators, seat);
+    remove_registration(&call->daemon->generators, registration);
     command_accept(call);
 }
 
-static void on_patience_ended(uv_timer_t *timer)
+static void on_timeout(uv_timer_t *timer)
 {
     end_wait(timer->data, NO_TEXT);
 }
@@ -171,18 +174,18 @@ static void on_patience_ended(uv_timer_t *timer)
 void command_generate_next(struct call *call)
 {
     int64_t wait_ms = 0;
-    struct generator_seat *seat = require_seat(call);
-    if (!seat || (call->count > 1 && !call_integer(call, call->arguments[1], &wait_ms)))
+    struct registration *registration = require_registration(call);
+    if (!registration || (call->count > 1 && !call_integer(call, call->arguments[1], &wait_ms)))
         return;
-    end_wait(seat, NO_TEXT);
-    seat->reader = call->session->id;
-    seat->waiter = call_defer(call, false);
+    end_wait(registration, NO_TEXT);
+    registration->reader = call->session->id;
+    registration->waiter = call_defer(call, false);
     call->session->awaits_batch = true;
     if (wait_ms > 0)
-        uv_timer_start(&seat->patience, on_patience_ended, (uint64_t)wait_ms, 0);
-    if (hook_listen(seat->hook))
+        uv_timer_start(&registration->timeout, on_timeout, (uint64_t)wait_ms, 0);
+    if (hook_listen(registration->hook))
         reloader_wake(call->daemon->reloader);
-    deliver(call->daemon, seat);
+    deliver(call->daemon, registration);
 }
 
 static bool decode_answer(struct call *call, struct json_document *answer)
@@ -226,9 +229,9 @@ static void take_answer(struct call *call)
 
 void command_generate_reply(struct call *call)
 {
-    struct generator_seat *seat = require_seat(call);
-    if (!seat)
+    struct registration *registration = require_registration(call);
+    if (!registration)
         return;
-    call->subject = seat->hook;
+    call->subject = registration->hook;
     deferred_run(call_defer(call, false), take_answer, NULL);
 }

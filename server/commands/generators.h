@@ -6,15 +6,15 @@
 
 struct daemon;
 
-typedef LIST(struct generator_seat *) generator_seats;
+typedef LIST(struct registration *) registration_list;
 
 /* Adds references, in order of registration. */
-void generators_list_hooks(const generator_seats *seats, hook_list *hooks);
+void generators_list_hooks(const registration_list *registrations, hook_list *hooks);
 
 /* Hands each posted batch to the connection that waits for it. */
 void generators_deliver(struct daemon *daemon);
 
 /* Whether a load is waiting for this connection. */
-bool generators_hold_batch(const generator_seats *seats, uint64_t client_id);
+bool generators_hold_batch(const registration_list *registrations, uint64_t client_id);
 
 void generators_leave(struct daemon *daemon, uint64_t client_id);

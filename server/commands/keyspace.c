@@ -22,14 +22,14 @@ static char *read_pattern(struct call *call, struct text pattern)
 
 static bool is_listed(const struct entry *entry, struct text pattern)
 {
-    return entry->served && glob_match(pattern, entry->item.key);
+    return entry->served && glob_match(pattern, entry->item.name);
 }
 
 /* Whether the literal start of the pattern allows this store's addresses. */
 static bool may_match_store(const struct store *store, const char *pattern)
 {
     struct text literal = { pattern, strcspn(pattern, "*?[\\") };
-    struct text name = store->type->item.key;
+    struct text name = store->type->item.name;
     return literal.length <= name.length
                ? text_starts_with(name, literal)
                : text_starts_with(literal, name) && pattern[name.length] == ':';

@@ -11,13 +11,13 @@ void command_get(struct call *call)
 void command_mget(struct call *call)
 {
     struct target target;
-    struct foreseen foreseen[ADDRESSES_PREFETCHED];
+    struct prefetched prefetched[ADDRESSES_PREFETCHED];
     reply_array(&call->reply, call->count);
     for (size_t i = 0; i < call->count; i++) {
         if (i % ADDRESSES_PREFETCHED == 0)
             address_prefetch(call->registry, call->arguments + i, call->count - i, call->scratch,
-                             foreseen);
-        call->foreseen = foreseen[i % ADDRESSES_PREFETCHED];
+                             prefetched);
+        call->prefetched = prefetched[i % ADDRESSES_PREFETCHED];
         if (!address_find_value(call, call->arguments[i], &target))
             return;
         reply_value(&call->reply, target.value);
@@ -28,7 +28,7 @@ void command_mget(struct call *call)
 static const char *type_of(struct call *call, struct text address)
 {
     struct target target;
-    const struct roster *members;
+    const struct sorted_set *members;
     if (address_names_tag(address))
         return !address_find_tag(call, address, &target.store, &members) ? NULL
                : members->count                                          ? "set"

@@ -82,11 +82,11 @@ static bool let_go(struct call *call, struct text lease, struct media_asset *ass
     return false;
 }
 
-void media_count_reference(struct call *call, struct media_asset *asset, bool adds)
+void media_change_hold(struct call *call, struct media_asset *asset, bool adds)
 {
     struct media_options options;
     if (asset && media_read_options(call, 1, OPTION_LEASE, &options) &&
         (adds ? media_hold(call, call->daemon->media, call->session, options.lease, asset)
               : let_go(call, options.lease, asset)))
-        reply_integer(&call->reply, (int64_t)asset->references);
+        reply_integer(&call->reply, (int64_t)asset->hold_count);
 }

@@ -34,6 +34,6 @@ bool media_hold(struct call *call, struct media *media, struct session *session,
                 struct media_asset *asset);
 /* Adds or gives up a reference, by the options after the first argument, and replies with the
  * count. */
-void media_count_reference(struct call *call, struct media_asset *asset, bool adds);
+void media_change_hold(struct call *call, struct media_asset *asset, bool adds);
 /* Replies with the error, and clears it. Returns false. */
 bool media_refuse(struct call *call, struct error *error);

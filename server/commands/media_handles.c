@@ -66,22 +66,22 @@ void command_media_wait(struct call *call)
 {
     struct media *media = call->daemon->media;
     struct media_asset *asset = first_handle(call);
-    int64_t patience = 0;
-    if (!asset || (call->count > 1 && !read_milliseconds(call, call->arguments[1], &patience)))
+    int64_t timeout = 0;
+    if (!asset || (call->count > 1 && !read_milliseconds(call, call->arguments[1], &timeout)))
         return;
     library_use(&media->library, asset);
     waiters_add(call, (struct waiter){ describe_when_settled, asset,
-                                       patience ? media_now(media) + (uint64_t)patience : 0 });
+                                       timeout ? media_now(media) + (uint64_t)timeout : 0 });
 }
 
 void command_media_acquire(struct call *call)
 {
-    media_count_reference(call, first_handle(call), true);
+    media_change_hold(call, first_handle(call), true);
 }
 
 void command_media_release(struct call *call)
 {
-    media_count_reference(call, first_handle(call), false);
+    media_change_hold(call, first_handle(call), false);
 }
 
 void command_media_lease(struct call *call)

@@ -2,7 +2,7 @@
 
 #include "codecs/base/fold.h"
 #include "codecs/base/glob.h"
-#include "server/commands/confinement.h"
+#include "server/commands/access.h"
 #include "server/commands/handlers.h"
 #include "server/daemon.h"
 #include "server/net/client.h"
@@ -53,13 +53,13 @@ void pubsub_leave_all(struct daemon *daemon, struct session *session)
 
 static void send_to_set(const struct set *set, const char *channel, struct text message)
 {
-    struct text name = text_from(set->item.key, 1);
-    bool is_pattern = set->item.key.data[0] == KIND_PATTERN;
+    struct text name = text_from(set->item.name, 1);
+    bool is_pattern = set->item.name.data[0] == KIND_PATTERN;
     struct buffer bytes = { 0 };
-    roster_each (const struct subscriber, subscriber, &set->members) {
-        if (!confinement_allows_channel(
-                session_scope(&subscriber->client->session, subscriber->client->clients->daemon),
-                text_of(channel)))
+    sorted_set_each (const struct subscriber, subscriber, &set->members) {
+        if (!confinement_allows_channel(session_permissions(&subscriber->client->session,
+                                                            subscriber->client->clients->daemon),
+                                        text_of(channel)))
             continue;
         bytes.length = 0;
         struct reply push = reply_begin(&bytes, subscriber->client->session.protocol, SIZE_MAX);
@@ -74,15 +74,16 @@ static void send_to_set(const struct set *set, const char *channel, struct text 
     buffer_clear(&bytes);
 }
 
-void pubsub_publish(struct daemon *daemon, const char *channel, struct text message)
+void pubsub_send(struct daemon *daemon, const char *channel, struct text message)
 {
     char *wanted = fold_copy(text_of(channel));
     struct buffer name = { 0 };
     table_each (const struct set, set, &daemon->channels) {
         name.length = 0;
-        fold_append(&name, text_from(set->item.key, 1));
-        if (set->item.key.data[0] == KIND_PATTERN ? glob_match(buffer_text(&name), text_of(wanted))
-                                                  : text_equal(buffer_text(&name), text_of(wanted)))
+        fold_append(&name, text_from(set->item.name, 1));
+        if (set->item.name.data[0] == KIND_PATTERN
+                ? glob_match(buffer_text(&name), text_of(wanted))
+                : text_equal(buffer_text(&name), text_of(wanted)))
             send_to_set(set, channel, message);
     }
     buffer_clear(&name);
@@ -137,13 +138,13 @@ static void unsubscribe(struct call *call, char kind, const char *action)
         list_add(&names, name_new(kind, call->arguments[i]));
     if (!call->count) {
         table_each (const struct item, name, &call->session->subscriptions)
-            if (name->key.data[0] == kind)
+            if (name->name.data[0] == kind)
                 list_add(&names, shared_ref(name));
         list_sort(&names, item_compare);
     }
     list_each (name, &names) {
         leave(call->daemon, call->session, *name);
-        confirm(call, action, text_from((*name)->key, 1));
+        confirm(call, action, text_from((*name)->name, 1));
     }
     if (!names.count)
         confirm(call, action, NO_TEXT);

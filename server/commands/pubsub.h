@@ -7,4 +7,4 @@
 void pubsub_leave_all(struct daemon *daemon, struct session *session);
 
 /* Channels match in any case, and each subscriber sees the name that it asked for. */
-void pubsub_publish(struct daemon *daemon, const char *channel, struct text message);
+void pubsub_send(struct daemon *daemon, const char *channel, struct text message);

@@ -12,7 +12,8 @@ void command_resource_set(struct call *call)
         call_fail_usage(call);
         return;
     }
-    if (!read_name(call, "resource", name) || !call_may(call, RIGHT_WRITE, REALM_RESOURCES, name))
+    if (!read_name(call, "resource", name) ||
+        !call_may(call, RIGHT_WRITE, CATEGORY_RESOURCES, name))
         return;
     struct universe *universe = call_universe(call);
     const struct resource *old = table_find(&universe->resources, name);
@@ -33,7 +34,7 @@ void command_resource_set(struct call *call)
 
 void command_resource_del(struct call *call)
 {
-    if (!call_may(call, RIGHT_WRITE, REALM_RESOURCES, call->arguments[0]))
+    if (!call_may(call, RIGHT_WRITE, CATEGORY_RESOURCES, call->arguments[0]))
         return;
     struct universe *universe = call_universe(call);
     reply_integer(&call->reply, table_find(&universe->resources, call->arguments[0]) != NULL);
@@ -45,15 +46,15 @@ void command_resource_list(struct call *call)
     LIST(const struct resource *) resources = { 0 };
     struct buffer json = { 0 };
     table_each (const struct resource, resource, &call_universe(call)->resources)
-        if (scope_allows(session_scope(call->session, call->daemon), RIGHT_READ, REALM_RESOURCES,
-                         resource->item.key))
+        if (permissions_allow(session_permissions(call->session, call->daemon), RIGHT_READ,
+                              CATEGORY_RESOURCES, resource->item.name))
             list_add(&resources, resource);
     list_sort(&resources, item_compare);
     buffer_add_char(&json, '[');
     list_each (resource, &resources) {
         char *type = text_copy(typed_name(text_of((*resource)->type)));
         json_open(&json, NULL, '{');
-        json_put_string(&json, "name", (*resource)->item.key.data);
+        json_put_string(&json, "name", (*resource)->item.name.data);
         json_put_string(&json, "type", *type ? type : NULL);
         buffer_add_char(&json, '}');
         free(type);

@@ -9,8 +9,8 @@
 #include "server/commands/world_arguments.h"
 #include "server/load/operations.h"
 #include "store/world/blueprint.h"
-#include "store/world/needs.h"
-#include "store/world/snapshot.h"
+#include "store/world/scene_files.h"
+#include "store/world/to_scene.h"
 
 enum {
     PRELOAD_OPTIONS = OPTION_LEASE | OPTION_PIXELS | OPTION_METADATA
@@ -57,7 +57,7 @@ static bool may_read_scene(struct call *call, struct text given)
 {
     struct scene_name name;
     return read_scene_name(call, given, &name) &&
-           call_may(call, RIGHT_READ, REALM_STORES, text_of(name.type->name));
+           call_may(call, RIGHT_READ, CATEGORY_STORES, text_of(name.type->name));
 }
 
 /* Its subject is the configuration at first. */
@@ -76,10 +76,10 @@ static void expand(struct call *call)
 static bool may_plant(struct call *call, const struct blueprint *blueprint)
 {
     table_each (const struct store_type, type, &blueprint->stores)
-        if (!call_may(call, RIGHT_READ, REALM_STORES, text_of(type->name)))
+        if (!call_may(call, RIGHT_READ, CATEGORY_STORES, text_of(type->name)))
             return false;
     table_each (const struct item, type, &blueprint->types)
-        if (!call_may(call, RIGHT_WRITE, REALM_COMPONENTS, type->key))
+        if (!call_may(call, RIGHT_WRITE, CATEGORY_COMPONENTS, type->name))
             return false;
     return true;
 }
@@ -103,7 +103,7 @@ static void replace_content(struct call *call)
     struct world *world = table_find(&call_universe(call)->worlds, call->arguments[0]);
     size_t freed = 0;
     if (!may_plant(call, blueprint) ||
-        (world && !may_upset(call, &world->top, UPHEAVAL_SWEEP, &freed)) ||
+        (world && !may_change_subtree(call, &world->top, SUBTREE_SWEEP, &freed)) ||
         !call_has_room(call, blueprint->bytes, freed))
         return;
     world = universe_reach_world(&call->daemon->universe, call->arguments[0]);
@@ -145,16 +145,16 @@ void command_scene_instantiate(struct call *call)
     expand_then(call, add_content);
 }
 
-static void list_needs(struct call *call)
+static void list_scene_files(struct call *call)
 {
     const struct entry *scene = find_scene(call, call->arguments[0]);
-    call->subject = scene ? needs_new(call->registry, scene) : NULL;
+    call->subject = scene ? scene_files_new(call->registry, scene) : NULL;
 }
 
-static bool fill_batch(struct media *media, struct media_asset *batch, const struct needs *needs,
-                       struct error *error)
+static bool fill_batch(struct media *media, struct media_asset *batch,
+                       const struct scene_files *files, struct error *error)
 {
-    list_each (path, &needs->paths) {
+    list_each (path, &files->paths) {
         struct media_request request = { text_of(*path), .depth = batch->depth };
         if (batch->depth == DEPTH_METADATA)
             media_path_cut_sub_asset(&request.path);
@@ -192,7 +192,7 @@ void command_scene_preload(struct call *call)
     struct media_options options;
     if (media_read_options(call, 1, PRELOAD_OPTIONS, &options) &&
         may_read_scene(call, call->arguments[0]) && call_may_use_files(call, RIGHT_READ))
-        deferred_prepare(call_defer(call, false), list_needs, start_batch);
+        deferred_prepare(call_defer(call, false), list_scene_files, start_batch);
 }
 
 static bool may_read_world(struct call *call, const struct world *world)
@@ -203,7 +203,7 @@ static bool may_read_world(struct call *call, const struct world *world)
         return false;
     }
     table_each (const struct item, type, &world->holders)
-        if (!call_may(call, RIGHT_READ, REALM_COMPONENTS, type->key))
+        if (!call_may(call, RIGHT_READ, CATEGORY_COMPONENTS, type->name))
             return false;
     return true;
 }
@@ -213,13 +213,13 @@ void command_scene_save(struct call *call)
     const struct world *world = table_find(&call_universe(call)->worlds, call->arguments[0]);
     struct scene_name name;
     if (!may_read_world(call, world) || !read_scene_name(call, call->arguments[2], &name) ||
-        !call_may(call, RIGHT_WRITE, REALM_STORES, text_of(name.type->name)))
+        !call_may(call, RIGHT_WRITE, CATEGORY_STORES, text_of(name.type->name)))
         return;
     struct buffer json = { 0 };
     struct buffer address = { 0 };
     struct error error = { 0 };
     text_list arguments = { 0 };
-    if (snapshot_write(&json, call->registry->rules, world, name, &error)) {
+    if (world_write_scene(&json, call->registry->rules, world, name, &error)) {
         buffer_format(&address, "%s:", name.type->name);
         buffer_add(&address, name.key);
         list_add(&arguments, call->arguments[1]);

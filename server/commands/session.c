@@ -54,16 +54,17 @@ void session_revoke(struct session *session)
     session->token_name = NULL;
 }
 
-void session_admit(struct session *session, const struct key *key)
+void session_admit(struct session *session, const struct token *token)
 {
     session->may_read = session->may_write = true;
     shared_unref(session->token_name);
-    session->token_name = shared_ref(key->name);
+    session->token_name = shared_ref(token->name);
 }
 
-const struct scope *session_scope(const struct session *session, const struct daemon *daemon)
+const struct permissions *session_permissions(const struct session *session,
+                                              const struct daemon *daemon)
 {
-    return scope_find(&daemon->config->scopes, blob_text(session->token_name));
+    return permissions_find(&daemon->config->permissions, blob_text(session->token_name));
 }
 
 size_t session_bytes(const struct session *session)

@@ -5,8 +5,8 @@
 #include "store/registry.h"
 
 struct daemon;
-struct key;
-struct scope;
+struct token;
+struct permissions;
 
 /* A request with its own copy of its bytes. */
 struct saved_request {
@@ -49,11 +49,12 @@ struct session {
 };
 
 void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local);
-void session_admit(struct session *session, const struct key *key);
+void session_admit(struct session *session, const struct token *token);
 /* Back to the rights that it had without a token. */
 void session_revoke(struct session *session);
 /* As the configuration has it now. NULL unless it is confined. */
-const struct scope *session_scope(const struct session *session, const struct daemon *daemon);
+const struct permissions *session_permissions(const struct session *session,
+                                              const struct daemon *daemon);
 /* What its commands have made the daemon keep. */
 size_t session_bytes(const struct session *session);
 void session_clear(struct session *session, struct daemon *daemon);

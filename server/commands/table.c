@@ -388,7 +388,7 @@ struct arity command_arity(const struct command *command)
     return arities[command - commands];
 }
 
-void commands_write_reference(struct buffer *out)
+void commands_write_help(struct buffer *out)
 {
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         const struct command *command = &commands[i];

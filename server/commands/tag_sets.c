@@ -4,7 +4,7 @@
 bool smembers_is_slow(struct call *call)
 {
     const struct store *store;
-    const struct roster *members;
+    const struct sorted_set *members;
     return address_find_tag(call, call->arguments[0], &store, &members) &&
            members->count > SLOW_ITEM_COUNT;
 }
@@ -12,29 +12,29 @@ bool smembers_is_slow(struct call *call)
 void command_smembers(struct call *call)
 {
     const struct store *store;
-    const struct roster *members;
+    const struct sorted_set *members;
     if (!address_find_tag(call, call->arguments[0], &store, &members))
         return;
     reply_set(&call->reply, members->count);
-    roster_each (const struct asset_id, id, members)
+    sorted_set_each (const struct asset_id, id, members)
         reply_string(&call->reply, id->key);
 }
 
 void command_sismember(struct call *call)
 {
     const struct store *store;
-    const struct roster *members;
+    const struct sorted_set *members;
     if (!address_find_tag(call, call->arguments[0], &store, &members))
         return;
     call->scratch->length = 0;
     asset_id_write(call->scratch, store->type, call->arguments[1]);
-    reply_integer(&call->reply, roster_has(members, buffer_text(call->scratch)));
+    reply_integer(&call->reply, sorted_set_has(members, buffer_text(call->scratch)));
 }
 
 void command_scard(struct call *call)
 {
     const struct store *store;
-    const struct roster *members;
+    const struct sorted_set *members;
     if (address_find_tag(call, call->arguments[0], &store, &members))
         reply_integer(&call->reply, (int64_t)members->count);
 }
@@ -59,7 +59,7 @@ void command_tag_indexes(struct call *call)
     if (!address_find_indexed_store(call, call->arguments[0], &store))
         return;
     LIST(uint32_t) indexes = { 0 };
-    roster_each (const struct asset_id, id, store_tagged(store, call->arguments[1]))
+    sorted_set_each (const struct asset_id, id, store_tagged(store, call->arguments[1]))
         list_add(&indexes, registry_find(call->registry, id)->index);
     list_sort(&indexes, compare_indexes);
     reply_array(&call->reply, indexes.count);

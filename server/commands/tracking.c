@@ -24,7 +24,7 @@ struct read {
 
 static struct text address_of(const struct read *read)
 {
-    return text_from(read->item.key, sizeof(uint64_t));
+    return text_from(read->item.name, sizeof(uint64_t));
 }
 
 static void read_clear(void *object)
@@ -34,7 +34,7 @@ static void read_clear(void *object)
 
 static void forget(struct daemon *daemon, struct tracking *tracking, const struct read *read)
 {
-    tracking->bytes -= 2 * read->item.key.length + READ_OVERHEAD_BYTES;
+    tracking->bytes -= 2 * read->item.name.length + READ_OVERHEAD_BYTES;
     sets_remove(&daemon->tracked, read->canonical, &read->item);
     table_remove(&tracking->reads, &read->item);
 }
@@ -138,10 +138,10 @@ void tracking_note(struct call *call)
 
 static void outdate_readers(struct daemon *daemon, const struct item *canonical)
 {
-    struct roster reads = roster_share(sets_members(&daemon->tracked, canonical));
-    roster_each (const struct read, read, &reads)
+    struct sorted_set reads = sorted_set_share(sets_members(&daemon->tracked, canonical));
+    sorted_set_each (const struct read, read, &reads)
         outdate(daemon, read);
-    roster_clear(&reads);
+    sorted_set_clear(&reads);
 }
 
 static void outdate_by_prefix(struct tracking *tracking, const struct table *all)
@@ -150,7 +150,7 @@ static void outdate_by_prefix(struct tracking *tracking, const struct table *all
     table_each (const struct touched, touched, all) {
         bool is_wanted = !tracking->prefixes.count;
         folded.length = 0;
-        fold_append(&folded, touched->item.key);
+        fold_append(&folded, touched->item.name);
         list_each (prefix, &tracking->prefixes)
             is_wanted = is_wanted || text_starts_with(buffer_text(&folded), text_of(*prefix));
         if (is_wanted)

@@ -56,27 +56,29 @@ bool find_entity(struct call *call, struct text world, struct text id, struct lo
 bool may_write_component(struct call *call, const struct entity *entity, struct text type)
 {
     struct error error = { 0 };
-    return call_may(call, RIGHT_WRITE, REALM_COMPONENTS, type) &&
+    return call_may(call, RIGHT_WRITE, CATEGORY_COMPONENTS, type) &&
            (universe_is_unlocked(&call->daemon->universe, entity, type, &error) ||
             call_fail(call, &error));
 }
 
-bool may_upset(struct call *call, const struct entity *root, enum upheaval upheaval, size_t *bytes)
+bool may_change_subtree(struct call *call, const struct entity *root,
+                        enum subtree_change subtree_change, size_t *bytes)
 {
     bool is_confined = call->session->token_name != NULL;
     if (!is_confined && !bytes &&
-        (upheaval == UPHEAVAL_MOVE || !call->daemon->universe.queries.count))
+        (subtree_change == SUBTREE_MOVE || !call->daemon->universe.queries.count))
         return true;
     for (const struct entity *entity = root; entity;) {
-        if (upheaval == UPHEAVAL_SWEEP && entity_is_spared(entity)) {
+        if (subtree_change == SUBTREE_SWEEP && entity_is_spared(entity)) {
             entity = entity_after(entity, root);
             continue;
         }
         for (size_t i = 0; (is_confined || entity->readers) && i < entity->seed.components.count;
              i++) {
-            struct text type = entity->seed.components.items[i]->item.key;
-            if (upheaval == UPHEAVAL_MOVE ? !call_may(call, RIGHT_WRITE, REALM_COMPONENTS, type)
-                                          : !may_write_component(call, entity, type))
+            struct text type = entity->seed.components.items[i]->item.name;
+            if (subtree_change == SUBTREE_MOVE
+                    ? !call_may(call, RIGHT_WRITE, CATEGORY_COMPONENTS, type)
+                    : !may_write_component(call, entity, type))
                 return false;
         }
         if (bytes && entity->id)

@@ -2,7 +2,7 @@
  * error. */
 #pragma once
 
-#include "server/commands/confinement.h"
+#include "server/commands/access.h"
 #include "server/daemon.h"
 
 /* With its expired queries closed. */
@@ -25,15 +25,16 @@ bool find_entity(struct call *call, struct text world, struct text id, struct lo
 /* By the token, and by the open queries. */
 bool may_write_component(struct call *call, const struct entity *entity, struct text type);
 
-enum upheaval {
-    UPHEAVAL_MOVE, /* Queries do not mind it. */
-    UPHEAVAL_DESPAWN,
-    UPHEAVAL_SWEEP, /* As world_sweep does it. */
+enum subtree_change {
+    SUBTREE_MOVE, /* Queries do not mind it. */
+    SUBTREE_DESPAWN,
+    SUBTREE_SWEEP, /* As world_sweep does it. */
 };
 
 /* Whether all the components of a subtree may be so treated. `bytes`, if given, grows by their
  * size. */
-bool may_upset(struct call *call, const struct entity *root, enum upheaval upheaval, size_t *bytes);
+bool may_change_subtree(struct call *call, const struct entity *root,
+                        enum subtree_change subtree_change, size_t *bytes);
 
 /* Takes over the reference to the value, which has been checked. */
 bool put_component(struct call *call, struct located where, struct text type,

@@ -7,7 +7,7 @@
 static void open_world(struct buffer *json, const struct world *world)
 {
     json_open(json, NULL, '{');
-    json_put_string(json, "name", world->item.key.data);
+    json_put_string(json, "name", world->item.name.data);
     json_put_integer(json, "entities", (int64_t)world->entities.count);
 }
 
@@ -46,7 +46,7 @@ void command_world_drop(struct call *call)
 {
     struct universe *universe = call_universe(call);
     const struct world *world = table_find(&universe->worlds, call->arguments[0]);
-    if (world && !may_upset(call, &world->top, UPHEAVAL_DESPAWN, NULL))
+    if (world && !may_change_subtree(call, &world->top, SUBTREE_DESPAWN, NULL))
         return;
     reply_integer(&call->reply, world != NULL);
     if (world)
@@ -61,7 +61,7 @@ void command_component_list(struct call *call)
     buffer_add_char(&json, '[');
     list_each (type, &types) {
         json_open(&json, NULL, '{');
-        json_put_string(&json, "name", (*type)->item.key.data);
+        json_put_string(&json, "name", (*type)->item.name.data);
         json_put_json(&json, "defaults", text_of((*type)->defaults));
         json_put_json(&json, "schema", schema_text((*type)->schema));
         json_put_strings(&json, "files", &(*type)->files);

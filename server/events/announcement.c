@@ -158,8 +158,8 @@ static void put_packs_missing_from(struct buffer *json, const char *name,
 {
     json_open(json, name, '[');
     list_each (pack, &packs->packs)
-        if (!other || !pack_order_find(other, (*pack)->item.key))
-            json_put_string(json, NULL, (*pack)->item.key.data);
+        if (!other || !pack_order_find(other, (*pack)->item.name))
+            json_put_string(json, NULL, (*pack)->item.name.data);
     buffer_add_char(json, ']');
 }
 
@@ -170,9 +170,9 @@ static void put_pack_changes(struct buffer *json, const struct pack_order *befor
     put_packs_missing_from(json, "removed", before, after);
     json_open(json, "changed", '[');
     list_each (pack, &after->packs) {
-        const struct pack_info *old = pack_order_find(before, (*pack)->item.key);
+        const struct pack_info *old = pack_order_find(before, (*pack)->item.name);
         if (old && !packs_equal(old, *pack))
-            json_put_string(json, NULL, (*pack)->item.key.data);
+            json_put_string(json, NULL, (*pack)->item.name.data);
     }
     buffer_add_char(json, ']');
     put_packs_missing_from(json, "order", after, NULL);

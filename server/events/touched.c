@@ -19,7 +19,7 @@ static void touch(struct collector *collector, char mark, struct text canonical,
 {
     const struct store_type *type = collector->store->type;
     collector->canonical.length = 0;
-    buffer_add(&collector->canonical, type->item.key);
+    buffer_add(&collector->canonical, type->item.name);
     buffer_add_char(&collector->canonical, mark);
     buffer_add(&collector->canonical, canonical);
     if (table_find(collector->touched, buffer_text(&collector->canonical)))

@@ -61,7 +61,7 @@ void exchange_ask(struct exchange *exchange, const struct text *words, size_t co
 {
     exchange->stage = EXCHANGE_ASKING;
     exchange->conclude = conclude;
-    dispatch(exchange->client, words, count, (struct foreseen){ 0 });
+    dispatch(exchange->client, words, count, (struct prefetched){ 0 });
 }
 
 /* After a step that may have finished the response. */

@@ -90,15 +90,15 @@ static bool check_token(struct exchange *exchange)
     /* Any other scheme is meant for a proxy on the way. */
     if (!text_is(text_cut(&offered, ' '), "Bearer"))
         return true;
-    const struct key *key = keyring_find(&daemon->keys, text_trim(offered));
-    if (key)
-        session_admit(session, key);
+    const struct token *token = tokens_find(&daemon->tokens, text_trim(offered));
+    if (token)
+        session_admit(session, token);
     else
         respond_error(exchange, HTTP_STATUS_UNAUTHORIZED,
-                      daemon->keys.count
+                      daemon->tokens.count
                           ? "WRONGPASS invalid token"
                           : "WRONGPASS a token was sent, but this daemon has no token_file");
-    return key != NULL;
+    return token != NULL;
 }
 
 bool guard_admit(struct exchange *exchange)

@@ -231,7 +231,7 @@ void routes_run(struct exchange *exchange)
     buffer_clear(&allowed);
 }
 
-void routes_write_reference(struct buffer *out)
+void routes_write_help(struct buffer *out)
 {
     buffer_add_string(out, "\n| Route | Parameters | Command | Answer |\n|---|---|---|---|\n");
     for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {

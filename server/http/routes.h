@@ -23,7 +23,7 @@ struct text visit_parameter(const struct visit *visit, struct text name);
 
 void routes_run(struct exchange *exchange);
 /* Every route, as Markdown. */
-void routes_write_reference(struct buffer *out);
+void routes_write_help(struct buffer *out);
 
 /* In commands.c, files.c, events.c and metrics.c. */
 route_handler serve_commands, serve_files, serve_events, serve_metrics, serve_health;

@@ -104,7 +104,7 @@ static bool revert(struct load *load)
 
 static bool save_patch(struct write *write, const struct source *live)
 {
-    const struct source *saved = find_patch(write, write->pack->item.key, SAVED_PRIORITY);
+    const struct source *saved = find_patch(write, write->pack->item.name, SAVED_PRIORITY);
     struct buffer patch = { 0 };
     struct buffer styled = { 0 };
     overwrite_combine(&patch, patch_text(saved), patch_text(live), write->entry->value,

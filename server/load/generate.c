@@ -92,7 +92,7 @@ static struct batch *make_batch(const struct turn *turn, const shown_list *list,
          ++*next) {
         const struct shown *shown = &list->items[*next];
         char *folded = fold_copy(shown->key);
-        table_add_key(&batch->keys, text_of(folded));
+        table_add_name(&batch->keys, text_of(folded));
         free(folded);
         if (shown->input)
             json_put_json(&json, shown->key.data, blob_text(shown->input->resolved.value));
@@ -157,22 +157,22 @@ bool generate_read_answer(struct text answer, const struct batch *batch,
 
 static struct memory_pack *edit_pack(struct load *load, struct text name)
 {
-    return memory_edit(&load->inventory->memory, name, load->next.config->rules);
+    return memory_pack_edit(&load->inventory->memory, name, load->next.config->rules);
 }
 
 static void take_asset(void *context, const struct memory_asset *asset)
 {
     struct turn *turn = context;
     struct load *load = turn->load;
-    if (memory_check_limits(&load->inventory->memory, &load->error))
-        memory_put(edit_pack(load, turn->hook->item.key), asset, &load->edits);
+    if (memory_packs_check_limits(&load->inventory->memory, &load->error))
+        memory_pack_put(edit_pack(load, turn->hook->item.name), asset, &load->edits);
 }
 
 /* Crosses the batch's keys off `unseen`. */
 static bool run_batch(struct turn *turn, const struct batch *batch, struct table *unseen)
 {
     struct load *load = turn->load;
-    const char *name = turn->hook->item.key.data;
+    const char *name = turn->hook->item.name.data;
     const struct blob *answer = hook_exchange(turn->hook, batch);
     if (!answer) {
         log_line("warning: the generator of the pack \"%s\" did not answer; the commit goes on "
@@ -181,7 +181,7 @@ static bool run_batch(struct turn *turn, const struct batch *batch, struct table
         return false;
     }
     table_each (const struct item, key, &batch->keys) {
-        memory_delete_origin(edit_pack(load, text_of(name)), key->key, &load->edits);
+        memory_pack_delete_origin(edit_pack(load, text_of(name)), key->name, &load->edits);
         table_remove(unseen, key);
     }
     generate_read_answer(blob_text(answer), batch, load->next.config->rules, take_asset, turn,
@@ -199,7 +199,7 @@ static bool run_batch(struct turn *turn, const struct batch *batch, struct table
 static bool run_batches(struct turn *turn, const shown_list *list)
 {
     struct load *load = turn->load;
-    struct memory_pack *pack = edit_pack(load, turn->hook->item.key);
+    struct memory_pack *pack = edit_pack(load, turn->hook->item.name);
     string_replace(&pack->input_store, xstrdup(turn->hook->store));
     struct table unseen =
         turn->need == HOOK_NEEDS_ALL ? table_share(&pack->origins) : (struct table){ 0 };
@@ -212,7 +212,7 @@ static bool run_batches(struct turn *turn, const shown_list *list)
     } while (ok && next < list->count);
     if (ok)
         table_each (const struct item, origin, &unseen)
-            memory_delete_origin(pack, origin->key, &load->edits);
+            memory_pack_delete_origin(pack, origin->name, &load->edits);
     table_clear(&unseen);
     pack->is_stale = !ok;
     return ok;
@@ -222,10 +222,10 @@ static bool run_batches(struct turn *turn, const shown_list *list)
 static bool take_turn(struct turn *turn, bool is_too_late)
 {
     struct load *load = turn->load;
-    struct text name = turn->hook->item.key;
+    struct text name = turn->hook->item.name;
     const struct store_type *type =
         ruleset_find(load->next.config->rules, text_of(turn->hook->store));
-    const struct memory_pack *pack = memory_find(&load->inventory->memory, name);
+    const struct memory_pack *pack = memory_pack_find(&load->inventory->memory, name);
     bool is_name_taken =
         pack ? !pack->input_store : pack_order_find(load->next.registry->packs, name) != NULL;
     if (turn->need != HOOK_NEEDS_NOTHING && (!type || is_name_taken)) {
@@ -264,7 +264,7 @@ static bool take_turn(struct turn *turn, bool is_too_late)
 static bool is_attended(const struct turn *turns, size_t count, struct text pack)
 {
     for (size_t i = 0; i < count; i++)
-        if (turns[i].need != HOOK_NEEDS_NOTHING && text_equal(turns[i].hook->item.key, pack))
+        if (turns[i].need != HOOK_NEEDS_NOTHING && text_equal(turns[i].hook->item.name, pack))
             return true;
     return false;
 }
@@ -279,13 +279,13 @@ static void flag_unattended(struct load *load, const struct turn *turns)
             pack->input_store ? ruleset_find(load->next.config->rules, text_of(pack->input_store))
                               : NULL;
         if (!pack->input_store || pack->is_stale ||
-            is_attended(turns, load->hooks.count, pack->item.key))
+            is_attended(turns, load->hooks.count, pack->item.name))
             continue;
         shown_list missed = { 0 };
         if (type)
-            list_changed(&missed, load, load->base, type, pack->item.key);
+            list_changed(&missed, load, load->base, type, pack->item.name);
         if (missed.count || !type)
-            has_flagged = edit_pack(load, pack->item.key)->is_stale = true;
+            has_flagged = edit_pack(load, pack->item.name)->is_stale = true;
         list_clear(&missed);
     }
     if (has_flagged)

@@ -7,24 +7,25 @@
 #include "server/load/reconfigure.h"
 #include "server/state/state.h"
 
-struct standing standing_new(const struct config *config, const struct registry *empty)
+struct generation generation_new(const struct config *config, const struct registry *empty)
 {
-    return (struct standing){ shared_ref(config), runtime_new(NULL), NULL, empty };
+    return (struct generation){ shared_ref(config), runtime_new(NULL), NULL, empty };
 }
 
-struct standing standing_share(const struct standing *standing)
+struct generation generation_share(const struct generation *generation)
 {
-    return (struct standing){ shared_ref(standing->config), shared_ref(standing->runtime),
-                              shared_ref(standing->inventory), shared_ref(standing->registry) };
+    return (struct generation){ shared_ref(generation->config), shared_ref(generation->runtime),
+                                shared_ref(generation->inventory),
+                                shared_ref(generation->registry) };
 }
 
-void standing_clear(struct standing *standing)
+void generation_clear(struct generation *generation)
 {
-    shared_unref(standing->config);
-    shared_unref(standing->runtime);
-    shared_unref(standing->inventory);
-    shared_unref(standing->registry);
-    *standing = (struct standing){ 0 };
+    shared_unref(generation->config);
+    shared_unref(generation->runtime);
+    shared_unref(generation->inventory);
+    shared_unref(generation->registry);
+    *generation = (struct generation){ 0 };
 }
 
 struct runtime *load_edit_runtime(struct load *load)
@@ -59,7 +60,7 @@ void load_scan(struct load *load, const struct table *hints)
 
 void load_build(struct load *load)
 {
-    memory_describe(&load->inventory->memory, &load->edits);
+    memory_packs_describe(&load->inventory->memory, &load->edits);
     shared_unref(load->changes);
     load->changes = change_set_build(load->base, &load->edits);
     shared_unref(load->next.registry);
@@ -111,7 +112,7 @@ bool load_run(struct load *load)
     static const struct operation none;
     const struct operation *operation = load->operation ? load->operation : &none;
     const struct edits *edits = &load->edits;
-    load->next = standing_share(&load->live);
+    load->next = generation_share(&load->live);
     /* A load that fails is tried again, but a file that cannot be read waits for its next edit. */
     if (load->state && !descriptors_check(&load->error))
         return false;
@@ -133,8 +134,8 @@ bool load_run(struct load *load)
 
 void load_clear(struct load *load)
 {
-    standing_clear(&load->live);
-    standing_clear(&load->next);
+    generation_clear(&load->live);
+    generation_clear(&load->next);
     shared_list_clear(&load->hooks);
     shared_unref(load->base);
     shared_unref(load->config_problem);

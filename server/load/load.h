@@ -11,7 +11,7 @@ struct load;
 struct state;
 
 /* All that a commit replaces. It holds references. */
-struct standing {
+struct generation {
     const struct config *config;
     const struct runtime *runtime;
     const struct inventory *inventory; /* NULL before the first commit. */
@@ -19,9 +19,9 @@ struct standing {
 };
 
 /* Before the first load. Takes over the reference to `empty`. */
-struct standing standing_new(const struct config *config, const struct registry *empty);
-struct standing standing_share(const struct standing *standing);
-void standing_clear(struct standing *standing);
+struct generation generation_new(const struct config *config, const struct registry *empty);
+struct generation generation_share(const struct generation *generation);
+void generation_clear(struct generation *generation);
 
 /* What a plugin asks of a load. Either step may be NULL, and either may refuse, by returning false
  * with the load's error set to the reply. */
@@ -33,7 +33,7 @@ struct operation {
 };
 
 struct load {
-    struct standing live;
+    struct generation live;
     /* Each of these may be NULL. */
     const struct config_request *command_line; /* With it, the configuration file is read again. */
     struct state *state;
@@ -48,7 +48,7 @@ struct load {
     hook_list hooks;
 
     /* As it goes. */
-    struct standing next;
+    struct generation next;
     struct inventory *inventory; /* next.inventory, while it may still be changed. */
     const struct registry *base; /* The live registry, under the next rules. */
     struct problem *config_problem;

@@ -21,14 +21,14 @@ bool check_new_pack_name(const struct pack_order *packs, struct text name, struc
 static bool create(struct load *load)
 {
     memory_pack_list *packs = &load->inventory->memory;
-    const struct memory_pack *existing = memory_find(packs, load->arguments[0]);
+    const struct memory_pack *existing = memory_pack_find(packs, load->arguments[0]);
     if (existing && !existing->input_store)
         return true;
-    memory_describe(packs, &load->edits);
+    memory_packs_describe(packs, &load->edits);
     if (!check_new_pack_name(load->edits.packs, load->arguments[0], &load->error))
         return false;
-    memory_edit(packs, load->arguments[0], load->next.config->rules);
-    return memory_check_limits(packs, &load->error) ||
+    memory_pack_edit(packs, load->arguments[0], load->next.config->rules);
+    return memory_packs_check_limits(packs, &load->error) ||
            error_set(&load->error, "ERR %s", load->error.message);
 }
 
@@ -145,10 +145,10 @@ static bool remove_path(struct load *load)
 static bool remove_memory(struct load *load)
 {
     list_each (hook, &load->hooks)
-        if (text_equal((*hook)->item.key, load->arguments[0]))
+        if (text_equal((*hook)->item.name, load->arguments[0]))
             return error_set(&load->error,
                              "ERR a generator fills this pack; send GENERATE.UNREGISTER first");
-    memory_remove(&load->inventory->memory, load->arguments[0], &load->edits);
+    memory_pack_remove(&load->inventory->memory, load->arguments[0], &load->edits);
     return true;
 }
 

@@ -29,7 +29,7 @@ static bool try_allowed_path(struct load *load)
 
 static bool is_meant(const struct pack_info *pack, const char *name)
 {
-    return strcmp(pack->item.key.data, name) == 0 ||
+    return strcmp(pack->item.name.data, name) == 0 ||
            (pack->path && (text_equal(text_last_step(text_of(pack->path)), text_of(name)) ||
                            paths_are_one_file(pack->path, name)));
 }
@@ -42,7 +42,7 @@ static bool leave_out(struct load *load)
     const struct pack_info *found = NULL;
     list_each (pack, &load->live.registry->packs->packs) {
         found = is_meant(*pack, name) ? *pack : found;
-        suggestion_offer(&nearest, (*pack)->item.key.data);
+        suggestion_offer(&nearest, (*pack)->item.name.data);
     }
     struct buffer hint = { 0 };
     suggestion_append(&nearest, &hint);
@@ -59,7 +59,7 @@ static bool leave_out(struct load *load)
 
 static bool leave_out_of_memory(struct load *load)
 {
-    memory_remove(&load->inventory->memory, load->arguments[1], &load->edits);
+    memory_pack_remove(&load->inventory->memory, load->arguments[1], &load->edits);
     return true;
 }
 

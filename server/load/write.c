@@ -3,7 +3,7 @@
 #include "packs/disk/hints.h"
 #include "packs/scanner.h"
 #include "packs/write.h"
-#include "server/load/vet.h"
+#include "server/load/validate.h"
 
 bool write_read_address(struct write *write, struct text address)
 {
@@ -33,25 +33,25 @@ bool write_find_pack(struct write *write, struct text name)
 /* A file of one store may define inline assets of others. */
 static bool may_change(const struct write *write, const source_list *sources)
 {
-    const struct scope *scope =
-        scope_find(&write->load->next.config->scopes, write->load->token_name);
-    for (size_t i = 0; scope && i < sources->count; i++)
+    const struct permissions *permissions =
+        permissions_find(&write->load->next.config->permissions, write->load->token_name);
+    for (size_t i = 0; permissions && i < sources->count; i++)
         for (uint32_t j = 0; j < sources->items[i]->definition_count; j++)
-            if (!scope_check(scope, RIGHT_WRITE, REALM_STORES,
-                             text_of(sources->items[i]->definitions[j].type->name),
-                             &write->load->error))
+            if (!permissions_check(permissions, RIGHT_WRITE, CATEGORY_STORES,
+                                   text_of(sources->items[i]->definitions[j].type->name),
+                                   &write->load->error))
                 return false;
     return true;
 }
 
-static bool vet(struct write *write)
+static bool validate(struct write *write)
 {
     if (!may_change(write, &write->trial.added) || !may_change(write, &write->trial.retired))
         return false;
     write->trial.packs = shared_ref(write->load->edits.packs);
     problem_list_append(&write->trial.problems, &write->before->pack_problems);
-    return vet_edits(write->before, &write->trial, write->is_forced, &write->after,
-                     &write->load->error);
+    return validate_edits(write->before, &write->trial, write->is_forced, &write->after,
+                          &write->load->error);
 }
 
 static void add_trial_source(struct write *write, const char *path, struct text key)
@@ -120,7 +120,7 @@ bool write_to_disk(struct write *write, const source_list *files)
         string_list_clear(&paths);
         return ok;
     }
-    ok = ok && vet(write);
+    ok = ok && validate(write);
     for (size_t i = 0; ok && i < paths.count; i++) {
         hints_add(&hints, text_of(pack), text_of(paths.items[i]));
         if (write->json.data ? !pack_write_file(pack, paths.items[i], write->json, error)
@@ -138,22 +138,22 @@ bool write_to_disk(struct write *write, const source_list *files)
 bool write_finish_in_memory(struct write *write)
 {
     struct load *load = write->load;
-    memory_describe(&load->inventory->memory, &load->edits);
-    if (!memory_check_limits(&load->inventory->memory, &load->error))
+    memory_packs_describe(&load->inventory->memory, &load->edits);
+    if (!memory_packs_check_limits(&load->inventory->memory, &load->error))
         return error_set(&load->error, "ERR %s", load->error.message);
     adopt_trial(write);
-    return is_trial(write) || vet(write);
+    return is_trial(write) || validate(write);
 }
 
 void write_in_memory(struct write *write, struct text pack_name)
 {
     struct memory_pack *pack =
-        memory_edit(&write->load->inventory->memory, pack_name, write->before->rules);
+        memory_pack_edit(&write->load->inventory->memory, pack_name, write->before->rules);
     struct memory_asset asset = { write->type, write->key, write->json, .kind = write->kind };
     if (write->json.data)
-        memory_put(pack, &asset, &write->trial);
+        memory_pack_put(pack, &asset, &write->trial);
     else
-        memory_delete(pack, &asset, &write->trial);
+        memory_pack_delete(pack, &asset, &write->trial);
 }
 
 struct write write_begin(struct load *load)

@@ -35,7 +35,7 @@ static void list_files(const struct write *write, source_list *files)
     for (uint32_t i = 0; write->entry && i < write->entry->layer_count; i++) {
         const struct layer *layer = &write->entry->layers[i];
         if (!layer->is_retired && !layer_is_patch(layer) && !layer->definition->container &&
-            text_equal(layer_pack(layer), write->pack->item.key))
+            text_equal(layer_pack(layer), write->pack->item.name))
             list_add(files, layer->definition->source);
     }
 }
@@ -43,13 +43,13 @@ static void list_files(const struct write *write, source_list *files)
 static bool fail_no_file(const struct write *write)
 {
     const struct layer *layer =
-        write->entry ? entry_pack_layer(write->entry, write->pack->item.key) : NULL;
+        write->entry ? entry_pack_layer(write->entry, write->pack->item.name) : NULL;
     if (layer)
         return error_set(
             &write->load->error, "ERR %s:%.*s is inline in %s; change that asset instead",
             write->type->name, TEXT_SHOWN(write->key), layer->definition->source->file);
     return error_set(&write->load->error, "ERR the pack \"%s\" has no file for %s:%.*s",
-                     write->pack->item.key.data, write->type->name, TEXT_SHOWN(write->key));
+                     write->pack->item.name.data, write->type->name, TEXT_SHOWN(write->key));
 }
 
 static bool write_one(struct load *load, struct text json)
@@ -95,7 +95,7 @@ static bool fill(struct load *load)
 {
     struct write write = write_begin(load);
     struct text name = load->arguments[0];
-    const struct memory_pack *pack = memory_find(&load->inventory->memory, name);
+    const struct memory_pack *pack = memory_pack_find(&load->inventory->memory, name);
     if (load->argument_count % 2 == 0)
         return write_end(
             &write,

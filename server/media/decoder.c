@@ -21,7 +21,7 @@ enum {
 };
 
 /* One file on its way through. */
-struct passage {
+struct decode_attempt {
     struct decoder *decoder;
     const struct decode_request *request;
     const struct media_settings *settings;
@@ -102,12 +102,12 @@ static bool have_process(struct decoder *decoder, struct error *error)
     return error_set(error, "cannot start a decoding process: %s", errno_text(failure));
 }
 
-static bool explain_loss(const struct passage *passage, int failure, struct error *error)
+static bool explain_loss(const struct decode_attempt *attempt, int failure, struct error *error)
 {
-    int status = end_process(passage->decoder);
+    int status = end_process(attempt->decoder);
     if (failure == ETIMEDOUT)
         return error_set(error, "limit: decoding took more than %zu ms (media.timeout_ms)",
-                         passage->settings->timeout_ms);
+                         attempt->settings->timeout_ms);
     if (failure == ECANCELED)
         return error_set(error, "the daemon is stopping");
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT)
@@ -119,12 +119,12 @@ static bool explain_loss(const struct passage *passage, int failure, struct erro
 }
 
 /* Returns as a file_reader does, but always with the error set. */
-static int read_input(struct passage *passage, struct text path, struct buffer *out,
+static int read_input(struct decode_attempt *attempt, struct text path, struct buffer *out,
                       const char **pack, struct error *error)
 {
-    const struct decode_request *request = passage->request;
-    size_t most = passage->settings->file_bytes;
-    list_add(&passage->origin->inputs, text_copy(path));
+    const struct decode_request *request = attempt->request;
+    size_t most = attempt->settings->file_bytes;
+    list_add(&attempt->origin->inputs, text_copy(path));
     int failure = request->read(request->context, path, most, out, pack, error);
     if (failure == ENOENT)
         error_set(error, "there is no file %.*s", TEXT_SHOWN(path));
@@ -136,20 +136,20 @@ static int read_input(struct passage *passage, struct text path, struct buffer *
     return failure;
 }
 
-static int answer_fetch(struct passage *passage, struct text path)
+static int answer_fetch(struct decode_attempt *attempt, struct text path)
 {
-    struct wire *wire = &passage->decoder->wire;
+    struct wire *wire = &attempt->decoder->wire;
     struct buffer bytes = { 0 };
     struct error error = { 0 };
     char sha256[SHA256_TEXT_BYTES];
-    if (passage->request->bytes)
+    if (attempt->request->bytes)
         error_set(&error, "an asset without a file cannot name others");
-    else if (!media_path_is_valid(path) || passage->origin->inputs.count >= MAX_INPUTS)
+    else if (!media_path_is_valid(path) || attempt->origin->inputs.count >= MAX_INPUTS)
         error_set(&error, "limit: it names more than %d files, or one outside the pack",
                   MAX_INPUTS);
-    bool ok = !error.message && !read_input(passage, path, &bytes, &(const char *){ NULL }, &error);
+    bool ok = !error.message && !read_input(attempt, path, &bytes, &(const char *){ NULL }, &error);
     if (ok)
-        digest_add_file(&passage->digest, buffer_text(&bytes), sha256);
+        digest_add_file(&attempt->digest, buffer_text(&bytes), sha256);
     wire_begin(wire, ok ? MESSAGE_BYTES : MESSAGE_FAILURE);
     buffer_add(&wire->out, ok ? buffer_text(&bytes) : text_of(error.message));
     buffer_clear(&bytes);
@@ -163,22 +163,22 @@ static void note_stage(const struct decode_request *request, unsigned stage)
         atomic_store(request->stage, (int)stage);
 }
 
-static bool converse(struct passage *passage, const struct order *order, media_product *product,
-                     struct error *error)
+static bool converse(struct decode_attempt *attempt, const struct decode_task *task,
+                     media_product *product, struct error *error)
 {
-    struct wire *wire = &passage->decoder->wire;
+    struct wire *wire = &attempt->decoder->wire;
     enum message_kind kind = MESSAGE_STAGE;
     struct text fields = NO_TEXT;
-    size_t most = order->decoded_bytes + passage->settings->file_bytes + SPARE_BYTES;
-    wire->deadline_ms = wire_now_ms() + (int64_t)passage->settings->timeout_ms;
-    note_stage(passage->request, STAGE_PARSE);
-    order_write(wire, order);
+    size_t most = task->decoded_bytes + attempt->settings->file_bytes + SPARE_BYTES;
+    wire->deadline_ms = wire_now_ms() + (int64_t)attempt->settings->timeout_ms;
+    note_stage(attempt->request, STAGE_PARSE);
+    task_write(wire, task);
     int failure = wire_send(wire);
     while (!failure && !(failure = wire_receive(wire, most, &kind, &fields))) {
         if (kind == MESSAGE_FETCH)
-            failure = answer_fetch(passage, fields);
+            failure = answer_fetch(attempt, fields);
         else if (kind == MESSAGE_STAGE && fields.length)
-            note_stage(passage->request, (uint8_t)fields.data[0]);
+            note_stage(attempt->request, (uint8_t)fields.data[0]);
         else
             break;
     }
@@ -187,70 +187,70 @@ static bool converse(struct passage *passage, const struct order *order, media_p
             error, "%.*s",
             (int)(fields.length < MAX_FAILURE_BYTES ? fields.length : MAX_FAILURE_BYTES),
             fields.data);
-    return (!failure && kind == MESSAGE_PRODUCT && product_read(fields, passage->file, product)) ||
-           explain_loss(passage, failure, error);
+    return (!failure && kind == MESSAGE_PRODUCT && product_read(fields, attempt->file, product)) ||
+           explain_loss(attempt, failure, error);
 }
 
-static bool decode(struct passage *passage, const struct import_plan *plan, media_product *product,
-                   struct error *error)
+static bool decode(struct decode_attempt *attempt, const struct import_plan *plan,
+                   media_product *product, struct error *error)
 {
-    const struct decode_request *request = passage->request;
-    struct order order = { *plan,
-                           text_of(request->config->folder),
-                           request->path,
-                           blob_text(passage->file),
-                           request->depth,
-                           request->wants_payload,
-                           passage->settings->decoded_bytes,
-                           passage->settings->process_bytes };
+    const struct decode_request *request = attempt->request;
+    struct decode_task task = { *plan,
+                                text_of(request->config->folder),
+                                request->path,
+                                blob_text(attempt->file),
+                                request->depth,
+                                request->wants_payload,
+                                attempt->settings->decoded_bytes,
+                                attempt->settings->process_bytes };
     bool is_raw = !plan->command && !plan->importer->decode;
     /* A container is known by its first bytes, unless the bytes themselves were asked for. */
-    if (is_raw && (request->importer.data || !hlasset_has_magic(order.bytes))) {
+    if (is_raw && (request->importer.data || !hlasset_has_magic(task.bytes))) {
         list_add(product, media_part_new(TEXT(""), MEDIA_RAW, blob_new(TEXT("{}")),
-                                         shared_ref(passage->file)));
+                                         shared_ref(attempt->file)));
         return true;
     }
-    if (plan->command && !passage->settings->may_run_commands)
+    if (plan->command && !attempt->settings->may_run_commands)
         return error_set(
             error,
             "the importer %s runs a command, which needs its configuration to be named with -c",
             plan->name);
-    bool ok = have_process(passage->decoder, error) && converse(passage, &order, product, error);
+    bool ok = have_process(attempt->decoder, error) && converse(attempt, &task, product, error);
     if (plan->command)
-        end_process(passage->decoder);
-    wire_rest(&passage->decoder->wire);
+        end_process(attempt->decoder);
+    wire_rest(&attempt->decoder->wire);
     return ok;
 }
 
-static bool read_file(struct passage *passage, struct error *error)
+static bool read_file(struct decode_attempt *attempt, struct error *error)
 {
-    if ((passage->file = shared_ref(passage->request->bytes)))
+    if ((attempt->file = shared_ref(attempt->request->bytes)))
         return true;
     struct buffer bytes = { 0 };
     const char *pack = NULL;
-    int failure = read_input(passage, passage->request->path, &bytes, &pack, error);
-    passage->origin->is_missing = failure == ENOENT;
-    passage->origin->pack = xstrdup(pack);
-    passage->file = failure ? NULL : blob_new(buffer_text(&bytes));
+    int failure = read_input(attempt, attempt->request->path, &bytes, &pack, error);
+    attempt->origin->is_missing = failure == ENOENT;
+    attempt->origin->pack = xstrdup(pack);
+    attempt->file = failure ? NULL : blob_new(buffer_text(&bytes));
     buffer_clear(&bytes);
-    return passage->file != NULL;
+    return attempt->file != NULL;
 }
 
 bool decoder_run(struct decoder *decoder, const struct decode_request *request,
                  media_product *product, struct media_origin *origin, struct error *error)
 {
-    struct passage passage = { decoder, request, &request->config->media, origin };
+    struct decode_attempt attempt = { decoder, request, &request->config->media, origin };
     struct import_plan plan;
     note_stage(request, STAGE_READ);
-    if (!import_plan_choose(passage.settings, request->path, request->importer, &plan, error) ||
-        !read_file(&passage, error))
+    if (!import_plan_choose(attempt.settings, request->path, request->importer, &plan, error) ||
+        !read_file(&attempt, error))
         return false;
-    origin->size = passage.file->length;
-    digest_begin(&passage.digest);
-    digest_add_file(&passage.digest, blob_text(passage.file), origin->sha256);
-    bool ok = decode(&passage, &plan, product, error);
-    digest_end(&passage.digest, origin->digest);
-    shared_unref(passage.file);
+    origin->size = attempt.file->length;
+    digest_begin(&attempt.digest);
+    digest_add_file(&attempt.digest, blob_text(attempt.file), origin->sha256);
+    bool ok = decode(&attempt, &plan, product, error);
+    digest_end(&attempt.digest, origin->digest);
+    shared_unref(attempt.file);
     if (!ok)
         shared_list_clear(product);
     return ok;

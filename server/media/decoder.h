@@ -4,7 +4,7 @@
 #pragma once
 
 #include "config/config.h"
-#include "server/media/order.h"
+#include "server/media/task.h"
 #include "store/media/library.h"
 
 #include <sys/types.h>

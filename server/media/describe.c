@@ -180,7 +180,7 @@ void media_describe(struct media *media, const struct media_asset *asset, struct
     json_put_string(json, "path", *asset->path ? asset->path : NULL);
     json_put_string(json, "type", media_type_names[asset->type]);
     json_put_string(json, "state", media_state_name(asset));
-    json_put_integer(json, "references", (int64_t)asset->references);
+    json_put_integer(json, "references", (int64_t)asset->hold_count);
     if (asset->type == MEDIA_BATCH)
         put_progress(asset, json);
     else
@@ -219,6 +219,6 @@ void media_announce(struct media *media, const struct media_asset *asset, const 
         media_describe(media, asset, &json);
     }
     buffer_add_char(&json, '}');
-    pubsub_publish(media->daemon, MEDIA_CHANNEL, buffer_text(&json));
+    pubsub_send(media->daemon, MEDIA_CHANNEL, buffer_text(&json));
     buffer_clear(&json);
 }

@@ -26,18 +26,19 @@ static void add_owner(struct table *owners, struct guid guid, struct text path)
     string_replace(owner->path ? &owner->rival : &owner->path, text_copy(path));
 }
 
-void guids_list(struct table *owners, struct common_reader *reader, const struct standing *standing)
+void guids_list(struct table *owners, struct common_reader *reader,
+                const struct generation *generation)
 {
     struct buffer start = { 0 };
     struct error unused = { 0 };
     struct guid guid;
-    table_each (const struct common_file, file, &standing->registry->files) {
-        struct common_read read = { standing->inventory, standing->registry->packs, file->item.key,
-                                    HLASSET_GUID_END, true };
-        if (guids_cover(standing->config, file->item.key) &&
+    table_each (const struct common_file, file, &generation->registry->files) {
+        struct common_read read = { generation->inventory, generation->registry->packs,
+                                    file->item.name, HLASSET_GUID_END, true };
+        if (guids_cover(generation->config, file->item.name) &&
             common_read(reader, &read, &start, &unused) == 0 &&
             hlasset_read_guid(buffer_text(&start), &guid))
-            add_owner(owners, guid, file->item.key);
+            add_owner(owners, guid, file->item.name);
     }
     buffer_clear(&start);
     error_clear(&unused);

@@ -13,4 +13,4 @@ struct guid_owner {
 
 bool guids_cover(const struct config *config, struct text path);
 void guids_list(struct table *owners, struct common_reader *reader,
-                const struct standing *standing);
+                const struct generation *generation);

@@ -26,7 +26,7 @@ bool holder_acquire(struct media *media, struct table *holder, struct media_asse
         media->holding_count++;
         library_use(&media->library, asset);
     }
-    asset->references++;
+    asset->hold_count++;
     holding->count++;
     return true;
 }
@@ -36,7 +36,7 @@ bool holder_release(struct media *media, struct table *holder, struct media_asse
     struct holding *holding = table_find_like(holder, &asset->item);
     if (!holding)
         return false;
-    asset->references--;
+    asset->hold_count--;
     if (!--holding->count) {
         table_remove(holder, &asset->item);
         media->holding_count--;
@@ -48,7 +48,7 @@ bool holder_release(struct media *media, struct table *holder, struct media_asse
 void holder_release_all(struct media *media, struct table *holder)
 {
     table_each (const struct holding, holding, holder) {
-        holding->asset->references -= holding->count;
+        holding->asset->hold_count -= holding->count;
         media_end_use(media, holding->asset);
     }
     media->holding_count -= holder->count;

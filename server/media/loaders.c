@@ -15,10 +15,10 @@ enum {
     GATHER_NS = 1000000,
 };
 
-struct media_job *media_job_new(const struct standing *standing)
+struct media_job *media_job_new(const struct generation *generation)
 {
     struct media_job *job = xcalloc(1, sizeof *job);
-    job->standing = standing_share(standing);
+    job->generation = generation_share(generation);
     job->origin = media_origin_new();
     atomic_init(&job->stage, -1);
     return job;
@@ -26,7 +26,7 @@ struct media_job *media_job_new(const struct standing *standing)
 
 void media_job_free(struct media_job *job)
 {
-    standing_clear(&job->standing);
+    generation_clear(&job->generation);
     free(job->path);
     free(job->importer);
     shared_unref(job->bytes);
@@ -46,15 +46,15 @@ static void enqueue(struct job_queue *queue, struct media_job *job)
 
 struct reading {
     struct common_reader *reader;
-    const struct standing *standing;
+    const struct generation *generation;
 };
 
 static int read_from_packs(void *context, struct text path, size_t max_bytes, struct buffer *out,
                            const char **pack, struct error *error)
 {
     const struct reading *reading = context;
-    struct common_read read = { reading->standing->inventory, reading->standing->registry->packs,
-                                path, max_bytes };
+    struct common_read read = { reading->generation->inventory,
+                                reading->generation->registry->packs, path, max_bytes };
     int failure = common_read(reading->reader, &read, out, error);
     *pack = read.pack;
     return failure;
@@ -62,21 +62,21 @@ static int read_from_packs(void *context, struct text path, size_t max_bytes, st
 
 static void run_job(struct loaders *loaders, struct decoder *decoder, struct media_job *job)
 {
-    struct decode_request request = { job->standing.config,
+    struct decode_request request = { job->generation.config,
                                       text_of(job->path),
                                       text_of(job->importer),
                                       job->bytes,
                                       job->depth,
                                       .read = read_from_packs,
                                       .context =
-                                          &(struct reading){ &loaders->reader, &job->standing },
+                                          &(struct reading){ &loaders->reader, &job->generation },
                                       .stage = &job->stage };
     if (!job->path)
-        guids_list(&job->guids, &loaders->reader, &job->standing);
+        guids_list(&job->guids, &loaders->reader, &job->generation);
     else if (!atomic_load(&job->is_superseded))
         decoder_run(decoder, &request, &job->product, job->origin, &job->error);
     /* Here, since this may be the last reference to a generation. */
-    standing_clear(&job->standing);
+    generation_clear(&job->generation);
 }
 
 /* With the lock held. NULL when it is time to stop. */

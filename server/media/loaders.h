@@ -8,7 +8,7 @@
 #define MAX_LOADERS 8
 
 struct media_job {
-    struct standing standing;
+    struct generation generation;
     struct media_asset *asset; /* For the loop alone. NULL for a job that lists GUIDs. */
     char *path;
     char *importer;
@@ -25,7 +25,7 @@ struct media_job {
     struct media_job *next;
 };
 
-struct media_job *media_job_new(const struct standing *standing);
+struct media_job *media_job_new(const struct generation *generation);
 
 struct job_queue {
     struct media_job *first;

@@ -170,12 +170,12 @@ static void note_changes(struct media *media, const string_list *paths, struct t
 {
     list_each (path, paths) {
         struct item name = item_probe(text_of(*path));
-        roster_each (struct media_asset, asset, sets_members(&media->library.by_input, &name))
+        sorted_set_each (struct media_asset, asset, sets_members(&media->library.by_input, &name))
             table_put(outdated, asset);
-        if (guids_cover(media->standing.config, name.key))
+        if (guids_cover(media->generation.config, name.name))
             forget_guids(media);
         if (media->job_count)
-            note_late_change(media, name.key);
+            note_late_change(media, name.name);
     }
 }
 
@@ -202,16 +202,17 @@ static void reload_outdated(struct media *media, const struct edits *edits, bool
     table_clear(&outdated);
 }
 
-void media_follow(struct media *media, const struct standing *standing, const struct edits *edits)
+void media_follow(struct media *media, const struct generation *generation,
+                  const struct edits *edits)
 {
-    struct standing before = media->standing;
-    media->standing = standing_share(standing);
+    struct generation before = media->generation;
+    media->generation = generation_share(generation);
     /* Another order uncovers other files, and another configuration may have other importers. */
     if (media->library.by_key.count || media->guids_are_current || media->guid_job)
         reload_outdated(media, edits,
-                        !pack_orders_equal(before.registry->packs, standing->registry->packs) ||
-                            before.config != standing->config);
-    standing_clear(&before);
+                        !pack_orders_equal(before.registry->packs, generation->registry->packs) ||
+                            before.config != generation->config);
+    generation_clear(&before);
     waiters_retry(media);
     watch_idle(media);
 }
@@ -221,7 +222,7 @@ struct media *media_new(struct daemon *daemon)
     struct media *media = xcalloc(1, sizeof *media);
     media->daemon = daemon;
     /* The hash has a new secret in each run. */
-    media->library.generation = (uint32_t)hash_text(TEXT("handles"), 2);
+    media->library.serial = (uint32_t)hash_text(TEXT("handles"), 2);
     loaders_init(&media->loaders);
     uv_poll_init(&daemon->loop, &media->jobs_done, media->loaders.bell);
     uv_poll_start(&media->jobs_done, UV_READABLE, on_jobs_done);
@@ -245,6 +246,6 @@ void media_free(struct media *media)
     table_clear(&media->late_changes);
     list_clear(&media->waiters);
     library_clear(&media->library);
-    standing_clear(&media->standing);
+    generation_clear(&media->generation);
     free(media);
 }

@@ -13,7 +13,7 @@ typedef LIST(struct waiter *) waiter_list;
 
 struct media {
     struct daemon *daemon;
-    struct standing standing;
+    struct generation generation;
     struct library library;
     struct loaders loaders;
     uv_poll_t jobs_done;
@@ -47,7 +47,8 @@ void media_stop(struct media *media);
 void media_free(struct media *media);
 
 /* After each commit. Reloads what was read from a file that has changed. */
-void media_follow(struct media *media, const struct standing *standing, const struct edits *edits);
+void media_follow(struct media *media, const struct generation *generation,
+                  const struct edits *edits);
 
 /* Whether a file that a finished job has read has changed since that job began. */
 bool media_job_is_outdated(const struct media *media, const struct media_job *job);

@@ -13,7 +13,7 @@ struct name {
 
 static bool has_file(const struct media *media, struct text path)
 {
-    return table_find(&media->standing.registry->files, path) != NULL;
+    return table_find(&media->generation.registry->files, path) != NULL;
 }
 
 static bool read_name(const struct media *media, const struct media_request *request,
@@ -60,7 +60,7 @@ struct media_asset *media_find(struct media *media, const struct media_request *
 
 void media_start_job(struct media *media, struct media_asset *asset)
 {
-    struct media_job *job = media_job_new(&media->standing);
+    struct media_job *job = media_job_new(&media->generation);
     job->asset = asset;
     job->path = xstrdup(asset->path);
     job->importer = xstrdup(asset->parent ? "texture" : asset->importer);
@@ -226,7 +226,7 @@ void media_request_guids(struct media *media)
 {
     if (media->guid_job)
         return;
-    media->guid_job = media_job_new(&media->standing);
+    media->guid_job = media_job_new(&media->generation);
     media->job_count++;
     loaders_add(&media->loaders, media->guid_job);
 }

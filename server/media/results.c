@@ -64,7 +64,7 @@ static void fail(struct media *media, struct media_asset *asset, const struct me
 {
     const char *error = job->error.message;
     bool keeps = asset->content && !job->origin->is_missing &&
-                 media->standing.config->rules->on_error == ON_ERROR_KEEP;
+                 media->generation.config->rules->on_error == ON_ERROR_KEEP;
     if (!text_equal(text_of(asset->error), text_of(error)) && !job->origin->is_missing)
         log_line("warning: media: %s: %s%s", asset->path, error,
                  keeps ? "; what it last held is still served" : "");
@@ -121,7 +121,7 @@ static void fill_sub_assets(struct media *media, struct media_asset *asset,
 {
     struct table given = { 0 };
     for (size_t i = 1; i < product->count; i++) {
-        struct text name = product->items[i]->item.key;
+        struct text name = product->items[i]->item.name;
         struct media_asset *sub_asset = library_find_sub_asset(&media->library, asset, name);
         sub_asset = sub_asset ? sub_asset : library_add_sub_asset(&media->library, asset, name);
         /* Pixels that are on their way are those of the old image. */

@@ -5,7 +5,7 @@
 #include "codecs/media/binary.h"
 
 enum message_kind {
-    MESSAGE_ORDER,   /* To decode a file. */
+    MESSAGE_TASK,    /* To decode a file. */
     MESSAGE_STAGE,   /* How far that has come. */
     MESSAGE_FETCH,   /* The path of another file that is needed. */
     MESSAGE_BYTES,   /* That file. */

@@ -21,7 +21,7 @@ static void send_text(struct wire *wire, enum message_kind kind, struct text tex
 
 static bool fetch(void *context, struct text path, struct buffer *out, struct error *error)
 {
-    /* A wire of its own, because the order is still in the other's buffer. */
+    /* A wire of its own, because the task is still in the other's buffer. */
     struct wire wire = { ((struct wire *)context)->socket, -1 };
     enum message_kind kind;
     struct text fields = TEXT("the daemon has gone");
@@ -70,24 +70,24 @@ static bool replace_by_payload(struct decoding *decoding, media_product *product
     return ok;
 }
 
-static void carry_out(struct wire *wire, const struct order *order)
+static void carry_out(struct wire *wire, const struct decode_task *task)
 {
     struct error error = { 0 };
     struct buffer converted = { 0 };
     media_product product = { 0 };
-    struct decoding decoding = { order->path, order->bytes, order->depth, order->decoded_bytes,
-                                 fetch,       enter_stage,  wire,         &error };
-    limit_memory(order->process_bytes, order->plan.command);
-    bool ok = !order->plan.command || external_run(order, &converted, &error);
-    if (order->plan.command)
+    struct decoding decoding = { task->path, task->bytes, task->depth, task->decoded_bytes,
+                                 fetch,      enter_stage, wire,        &error };
+    limit_memory(task->process_bytes, task->plan.command);
+    bool ok = !task->plan.command || external_run(task, &converted, &error);
+    if (task->plan.command)
         decoding.bytes = buffer_text(&converted);
-    if (ok && order->plan.importer)
-        ok = importer_run(order->plan.importer, &decoding, &product);
+    if (ok && task->plan.importer)
+        ok = importer_run(task->plan.importer, &decoding, &product);
     else if (ok)
         list_add(&product, media_part_new(TEXT(""), MEDIA_CUSTOM, blob_new(TEXT("{}")),
                                           blob_new(decoding.bytes)));
-    if (ok && (!order->wants_payload || replace_by_payload(&decoding, &product))) {
-        product_write(wire, &product, order->bytes);
+    if (ok && (!task->wants_payload || replace_by_payload(&decoding, &product))) {
+        product_write(wire, &product, task->bytes);
         wire_send(wire);
     } else {
         send_text(wire, MESSAGE_FAILURE, text_of(error.message));
@@ -108,8 +108,8 @@ int worker_main(void)
     enum message_kind kind;
     for (struct text fields; wire_receive(&wire, SIZE_MAX, &kind, &fields) == 0; wire_rest(&wire)) {
         string_list command = { 0 };
-        struct order order = order_read(fields, &command);
-        carry_out(&wire, &order);
+        struct decode_task task = task_read(fields, &command);
+        carry_out(&wire, &task);
         string_list_clear(&command);
     }
     wire_rest(&wire);

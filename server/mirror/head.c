@@ -17,34 +17,34 @@ static int64_t number_in(struct text text)
     return text_to_integer(text, &number) && number > 0 && number < INT64_MAX ? number : 0;
 }
 
-static enum head_verdict judge(const struct text fields[FIELD_COUNT], struct tenure *tenure,
+static enum head_verdict judge(const struct text fields[FIELD_COUNT], struct ownership *ownership,
                                uint64_t *generation, struct error *error)
 {
     struct text cursor = fields[FIELD_CURSOR];
-    int seniority = text_compare(text_cut(&cursor, '-'), text_of(tenure->identity.run_id));
+    int seniority = text_compare(text_cut(&cursor, '-'), text_of(ownership->identity.run_id));
     int64_t term = number_in(fields[FIELD_TERM]);
     if (number_in(fields[FIELD_FORMAT]) > MIRROR_FORMAT)
         error_set(error, "a later assetd has written it, in format %.*s",
                   TEXT_SHOWN(fields[FIELD_FORMAT]));
     else if (fields[FIELD_LEDGER].data &&
-             !text_equal(fields[FIELD_LEDGER], text_of(tenure->identity.ledger_id)))
+             !text_equal(fields[FIELD_LEDGER], text_of(ownership->identity.ledger_id)))
         error_set(error, "it belongs to the ledger %.*s, and this one is %s",
-                  TEXT_SHOWN(fields[FIELD_LEDGER]), tenure->identity.ledger_id);
-    else if (seniority && tenure->term &&
-             (term == tenure->term ? seniority > 0 : term > tenure->term))
+                  TEXT_SHOWN(fields[FIELD_LEDGER]), ownership->identity.ledger_id);
+    else if (seniority && ownership->term &&
+             (term == ownership->term ? seniority > 0 : term > ownership->term))
         error_set(error, "another assetd with this ledger has taken it over");
     if (error->message)
         return HEAD_REFUSES;
-    if (!tenure->term)
-        tenure->term = term + 1;
+    if (!ownership->term)
+        ownership->term = term + 1;
     *generation = (uint64_t)number_in(cursor);
     return seniority ? HEAD_IS_OTHER_RUNS : HEAD_IS_OURS;
 }
 
-enum head_verdict head_read(redisContext *link, struct plan *plan, struct tenure *tenure,
+enum head_verdict head_read(redisContext *link, struct plan *plan, struct ownership *ownership,
                             uint64_t *generation, struct error *error)
 {
-    struct text key = plan_key(plan, HEAD_NAME);
+    struct text key = plan_redis_key(plan, HEAD_NAME);
     LINK_SEND(link, TEXT("UNWATCH"));
     LINK_SEND(link, TEXT("WATCH"), key);
     LINK_SEND(link, TEXT("HMGET"), key, TEXT("format"), TEXT("ledger_id"), TEXT("term"),
@@ -57,7 +57,7 @@ enum head_verdict head_read(redisContext *link, struct plan *plan, struct tenure
     if (reply->type == REDIS_REPLY_ARRAY && reply->elements == FIELD_COUNT) {
         for (size_t i = 0; i < FIELD_COUNT; i++)
             fields[i] = reply_as_text(reply->element[i]);
-        verdict = judge(fields, tenure, generation, error);
+        verdict = judge(fields, ownership, generation, error);
     } else {
         error_set(error, "its key \"%.*s\" is something else's; choose a prefix", TEXT_SHOWN(key));
     }
@@ -65,7 +65,8 @@ enum head_verdict head_read(redisContext *link, struct plan *plan, struct tenure
     return verdict;
 }
 
-void head_plan(struct plan *plan, const struct tenure *tenure, const struct registry *registry)
+void head_plan(struct plan *plan, const struct ownership *ownership,
+               const struct registry *registry)
 {
     struct buffer stores = { 0 };
     buffer_add_char(&stores, '[');
@@ -78,17 +79,17 @@ void head_plan(struct plan *plan, const struct tenure *tenure, const struct regi
         char *value;
     } fields[] = {
         { "format", xformat("%d", MIRROR_FORMAT) },
-        { "ledger_id", xstrdup(tenure->identity.ledger_id) },
-        { "term", xformat("%lld", (long long)tenure->term) },
+        { "ledger_id", xstrdup(ownership->identity.ledger_id) },
+        { "term", xformat("%lld", (long long)ownership->term) },
         { "generation", xformat("%llu", generation) },
-        { "cursor", cursor_format(tenure->identity.run_id, generation) },
+        { "cursor", cursor_format(ownership->identity.run_id, generation) },
         { "stores", buffer_take(&stores) },
     };
-    struct spread spread = { 0 };
+    struct chunk chunk = { 0 };
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        plan_spread(plan, &spread, "HSET", HEAD_NAME, text_of(fields[i].name),
-                    text_of(fields[i].value));
+        plan_add_member(plan, &chunk, "HSET", HEAD_NAME, text_of(fields[i].name),
+                        text_of(fields[i].value));
         free(fields[i].value);
     }
-    plan_end_spread(plan, &spread, "HSET", HEAD_NAME);
+    plan_end_members(plan, &chunk, "HSET", HEAD_NAME);
 }

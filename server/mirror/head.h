@@ -15,7 +15,7 @@ struct publisher_identity {
     const char *run_id;
 };
 
-struct tenure {
+struct ownership {
     struct publisher_identity identity;
     int64_t term; /* 0 until it has seen the mirror. */
 };
@@ -28,6 +28,7 @@ enum head_verdict {
 };
 
 /* Reads it and watches it. For HEAD_IS_OURS, `generation` gets the one that the mirror has. */
-enum head_verdict head_read(redisContext *link, struct plan *plan, struct tenure *tenure,
+enum head_verdict head_read(redisContext *link, struct plan *plan, struct ownership *ownership,
                             uint64_t *generation, struct error *error);
-void head_plan(struct plan *plan, const struct tenure *tenure, const struct registry *registry);
+void head_plan(struct plan *plan, const struct ownership *ownership,
+               const struct registry *registry);

@@ -145,9 +145,9 @@ static enum mirror_state attempt(struct mirror *mirror)
 
 /* Makes the next commit current, if one comes in time. With a mirror that is not following, that is
  * the last one, and the whole time is waited. Returns false at the end. */
-static bool await_next(struct mirror *mirror, bool is_following, size_t patience_ms)
+static bool await_next(struct mirror *mirror, bool is_following, size_t timeout_ms)
 {
-    struct timespec deadline = deadline_after(CLOCK_MONOTONIC, patience_ms);
+    struct timespec deadline = deadline_after(CLOCK_MONOTONIC, timeout_ms);
     publication_list *waiting = &mirror->waiting;
     publication_list passed = { 0 };
     pthread_mutex_lock(&mirror->lock);
@@ -174,13 +174,13 @@ static void *work(void *context)
     struct mirror *mirror = context;
     for (size_t retry_ms = FIRST_RETRY_MS;;) {
         enum mirror_state state = attempt(mirror);
-        size_t patience_ms = state == MIRROR_FOLLOWING ? CHECK_MS
-                             : state == MIRROR_REFUSED ? REFUSED_RETRY_MS
-                                                       : retry_ms;
+        size_t timeout_ms = state == MIRROR_FOLLOWING ? CHECK_MS
+                            : state == MIRROR_REFUSED ? REFUSED_RETRY_MS
+                                                      : retry_ms;
         retry_ms = state != MIRROR_DOWN              ? FIRST_RETRY_MS
                    : 2 * retry_ms < LONGEST_RETRY_MS ? 2 * retry_ms
                                                      : LONGEST_RETRY_MS;
-        if (!await_next(mirror, state == MIRROR_FOLLOWING, patience_ms))
+        if (!await_next(mirror, state == MIRROR_FOLLOWING, timeout_ms))
             break;
     }
     hang_up(mirror);
@@ -194,7 +194,7 @@ struct mirror *mirror_start(const struct config *config, const struct registry *
     mirror->config = shared_ref(config);
     mirror->shown = publish_target_show(&config->publish);
     mirror->publisher = (struct publisher){ .prefix = text_of(config->publish.prefix),
-                                            .tenure = { identity },
+                                            .ownership = { identity },
                                             .on_reconcile = on_reconcile,
                                             .context = mirror };
     mirror->current = publication_new(registry, NULL, NULL);

@@ -7,7 +7,7 @@
 enum {
     /* hiredis moves its whole buffer after each write, so it is given little at a time. */
     PART_BYTES = 256 << 10,
-    SPREAD_MEMBERS = 512,
+    CHUNK_MEMBERS = 512,
 };
 
 struct digits digits_of(uint32_t index)
@@ -26,7 +26,7 @@ void plan_clear(struct plan *plan)
     buffer_clear(&plan->name);
 }
 
-struct text plan_key(struct plan *plan, struct text name)
+struct text plan_redis_key(struct plan *plan, struct text name)
 {
     plan->key.length = 0;
     buffer_add(&plan->key, plan->prefix);
@@ -37,7 +37,7 @@ struct text plan_key(struct plan *plan, struct text name)
 struct text plan_name(struct plan *plan, const struct store *store, char mark, struct text rest)
 {
     plan->name.length = 0;
-    buffer_add(&plan->name, store->type->item.key);
+    buffer_add(&plan->name, store->type->item.name);
     buffer_add_char(&plan->name, mark);
     buffer_add(&plan->name, rest);
     return buffer_text(&plan->name);
@@ -56,7 +56,7 @@ static void count_command(struct plan *plan)
 void plan_add(struct plan *plan, const char *verb, struct text name, struct text first,
               struct text second)
 {
-    const struct text words[] = { text_of(verb), plan_key(plan, name), first, second };
+    const struct text words[] = { text_of(verb), plan_redis_key(plan, name), first, second };
     request_write(&plan->commands, words, second.data ? 4 : first.data ? 3 : 2);
     count_command(plan);
 }
@@ -67,35 +67,35 @@ void plan_publish(struct plan *plan, struct text channel, struct text message)
     count_command(plan);
 }
 
-void plan_end_spread(struct plan *plan, struct spread *spread, const char *verb, struct text name)
+void plan_end_members(struct plan *plan, struct chunk *chunk, const char *verb, struct text name)
 {
-    if (!spread->count)
+    if (!chunk->count)
         return;
     struct reply request = reply_begin(&plan->commands, 2, SIZE_MAX);
-    reply_array(&request, 2 + spread->count);
+    reply_array(&request, 2 + chunk->count);
     reply_string(&request, verb);
-    reply_text(&request, plan_key(plan, name));
-    buffer_add(&plan->commands, buffer_text(&spread->members));
+    reply_text(&request, plan_redis_key(plan, name));
+    buffer_add(&plan->commands, buffer_text(&chunk->members));
     count_command(plan);
-    buffer_clear(&spread->members);
-    spread->count = 0;
+    buffer_clear(&chunk->members);
+    chunk->count = 0;
 }
 
-void plan_spread(struct plan *plan, struct spread *spread, const char *verb, struct text name,
-                 struct text member, struct text value)
+void plan_add_member(struct plan *plan, struct chunk *chunk, const char *verb, struct text name,
+                     struct text member, struct text value)
 {
-    struct reply request = reply_begin(&spread->members, 2, SIZE_MAX);
+    struct reply request = reply_begin(&chunk->members, 2, SIZE_MAX);
     reply_text(&request, member);
     if (value.data)
         reply_text(&request, value);
-    spread->count += value.data ? 2 : 1;
-    if (spread->count >= SPREAD_MEMBERS)
-        plan_end_spread(plan, spread, verb, name);
+    chunk->count += value.data ? 2 : 1;
+    if (chunk->count >= CHUNK_MEMBERS)
+        plan_end_members(plan, chunk, verb, name);
 }
 
 void plan_list(struct plan *plan, struct text name)
 {
-    plan_spread(plan, &plan->listed, "SADD", KEYS_NAME, name, NO_TEXT);
+    plan_add_member(plan, &plan->listed, "SADD", KEYS_NAME, name, NO_TEXT);
 }
 
 void plan_delete(struct plan *plan, struct text name)
@@ -116,7 +116,7 @@ static bool check_results(const redisReply *results, struct error *error)
 
 bool plan_run(struct plan *plan, redisContext *link, struct error *error)
 {
-    plan_end_spread(plan, &plan->listed, "SADD", KEYS_NAME);
+    plan_end_members(plan, &plan->listed, "SADD", KEYS_NAME);
     /* Alone, or if it were refused, the rest would run one by one. */
     LINK_SEND(link, TEXT("MULTI"));
     bool ok = link_expect(link, 1, error);

@@ -18,7 +18,7 @@
 #define PLACEHOLDERS_SUFFIX TEXT("placeholders")
 
 /* Members for one command, which is written once there are many. */
-struct spread {
+struct chunk {
     struct buffer members;
     size_t count;
 };
@@ -32,24 +32,24 @@ struct plan {
     struct text prefix;
     struct buffer commands;
     LIST(struct plan_part) parts; /* The engine's replies are read after each. */
-    struct spread listed;
+    struct chunk listed;
     struct buffer key;
     struct buffer name;
 };
 
 void plan_clear(struct plan *plan);
 /* These are borrowed until the next call of the same function. */
-struct text plan_key(struct plan *plan, struct text name);
+struct text plan_redis_key(struct plan *plan, struct text name);
 struct text plan_name(struct plan *plan, const struct store *store, char mark, struct text rest);
 
 /* `verb` on a key, with up to two arguments. */
 void plan_add(struct plan *plan, const char *verb, struct text name, struct text first,
               struct text second);
 void plan_publish(struct plan *plan, struct text channel, struct text message);
-/* A member, or with a value a field. The spread must be ended with the same verb and name. */
-void plan_spread(struct plan *plan, struct spread *spread, const char *verb, struct text name,
-                 struct text member, struct text value);
-void plan_end_spread(struct plan *plan, struct spread *spread, const char *verb, struct text name);
+/* A member, or with a value a field. The chunk must be ended with the same verb and name. */
+void plan_add_member(struct plan *plan, struct chunk *chunk, const char *verb, struct text name,
+                     struct text member, struct text value);
+void plan_end_members(struct plan *plan, struct chunk *chunk, const char *verb, struct text name);
 
 /* A key enters the manifest when it is first written, and leaves it when it is deleted. */
 void plan_list(struct plan *plan, struct text name);

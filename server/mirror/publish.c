@@ -57,7 +57,8 @@ static enum publish_outcome run(struct publisher *publisher, struct plan *plan,
 {
     const struct registry *registry = publication->registry;
     uint64_t mirrored = 0;
-    enum head_verdict head = head_read(publisher->link, plan, &publisher->tenure, &mirrored, error);
+    enum head_verdict head =
+        head_read(publisher->link, plan, &publisher->ownership, &mirrored, error);
     if (head == HEAD_UNREADABLE || head == HEAD_REFUSES)
         return head == HEAD_REFUSES ? PUBLISH_REFUSED : PUBLISH_FAILED;
     bool is_trusted = head == HEAD_IS_OURS && publisher->has_reconciled;
@@ -73,12 +74,12 @@ static enum publish_outcome run(struct publisher *publisher, struct plan *plan,
         if (!reconcile_plan(plan, &reconciling, error))
             return reconciling.numbers_differ ? PUBLISH_REFUSED : PUBLISH_FAILED;
     }
-    head_plan(plan, &publisher->tenure, registry);
+    head_plan(plan, &publisher->ownership, registry);
     if (is_next) {
         list_each (message, &publication->announcement.messages)
             plan_message(plan, message->channel, blob_text(message->json));
     } else {
-        plan_resync(plan, publisher->tenure.identity.run_id, registry);
+        plan_resync(plan, publisher->ownership.identity.run_id, registry);
     }
     publisher->has_reconciled = plan_run(plan, publisher->link, error);
     return publisher->has_reconciled ? PUBLISH_DONE : PUBLISH_FAILED;

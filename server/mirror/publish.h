@@ -27,7 +27,7 @@ enum publish_outcome {
 struct publisher {
     redisContext *link;
     struct text prefix;
-    struct tenure tenure;
+    struct ownership ownership;
     /* Since this connection last wrote it, the head can be trusted to speak for the rest. */
     bool has_reconciled;
     /* Called before the long way is taken. */

@@ -19,7 +19,7 @@ struct wanted {
     enum key_kind kind;
     const struct store *store;
     struct text value;
-    const struct roster *tagged;
+    const struct sorted_set *tagged;
     struct blob *name;
 };
 
@@ -37,7 +37,7 @@ struct collection {
     struct text name;
     bool is_hash;
     struct table members;
-    struct spread missing;
+    struct chunk missing;
 };
 
 struct member {
@@ -64,19 +64,19 @@ static void want_member(struct collection *collection, struct text name, struct 
 {
     const struct member *member = table_find(&collection->members, name);
     if (!member || !text_equal(member->value, value))
-        plan_spread(collection->plan, &collection->missing, adding_verb(collection),
-                    collection->name, name, value);
+        plan_add_member(collection->plan, &collection->missing, adding_verb(collection),
+                        collection->name, name, value);
     if (member)
         table_remove(&collection->members, &member->item);
 }
 
 static void end_collection(struct collection *collection)
 {
-    plan_end_spread(collection->plan, &collection->missing, adding_verb(collection),
-                    collection->name);
+    plan_end_members(collection->plan, &collection->missing, adding_verb(collection),
+                     collection->name);
     table_each (const struct item, member, &collection->members)
         plan_add(collection->plan, collection->is_hash ? "HDEL" : "SREM", collection->name,
-                 member->key, NO_TEXT);
+                 member->name, NO_TEXT);
     table_clear(&collection->members);
 }
 
@@ -95,7 +95,7 @@ static void check_numbers(struct reconciler *reconciler, const struct store *sto
 {
     table_each (const struct member, row, rows) {
         int64_t index;
-        if (!text_to_integer(row->item.key, &index) || index < 0 || index >= NO_INDEX)
+        if (!text_to_integer(row->item.name, &index) || index < 0 || index >= NO_INDEX)
             continue;
         const char *key = store_at_index(store, (uint32_t)index).key;
         if (key &&
@@ -120,7 +120,7 @@ static void compare_collection(struct reconciler *reconciler, const struct wante
     if (collection.is_hash && reconciler->request->checks_numbers)
         check_numbers(reconciler, wanted->store, &collection.members);
     if (wanted->kind == KEY_TAG) {
-        roster_each (const struct asset_id, id, wanted->tagged)
+        sorted_set_each (const struct asset_id, id, wanted->tagged)
             want_member(&collection, text_of(id->key), NO_TEXT);
     }
     for (uint32_t index = 0; wanted->kind != KEY_TAG && index < wanted->store->numbering.count;
@@ -166,7 +166,7 @@ static void want(struct reconciler *reconciler, struct text name, struct wanted 
     wanted.name = blob_new(name);
     list_add(&reconciler->asked, wanted);
     LINK_SEND(reconciler->request->link, text_of(readers[wanted.kind]),
-              plan_key(reconciler->plan, name));
+              plan_redis_key(reconciler->plan, name));
     if (reconciler->asked.count == READS_AT_ONCE)
         compare_asked(reconciler);
 }
@@ -191,16 +191,16 @@ static void want_store(struct reconciler *reconciler, const struct store *store)
         want_indexes(reconciler, store);
     table_each (const struct entry, entry, &store->entries)
         if (entry->served)
-            want(reconciler, entry->item.key, (struct wanted){ .value = entry->value });
+            want(reconciler, entry->item.name, (struct wanted){ .value = entry->value });
     table_each (const struct set, set, &store->tagged)
-        want(reconciler, plan_name(reconciler->plan, store, '@', set->item.key),
+        want(reconciler, plan_name(reconciler->plan, store, '@', set->item.name),
              (struct wanted){ KEY_TAG, .tagged = &set->members });
 }
 
 bool reconcile_plan(struct plan *plan, struct reconciling *reconciling, struct error *error)
 {
     struct reconciler reconciler = { plan, reconciling, .error = error };
-    LINK_SEND(reconciling->link, TEXT("SMEMBERS"), plan_key(plan, KEYS_NAME));
+    LINK_SEND(reconciling->link, TEXT("SMEMBERS"), plan_redis_key(plan, KEYS_NAME));
     redisReply *manifest = link_read(reconciling->link, error);
     if (!manifest)
         return false;
@@ -213,7 +213,7 @@ bool reconcile_plan(struct plan *plan, struct reconciling *reconciling, struct e
         want_store(&reconciler, &reconciling->registry->stores[(*type)->number]);
     compare_asked(&reconciler);
     table_each (const struct item, gone, &reconciler.unclaimed)
-        plan_delete(plan, gone->key);
+        plan_delete(plan, gone->name);
     table_clear(&reconciler.unclaimed);
     list_clear(&reconciler.asked);
     return !error->message;

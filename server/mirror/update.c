@@ -13,7 +13,7 @@ static bool is_first(struct updater *updater, struct text name)
 {
     bool was_done = table_find(&updater->done, name) != NULL;
     if (!was_done)
-        table_add_key(&updater->done, name);
+        table_add_name(&updater->done, name);
     return !was_done;
 }
 
@@ -58,7 +58,7 @@ static void update_index(struct updater *updater, uint32_t index)
 /* How the set has the entry's key, or none. */
 static struct text member_in(const struct store *store, struct text tag, const struct entry *entry)
 {
-    return entry && entry->served && roster_has(store_tagged(store, tag), entry->item.key)
+    return entry && entry->served && sorted_set_has(store_tagged(store, tag), entry->item.name)
                ? text_of(entry_spelling(entry)->key)
                : NO_TEXT;
 }
@@ -85,20 +85,20 @@ static void update_tag(struct updater *updater, struct text tag, const struct ch
 
 static void note_tag(void *tags, struct text tag)
 {
-    table_add_key(tags, tag);
+    table_add_name(tags, tag);
 }
 
 static void update_entry(struct updater *updater, const struct change *change)
 {
     struct table tags = { 0 };
-    update_string(updater->plan, change->after->item.key,
+    update_string(updater->plan, change->after->item.name,
                   change->before ? change->before->value : NO_TEXT, change->after->value);
     update_index(updater, change->before ? change->before->index : NO_INDEX);
     update_index(updater, change->after->index);
     tags_each(entry_tags(change->before), note_tag, &tags);
     tags_each(entry_tags(change->after), note_tag, &tags);
     table_each (const struct item, tag, &tags)
-        update_tag(updater, tag->key, change);
+        update_tag(updater, tag->name, change);
     table_clear(&tags);
 }
 

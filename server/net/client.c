@@ -135,17 +135,17 @@ static void refuse_request(struct client *client, enum request_status status)
 }
 
 /* For the next requests of a pipeline. It lasts for one slice, in which no commit can come. */
-struct foresight {
-    struct foreseen guesses[ADDRESSES_PREFETCHED];
+struct prefetch_window {
+    struct prefetched guesses[ADDRESSES_PREFETCHED];
     size_t count;
     size_t used;
 };
 
 /* Takes the first argument of each request for an address. */
-static void look_ahead(struct client *client, struct foresight *foresight)
+static void look_ahead(struct client *client, struct prefetch_window *window)
 {
     struct clients *clients = client->clients;
-    struct request_parser *scout = &clients->scout;
+    struct request_parser *lookahead = &clients->lookahead;
     struct text addresses[ADDRESSES_PREFETCHED];
     char *at = client->input.data + client->input_used;
     size_t left = client->input.length - client->input_used;
@@ -153,20 +153,21 @@ static void look_ahead(struct client *client, struct foresight *foresight)
     left = left < LOOK_AHEAD_BYTES ? left : LOOK_AHEAD_BYTES;
     /* Parsing an inline request would change it. */
     while (count < COUNT_OF(addresses) && left && *at == '*' &&
-           request_parse(scout, at, left, left) == REQUEST_READY) {
-        addresses[count++] = scout->arguments.count > 1 ? scout->arguments.items[1] : NO_TEXT;
-        at += scout->length;
-        left -= scout->length;
-        request_parser_reset(scout);
+           request_parse(lookahead, at, left, left) == REQUEST_READY) {
+        addresses[count++] =
+            lookahead->arguments.count > 1 ? lookahead->arguments.items[1] : NO_TEXT;
+        at += lookahead->length;
+        left -= lookahead->length;
+        request_parser_reset(lookahead);
     }
-    request_parser_reset(scout);
+    request_parser_reset(lookahead);
     address_prefetch(clients->daemon->registry, addresses, count, &clients->scratch,
-                     foresight->guesses);
-    foresight->count = count;
-    foresight->used = 0;
+                     window->guesses);
+    window->count = count;
+    window->used = 0;
 }
 
-static enum client_step run_request(struct client *client, struct foresight *foresight)
+static enum client_step run_request(struct client *client, struct prefetch_window *window)
 {
     struct request_parser *parser = &client->parser;
     size_t available = client->input.length - client->input_used;
@@ -182,11 +183,10 @@ static enum client_step run_request(struct client *client, struct foresight *for
         refuse_request(client, status);
         return STEP_TAKEN;
     }
-    if (foresight->used == foresight->count && parser->length < available && parser->expected)
-        look_ahead(client, foresight);
-    struct foreseen guess = foresight->used < foresight->count
-                                ? foresight->guesses[foresight->used++]
-                                : (struct foreseen){ 0 };
+    if (window->used == window->count && parser->length < available && parser->expected)
+        look_ahead(client, window);
+    struct prefetched guess =
+        window->used < window->count ? window->guesses[window->used++] : (struct prefetched){ 0 };
     if (parser->arguments.count)
         dispatch(client, parser->arguments.items, parser->arguments.count, guess);
     client->input_used += parser->length;
@@ -208,8 +208,8 @@ static void deliver_pushes(struct client *client)
 /* Returns whether it stopped for lack of input. */
 static bool run_slice(struct client *client)
 {
-    struct foresight foresight;
-    foresight.count = foresight.used = 0;
+    struct prefetch_window window;
+    window.count = window.used = 0;
     size_t slice_end = client->output.length + SLICE_BYTES;
     for (size_t count = 0; client->phase == CLIENT_OPEN; count++) {
         deliver_pushes(client);
@@ -222,7 +222,7 @@ static bool run_slice(struct client *client)
         if (dispatch_queued(client))
             continue;
         enum client_step step =
-            client->http ? exchange_step(client->http) : run_request(client, &foresight);
+            client->http ? exchange_step(client->http) : run_request(client, &window);
         if (step != STEP_TAKEN)
             return step == STEP_NEEDS_INPUT;
     }

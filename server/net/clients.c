@@ -29,7 +29,7 @@ void clients_close(struct clients *clients)
     shared_list_clear(&clients->waiting);
     buffer_clear(&clients->spare_output);
     buffer_clear(&clients->scratch);
-    request_parser_clear(&clients->scout);
+    request_parser_clear(&clients->lookahead);
     uv_close((uv_handle_t *)&clients->turns, NULL);
     uv_close((uv_handle_t *)&clients->sweeper, NULL);
 }

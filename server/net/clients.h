@@ -23,7 +23,7 @@ struct clients {
     /* Shared, so that an idle connection holds no buffer. */
     struct buffer spare_output;
     struct buffer scratch;
-    struct request_parser scout;
+    struct request_parser lookahead;
     char incoming[65536];
 };
 

@@ -69,7 +69,7 @@ bool listeners_check(const struct config *config, struct error *error)
                 "the socket path %s is too long: the most is 107 bytes; choose a shorter "
                 "one with --listen unix:PATH",
                 endpoint->place);
-        if (!endpoint_is_local(endpoint) && !config->token_file && !config->scopes.count)
+        if (!endpoint_is_local(endpoint) && !config->token_file && !config->permissions.count)
             return error_set(error, "listening on %s, beyond loopback, needs a token_file",
                              endpoint->place);
     }

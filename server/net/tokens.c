@@ -37,45 +37,45 @@ static bool token_matches(const char *token, struct text offered)
     return difference == 0;
 }
 
-const struct key *keyring_find(const keyring *keys, struct text offered)
+const struct token *tokens_find(const token_list *tokens, struct text offered)
 {
-    const struct key *found = NULL;
-    list_each (key, keys)
-        found = token_matches(key->password, offered) ? key : found;
+    const struct token *found = NULL;
+    list_each (token, tokens)
+        found = token_matches(token->password, offered) ? token : found;
     return found;
 }
 
-static bool add_key(keyring *keys, const char *file, struct text name, struct error *error)
+static bool add_token(token_list *tokens, const char *file, struct text name, struct error *error)
 {
     char *password = password_read(file, name.data ? "token's file" : "token_file", error);
-    if (password && keyring_find(keys, text_of(password))) {
+    if (password && tokens_find(tokens, text_of(password))) {
         error_set(error, "%s holds the same password as another token; each needs its own", file);
         string_replace(&password, NULL);
     }
     if (password)
-        list_add(keys, (struct key){ password, name.data ? blob_new(name) : NULL });
+        list_add(tokens, (struct token){ password, name.data ? blob_new(name) : NULL });
     return password != NULL;
 }
 
-bool keyring_load(keyring *keys, const struct config *config, struct error *error)
+bool tokens_load(token_list *tokens, const struct config *config, struct error *error)
 {
-    keyring loaded = { 0 };
-    bool ok = !config->token_file || add_key(&loaded, config->token_file, NO_TEXT, error);
-    table_each (const struct scope, scope, &config->scopes)
-        ok = ok && add_key(&loaded, scope->file, scope->item.key, error);
+    token_list loaded = { 0 };
+    bool ok = !config->token_file || add_token(&loaded, config->token_file, NO_TEXT, error);
+    table_each (const struct permissions, permissions, &config->permissions)
+        ok = ok && add_token(&loaded, permissions->file, permissions->item.name, error);
     if (ok && config->require_token && !loaded.count)
         ok = error_set(error, "require_token needs a token_file, or tokens");
-    keyring_clear(ok ? keys : &loaded);
+    tokens_clear(ok ? tokens : &loaded);
     if (ok)
-        *keys = loaded;
+        *tokens = loaded;
     return ok;
 }
 
-void keyring_clear(keyring *keys)
+void tokens_clear(token_list *tokens)
 {
-    list_each (key, keys) {
-        free(key->password);
-        shared_unref(key->name);
+    list_each (token, tokens) {
+        free(token->password);
+        shared_unref(token->name);
     }
-    list_clear(keys);
+    list_clear(tokens);
 }

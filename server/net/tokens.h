@@ -9,15 +9,15 @@
  * errors. */
 char *password_read(const char *path, const char *setting, struct error *error);
 
-struct key {
+struct token {
     char *password;
     const struct blob *name; /* NULL for that of token_file, which is not confined. */
 };
 
-typedef LIST(struct key) keyring;
+typedef LIST(struct token) token_list;
 
 /* Reads all that the configuration names. On failure the keyring stays as it was. */
-bool keyring_load(keyring *keys, const struct config *config, struct error *error);
+bool tokens_load(token_list *tokens, const struct config *config, struct error *error);
 /* NULL for a wrong password. */
-const struct key *keyring_find(const keyring *keys, struct text offered);
-void keyring_clear(keyring *keys);
+const struct token *tokens_find(const token_list *tokens, struct text offered);
+void tokens_clear(token_list *tokens);

@@ -2,7 +2,7 @@
  * does the writing, so a stalled pipe costs log lines and never holds up lookups. */
 #pragma once
 
-#include "codecs/base/memory.h"
+#include "codecs/base/heap.h"
 
 #include <stdbool.h>
 

@@ -19,7 +19,7 @@ typedef LIST(struct reload_request) request_list;
 struct reload {
     struct reloader *reloader;
     struct load load;
-    struct lookout lookout;
+    struct scan_scope scan_scope;
     request_list requests;
     uv_thread_t thread;
     uint64_t started_ns;
@@ -32,7 +32,7 @@ struct reload {
 
 struct reloader {
     struct daemon *daemon;
-    struct standing standing;
+    struct generation generation;
     struct trigger trigger;
     uv_async_t finished;
     uv_async_t batch_posted;
@@ -92,7 +92,7 @@ static void take_requests(struct reloader *reloader, struct reload *reload)
         operations->count && !(reloader->is_due && reloader->last_was_operation);
     if (!reloader->last_was_operation) {
         reload->requests = reloader->rescans;
-        reload->lookout.is_everywhere = reloader->rescans.count > 0;
+        reload->scan_scope.is_everywhere = reloader->rescans.count > 0;
         reloader->rescans = (request_list){ 0 };
         reloader->is_due = false;
         return;
@@ -117,17 +117,17 @@ static void begin_if_due(struct reloader *reloader)
     reload->reloader = reloader;
     reload->started_ns = uv_hrtime();
     take_requests(reloader, reload);
-    load->live = standing_share(&reloader->standing);
+    load->live = generation_share(&reloader->generation);
     load->command_line = daemon->command_line;
     load->state = daemon->state;
     load->cancelled = &reloader->cancelled;
     if (!is_dry_run(reload)) {
-        trigger_begin_scan(&reloader->trigger, &reload->lookout);
-        load->hints = reload->lookout.is_everywhere ? NULL : &reload->lookout.hints;
+        trigger_begin_scan(&reloader->trigger, &reload->scan_scope);
+        load->hints = reload->scan_scope.is_everywhere ? NULL : &reload->scan_scope.hints;
         load->watcher = reloader->trigger.watcher;
         generators_list_hooks(&daemon->generators, &load->hooks);
     } else if (load->operation->trusts_last_scan) {
-        load->hints = &reload->lookout.hints;
+        load->hints = &reload->scan_scope.hints;
     }
     if (uv_thread_create(&reload->thread, work, reload) != 0)
         out_of_memory();
@@ -180,12 +180,12 @@ static void log_commit(struct reloader *reloader, const struct reload *reload)
 /* The load holds references to what was live, so nothing is freed here. */
 static void commit(struct reloader *reloader, struct reload *reload)
 {
-    standing_clear(&reloader->standing);
-    reloader->standing = standing_share(&reload->load.next);
+    generation_clear(&reloader->generation);
+    reloader->generation = generation_share(&reload->load.next);
     string_replace(&reloader->last_error, NULL);
     log_commit(reloader, reload);
-    media_follow(reloader->daemon->media, &reloader->standing, &reload->load.edits);
-    daemon_commit(reloader->daemon, reloader->standing.config, reload->load.changes,
+    media_follow(reloader->daemon->media, &reloader->generation, &reload->load.edits);
+    daemon_commit(reloader->daemon, reloader->generation.config, reload->load.changes,
                   &reload->announcement);
 }
 
@@ -193,12 +193,12 @@ static void give_up(struct reloader *reloader, struct reload *reload)
 {
     struct error *error = &reload->load.error;
     reloader->times.failures++;
-    if (!reloader->standing.inventory) {
+    if (!reloader->generation.inventory) {
         log_line("error: %s", error->message);
         daemon_stop(reloader->daemon, EXIT_USAGE);
     } else if (!reloader->last_error || strcmp(reloader->last_error, error->message) != 0) {
         log_line("error: the reload was not committed, and generation %llu is still served: %s",
-                 (unsigned long long)reloader->standing.registry->generation, error->message);
+                 (unsigned long long)reloader->generation.registry->generation, error->message);
     }
     string_replace(&reloader->last_error, xstrdup(error->message));
     /* They have answered for changes that never came to be. */
@@ -213,7 +213,7 @@ static void clean_up(uv_work_t *request)
     bool was_large = changes && changes->all.count >= ASSETS_WORTH_A_TRIM;
     state_back_up(reload->load.state);
     load_clear(&reload->load);
-    table_clear(&reload->lookout.hints);
+    table_clear(&reload->scan_scope.hints);
     string_list_clear(&reload->problem_lines);
     announcement_clear(&reload->announcement);
     if (was_large)
@@ -244,11 +244,11 @@ static void conclude(struct reloader *reloader, struct reload *reload)
     else if (has_failed)
         give_up(reloader, reload);
     /* A broken configuration may only be waiting for a pack that it names. */
-    trigger_end_scan(&reloader->trigger, &reload->lookout,
+    trigger_end_scan(&reloader->trigger, &reload->scan_scope,
                      &(struct scan_outcome){ reload->ok, load->found_edits,
                                              has_failed || (reload->ok && load->config_problem),
                                              reload->cpu_milliseconds });
-    if (trigger_configure(&reloader->trigger, reloader->standing.config))
+    if (trigger_configure(&reloader->trigger, reloader->generation.config))
         reloader->is_due = true;
 }
 
@@ -286,7 +286,7 @@ struct reloader *reloader_start(struct daemon *daemon)
 {
     struct reloader *reloader = xcalloc(1, sizeof *reloader);
     reloader->daemon = daemon;
-    reloader->standing = standing_new(daemon->config, shared_ref(daemon->registry));
+    reloader->generation = generation_new(daemon->config, shared_ref(daemon->registry));
     uv_async_init(&daemon->loop, &reloader->finished, on_finished);
     uv_async_init(&daemon->loop, &reloader->batch_posted, on_batch_posted);
     reloader->finished.data = reloader->batch_posted.data = reloader;
@@ -305,7 +305,7 @@ void reloader_stop(struct reloader *reloader)
 
 void reloader_free(struct reloader *reloader)
 {
-    standing_clear(&reloader->standing);
+    generation_clear(&reloader->generation);
     free(reloader->last_error);
     free(reloader);
 }

@@ -8,7 +8,7 @@ enum {
     LONGEST_SETTLE = 20,
     /* This many paths at once are a checkout or a copy, which is worth more patience. */
     BULK_HINTS = 8,
-    BULK_PATIENCE = 5,
+    BULK_SETTLE_FACTOR = 5,
     RETRY_MS = 2000,
     /* Audits take at most one part in this many of the time. */
     AUDIT_RARITY = 2000,
@@ -27,7 +27,7 @@ static void on_event(void *context)
     struct trigger *trigger = context;
     uint64_t now = uv_now(trigger->timer.loop);
     uint64_t period = trigger->settle_ms *
-                      (watcher_hint_count(trigger->watcher) >= BULK_HINTS ? BULK_PATIENCE : 1);
+                      (watcher_hint_count(trigger->watcher) >= BULK_HINTS ? BULK_SETTLE_FACTOR : 1);
     if (!trigger->first_event_ms)
         trigger->first_event_ms = now;
     uint64_t latest = trigger->first_event_ms + LONGEST_SETTLE * period;
@@ -88,44 +88,44 @@ void trigger_close(struct trigger *trigger)
     uv_close((uv_handle_t *)&trigger->audit_timer, NULL);
 }
 
-void trigger_begin_scan(struct trigger *trigger, struct lookout *lookout)
+void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope)
 {
     if (trigger->watcher)
         watcher_catch_up(trigger->watcher);
-    bool is_complete = trigger->watcher && watcher_take(trigger->watcher, &lookout->hints) &&
+    bool is_complete = trigger->watcher && watcher_take(trigger->watcher, &scan_scope->hints) &&
                        !trigger->needs_everything;
-    hints_merge(&lookout->hints, &trigger->left_over);
-    lookout->is_audit =
-        trigger->is_audit_due && is_complete && !trigger->first_event_ms && !lookout->hints.count;
-    lookout->is_everywhere = lookout->is_everywhere || !is_complete || trigger->is_audit_due;
+    hints_merge(&scan_scope->hints, &trigger->left_over);
+    scan_scope->is_audit = trigger->is_audit_due && is_complete && !trigger->first_event_ms &&
+                           !scan_scope->hints.count;
+    scan_scope->is_everywhere = scan_scope->is_everywhere || !is_complete || trigger->is_audit_due;
     table_clear(&trigger->left_over);
     uv_timer_stop(&trigger->timer);
     trigger->first_event_ms = 0;
     trigger->needs_everything = trigger->is_audit_due = false;
 }
 
-static void judge_watcher(struct trigger *trigger, const struct lookout *lookout,
+static void judge_watcher(struct trigger *trigger, const struct scan_scope *scan_scope,
                           const struct scan_outcome *outcome)
 {
     watcher_catch_up(trigger->watcher);
     char *weakness = watcher_weakness(trigger->watcher);
     if (weakness)
         fall_back(trigger, weakness);
-    else if (lookout->is_audit && outcome->found_edits && !trigger->first_event_ms)
+    else if (scan_scope->is_audit && outcome->found_edits && !trigger->first_event_ms)
         fall_back(trigger, "files changed and inotify said nothing, as happens on shared mounts; "
                            "set `watch: poll` here");
     free(weakness);
 }
 
-void trigger_end_scan(struct trigger *trigger, const struct lookout *lookout,
+void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_scope,
                       const struct scan_outcome *outcome)
 {
     if (!outcome->was_committed) {
-        hints_merge(&trigger->left_over, &lookout->hints);
-        trigger->needs_everything = trigger->needs_everything || lookout->is_everywhere;
+        hints_merge(&trigger->left_over, &scan_scope->hints);
+        trigger->needs_everything = trigger->needs_everything || scan_scope->is_everywhere;
     }
     if (trigger->watcher)
-        judge_watcher(trigger, lookout, outcome);
+        judge_watcher(trigger, scan_scope, outcome);
     if (trigger->mode == WATCH_POLL)
         uv_timer_start(&trigger->timer, on_timer, trigger->poll_ms, 0);
     if (trigger->mode != WATCH_AUTO)
@@ -135,7 +135,7 @@ void trigger_end_scan(struct trigger *trigger, const struct lookout *lookout,
         !uv_is_active((uv_handle_t *)&trigger->timer))
         uv_timer_start(&trigger->timer, on_timer, outcome->must_retry ? RETRY_MS : 0, 0);
     uint64_t pause = (uint64_t)(outcome->milliseconds * AUDIT_RARITY);
-    if (lookout->is_everywhere)
+    if (scan_scope->is_everywhere)
         uv_timer_start(&trigger->audit_timer, on_timer,
                        pause > SHORTEST_AUDIT_MS ? pause : SHORTEST_AUDIT_MS, 0);
 }

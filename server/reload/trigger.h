@@ -22,7 +22,7 @@ struct trigger {
 };
 
 /* Where one scan is to look. */
-struct lookout {
+struct scan_scope {
     struct table hints;
     bool is_everywhere;
     bool is_audit; /* No event has given a reason for it. */
@@ -42,8 +42,8 @@ void trigger_init(struct trigger *trigger, uv_loop_t *loop, void (*on_due)(void 
 bool trigger_configure(struct trigger *trigger, const struct config *config);
 void trigger_close(struct trigger *trigger);
 
-void trigger_begin_scan(struct trigger *trigger, struct lookout *lookout);
-void trigger_end_scan(struct trigger *trigger, const struct lookout *lookout,
+void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope);
+void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_scope,
                       const struct scan_outcome *outcome);
 
 const char *trigger_mode_name(const struct trigger *trigger);

@@ -61,13 +61,13 @@ size_t summary_count_if_base_absent(const struct config *config, const struct re
     struct table wanted = { 0 };
     list_each (problem, &registry->pack_problems)
         lacks_pack = lacks_pack || (*problem)->code == PROBLEM_PACK_MISSING;
-    table_each (const struct entry, entry, &registry->troubled) {
+    table_each (const struct entry, entry, &registry->with_problems) {
         for (uint32_t i = 0; i < entry->layer_count; i++) {
             list_each (problem, &entry->layers[i].problems) {
                 if (!problem_is_of_something_missing(*problem))
                     continue;
                 missing++;
-                table_add_key(&wanted, text_of((*problem)->wanted));
+                table_add_name(&wanted, text_of((*problem)->wanted));
             }
         }
     }

@@ -1,7 +1,7 @@
 #include "store/build/change_set.h"
 
 #include "codecs/base/parallel.h"
-#include "store/build/publish.h"
+#include "store/build/install.h"
 #include "store/build/resolve.h"
 
 typedef LIST(const struct problem *) problem_view;
@@ -154,7 +154,7 @@ struct change_set *change_set_build(const struct registry *live, const struct ed
     draft_list drafts = { 0 };
     drafts_open(&drafts, live, edits, changes->next);
     resolve_and_sort(changes->next, &drafts);
-    publish_drafts(changes, &drafts);
+    install_drafts(changes, &drafts);
 
     changes->is_visible = !live->generation || live->has_new_rules ||
                           !pack_orders_equal(live->packs, changes->next->packs) ||

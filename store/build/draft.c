@@ -65,7 +65,7 @@ static struct draft *touch(struct drafter *drafter, const struct asset_id *id)
 static void touch_dependents(struct drafter *drafter, const struct table *sets,
                              const struct item *target)
 {
-    roster_each (const struct asset_id, id, sets_members(sets, target))
+    sorted_set_each (const struct asset_id, id, sets_members(sets, target))
         touch(drafter, id);
 }
 
@@ -94,10 +94,9 @@ static void prefetch_sources(const source_list *sources, size_t at)
 {
     if (at + 3 * PREFETCH_AHEAD >= sources->count)
         return;
-    memory_prefetch(sources->items[at + 3 * PREFETCH_AHEAD], sizeof(struct source));
-    memory_prefetch(sources->items[at + 2 * PREFETCH_AHEAD]->definitions,
-                    sizeof(struct definition));
-    memory_prefetch(sources->items[at + PREFETCH_AHEAD]->definitions->id, sizeof(struct asset_id));
+    prefetch_bytes(sources->items[at + 3 * PREFETCH_AHEAD], sizeof(struct source));
+    prefetch_bytes(sources->items[at + 2 * PREFETCH_AHEAD]->definitions, sizeof(struct definition));
+    prefetch_bytes(sources->items[at + PREFETCH_AHEAD]->definitions->id, sizeof(struct asset_id));
 }
 
 static void prefetch_drafts(const struct drafter *drafter, size_t at)
@@ -106,13 +105,13 @@ static void prefetch_drafts(const struct drafter *drafter, size_t at)
         return;
     const struct draft *far = &drafter->drafts->items[at + 2 * PREFETCH_AHEAD];
     const struct draft *near = far - PREFETCH_AHEAD;
-    memory_prefetch(far->id, sizeof *far->id);
+    prefetch_bytes(far->id, sizeof *far->id);
     if (far->added_count && drafter->additions.count)
-        memory_prefetch(drafter->additions.items[far->last_added].definition,
-                        sizeof(struct definition));
+        prefetch_bytes(drafter->additions.items[far->last_added].definition,
+                       sizeof(struct definition));
     if (near->added_count && drafter->additions.count)
-        memory_prefetch(drafter->additions.items[near->last_added].definition->source,
-                        sizeof(struct source));
+        prefetch_bytes(drafter->additions.items[near->last_added].definition->source,
+                       sizeof(struct source));
 }
 
 static void common_file_clear(void *object)
@@ -142,7 +141,7 @@ static bool packs_were_reordered(const struct pack_order *before, const struct p
 {
     size_t last_rank = 0;
     list_each (pack, &before->packs) {
-        const struct pack_info *now = pack_order_find(after, (*pack)->item.key);
+        const struct pack_info *now = pack_order_find(after, (*pack)->item.name);
         if (now && now->rank < last_rank)
             return true;
         last_rank = now ? now->rank : last_rank;
@@ -237,7 +236,7 @@ static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
             entry->layers[i].rank = FIRST_PATCH_RANK + i;
     table_put(&drafter->next->stores[draft->id->store].entries, entry);
 
-    touch_dependents(drafter, &drafter->live->heirs, &entry->item);
+    touch_dependents(drafter, &drafter->live->children, &entry->item);
     /* Any edit to a sub-scene may close a cycle, or open one. */
     if (entry_is_defined(draft->old) != entry_is_defined(entry) ||
         store_holds_scenes(drafter->next->stores[draft->id->store].type))
@@ -274,7 +273,7 @@ void drafts_open(draft_list *drafts, const struct registry *live, const struct e
 
     if (live->lacks_room && edits->retired.count) {
         next->lacks_room = false;
-        table_each (const struct entry, entry, &live->troubled)
+        table_each (const struct entry, entry, &live->with_problems)
             touch(&drafter, entry->id);
     }
 

@@ -239,12 +239,11 @@ void layer_evaluate(const struct evaluation *evaluation)
     const struct problem *failure = source_failure(layer->definition->source);
     /* Before merging too, or thousands of copies would be made only to be refused. */
     if (!failure && evaluation->parent)
-        failure =
-            allowance_check(evaluation->allowance, layer, value_of(evaluation->parent).length);
+        failure = budget_check(evaluation->budget, layer, value_of(evaluation->parent).length);
     if (!failure)
         failure = layer_is_patch(layer) ? evaluate_patch(evaluation) : evaluate_asset(evaluation);
     if (!failure && evaluation->parent)
-        failure = allowance_take(evaluation->allowance, layer, evaluation->merge->value.length);
+        failure = budget_take(evaluation->budget, layer, evaluation->merge->value.length);
     if (failure)
         layer_fail(layer, failure, evaluation->registry->rules);
     else

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "codecs/asset/merge.h"
-#include "store/build/allowance.h"
+#include "store/build/budget.h"
 
 struct evaluation {
     const struct registry *registry;
     struct merge *merge;
-    struct allowance *allowance;
+    struct budget *budget;
     const struct entry *entry;
     struct layer *layer;
     /* Each may be NULL. */

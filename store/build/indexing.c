@@ -5,7 +5,7 @@
 static const struct numbered *number_of(const struct store *store, const char *key)
 {
     struct asset_id *id = asset_id_new(store->type, text_of(key));
-    const struct numbered *numbered = numbering_find(&store->numbering, id->item.key);
+    const struct numbered *numbered = numbering_find(&store->numbering, id->item.name);
     shared_unref(id);
     return numbered;
 }

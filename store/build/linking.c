@@ -34,7 +34,7 @@ static void set_links(struct registry *registry, const struct entry *entry, bool
         prefetch_users(registry, layer);
         const struct asset_id *parent = definition_parent_id(layer->definition);
         if (parent)
-            set_link(&registry->heirs, parent, entry, exist);
+            set_link(&registry->children, parent, entry, exist);
         shared_unref(parent);
         list_each (id, &layer->mentions)
             set_link(users_of(registry, *id), *id, entry, exist);

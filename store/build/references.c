@@ -199,8 +199,7 @@ static void prefetch_targets(struct checker *checker, const struct merge *merge)
     table_prefetch(searches, count);
     for (size_t i = 0; i < count; i++)
         if (searches[i].candidate)
-            memory_prefetch(((const struct entry *)searches[i].candidate)->id,
-                            2 * CACHE_LINE_BYTES);
+            prefetch_bytes(((const struct entry *)searches[i].candidate)->id, 2 * CACHE_LINE_BYTES);
 }
 
 const struct problem *references_check(const struct registry *registry, const struct merge *merge,

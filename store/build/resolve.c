@@ -17,7 +17,7 @@ struct task {
 
 struct resolver {
     const struct registry *registry;
-    struct allowance *allowance;
+    struct budget *budget;
     /* Not the call stack: a chain can be as long as the store. */
     LIST(struct task) tasks;
     struct merge merge;
@@ -162,7 +162,7 @@ static struct search attempt(struct resolver *resolver, struct task *task)
     }
     layer_evaluate(&(struct evaluation){ .registry = resolver->registry,
                                          .merge = &resolver->merge,
-                                         .allowance = resolver->allowance,
+                                         .budget = resolver->budget,
                                          .entry = task->entry,
                                          .layer = layer,
                                          .container = container.found,
@@ -315,9 +315,9 @@ static void sweep_while_it_pays(const struct resolver *blank, const draft_list *
 
 void resolve_drafts(struct registry *next, const draft_list *drafts)
 {
-    struct allowance allowance;
-    struct resolver resolver = { next, &allowance };
-    allowance_init(&allowance, next, drafts);
+    struct budget budget;
+    struct resolver resolver = { next, &budget };
+    budget_init(&budget, next, drafts);
     sweep_while_it_pays(&resolver, drafts);
     list_each (draft, drafts) {
         const struct entry *entry = draft->entry;
@@ -325,7 +325,7 @@ void resolve_drafts(struct registry *next, const draft_list *drafts)
             while (entry->layers[i].state == LAYER_PENDING)
                 resolve_layer(&resolver, entry, &entry->layers[i]);
     }
-    next->lacks_room = next->lacks_room || allowance.refusal;
+    next->lacks_room = next->lacks_room || budget.refusal;
     list_clear(&resolver.tasks);
     merge_clear(&resolver.merge);
 }

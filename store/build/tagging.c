@@ -12,7 +12,7 @@ static const struct item *intern_tag(struct registry *registry, const struct ite
 {
     struct tag *tag = table_find_like(&registry->tags, name);
     if (!tag) {
-        tag = item_new(sizeof *tag, name->key, NULL);
+        tag = item_new(sizeof *tag, name->name, NULL);
         tag->id = (uint32_t)registry->tags.count;
         table_adopt(&registry->tags, tag);
     }

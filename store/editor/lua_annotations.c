@@ -130,14 +130,14 @@ static bool can_quote(struct text escaped)
 /* False, with nothing written, for a name that cannot be spelled. */
 static bool start_field(struct buffer *out, struct text escaped, bool is_optional)
 {
-    static const char *const scopes[] = { "public", "protected", "private", "package" };
+    static const char *const permissions[] = { "public", "protected", "private", "package" };
     if (!can_quote(escaped))
         return false;
     bool is_word = escaped.length && !ascii_is_digit(escaped.data[0]);
     for (size_t i = 0; i < escaped.length; i++)
         is_word = is_word && is_word_character(escaped.data[i]);
-    for (size_t i = 0; i < COUNT_OF(scopes); i++)
-        is_word = is_word && !text_equal(escaped, text_of(scopes[i]));
+    for (size_t i = 0; i < COUNT_OF(permissions); i++)
+        is_word = is_word && !text_equal(escaped, text_of(permissions[i]));
     buffer_add_string(out, is_word ? "---@field " : "---@field [\"");
     buffer_add(out, escaped);
     buffer_format(out, "%s%s ", is_word ? "" : "\"]", is_optional ? "?" : "");
@@ -411,7 +411,7 @@ static void write_components(struct buffer *out, struct buffer *index, const str
     component_types_list(rules, &types);
     buffer_add_string(index, "\n---@class assetd.Components\n");
     list_each (type, &types) {
-        struct text name = (*type)->item.key;
+        struct text name = (*type)->item.name;
         write_classes(out,
                       (struct spot){ shape_of((*type)->schema, NULL), text_of((*type)->defaults),
                                      join_name("assetd.fields.", name) });

@@ -187,7 +187,7 @@ bool ledger_undo_failed_save(struct ledger *ledger, struct error *error)
 
 static bool load_store(sqlite3_stmt *select, struct store *store)
 {
-    int status = bind_text(select, 1, store->type->item.key) ? sqlite3_step(select) : SQLITE_ERROR;
+    int status = bind_text(select, 1, store->type->item.name) ? sqlite3_step(select) : SQLITE_ERROR;
     for (; status == SQLITE_ROW; status = sqlite3_step(select)) {
         struct text key = text_of((const char *)sqlite3_column_text(select, 0));
         if (!key.data)
@@ -273,7 +273,7 @@ static char *sql_that_undoes(const struct change_set *changes)
     sqlite3_str_appendall(sql, "BEGIN IMMEDIATE;");
     list_each (added, &changes->new_indexes) {
         const struct store *store = &stores[(*added)->store];
-        struct text name = store->type->item.key;
+        struct text name = store->type->item.name;
         if ((*added)->index == store->numbering.count)
             sqlite3_str_appendf(
                 sql,
@@ -284,7 +284,7 @@ static char *sql_that_undoes(const struct change_set *changes)
     }
     list_each (renamed, &changes->renamed_indexes) {
         const struct store *store = &stores[(*renamed)->store];
-        struct text name = store->type->item.key;
+        struct text name = store->type->item.name;
         sqlite3_str_appendf(
             sql, "UPDATE indexes SET key = %Q WHERE store = '%.*q' AND number = %u AND key = %Q;",
             numbering_at(&store->numbering, (*renamed)->index)->key, (int)name.length, name.data,
@@ -301,11 +301,11 @@ bool ledger_save(struct ledger *ledger, const struct change_set *changes, struct
     const struct store *stores = changes->next->stores;
     struct writer writer = begin_writing(ledger);
     list_each (renamed, &changes->renamed_indexes)
-        write_row(&writer, writer.rename, stores[(*renamed)->store].type->item.key,
+        write_row(&writer, writer.rename, stores[(*renamed)->store].type->item.name,
                   (*renamed)->index, (*renamed)->key);
     list_each (added, &changes->new_indexes) {
         const struct store *store = &stores[(*added)->store];
-        append_row(&writer, store->type->item.key, (*added)->index, (*added)->key,
+        append_row(&writer, store->type->item.name, (*added)->index, (*added)->key,
                    (*added)->index + 1 == store->numbering.count);
     }
     if (end_writing(&writer, error))

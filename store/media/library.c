@@ -62,9 +62,9 @@ struct media_asset *library_add(struct library *library, struct text key,
     else
         list_add(&library->slots, NULL);
     library->slots.items[slot] = asset;
-    library->generation += library->generation == UINT32_MAX ? 2 : 1;
-    asset->handle = (uint64_t)slot << 32 | library->generation;
-    asset->path = strchr(asset->item.key.data, '\n') + 1;
+    library->serial += library->serial == UINT32_MAX ? 2 : 1;
+    asset->handle = (uint64_t)slot << 32 | library->serial;
+    asset->path = strchr(asset->item.name.data, '\n') + 1;
     asset->descriptor = NO_DESCRIPTOR;
     asset->parent = parent;
     if (parent)
@@ -74,7 +74,7 @@ struct media_asset *library_add(struct library *library, struct text key,
 
 static char *sub_asset_key(const struct media_asset *parent, struct text name)
 {
-    return xformat("%s" SUB_ASSET_MARK "%.*s", parent->item.key.data, (int)name.length, name.data);
+    return xformat("%s" SUB_ASSET_MARK "%.*s", parent->item.name.data, (int)name.length, name.data);
 }
 
 struct media_asset *library_find_sub_asset(const struct library *library,

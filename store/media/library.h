@@ -2,7 +2,7 @@
  * model that holds it, a load under way, or a use of one of its sub-assets. Without one it is idle,
  * and may be collected. All of it belongs to one thread, and has no clock: `now` is given.
  *
- * A handle is a slot in its high 32 bits and a generation in its low ones. */
+ * A handle is a slot in its high 32 bits and a serial number in its low ones. */
 #pragma once
 
 #include "codecs/media/product.h"
@@ -47,7 +47,7 @@ struct media_asset {
     const struct blob *stored;         /* What a fileless asset is made of, or an alloc's value. */
     const struct blob *traits;         /* Of an alloc, as in allocs.c. */
 
-    size_t references; /* Those of its uses that are clients'. */
+    size_t hold_count; /* Those of its uses that are clients'. */
     size_t uses;
     struct media_asset *parent;
     media_asset_list sub_assets;
@@ -69,7 +69,7 @@ struct library {
     struct table by_input; /* Sets of assets, by the path of a file that they were read from. */
     media_asset_list slots;
     LIST(uint32_t) free_slots;
-    uint32_t generation; /* The last given out. It starts anywhere, so each run has its own. */
+    uint32_t serial; /* The last given out. It starts anywhere, so each run has its own. */
     LIST(uint64_t) descriptors; /* A bit for each that is taken. */
     size_t bytes;
     media_part_list retired; /* Former contents, for the owner to free where that delays nobody. */

@@ -10,7 +10,7 @@ enum {
     MAX_PER_ASSET = 1000
 };
 
-struct inquiry {
+struct query {
     struct buffer *json;
     const struct entry *entry;
     layer_list layers; /* Those with a value, lowest first. */
@@ -23,7 +23,7 @@ static void index_elements(struct table *hashes, struct text array)
     for (struct json_cursor element = json_enter(array);
          !element.in_object && json_step(&element);) {
         uint64_t hash = json_hash(element.value);
-        table_add_key(hashes, (struct text){ (const char *)&hash, sizeof hash });
+        table_add_name(hashes, (struct text){ (const char *)&hash, sizeof hash });
     }
 }
 
@@ -56,21 +56,21 @@ static bool edit_stands(struct text before, struct text after, struct text now)
            (is_json_object(after) && after.length == 2 && is_json_object(now));
 }
 
-static struct text value_in(const struct inquiry *inquiry, size_t number, const path_steps *steps)
+static struct text value_in(const struct query *query, size_t number, const path_steps *steps)
 {
-    return leaves_follow(blob_text(inquiry->layers.items[number]->resolved.value), steps);
+    return leaves_follow(blob_text(query->layers.items[number]->resolved.value), steps);
 }
 
-static void put_side(const struct inquiry *inquiry, const char *name, size_t number,
+static void put_side(const struct query *query, const char *name, size_t number,
                      const path_steps *steps, struct text value)
 {
     struct text unused;
-    const struct definition *definition = inquiry->layers.items[number]->resolved.definition;
-    json_open(inquiry->json, name, '{');
-    leaves_put_place(inquiry->json, definition, leaves_find_own(definition, steps, &unused));
+    const struct definition *definition = query->layers.items[number]->resolved.definition;
+    json_open(query->json, name, '{');
+    leaves_put_place(query->json, definition, leaves_find_own(definition, steps, &unused));
     if (value.data)
-        json_put_json(inquiry->json, "value", value);
-    buffer_add_char(inquiry->json, '}');
+        json_put_json(query->json, "value", value);
+    buffer_add_char(query->json, '}');
 }
 
 static bool builds_on_layer_below(const struct layer *layer)
@@ -81,30 +81,30 @@ static bool builds_on_layer_below(const struct layer *layer)
 static void judge_edit(void *context, const path_steps *steps, struct text before,
                        struct text after)
 {
-    struct inquiry *inquiry = context;
-    const struct layer *editor = inquiry->layers.items[inquiry->editor];
-    struct text served = leaves_follow(inquiry->entry->value, steps);
-    if (inquiry->found >= MAX_PER_ASSET || edit_stands(before, after, served))
+    struct query *query = context;
+    const struct layer *editor = query->layers.items[query->editor];
+    struct text served = leaves_follow(query->entry->value, steps);
+    if (query->found >= MAX_PER_ASSET || edit_stands(before, after, served))
         return;
     /* A copy of the lowest file repeats what it does not mean to change. */
-    if (inquiry->editor && !builds_on_layer_below(editor) &&
-        json_equivalent(after, value_in(inquiry, 0, steps)))
+    if (query->editor && !builds_on_layer_below(editor) &&
+        json_equivalent(after, value_in(query, 0, steps)))
         return;
-    size_t winner = inquiry->editor + 1;
-    while (edit_stands(before, after, value_in(inquiry, winner, steps)))
+    size_t winner = query->editor + 1;
+    while (edit_stands(before, after, value_in(query, winner, steps)))
         winner++;
-    const struct layer *other = inquiry->layers.items[winner];
+    const struct layer *other = query->layers.items[winner];
     if (text_equal(layer_pack(editor), layer_pack(other)) ||
-        (!inquiry->editor && builds_on_layer_below(other)))
+        (!query->editor && builds_on_layer_below(other)))
         return;
-    char *address = entry_address(inquiry->entry);
-    inquiry->found++;
-    json_open(inquiry->json, NULL, '{');
-    json_put_string(inquiry->json, "address", address);
-    leaves_put_field(inquiry->json, steps);
-    put_side(inquiry, "lost", inquiry->editor, steps, after);
-    put_side(inquiry, "winner", winner, steps, value_in(inquiry, winner, steps));
-    buffer_add_char(inquiry->json, '}');
+    char *address = entry_address(query->entry);
+    query->found++;
+    json_open(query->json, NULL, '{');
+    json_put_string(query->json, "address", address);
+    leaves_put_field(query->json, steps);
+    put_side(query, "lost", query->editor, steps, after);
+    put_side(query, "winner", winner, steps, value_in(query, winner, steps));
+    buffer_add_char(query->json, '}');
     free(address);
 }
 
@@ -115,22 +115,23 @@ static bool is_a_mods_work(const struct registry *registry, const struct layer *
     return pack && (pack->rank > 1 || registry->rules->partial);
 }
 
-static void inquire(struct buffer *json, const struct registry *registry, const struct entry *entry)
+static void run_query(struct buffer *json, const struct registry *registry,
+                      const struct entry *entry)
 {
-    struct inquiry inquiry = { json, entry };
+    struct query query = { json, entry };
     path_steps steps = { 0 };
     for (uint32_t i = 0; i < entry->layer_count; i++)
         if (entry->layers[i].resolved.value && entry->layers[i].definition->source->file)
-            list_add(&inquiry.layers, &entry->layers[i]);
-    for (; inquiry.editor + 1 < inquiry.layers.count; inquiry.editor++) {
-        const struct layer *editor = inquiry.layers.items[inquiry.editor];
-        if (inquiry.editor || is_a_mods_work(registry, editor))
-            leaves_compare(
-                &steps, inquiry.editor ? value_in(&inquiry, inquiry.editor - 1, &steps) : NO_TEXT,
-                blob_text(editor->resolved.value), judge_edit, &inquiry);
+            list_add(&query.layers, &entry->layers[i]);
+    for (; query.editor + 1 < query.layers.count; query.editor++) {
+        const struct layer *editor = query.layers.items[query.editor];
+        if (query.editor || is_a_mods_work(registry, editor))
+            leaves_compare(&steps,
+                           query.editor ? value_in(&query, query.editor - 1, &steps) : NO_TEXT,
+                           blob_text(editor->resolved.value), judge_edit, &query);
     }
     list_clear(&steps);
-    list_clear(&inquiry.layers);
+    list_clear(&query.layers);
 }
 
 void put_conflicts(struct buffer *json, const char *name, const struct registry *registry,
@@ -139,7 +140,7 @@ void put_conflicts(struct buffer *json, const char *name, const struct registry 
     json_open(json, name, '[');
     list_each (entry, entries)
         if ((*entry)->served && (*entry)->layer_count > 1)
-            inquire(json, registry, *entry);
+            run_query(json, registry, *entry);
     buffer_add_char(json, ']');
 }
 

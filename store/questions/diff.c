@@ -76,7 +76,7 @@ static void put_new_conflicts(struct buffer *json, const struct change_set *chan
     put_conflicts(&old, NULL, changes->before, &old_entries);
     put_conflicts(&now, NULL, changes->next, &new_entries);
     for (struct json_cursor conflict = json_enter(buffer_text(&old)); json_step(&conflict);)
-        table_add_key(&known, conflict.value);
+        table_add_name(&known, conflict.value);
     json_open(json, "conflicts", '[');
     for (struct json_cursor conflict = json_enter(buffer_text(&now)); json_step(&conflict);)
         if (!table_find(&known, conflict.value))

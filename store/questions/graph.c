@@ -78,7 +78,7 @@ static char *name_target(const struct registry *registry, const struct edge *edg
     const struct asset_id *id = edge->target;
     if (id->store == NO_STORE) {
         *is_missing = !table_find_like(&registry->files, &id->item);
-        return xformat(COMMON "%s", id->item.key.data);
+        return xformat(COMMON "%s", id->item.name.data);
     }
     const struct entry *entry = registry_find(registry, id);
     *is_missing = !entry_is_defined(entry);
@@ -133,7 +133,7 @@ bool ask_uses(const struct registry *registry, const struct text *arguments, siz
 
 static void add_members(struct table *users, const struct table *sets, const struct asset_id *id)
 {
-    roster_each (const struct asset_id, user, sets_members(sets, &id->item))
+    sorted_set_each (const struct asset_id, user, sets_members(sets, &id->item))
         table_put(users, user);
 }
 
@@ -143,7 +143,7 @@ static void find_users(struct table *users, const struct registry *registry,
     add_members(users, id->store == NO_STORE ? &registry->file_users : &registry->referrers, id);
     if (id->store == NO_STORE)
         return;
-    add_members(users, &registry->heirs, id);
+    add_members(users, &registry->children, id);
     const struct entry *entry = registry_find(registry, id);
     for (uint32_t i = 0; entry && i < entry->layer_count; i++) {
         const struct definition *definition = entry->layers[i].definition;

@@ -42,8 +42,8 @@ static void blame_entry(struct report *report, const struct entry *entry)
                          finding->affected.items[finding->affected.count - 1] == entry))
             continue;
         list_add(&finding->affected, entry);
-        const struct layer *standing = entry_layer_for(entry, layer->definition->source);
-        finding->stale_count += standing && standing->resolved.value;
+        const struct layer *generation = entry_layer_for(entry, layer->definition->source);
+        finding->stale_count += generation && generation->resolved.value;
     }
 }
 
@@ -77,7 +77,7 @@ static void suggest_file(const struct registry *registry, struct finding *findin
     if (text_starts_with(nearest.wanted, TEXT("Common/")))
         nearest.wanted = text_from(nearest.wanted, TEXT("Common/").length);
     table_each (const struct common_file, file, &registry->files)
-        suggestion_offer(&nearest, file->item.key.data);
+        suggestion_offer(&nearest, file->item.name.data);
     finding->suggestion = xstrdup(nearest.best);
 }
 
@@ -100,7 +100,7 @@ static void complete(struct report *report, const struct registry *registry)
     if (!report->findings.count)
         return;
     list_sort(&report->findings, compare_identity);
-    table_each (const struct entry, entry, &registry->troubled)
+    table_each (const struct entry, entry, &registry->with_problems)
         blame_entry(report, entry);
     list_sort(&report->findings, compare_place);
     list_each (finding, &report->findings)
@@ -120,7 +120,7 @@ static void add_findings(struct report *report, const problem_list *problems, bo
 static void add_all(struct report *report, const struct registry *registry, bool with_excused)
 {
     add_findings(report, &registry->pack_problems, with_excused);
-    table_each (const struct entry, entry, &registry->troubled)
+    table_each (const struct entry, entry, &registry->with_problems)
         for (uint32_t i = 0; i < entry->layer_count; i++)
             add_findings(report, &entry->layers[i].problems, with_excused);
 }
@@ -172,7 +172,7 @@ static void keep_matches(struct report *report, const struct registry *registry,
 {
     char *words = fold_copy(text_trim(page->words));
     char *address = fold_copy(page->address);
-    const struct entry *entry = table_find(&registry->troubled, text_of(address));
+    const struct entry *entry = table_find(&registry->with_problems, text_of(address));
     struct buffer scratch = { 0 };
     struct report all = *report;
     *report = (struct report){ 0 };
@@ -233,7 +233,7 @@ void report_failures(const struct registry *registry, string_list *keys, string_
     list_each (problem, &registry->pack_problems)
         if (keeps_file_from_loading(*problem))
             list_add(files, xstrdup((*problem)->file));
-    table_each (const struct entry, entry, &registry->troubled) {
+    table_each (const struct entry, entry, &registry->with_problems) {
         for (uint32_t i = 0; i < entry->layer_count; i++) {
             const struct definition *definition = entry->layers[i].definition;
             if (entry->layers[i].state != LAYER_FAILED)

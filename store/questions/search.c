@@ -13,17 +13,17 @@ enum {
 
 struct word {
     struct text text;
-    LIST(const struct roster *) tagged; /* In the store at hand. */
+    LIST(const struct sorted_set *) tagged; /* In the store at hand. */
 };
 
-enum standing {
+enum generation {
     STANDING_EXACT,
     STANDING_NAMED,
     STANDING_GENERATED /* A star sorts first, but these are seldom what is sought. */
 };
 
 struct hit {
-    enum standing standing;
+    enum generation generation;
     struct text address; /* Folded. */
     const struct entry *entry;
 };
@@ -46,7 +46,7 @@ static struct hit rank(const struct searcher *searcher, struct text address,
     struct text key = address;
     text_cut(&key, ':');
     bool is_exact = text_equal(key, searcher->typed) || text_equal(address, searcher->typed);
-    enum standing usual = text_starts_with(key, TEXT("*")) ? STANDING_GENERATED : STANDING_NAMED;
+    enum generation usual = text_starts_with(key, TEXT("*")) ? STANDING_GENERATED : STANDING_NAMED;
     return (struct hit){ is_exact ? STANDING_EXACT : usual, address, entry };
 }
 
@@ -54,7 +54,7 @@ static int compare_hits(const void *a, const void *b)
 {
     const struct hit *left = a;
     const struct hit *right = b;
-    int order = COMPARE(left->standing, right->standing);
+    int order = COMPARE(left->generation, right->generation);
     return order ? order : text_compare(left->address, right->address);
 }
 
@@ -68,7 +68,7 @@ static void cut_page(struct searcher *searcher)
 
 static void add_hit(struct searcher *searcher, const struct entry *entry)
 {
-    struct hit hit = rank(searcher, entry->item.key, entry);
+    struct hit hit = rank(searcher, entry->item.name, entry);
     searcher->total++;
     if (searcher->after.address.data && compare_hits(&hit, &searcher->after) <= 0)
         return;
@@ -83,10 +83,10 @@ static void add_hit(struct searcher *searcher, const struct entry *entry)
 
 static bool has_word(const struct entry *entry, const struct word *word)
 {
-    if (text_contains(entry->item.key, word->text))
+    if (text_contains(entry->item.name, word->text))
         return true;
     list_each (set, &word->tagged)
-        if (roster_has(*set, entry->item.key))
+        if (sorted_set_has(*set, entry->item.name))
             return true;
     return false;
 }
@@ -109,9 +109,9 @@ static void consider_all(struct searcher *searcher, const struct table *entries)
     struct table_cursor cursor = table_seek(entries, 0);
     for (size_t count = BATCH; count == BATCH;) {
         for (count = 0; count < BATCH && (batch[count] = table_next(&cursor)); count++)
-            memory_prefetch(batch[count], sizeof *batch[count]);
+            prefetch_bytes(batch[count], sizeof *batch[count]);
         for (size_t i = 0; i < count; i++)
-            memory_prefetch(batch[i]->item.key.data, batch[i]->item.key.length + CACHE_LINE_BYTES);
+            prefetch_bytes(batch[i]->item.name.data, batch[i]->item.name.length + CACHE_LINE_BYTES);
         for (size_t i = 0; i < count; i++)
             consider(searcher, batch[i]);
     }
@@ -124,7 +124,7 @@ static void find_tags(struct searcher *searcher, const struct store *store)
         searcher->words[i].tagged.count = 0;
     table_each (const struct set, set, &store->tagged) {
         folded.length = 0;
-        fold_append(&folded, set->item.key);
+        fold_append(&folded, set->item.name);
         for (size_t i = 0; i < searcher->word_count; i++)
             if (text_equal(buffer_text(&folded), searcher->words[i].text))
                 list_add(&searcher->words[i].tagged, &set->members);
@@ -137,7 +137,7 @@ static void search_store(struct searcher *searcher, const struct store *store)
     if (searcher->word_count)
         find_tags(searcher, store);
     if (searcher->request->tag.data) {
-        roster_each (const struct item, id, store_tagged(store, searcher->request->tag))
+        sorted_set_each (const struct item, id, store_tagged(store, searcher->request->tag))
             consider(searcher, table_find_like(&store->entries, id));
     } else {
         consider_all(searcher, &store->entries);

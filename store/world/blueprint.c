@@ -50,7 +50,7 @@ static void add_component(struct expander *expander, size_t number, struct text 
     list_add(&seed->components, component);
     expander->blueprint->bytes += component_bytes(component);
     if (!table_find_like(&expander->blueprint->types, &component->item))
-        table_add_key(&expander->blueprint->types, type);
+        table_add_name(&expander->blueprint->types, type);
 }
 
 /* A SceneRoot with this path, and with `name` unless it has one. Both are JSON. */

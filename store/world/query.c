@@ -25,14 +25,14 @@ void world_select(const struct world *world, const struct filter *filter, entity
 {
     if (!world)
         return;
-    const struct roster *fewest = NULL;
+    const struct sorted_set *fewest = NULL;
     list_each (type, &filter->with) {
         struct item name = item_probe(text_of(*type));
-        const struct roster *holders = sets_members(&world->holders, &name);
+        const struct sorted_set *holders = sets_members(&world->holders, &name);
         fewest = !fewest || holders->count < fewest->count ? holders : fewest;
     }
     if (fewest) {
-        roster_each (struct entity, entity, fewest)
+        sorted_set_each (struct entity, entity, fewest)
             if (passes(entity, filter))
                 list_add(out, entity);
         return;

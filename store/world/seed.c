@@ -20,14 +20,14 @@ struct component *component_new(struct text type, const struct blob *value)
 size_t component_bytes(const struct component *component)
 {
     return component
-               ? COMPONENT_OVERHEAD_BYTES + component->item.key.length + component->value->length
+               ? COMPONENT_OVERHEAD_BYTES + component->item.name.length + component->value->length
                : 0;
 }
 
 static size_t index_of(const component_list *components, struct text type)
 {
     size_t at = 0;
-    while (at < components->count && !text_equal(components->items[at]->item.key, type))
+    while (at < components->count && !text_equal(components->items[at]->item.name, type))
         at++;
     return at;
 }
@@ -40,7 +40,7 @@ const struct component *components_find(const component_list *components, struct
 
 void components_put(component_list *components, const struct component *component)
 {
-    size_t at = index_of(components, component->item.key);
+    size_t at = index_of(components, component->item.name);
     if (at == components->count)
         list_add(components, NULL);
     shared_unref(components->items[at]);

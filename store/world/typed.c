@@ -21,7 +21,7 @@ char *typed_find(const struct ruleset *rules, struct text name, struct error *er
     struct suggestion nearest = { .wanted = name };
     struct buffer hint = { 0 };
     table_each (const struct component_type, type, &rules->components)
-        suggestion_offer(&nearest, type->item.key.data);
+        suggestion_offer(&nearest, type->item.name.data);
     list_each (type, &rules->load_order)
         suggestion_offer(&nearest, (*type)->name);
     suggestion_append(&nearest, &hint);

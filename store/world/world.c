@@ -102,7 +102,7 @@ static void index_holder(struct world *world, const struct entity *entity,
     if (sets_add_to_existing(&world->holders, &component->item, entity))
         return;
     /* A set keeps its name alive, and must not keep a value with it. */
-    struct item *name = item_new(sizeof *name, component->item.key, NULL);
+    struct item *name = item_new(sizeof *name, component->item.name, NULL);
     sets_add(&world->holders, name, entity);
     shared_unref(name);
 }
@@ -188,7 +188,7 @@ void world_sweep(struct world *world)
 void world_put_component(struct world *world, struct entity *entity,
                          const struct component *component)
 {
-    const struct component *old = components_find(&entity->seed.components, component->item.key);
+    const struct component *old = components_find(&entity->seed.components, component->item.name);
     *world->bytes += component_bytes(component) - component_bytes(old);
     if (!old)
         index_holder(world, entity, component);

@@ -64,9 +64,9 @@ void fuzz_commands(struct text input)
         command, words + name_words, count - name_words, reply_begin(&out, 2, 1 << 16), example(),
         "id",    .scratch = &scratch
     };
-    struct foreseen foreseen[MAX_WORDS];
-    address_prefetch(call.registry, words, count, &scratch, foreseen);
-    call.foreseen = foreseen[count > 1];
+    struct prefetched prefetched[MAX_WORDS];
+    address_prefetch(call.registry, words, count, &scratch, prefetched);
+    call.prefetched = prefetched[count > 1];
     if (command->is_slow)
         command->is_slow(&call);
     command->run(&call);

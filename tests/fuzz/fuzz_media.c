@@ -3,7 +3,7 @@
  */
 #include "codecs/media/hlasset.h"
 #include "codecs/media/media_path.h"
-#include "server/media/order.h"
+#include "server/media/task.h"
 #include "tests/fuzz/targets.h"
 
 enum {

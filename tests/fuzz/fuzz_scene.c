@@ -3,8 +3,8 @@
 #include "codecs/yaml/from_json.h"
 #include "codecs/yaml/to_json.h"
 #include "store/world/blueprint.h"
-#include "store/world/needs.h"
-#include "store/world/snapshot.h"
+#include "store/world/scene_files.h"
+#include "store/world/to_scene.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/site.h"
 
@@ -37,7 +37,7 @@ static void plant_and_save(const struct ruleset *rules, struct blueprint *bluepr
         world_spawn(world, i + 1, i ? world_find(world, planned->parent + 1) : &world->top,
                     &planned->seed);
     }
-    if (snapshot_write(&json, rules, world, name, &error)) {
+    if (world_write_scene(&json, rules, world, name, &error)) {
         require_canonical(buffer_text(&json));
         require_round_trip(buffer_text(&json));
     }
@@ -59,7 +59,7 @@ void fuzz_scene(struct text input)
     struct error error = { 0 };
     if (scene->served) {
         require_canonical(scene->value);
-        shared_unref(needs_new(site->registry, scene));
+        shared_unref(scene_files_new(site->registry, scene));
         struct blueprint *blueprint = blueprint_new(site->registry, scene, MAX_BYTES, &error);
         if (blueprint)
             plant_and_save(site->registry->rules, blueprint,

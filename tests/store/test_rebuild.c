@@ -131,8 +131,8 @@ static void run_edits(const char *settings, uint64_t seed, void (*verify)(struct
     }
     const struct registry *registry = site_commit(site);
     assert_int_equal(registry->served_count, 2);
-    assert_int_equal(registry->heirs.count + registry->referrers.count + registry->troubled.count +
-                         registry->patched.count,
+    assert_int_equal(registry->children.count + registry->referrers.count +
+                         registry->with_problems.count + registry->patched.count,
                      0);
     site_free(site);
 }

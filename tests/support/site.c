@@ -176,7 +176,7 @@ static char *describe(const struct registry *registry)
         buffer_format(&text, " %s %s incomplete=%d tagged=%d of %zu\n",
                       layer_pack((*entry)->served).data, (*entry)->value.data,
                       (*entry)->served->resolved.is_incomplete,
-                      roster_has(store_tagged(store, TEXT("T=x")), (*entry)->item.key),
+                      sorted_set_has(store_tagged(store, TEXT("T=x")), (*entry)->item.name),
                       store_tagged(store, TEXT("T=x"))->count);
     }
     struct report report = { 0 };

@@ -13,7 +13,7 @@ enum base_kind {
     BASE_HANDLE,
 };
 
-struct referent {
+struct ref_base {
     enum base_kind kind;
     struct text whole;
     char *type;              /* As in typed.h. */
@@ -28,7 +28,7 @@ struct referent {
 };
 
 /* It is to be cleared either way. */
-bool referent_find(struct call *call, struct text base, enum right right, struct referent *out);
+bool ref_base_find(struct call *call, struct text base, enum right right, struct ref_base *out);
 /* Of a component, a resource or an alloc. The value has been checked. */
-bool referent_replace(struct call *call, const struct referent *referent, const struct blob *whole);
-void referent_clear(struct referent *referent);
+bool ref_base_replace(struct call *call, const struct ref_base *ref_base, const struct blob *whole);
+void ref_base_clear(struct ref_base *ref_base);

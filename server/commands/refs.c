@@ -4,20 +4,20 @@
 #include "codecs/json/write.h"
 #include "server/commands/allocs.h"
 #include "server/commands/handlers.h"
-#include "server/commands/referent.h"
+#include "server/commands/ref_base.h"
 #include "server/commands/reload.h"
 #include "server/commands/session.h"
 #include "server/load/operations.h"
 #include "store/world/typed.h"
 
 /* A write may go to a vacant place. */
-static bool follow(struct call *call, enum right right, struct referent *referent)
+static bool follow(struct call *call, enum right right, struct ref_base *ref_base)
 {
     struct error error = { 0 };
-    if (!referent_find(call, call->arguments[0], right, referent))
+    if (!ref_base_find(call, call->arguments[0], right, ref_base))
         return false;
     enum place_result result = json_path_follow(
-        &referent->place, call->count > 1 ? call->arguments[1] : TEXT("."), &error);
+        &ref_base->place, call->count > 1 ? call->arguments[1] : TEXT("."), &error);
     bool ok = result == PLACE_FOUND || (result == PLACE_VACANT && right == RIGHT_WRITE);
     if (!ok)
         reply_error(&call->reply, "%s %s", result == PLACE_MALFORMED ? "ERR" : "NOPATH",
@@ -28,10 +28,10 @@ static bool follow(struct call *call, enum right right, struct referent *referen
 
 void command_ref_get(struct call *call)
 {
-    struct referent referent;
-    if (follow(call, RIGHT_READ, &referent))
-        reply_value(&call->reply, referent.place.value);
-    referent_clear(&referent);
+    struct ref_base ref_base;
+    if (follow(call, RIGHT_READ, &ref_base))
+        reply_value(&call->reply, ref_base.place.value);
+    ref_base_clear(&ref_base);
 }
 
 static void reply_kind(struct call *call, struct text value)
@@ -55,32 +55,32 @@ static void reply_kind(struct call *call, struct text value)
 
 void command_ref_kind(struct call *call)
 {
-    struct referent referent;
-    if (follow(call, RIGHT_READ, &referent))
-        reply_kind(call, referent.place.value);
-    referent_clear(&referent);
+    struct ref_base ref_base;
+    if (follow(call, RIGHT_READ, &ref_base))
+        reply_kind(call, ref_base.place.value);
+    ref_base_clear(&ref_base);
 }
 
-static void write_asset(struct call *call, const struct referent *referent, struct text value)
+static void write_asset(struct call *call, const struct ref_base *ref_base, struct text value)
 {
     if (call->session->transaction.registry) {
         reply_error(&call->reply, "ERR writing an asset is not allowed inside MULTI");
         return;
     }
-    char *address = entry_address(referent->entry);
+    char *address = entry_address(ref_base->entry);
     const struct text arguments[] = { text_of(address), call->arguments[1], value };
     call_submit(call, &set_asset_field, arguments, COUNT_OF(arguments));
     free(address);
 }
 
-static void write_in_place(struct call *call, const struct referent *referent, struct text value)
+static void write_in_place(struct call *call, const struct ref_base *ref_base, struct text value)
 {
     struct buffer filled = { 0 };
     struct error error = { 0 };
-    json_place_fill(&filled, referent->whole, &referent->place, value);
-    const struct blob *whole = typed_accept(call->registry->rules, text_of(referent->type),
-                                            buffer_text(&filled), referent->whole, &error);
-    if (whole ? referent_replace(call, referent, whole) : call_fail(call, &error))
+    json_place_fill(&filled, ref_base->whole, &ref_base->place, value);
+    const struct blob *whole = typed_accept(call->registry->rules, text_of(ref_base->type),
+                                            buffer_text(&filled), ref_base->whole, &error);
+    if (whole ? ref_base_replace(call, ref_base, whole) : call_fail(call, &error))
         command_accept(call);
     shared_unref(whole);
     buffer_clear(&filled);
@@ -88,34 +88,34 @@ static void write_in_place(struct call *call, const struct referent *referent, s
 
 void command_ref_set(struct call *call)
 {
-    struct referent referent;
+    struct ref_base ref_base;
     struct error error = { 0 };
     const struct blob *value = NULL;
-    if (!follow(call, RIGHT_WRITE, &referent))
+    if (!follow(call, RIGHT_WRITE, &ref_base))
         goto out;
-    if (referent.kind == BASE_HANDLE)
+    if (ref_base.kind == BASE_HANDLE)
         reply_error(&call->reply, "READONLY the facts of a handle come from its file; MEDIA.STORE "
                                   "makes an asset of your own");
     else if (!(value = typed_parse(call->registry->rules, call->arguments[2],
-                                   referent.place.steps.count, &error)))
+                                   ref_base.place.steps.count, &error)))
         call_fail(call, &error);
     else
-        (referent.kind == BASE_ASSET ? write_asset : write_in_place)(call, &referent,
+        (ref_base.kind == BASE_ASSET ? write_asset : write_in_place)(call, &ref_base,
                                                                      blob_text(value));
 out:
     shared_unref(value);
-    referent_clear(&referent);
+    ref_base_clear(&ref_base);
 }
 
 void command_ref_clone(struct call *call)
 {
     struct text lease;
-    struct referent referent = { 0 };
-    if (alloc_read_lease(call, 2, &lease) && follow(call, RIGHT_READ, &referent)) {
-        if (*referent.type)
-            alloc_hand_out(call, referent.type, referent.whole, &referent.place.steps, lease);
+    struct ref_base ref_base = { 0 };
+    if (alloc_read_lease(call, 2, &lease) && follow(call, RIGHT_READ, &ref_base)) {
+        if (*ref_base.type)
+            alloc_hand_out(call, ref_base.type, ref_base.whole, &ref_base.place.steps, lease);
         else
-            alloc_hand_out(call, "", referent.place.value, &(path_steps){ 0 }, lease);
+            alloc_hand_out(call, "", ref_base.place.value, &(path_steps){ 0 }, lease);
     }
-    referent_clear(&referent);
+    ref_base_clear(&ref_base);
 }

@@ -3,9 +3,9 @@
 
 #include "store/registry.h"
 
-struct needs {
+struct scene_files {
     struct shared shared;
     string_list paths; /* Sorted. Each is valid, and may name a sub-asset. */
 };
 
-struct needs *needs_new(const struct registry *registry, const struct entry *scene);
+struct scene_files *scene_files_new(const struct registry *registry, const struct entry *scene);

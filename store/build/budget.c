@@ -1,4 +1,4 @@
-#include "store/build/allowance.h"
+#include "store/build/budget.h"
 
 enum {
     OUTSIZED_BYTES = 256 << 10,
@@ -11,7 +11,7 @@ static enum value_class class_of(const struct definition *definition, size_t byt
                                                                          : VALUE_USUAL;
 }
 
-void allowance_count(size_t totals[VALUE_CLASS_COUNT], const struct entry *entry, int change)
+void budget_count(size_t totals[VALUE_CLASS_COUNT], const struct entry *entry, int change)
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++) {
         const struct resolved *resolved = &entry->layers[i].resolved;
@@ -22,29 +22,28 @@ void allowance_count(size_t totals[VALUE_CLASS_COUNT], const struct entry *entry
     }
 }
 
-void allowance_init(struct allowance *allowance, const struct registry *next,
-                    const draft_list *drafts)
+void budget_init(struct budget *budget, const struct registry *next, const draft_list *drafts)
 {
     size_t totals[VALUE_CLASS_COUNT];
     memcpy(totals, next->inherited_bytes, sizeof totals);
     list_each (draft, drafts)
-        allowance_count(totals, draft->old, -1);
-    allowance->limit = next->rules->limits.inherited_bytes;
+        budget_count(totals, draft->old, -1);
+    budget->limit = next->rules->limits.inherited_bytes;
     for (size_t i = 0; i < VALUE_CLASS_COUNT; i++)
-        atomic_init(&allowance->used[i], totals[i]);
-    atomic_init(&allowance->refusal, NULL);
+        atomic_init(&budget->used[i], totals[i]);
+    atomic_init(&budget->refusal, NULL);
 }
 
-static size_t share_of(const struct allowance *allowance, enum value_class class)
+static size_t share_of(const struct budget *budget, enum value_class class)
 {
-    size_t outsized = allowance->limit / OUTSIZED_SHARE;
-    return class == VALUE_OUTSIZED ? outsized : allowance->limit - outsized;
+    size_t outsized = budget->limit / OUTSIZED_SHARE;
+    return class == VALUE_OUTSIZED ? outsized : budget->limit - outsized;
 }
 
-static const struct problem *refuse(struct allowance *allowance, struct layer *layer,
+static const struct problem *refuse(struct budget *budget, struct layer *layer,
                                     enum value_class class)
 {
-    struct problem *earlier = atomic_load(&allowance->refusal);
+    struct problem *earlier = atomic_load(&budget->refusal);
     if (earlier)
         return earlier;
     const struct definition *definition = layer->definition;
@@ -52,8 +51,8 @@ static const struct problem *refuse(struct allowance *allowance, struct layer *l
         definition, PROBLEM_LIMIT, definition_parent_token(definition), NULL,
         "with what this inherits, the %svalues that have a parent come to more than %zu bytes "
         "(their share of limits.inherited_bytes)",
-        class == VALUE_OUTSIZED ? "outsized " : "", share_of(allowance, class));
-    if (!atomic_compare_exchange_strong(&allowance->refusal, &earlier, problem)) {
+        class == VALUE_OUTSIZED ? "outsized " : "", share_of(budget, class));
+    if (!atomic_compare_exchange_strong(&budget->refusal, &earlier, problem)) {
         shared_unref(problem);
         return earlier;
     }
@@ -61,20 +60,19 @@ static const struct problem *refuse(struct allowance *allowance, struct layer *l
     return problem;
 }
 
-const struct problem *allowance_check(struct allowance *allowance, struct layer *layer,
-                                      size_t bytes)
+const struct problem *budget_check(struct budget *budget, struct layer *layer, size_t bytes)
 {
     enum value_class class = class_of(layer->definition, bytes);
-    return atomic_load(&allowance->used[class]) + bytes > share_of(allowance, class)
-               ? refuse(allowance, layer, class)
+    return atomic_load(&budget->used[class]) + bytes > share_of(budget, class)
+               ? refuse(budget, layer, class)
                : NULL;
 }
 
-const struct problem *allowance_take(struct allowance *allowance, struct layer *layer, size_t bytes)
+const struct problem *budget_take(struct budget *budget, struct layer *layer, size_t bytes)
 {
-    const struct problem *refusal = allowance_check(allowance, layer, bytes);
+    const struct problem *refusal = budget_check(budget, layer, bytes);
     /* Each thread may go over by one value. */
     if (!refusal)
-        atomic_fetch_add(&allowance->used[class_of(layer->definition, bytes)], bytes);
+        atomic_fetch_add(&budget->used[class_of(layer->definition, bytes)], bytes);
     return refusal;
 }

@@ -1,14 +1,15 @@
-#include "server/commands/confinement.h"
+#include "server/commands/access.h"
 
 #include "server/commands/address.h"
 #include "server/commands/search.h"
 #include "server/commands/session.h"
 #include "server/daemon.h"
 
-bool call_may(struct call *call, enum right right, enum realm realm, struct text name)
+bool call_may(struct call *call, enum right right, enum category category, struct text name)
 {
     struct error error = { 0 };
-    return scope_check(session_scope(call->session, call->daemon), right, realm, name, &error) ||
+    return permissions_check(session_permissions(call->session, call->daemon), right, category,
+                             name, &error) ||
            call_fail(call, &error);
 }
 
@@ -20,13 +21,13 @@ static bool refuse(struct call *call, const char *what)
 
 bool call_may_use_files(struct call *call, enum right right)
 {
-    return scope_allows_files(session_scope(call->session, call->daemon), right) ||
+    return permissions_allow_files(session_permissions(call->session, call->daemon), right) ||
            refuse(call, right == RIGHT_READ ? "read files" : "write files");
 }
 
 static bool may_read(struct call *call, struct text address)
 {
-    return call_may(call, RIGHT_READ, REALM_STORES, address_store(address));
+    return call_may(call, RIGHT_READ, CATEGORY_STORES, address_store(address));
 }
 
 /* It shows no content, or its handler checks each thing that it touches. */
@@ -58,7 +59,7 @@ static bool may_read_source(struct call *call, const struct definition *definiti
 {
     const struct source *source = definition ? definition->source : NULL;
     for (uint32_t i = 0; source && i < source->definition_count; i++)
-        if (!may_read(call, source->definitions[i].type->item.key))
+        if (!may_read(call, source->definitions[i].type->item.name))
             return false;
     return true;
 }
@@ -80,24 +81,24 @@ static bool searches(struct call *call)
 {
     struct search_request request;
     return search_read_request(call, &request) &&
-           (request.store ? may_read(call, request.store->type->item.key)
+           (request.store ? may_read(call, request.store->type->item.name)
                           : refuse(call, "search without naming a STORE"));
 }
 
 static bool writes_first(struct call *call)
 {
-    return call_may(call, RIGHT_WRITE, REALM_STORES, address_store(call->arguments[0]));
+    return call_may(call, RIGHT_WRITE, CATEGORY_STORES, address_store(call->arguments[0]));
 }
 
 static bool writes_second(struct call *call)
 {
-    return call_may(call, RIGHT_WRITE, REALM_STORES, address_store(call->arguments[1]));
+    return call_may(call, RIGHT_WRITE, CATEGORY_STORES, address_store(call->arguments[1]));
 }
 
 static bool fills(struct call *call)
 {
     for (size_t i = 1; i < call->count; i += 2)
-        if (!call_may(call, RIGHT_WRITE, REALM_STORES, address_store(call->arguments[i])))
+        if (!call_may(call, RIGHT_WRITE, CATEGORY_STORES, address_store(call->arguments[i])))
             return false;
     return true;
 }
@@ -124,20 +125,21 @@ static bool scans(struct call *call)
     return may_list(call, pattern);
 }
 
-bool confinement_allows_channel(const struct scope *scope, struct text channel)
+bool confinement_allows_channel(const struct permissions *permissions, struct text channel)
 {
     struct text family = text_cut(&channel, ':');
-    if (!scope || text_is(family, "__redis__"))
+    if (!permissions || text_is(family, "__redis__"))
         return true;
     if (!channel.data)
-        return text_is(family, "media") && scope_allows_files(scope, RIGHT_READ);
-    return text_is(family, "assets") && scope_allows(scope, RIGHT_READ, REALM_STORES, channel);
+        return text_is(family, "media") && permissions_allow_files(permissions, RIGHT_READ);
+    return text_is(family, "assets") &&
+           permissions_allow(permissions, RIGHT_READ, CATEGORY_STORES, channel);
 }
 
 static bool subscribes(struct call *call)
 {
     for (size_t i = 0; i < call->count; i++)
-        if (!confinement_allows_channel(session_scope(call->session, call->daemon),
+        if (!confinement_allows_channel(session_permissions(call->session, call->daemon),
                                         call->arguments[i]))
             return refuse(call, "join channels but those of its stores, such as assets:Item");
     return true;

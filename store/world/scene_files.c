@@ -1,11 +1,11 @@
-#include "store/world/needs.h"
+#include "store/world/scene_files.h"
 
 #include "codecs/media/media_path.h"
 #include "store/questions/links.h"
 
 struct collector {
     const struct registry *registry;
-    struct needs *needs;
+    struct scene_files *files;
     entry_list scenes;
     struct table seen;
 };
@@ -25,26 +25,27 @@ static void add_link(void *context, const struct link *link)
         text_is_plain(link->written, MAX_MEDIA_PATH_BYTES)) {
         bool names_sub_asset =
             text_starts_with(text_from(link->written, link->name.length), TEXT(":"));
-        list_add(&collector->needs->paths, text_copy(names_sub_asset ? link->written : link->name));
+        list_add(&collector->files->paths, text_copy(names_sub_asset ? link->written : link->name));
     } else if (link->store && link->rule->is_of_scene) {
         add_scene(collector,
                   store_find(&collector->registry->stores[link->store->number], link->name));
     }
 }
 
-static void needs_clear(void *object)
+static void scene_files_clear(void *object)
 {
-    string_list_clear(&((struct needs *)object)->paths);
+    string_list_clear(&((struct scene_files *)object)->paths);
 }
 
-struct needs *needs_new(const struct registry *registry, const struct entry *scene)
+struct scene_files *scene_files_new(const struct registry *registry, const struct entry *scene)
 {
-    struct collector collector = { registry, shared_new(sizeof(struct needs), needs_clear) };
+    struct collector collector = { registry,
+                                   shared_new(sizeof(struct scene_files), scene_files_clear) };
     add_scene(&collector, scene);
     for (size_t i = 0; i < collector.scenes.count; i++)
         links_each(registry, collector.scenes.items[i], add_link, &collector);
-    string_list_sort(&collector.needs->paths);
+    string_list_sort(&collector.files->paths);
     list_clear(&collector.scenes);
     table_clear(&collector.seen);
-    return collector.needs;
+    return collector.files;
 }

@@ -6,21 +6,18 @@
 #include "store/build/draft.h"
 
 /* What is left during a build. Its threads take from it as they come. */
-struct allowance {
+struct budget {
     size_t limit;
     atomic_size_t used[VALUE_CLASS_COUNT];
     _Atomic(struct problem *) refusal; /* One for all that do not fit. Borrowed from a layer. */
 };
 
 /* The values that the drafts replace are given back first. */
-void allowance_init(struct allowance *allowance, const struct registry *next,
-                    const draft_list *drafts);
+void budget_init(struct budget *budget, const struct registry *next, const draft_list *drafts);
 
 /* Both return NULL if a value of this size fits, and otherwise the cause for the layer to fail. */
-const struct problem *allowance_check(struct allowance *allowance, struct layer *layer,
-                                      size_t bytes);
-const struct problem *allowance_take(struct allowance *allowance, struct layer *layer,
-                                     size_t bytes);
+const struct problem *budget_check(struct budget *budget, struct layer *layer, size_t bytes);
+const struct problem *budget_take(struct budget *budget, struct layer *layer, size_t bytes);
 
 /* Adds an entry's values to the totals, or with a `change` of -1 takes them off. */
-void allowance_count(size_t totals[VALUE_CLASS_COUNT], const struct entry *entry, int change);
+void budget_count(size_t totals[VALUE_CLASS_COUNT], const struct entry *entry, int change);

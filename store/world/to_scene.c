@@ -1,4 +1,4 @@
-#include "store/world/snapshot.h"
+#include "store/world/to_scene.h"
 
 #include "codecs/json/place.h"
 #include "codecs/json/scan.h"
@@ -42,11 +42,11 @@ static void open_entry(const struct writer *writer, const struct seed *seed, con
     json_open(out, "components", '{');
     list_each (component, &seed->components) {
         struct text value = blob_text((*component)->value);
-        json_put_escaped(out, (*component)->item.key);
+        json_put_escaped(out, (*component)->item.name);
         if (*component == root)
             write_scene_root(out, value, own_path ? own_path : "");
         else if (writer->rules->rotation_order == ROTATION_WXYZ &&
-                 text_equal((*component)->item.key, TRANSFORM))
+                 text_equal((*component)->item.name, TRANSFORM))
             transform_reorder(out, value, ROTATION_WXYZ);
         else
             buffer_add(out, value);
@@ -76,8 +76,8 @@ static bool put_children(const struct writer *writer, const struct entity *paren
     return true;
 }
 
-bool snapshot_write(struct buffer *out, const struct ruleset *rules, const struct world *world,
-                    struct scene_name own, struct error *error)
+bool world_write_scene(struct buffer *out, const struct ruleset *rules, const struct world *world,
+                       struct scene_name own, struct error *error)
 {
     struct writer writer = { out, rules, error };
     const struct entity *parent = &world->top;

@@ -1,4 +1,4 @@
-#include "server/media/order.h"
+#include "server/media/task.h"
 
 #include "codecs/json/decode.h"
 
@@ -7,37 +7,37 @@ enum {
     MAX_NAME_BYTES = 100,
 };
 
-void order_write(struct wire *wire, const struct order *order)
+void task_write(struct wire *wire, const struct decode_task *task)
 {
-    const string_list *command = order->plan.command;
-    const uint64_t numbers[] = { order->depth, order->wants_payload, order->decoded_bytes,
-                                 order->process_bytes, command ? command->count : 0 };
-    wire_begin(wire, MESSAGE_ORDER);
+    const string_list *command = task->plan.command;
+    const uint64_t numbers[] = { task->depth, task->wants_payload, task->decoded_bytes,
+                                 task->process_bytes, command ? command->count : 0 };
+    wire_begin(wire, MESSAGE_TASK);
     binary_add(&wire->out, numbers, sizeof numbers);
     for (size_t i = 0; command && i < command->count; i++)
         binary_add_sized(&wire->out, text_of(command->items[i]));
-    binary_add_sized(&wire->out, text_of(order->plan.importer ? order->plan.importer->name : NULL));
-    binary_add_sized(&wire->out, order->folder);
-    binary_add_sized(&wire->out, order->path);
-    binary_add_sized(&wire->out, order->bytes);
+    binary_add_sized(&wire->out, text_of(task->plan.importer ? task->plan.importer->name : NULL));
+    binary_add_sized(&wire->out, task->folder);
+    binary_add_sized(&wire->out, task->path);
+    binary_add_sized(&wire->out, task->bytes);
 }
 
-struct order order_read(struct text fields, string_list *command)
+struct decode_task task_read(struct text fields, string_list *command)
 {
     uint64_t numbers[5];
     binary_take_into(&fields, numbers, sizeof numbers);
-    struct order order = { .plan.command = numbers[4] ? command : NULL,
-                           .depth = (enum media_depth)numbers[0],
-                           .wants_payload = numbers[1],
-                           .decoded_bytes = numbers[2],
-                           .process_bytes = numbers[3] };
+    struct decode_task task = { .plan.command = numbers[4] ? command : NULL,
+                                .depth = (enum media_depth)numbers[0],
+                                .wants_payload = numbers[1],
+                                .decoded_bytes = numbers[2],
+                                .process_bytes = numbers[3] };
     while (command->count < numbers[4] && fields.data)
         list_add(command, text_copy(binary_take_sized(&fields)));
-    order.plan.importer = importer_named(binary_take_sized(&fields));
-    order.folder = binary_take_sized(&fields);
-    order.path = binary_take_sized(&fields);
-    order.bytes = binary_take_sized(&fields);
-    return order;
+    task.plan.importer = importer_named(binary_take_sized(&fields));
+    task.folder = binary_take_sized(&fields);
+    task.path = binary_take_sized(&fields);
+    task.bytes = binary_take_sized(&fields);
+    return task;
 }
 
 void product_write(struct wire *wire, const media_product *product, struct text file)
@@ -47,7 +47,7 @@ void product_write(struct wire *wire, const media_product *product, struct text 
         bool is_file = (*part)->data && text_equal(blob_text((*part)->data), file);
         binary_add_u32(&wire->out, (*part)->type);
         binary_add_u32(&wire->out, is_file);
-        binary_add_sized(&wire->out, (*part)->item.key);
+        binary_add_sized(&wire->out, (*part)->item.name);
         binary_add_sized(&wire->out, blob_text((*part)->facts));
         wire_add_optional(wire, is_file ? NO_TEXT : blob_text((*part)->data));
         wire_add_optional(wire, blob_text((*part)->encoded));

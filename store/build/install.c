@@ -1,7 +1,7 @@
-#include "store/build/publish.h"
+#include "store/build/install.h"
 
 #include "codecs/base/parallel.h"
-#include "store/build/allowance.h"
+#include "store/build/budget.h"
 #include "store/build/indexing.h"
 #include "store/build/linking.h"
 #include "store/build/tagging.h"
@@ -38,7 +38,7 @@ static void count_entry(struct registry *registry, const struct entry *entry, in
     for (uint32_t i = 0; i < entry->layer_count; i++)
         list_each (problem, &entry->layers[i].problems)
             registry->problem_counts[(*problem)->severity] += (size_t)change;
-    allowance_count(registry->inherited_bytes, entry, change);
+    budget_count(registry->inherited_bytes, entry, change);
     if (entry->served) {
         registry->stores[entry->id->store].served_count += (size_t)change;
         registry->served_count += (size_t)change;
@@ -50,47 +50,47 @@ static void replace_entry(struct registry *registry, const struct entry *old,
 {
     if (old) {
         count_entry(registry, old, -1);
-        table_remove(&registry->troubled, &old->item);
+        table_remove(&registry->with_problems, &old->item);
         table_remove(&registry->patched, &old->item);
     }
     count_entry(registry, entry, 1);
     for (uint32_t i = 0; i < entry->layer_count; i++)
         if (entry->layers[i].cause || entry->layers[i].problems.count)
-            table_put(&registry->troubled, entry);
+            table_put(&registry->with_problems, entry);
     if (entry_has_patches(entry))
         table_put(&registry->patched, entry->id);
     if (!entry->layer_count)
         table_remove(&registry->stores[entry->id->store].entries, &entry->item);
 }
 
-static void publish_tags(void *context)
+static void install_tags(void *context)
 {
     const struct publication *publication = context;
     tag_drafts(publication->changes->next, publication->drafts);
 }
 
-static void publish_links(void *context)
+static void install_links(void *context)
 {
     const struct publication *publication = context;
     link_drafts(publication->changes->next, publication->drafts);
 }
 
-static void publish_indexes(void *context)
+static void install_indexes(void *context)
 {
     const struct publication *publication = context;
     index_drafts(publication->changes, publication->drafts);
 }
 
-void publish_drafts(struct change_set *changes, const draft_list *drafts)
+void install_drafts(struct change_set *changes, const draft_list *drafts)
 {
     list_each (draft, drafts) {
         if (draft + PREFETCH_AHEAD < drafts->items + drafts->count)
-            memory_prefetch(draft[PREFETCH_AHEAD].entry,
-                            sizeof(struct entry) + sizeof(struct layer));
+            prefetch_bytes(draft[PREFETCH_AHEAD].entry,
+                           sizeof(struct entry) + sizeof(struct layer));
         close_entry(draft->entry);
         replace_entry(changes->next, draft->old, draft->entry);
     }
     /* Each changes a part of the registry that the others do not read. */
-    static parallel_task *const parts[] = { publish_tags, publish_links, publish_indexes };
+    static parallel_task *const parts[] = { install_tags, install_links, install_indexes };
     parallel_run(parts, COUNT_OF(parts), drafts->count, &(struct publication){ changes, drafts });
 }

@@ -5,5 +5,5 @@
 
 /* Refuses if an asset of an added source would fail, or, unless forced, if there would be an error
  * anywhere that there is not now. The error is a reply. `after` gets a reference to the outcome. */
-bool vet_edits(const struct registry *before, const struct edits *edits, bool is_forced,
-               const struct registry **after, struct error *error);
+bool validate_edits(const struct registry *before, const struct edits *edits, bool is_forced,
+                    const struct registry **after, struct error *error);

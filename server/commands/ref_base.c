@@ -1,4 +1,4 @@
-#include "server/commands/referent.h"
+#include "server/commands/ref_base.h"
 
 #include "server/commands/address.h"
 #include "server/commands/allocs.h"
@@ -19,13 +19,13 @@ static bool fail_gone(struct call *call, const char *complaint, struct text name
 }
 
 static bool find_component(struct call *call, struct text base, struct text rest, enum right right,
-                           struct referent *out)
+                           struct ref_base *out)
 {
     struct text world = text_cut(&rest, '/');
     struct text id = text_cut(&rest, '/');
     if (!rest.length)
         return fail_malformed(call, base);
-    if (!call_may(call, right, REALM_COMPONENTS, rest) ||
+    if (!call_may(call, right, CATEGORY_COMPONENTS, rest) ||
         !find_entity(call, world, id, &out->owner))
         return false;
     const struct component *component = components_find(&out->owner.entity->seed.components, rest);
@@ -39,9 +39,9 @@ static bool find_component(struct call *call, struct text base, struct text rest
 }
 
 static bool find_resource(struct call *call, struct text name, enum right right,
-                          struct referent *out)
+                          struct ref_base *out)
 {
-    if (!call_may(call, right, REALM_RESOURCES, name))
+    if (!call_may(call, right, CATEGORY_RESOURCES, name))
         return false;
     const struct resource *resource = table_find(&call_universe(call)->resources, name);
     if (!resource)
@@ -53,7 +53,7 @@ static bool find_resource(struct call *call, struct text name, enum right right,
     return true;
 }
 
-static bool find_alloc(struct call *call, struct text id, struct referent *out)
+static bool find_alloc(struct call *call, struct text id, struct ref_base *out)
 {
     if (!(out->alloc = alloc_find(call, id)))
         return false;
@@ -63,7 +63,7 @@ static bool find_alloc(struct call *call, struct text id, struct referent *out)
     return true;
 }
 
-static bool find_handle(struct call *call, struct text text, uint64_t handle, struct referent *out)
+static bool find_handle(struct call *call, struct text text, uint64_t handle, struct ref_base *out)
 {
     if (!call_may_use_files(call, RIGHT_READ))
         return false;
@@ -78,12 +78,12 @@ static bool find_handle(struct call *call, struct text text, uint64_t handle, st
 }
 
 static bool find_asset(struct call *call, struct text address, enum right right,
-                       struct referent *out)
+                       struct ref_base *out)
 {
     struct target target;
     if (!address_find_value(call, address, &target))
         return false;
-    if (target.store && !call_may(call, right, REALM_STORES, text_of(target.store->type->name)))
+    if (target.store && !call_may(call, right, CATEGORY_STORES, text_of(target.store->type->name)))
         return false;
     if (!target.store || !target.entry)
         return fail_gone(call, "there is no asset", address);
@@ -94,7 +94,7 @@ static bool find_asset(struct call *call, struct text address, enum right right,
     return true;
 }
 
-static bool find_whole(struct call *call, struct text base, enum right right, struct referent *out)
+static bool find_whole(struct call *call, struct text base, enum right right, struct ref_base *out)
 {
     struct text rest = base;
     struct text kind = text_cut(&rest, ':');
@@ -112,9 +112,9 @@ static bool find_whole(struct call *call, struct text base, enum right right, st
     return text_is(kind, "asset") ? find_asset(call, rest, right, out) : fail_malformed(call, base);
 }
 
-bool referent_find(struct call *call, struct text base, enum right right, struct referent *out)
+bool ref_base_find(struct call *call, struct text base, enum right right, struct ref_base *out)
 {
-    *out = (struct referent){ 0 };
+    *out = (struct ref_base){ 0 };
     if (!find_whole(call, base, right, out))
         return false;
     out->place.value = out->whole;
@@ -122,22 +122,22 @@ bool referent_find(struct call *call, struct text base, enum right right, struct
            fail_gone(call, "a change of its type has taken away the part that is", base);
 }
 
-bool referent_replace(struct call *call, const struct referent *referent, const struct blob *whole)
+bool ref_base_replace(struct call *call, const struct ref_base *ref_base, const struct blob *whole)
 {
-    if (referent->kind == BASE_COMPONENT)
-        return put_component(call, referent->owner, referent->name, shared_ref(whole));
-    if (referent->kind == BASE_ALLOC)
-        return alloc_replace(call, referent->alloc, whole);
-    if (!call_has_room(call, whole->length, referent->whole.length))
+    if (ref_base->kind == BASE_COMPONENT)
+        return put_component(call, ref_base->owner, ref_base->name, shared_ref(whole));
+    if (ref_base->kind == BASE_ALLOC)
+        return alloc_replace(call, ref_base->alloc, whole);
+    if (!call_has_room(call, whole->length, ref_base->whole.length))
         return false;
-    universe_set_resource(&call->daemon->universe, referent->name, referent->type,
+    universe_set_resource(&call->daemon->universe, ref_base->name, ref_base->type,
                           shared_ref(whole));
     return true;
 }
 
-void referent_clear(struct referent *referent)
+void ref_base_clear(struct ref_base *ref_base)
 {
-    free(referent->type);
-    json_place_clear(&referent->place);
-    buffer_clear(&referent->description);
+    free(ref_base->type);
+    json_place_clear(&ref_base->place);
+    buffer_clear(&ref_base->description);
 }

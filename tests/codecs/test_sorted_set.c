@@ -1,4 +1,4 @@
-#include "codecs/base/roster.h"
+#include "codecs/base/sorted_set.h"
 #include "tests/support/check.h"
 
 #include <stdio.h>
@@ -25,32 +25,32 @@ static struct member *member_new(int key, int value)
 }
 
 /* A value of 0 removes the key. */
-static void set(struct roster *roster, int *values, int key, int value)
+static void set(struct sorted_set *sorted_set, int *values, int key, int value)
 {
     struct member *member = member_new(key, value);
-    assert_int_equal(roster_has(roster, member->item.key), values[key] != 0);
+    assert_int_equal(sorted_set_has(sorted_set, member->item.name), values[key] != 0);
     if (value)
-        roster_put(roster, member);
+        sorted_set_put(sorted_set, member);
     else
-        roster_remove(roster, &member->item);
+        sorted_set_remove(sorted_set, &member->item);
     values[key] = value;
     shared_unref(member);
 }
 
-static void assert_holds_in_order(const struct roster *roster, const int *values)
+static void assert_holds_in_order(const struct sorted_set *sorted_set, const int *values)
 {
-    struct roster_cursor cursor = roster_begin(roster);
+    struct sorted_set_cursor cursor = sorted_set_begin(sorted_set);
     size_t count = 0;
     for (int key = 0; key < KEYS; key++) {
         if (!values[key])
             continue;
-        const struct member *member = roster_next(&cursor);
+        const struct member *member = sorted_set_next(&cursor);
         assert_int_equal(member ? member->key : -1, key);
         assert_int_equal(member ? member->value : 0, values[key]);
         count++;
     }
-    assert_null(roster_next(&cursor));
-    assert_int_equal(roster->count, count);
+    assert_null(sorted_set_next(&cursor));
+    assert_int_equal(sorted_set->count, count);
 }
 
 TEST(a_copy_keeps_its_content_while_the_other_fills_and_empties)
@@ -58,30 +58,30 @@ TEST(a_copy_keeps_its_content_while_the_other_fills_and_empties)
     static int values[KEYS];
     static int earlier_values[KEYS];
     uint64_t seed = 1;
-    struct roster roster = { 0 };
+    struct sorted_set sorted_set = { 0 };
     for (int round = 0; round < 40; round++) {
-        struct roster earlier = roster_share(&roster);
+        struct sorted_set earlier = sorted_set_share(&sorted_set);
         memcpy(earlier_values, values, sizeof values);
         for (int i = 0; i < 2000; i++)
-            set(&roster, values, (int)random_below(&seed, KEYS),
+            set(&sorted_set, values, (int)random_below(&seed, KEYS),
                 (int)random_below(&seed, 30) < round ? 0 : 1 + i);
-        assert_holds_in_order(&roster, values);
+        assert_holds_in_order(&sorted_set, values);
         assert_holds_in_order(&earlier, earlier_values);
-        roster_clear(&earlier);
+        sorted_set_clear(&earlier);
     }
-    roster_clear(&roster);
+    sorted_set_clear(&sorted_set);
 }
 
 TEST(it_fills_and_empties_in_either_direction)
 {
     static int values[KEYS];
-    struct roster roster = { 0 };
+    struct sorted_set sorted_set = { 0 };
     for (int pass = 0; pass < 4; pass++) {
         for (int i = 0; i < KEYS; i++)
-            set(&roster, values, pass < 2 ? i : KEYS - 1 - i, pass % 2 == 0);
-        assert_holds_in_order(&roster, values);
+            set(&sorted_set, values, pass < 2 ? i : KEYS - 1 - i, pass % 2 == 0);
+        assert_holds_in_order(&sorted_set, values);
     }
-    assert_null(roster.root);
+    assert_null(sorted_set.root);
 }
 
 int main(void)

@@ -1,4 +1,4 @@
-#include "codecs/base/memory.h"
+#include "codecs/base/heap.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -60,7 +60,7 @@ void string_replace(char **slot, char *string)
     *slot = string;
 }
 
-void memory_tune(void)
+void heap_tune(void)
 {
     /* A thread's heap otherwise grows by a system call for each page, which stops other threads. */
     mallopt(M_TOP_PAD, 512 << 10);

@@ -28,7 +28,7 @@ _Noreturn void out_of_memory(void);
 #define PREFETCH_AHEAD ((size_t)8)
 
 /* Only a hint, so the bytes need not exist. */
-static inline void memory_prefetch(const void *start, size_t length)
+static inline void prefetch_bytes(const void *start, size_t length)
 {
     for (size_t at = 0; at < length; at += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)start + at);
@@ -37,4 +37,4 @@ static inline void memory_prefetch(const void *start, size_t length)
 }
 
 /* Once, before any thread starts. */
-void memory_tune(void);
+void heap_tune(void);

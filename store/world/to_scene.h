@@ -5,5 +5,5 @@
 #include "store/world/world.h"
 
 /* `own` is the scene that it is to be. Fails, with a reply, if a file could not hold it. */
-bool snapshot_write(struct buffer *out, const struct ruleset *rules, const struct world *world,
-                    struct scene_name own, struct error *error);
+bool world_write_scene(struct buffer *out, const struct ruleset *rules, const struct world *world,
+                       struct scene_name own, struct error *error);

@@ -4,7 +4,7 @@
 #include "codecs/media/settings.h"
 #include "server/media/wire.h"
 
-struct order {
+struct decode_task {
     struct import_plan plan;
     struct text folder; /* Where a command runs. */
     struct text path;
@@ -15,9 +15,9 @@ struct order {
     size_t process_bytes;
 };
 
-void order_write(struct wire *wire, const struct order *order);
+void task_write(struct wire *wire, const struct decode_task *task);
 /* It borrows from the fields, and from `command`, which it fills. */
-struct order order_read(struct text fields, string_list *command);
+struct decode_task task_read(struct text fields, string_list *command);
 
 /* Data that are just the file's bytes are not sent back. */
 void product_write(struct wire *wire, const media_product *product, struct text file);

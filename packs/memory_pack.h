@@ -28,25 +28,26 @@ struct memory_asset {
 };
 
 /* Copies the last scan's list, decoding anew if the rules have changed. */
-void memory_carry(memory_pack_list *packs, const memory_pack_list *previous,
-                  const struct ruleset *rules, struct edits *edits);
+void memory_packs_carry(memory_pack_list *packs, const memory_pack_list *previous,
+                        const struct ruleset *rules, struct edits *edits);
 
 /* Puts them on top of the edits' packs on disk. */
-void memory_describe(const memory_pack_list *packs, struct edits *edits);
+void memory_packs_describe(const memory_pack_list *packs, struct edits *edits);
 
-const struct memory_pack *memory_find(const memory_pack_list *packs, struct text name);
+const struct memory_pack *memory_pack_find(const memory_pack_list *packs, struct text name);
 /* The pack, made if need be, and safe to change. */
-struct memory_pack *memory_edit(memory_pack_list *packs, struct text name,
-                                const struct ruleset *rules);
-void memory_remove(memory_pack_list *packs, struct text name, struct edits *edits);
+struct memory_pack *memory_pack_edit(memory_pack_list *packs, struct text name,
+                                     const struct ruleset *rules);
+void memory_pack_remove(memory_pack_list *packs, struct text name, struct edits *edits);
 
 /* Within limits.memory_pack_bytes, and a bound on their number. */
-bool memory_check_limits(const memory_pack_list *packs, struct error *error);
+bool memory_packs_check_limits(const memory_pack_list *packs, struct error *error);
 
 /* Returns the new source, borrowed. */
-const struct source *memory_put(struct memory_pack *pack, const struct memory_asset *asset,
-                                struct edits *edits);
+const struct source *memory_pack_put(struct memory_pack *pack, const struct memory_asset *asset,
+                                     struct edits *edits);
 /* Only the type, key and kind of `asset` count. */
-void memory_delete(struct memory_pack *pack, const struct memory_asset *asset, struct edits *edits);
+void memory_pack_delete(struct memory_pack *pack, const struct memory_asset *asset,
+                        struct edits *edits);
 /* Deletes what was generated from one key. */
-void memory_delete_origin(struct memory_pack *pack, struct text origin, struct edits *edits);
+void memory_pack_delete_origin(struct memory_pack *pack, struct text origin, struct edits *edits);

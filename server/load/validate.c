@@ -1,4 +1,4 @@
-#include "server/load/vet.h"
+#include "server/load/validate.h"
 
 #include "store/build/change_set.h"
 #include "store/questions/report.h"
@@ -19,7 +19,7 @@ static void note_errors(struct table *messages, const problem_list *problems)
 {
     list_each (problem, problems)
         if ((*problem)->severity == SEVERITY_ERROR)
-            table_add_key(messages, text_of((*problem)->message));
+            table_add_name(messages, text_of((*problem)->message));
 }
 
 static bool is_in_added(const struct edits *edits, const struct problem *problem)
@@ -45,7 +45,7 @@ static const struct problem *find_new_error(const struct registry *before,
 {
     struct table known = { 0 };
     const struct problem *found = NULL;
-    table_each (const struct entry, entry, &before->troubled)
+    table_each (const struct entry, entry, &before->with_problems)
         for (uint32_t i = 0; i < entry->layer_count; i++)
             note_errors(&known, &entry->layers[i].problems);
     list_each (problem, &trial->new_problems)
@@ -70,8 +70,8 @@ static bool refuse(const struct registry *after, const struct problem *problem, 
     return false;
 }
 
-bool vet_edits(const struct registry *before, const struct edits *edits, bool is_forced,
-               const struct registry **after, struct error *error)
+bool validate_edits(const struct registry *before, const struct edits *edits, bool is_forced,
+                    const struct registry **after, struct error *error)
 {
     struct change_set *trial = change_set_build(before, edits);
     const struct problem *problem = NULL;

@@ -6,4 +6,4 @@
 #include "store/build/draft.h"
 
 /* The drafts are sorted, and new numbers and tag ids follow their order. */
-void publish_drafts(struct change_set *changes, const draft_list *drafts);
+void install_drafts(struct change_set *changes, const draft_list *drafts);

@@ -1,4 +1,4 @@
-#include "packs/memory.h"
+#include "packs/memory_pack.h"
 
 #include "packs/scanner.h"
 
@@ -41,7 +41,7 @@ static void origin_clear(void *object)
 static void *origin_copy(const void *object)
 {
     const struct origin *origin = object;
-    struct origin *copy = item_new(sizeof *copy, origin->item.key, origin_clear);
+    struct origin *copy = item_new(sizeof *copy, origin->item.name, origin_clear);
     copy->files = table_share(&origin->files);
     return copy;
 }
@@ -59,19 +59,19 @@ static void pack_clear(void *object)
 static size_t index_of(const memory_pack_list *packs, struct text name)
 {
     size_t at = 0;
-    while (at < packs->count && !text_equal(packs->items[at]->item.key, name))
+    while (at < packs->count && !text_equal(packs->items[at]->item.name, name))
         at++;
     return at;
 }
 
-const struct memory_pack *memory_find(const memory_pack_list *packs, struct text name)
+const struct memory_pack *memory_pack_find(const memory_pack_list *packs, struct text name)
 {
     size_t at = index_of(packs, name);
     return at < packs->count ? packs->items[at] : NULL;
 }
 
-struct memory_pack *memory_edit(memory_pack_list *packs, struct text name,
-                                const struct ruleset *rules)
+struct memory_pack *memory_pack_edit(memory_pack_list *packs, struct text name,
+                                     const struct ruleset *rules)
 {
     size_t at = index_of(packs, name);
     struct memory_pack *old = at < packs->count ? packs->items[at] : NULL;
@@ -167,8 +167,8 @@ static struct buffer file_id(const struct memory_asset *asset)
     return id;
 }
 
-const struct source *memory_put(struct memory_pack *pack, const struct memory_asset *asset,
-                                struct edits *edits)
+const struct source *memory_pack_put(struct memory_pack *pack, const struct memory_asset *asset,
+                                     struct edits *edits)
 {
     struct buffer id = file_id(asset);
     struct memory_file content = { .kind = asset->kind,
@@ -182,14 +182,15 @@ const struct source *memory_put(struct memory_pack *pack, const struct memory_as
     return source;
 }
 
-void memory_delete(struct memory_pack *pack, const struct memory_asset *asset, struct edits *edits)
+void memory_pack_delete(struct memory_pack *pack, const struct memory_asset *asset,
+                        struct edits *edits)
 {
     struct buffer id = file_id(asset);
     delete_file(pack, table_find(&pack->files, buffer_text(&id)), edits);
     buffer_clear(&id);
 }
 
-void memory_delete_origin(struct memory_pack *pack, struct text origin, struct edits *edits)
+void memory_pack_delete_origin(struct memory_pack *pack, struct text origin, struct edits *edits)
 {
     const struct origin *found = table_find(&pack->origins, origin);
     struct table files = found ? table_share(&found->files) : (struct table){ 0 };
@@ -198,7 +199,7 @@ void memory_delete_origin(struct memory_pack *pack, struct text origin, struct e
     table_clear(&files);
 }
 
-void memory_remove(memory_pack_list *packs, struct text name, struct edits *edits)
+void memory_pack_remove(memory_pack_list *packs, struct text name, struct edits *edits)
 {
     size_t at = index_of(packs, name);
     if (at == packs->count)
@@ -209,16 +210,16 @@ void memory_remove(memory_pack_list *packs, struct text name, struct edits *edit
     memmove(&packs->items[at], &packs->items[at + 1], (--packs->count - at) * sizeof *packs->items);
 }
 
-void memory_carry(memory_pack_list *packs, const memory_pack_list *previous,
-                  const struct ruleset *rules, struct edits *edits)
+void memory_packs_carry(memory_pack_list *packs, const memory_pack_list *previous,
+                        const struct ruleset *rules, struct edits *edits)
 {
     list_each (old, previous) {
         list_add(packs, shared_ref(*old));
         if ((*old)->rules == rules)
             continue;
-        struct memory_pack *pack = memory_edit(packs, (*old)->item.key, rules);
+        struct memory_pack *pack = memory_pack_edit(packs, (*old)->item.name, rules);
         table_each (const struct memory_file, file, &(*old)->files)
-            add_file(pack, file->item.key, file, edits);
+            add_file(pack, file->item.name, file, edits);
     }
 }
 
@@ -233,7 +234,7 @@ static void describe(struct pack_order *order, const memory_pack_list *packs, bo
     }
 }
 
-void memory_describe(const memory_pack_list *packs, struct edits *edits)
+void memory_packs_describe(const memory_pack_list *packs, struct edits *edits)
 {
     struct pack_order *order = pack_order_new_from_disk(edits->packs);
     describe(order, packs, false);
@@ -242,7 +243,7 @@ void memory_describe(const memory_pack_list *packs, struct edits *edits)
     edits->packs = order;
 }
 
-bool memory_check_limits(const memory_pack_list *packs, struct error *error)
+bool memory_packs_check_limits(const memory_pack_list *packs, struct error *error)
 {
     size_t bytes = 0;
     list_each (pack, packs) {

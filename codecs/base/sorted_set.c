@@ -1,4 +1,4 @@
-#include "codecs/base/roster.h"
+#include "codecs/base/sorted_set.h"
 
 #include <assert.h>
 
@@ -9,7 +9,7 @@ enum {
 };
 
 /* Never empty. Nodes are split when full, but not joined, so removals only leave them smaller. */
-struct roster_node {
+struct sorted_set_node {
     struct shared shared;
     uint32_t count;
     uint32_t height; /* At 0, the slots are items. */
@@ -18,7 +18,7 @@ struct roster_node {
 
 static void node_clear(void *object)
 {
-    struct roster_node *node = object;
+    struct sorted_set_node *node = object;
     for (uint32_t i = 0; i < node->count; i++)
         shared_unref(node->slots[i]);
 }
@@ -26,13 +26,13 @@ static void node_clear(void *object)
 static size_t node_size(uint32_t count)
 {
     size_t room = ((size_t)count + SLOT_STEP - 1) / SLOT_STEP * SLOT_STEP;
-    return sizeof(struct roster_node) + room * sizeof(void *);
+    return sizeof(struct sorted_set_node) + room * sizeof(void *);
 }
 
 /* Takes over the references. */
-static struct roster_node *node_new(uint32_t height, void *const *slots, uint32_t count)
+static struct sorted_set_node *node_new(uint32_t height, void *const *slots, uint32_t count)
 {
-    struct roster_node *node = shared_new(node_size(count), node_clear);
+    struct sorted_set_node *node = shared_new(node_size(count), node_clear);
     node->height = height;
     node->count = count;
     memcpy(node->slots, slots, count * sizeof *slots);
@@ -40,11 +40,11 @@ static struct roster_node *node_new(uint32_t height, void *const *slots, uint32_
 }
 
 /* Takes over a reference to `node`, and returns a node that nothing else can see. */
-static struct roster_node *node_own(struct roster_node *node)
+static struct sorted_set_node *node_own(struct sorted_set_node *node)
 {
     if (shared_is_unique(node))
         return node;
-    struct roster_node *copy = node_new(node->height, node->slots, node->count);
+    struct sorted_set_node *copy = node_new(node->height, node->slots, node->count);
     for (uint32_t i = 0; i < copy->count; i++)
         shared_ref(copy->slots[i]);
     shared_unref(node);
@@ -52,17 +52,17 @@ static struct roster_node *node_own(struct roster_node *node)
 }
 
 /* How the last item in or below a slot compares with `other`. */
-static int compare_slot(const struct roster_node *node, uint32_t at, const struct item *other)
+static int compare_slot(const struct sorted_set_node *node, uint32_t at, const struct item *other)
 {
     while (node->height) {
         node = node->slots[at];
         at = node->count - 1;
     }
-    return text_compare(((const struct item *)node->slots[at])->key, other->key);
+    return text_compare(((const struct item *)node->slots[at])->name, other->name);
 }
 
 /* The first slot that does not lie wholly before `other`, or the count. */
-static uint32_t find_slot(const struct roster_node *node, const struct item *other)
+static uint32_t find_slot(const struct sorted_set_node *node, const struct item *other)
 {
     uint32_t low = 0;
     for (uint32_t high = node->count; low < high;) {
@@ -75,10 +75,10 @@ static uint32_t find_slot(const struct roster_node *node, const struct item *oth
     return low;
 }
 
-bool roster_has(const struct roster *roster, struct text key)
+bool sorted_set_has(const struct sorted_set *sorted_set, struct text name)
 {
-    const struct item other = { .key = key };
-    for (const struct roster_node *node = roster->root; node;) {
+    const struct item other = { .name = name };
+    for (const struct sorted_set_node *node = sorted_set->root; node;) {
         uint32_t at = find_slot(node, &other);
         if (at == node->count || !node->height)
             return at < node->count && compare_slot(node, at, &other) == 0;
@@ -88,10 +88,10 @@ bool roster_has(const struct roster *roster, struct text key)
 }
 
 /* Returns the node that was split off on the right, if one was. */
-static struct roster_node *node_insert(struct roster_node **place, uint32_t at, void *slot,
-                                       bool is_last)
+static struct sorted_set_node *node_insert(struct sorted_set_node **place, uint32_t at, void *slot,
+                                           bool is_last)
 {
-    struct roster_node *node = *place;
+    struct sorted_set_node *node = *place;
     if (node->count == MAX_SLOTS && is_last)
         return node_new(node->height, &slot, 1);
     if (node->count % SLOT_STEP == 0)
@@ -110,14 +110,14 @@ struct putting {
     bool has_replaced;
 };
 
-static struct roster_node *node_put(struct roster_node **place, struct putting *putting)
+static struct sorted_set_node *node_put(struct sorted_set_node **place, struct putting *putting)
 {
-    struct roster_node *node = *place = node_own(*place);
+    struct sorted_set_node *node = *place = node_own(*place);
     uint32_t at = putting->is_last ? node->count : find_slot(node, putting->item);
     if (node->height) {
         at -= putting->is_last;
-        struct roster_node *child = node->slots[at];
-        struct roster_node *split = node_put(&child, putting);
+        struct sorted_set_node *child = node->slots[at];
+        struct sorted_set_node *split = node_put(&child, putting);
         node->slots[at] = child;
         return split ? node_insert(place, at + 1, split, putting->is_last) : NULL;
     }
@@ -129,24 +129,25 @@ static struct roster_node *node_put(struct roster_node **place, struct putting *
     return NULL;
 }
 
-void roster_put(struct roster *roster, const void *item)
+void sorted_set_put(struct sorted_set *sorted_set, const void *item)
 {
     void *own = shared_ref(item);
-    if (!roster->root) {
-        *roster = (struct roster){ node_new(0, &own, 1), 1 };
+    if (!sorted_set->root) {
+        *sorted_set = (struct sorted_set){ node_new(0, &own, 1), 1 };
         return;
     }
-    struct putting putting = { own, compare_slot(roster->root, roster->root->count - 1, own) < 0 };
-    struct roster_node *split = node_put(&roster->root, &putting);
+    struct putting putting = { own, compare_slot(sorted_set->root, sorted_set->root->count - 1,
+                                                 own) < 0 };
+    struct sorted_set_node *split = node_put(&sorted_set->root, &putting);
     if (split)
-        roster->root = node_new(split->height + 1, (void *[]){ roster->root, split }, 2);
-    assert(roster->root->height < ROSTER_MAX_DEPTH);
-    roster->count += !putting.has_replaced;
+        sorted_set->root = node_new(split->height + 1, (void *[]){ sorted_set->root, split }, 2);
+    assert(sorted_set->root->height < SORTED_SET_MAX_DEPTH);
+    sorted_set->count += !putting.has_replaced;
 }
 
 /* Takes over a reference to `node`. Returns NULL for one that has become empty. */
-static struct roster_node *node_remove(struct roster_node *node, const struct item *other,
-                                       size_t *count)
+static struct sorted_set_node *node_remove(struct sorted_set_node *node, const struct item *other,
+                                           size_t *count)
 {
     uint32_t at = find_slot(node, other);
     if (at == node->count || (!node->height && compare_slot(node, at, other) != 0))
@@ -165,32 +166,32 @@ static struct roster_node *node_remove(struct roster_node *node, const struct it
     return NULL;
 }
 
-void roster_remove(struct roster *roster, const struct item *other)
+void sorted_set_remove(struct sorted_set *sorted_set, const struct item *other)
 {
-    if (roster->root)
-        roster->root = node_remove(roster->root, other, &roster->count);
+    if (sorted_set->root)
+        sorted_set->root = node_remove(sorted_set->root, other, &sorted_set->count);
 }
 
-struct roster roster_share(const struct roster *roster)
+struct sorted_set sorted_set_share(const struct sorted_set *sorted_set)
 {
-    return (struct roster){ shared_ref(roster->root), roster->count };
+    return (struct sorted_set){ shared_ref(sorted_set->root), sorted_set->count };
 }
 
-void roster_clear(struct roster *roster)
+void sorted_set_clear(struct sorted_set *sorted_set)
 {
-    shared_unref(roster->root);
-    *roster = (struct roster){ 0 };
+    shared_unref(sorted_set->root);
+    *sorted_set = (struct sorted_set){ 0 };
 }
 
-struct roster_cursor roster_begin(const struct roster *roster)
+struct sorted_set_cursor sorted_set_begin(const struct sorted_set *sorted_set)
 {
-    return (struct roster_cursor){ roster->root ? 0 : -1, { { roster->root, 0 } } };
+    return (struct sorted_set_cursor){ sorted_set->root ? 0 : -1, { { sorted_set->root, 0 } } };
 }
 
-void *roster_next(struct roster_cursor *cursor)
+void *sorted_set_next(struct sorted_set_cursor *cursor)
 {
     while (cursor->depth >= 0) {
-        const struct roster_node *node = cursor->path[cursor->depth].node;
+        const struct sorted_set_node *node = cursor->path[cursor->depth].node;
         uint32_t at = cursor->path[cursor->depth].next++;
         if (at == node->count) {
             cursor->depth--;
@@ -200,7 +201,7 @@ void *roster_next(struct roster_cursor *cursor)
             cursor->path[cursor->depth].next = 0;
         } else {
             if (at + PREFETCH_AHEAD < node->count)
-                memory_prefetch(node->slots[at + PREFETCH_AHEAD], 2 * CACHE_LINE_BYTES);
+                prefetch_bytes(node->slots[at + PREFETCH_AHEAD], 2 * CACHE_LINE_BYTES);
             return node->slots[at];
         }
     }

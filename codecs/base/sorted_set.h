@@ -1,0 +1,40 @@
+/* A set of shared items in order of name. Like a table it is copied in constant time, but it is a
+ * B-tree: half the size, slower to search, and quickest to fill in order. A zeroed sorted set is
+ * empty.
+ */
+#pragma once
+
+#include "codecs/base/table.h"
+
+struct sorted_set {
+    struct sorted_set_node *root;
+    size_t count;
+};
+
+struct sorted_set sorted_set_share(const struct sorted_set *sorted_set);
+void sorted_set_clear(struct sorted_set *sorted_set);
+
+bool sorted_set_has(const struct sorted_set *sorted_set, struct text name);
+
+/* Adds a reference to the item, and replaces any other with its name. */
+void sorted_set_put(struct sorted_set *sorted_set, const void *item);
+void sorted_set_remove(struct sorted_set *sorted_set, const struct item *other);
+
+/* Each level takes at least sixteen times the puts of the one below. */
+#define SORTED_SET_MAX_DEPTH 16
+
+struct sorted_set_cursor {
+    int depth;
+    struct {
+        const struct sorted_set_node *node;
+        uint32_t next;
+    } path[SORTED_SET_MAX_DEPTH];
+};
+
+/* The sorted set must not change meanwhile. */
+struct sorted_set_cursor sorted_set_begin(const struct sorted_set *sorted_set);
+void *sorted_set_next(struct sorted_set_cursor *cursor);
+
+#define sorted_set_each(type, name, sorted_set)                                      \
+    cursor_each (type, name, struct sorted_set_cursor, sorted_set_begin(sorted_set), \
+                 sorted_set_next)
