@@ -61,6 +61,7 @@ bool permissions_check(const struct permissions *permissions, enum right right,
 {
     static const char *const nouns[CATEGORY_COUNT] = { "store", "component", "resource" };
     return permissions_allow(permissions, right, category, name) ||
-           error_set(error, "NOPERM this token may not %s the %s \"%.*s\"",
-                     right == RIGHT_READ ? "read" : "write", nouns[category], TEXT_SHOWN(name));
+           error_set_kind(error, ERROR_FORBIDDEN, "this token may not %s the %s \"%.*s\"",
+                          right == RIGHT_READ ? "read" : "write", nouns[category],
+                          TEXT_SHOWN(name));
 }

@@ -36,6 +36,6 @@ const struct permissions *permissions_find(const struct table *by_token, struct 
 bool permissions_allow(const struct permissions *permissions, enum right right,
                        enum category category, struct text name);
 bool permissions_allow_files(const struct permissions *permissions, enum right right);
-/* Sets the error, as a reply, unless it is allowed. */
+/* Sets the error unless it is allowed. */
 bool permissions_check(const struct permissions *permissions, enum right right,
                        enum category category, struct text name, struct error *error);

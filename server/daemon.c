@@ -43,7 +43,7 @@ static void renew_tokens(struct daemon *daemon, const struct config *config)
 }
 
 /* Even after a failure, since the last generation is still served. */
-static void on_reloaded(void *context, const struct change_set *changes, const char *error)
+static void on_reloaded(void *context, const struct change_set *changes, const struct error *error)
 {
     (void)changes;
     (void)error;

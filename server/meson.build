@@ -165,6 +165,7 @@ sources = files(
   'net/listeners.c',
   'net/reply.c',
   'net/tokens.c',
+  'os/allocator_linux.c',
   'os/log.c',
   'reload/reloader.c',
   'reload/trigger.c',

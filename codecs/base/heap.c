@@ -1,6 +1,5 @@
 #include "codecs/base/heap.h"
 
-#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -58,14 +57,4 @@ void string_replace(char **slot, char *string)
 {
     free(*slot);
     *slot = string;
-}
-
-void heap_tune(void)
-{
-    /* A thread's heap otherwise grows by a system call for each page, which stops other threads. */
-    mallopt(M_TOP_PAD, 512 << 10);
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 1 << 20);
-    /* Small blocks that a reload frees would be merged all at once, by whoever allocates next. */
-    mallopt(M_MXFAST, 0);
 }

@@ -35,6 +35,3 @@ static inline void prefetch_bytes(const void *start, size_t length)
     /* Or GCC takes a function that only prefetches to do nothing, and drops the call. */
     __asm__ volatile("");
 }
-
-/* Once, before any thread starts. */
-void heap_tune(void);

@@ -32,7 +32,7 @@ static bool answer_here(const struct cli_query *query, const struct config *conf
     if (query->trial) {
         struct load load = { generation_share(&generation), .operation = query->trial,
                              .arguments = arguments, .argument_count = count };
-        ok = load_run(&load) || error_set(error, "%s", strchr(load.error.message, ' ') + 1);
+        ok = load_run(&load) || error_set(error, "%s", load.error.message);
         if (ok)
             write_diff(json, load.changes);
         load_clear(&load);

@@ -85,7 +85,7 @@ bool alloc_replace(struct call *call, struct media_asset *alloc, const struct bl
     struct error error = { 0 };
     if (whole->length > alloc->stored->length &&
         !media_make_room(media, whole->length - alloc->stored->length, 0, &error))
-        return media_refuse(call, &error);
+        return call_fail(call, &error);
     library_set_stored(&media->library, alloc, whole);
     return true;
 }
@@ -97,7 +97,7 @@ void alloc_hand_out(struct call *call, const char *type, struct text whole, cons
     struct error error = { 0 };
     struct media_asset *alloc = media_new_nameless(media, MEDIA_ALLOC, whole.length, &error);
     if (!alloc) {
-        media_refuse(call, &error);
+        call_fail(call, &error);
         return;
     }
     struct blob *value = blob_new(whole);

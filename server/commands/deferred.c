@@ -140,8 +140,8 @@ void deferred_answer(struct deferred *deferred, struct text text)
     deferred_finish(deferred);
 }
 
-void deferred_fail(struct deferred *deferred, const char *error)
+void deferred_fail(struct deferred *deferred, const struct error *error)
 {
-    reply_error(&deferred->call.reply, "%s", error);
+    reply_failure(&deferred->call.reply, error);
     deferred_finish(deferred);
 }

@@ -27,4 +27,4 @@ void deferred_prepare(struct deferred *deferred, command_handler *handler,
 /* With the reply that its call has. */
 void deferred_finish(struct deferred *deferred);
 void deferred_answer(struct deferred *deferred, struct text text);
-void deferred_fail(struct deferred *deferred, const char *error);
+void deferred_fail(struct deferred *deferred, const struct error *error);

@@ -97,11 +97,10 @@ static bool read_seed(struct call *call, struct seed *seed, struct entity **pare
     struct error error = { 0 };
     const struct blob *json = typed_parse(
         call->registry->rules, call->count > 1 ? call->arguments[1] : TEXT("{}"), 0, &error);
-    bool ok =
-        (json &&
-         (is_json_object(blob_text(json)) ||
-          error_set(&error, "INVALID an entity is an object, such as {\"name\": \"Well\"}"))) ||
-        call_fail(call, &error);
+    bool ok = (json && (is_json_object(blob_text(json)) ||
+                        error_set_kind(&error, ERROR_INVALID,
+                                       "an entity is an object, such as {\"name\": \"Well\"}"))) ||
+              call_fail(call, &error);
     for (struct json_cursor member = json_enter(blob_text(json)); ok && json_step(&member);)
         ok = read_member(call, member.name, member.value, seed, parent);
     shared_unref(json);

@@ -134,12 +134,11 @@ void command_generate_register(struct call *call)
     struct registration *registration = find_registration(&daemon->generators, name);
     struct error error = { 0 };
     if (!registration && daemon->generators.count >= MAX_GENERATORS)
-        error_set(&error, "ERR limit: more than %d generators", MAX_GENERATORS);
+        error_set(&error, "limit: more than %d generators", MAX_GENERATORS);
     else if (!pack || pack->path || pack->is_writable)
         check_new_pack_name(call->registry->packs, name, &error);
     if (error.message) {
-        reply_error(&call->reply, "%s", error.message);
-        error_clear(&error);
+        call_fail(call, &error);
         return;
     }
     if (registration)

@@ -53,15 +53,8 @@ static struct table *media_read_holder(struct call *call, struct media *media,
     struct error error = { 0 };
     struct lease *found = lease.data ? lease_renew(media, lease, 0, &error) : NULL;
     if (error.message)
-        media_refuse(call, &error);
+        call_fail(call, &error);
     return found ? &found->holder : lease.data ? NULL : &session->handles;
-}
-
-bool media_refuse(struct call *call, struct error *error)
-{
-    reply_error(&call->reply, "ERR %s", error->message);
-    error_clear(error);
-    return false;
 }
 
 bool media_hold(struct call *call, struct media *media, struct session *session, struct text lease,
@@ -69,7 +62,7 @@ bool media_hold(struct call *call, struct media *media, struct session *session,
 {
     struct error error = { 0 };
     struct table *holder = media_read_holder(call, media, session, lease);
-    return holder && (holder_acquire(media, holder, asset, &error) || media_refuse(call, &error));
+    return holder && (holder_acquire(media, holder, asset, &error) || call_fail(call, &error));
 }
 
 static bool let_go(struct call *call, struct text lease, struct media_asset *asset)

@@ -35,5 +35,3 @@ bool media_hold(struct call *call, struct media *media, struct session *session,
 /* Adds or gives up a reference, by the options after the first argument, and replies with the
  * count. */
 void media_change_hold(struct call *call, struct media_asset *asset, bool adds);
-/* Replies with the error, and clears it. Returns false. */
-bool media_refuse(struct call *call, struct error *error);

@@ -148,7 +148,7 @@ static void wait_for_file(struct call *call)
     if (file)
         waiters_add(call, (struct waiter){ answer_for_file, file });
     else
-        media_refuse(call, &error);
+        call_fail(call, &error);
 }
 
 void command_file_get(struct call *call)

@@ -93,7 +93,7 @@ void command_media_lease(struct call *call)
         return;
     struct lease *lease = lease_renew(media, call->arguments[0], (size_t)timeout_ms, &error);
     if (!lease) {
-        media_refuse(call, &error);
+        call_fail(call, &error);
         return;
     }
     reply_integer(&call->reply, (int64_t)lease->holder.count);

@@ -57,7 +57,7 @@ static void answer(struct call *call, const struct media_options *options,
 {
     struct media *media = call->daemon->media;
     if (!asset) {
-        media_refuse(call, error);
+        call_fail(call, error);
     } else if (options->waits) {
         waiters_add(call, (struct waiter){ hand_out_when_ready, asset });
     } else {
@@ -120,7 +120,7 @@ static bool load_by_guid(struct media *media, struct waiter *waiter)
         waiter->attempt = hand_out_when_ready;
         return hand_out_when_ready(media, waiter);
     }
-    media_refuse(call, &error);
+    call_fail(call, &error);
     deferred_finish(waiter->deferred);
     return true;
 }
@@ -163,7 +163,7 @@ void command_media_find(struct call *call)
     if (asset)
         reply_integer(&call->reply, (int64_t)asset->handle);
     else if (error.message)
-        media_refuse(call, &error);
+        call_fail(call, &error);
     else
         reply_nil(&call->reply);
 }
@@ -202,7 +202,7 @@ static bool fill_batch(struct media *media, struct waiter *waiter)
         media_end_use(media, *added);
     }
     if (error.message)
-        media_refuse(call, &error);
+        call_fail(call, &error);
     list_clear(&members);
     deferred_finish(waiter->deferred);
     return true;

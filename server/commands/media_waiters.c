@@ -6,7 +6,7 @@
 static bool try_waiter(struct media *media, struct waiter *waiter)
 {
     if (deferred_is_abandoned(waiter->deferred)) {
-        deferred_fail(waiter->deferred, "ERR the connection has closed");
+        deferred_fail(waiter->deferred, &(struct error){ "the connection has closed" });
     } else if (!waiter->attempt(media, waiter)) {
         if (waiter->deadline_ms)
             media_wake_at(media, waiter->deadline_ms);

@@ -8,9 +8,8 @@ static void answer(struct call *call, question *ask)
     if (ask(call->registry, call->arguments, call->count, &json, &error))
         reply_value(&call->reply, buffer_text(&json));
     else
-        reply_error(&call->reply, "ERR %s", error.message);
+        call_fail(call, &error);
     buffer_clear(&json);
-    error_clear(&error);
 }
 
 void command_explain(struct call *call)

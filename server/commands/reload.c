@@ -87,7 +87,7 @@ static void reply_to_load(struct call *call)
     reply_json(&call->reply, &json);
 }
 
-static void on_loaded(void *deferred, const struct change_set *changes, const char *error)
+static void on_loaded(void *deferred, const struct change_set *changes, const struct error *error)
 {
     deferred_session(deferred)->awaits_load = false;
     if (changes && deferred_call(deferred)->command->run == command_ref_set) {

@@ -24,7 +24,7 @@ static bool read_scene_name(struct call *call, struct text given, struct scene_n
     struct error error = { 0 };
     if (text_contains(given, TEXT(":"))) {
         if (!asset_address_parse(rules, given, &out->type, &out->key, &error))
-            return media_refuse(call, &error);
+            return call_fail(call, &error);
     } else {
         list_each (type, &rules->load_order)
             first = !first && store_holds_scenes(*type) ? *type : first;
@@ -49,7 +49,7 @@ static const struct entry *find_scene(struct call *call, struct text given)
         return scene;
     struct error error = { 0 };
     scene_report_not_served(call->registry, name, &error);
-    media_refuse(call, &error);
+    call_fail(call, &error);
     return NULL;
 }
 
@@ -175,13 +175,13 @@ static void start_batch(struct call *call)
     media_read_options(call, 1, PRELOAD_OPTIONS, &options);
     struct media_asset *batch = media_new_nameless(media, MEDIA_BATCH, 0, &error);
     if (!batch) {
-        media_refuse(call, &error);
+        call_fail(call, &error);
         return;
     }
     batch->depth = options.depth;
     batch->awaits_textures = true;
     if (!fill_batch(media, batch, call->subject, &error))
-        media_refuse(call, &error);
+        call_fail(call, &error);
     else if (media_hold(call, media, call->session, options.lease, batch))
         reply_integer(&call->reply, (int64_t)batch->handle);
     media_end_use(media, batch);

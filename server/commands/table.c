@@ -416,7 +416,7 @@ bool call_fail_usage(struct call *call)
 
 bool call_fail(struct call *call, struct error *error)
 {
-    reply_error(&call->reply, "%s", error->message);
+    reply_failure(&call->reply, error);
     error_clear(error);
     return false;
 }

@@ -39,7 +39,8 @@ static bool find_served(struct write *write, struct text address)
     if (!write_read_address(write, address))
         return false;
     if (!write->entry || !write->entry->served)
-        return error_set(&write->load->error, "GONE there is no asset %.*s", TEXT_SHOWN(address));
+        return error_set_kind(&write->load->error, ERROR_GONE, "there is no asset %.*s",
+                              TEXT_SHOWN(address));
     write->key = text_of(entry_spelling(write->entry)->key);
     return true;
 }
@@ -55,8 +56,9 @@ static bool apply(struct write *write, const struct json_place *place, struct te
     write_in_memory(write, TEXT(EDITS_PACK));
     bool ok = write_finish_in_memory(write) &&
               (json_equivalent(registry_find(write->after, write->entry->id)->value, wanted) ||
-               error_set(&write->load->error, "INVALID a patch cannot give that value, as with "
-                                              "Parent or $Comment; nothing was changed"));
+               error_set_kind(&write->load->error, ERROR_INVALID,
+                              "a patch cannot give that value, as with "
+                              "Parent or $Comment; nothing was changed"));
     buffer_clear(&single);
     buffer_clear(&patch);
     return ok;
@@ -71,7 +73,7 @@ static bool set_field(struct load *load)
     struct buffer wanted = { 0 };
     struct error error = { 0 };
     bool ok = json_path_follow(&place, load->arguments[1], &error) <= PLACE_VACANT ||
-              error_set(&load->error, "NOPATH %s", error.message);
+              error_set_kind(&load->error, ERROR_NO_PATH, "%s", error.message);
     if (ok) {
         json_place_fill(&wanted, write.entry->value, &place, load->arguments[2]);
         ok = apply(&write, &place, buffer_text(&wanted));
@@ -86,7 +88,7 @@ static const struct source *require_edits(const struct write *write)
 {
     const struct source *live = find_patch(write, TEXT(EDITS_PACK), LIVE_PRIORITY);
     if (!live)
-        error_set(&write->load->error, "ERR %s:%.*s has no unsaved edits", write->type->name,
+        error_set(&write->load->error, "%s:%.*s has no unsaved edits", write->type->name,
                   TEXT_SHOWN(write->key));
     return live;
 }
@@ -124,10 +126,11 @@ static bool save(struct load *load)
 {
     struct write write = write_begin(load);
     const struct source *live = NULL;
-    bool ok = write_find_pack(&write, load->arguments[0]) &&
-              (write.pack->path ||
-               error_set(&load->error, "READONLY a pack in memory saves nothing; name a folder")) &&
-              find_served(&write, load->arguments[1]) && (live = require_edits(&write));
+    bool ok =
+        write_find_pack(&write, load->arguments[0]) &&
+        (write.pack->path || error_set_kind(&load->error, ERROR_READ_ONLY,
+                                            "a pack in memory saves nothing; name a folder")) &&
+        find_served(&write, load->arguments[1]) && (live = require_edits(&write));
     return write_end(&write, ok && save_patch(&write, live));
 }
 

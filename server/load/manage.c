@@ -10,11 +10,10 @@ enum {
 bool check_new_pack_name(const struct pack_order *packs, struct text name, struct error *error)
 {
     if (!text_is_plain(name, MAX_PACK_NAME_BYTES))
-        return error_set(error, "ERR a pack's name must be 1 to %d bytes of plain text",
+        return error_set(error, "a pack's name must be 1 to %d bytes of plain text",
                          MAX_PACK_NAME_BYTES);
     if (pack_order_find(packs, name) || text_equal(name, TEXT(BUILTIN_PACK)))
-        return error_set(error, "ERR another kind of pack is already named \"%.*s\"",
-                         TEXT_SHOWN(name));
+        return error_set(error, "another kind of pack is already named \"%.*s\"", TEXT_SHOWN(name));
     return true;
 }
 
@@ -28,8 +27,7 @@ static bool create(struct load *load)
     if (!check_new_pack_name(load->edits.packs, load->arguments[0], &load->error))
         return false;
     memory_pack_edit(packs, load->arguments[0], load->next.config->rules);
-    return memory_packs_check_limits(packs, &load->error) ||
-           error_set(&load->error, "ERR %s", load->error.message);
+    return memory_packs_check_limits(packs, &load->error);
 }
 
 /* What follows `folder` in `path`, once the links of both are resolved. NULL if it lies outside. */
@@ -95,7 +93,7 @@ static bool add_path(struct load *load)
     char *path = find_allowed_pack(load->live.config, load->arguments[0]);
     if (!path)
         return error_set(&load->error,
-                         "ERR there is no \"%.*s\" inside the configured mods or pack_folders",
+                         "there is no \"%.*s\" inside the configured mods or pack_folders",
                          TEXT_SHOWN(load->arguments[0]));
     struct pack_overrides *overrides = &load_edit_runtime(load)->packs;
     if (!string_list_remove(&overrides->removed, path) && !is_loaded(load->live.inventory, path) &&
@@ -119,7 +117,7 @@ static bool check_added(struct load *load)
         ok = ok && !is_clash;
     }
     free(path);
-    return ok || error_set(&load->error, "INVALID the pack was not added: %s", reason);
+    return ok || error_set_kind(&load->error, ERROR_INVALID, "the pack was not added: %s", reason);
 }
 
 static bool remove_path(struct load *load)
@@ -127,14 +125,14 @@ static bool remove_path(struct load *load)
     struct text name = load->arguments[0];
     const struct pack_info *info = pack_order_find(load->live.registry->packs, name);
     if (!info)
-        return error_set(&load->error, "ERR unknown pack \"%.*s\"", TEXT_SHOWN(name));
+        return error_set(&load->error, "unknown pack \"%.*s\"", TEXT_SHOWN(name));
     const struct pack *pack =
         info->path ? table_find(&load->live.inventory->packs, text_of(info->path)) : NULL;
     if (!pack)
         return true;
     if (!pack->is_added && !pack->mods_folder)
         return error_set(&load->error,
-                         "ERR the pack \"%.*s\" is listed in the configuration; remove it there",
+                         "the pack \"%.*s\" is listed in the configuration; remove it there",
                          TEXT_SHOWN(name));
     struct pack_overrides *overrides = &load_edit_runtime(load)->packs;
     if (!string_list_remove(&overrides->added, info->path))
@@ -147,7 +145,7 @@ static bool remove_memory(struct load *load)
     list_each (hook, &load->hooks)
         if (text_equal((*hook)->item.name, load->arguments[0]))
             return error_set(&load->error,
-                             "ERR a generator fills this pack; send GENERATE.UNREGISTER first");
+                             "a generator fills this pack; send GENERATE.UNREGISTER first");
     memory_pack_remove(&load->inventory->memory, load->arguments[0], &load->edits);
     return true;
 }
@@ -157,14 +155,14 @@ static bool set_store(struct load *load, struct text name, struct text definitio
 {
     bool is_registered = runtime_find_store(load->live.runtime, name) != NULL;
     if (!is_registered && ruleset_find(load->live.config->rules, name))
-        return error_set(&load->error, "ERR the store %.*s belongs to the configuration",
+        return error_set(&load->error, "the store %.*s belongs to the configuration",
                          TEXT_SHOWN(name));
     if (!is_registered && !definition.data)
-        return error_set(&load->error, "ERR unknown store \"%.*s\"", TEXT_SHOWN(name));
+        return error_set(&load->error, "unknown store \"%.*s\"", TEXT_SHOWN(name));
     if (!text_is_plain(name, MAX_PACK_NAME_BYTES) || definition.length > MAX_DEFINITION_BYTES ||
         text_contains(definition, (struct text){ "", 1 }))
         return error_set(&load->error,
-                         "ERR a store's name and settings must be plain text, under 1 MiB");
+                         "a store's name and settings must be plain text, under 1 MiB");
     runtime_set_store(load_edit_runtime(load), name, definition);
     load->stores_changed = true;
     return true;

@@ -14,7 +14,7 @@ extern const struct operation add_pack, create_pack, remove_pack, register_store
 /* trial.c */
 extern const struct operation try_any_pack, try_allowed_pack, try_without_pack;
 
-/* Whether a new pack in memory may have this name. The error is a reply. */
+/* Whether a new pack in memory may have this name.  */
 bool check_new_pack_name(const struct pack_order *packs, struct text name, struct error *error);
 
 /* The path of a pack inside the mods or pack_folders, for the caller to free. NULL for any other.

@@ -3,6 +3,8 @@
 #include "packs/disk/files.h"
 #include "packs/disk/watcher.h"
 
+#include <sys/stat.h>
+
 static bool adopt(struct load *load, struct text yaml, bool needs_packs, struct error *error)
 {
     const struct config *old = load->next.config;
@@ -91,7 +93,7 @@ bool reconfigure(struct load *load)
         return true;
     if (load->stores_changed &&
         !adopt(load, blob_text(load->next.config->yaml), false, &load->error))
-        return error_set(&load->error, "INVALID %s", load->error.message);
+        return error_set_kind(&load->error, ERROR_INVALID, "%s", load->error.message);
     if (load->next.config->file)
         follow_file(load);
     return true;

@@ -3,16 +3,18 @@
 #include "packs/pack.h"
 #include "server/load/operations.h"
 
+#include <sys/stat.h>
+
 static bool try_path(struct load *load, char *path)
 {
     struct stat status;
     string_replace(&load_edit_runtime(load)->packs.trial, path);
     if (!path || stat(path, &status) != 0)
-        return error_set(&load->error, "ERR cannot find the pack %.*s%s",
+        return error_set(&load->error, "cannot find the pack %.*s%s",
                          TEXT_SHOWN(load->arguments[1]),
                          path ? "" : " inside the configured mods or pack_folders");
     return S_ISDIR(status.st_mode) || path_names_archive(text_of(path)) ||
-           error_set(&load->error, "ERR a pack is a folder, a .zip or a .jar");
+           error_set(&load->error, "a pack is a folder, a .zip or a .jar");
 }
 
 static bool try_any_path(struct load *load)
@@ -48,7 +50,7 @@ static bool leave_out(struct load *load)
     suggestion_append(&nearest, &hint);
     struct runtime *runtime = load_edit_runtime(load);
     if (!found)
-        error_set(&load->error, "ERR unknown pack \"%.*s\"%s", TEXT_SHOWN(load->arguments[1]),
+        error_set(&load->error, "unknown pack \"%.*s\"%s", TEXT_SHOWN(load->arguments[1]),
                   buffer_string(&hint));
     else if (found->path)
         list_add(&runtime->packs.removed, xstrdup(found->path));

@@ -64,7 +64,7 @@ static bool refuse(const struct registry *after, const struct problem *problem, 
     struct buffer line = { 0 };
     report_some(&report, after, &problem, 1);
     finding_write_line(&line, report.findings.items);
-    error_set(error, "INVALID %s; nothing was changed%s", buffer_string(&line), advice);
+    error_set_kind(error, ERROR_INVALID, "%s; nothing was changed%s", buffer_string(&line), advice);
     buffer_clear(&line);
     report_clear(&report);
     return false;

@@ -9,7 +9,7 @@ bool write_read_address(struct write *write, struct text address)
 {
     struct error *error = &write->load->error;
     if (!asset_address_parse(write->before->rules, address, &write->type, &write->key, error))
-        return error_set(error, "ERR %s", error->message);
+        return false;
     write->entry = store_find(&write->before->stores[write->type->number], write->key);
     return true;
 }
@@ -19,15 +19,15 @@ bool write_find_pack(struct write *write, struct text name)
     struct error *error = &write->load->error;
     const struct pack_info *pack = write->pack = pack_order_find(write->before->packs, name);
     if (!pack && !text_equal(name, TEXT(BUILTIN_PACK)))
-        return error_set(error, "ERR unknown pack \"%.*s\"", TEXT_SHOWN(name));
+        return error_set(error, "unknown pack \"%.*s\"", TEXT_SHOWN(name));
     if (!pack || !pack->is_writable)
-        return error_set(
-            error,
-            "READONLY the pack \"%.*s\" is not writable; only a folder marked `writable: true` "
+        return error_set_kind(
+            error, ERROR_READ_ONLY,
+            "the pack \"%.*s\" is not writable; only a folder marked `writable: true` "
             "under `packs` is, or a pack from PACK.CREATE",
             TEXT_SHOWN(name));
     return !pack->is_stale ||
-           error_set(error, "ERR the pack \"%.*s\" cannot be read now", TEXT_SHOWN(name));
+           error_set(error, "the pack \"%.*s\" cannot be read now", TEXT_SHOWN(name));
 }
 
 /* A file of one store may define inline assets of others. */
@@ -88,7 +88,7 @@ static bool plan_files(struct write *write, const source_list *files, string_lis
     if (path && write->kind == SOURCE_PATCH)
         string_replace(&path, pack_path_for_patch(write->pack->path, path, write->type, error));
     if (!path)
-        return error_set(error, "ERR %s", error->message);
+        return false;
     list_add(paths, path);
     add_trial_source(write, path, write->key);
     return true;
@@ -123,9 +123,8 @@ bool write_to_disk(struct write *write, const source_list *files)
     ok = ok && validate(write);
     for (size_t i = 0; ok && i < paths.count; i++) {
         hints_add(&hints, text_of(pack), text_of(paths.items[i]));
-        if (write->json.data ? !pack_write_file(pack, paths.items[i], write->json, error)
-                             : !pack_remove_file(pack, paths.items[i], error))
-            ok = error_set(error, "ERR %s", error->message);
+        ok = write->json.data ? pack_write_file(pack, paths.items[i], write->json, error)
+                              : pack_remove_file(pack, paths.items[i], error);
     }
     if (ok)
         load_scan(write->load, &hints);
@@ -140,7 +139,7 @@ bool write_finish_in_memory(struct write *write)
     struct load *load = write->load;
     memory_packs_describe(&load->inventory->memory, &load->edits);
     if (!memory_packs_check_limits(&load->inventory->memory, &load->error))
-        return error_set(&load->error, "ERR %s", load->error.message);
+        return false;
     adopt_trial(write);
     return is_trial(write) || validate(write);
 }

@@ -13,7 +13,7 @@ static bool read_options(struct write *write, size_t first)
             write->expected_version = load->arguments[++i];
         else
             return error_set(&write->load->error,
-                             "ERR syntax error; the options are IFVERSION version and FORCE");
+                             "syntax error; the options are IFVERSION version and FORCE");
     }
     return true;
 }
@@ -21,10 +21,10 @@ static bool read_options(struct write *write, size_t first)
 static bool check_version(const struct write *write)
 {
     char *version = entry_version(write->entry);
-    bool ok =
-        !write->expected_version.data || text_is(write->expected_version, version) ||
-        error_set(&write->load->error, "CONFLICT the version is %s, not %.*s; read the asset again",
-                  version, TEXT_SHOWN(write->expected_version));
+    bool ok = !write->expected_version.data || text_is(write->expected_version, version) ||
+              error_set_kind(&write->load->error, ERROR_CONFLICT,
+                             "the version is %s, not %.*s; read the asset again", version,
+                             TEXT_SHOWN(write->expected_version));
     free(version);
     return ok;
 }
@@ -45,10 +45,10 @@ static bool fail_no_file(const struct write *write)
     const struct layer *layer =
         write->entry ? entry_pack_layer(write->entry, write->pack->item.name) : NULL;
     if (layer)
-        return error_set(
-            &write->load->error, "ERR %s:%.*s is inline in %s; change that asset instead",
-            write->type->name, TEXT_SHOWN(write->key), layer->definition->source->file);
-    return error_set(&write->load->error, "ERR the pack \"%s\" has no file for %s:%.*s",
+        return error_set(&write->load->error, "%s:%.*s is inline in %s; change that asset instead",
+                         write->type->name, TEXT_SHOWN(write->key),
+                         layer->definition->source->file);
+    return error_set(&write->load->error, "the pack \"%s\" has no file for %s:%.*s",
                      write->pack->item.name.data, write->type->name, TEXT_SHOWN(write->key));
 }
 
@@ -99,7 +99,7 @@ static bool fill(struct load *load)
     if (load->argument_count % 2 == 0)
         return write_end(
             &write,
-            error_set(&load->error, "ERR wrong number of arguments: each address needs its JSON"));
+            error_set(&load->error, "wrong number of arguments: each address needs its JSON"));
     if (pack ? !write_find_pack(&write, name)
              : !check_new_pack_name(write.before->packs, name, &load->error))
         return write_end(&write, false);

@@ -5,9 +5,8 @@
 #include "server/daemon.h"
 #include "server/media/guids.h"
 #include "server/media/holders.h"
+#include "server/os/allocator.h"
 #include "store/sets.h"
-
-#include <malloc.h>
 
 /* Replaced contents gather this long, since each trim looks through the whole heap. */
 enum {
@@ -28,7 +27,7 @@ static void trim(uv_work_t *work)
 {
     shared_list_clear(&((struct media *)work->data)->being_freed);
     /* The allocator would otherwise keep it. */
-    malloc_trim(0);
+    allocator_trim();
 }
 
 static void on_trimmed(uv_work_t *work, int status);

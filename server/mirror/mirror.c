@@ -1,10 +1,10 @@
 #include "server/mirror/mirror.h"
 
 #include "server/mirror/publish.h"
+#include "server/os/allocator.h"
 #include "server/os/deadline.h"
 #include "server/os/log.h"
 
-#include <malloc.h>
 #include <sys/socket.h>
 
 enum {
@@ -139,7 +139,7 @@ static enum mirror_state attempt(struct mirror *mirror)
     mirror->current = publication_new(done->registry, NULL, NULL);
     shared_unref(done);
     if (mirror->did_reconcile)
-        malloc_trim(0);
+        allocator_trim();
     return state;
 }
 

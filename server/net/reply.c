@@ -28,6 +28,16 @@ void reply_error(struct reply *reply, const char *format, ...)
     free(message);
 }
 
+void reply_failure(struct reply *reply, const struct error *error)
+{
+    static const char *const codes[ERROR_KIND_COUNT] = {
+        [ERROR_OTHER] = "ERR",          [ERROR_INVALID] = "INVALID",  [ERROR_CONFLICT] = "CONFLICT",
+        [ERROR_READ_ONLY] = "READONLY", [ERROR_FORBIDDEN] = "NOPERM", [ERROR_GONE] = "GONE",
+        [ERROR_NO_PATH] = "NOPATH",     [ERROR_LOCKED] = "LOCKED",
+    };
+    reply_error(reply, "%s %s", codes[error->kind], error->message);
+}
+
 static bool has_room(struct reply *reply, size_t extra)
 {
     if (reply->out->length - reply->start + extra > reply->max_bytes)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codecs/base/buffer.h"
+#include "codecs/base/error.h"
 
 /* RESP3 with two more kinds of bulk string, which never leaves the daemon: http/translate.h turns
  * it into JSON. */
@@ -26,6 +27,7 @@ void reply_end(struct reply *reply);
 /* Replaces all that the reply has so far. The message starts with its kind, such as ERR. */
 void reply_error(struct reply *reply, const char *format, ...) PRINTF_LIKE(2, 3);
 
+void reply_failure(struct reply *reply, const struct error *error);
 void reply_status(struct reply *reply, const char *status);
 void reply_nil(struct reply *reply);
 void reply_integer(struct reply *reply, int64_t value);

@@ -2,12 +2,11 @@
 
 #include "server/daemon.h"
 #include "server/media/media.h"
+#include "server/os/allocator.h"
 #include "server/os/log.h"
 #include "server/reload/trigger.h"
 #include "server/report/summary.h"
 #include "server/state/state.h"
-
-#include <malloc.h>
 
 /* After a load this large, the memory that it only needed for a while goes back to the system. */
 enum {
@@ -144,7 +143,8 @@ static void on_due(void *reloader)
     reloader_wake(reloader);
 }
 
-static void answer(request_list *requests, const struct change_set *changes, const char *error)
+static void answer(request_list *requests, const struct change_set *changes,
+                   const struct error *error)
 {
     list_each (request, requests)
         if (request->done)
@@ -217,7 +217,7 @@ static void clean_up(uv_work_t *request)
     string_list_clear(&reload->problem_lines);
     announcement_clear(&reload->announcement);
     if (was_large)
-        malloc_trim(0);
+        allocator_trim();
 }
 
 static void on_cleaned_up(uv_work_t *request, int status)
@@ -228,8 +228,9 @@ static void on_cleaned_up(uv_work_t *request, int status)
 
 static void close_handles(struct reloader *reloader)
 {
-    answer(&reloader->rescans, NULL, "ERR the daemon is stopping");
-    answer(&reloader->operations, NULL, "ERR the daemon is stopping");
+    const struct error stopping = { "the daemon is stopping" };
+    answer(&reloader->rescans, NULL, &stopping);
+    answer(&reloader->operations, NULL, &stopping);
     trigger_close(&reloader->trigger);
     uv_close((uv_handle_t *)&reloader->finished, NULL);
     uv_close((uv_handle_t *)&reloader->batch_posted, NULL);
@@ -261,8 +262,8 @@ static void on_finished(uv_async_t *handle)
     if (!atomic_load(&reloader->cancelled) && !is_dry_run(reload))
         conclude(reloader, reload);
     if (!reload->ok && !load->was_refused)
-        error_set(&load->error, "ERR the reload was not committed: %s", load->error.message);
-    answer(&reload->requests, reload->ok ? load->changes : NULL, load->error.message);
+        error_set(&load->error, "the reload was not committed: %s", load->error.message);
+    answer(&reload->requests, reload->ok ? load->changes : NULL, &load->error);
     reloader->running = NULL;
     reload->clean_up.data = reload;
     uv_queue_work(handle->loop, &reload->clean_up, clean_up, on_cleaned_up);

@@ -10,8 +10,9 @@
 struct daemon;
 struct reloader;
 
-/* Either the change set, or an error reply that says why there is none. */
-typedef void reload_callback(void *context, const struct change_set *changes, const char *error);
+/* Either the change set, or the error that says why there is none. Both are borrowed. */
+typedef void reload_callback(void *context, const struct change_set *changes,
+                             const struct error *error);
 
 struct reload_request {
     const struct operation *operation; /* NULL to look at everything. Such requests share a load. */

@@ -117,14 +117,14 @@ static bool is_within_limits(struct expander *expander, size_t number)
     if (expander->blueprint->bytes > expander->max_bytes ||
         expander->bytes_read > expander->max_bytes)
         return error_set(expander->error,
-                         "ERR limit: the scene expands to more than %zu bytes (limits.world_bytes)",
+                         "limit: the scene expands to more than %zu bytes (limits.world_bytes)",
                          expander->max_bytes);
     if (expander->depth > MAX_ENTITY_DEPTH || expander->open_scenes.count > MAX_SUB_SCENE_DEPTH)
         return error_set(expander->error,
-                         "ERR limit: entities nest more than %d deep, or sub-scenes %d",
+                         "limit: entities nest more than %d deep, or sub-scenes %d",
                          MAX_ENTITY_DEPTH, MAX_SUB_SCENE_DEPTH);
     return seed_at(expander, number)->components.count <= MAX_COMPONENTS ||
-           error_set(expander->error, "ERR limit: an entity has more than %d components",
+           error_set(expander->error, "limit: an entity has more than %d components",
                      MAX_COMPONENTS);
 }
 
@@ -141,8 +141,8 @@ void scene_report_not_served(const struct registry *registry, struct scene_name 
 static bool fail_missing(struct expander *expander, struct scene_name name)
 {
     scene_report_not_served(expander->registry, name, expander->error);
-    return error_set(expander->error, "INVALID a sub-scene is missing: %s",
-                     expander->error->message);
+    return error_set_kind(expander->error, ERROR_INVALID, "a sub-scene is missing: %s",
+                          expander->error->message);
 }
 
 static bool add_sub_scene(struct expander *expander, size_t number, const struct scene_entry *entry)
@@ -230,9 +230,9 @@ static bool add_scene(struct expander *expander, size_t root, const struct entry
 {
     list_each (open, &expander->open_scenes)
         if (*open == scene)
-            return error_set(expander->error,
-                             "INVALID the scene %s contains itself: its sub-scenes form a cycle",
-                             entry_spelling(scene)->key);
+            return error_set_kind(expander->error, ERROR_INVALID,
+                                  "the scene %s contains itself: its sub-scenes form a cycle",
+                                  entry_spelling(scene)->key);
     struct json_cursor entries = json_enter(scene_entities(scene->value));
     struct scene_entry own = take_own_root(expander->registry->rules, scene, &entries);
     table_put(&expander->blueprint->stores, name_of(scene).type);

@@ -19,7 +19,7 @@ struct blueprint {
     struct table stores; /* The types of those that it was made from. */
 };
 
-/* NULL, with a reply as the error, for a cycle, a sub-scene that is not served, or too much. */
+/* NULL, with the error set, for a cycle, a sub-scene that is not served, or too much. */
 struct blueprint *blueprint_new(const struct registry *registry, const struct entry *scene,
                                 size_t max_bytes, struct error *error);
 

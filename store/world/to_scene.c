@@ -59,12 +59,12 @@ static bool put_children(const struct writer *writer, const struct entity *paren
     const struct content_limits *limits = &writer->rules->limits;
     if (nesting > limits->nesting)
         return error_set(writer->error,
-                         "ERR limit: the entities nest too deeply for a file (limits.nesting)");
+                         "limit: the entities nest too deeply for a file (limits.nesting)");
     for (const struct entity *entity = parent->first_child; entity; entity = entity->next) {
         open_entry(writer, &entity->seed, NULL);
         if (writer->out->length > limits->file_bytes)
             return error_set(writer->error,
-                             "ERR limit: the world is too large for a file (limits.file_bytes)");
+                             "limit: the world is too large for a file (limits.file_bytes)");
         if (entity->first_child) {
             json_open(writer->out, "children", '[');
             if (!put_children(writer, entity, nesting + 2))

@@ -4,6 +4,6 @@
 #include "codecs/scene/scene.h"
 #include "store/world/world.h"
 
-/* `own` is the scene that it is to be. Fails, with a reply, if a file could not hold it. */
+/* `own` is the scene that it is to be. Fails if a file could not hold it. */
 bool world_write_scene(struct buffer *out, const struct ruleset *rules, const struct world *world,
                        struct scene_name own, struct error *error);

@@ -25,7 +25,7 @@ char *typed_find(const struct ruleset *rules, struct text name, struct error *er
     list_each (type, &rules->load_order)
         suggestion_offer(&nearest, (*type)->name);
     suggestion_append(&nearest, &hint);
-    error_set(error, "ERR no component type or store \"%.*s\"%s", TEXT_SHOWN(name),
+    error_set(error, "no component type or store \"%.*s\"%s", TEXT_SHOWN(name),
               buffer_string(&hint));
     buffer_clear(&hint);
     return NULL;
@@ -34,7 +34,7 @@ char *typed_find(const struct ruleset *rules, struct text name, struct error *er
 static bool fits(const struct ruleset *rules, struct text value, struct error *error)
 {
     return value.length <= rules->limits.file_bytes ||
-           error_set(error, "ERR limit: the value is larger than %zu bytes (limits.file_bytes)",
+           error_set(error, "limit: the value is larger than %zu bytes (limits.file_bytes)",
                      rules->limits.file_bytes);
 }
 
@@ -51,8 +51,8 @@ struct blob *typed_parse(const struct ruleset *rules, struct text json, size_t d
     json_decode(json, dialect, (struct place){ 0 }, &document, &problems);
     if (problems.count) {
         const struct problem *problem = problems.items[problems.count - 1];
-        error_set(error, "INVALID the value is not plain JSON, at %u:%u: %s",
-                  problem->position.line, problem->position.column, problem->message);
+        error_set_kind(error, ERROR_INVALID, "the value is not plain JSON, at %u:%u: %s",
+                       problem->position.line, problem->position.column, problem->message);
         json_document_clear(&document);
     }
     shared_list_clear(&problems);
@@ -70,8 +70,8 @@ static bool excuse(const struct violation *violation, struct text type, struct t
                   json_follow_step(before, steps.items[0]).data;
 
     if (!is_old)
-        error_set(error, "INVALID %.*s%s%s %s", TEXT_SHOWN(typed_name(type)),
-                  field.length ? "." : "", buffer_string(&field), violation->message);
+        error_set_kind(error, ERROR_INVALID, "%.*s%s%s %s", TEXT_SHOWN(typed_name(type)),
+                       field.length ? "." : "", buffer_string(&field), violation->message);
     list_clear(&steps);
     buffer_clear(&field);
     return is_old;
@@ -85,8 +85,8 @@ struct blob *typed_accept(const struct ruleset *rules, struct text type, struct 
     violation_list violations = { 0 };
     bool ok = fits(rules, value, error);
     if (ok && store && !is_json_object(value))
-        ok = error_set(error, "INVALID a %s must be an object, not %s", store->name,
-                       json_kind_name(value));
+        ok = error_set_kind(error, ERROR_INVALID, "a %s must be an object, not %s", store->name,
+                            json_kind_name(value));
     else if (ok && store && store->schema)
         schema_validate(store->schema, value, &violations);
     else if (ok)

@@ -17,7 +17,7 @@ bool universe_has_room(const struct universe *universe, size_t added, size_t fre
 {
     return added <= freed || universe->bytes + added - freed <= limit ||
            error_set(error,
-                     "ERR limit: worlds and resources would exceed %zu bytes (limits.world_bytes)",
+                     "limit: worlds and resources would exceed %zu bytes (limits.world_bytes)",
                      limit);
 }
 
@@ -87,9 +87,9 @@ bool universe_is_unlocked(const struct universe *universe, const struct entity *
 {
     for (size_t i = 0; entity->readers && i < universe->queries.count; i++)
         if (query_reads(&universe->queries.items[i], entity, type))
-            return error_set(
-                error,
-                "LOCKED the open query %llu is reading the %.*s of entity %llu; close it first",
+            return error_set_kind(
+                error, ERROR_LOCKED,
+                "the open query %llu is reading the %.*s of entity %llu; close it first",
                 (unsigned long long)universe->queries.items[i].id, TEXT_SHOWN(type),
                 (unsigned long long)entity->id);
     return true;

@@ -1,5 +1,5 @@
 /* All that plugins keep in the daemon while it runs: worlds, open queries and resources. It has no
- * clock, and is given `now`. Each error is a reply. */
+ * clock, and is given `now`.  */
 #pragma once
 
 #include "codecs/base/error.h"
