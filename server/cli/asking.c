@@ -6,8 +6,7 @@
 #include "codecs/json/write.h"
 #include "server/cli/output.h"
 #include "server/cli/remote.h"
-
-#include <unistd.h>
+#include "server/os/sockets.h"
 
 bool daemon_is_running(const struct invocation *invocation)
 {
@@ -16,12 +15,13 @@ bool daemon_is_running(const struct invocation *invocation)
         config_load(&(struct config_request){ .file = invocation->request.file,
                                               .state = invocation->request.state },
                     &unused);
-    int descriptor = config ? endpoint_connect(config->listen.items) : -1;
-    if (descriptor >= 0)
-        close(descriptor);
+    FILE *connection = config ? socket_connect(config->listen.items) : NULL;
+    bool is_running = connection != NULL;
+    if (connection)
+        fclose(connection);
     shared_unref(config);
     error_clear(&unused);
-    return descriptor >= 0;
+    return is_running;
 }
 
 enum exit_status ask_for_json(const struct invocation *invocation, const char *const *words,

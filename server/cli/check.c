@@ -5,9 +5,9 @@
 #include "server/cli/output.h"
 #include "server/cli/sarif.h"
 #include "server/os/log.h"
+#include "server/os/process.h"
+#include "server/os/signals.h"
 #include "server/reload/trigger.h"
-
-#include <unistd.h>
 
 static bool has_failed(const struct invocation *invocation, const struct registry *registry)
 {
@@ -19,7 +19,7 @@ static bool has_failed(const struct invocation *invocation, const struct registr
 static bool wants_colour(void)
 {
     const char *refusal = getenv("NO_COLOR");
-    return isatty(STDOUT_FILENO) && !(refusal && *refusal) &&
+    return stdout_is_terminal() && !(refusal && *refusal) &&
            !text_is(text_of(getenv("TERM")), "dumb");
 }
 
@@ -52,7 +52,7 @@ struct check_watch {
     const struct invocation *invocation;
     struct generation generation;
     struct trigger trigger;
-    uv_signal_t signals[2];
+    struct signals signals;
     enum exit_status status;
 };
 
@@ -63,8 +63,9 @@ static void check_again(void *context)
     struct scan_scope scan_scope = { 0 };
     trigger_begin_scan(&check_watch->trigger, &scan_scope);
     uint64_t started_ns = uv_hrtime();
-    struct load load = { generation_share(&check_watch->generation),
-                         &check_watch->invocation->request, .watcher = check_watch->trigger.watcher,
+    struct load load = { .live = generation_share(&check_watch->generation),
+                         .command_line = &check_watch->invocation->request,
+                         .watcher = check_watch->trigger.watcher,
                          .hints = scan_scope.is_everywhere ? NULL : &scan_scope.hints };
     load_run(&load);
     generation_clear(&check_watch->generation);
@@ -73,7 +74,7 @@ static void check_again(void *context)
                      &(struct scan_outcome){ true, load.found_edits, load.config_problem != NULL,
                                              (double)(uv_hrtime() - started_ns) / 1e6 });
     if (load.changes->is_visible || (load.found_edits && !check_watch->invocation->json)) {
-        if (isatty(STDOUT_FILENO) && !check_watch->invocation->json)
+        if (stdout_is_terminal() && !check_watch->invocation->json)
             fputs("\033[H\033[2J", stdout);
         check_watch->status = print_check(check_watch->invocation, &check_watch->generation);
     }
@@ -81,20 +82,20 @@ static void check_again(void *context)
     load_clear(&load);
 }
 
-static void on_signal(uv_signal_t *handle, int number)
+static void on_stop(void *context, const char *signal_name)
 {
-    (void)number;
-    struct check_watch *check_watch = handle->data;
+    (void)signal_name;
+    struct check_watch *check_watch = context;
     trigger_close(&check_watch->trigger);
-    for (size_t i = 0; i < COUNT_OF(check_watch->signals); i++)
-        uv_close((uv_handle_t *)&check_watch->signals[i], NULL);
+    signals_close(&check_watch->signals);
 }
 
 static enum exit_status keep_checking(const struct invocation *invocation,
                                       const struct config *config)
 {
-    struct check_watch check_watch = { invocation,
-                                       generation_new(config, registry_new(config->rules)) };
+    struct check_watch check_watch = { .invocation = invocation,
+                                       .generation = generation_new(config),
+                                       .signals = { .on_stop = on_stop, .context = &check_watch } };
     struct config watching = { .watch = config->watch == WATCH_POLL ? WATCH_POLL : WATCH_AUTO,
                                .settle_ms = config->settle_ms,
                                .poll_ms = config->poll_ms };
@@ -102,11 +103,7 @@ static enum exit_status keep_checking(const struct invocation *invocation,
     if (uv_loop_init(&loop) != 0)
         out_of_memory();
     log_start();
-    for (size_t i = 0; i < COUNT_OF(check_watch.signals); i++) {
-        uv_signal_init(&loop, &check_watch.signals[i]);
-        check_watch.signals[i].data = &check_watch;
-        uv_signal_start(&check_watch.signals[i], on_signal, i ? SIGINT : SIGTERM);
-    }
+    signals_start(&check_watch.signals, &loop);
     trigger_init(&check_watch.trigger, &loop, check_again, &check_watch);
     trigger_configure(&check_watch.trigger, &watching);
     check_again(&check_watch);

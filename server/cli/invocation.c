@@ -4,6 +4,8 @@
 #include "server/cli/output.h"
 #include "server/cli/tables.h"
 
+#include <stdio.h>
+
 void usage_write(struct buffer *out, const struct subcommand *subcommand)
 {
     if (subcommand) {

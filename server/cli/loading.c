@@ -4,17 +4,12 @@
 #include "codecs/json/write.h"
 #include "server/cli/output.h"
 #include "server/cli/progress.h"
-
-#include <sys/resource.h>
+#include "server/os/process.h"
 
 const struct config *cli_configure(struct invocation *invocation, bool needs_packs)
 {
     /* Each client takes a descriptor, and so does each archive while it is scanned. */
-    struct rlimit descriptors;
-    if (getrlimit(RLIMIT_NOFILE, &descriptors) == 0) {
-        descriptors.rlim_cur = descriptors.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &descriptors);
-    }
+    process_raise_descriptor_limit();
     struct error error = { 0 };
     invocation->request.needs_packs = needs_packs;
     const struct config *config = config_load(&invocation->request, &error);
@@ -37,8 +32,7 @@ enum exit_status run_serve(struct invocation *invocation)
 struct generation cli_load(const struct config *config)
 {
     struct progress progress;
-    struct load load = { .live = generation_new(config, registry_new(config->rules)),
-                         .files_read = &progress.files };
+    struct load load = { .live = generation_new(config), .files_read = &progress.files };
     progress_start(&progress);
     load_run(&load);
     progress_stop(&progress);

@@ -1,13 +1,14 @@
 #include "server/cli/invocation.h"
 #include "server/media/worker.h"
 #include "server/os/allocator.h"
+#include "server/os/child.h"
+#include "server/os/process.h"
 
 int main(int argc, char **argv)
 {
     allocator_tune();
-    if (argc == 2 && strcmp(argv[1], WORKER_FLAG) == 0)
+    if (argc == 2 && strcmp(argv[1], CHILD_FLAG) == 0)
         return worker_main();
-    /* Without it, the C library looks at this file again for each entry of an archive. */
-    setenv("TZ", ":/etc/localtime", 0);
+    process_prepare();
     return (int)invoke(argc, argv);
 }

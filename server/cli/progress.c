@@ -1,9 +1,9 @@
 #include "server/cli/progress.h"
 
-#include "server/os/deadline.h"
+#include "server/os/clock.h"
+#include "server/os/process.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 /* A terminal has one line that is rewritten. A log gets a new one, and so more rarely. */
 enum {
@@ -14,15 +14,20 @@ enum {
 
 static bool ends_within(struct progress *progress, size_t milliseconds)
 {
-    struct timespec deadline = deadline_after(CLOCK_REALTIME, milliseconds);
-    return pthread_mutex_timedlock(&progress->running, &deadline) == 0 &&
-           pthread_mutex_unlock(&progress->running) == 0;
+    uint64_t deadline_ms = clock_ms() + milliseconds;
+    uv_mutex_lock(&progress->lock);
+    while (!progress->has_ended &&
+           condition_wait_until(&progress->ended, &progress->lock, deadline_ms))
+        continue;
+    bool has_ended = progress->has_ended;
+    uv_mutex_unlock(&progress->lock);
+    return has_ended;
 }
 
-static void *show(void *argument)
+static void show(void *argument)
 {
     struct progress *progress = argument;
-    bool is_terminal = isatty(STDERR_FILENO);
+    bool is_terminal = stderr_is_terminal();
     bool has_shown = false;
     for (size_t pause = is_terminal ? FIRST_MS : LOG_MS; !ends_within(progress, pause);
          pause = is_terminal ? TERMINAL_MS : LOG_MS) {
@@ -32,21 +37,25 @@ static void *show(void *argument)
     }
     if (has_shown && is_terminal)
         fputs("\r\033[K", stderr);
-    return NULL;
 }
 
 void progress_start(struct progress *progress)
 {
     atomic_init(&progress->files, 0);
-    pthread_mutex_init(&progress->running, NULL);
-    pthread_mutex_lock(&progress->running);
-    progress->has_thread = pthread_create(&progress->thread, NULL, show, progress) == 0;
+    progress->has_ended = false;
+    uv_mutex_init(&progress->lock);
+    uv_cond_init(&progress->ended);
+    progress->has_thread = uv_thread_create(&progress->thread, show, progress) == 0;
 }
 
 void progress_stop(struct progress *progress)
 {
-    pthread_mutex_unlock(&progress->running);
+    uv_mutex_lock(&progress->lock);
+    progress->has_ended = true;
+    uv_cond_signal(&progress->ended);
+    uv_mutex_unlock(&progress->lock);
     if (progress->has_thread)
-        pthread_join(progress->thread, NULL);
-    pthread_mutex_destroy(&progress->running);
+        uv_thread_join(&progress->thread);
+    uv_cond_destroy(&progress->ended);
+    uv_mutex_destroy(&progress->lock);
 }

@@ -6,14 +6,13 @@
 #include "server/cli/asking.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
-#include "server/load/operations.h"
 
 #include <sys/stat.h>
 
 struct cli_query {
     const char *words[4]; /* The request, ending with NULL. */
     question *ask;
-    const struct operation *trial; /* Instead of `ask`. */
+    const struct load_request *trial; /* Instead of `ask`. */
     answer_writer *write;
 };
 
@@ -26,12 +25,10 @@ static bool answer_here(const struct cli_query *query, const struct config *conf
         arguments[count] = text_of(query->words[count + 1]);
     /* The audit is of the configuration alone. */
     struct generation generation =
-        query->ask == ask_audit ? (struct generation){ .registry = registry_new(config->rules) }
-                                : cli_load(config);
+        query->ask == ask_audit ? generation_new(config) : cli_load(config);
     bool ok = query->ask && query->ask(generation.registry, arguments, count, json, error);
     if (query->trial) {
-        struct load load = { generation_share(&generation), .operation = query->trial,
-                             .arguments = arguments, .argument_count = count };
+        struct load load = { generation_share(&generation), .request = *query->trial };
         ok = load_run(&load) || error_set(error, "%s", load.error.message);
         if (ok)
             write_diff(json, load.changes);
@@ -135,14 +132,14 @@ enum exit_status run_diff(struct invocation *invocation)
         return output_fail(EXIT_USAGE, "diff needs either --with PACK or --without PACK");
     /* The daemon may be in another folder. */
     char *path = invocation->with ? realpath(invocation->with, NULL) : NULL;
-    struct cli_query query = {
-        { "DIFF", "WITHOUT", invocation->without }, NULL, &try_without_pack, write_differences
-    };
+    const char *pack = path ? path : invocation->with ? invocation->with : invocation->without;
+    struct load_request trial = { LOAD_WITHOUT_PACK, .pack = text_of(pack), .is_dry_run = true };
     if (invocation->with)
-        query = (struct cli_query){ { "DIFF", "WITH", path ? path : invocation->with },
-                                    NULL,
-                                    &try_any_pack,
-                                    write_differences };
+        trial = (struct load_request){ LOAD_WITH_PACK, .path = text_of(pack),
+                                       .may_name_any_path = true, .is_dry_run = true };
+    struct cli_query query = { .words = { "DIFF", invocation->with ? "WITH" : "WITHOUT", pack },
+                               .trial = &trial,
+                               .write = write_differences };
     enum exit_status status = run_query(invocation, &query, 0);
     free(path);
     return status;

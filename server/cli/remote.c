@@ -2,9 +2,9 @@
 
 #include "server/net/reply.h"
 #include "server/net/tokens.h"
+#include "server/os/sockets.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 static enum answer lost(const struct remote *remote, struct error *error)
 {
@@ -66,8 +66,7 @@ enum answer remote_ask(struct remote *remote, const char *const *words, struct b
         list_add(&texts, text_of(*words));
     request_write(&bytes, texts.items, texts.count);
     list_clear(&texts);
-    bool is_sent = send(fileno(remote->stream), bytes.data, bytes.length, MSG_NOSIGNAL) ==
-                   (ssize_t)bytes.length;
+    bool is_sent = socket_send(remote->stream, buffer_text(&bytes));
     buffer_clear(&bytes);
     return is_sent ? remote_read(remote, out, error) : lost(remote, error);
 }
@@ -76,17 +75,16 @@ enum answer remote_ask(struct remote *remote, const char *const *words, struct b
 static bool try_endpoint(struct remote *remote, const struct endpoint *endpoint,
                          struct error *error)
 {
-    int descriptor = endpoint_connect(endpoint);
+    remote->stream = socket_connect(endpoint);
     int failure = errno;
     string_replace(&remote->address, endpoint_show(endpoint));
-    if (descriptor >= 0 && !(remote->stream = fdopen(descriptor, "r")))
-        out_of_memory();
-    if (descriptor < 0 && !error->message)
+
+    if (!remote->stream && !error->message)
         error_set(
             error,
             "cannot connect to %s: %s; is `assetd serve` running? --connect names another address",
             remote->address, errno_text(failure));
-    return descriptor >= 0;
+    return remote->stream != NULL;
 }
 
 static bool authenticate(struct remote *remote, const char *token_file, struct error *error)

@@ -3,6 +3,8 @@
 
 #include "server/cli/invocation.h"
 
+#include <stdio.h>
+
 struct remote {
     FILE *stream;
     char *address;

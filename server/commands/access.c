@@ -2,14 +2,13 @@
 
 #include "server/commands/address.h"
 #include "server/commands/search.h"
+#include "server/commands/services.h"
 #include "server/commands/session.h"
-#include "server/daemon.h"
 
 bool call_may(struct call *call, enum right right, enum category category, struct text name)
 {
     struct error error = { 0 };
-    return permissions_check(session_permissions(call->session, call->daemon), right, category,
-                             name, &error) ||
+    return permissions_check(session_permissions(call->session), right, category, name, &error) ||
            call_fail(call, &error);
 }
 
@@ -21,7 +20,7 @@ static bool refuse(struct call *call, const char *what)
 
 bool call_may_use_files(struct call *call, enum right right)
 {
-    return permissions_allow_files(session_permissions(call->session, call->daemon), right) ||
+    return permissions_allow_files(session_permissions(call->session), right) ||
            refuse(call, right == RIGHT_READ ? "read files" : "write files");
 }
 
@@ -139,8 +138,7 @@ bool confinement_allows_channel(const struct permissions *permissions, struct te
 static bool subscribes(struct call *call)
 {
     for (size_t i = 0; i < call->count; i++)
-        if (!confinement_allows_channel(session_permissions(call->session, call->daemon),
-                                        call->arguments[i]))
+        if (!confinement_allows_channel(session_permissions(call->session), call->arguments[i]))
             return refuse(call, "join channels but those of its stores, such as assets:Item");
     return true;
 }

@@ -4,8 +4,8 @@
 #include "codecs/json/write.h"
 #include "server/commands/handlers.h"
 #include "server/commands/media_arguments.h"
+#include "server/commands/services.h"
 #include "server/commands/session.h"
-#include "server/daemon.h"
 #include "store/world/typed.h"
 
 /* {"type":"Transform","token":null,"steps":["position"]} */
@@ -48,7 +48,7 @@ struct media_asset *alloc_find(struct call *call, struct text base)
     if (!call_integer(
             call, text_from(base, text_starts_with(base, ALLOC_MARK) ? ALLOC_MARK.length : 0), &id))
         return NULL;
-    struct media_asset *alloc = library_at(&call->daemon->media->library, (uint64_t)id);
+    struct media_asset *alloc = library_at(&call->services->media->library, (uint64_t)id);
     if (!alloc || alloc->type != MEDIA_ALLOC || !alloc->hold_count)
         reply_error(&call->reply, "GONE alloc:%lld has been released, or is of another run",
                     (long long)id);
@@ -81,7 +81,7 @@ bool alloc_enter(const struct media_asset *alloc, struct json_place *place)
 
 bool alloc_replace(struct call *call, struct media_asset *alloc, const struct blob *whole)
 {
-    struct media *media = call->daemon->media;
+    struct media *media = call->services->media;
     struct error error = { 0 };
     if (whole->length > alloc->stored->length &&
         !media_make_room(media, whole->length - alloc->stored->length, 0, &error))
@@ -93,7 +93,7 @@ bool alloc_replace(struct call *call, struct media_asset *alloc, const struct bl
 void alloc_hand_out(struct call *call, const char *type, struct text whole, const path_steps *steps,
                     struct text lease)
 {
-    struct media *media = call->daemon->media;
+    struct media *media = call->services->media;
     struct error error = { 0 };
     struct media_asset *alloc = media_new_nameless(media, MEDIA_ALLOC, whole.length, &error);
     if (!alloc) {

@@ -23,9 +23,9 @@ struct call {
     void *subject;                    /* Something shared, for a handler that runs off the loop. */
     struct buffer *scratch;
     struct prefetched prefetched;
-    /* These three are NULL off the loop. */
-    struct daemon *daemon;
-    struct client *client;
+    /* These two are NULL off the loop. */
+    struct services *services;
+
     struct session *session;
 };
 

@@ -1,5 +1,5 @@
 #include "server/commands/handlers.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/net/client.h"
 #include "server/net/tokens.h"
 
@@ -9,8 +9,8 @@ enum {
 
 static bool authenticate(struct call *call, struct text offered)
 {
-    const struct token *token = tokens_find(&call->daemon->tokens, offered);
-    if (!call->daemon->tokens.count) {
+    const struct token *token = tokens_find(&call->services->tokens, offered);
+    if (!call->services->tokens.count) {
         reply_error(&call->reply, "ERR AUTH was sent, but this daemon has no token_file");
         return false;
     }
@@ -25,7 +25,7 @@ static bool authenticate(struct call *call, struct text offered)
 void command_auth(struct call *call)
 {
     if (authenticate(call, call->arguments[call->count - 1]))
-        reply_status(&call->reply, "OK");
+        reply_ok(&call->reply);
 }
 
 /* Labels are shown in CLIENT LIST, where spaces and line breaks separate things. */
@@ -61,7 +61,7 @@ static bool apply_hello_options(struct call *call)
 static void describe_server(struct call *call)
 {
     struct reply *reply = &call->reply;
-    bool as_redis = call->daemon->config->answer_as_redis;
+    bool as_redis = call->services->config->answer_as_redis;
     reply_map(reply, 7);
     reply_pair(reply, "server", as_redis ? "redis" : "assetd");
     reply_pair(reply, "version", as_redis ? REDIS_VERSION : ASSETD_VERSION);
@@ -114,27 +114,27 @@ void command_echo(struct call *call)
 
 void command_accept(struct call *call)
 {
-    reply_status(&call->reply, "OK");
+    reply_ok(&call->reply);
 }
 
 void command_select(struct call *call)
 {
     if (text_is(call->arguments[0], "0"))
-        command_accept(call);
+        reply_ok(&call->reply);
     else
         reply_error(&call->reply, "ERR DB index is out of range; only database 0 exists");
 }
 
 void command_quit(struct call *call)
 {
-    command_accept(call);
-    generators_leave(call->daemon, call->session->id);
-    call->client->phase = CLIENT_LEAVING;
+    reply_ok(&call->reply);
+    generators_leave(call->services, call->session->id);
+    call->session->client->phase = CLIENT_LEAVING;
 }
 
 void command_reset(struct call *call)
 {
-    session_clear(call->session, call->daemon);
+    session_reset(call->session);
     reply_status(&call->reply, "RESET");
 }
 
@@ -151,7 +151,7 @@ void command_client_getname(struct call *call)
 void command_client_setname(struct call *call)
 {
     if (set_label(call, &call->session->name, call->arguments[0]))
-        command_accept(call);
+        reply_ok(&call->reply);
 }
 
 void command_client_setinfo(struct call *call)
@@ -162,14 +162,14 @@ void command_client_setinfo(struct call *call)
     else if (set_label(call,
                        is_name ? &call->session->library_name : &call->session->library_version,
                        call->arguments[1]))
-        command_accept(call);
+        reply_ok(&call->reply);
 }
 
 static void reply_client_lines(struct call *call, struct client *const *clients, size_t count)
 {
     struct buffer lines = { 0 };
     for (size_t i = 0; i < count; i++) {
-        const struct session *session = &clients[i]->session;
+        const struct session *session = session_of(clients[i]);
         buffer_format(&lines,
                       "id=%llu name=%s db=0 sub=%zu omem=%zu resp=%d lib-name=%s lib-ver=%s\n",
                       (unsigned long long)session->id, session->name ? session->name : "",
@@ -183,10 +183,10 @@ static void reply_client_lines(struct call *call, struct client *const *clients,
 
 void command_client_info(struct call *call)
 {
-    reply_client_lines(call, &call->client, 1);
+    reply_client_lines(call, &call->session->client, 1);
 }
 
 void command_client_list(struct call *call)
 {
-    reply_client_lines(call, call->daemon->clients.all.items, call->daemon->clients.all.count);
+    reply_client_lines(call, call->services->clients.all.items, call->services->clients.all.count);
 }

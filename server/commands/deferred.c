@@ -1,26 +1,25 @@
 #include "server/commands/deferred.h"
 
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/net/client.h"
 
 struct deferred {
     uv_work_t work;
-    struct client *client;
+    struct session *session;
     struct saved_request *request;
     command_handler *handler;
     command_handler *conclude;
-    const struct blob *token_name;
+
     struct call call;
     struct buffer output;
     struct buffer scratch;
 };
 
-struct deferred *call_defer(struct call *call, bool reads_values)
+static struct deferred *defer(struct call *call, bool reads_values, size_t subject_bytes)
 {
     struct deferred *deferred = xcalloc(1, sizeof *deferred);
     deferred->work.data = deferred;
-    deferred->client = call->client;
-    deferred->token_name = shared_ref(call->client->session.token_name);
+    deferred->session = call->session;
     deferred->request = saved_request_new(call->arguments, call->count);
     deferred->call = (struct call){
         .command = call->command,
@@ -32,28 +31,32 @@ struct deferred *call_defer(struct call *call, bool reads_values)
         .subject = shared_ref(call->subject),
         .scratch = &deferred->scratch,
     };
-    client_pause(call->client, reads_values, saved_request_bytes(call->arguments, call->count));
+    client_pause(call->session->client, reads_values,
+                 saved_request_bytes(call->arguments, call->count) + subject_bytes);
     return deferred;
+}
+
+struct deferred *call_defer(struct call *call, bool reads_values)
+{
+    return defer(call, reads_values, 0);
+}
+
+struct deferred *call_defer_subject(struct call *call, void *subject, size_t bytes)
+{
+    struct call bare = *call;
+    bare.count = 0;
+    bare.subject = subject;
+    return defer(&bare, false, bytes);
 }
 
 struct session *deferred_session(struct deferred *deferred)
 {
-    return &deferred->client->session;
-}
-
-const struct text *deferred_arguments(const struct deferred *deferred)
-{
-    return deferred->request->arguments;
-}
-
-struct text deferred_token_name(const struct deferred *deferred)
-{
-    return blob_text(deferred->token_name);
+    return deferred->session;
 }
 
 bool deferred_is_abandoned(const struct deferred *deferred)
 {
-    return deferred->client->phase == CLIENT_CLOSED;
+    return deferred->session->client->phase == CLIENT_CLOSED;
 }
 
 struct call *deferred_call(struct deferred *deferred)
@@ -67,7 +70,7 @@ static void release_inputs(struct deferred *deferred)
     shared_unref(deferred->call.registry);
     shared_unref(deferred->call.changes);
     shared_unref(deferred->call.subject);
-    shared_unref(deferred->token_name);
+
     buffer_clear(&deferred->scratch);
     free(deferred->request);
 }
@@ -84,7 +87,7 @@ static void on_done(uv_work_t *request, int status)
 {
     (void)status;
     struct deferred *deferred = request->data;
-    client_resume(deferred->client, &deferred->output);
+    client_resume(deferred->session->client, &deferred->output);
     free(deferred);
 }
 
@@ -97,7 +100,7 @@ void deferred_run(struct deferred *deferred, command_handler *handler,
         deferred->call.registry = shared_ref(changes->next);
         deferred->call.changes = shared_ref(changes);
     }
-    uv_queue_work(&deferred->client->clients->daemon->loop, &deferred->work, work, on_done);
+    uv_queue_work(deferred->session->services->loop, &deferred->work, work, on_done);
 }
 
 void deferred_finish(struct deferred *deferred)
@@ -119,8 +122,8 @@ static void on_prepared(uv_work_t *request, int status)
     struct deferred *deferred = request->data;
     struct call *call = &deferred->call;
     if (call->subject && !deferred_is_abandoned(deferred)) {
-        call->daemon = deferred->client->clients->daemon;
-        call->session = &deferred->client->session;
+        call->services = deferred->session->services;
+        call->session = deferred->session;
         deferred->conclude(call);
     }
     deferred_finish(deferred);
@@ -131,7 +134,7 @@ void deferred_prepare(struct deferred *deferred, command_handler *handler,
 {
     deferred->handler = handler;
     deferred->conclude = conclude;
-    uv_queue_work(&deferred->client->clients->daemon->loop, &deferred->work, prepare, on_prepared);
+    uv_queue_work(deferred->session->services->loop, &deferred->work, prepare, on_prepared);
 }
 
 void deferred_answer(struct deferred *deferred, struct text text)

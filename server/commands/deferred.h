@@ -8,13 +8,14 @@ struct deferred;
 /* A call that reads values holds pushes back until its reply, or an invalidation could overtake it.
  */
 struct deferred *call_defer(struct call *call, bool reads_values);
+/* Keeps a reference to `subject`, which holds so many bytes, in place of a copy of the arguments.
+ */
+struct deferred *call_defer_subject(struct call *call, void *subject, size_t bytes);
 struct session *deferred_session(struct deferred *deferred);
-const struct text *deferred_arguments(const struct deferred *deferred);
-/* Of the confined token that asked, or none. */
-struct text deferred_token_name(const struct deferred *deferred);
+
 /* Whether its connection has closed. */
 bool deferred_is_abandoned(const struct deferred *deferred);
-/* To be answered on the loop, or given a subject. It has no daemon, client or session. */
+/* To be answered on the loop, or given a subject. It has no services or session. */
 struct call *deferred_call(struct deferred *deferred);
 
 /* Each of these ends it. The first runs `handler` off the loop, on the registry of `changes` if

@@ -3,9 +3,8 @@
 #include "codecs/base/suggest.h"
 #include "server/commands/access.h"
 #include "server/commands/deferred.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/net/client.h"
-#include "server/state/state.h"
 
 static void reply_unknown(struct call *call, const struct text *arguments, size_t count)
 {
@@ -50,7 +49,7 @@ static bool is_allowed(struct call *call)
     else if (!session->may_write && (command->flags & COMMAND_NEEDS_TOKEN))
         reply_error(
             &call->reply,
-            call->daemon->tokens.count
+            call->services->tokens.count
                 ? "NOAUTH over TCP, %s needs AUTH with the token, or over HTTP a bearer header"
                 : "NOPERM over TCP, %s needs a token, and this daemon has no token_file",
             command->name);
@@ -71,7 +70,7 @@ static bool enqueue(struct call *call, const struct text *arguments, size_t coun
 {
     struct transaction *transaction = &call->session->transaction;
     size_t bytes = saved_request_bytes(arguments, count);
-    if (transaction->bytes + bytes > call->daemon->config->limits.request_bytes) {
+    if (transaction->bytes + bytes > call->services->config->limits.request_bytes) {
         reply_error(&call->reply, "ERR limit: the transaction is too large (limits.request_bytes)");
         return false;
     }
@@ -83,14 +82,14 @@ static bool enqueue(struct call *call, const struct text *arguments, size_t coun
 
 static bool run(struct call *call, const struct text *arguments, size_t count)
 {
-    if ((!call->command && !find_command(call, arguments, count)) || !is_allowed(call))
+    if (!find_command(call, arguments, count) || !is_allowed(call))
         return false;
     const struct command *command = call->command;
     if (call->session->transaction.is_open && !(command->flags & COMMAND_NEVER_QUEUED))
         return enqueue(call, arguments, count);
-    call->daemon->command_count++;
+    call->services->command_count++;
     if (command->flags & (COMMAND_READS_FIRST | COMMAND_READS_ALL))
-        call->daemon->lookup_count += command->flags & COMMAND_READS_ALL ? call->count : 1;
+        call->services->lookup_count += command->flags & COMMAND_READS_ALL ? call->count : 1;
     if (call->session->tracking.is_on)
         tracking_note(call);
     if (command->is_slow && command->is_slow(call))
@@ -100,58 +99,55 @@ static bool run(struct call *call, const struct text *arguments, size_t count)
     return true;
 }
 
-static inline struct call begin(struct client *client)
+static inline struct call begin(struct session *session)
 {
-    struct daemon *daemon = client->clients->daemon;
-    const struct registry *held = client->session.transaction.registry;
+    struct services *services = session->services;
+    const struct client *client = session->client;
+    const struct registry *held = session->transaction.registry;
     /* HTTP gathers the replies of a transaction, which then count as one. */
-    size_t limit = daemon->config->limits.client_queue_bytes;
-    size_t gathered = client->http ? client->replies->length : 0;
+    size_t limit = services->config->limits.client_queue_bytes;
+    size_t gathered = client->replies != &client->output ? client->replies->length : 0;
     return (struct call){
-        .reply = reply_begin(client->replies, client->session.protocol,
+        .reply = reply_begin(client->replies, session->protocol,
                              gathered < limit ? limit - gathered : 0),
-        .registry = held ? held : daemon->registry,
-        .ledger_id = state_ledger_id(daemon->state),
-        .scratch = &client->clients->scratch,
-        .daemon = daemon,
-        .client = client,
-        .session = &client->session,
+        .registry = held ? held : services->registry,
+        .ledger_id = services->ledger_id,
+        .scratch = &services->scratch,
+        .services = services,
+        .session = session,
     };
 }
 
-void dispatch(struct client *client, const struct text *arguments, size_t count,
+void dispatch(struct session *session, const struct text *arguments, size_t count,
               struct prefetched prefetched)
 {
-    struct transaction *transaction = &client->session.transaction;
-    struct call call = begin(client);
+    struct transaction *transaction = &session->transaction;
+    struct call call = begin(session);
     call.prefetched = prefetched;
     if (!run(&call, arguments, count))
         transaction->is_spoiled = transaction->is_open;
     reply_end(&call.reply);
 }
 
-void dispatch_unlisted(struct client *client, const struct command *command, struct text argument,
-                       void *subject)
+void dispatch_with_subject(struct session *session, const struct text *arguments, size_t count,
+                           void *subject)
 {
-    struct call call = begin(client);
-    call.command = command;
-    call.arguments = &argument;
-    call.count = 1;
+    struct call call = begin(session);
     call.subject = subject;
-    run(&call, &argument, 1);
+    run(&call, arguments, count);
     reply_end(&call.reply);
 }
 
-bool dispatch_queued(struct client *client)
+bool dispatch_queued(struct session *session)
 {
-    struct transaction *transaction = &client->session.transaction;
+    struct transaction *transaction = &session->transaction;
     if (!transaction->registry)
         return false;
     if (transaction->next == transaction->queue.count) {
         transaction_clear(transaction);
     } else {
         const struct saved_request *request = transaction->queue.items[transaction->next++];
-        dispatch(client, request->arguments, request->count, (struct prefetched){ 0 });
+        dispatch(session, request->arguments, request->count, (struct prefetched){ 0 });
     }
     return true;
 }

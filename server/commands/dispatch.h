@@ -3,13 +3,11 @@
 
 #include "server/commands/command.h"
 
-struct client;
-
-void dispatch(struct client *client, const struct text *arguments, size_t count,
+void dispatch(struct session *session, const struct text *arguments, size_t count,
               struct prefetched prefetched);
 
-/* The same for a command that is not in the table, with one argument. */
-void dispatch_unlisted(struct client *client, const struct command *command, struct text argument,
-                       void *subject);
+/* The same, outside a transaction, for a command that fills a subject if it is given one. */
+void dispatch_with_subject(struct session *session, const struct text *arguments, size_t count,
+                           void *subject);
 /* Runs the next command of an EXEC. False if none is under way. */
-bool dispatch_queued(struct client *client);
+bool dispatch_queued(struct session *session);

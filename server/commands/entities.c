@@ -33,8 +33,8 @@ void command_entity_get(struct call *call)
     json_put_bool(&json, "enabled", !entity->seed.is_disabled);
     json_open(&json, "components", '{');
     list_each (component, &entity->seed.components)
-        if (permissions_allow(session_permissions(call->session, call->daemon), RIGHT_READ,
-                              CATEGORY_COMPONENTS, (*component)->item.name))
+        if (permissions_allow(session_permissions(call->session), RIGHT_READ, CATEGORY_COMPONENTS,
+                              (*component)->item.name))
             json_put_json(&json, (*component)->item.name.data, blob_text((*component)->value));
     buffer_add_string(&json, "}}");
     reply_json(&call->reply, &json);
@@ -114,7 +114,7 @@ void command_entity_spawn(struct call *call)
     if (read_name(call, "world", call->arguments[0]) && read_seed(call, &seed, &parent) &&
         call_has_room(call, seed_bytes(&seed), 0)) {
         struct world *world = universe_reach_world(call_universe(call), call->arguments[0]);
-        reply_integer(&call->reply, (int64_t)world_spawn(world, ids_take(&call->daemon->ids, 1),
+        reply_integer(&call->reply, (int64_t)world_spawn(world, ids_take(&call->services->ids, 1),
                                                          parent ? parent : &world->top, &seed)
                                         ->id);
     }
@@ -169,7 +169,7 @@ void command_entity_move(struct call *call)
         return;
     if (parent_id.data)
         entity_move(found.entity, parent ? parent : &found.world->top);
-    command_accept(call);
+    reply_ok(&call->reply);
 }
 
 static void set_disabled(struct call *call, bool is_disabled)
@@ -178,7 +178,7 @@ static void set_disabled(struct call *call, bool is_disabled)
     if (!find_named(call, &found) || !may_change_subtree(call, found.entity, SUBTREE_MOVE, NULL))
         return;
     entity_set_disabled(found.entity, is_disabled);
-    command_accept(call);
+    reply_ok(&call->reply);
 }
 
 void command_entity_enable(struct call *call)
@@ -201,7 +201,7 @@ void command_entity_add(struct call *call)
     const struct blob *value = typed_read(
         call->registry->rules, type, call->count > 3 ? call->arguments[3] : TEXT("{}"), &error);
     if (value ? put_component(call, found, type, value) : call_fail(call, &error))
-        command_accept(call);
+        reply_ok(&call->reply);
 }
 
 void command_entity_remove(struct call *call)

@@ -92,8 +92,8 @@ static void open_query(struct call *call, const struct filter *filter, uint64_t 
         reply_error(&call->reply, "ERR limit: %d queries are open; close some", MAX_OPEN_QUERIES);
         return;
     }
-    struct open_query query = { ids_take(&call->daemon->ids, 1), .timeout_ms = timeout_ms,
-                                .ends_ms = uv_now(&call->daemon->loop) + timeout_ms };
+    struct open_query query = { ids_take(&call->services->ids, 1), .timeout_ms = timeout_ms,
+                                .ends_ms = uv_now(call->services->loop) + timeout_ms };
     query_open(&query, table_find(&universe->worlds, call->arguments[0]), filter);
     if (call_has_room(call, query_bytes(&query), 0)) {
         universe_add_query(universe, query);
@@ -155,7 +155,7 @@ void command_query_next(struct call *call)
          rows--)
         put_row(&json, query, query->entities.items[query->next++]);
     buffer_add_char(&json, ']');
-    query->ends_ms = uv_now(&call->daemon->loop) + query->timeout_ms;
+    query->ends_ms = uv_now(call->services->loop) + query->timeout_ms;
     reply_json(&call->reply, &json);
 }
 
@@ -166,5 +166,5 @@ void command_query_close(struct call *call)
         return;
     reply_integer(&call->reply, query != NULL);
     if (query)
-        universe_close_query(&call->daemon->universe, query);
+        universe_close_query(&call->services->universe, query);
 }

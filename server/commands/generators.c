@@ -3,9 +3,9 @@
 #include "server/commands/address.h"
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/load/generate.h"
-#include "server/load/operations.h"
+#include "server/load/manage.h"
 #include "server/net/client.h"
 #include "server/reload/reloader.h"
 
@@ -33,7 +33,7 @@ static struct registration *find_registration(const registration_list *registrat
 static struct registration *require_registration(struct call *call)
 {
     struct registration *registration =
-        find_registration(&call->daemon->generators, call->arguments[0]);
+        find_registration(&call->services->generators, call->arguments[0]);
     if (!registration)
         reply_error(&call->reply, "ERR no generator is registered for the pack \"%.*s\"",
                     TEXT_SHOWN(call->arguments[0]));
@@ -48,7 +48,7 @@ static void end_wait(struct registration *registration, struct text batch)
         return;
     registration->waiter = NULL;
     uv_timer_stop(&registration->timeout);
-    deferred_session(waiter)->awaits_batch = false;
+    deferred_session(waiter)->client->is_long_polling = false;
     deferred_answer(waiter, batch);
 }
 
@@ -59,33 +59,29 @@ static void on_registration_closed(uv_handle_t *handle)
     free(registration);
 }
 
-static void remove_registration(registration_list *registrations, struct registration *registration)
+static void remove_registration(struct services *services, struct registration *registration)
 {
+    registration_list *registrations = &services->generators;
     size_t kept = 0;
     list_each (other, registrations)
         if (*other != registration)
             registrations->items[kept++] = *other;
     registrations->count = kept;
+    reloader_remove_hook(services->reloader, registration->hook);
     hook_close(registration->hook);
     end_wait(registration, NO_TEXT);
     uv_close((uv_handle_t *)&registration->timeout, on_registration_closed);
 }
 
-void generators_leave(struct daemon *daemon, uint64_t client_id)
+void generators_leave(struct services *services, uint64_t client_id)
 {
-    for (size_t i = daemon->generators.count; i--;) {
-        struct registration *registration = daemon->generators.items[i];
+    for (size_t i = services->generators.count; i--;) {
+        struct registration *registration = services->generators.items[i];
         if (registration->owner == client_id)
-            remove_registration(&daemon->generators, registration);
+            remove_registration(services, registration);
         else if (registration->reader == client_id)
             end_wait(registration, NO_TEXT);
     }
-}
-
-void generators_list_hooks(const registration_list *registrations, hook_list *hooks)
-{
-    list_each (registration, registrations)
-        list_add(hooks, shared_ref((*registration)->hook));
 }
 
 static bool has_open_batch(const struct registration *registration)
@@ -104,36 +100,36 @@ bool generators_hold_batch(const registration_list *registrations, uint64_t clie
     return false;
 }
 
-static void deliver(struct daemon *daemon, struct registration *registration)
+static void deliver(struct services *services, struct registration *registration)
 {
     const struct batch *batch = registration->waiter ? hook_batch(registration->hook, true) : NULL;
-    const struct client *reader = clients_find(&daemon->clients, registration->reader);
+    const struct client *reader = clients_find(&services->clients, registration->reader);
     if (batch)
         end_wait(registration, blob_text(batch->json));
     /* Its plugin is waiting for a write of its own, so it could only time out. */
-    else if (reader && reader->session.awaits_load && has_open_batch(registration))
+    else if (reader && session_of(reader)->awaits_load && has_open_batch(registration))
         hook_fall_behind(registration->hook, false);
     shared_unref(batch);
 }
 
-void generators_deliver(struct daemon *daemon)
+void generators_deliver(struct services *services)
 {
-    list_each (registration, &daemon->generators)
-        deliver(daemon, *registration);
+    list_each (registration, &services->generators)
+        deliver(services, *registration);
 }
 
 void command_generate_register(struct call *call)
 {
-    struct daemon *daemon = call->daemon;
+    struct services *services = call->services;
     struct text name = call->arguments[1];
     const struct store *store;
     if (!address_find_store(call, call->arguments[0], &store))
         return;
     /* A restarted plugin takes over its pack, and from its dead connection. */
     const struct pack_info *pack = pack_order_find(call->registry->packs, name);
-    struct registration *registration = find_registration(&daemon->generators, name);
+    struct registration *registration = find_registration(&services->generators, name);
     struct error error = { 0 };
-    if (!registration && daemon->generators.count >= MAX_GENERATORS)
+    if (!registration && services->generators.count >= MAX_GENERATORS)
         error_set(&error, "limit: more than %d generators", MAX_GENERATORS);
     else if (!pack || pack->path || pack->is_writable)
         check_new_pack_name(call->registry->packs, name, &error);
@@ -142,18 +138,17 @@ void command_generate_register(struct call *call)
         return;
     }
     if (registration)
-        remove_registration(&daemon->generators, registration);
+        remove_registration(services, registration);
     registration = xcalloc(1, sizeof *registration);
     registration->hook = hook_new(name);
     registration->hook->store = xstrdup(store->type->name);
-    registration->hook->timeout_ms = daemon->config->generate_timeout_ms;
-    registration->hook->on_batch = reloader_batch_posted;
-    registration->hook->context = daemon->reloader;
+    registration->hook->timeout_ms = services->config->generate_timeout_ms;
+    reloader_add_hook(services->reloader, registration->hook);
     registration->owner = registration->reader = call->session->id;
-    uv_timer_init(&daemon->loop, &registration->timeout);
+    uv_timer_init(services->loop, &registration->timeout);
     registration->timeout.data = registration;
-    list_add(&daemon->generators, registration);
-    command_accept(call);
+    list_add(&services->generators, registration);
+    reply_ok(&call->reply);
 }
 
 void command_generate_unregister(struct call *call)
@@ -161,8 +156,8 @@ void command_generate_unregister(struct call *call)
     struct registration *registration = require_registration(call);
     if (!registration)
         return;
-    remove_registration(&call->daemon->generators, registration);
-    command_accept(call);
+    remove_registration(call->services, registration);
+    reply_ok(&call->reply);
 }
 
 static void on_timeout(uv_timer_t *timer)
@@ -179,12 +174,12 @@ void command_generate_next(struct call *call)
     end_wait(registration, NO_TEXT);
     registration->reader = call->session->id;
     registration->waiter = call_defer(call, false);
-    call->session->awaits_batch = true;
+    call->session->client->is_long_polling = true;
     if (wait_ms > 0)
         uv_timer_start(&registration->timeout, on_timeout, (uint64_t)wait_ms, 0);
     if (hook_listen(registration->hook))
-        reloader_wake(call->daemon->reloader);
-    deliver(call->daemon, registration);
+        reloader_wake(call->services->reloader);
+    deliver(call->services, registration);
 }
 
 static bool decode_answer(struct call *call, struct json_document *answer)
@@ -216,7 +211,7 @@ static void take_answer(struct call *call)
                                   &error))
             reply_error(&call->reply, "INVALID %s", error.message);
         else if ((is_open = hook_answer(hook, batch, answer.json)))
-            command_accept(call);
+            reply_ok(&call->reply);
     }
     if (!is_open)
         reply_error(&call->reply, "EXPIRED no commit is waiting for this batch; GENERATE.NEXT "

@@ -4,17 +4,14 @@
 
 #include "server/load/hook.h"
 
-struct daemon;
+struct services;
 
 typedef LIST(struct registration *) registration_list;
 
-/* Adds references, in order of registration. */
-void generators_list_hooks(const registration_list *registrations, hook_list *hooks);
-
 /* Hands each posted batch to the connection that waits for it. */
-void generators_deliver(struct daemon *daemon);
+void generators_deliver(struct services *services);
 
 /* Whether a load is waiting for this connection. */
 bool generators_hold_batch(const registration_list *registrations, uint64_t client_id);
 
-void generators_leave(struct daemon *daemon, uint64_t client_id);
+void generators_leave(struct services *services, uint64_t client_id);

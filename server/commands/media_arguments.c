@@ -1,6 +1,6 @@
 #include "server/commands/media_arguments.h"
 
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/media/holders.h"
 
 bool media_read_options(struct call *call, size_t first, unsigned allowed,
@@ -67,8 +67,8 @@ bool media_hold(struct call *call, struct media *media, struct session *session,
 
 static bool let_go(struct call *call, struct text lease, struct media_asset *asset)
 {
-    struct table *holder = media_read_holder(call, call->daemon->media, call->session, lease);
-    if (!holder || holder_release(call->daemon->media, holder, asset))
+    struct table *holder = media_read_holder(call, call->services->media, call->session, lease);
+    if (!holder || holder_release(call->services->media, holder, asset))
         return holder != NULL;
     reply_error(&call->reply, "ERR this %s holds no reference to that handle",
                 lease.data ? "lease" : "connection");
@@ -79,7 +79,7 @@ void media_change_hold(struct call *call, struct media_asset *asset, bool adds)
 {
     struct media_options options;
     if (asset && media_read_options(call, 1, OPTION_LEASE, &options) &&
-        (adds ? media_hold(call, call->daemon->media, call->session, options.lease, asset)
+        (adds ? media_hold(call, call->services->media, call->session, options.lease, asset)
               : let_go(call, options.lease, asset)))
         reply_integer(&call->reply, (int64_t)asset->hold_count);
 }

@@ -4,7 +4,7 @@
 #include "server/commands/handlers.h"
 #include "server/commands/media_arguments.h"
 #include "server/commands/media_waiters.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 
 /* The arguments after the first, as an offset and a length. */
 static bool read_range(struct call *call, struct text *bytes)
@@ -82,7 +82,7 @@ static bool read_when_ready(struct media *media, struct waiter *waiter)
 
 void command_media_read(struct call *call)
 {
-    struct media *media = call->daemon->media;
+    struct media *media = call->services->media;
     struct media_asset *asset = media_read_handle(call, media, call->arguments[0]);
     if (!asset || !read_range(call, &(struct text){ "", 0 }))
         return;
@@ -117,7 +117,7 @@ static void lend(struct call *call, const struct media_asset *file)
     struct lent_file *lent = call->subject;
     lent->bytes = shared_ref(file->content->data);
     memcpy(lent->sha256, file->origin->sha256, sizeof lent->sha256);
-    command_accept(call);
+    reply_ok(&call->reply);
 }
 
 static bool answer_for_file(struct media *media, struct waiter *waiter)
@@ -130,7 +130,7 @@ static bool answer_for_file(struct media *media, struct waiter *waiter)
         reply_nil(&call->reply);
     else if (!file->content || !file->origin || file->error)
         return reply_no_data(waiter);
-    else if (call->command == &lend_file)
+    else if (call->subject)
         lend(call, file);
     else if (call->command->run == command_file_get)
         return read_when_ready(media, waiter);
@@ -144,7 +144,7 @@ static void wait_for_file(struct call *call)
 {
     struct error error = { 0 };
     struct media_asset *file = media_request(
-        call->daemon->media, &(struct media_request){ call->arguments[0], TEXT("raw") }, &error);
+        call->services->media, &(struct media_request){ call->arguments[0], TEXT("raw") }, &error);
     if (file)
         waiters_add(call, (struct waiter){ answer_for_file, file });
     else
@@ -161,5 +161,3 @@ void command_file_info(struct call *call)
 {
     wait_for_file(call);
 }
-
-const struct command lend_file = { "FILE.GET", "path", wait_for_file, "Media" };

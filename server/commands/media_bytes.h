@@ -3,6 +3,8 @@
 
 #include "server/commands/command.h"
 
+/* As the subject of FILE.GET, it is filled and the reply is OK. So nothing is copied, and the limit
+ * on replies does not apply. */
 struct lent_file {
     struct shared shared;
     const struct blob *bytes;
@@ -10,6 +12,3 @@ struct lent_file {
 };
 
 struct lent_file *lent_file_new(void);
-/* Like FILE.GET, but it fills its subject, a lent file, and replies OK. So nothing is copied, and
- * the limit on replies does not apply. */
-extern const struct command lend_file;

@@ -3,7 +3,7 @@
 #include "server/commands/handlers.h"
 #include "server/commands/media_arguments.h"
 #include "server/commands/media_waiters.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/media/holders.h"
 
 enum {
@@ -12,7 +12,7 @@ enum {
 
 static struct media_asset *first_handle(struct call *call)
 {
-    return media_read_handle(call, call->daemon->media, call->arguments[0]);
+    return media_read_handle(call, call->services->media, call->arguments[0]);
 }
 
 static bool read_milliseconds(struct call *call, struct text text, int64_t *out)
@@ -35,7 +35,7 @@ void command_media_info(struct call *call)
 {
     const struct media_asset *asset = first_handle(call);
     if (asset)
-        reply_info(call, call->daemon->media, asset);
+        reply_info(call, call->services->media, asset);
 }
 
 void command_media_state(struct call *call)
@@ -64,7 +64,7 @@ static bool describe_when_settled(struct media *media, struct waiter *waiter)
 
 void command_media_wait(struct call *call)
 {
-    struct media *media = call->daemon->media;
+    struct media *media = call->services->media;
     struct media_asset *asset = first_handle(call);
     int64_t timeout = 0;
     if (!asset || (call->count > 1 && !read_milliseconds(call, call->arguments[1], &timeout)))
@@ -86,7 +86,7 @@ void command_media_release(struct call *call)
 
 void command_media_lease(struct call *call)
 {
-    struct media *media = call->daemon->media;
+    struct media *media = call->services->media;
     struct error error = { 0 };
     int64_t timeout_ms = 0;
     if (call->count > 1 && !read_milliseconds(call, call->arguments[1], &timeout_ms))
@@ -109,17 +109,17 @@ void command_media_unload(struct call *call)
                     asset->parent ? "a sub-asset is unloaded with its parent"
                                   : "a batch can only be released");
     else if (asset)
-        reply_integer(&call->reply, media_unload(call->daemon->media, asset));
+        reply_integer(&call->reply, media_unload(call->services->media, asset));
 }
 
 void command_media_collect(struct call *call)
 {
-    reply_integer(&call->reply, (int64_t)media_collect(call->daemon->media, UINT64_MAX));
+    reply_integer(&call->reply, (int64_t)media_collect(call->services->media, UINT64_MAX));
 }
 
 void command_media_status(struct call *call)
 {
-    const struct media *media = call->daemon->media;
+    const struct media *media = call->services->media;
     struct buffer json = { 0 };
     buffer_add_char(&json, '{');
     json_put_integer(&json, "handles", (int64_t)media->library.by_key.count);

@@ -4,7 +4,7 @@
 #include "server/commands/handlers.h"
 #include "server/commands/media_arguments.h"
 #include "server/commands/media_waiters.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/media/guids.h"
 #include "server/media/holders.h"
 
@@ -55,7 +55,7 @@ static bool hand_out_when_ready(struct media *media, struct waiter *waiter)
 static void answer(struct call *call, const struct media_options *options,
                    struct media_asset *asset, struct error *error)
 {
-    struct media *media = call->daemon->media;
+    struct media *media = call->services->media;
     if (!asset) {
         call_fail(call, error);
     } else if (options->waits) {
@@ -134,13 +134,13 @@ void command_media_load(struct call *call)
     if (text_starts_with(call->arguments[0], GUID_MARK))
         waiters_add(call, (struct waiter){ load_by_guid });
     else
-        answer(call, &options, request(call->daemon->media, call->arguments[0], &options, &error),
+        answer(call, &options, request(call->services->media, call->arguments[0], &options, &error),
                &error);
 }
 
 void command_media_store(struct call *call)
 {
-    struct media *media = call->daemon->media;
+    struct media *media = call->services->media;
     struct media_options options;
     struct media_asset *owner = NULL;
     struct error error = { 0 };
@@ -158,7 +158,7 @@ void command_media_find(struct call *call)
     if (!media_read_options(call, 1, OPTION_TYPE | OPTION_METADATA, &options))
         return;
     const struct media_asset *asset = media_find(
-        call->daemon->media,
+        call->services->media,
         &(struct media_request){ call->arguments[0], options.type, options.depth }, &error);
     if (asset)
         reply_integer(&call->reply, (int64_t)asset->handle);
@@ -174,7 +174,7 @@ void command_batch_new(struct call *call)
     struct error error = { 0 };
     if (!media_read_options(call, 0, OPTION_LEASE | OPTION_PIXELS | OPTION_METADATA, &options))
         return;
-    struct media_asset *batch = media_new_nameless(call->daemon->media, MEDIA_BATCH, 0, &error);
+    struct media_asset *batch = media_new_nameless(call->services->media, MEDIA_BATCH, 0, &error);
     if (batch)
         batch->depth = options.depth;
     answer(call, &options, batch, &error);
@@ -210,7 +210,7 @@ static bool fill_batch(struct media *media, struct waiter *waiter)
 
 void command_batch_add(struct call *call)
 {
-    struct media_asset *batch = media_read_handle(call, call->daemon->media, call->arguments[0]);
+    struct media_asset *batch = media_read_handle(call, call->services->media, call->arguments[0]);
     if (batch && batch->type != MEDIA_BATCH) {
         reply_error(&call->reply, "WRONGTYPE %s is no batch; BATCH.NEW makes one", batch->path);
     } else if (batch && call->count - 1 > MAX_PATHS_AT_ONCE) {
@@ -218,7 +218,7 @@ void command_batch_add(struct call *call)
                     "ERR limit: more than %d paths in one command; add the rest with another",
                     MAX_PATHS_AT_ONCE);
     } else if (batch) {
-        library_use(&call->daemon->media->library, batch);
+        library_use(&call->services->media->library, batch);
         waiters_add(call, (struct waiter){ fill_batch, batch });
     }
 }

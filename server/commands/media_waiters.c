@@ -1,6 +1,6 @@
 #include "server/commands/media_waiters.h"
 
-#include "server/daemon.h"
+#include "server/commands/services.h"
 
 /* Returns whether the wait is over, and the waiter freed. */
 static bool try_waiter(struct media *media, struct waiter *waiter)
@@ -20,19 +20,19 @@ static bool try_waiter(struct media *media, struct waiter *waiter)
 
 void waiters_add(struct call *call, struct waiter waiter)
 {
-    struct media *media = call->daemon->media;
+    struct media *media = call->services->media;
     struct waiter *own = xmalloc(sizeof *own);
     *own = waiter;
     own->deferred = call_defer(call, false);
     if (!try_waiter(media, own))
-        list_add(&media->waiters, own);
+        list_add(&call->services->waiters, own);
 }
 
-void waiters_retry(struct media *media)
+void waiters_retry(struct services *services)
 {
     size_t kept = 0;
-    list_each (waiter, &media->waiters)
-        if (!try_waiter(media, *waiter))
-            media->waiters.items[kept++] = *waiter;
-    media->waiters.count = kept;
+    list_each (waiter, &services->waiters)
+        if (!try_waiter(services->media, *waiter))
+            services->waiters.items[kept++] = *waiter;
+    services->waiters.count = kept;
 }

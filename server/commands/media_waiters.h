@@ -15,4 +15,4 @@ struct waiter {
 };
 
 void waiters_add(struct call *call, struct waiter waiter);
-void waiters_retry(struct media *media);
+void waiters_retry(struct services *services);

@@ -4,7 +4,7 @@
 #include "codecs/base/glob.h"
 #include "server/commands/access.h"
 #include "server/commands/handlers.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/net/client.h"
 #include "store/sets.h"
 
@@ -17,7 +17,7 @@ enum {
 
 struct subscriber {
     struct item item; /* By client id. */
-    struct client *client;
+    struct session *session;
 };
 
 static struct text subscriber_key(const struct session *session)
@@ -35,19 +35,19 @@ static struct item *name_new(char kind, struct text name)
     return item;
 }
 
-static void leave(struct daemon *daemon, struct session *session, const struct item *name)
+static void leave(struct services *services, struct session *session, const struct item *name)
 {
     struct item *subscriber = item_new(sizeof *subscriber, subscriber_key(session), NULL);
-    sets_remove(&daemon->channels, name, subscriber);
+    sets_remove(&services->channels, name, subscriber);
     table_remove(&session->subscriptions, name);
     shared_unref(subscriber);
 }
 
-void pubsub_leave_all(struct daemon *daemon, struct session *session)
+void pubsub_leave_all(struct services *services, struct session *session)
 {
     struct table all = table_share(&session->subscriptions);
     table_each (const struct item, name, &all)
-        leave(daemon, session, name);
+        leave(services, session, name);
     table_clear(&all);
 }
 
@@ -57,28 +57,26 @@ static void send_to_set(const struct set *set, const char *channel, struct text 
     bool is_pattern = set->item.name.data[0] == KIND_PATTERN;
     struct buffer bytes = { 0 };
     sorted_set_each (const struct subscriber, subscriber, &set->members) {
-        if (!confinement_allows_channel(session_permissions(&subscriber->client->session,
-                                                            subscriber->client->clients->daemon),
-                                        text_of(channel)))
+        if (!confinement_allows_channel(session_permissions(subscriber->session), text_of(channel)))
             continue;
         bytes.length = 0;
-        struct reply push = reply_begin(&bytes, subscriber->client->session.protocol, SIZE_MAX);
+        struct reply push = reply_begin(&bytes, subscriber->session->protocol, SIZE_MAX);
         reply_push(&push, 3 + (size_t)is_pattern);
         reply_string(&push, is_pattern ? "pmessage" : "message");
         reply_text(&push, name);
         if (is_pattern)
             reply_string(&push, channel);
         reply_value(&push, message);
-        client_push(subscriber->client, buffer_text(&bytes));
+        client_push(subscriber->session->client, buffer_text(&bytes));
     }
     buffer_clear(&bytes);
 }
 
-void pubsub_send(struct daemon *daemon, const char *channel, struct text message)
+void pubsub_send(struct services *services, const char *channel, struct text message)
 {
     char *wanted = fold_copy(text_of(channel));
     struct buffer name = { 0 };
-    table_each (const struct set, set, &daemon->channels) {
+    table_each (const struct set, set, &services->channels) {
         name.length = 0;
         fold_append(&name, text_from(set->item.name, 1));
         if (set->item.name.data[0] == KIND_PATTERN
@@ -93,7 +91,7 @@ void pubsub_send(struct daemon *daemon, const char *channel, struct text message
 void command_changes_since(struct call *call)
 {
     struct buffer json = { 0 };
-    if (feed_write_since(&call->daemon->feed, call->registry->generation,
+    if (feed_write_since(&call->services->feed, call->registry->generation,
                          call->count ? call->arguments[0] : NO_TEXT, &json))
         reply_json(&call->reply, &json);
     else
@@ -121,11 +119,11 @@ static void subscribe(struct call *call, char kind, const char *action)
     }
     struct subscriber *subscriber =
         item_new(sizeof *subscriber, subscriber_key(call->session), NULL);
-    subscriber->client = call->client;
+    subscriber->session = call->session;
     for (size_t i = 0; i < call->count; i++) {
         struct item *name =
             table_adopt(&call->session->subscriptions, name_new(kind, call->arguments[i]));
-        sets_add(&call->daemon->channels, name, subscriber);
+        sets_add(&call->services->channels, name, subscriber);
         confirm(call, action, call->arguments[i]);
     }
     shared_unref(subscriber);
@@ -143,7 +141,7 @@ static void unsubscribe(struct call *call, char kind, const char *action)
         list_sort(&names, item_compare);
     }
     list_each (name, &names) {
-        leave(call->daemon, call->session, *name);
+        leave(call->services, call->session, *name);
         confirm(call, action, text_from((*name)->name, 1));
     }
     if (!names.count)

@@ -4,7 +4,7 @@
 
 #include "server/commands/session.h"
 
-void pubsub_leave_all(struct daemon *daemon, struct session *session);
+void pubsub_leave_all(struct services *services, struct session *session);
 
 /* Channels match in any case, and each subscriber sees the name that it asked for. */
-void pubsub_send(struct daemon *daemon, const char *channel, struct text message);
+void pubsub_send(struct services *services, const char *channel, struct text message);

@@ -67,10 +67,10 @@ static bool find_handle(struct call *call, struct text text, uint64_t handle, st
 {
     if (!call_may_use_files(call, RIGHT_READ))
         return false;
-    const struct media_asset *asset = library_at(&call->daemon->media->library, handle);
+    const struct media_asset *asset = library_at(&call->services->media->library, handle);
     if (!asset || asset->type == MEDIA_ALLOC)
         return fail_gone(call, "nothing has the handle", text);
-    media_describe(call->daemon->media, asset, &out->description);
+    media_describe(call->services->media, asset, &out->description);
     out->kind = BASE_HANDLE;
     out->type = xstrdup("");
     out->whole = buffer_text(&out->description);
@@ -130,7 +130,7 @@ bool ref_base_replace(struct call *call, const struct ref_base *ref_base, const 
         return alloc_replace(call, ref_base->alloc, whole);
     if (!call_has_room(call, whole->length, ref_base->whole.length))
         return false;
-    universe_set_resource(&call->daemon->universe, ref_base->name, ref_base->type,
+    universe_set_resource(&call->services->universe, ref_base->name, ref_base->type,
                           shared_ref(whole));
     return true;
 }

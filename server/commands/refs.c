@@ -7,7 +7,6 @@
 #include "server/commands/ref_base.h"
 #include "server/commands/reload.h"
 #include "server/commands/session.h"
-#include "server/load/operations.h"
 #include "store/world/typed.h"
 
 /* A write may go to a vacant place. */
@@ -68,8 +67,10 @@ static void write_asset(struct call *call, const struct ref_base *ref_base, stru
         return;
     }
     char *address = entry_address(ref_base->entry);
-    const struct text arguments[] = { text_of(address), call->arguments[1], value };
-    call_submit(call, &set_asset_field, arguments, COUNT_OF(arguments));
+    call_load(call,
+              (struct load_request){ LOAD_SET_FIELD, .address = text_of(address),
+                                     .path = call->arguments[1], .json = value },
+              NULL);
     free(address);
 }
 
@@ -81,7 +82,7 @@ static void write_in_place(struct call *call, const struct ref_base *ref_base, s
     const struct blob *whole = typed_accept(call->registry->rules, text_of(ref_base->type),
                                             buffer_text(&filled), ref_base->whole, &error);
     if (whole ? ref_base_replace(call, ref_base, whole) : call_fail(call, &error))
-        command_accept(call);
+        reply_ok(&call->reply);
     shared_unref(whole);
     buffer_clear(&filled);
 }

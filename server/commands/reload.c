@@ -3,8 +3,7 @@
 #include "codecs/json/write.h"
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
-#include "server/daemon.h"
-#include "server/load/operations.h"
+#include "server/commands/services.h"
 #include "server/reload/reloader.h"
 #include "store/questions/questions.h"
 #include "store/questions/report.h"
@@ -51,59 +50,75 @@ static void put_version(struct buffer *json, const struct registry *registry, st
     free(version);
 }
 
-static void reply_result(struct call *call)
+/* The subject of a call that waits for its load. */
+struct pending_load {
+    struct shared shared;
+    struct load_request *request;
+    command_handler *answer;
+};
+
+static void pending_load_clear(void *object)
 {
-    command_handler *asked = call->command->run;
-    bool is_dry_run = asked == command_reload && call->count;
+    free(((struct pending_load *)object)->request);
+}
+
+static const struct load_request *request_of(const struct call *call)
+{
+    return ((const struct pending_load *)call->subject)->request;
+}
+
+static void reply_changes(struct call *call)
+{
+    const struct load_request *request = request_of(call);
     struct buffer json = { 0 };
     buffer_add_char(&json, '{');
     json_put_integer(&json, "generation",
                      (int64_t)call->registry->generation -
-                         (is_dry_run && call->changes->is_visible));
+                         (request->is_dry_run && call->changes->is_visible));
     put_addresses(&json, "loaded", &call->changes->loaded);
     put_addresses(&json, "removed", &call->changes->removed);
     put_failures(&json, call->registry);
     if (call->changes->new_problems.count)
         put_new_problems(&json, call->changes);
-    if (asked == command_asset_put || asked == command_asset_del || asked == command_scene_save)
-        put_version(&json, call->registry, call->arguments[1]);
-    if (is_dry_run)
+    if (request->action == LOAD_PUT_ASSET || request->action == LOAD_DELETE_ASSET)
+        put_version(&json, call->registry, request->address);
+    if (request->is_dry_run)
         json_put_bool(&json, "dry_run", true);
     buffer_add_char(&json, '}');
     reply_json(&call->reply, &json);
 }
 
-static void reply_to_load(struct call *call)
+static void reply_diff(struct call *call)
 {
     struct buffer json = { 0 };
-    if (call->command->run == command_diff) {
-        write_diff(&json, call->changes);
-    } else if (call->command->run == command_asset_try) {
-        write_trial(&json, call->changes, call->arguments[0], call->arguments[1]);
-    } else {
-        reply_result(call);
-        return;
-    }
+    write_diff(&json, call->changes);
+    reply_json(&call->reply, &json);
+}
+
+static void reply_trial(struct call *call)
+{
+    struct buffer json = { 0 };
+    write_trial(&json, call->changes, request_of(call)->pack, request_of(call)->address);
     reply_json(&call->reply, &json);
 }
 
 static void on_loaded(void *deferred, const struct change_set *changes, const struct error *error)
 {
+    const struct pending_load *pending = deferred_call(deferred)->subject;
     deferred_session(deferred)->awaits_load = false;
-    if (changes && deferred_call(deferred)->command->run == command_ref_set) {
-        command_accept(deferred_call(deferred));
-        deferred_finish(deferred);
-    } else if (changes) {
-        deferred_run(deferred, reply_to_load, changes);
-    } else {
+    if (!changes) {
         deferred_fail(deferred, error);
+    } else if (pending->answer) {
+        deferred_run(deferred, pending->answer, changes);
+    } else {
+        reply_ok(&deferred_call(deferred)->reply);
+        deferred_finish(deferred);
     }
 }
 
-void call_submit(struct call *call, const struct operation *operation, const struct text *arguments,
-                 size_t count)
+void call_load(struct call *call, struct load_request request, command_handler *answer)
 {
-    if (generators_hold_batch(&call->daemon->generators, call->session->id)) {
+    if (generators_hold_batch(&call->services->generators, call->session->id)) {
         reply_error(
             &call->reply,
             "BUSY a commit is waiting for this connection's GENERATE.REPLY, so %s would wait "
@@ -111,93 +126,144 @@ void call_submit(struct call *call, const struct operation *operation, const str
             call->command->name);
         return;
     }
-    struct call rephrased = *call;
-    rephrased.arguments = arguments;
-    rephrased.count = count;
-    struct deferred *deferred = call_defer(&rephrased, false);
+    size_t bytes;
+    struct pending_load *pending = shared_new(sizeof *pending, pending_load_clear);
+    request.token_name = blob_text(call->session->token_name);
+    pending->request = load_request_copy(&request, &bytes);
+    pending->answer = answer;
     call->session->awaits_load = true;
-    reloader_request(call->daemon->reloader,
-                     &(struct reload_request){ operation, deferred_arguments(deferred), count,
-                                               on_loaded, deferred,
-                                               deferred_token_name(deferred) });
+    bool only_rescans = request.action == LOAD_RESCAN && !request.is_dry_run;
+    reloader_request(
+        call->services->reloader,
+        &(struct reload_request){ .load = only_rescans ? NULL : pending->request,
+                                  .done = on_loaded,
+                                  .context = call_defer_subject(call, pending, bytes) });
+    shared_unref(pending);
 }
 
-static void submit(struct call *call, const struct operation *operation)
+void call_write(struct call *call, struct load_request request, size_t first_option)
 {
-    call_submit(call, operation, call->arguments, call->count);
+    for (size_t i = first_option; i < call->count; i++) {
+        if (text_is(call->arguments[i], "FORCE")) {
+            request.is_forced = true;
+        } else if (text_is(call->arguments[i], "IFVERSION") && i + 1 < call->count) {
+            request.expected_version = call->arguments[++i];
+        } else {
+            reply_error(&call->reply,
+                        "ERR syntax error; the options are IFVERSION version and FORCE");
+            return;
+        }
+    }
+    call_load(call, request, reply_changes);
 }
 
 void command_reload(struct call *call)
 {
-    static const struct operation dry_run = { .is_dry_run = true };
     if (call->count && !text_is(call->arguments[0], "DRYRUN"))
         call_fail_usage(call);
     else
-        submit(call, call->count ? &dry_run : NULL);
+        call_load(call, (struct load_request){ LOAD_RESCAN, .is_dry_run = call->count > 0 },
+                  reply_changes);
 }
 
-/* The answer shows a pack's content, so only a client that may write can name any path. */
 void command_diff(struct call *call)
 {
-    if (text_is(call->arguments[0], "WITH"))
-        submit(call, call->session->may_write ? &try_any_pack : &try_allowed_pack);
-    else if (text_is(call->arguments[0], "WITHOUT"))
-        submit(call, &try_without_pack);
-    else
+    struct load_request request = { .is_dry_run = true };
+    if (text_is(call->arguments[0], "WITH")) {
+        request.action = LOAD_WITH_PACK;
+        request.path = call->arguments[1];
+        /* The answer shows the pack's content. */
+        request.may_name_any_path = call->session->may_write;
+    } else if (text_is(call->arguments[0], "WITHOUT")) {
+        request.action = LOAD_WITHOUT_PACK;
+        request.pack = call->arguments[1];
+    } else {
         reply_error(&call->reply, "ERR syntax error; usage: DIFF WITH path, or DIFF WITHOUT pack");
+        return;
+    }
+    call_load(call, request, reply_diff);
+}
+
+/* From the arguments "pack address". */
+static struct load_request about_asset(const struct call *call, enum load_action action)
+{
+    return (struct load_request){ action, .pack = call->arguments[0],
+                                  .address = call->arguments[1] };
 }
 
 void command_asset_put(struct call *call)
 {
-    submit(call, &put_asset);
+    struct load_request request = about_asset(call, LOAD_PUT_ASSET);
+    request.json = call->arguments[2];
+    call_write(call, request, 3);
 }
 
 void command_asset_del(struct call *call)
 {
-    submit(call, &delete_asset);
+    call_write(call, about_asset(call, LOAD_DELETE_ASSET), 2);
 }
 
 void command_asset_try(struct call *call)
 {
-    submit(call, &try_asset);
+    struct load_request request = about_asset(call, LOAD_PUT_ASSET);
+    request.json = call->arguments[2];
+    request.is_dry_run = request.trusts_last_scan = true;
+    call_load(call, request, reply_trial);
 }
 
 void command_asset_save(struct call *call)
 {
-    submit(call, &save_asset);
-}
-
-void command_asset_revert(struct call *call)
-{
-    submit(call, &revert_asset);
-}
-
-void command_pack_add(struct call *call)
-{
-    submit(call, &add_pack);
-}
-
-void command_pack_create(struct call *call)
-{
-    submit(call, &create_pack);
+    call_load(call, about_asset(call, LOAD_SAVE_ASSET), reply_changes);
 }
 
 void command_pack_fill(struct call *call)
 {
-    submit(call, &fill_pack);
+    if (call->count % 2 == 0) {
+        reply_error(&call->reply, "ERR wrong number of arguments: each address needs its JSON");
+        return;
+    }
+    struct load_request request = { LOAD_FILL_PACK, .pack = call->arguments[0] };
+    for (size_t i = 1; i < call->count; i += 2)
+        list_add(&request.assets,
+                 (struct asset_text){ call->arguments[i], call->arguments[i + 1] });
+    call_load(call, request, reply_changes);
+    list_clear(&request.assets);
+}
+
+void command_asset_revert(struct call *call)
+{
+    call_load(call, (struct load_request){ LOAD_REVERT_ASSET, .address = call->arguments[0] },
+              reply_changes);
+}
+
+void command_pack_add(struct call *call)
+{
+    call_load(call, (struct load_request){ LOAD_ADD_PACK, .path = call->arguments[0] },
+              reply_changes);
+}
+
+void command_pack_create(struct call *call)
+{
+    call_load(call, (struct load_request){ LOAD_CREATE_PACK, .pack = call->arguments[0] },
+              reply_changes);
 }
 
 void command_pack_remove(struct call *call)
 {
-    submit(call, &remove_pack);
+    call_load(call, (struct load_request){ LOAD_REMOVE_PACK, .pack = call->arguments[0] },
+              reply_changes);
 }
 
 void command_store_register(struct call *call)
 {
-    submit(call, &register_store);
+    call_load(call,
+              (struct load_request){ LOAD_REGISTER_STORE, .store = call->arguments[0],
+                                     .settings = call->arguments[1] },
+              reply_changes);
 }
 
 void command_store_unregister(struct call *call)
 {
-    submit(call, &unregister_store);
+    call_load(call, (struct load_request){ LOAD_UNREGISTER_STORE, .store = call->arguments[0] },
+              reply_changes);
 }

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "server/commands/command.h"
+#include "server/load/request.h"
 
-struct operation;
+/* Copies the request, and replies after its load. `answer` does that off the loop, with the call's
+ * `changes`. Without one, the reply is OK. */
+void call_load(struct call *call, struct load_request request, command_handler *answer);
 
-/* Answers after the commit. The operation gets these arguments instead of the call's. */
-void call_submit(struct call *call, const struct operation *operation, const struct text *arguments,
-                 size_t count);
+/* The same for a put or a deletion, with the call's arguments from `first_option` on as IFVERSION
+ * and FORCE. The reply has the asset's new version. */
+void call_write(struct call *call, struct load_request request, size_t first_option);

@@ -26,7 +26,7 @@ void command_resource_set(struct call *call)
                               resource_bytes(name, old ? old->value : NULL))
               : call_fail(call, &error)) {
         universe_set_resource(universe, name, type, shared_ref(value));
-        command_accept(call);
+        reply_ok(&call->reply);
     }
     shared_unref(value);
     free(type);
@@ -46,8 +46,8 @@ void command_resource_list(struct call *call)
     LIST(const struct resource *) resources = { 0 };
     struct buffer json = { 0 };
     table_each (const struct resource, resource, &call_universe(call)->resources)
-        if (permissions_allow(session_permissions(call->session, call->daemon), RIGHT_READ,
-                              CATEGORY_RESOURCES, resource->item.name))
+        if (permissions_allow(session_permissions(call->session), RIGHT_READ, CATEGORY_RESOURCES,
+                              resource->item.name))
             list_add(&resources, resource);
     list_sort(&resources, item_compare);
     buffer_add_char(&json, '[');

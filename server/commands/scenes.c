@@ -7,7 +7,6 @@
 #include "server/commands/media_arguments.h"
 #include "server/commands/reload.h"
 #include "server/commands/world_arguments.h"
-#include "server/load/operations.h"
 #include "store/world/blueprint.h"
 #include "store/world/scene_files.h"
 #include "store/world/to_scene.h"
@@ -86,7 +85,7 @@ static bool may_plant(struct call *call, const struct blueprint *blueprint)
 
 static void plant(struct call *call, struct world *world, struct blueprint *blueprint)
 {
-    uint64_t first = ids_take(&call->daemon->ids, blueprint->entities.count);
+    uint64_t first = ids_take(&call->services->ids, blueprint->entities.count);
     entity_list made = { 0 };
     list_each (planned, &blueprint->entities) {
         struct entity *parent = made.count ? made.items[planned->parent] : &world->top;
@@ -106,7 +105,7 @@ static void replace_content(struct call *call)
         (world && !may_change_subtree(call, &world->top, SUBTREE_SWEEP, &freed)) ||
         !call_has_room(call, blueprint->bytes, freed))
         return;
-    world = universe_reach_world(&call->daemon->universe, call->arguments[0]);
+    world = universe_reach_world(&call->services->universe, call->arguments[0]);
     world_sweep(world);
     plant(call, world, blueprint);
 }
@@ -124,14 +123,14 @@ static void add_content(struct call *call)
             return;
         components_put(root, component_new(TRANSFORM, transform));
     }
-    plant(call, universe_reach_world(&call->daemon->universe, call->arguments[0]), blueprint);
+    plant(call, universe_reach_world(&call->services->universe, call->arguments[0]), blueprint);
 }
 
 static void expand_then(struct call *call, command_handler *conclude)
 {
     if (!read_name(call, "world", call->arguments[0]) || !may_read_scene(call, call->arguments[1]))
         return;
-    call->subject = (void *)call->daemon->config;
+    call->subject = (void *)call->services->config;
     deferred_prepare(call_defer(call, false), expand, conclude);
 }
 
@@ -169,7 +168,7 @@ static bool fill_batch(struct media *media, struct media_asset *batch,
 
 static void start_batch(struct call *call)
 {
-    struct media *media = call->daemon->media;
+    struct media *media = call->services->media;
     struct media_options options;
     struct error error = { 0 };
     media_read_options(call, 1, PRELOAD_OPTIONS, &options);
@@ -218,20 +217,19 @@ void command_scene_save(struct call *call)
     struct buffer json = { 0 };
     struct buffer address = { 0 };
     struct error error = { 0 };
-    text_list arguments = { 0 };
+
     if (world_write_scene(&json, call->registry->rules, world, name, &error)) {
         buffer_format(&address, "%s:", name.type->name);
         buffer_add(&address, name.key);
-        list_add(&arguments, call->arguments[1]);
-        list_add(&arguments, buffer_text(&address));
-        list_add(&arguments, buffer_text(&json));
-        for (size_t i = 3; i < call->count; i++)
-            list_add(&arguments, call->arguments[i]);
-        call_submit(call, &put_scene, arguments.items, arguments.count);
+        call_write(call,
+                   (struct load_request){ LOAD_PUT_ASSET, .pack = call->arguments[1],
+                                          .address = buffer_text(&address),
+                                          .json = buffer_text(&json), .writes_yaml = true },
+                   3);
     } else {
         call_fail(call, &error);
     }
-    list_clear(&arguments);
+
     buffer_clear(&address);
     buffer_clear(&json);
 }

@@ -2,7 +2,7 @@
 
 #include "server/commands/generators.h"
 #include "server/commands/pubsub.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/media/holders.h"
 
 /* About what a subscription costs at most, with the longest name. */
@@ -40,16 +40,22 @@ void transaction_clear(struct transaction *transaction)
     *transaction = (struct transaction){ 0 };
 }
 
-void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local)
+void session_init(struct session *session, struct services *services, struct client *client,
+                  bool is_local)
 {
-    *session = (struct session){ .id = id, .protocol = 2, .is_tcp = is_tcp, .is_local = is_local };
+    *session = (struct session){ .services = services,
+                                 .client = client,
+                                 .id = client->id,
+                                 .protocol = 2,
+                                 .is_local = is_local };
+    client->session = session;
     session_revoke(session);
 }
 
 void session_revoke(struct session *session)
 {
     session->may_read = session->is_local;
-    session->may_write = session->is_local && !session->is_tcp;
+    session->may_write = session->is_local && !session->client->is_tcp;
     shared_unref(session->token_name);
     session->token_name = NULL;
 }
@@ -61,10 +67,10 @@ void session_admit(struct session *session, const struct token *token)
     session->token_name = shared_ref(token->name);
 }
 
-const struct permissions *session_permissions(const struct session *session,
-                                              const struct daemon *daemon)
+const struct permissions *session_permissions(const struct session *session)
 {
-    return permissions_find(&daemon->config->permissions, blob_text(session->token_name));
+    return permissions_find(&session->services->config->permissions,
+                            blob_text(session->token_name));
 }
 
 size_t session_bytes(const struct session *session)
@@ -73,16 +79,22 @@ size_t session_bytes(const struct session *session)
            session->subscriptions.count * SUBSCRIPTION_BYTES;
 }
 
-void session_clear(struct session *session, struct daemon *daemon)
+void session_reset(struct session *session)
 {
-    pubsub_leave_all(daemon, session);
-    tracking_stop(daemon, &session->tracking);
-    generators_leave(daemon, session->id);
-    holder_release_all(daemon->media, &session->handles);
+    struct services *services = session->services;
+    pubsub_leave_all(services, session);
+    tracking_stop(services, &session->tracking);
+    generators_leave(services, session->id);
+    holder_release_all(services->media, &session->handles);
     transaction_clear(&session->transaction);
     shared_unref(session->token_name);
     free(session->name);
     free(session->library_name);
     free(session->library_version);
-    session_init(session, session->id, session->is_tcp, session->is_local);
+    session_init(session, services, session->client, session->is_local);
+}
+
+void session_end(struct client *client)
+{
+    session_reset(session_of(client));
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "server/commands/tracking.h"
+#include "server/net/client.h"
 #include "store/registry.h"
 
-struct daemon;
+struct services;
 struct token;
 struct permissions;
 
@@ -30,31 +31,42 @@ struct transaction {
 void transaction_clear(struct transaction *transaction);
 
 struct session {
-    uint64_t id;
+    struct services *services;
+    struct client *client;
+    uint64_t id; /* That of its client. */
     int protocol;
-    bool is_tcp;
+
     bool is_local;
     bool may_read;
     bool may_write;
     const struct blob *token_name; /* NULL unless a confined token was presented. */
     bool awaits_load;
-    bool awaits_batch;
+
     char *name;
     char *library_name;
     char *library_version;
     struct transaction transaction;
-    struct table subscriptions; /* As in pubsub.h. */
+    struct table subscriptions; /* The names of its channels and patterns. */
     struct tracking tracking;
-    struct table handles; /* As in holders.h. */
+    struct table handles; /* How many references it has to each. */
 };
 
-void session_init(struct session *session, uint64_t id, bool is_tcp, bool is_local);
+static inline struct session *session_of(const struct client *client)
+{
+    return client->session;
+}
+
+/* Makes it the client's session. */
+void session_init(struct session *session, struct services *services, struct client *client,
+                  bool is_local);
 void session_admit(struct session *session, const struct token *token);
 /* Back to the rights that it had without a token. */
 void session_revoke(struct session *session);
 /* As the configuration has it now. NULL unless it is confined. */
-const struct permissions *session_permissions(const struct session *session,
-                                              const struct daemon *daemon);
+const struct permissions *session_permissions(const struct session *session);
 /* What its commands have made the daemon keep. */
 size_t session_bytes(const struct session *session);
-void session_clear(struct session *session, struct daemon *daemon);
+/* Gives up all that it holds, and makes it as new. */
+void session_reset(struct session *session);
+/* The same, for a protocol's on_closed. */
+void session_end(struct client *client);

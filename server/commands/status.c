@@ -2,16 +2,15 @@
 #include "codecs/base/glob.h"
 #include "codecs/json/write.h"
 #include "server/commands/handlers.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/mirror/mirror.h"
 #include "server/reload/reloader.h"
 
 #include <math.h>
-#include <unistd.h>
 
-static int64_t uptime_seconds(const struct daemon *daemon)
+static int64_t uptime_seconds(const struct services *services)
 {
-    return (int64_t)((uv_now(&daemon->loop) - daemon->started_ms) / 1000);
+    return (int64_t)((uv_now(services->loop) - services->started_ms) / 1000);
 }
 
 static void put_mirror(struct buffer *json, struct mirror *mirror)
@@ -31,16 +30,16 @@ static void put_mirror(struct buffer *json, struct mirror *mirror)
 
 void command_status(struct call *call)
 {
-    const struct daemon *daemon = call->daemon;
+    const struct services *services = call->services;
     const struct registry *registry = call->registry;
-    struct reload_status reload = reloader_status(daemon->reloader);
+    struct reload_status reload = reloader_status(services->reloader);
     struct buffer json = { 0 };
     buffer_add_char(&json, '{');
     json_put_string(&json, "version", ASSETD_VERSION);
-    json_put_integer(&json, "pid", getpid());
-    json_put_integer(&json, "uptime_seconds", uptime_seconds(daemon));
+    json_put_integer(&json, "pid", uv_os_getpid());
+    json_put_integer(&json, "uptime_seconds", uptime_seconds(services));
     json_put_integer(&json, "generation", (int64_t)registry->generation);
-    cursor_put(&json, daemon->feed.run_id, registry->generation);
+    cursor_put(&json, services->feed.run_id, registry->generation);
     json_put_integer(&json, "assets", (int64_t)registry->served_count);
     json_put_integer(&json, "stores", (int64_t)registry->rules->load_order.count);
     json_put_integer(&json, "packs", (int64_t)registry->packs->packs.count);
@@ -51,9 +50,9 @@ void command_status(struct call *call)
     json_put_double(&json, "last_reload_ms", round(reload.last_milliseconds * 10) / 10);
     json_put_string(&json, "reload_error", reload.last_error);
     json_put_string(&json, "ledger_id", call->ledger_id);
-    json_put_integer(&json, "clients", (int64_t)daemon->clients.all.count);
-    json_put_strings(&json, "listen", &daemon->listeners.addresses);
-    put_mirror(&json, daemon->mirror);
+    json_put_integer(&json, "clients", (int64_t)services->clients.all.count);
+    json_put_strings(&json, "listen", &services->listeners.addresses);
+    put_mirror(&json, services->mirror);
     buffer_add_char(&json, '}');
     reply_json(&call->reply, &json);
 }
@@ -74,7 +73,7 @@ static bool open_section(const struct call *call, struct buffer *out, const char
 
 void command_info(struct call *call)
 {
-    const struct daemon *daemon = call->daemon;
+    const struct services *services = call->services;
     const struct registry *registry = call->registry;
     struct buffer out = { 0 };
     size_t resident = 0;
@@ -83,17 +82,17 @@ void command_info(struct call *call)
                       "server_name:assetd\r\nassetd_version:" ASSETD_VERSION
                       "\r\nredis_version:" REDIS_VERSION
                       "\r\nredis_mode:standalone\r\nprocess_id:%d\r\nuptime_in_seconds:%lld\r\n",
-                      (int)getpid(), (long long)uptime_seconds(daemon));
+                      (int)uv_os_getpid(), (long long)uptime_seconds(services));
     if (open_section(call, &out, "Clients"))
-        buffer_format(&out, "connected_clients:%zu\r\n", daemon->clients.all.count);
+        buffer_format(&out, "connected_clients:%zu\r\n", services->clients.all.count);
     if (open_section(call, &out, "Memory") && uv_resident_set_memory(&resident) == 0)
         buffer_format(&out, "used_memory_rss:%zu\r\n", resident);
     if (open_section(call, &out, "Persistence"))
         buffer_format(&out, "loading:0\r\nledger_id:%s\r\n", call->ledger_id);
     if (open_section(call, &out, "Stats"))
         buffer_format(&out, "total_connections_received:%llu\r\ntotal_commands_processed:%llu\r\n",
-                      (unsigned long long)daemon->clients.last_id,
-                      (unsigned long long)daemon->command_count);
+                      (unsigned long long)services->clients.last_id,
+                      (unsigned long long)services->command_count);
     if (open_section(call, &out, "Replication"))
         buffer_add_string(&out, "role:master\r\nconnected_slaves:0\r\n");
     if (open_section(call, &out, "Assets"))
@@ -103,7 +102,7 @@ void command_info(struct call *call)
                       (unsigned long long)registry->generation, registry->served_count,
                       registry->packs->packs.count, registry->problem_counts[SEVERITY_ERROR],
                       registry->problem_counts[SEVERITY_WARNING],
-                      reloader_status(daemon->reloader).watch_mode);
+                      reloader_status(services->reloader).watch_mode);
     if (open_section(call, &out, "Keyspace"))
         buffer_format(&out, "db0:keys=%zu,expires=0,avg_ttl=0\r\n", registry->served_count);
     reply_text(&call->reply, buffer_text(&out));

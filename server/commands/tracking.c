@@ -4,7 +4,7 @@
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
 #include "server/commands/pubsub.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/events/touched.h"
 #include "server/net/client.h"
 #include "store/sets.h"
@@ -18,7 +18,7 @@ enum {
 
 struct read {
     struct item item; /* The client's id, then the address as it was sent. */
-    struct client *client;
+    struct session *session;
     const struct item *canonical;
 };
 
@@ -32,19 +32,19 @@ static void read_clear(void *object)
     shared_unref(((struct read *)object)->canonical);
 }
 
-static void forget(struct daemon *daemon, struct tracking *tracking, const struct read *read)
+static void forget(struct services *services, struct tracking *tracking, const struct read *read)
 {
     tracking->bytes -= 2 * read->item.name.length + READ_OVERHEAD_BYTES;
-    sets_remove(&daemon->tracked, read->canonical, &read->item);
+    sets_remove(&services->tracked, read->canonical, &read->item);
     table_remove(&tracking->reads, &read->item);
 }
 
 /* A client is told of a key once, and has to read it again to hear more. */
-static void outdate(struct daemon *daemon, const struct read *read)
+static void outdate(struct services *services, const struct read *read)
 {
-    struct tracking *tracking = &read->client->session.tracking;
+    struct tracking *tracking = &read->session->tracking;
     list_add(&tracking->outdated, blob_new(address_of(read)));
-    forget(daemon, tracking, read);
+    forget(services, tracking, read);
 }
 
 static void write_invalidation(struct reply *push, const struct tracking *tracking,
@@ -64,17 +64,18 @@ static void write_invalidation(struct reply *push, const struct tracking *tracki
         reply_text(push, blob_text(*address));
 }
 
-static void send_outdated(struct daemon *daemon, struct client *client, bool is_everything)
+static void send_outdated(struct services *services, struct client *client, bool is_everything)
 {
-    struct tracking *tracking = &client->session.tracking;
+    struct tracking *tracking = &session_of(client)->tracking;
     if (!tracking->outdated.count && !is_everything)
         return;
     struct client *target =
-        tracking->redirect ? clients_find(&daemon->clients, tracking->redirect) : client;
+        tracking->redirect ? clients_find(&services->clients, tracking->redirect) : client;
     struct buffer bytes = { 0 };
-    struct reply push = reply_begin(&bytes, (target ? target : client)->session.protocol, SIZE_MAX);
+    struct reply push =
+        reply_begin(&bytes, session_of(target ? target : client)->protocol, SIZE_MAX);
     if (target &&
-        (push.protocol == 3 || (target != client && target->session.subscriptions.count))) {
+        (push.protocol == 3 || (target != client && session_of(target)->subscriptions.count))) {
         write_invalidation(&push, tracking, is_everything);
         client_push(target, buffer_text(&bytes));
     } else if (!target && push.protocol == 3) {
@@ -89,7 +90,7 @@ static void send_outdated(struct daemon *daemon, struct client *client, bool is_
 
 static void remember(struct call *call, struct text address)
 {
-    struct daemon *daemon = call->daemon;
+    struct services *services = call->services;
     struct tracking *tracking = &call->session->tracking;
     struct buffer *key = call->scratch;
     key->length = 0;
@@ -97,18 +98,18 @@ static void remember(struct call *call, struct text address)
     buffer_add(key, address);
     if (table_find(&tracking->reads, buffer_text(key)))
         return;
-    while (tracking->reads.count >= daemon->config->limits.tracked_keys) {
+    while (tracking->reads.count >= services->config->limits.tracked_keys) {
         struct table_cursor any = table_seek(&tracking->reads, 0);
-        outdate(daemon, table_next(&any));
+        outdate(services, table_next(&any));
     }
     struct read *read =
         table_adopt(&tracking->reads, item_new(sizeof *read, buffer_text(key), read_clear));
-    read->client = call->client;
+    read->session = call->session;
     tracking->bytes += 2 * key->length + READ_OVERHEAD_BYTES;
     key->length = 0;
     address_write_canonical(key, address);
     struct item *canonical = item_new(sizeof *canonical, buffer_text(key), NULL);
-    read->canonical = shared_ref(sets_add(&daemon->tracked, canonical, read));
+    read->canonical = shared_ref(sets_add(&services->tracked, canonical, read));
     shared_unref(canonical);
 }
 
@@ -126,21 +127,21 @@ void tracking_note(struct call *call)
         tracking->next_is_exception = false;
     size_t count = flags & COMMAND_READS_ALL ? call->count : (flags & COMMAND_READS_FIRST) != 0;
     /* A transaction may read a generation whose end has already been announced. */
-    bool is_outdated = call->registry->generation != call->daemon->registry->generation;
+    bool is_outdated = call->registry->generation != call->services->registry->generation;
     for (size_t i = 0; is_wanted && i < count; i++) {
         if (is_outdated)
             list_add(&tracking->outdated, blob_new(call->arguments[i]));
         else if (!tracking->broadcasts)
             remember(call, call->arguments[i]);
     }
-    send_outdated(call->daemon, call->client, false);
+    send_outdated(call->services, call->session->client, false);
 }
 
-static void outdate_readers(struct daemon *daemon, const struct item *canonical)
+static void outdate_readers(struct services *services, const struct item *canonical)
 {
-    struct sorted_set reads = sorted_set_share(sets_members(&daemon->tracked, canonical));
+    struct sorted_set reads = sorted_set_share(sets_members(&services->tracked, canonical));
     sorted_set_each (const struct read, read, &reads)
-        outdate(daemon, read);
+        outdate(services, read);
     sorted_set_clear(&reads);
 }
 
@@ -159,37 +160,37 @@ static void outdate_by_prefix(struct tracking *tracking, const struct table *all
     buffer_clear(&folded);
 }
 
-void tracking_announce(struct daemon *daemon, const struct announcement *announcement)
+void tracking_announce(struct services *services, const struct announcement *announcement)
 {
     /* Walks whichever is smaller. */
     bool walks_reads =
-        announcement->touches_everything || daemon->tracked.count < announcement->touched.count;
-    struct table walked = table_share(walks_reads ? &daemon->tracked : &announcement->touched);
+        announcement->touches_everything || services->tracked.count < announcement->touched.count;
+    struct table walked = table_share(walks_reads ? &services->tracked : &announcement->touched);
     table_each (const struct item, canonical, &walked)
         if (!walks_reads || announcement->touches_everything ||
             table_find_like(&announcement->touched, canonical))
-            outdate_readers(daemon, canonical);
+            outdate_readers(services, canonical);
     table_clear(&walked);
 
     /* Sending can drop a client, which changes the list. */
     client_list clients = { 0 };
-    list_each (client, &daemon->clients.all)
-        if ((*client)->session.tracking.is_on)
+    list_each (client, &services->clients.all)
+        if (session_of(*client)->tracking.is_on)
             list_add(&clients, *client);
     list_each (client, &clients) {
-        struct tracking *tracking = &(*client)->session.tracking;
+        struct tracking *tracking = &session_of(*client)->tracking;
         if (tracking->broadcasts)
             outdate_by_prefix(tracking, &announcement->touched);
-        send_outdated(daemon, *client, tracking->broadcasts && announcement->touches_everything);
+        send_outdated(services, *client, tracking->broadcasts && announcement->touches_everything);
     }
     list_clear(&clients);
 }
 
-void tracking_stop(struct daemon *daemon, struct tracking *tracking)
+void tracking_stop(struct services *services, struct tracking *tracking)
 {
     struct table reads = table_share(&tracking->reads);
     table_each (const struct read, read, &reads)
-        forget(daemon, tracking, read);
+        forget(services, tracking, read);
     table_clear(&reads);
     string_list_clear(&tracking->prefixes);
     shared_list_clear(&tracking->outdated);

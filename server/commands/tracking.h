@@ -7,7 +7,7 @@
 
 struct announcement;
 struct call;
-struct daemon;
+struct services;
 
 struct tracking {
     bool is_on;
@@ -26,5 +26,5 @@ struct tracking {
 /* Before a call runs. */
 void tracking_note(struct call *call);
 
-void tracking_announce(struct daemon *daemon, const struct announcement *announcement);
-void tracking_stop(struct daemon *daemon, struct tracking *tracking);
+void tracking_announce(struct services *services, const struct announcement *announcement);
+void tracking_stop(struct services *services, struct tracking *tracking);

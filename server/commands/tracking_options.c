@@ -1,7 +1,7 @@
 /* The commands that turn tracking on and describe it. */
 #include "codecs/base/fold.h"
 #include "server/commands/handlers.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 
 enum {
     MAX_PREFIXES = 256,
@@ -36,7 +36,7 @@ static const char *read_options(const struct call *call, struct tracking *wanted
                 return "limit: too many prefixes, or too long a one";
             list_add(&wanted->prefixes, fold_copy(call->arguments[i]));
         } else if (text_to_integer(call->arguments[i], &id) &&
-                   clients_find(&call->daemon->clients, (uint64_t)id)) {
+                   clients_find(&call->services->clients, (uint64_t)id)) {
             wanted->redirect = (uint64_t)id;
         } else {
             return "the client to redirect to does not exist";
@@ -76,10 +76,10 @@ void command_client_tracking(struct call *call)
             true,  wanted.broadcasts, wanted.is_opt_in,   wanted.is_opt_out, wanted.is_no_loop,
             false, wanted.redirect,   tracking->prefixes, tracking->reads,   tracking->bytes
         };
-        command_accept(call);
+        reply_ok(&call->reply);
     } else {
-        tracking_stop(call->daemon, tracking);
-        command_accept(call);
+        tracking_stop(call->services, tracking);
+        reply_ok(&call->reply);
     }
     string_list_clear(&wanted.prefixes);
 }
@@ -90,7 +90,7 @@ void command_client_caching(struct call *call)
     if ((tracking->is_opt_in && text_is(call->arguments[0], "YES")) ||
         (tracking->is_opt_out && text_is(call->arguments[0], "NO"))) {
         tracking->next_is_exception = true;
-        command_accept(call);
+        reply_ok(&call->reply);
     } else {
         reply_error(&call->reply,
                     "ERR CLIENT CACHING takes YES under OPTIN tracking, and NO under OPTOUT");

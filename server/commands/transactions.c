@@ -7,7 +7,7 @@ void command_multi(struct call *call)
         return;
     }
     call->session->transaction.is_open = true;
-    reply_status(&call->reply, "OK");
+    reply_ok(&call->reply);
 }
 
 static bool require_open(struct call *call)
@@ -38,5 +38,5 @@ void command_discard(struct call *call)
     if (!require_open(call))
         return;
     transaction_clear(&call->session->transaction);
-    reply_status(&call->reply, "OK");
+    reply_ok(&call->reply);
 }

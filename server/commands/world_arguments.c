@@ -8,15 +8,15 @@
 
 struct universe *call_universe(struct call *call)
 {
-    universe_expire(&call->daemon->universe, uv_now(&call->daemon->loop));
-    return &call->daemon->universe;
+    universe_expire(&call->services->universe, uv_now(call->services->loop));
+    return &call->services->universe;
 }
 
 bool call_has_room(struct call *call, size_t added, size_t freed)
 {
     struct error error = { 0 };
     return universe_has_room(call_universe(call), added, freed,
-                             call->daemon->config->limits.world_bytes, &error) ||
+                             call->services->config->limits.world_bytes, &error) ||
            call_fail(call, &error);
 }
 
@@ -57,7 +57,7 @@ bool may_write_component(struct call *call, const struct entity *entity, struct 
 {
     struct error error = { 0 };
     return call_may(call, RIGHT_WRITE, CATEGORY_COMPONENTS, type) &&
-           (universe_is_unlocked(&call->daemon->universe, entity, type, &error) ||
+           (universe_is_unlocked(&call->services->universe, entity, type, &error) ||
             call_fail(call, &error));
 }
 
@@ -66,7 +66,7 @@ bool may_change_subtree(struct call *call, const struct entity *root,
 {
     bool is_confined = call->session->token_name != NULL;
     if (!is_confined && !bytes &&
-        (subtree_change == SUBTREE_MOVE || !call->daemon->universe.queries.count))
+        (subtree_change == SUBTREE_MOVE || !call->services->universe.queries.count))
         return true;
     for (const struct entity *entity = root; entity;) {
         if (subtree_change == SUBTREE_SWEEP && entity_is_spared(entity)) {
@@ -119,7 +119,7 @@ static void write_position(struct buffer *json, const struct text *arguments, si
 const struct blob *read_position(struct call *call, const struct component *old,
                                  const struct text *arguments, size_t count)
 {
-    const struct ruleset *rules = call->daemon->registry->rules;
+    const struct ruleset *rules = call->services->registry->rules;
     struct text before = old ? blob_text(old->value) : TEXT("{}");
     struct json_place place = { before };
     struct buffer json = { 0 };

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/commands/access.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 
 /* With its expired queries closed. */
 struct universe *call_universe(struct call *call);

@@ -2,7 +2,7 @@
 #include "codecs/json/decode.h"
 #include "codecs/json/scan.h"
 #include "server/commands/command.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/http/response.h"
 #include "server/http/routes.h"
 
@@ -28,17 +28,16 @@ static bool is_fit(struct exchange *exchange, const text_list *words)
     const struct command *command =
         words->count ? command_find(words->items, words->count, &unused) : NULL;
     if (!words->count)
-        respond_error(exchange, HTTP_STATUS_BAD_REQUEST, "ERR no command is named");
+        respond_error(exchange, STATUS_BAD_REQUEST, "ERR no command is named");
     else if (command && (command->flags & COMMAND_NEEDS_SOCKET))
-        respond_error(exchange, HTTP_STATUS_BAD_REQUEST,
+        respond_error(exchange, STATUS_BAD_REQUEST,
                       "ERR %s is for the Redis protocol; HTTP has a bearer header, /v1/events, and "
                       "an array of commands for a transaction",
                       command->name);
     else if (command && (command->flags & COMMAND_NEEDS_TOKEN) &&
-             exchange->request.parser.method != HTTP_POST)
+             exchange->request.method != METHOD_POST)
         respond_error_with(
-            exchange,
-            (struct response){ HTTP_STATUS_METHOD_NOT_ALLOWED, .headers = "Allow: POST\r\n" },
+            exchange, (struct response){ STATUS_METHOD_NOT_ALLOWED, .headers = "Allow: POST\r\n" },
             TEXT("ERR a command that writes needs POST"));
     else
         return true;
@@ -72,7 +71,7 @@ static bool ask_each(struct exchange *exchange, struct text batch, bool only_che
 
 static void ask_in_transaction(struct exchange *exchange, struct text batch)
 {
-    if (!exchange->client->session.may_read) {
+    if (!exchange->session.may_read) {
         respond_refusal(exchange, TEXT("NOAUTH Authentication required."));
     } else if (ask_each(exchange, batch, true)) {
         exchange_ask(exchange, &TEXT("MULTI"), 1, respond_with_reply);
@@ -83,13 +82,13 @@ static void ask_in_transaction(struct exchange *exchange, struct text batch)
 
 static bool read_body(struct exchange *exchange, struct json_document *out)
 {
-    struct json_dialect dialect = { exchange_daemon(exchange)->config->rules->limits.nesting + 2,
+    struct json_dialect dialect = { exchange->session.services->config->rules->limits.nesting + 2,
                                     .accepts_any_value = true };
     problem_list problems = { 0 };
     json_decode(buffer_text(&exchange->request.body), dialect, (struct place){ 0 }, out, &problems);
     bool ok = !problems.count && is_json_array(blob_text(out->json));
     if (!ok)
-        respond_error(exchange, HTTP_STATUS_BAD_REQUEST,
+        respond_error(exchange, STATUS_BAD_REQUEST,
                       "ERR the body must be a JSON array, such as [\"GET\", \"Block:Stone\"]%s%s",
                       problems.count ? ": " : "", problems.count ? problems.items[0]->message : "");
     shared_list_clear(&problems);

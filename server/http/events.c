@@ -1,7 +1,7 @@
 #include "server/http/events.h"
 
 #include "codecs/json/scan.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/events/announcement.h"
 #include "server/http/response.h"
 #include "server/http/routes.h"
@@ -32,10 +32,10 @@ void events_send(struct exchange *exchange, struct text pushes)
     }
 }
 
-static void write_resync(struct buffer *out, const struct daemon *daemon)
+static void write_resync(struct buffer *out, const struct services *services)
 {
     struct buffer json = { 0 };
-    resync_write(&json, daemon->feed.run_id, daemon->registry->generation);
+    resync_write(&json, services->feed.run_id, services->registry->generation);
     write_event(out, buffer_text(&json));
     buffer_clear(&json);
 }
@@ -43,15 +43,16 @@ static void write_resync(struct buffer *out, const struct daemon *daemon)
 /* Only the main channel is kept, so on any other, to have missed something is to start over. */
 static void catch_up(struct exchange *exchange, struct text cursor, bool has_main_channel)
 {
-    const struct daemon *daemon = exchange_daemon(exchange);
+    const struct services *services = exchange->session.services;
     struct buffer *out = &exchange->client->output;
     struct buffer since = { 0 };
-    bool is_cursor = feed_write_since(&daemon->feed, daemon->registry->generation, cursor, &since);
+    bool is_cursor =
+        feed_write_since(&services->feed, services->registry->generation, cursor, &since);
     struct text missed = json_member(buffer_text(&since), TEXT("changes"));
     buffer_add_string(out, "retry: 1000\n");
     if (!is_cursor || json_text_is(json_member(buffer_text(&since), TEXT("resync")), 't') ||
         (missed.length > 2 && !has_main_channel)) {
-        write_resync(out, daemon);
+        write_resync(out, services);
     } else {
         for (struct json_cursor message = json_enter(missed); json_step(&message);)
             write_event(out, message.value);
@@ -78,7 +79,7 @@ void serve_events(const struct visit *visit)
         has_main_channel = has_main_channel || text_is(*word, MAIN_CHANNEL);
     exchange_ask(exchange, words.items, words.count, respond_with_reply);
     list_clear(&words);
-    if (!exchange->client->session.subscriptions.count)
+    if (!exchange->session.subscriptions.count)
         return;
 
     struct text cursor = http_header(&exchange->request, "Last-Event-ID");

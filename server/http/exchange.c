@@ -1,7 +1,8 @@
 #include "server/http/exchange.h"
 
 #include "server/commands/dispatch.h"
-#include "server/daemon.h"
+#include "server/commands/services.h"
+#include "server/http/events.h"
 #include "server/http/guard.h"
 #include "server/http/response.h"
 #include "server/http/routes.h"
@@ -15,25 +16,20 @@ enum {
     HEARTBEAT_MS = 15000,
 };
 
-struct daemon *exchange_daemon(const struct exchange *exchange)
-{
-    return exchange->client->clients->daemon;
-}
-
 static void note_progress(struct exchange *exchange)
 {
-    exchange->last_progress_ms = uv_now(&exchange_daemon(exchange)->loop);
+    exchange->last_progress_ms = uv_now(exchange->session.services->loop);
 }
 
-struct exchange *exchange_new(struct client *client)
+static void open_exchange(struct client *client, void *services, bool is_local)
 {
-    struct exchange *exchange = xcalloc(1, sizeof *exchange);
+    struct exchange *exchange = client->state = xcalloc(1, sizeof *exchange);
     exchange->client = client;
     client->replies = &exchange->replies;
-    client->session.protocol = PROTOCOL_HTTP;
+    session_init(&exchange->session, services, client, is_local);
+    exchange->session.protocol = PROTOCOL_HTTP;
     http_request_init(&exchange->request);
     note_progress(exchange);
-    return exchange;
 }
 
 static void drop_request(struct exchange *exchange)
@@ -44,16 +40,17 @@ static void drop_request(struct exchange *exchange)
     exchange->file = NULL;
 }
 
-void exchange_free(struct exchange *exchange)
+static void free_exchange(struct client *client)
 {
-    if (exchange)
-        drop_request(exchange);
-    free(exchange);
+    drop_request(client->state);
+    free(client->state);
 }
 
-size_t exchange_bytes(const struct exchange *exchange)
+static size_t held_bytes(const struct client *client)
 {
-    return exchange ? MAX_HEAD_BYTES + exchange->request.body.length + exchange->replies.length : 0;
+    const struct exchange *exchange = client->state;
+    return MAX_HEAD_BYTES + exchange->request.body.length + exchange->replies.length +
+           session_bytes(&exchange->session);
 }
 
 void exchange_ask(struct exchange *exchange, const struct text *words, size_t count,
@@ -61,7 +58,7 @@ void exchange_ask(struct exchange *exchange, const struct text *words, size_t co
 {
     exchange->stage = EXCHANGE_ASKING;
     exchange->conclude = conclude;
-    dispatch(exchange->client, words, count, (struct prefetched){ 0 });
+    dispatch(&exchange->session, words, count, (struct prefetched){ 0 });
 }
 
 /* After a step that may have finished the response. */
@@ -70,7 +67,7 @@ static enum client_step move_on(struct exchange *exchange)
     note_progress(exchange);
     if (exchange->stage != EXCHANGE_READING)
         return STEP_TAKEN;
-    if (!response_keeps_alive(exchange))
+    if (!exchange->request.keeps_alive)
         exchange->client->phase = CLIENT_LEAVING;
     drop_request(exchange);
     http_request_init(&exchange->request);
@@ -81,15 +78,14 @@ static enum client_step move_on(struct exchange *exchange)
 static enum client_step take_head(struct exchange *exchange)
 {
     struct http_request *request = &exchange->request;
-    const struct session *session = &exchange->client->session;
+    const struct session *session = &exchange->session;
     if (!guard_admit(exchange))
         return move_on(exchange);
     request->max_body_bytes = session->may_read
-                                  ? exchange_daemon(exchange)->config->limits.request_bytes
+                                  ? exchange->session.services->config->limits.request_bytes
                                   : ANONYMOUS_BODY_BYTES;
     if (text_is(http_header(request, "Expect"), "100-continue") &&
-        ((request->parser.flags & F_CHUNKED) ||
-         request->parser.content_length <= request->max_body_bytes))
+        http_request_awaits_body(request))
         buffer_add_string(&exchange->client->output, "HTTP/1.1 100 Continue\r\n\r\n");
     return STEP_TAKEN;
 }
@@ -128,8 +124,12 @@ static enum client_step send_chunk(struct exchange *exchange)
     return move_on(exchange);
 }
 
-enum client_step exchange_step(struct exchange *exchange)
+static enum client_step step(struct client *client, bool starts_turn)
 {
+    (void)starts_turn;
+    struct exchange *exchange = client->state;
+    if (dispatch_queued(&exchange->session))
+        return STEP_TAKEN;
     switch (exchange->stage) {
     case EXCHANGE_READING:
         return read_request(exchange);
@@ -145,15 +145,16 @@ enum client_step exchange_step(struct exchange *exchange)
     }
 }
 
-bool exchange_sweep(struct exchange *exchange)
+/* Ends a connection that has been idle too long. */
+static bool sweep(struct client *client)
 {
-    struct client *client = exchange->client;
-    const struct daemon *daemon = exchange_daemon(exchange);
+    struct exchange *exchange = client->state;
+    const struct services *services = exchange->session.services;
     size_t queued = client_unsent_bytes(client);
     if (exchange->stage == EXCHANGE_ASKING || queued < exchange->queued_at_sweep)
         note_progress(exchange);
     exchange->queued_at_sweep = queued;
-    uint64_t idle_ms = uv_now(&daemon->loop) - exchange->last_progress_ms;
+    uint64_t idle_ms = uv_now(services->loop) - exchange->last_progress_ms;
 
     if (exchange->stage == EXCHANGE_STREAMING && !queued) {
         /* For proxies, which end a quiet stream. */
@@ -164,15 +165,40 @@ bool exchange_sweep(struct exchange *exchange)
         }
         return true;
     }
-    if (idle_ms < daemon->config->limits.http_idle_ms)
+    if (idle_ms < services->config->limits.http_idle_ms)
         return true;
     if (queued || !exchange->request.target.length) {
         client_close(client);
         return false;
     }
-    respond_error(exchange, HTTP_STATUS_REQUEST_TIMEOUT,
+    respond_error(exchange, STATUS_REQUEST_TIMEOUT,
                   "ERR limit: the request took too long (limits.http_idle_ms)");
     client->phase = CLIENT_LEAVING;
     clients_schedule(client->clients, client);
     return true;
 }
+
+static void send_pushes(struct client *client)
+{
+    if (session_of(client)->transaction.registry)
+        return;
+    events_send(client->state, buffer_text(&client->pushes));
+    buffer_clear(&client->pushes);
+}
+
+static void refuse(struct client *client, const char *error)
+{
+    respond_error(client->state, STATUS_SERVICE_UNAVAILABLE, "%s", error);
+}
+
+const struct protocol http_protocol = {
+    .name = "http",
+    .open = open_exchange,
+    .step = step,
+    .send_pushes = send_pushes,
+    .refuse = refuse,
+    .sweep = sweep,
+    .held_bytes = held_bytes,
+    .on_closed = session_end,
+    .free = free_exchange,
+};

@@ -15,6 +15,7 @@ enum exchange_stage {
 
 struct exchange {
     struct client *client;
+    struct session session;
     struct http_request request;
     enum exchange_stage stage;
     struct buffer replies;
@@ -27,16 +28,9 @@ struct exchange {
     size_t body_at_progress;
 };
 
-struct exchange *exchange_new(struct client *client);
-/* These two accept NULL. */
-void exchange_free(struct exchange *exchange);
-size_t exchange_bytes(const struct exchange *exchange);
+/* Its context is the struct services. */
+extern const struct protocol http_protocol;
 
-enum client_step exchange_step(struct exchange *exchange);
-/* Ends a connection that has been idle too long. Returns whether to ask again later. */
-bool exchange_sweep(struct exchange *exchange);
-
-struct daemon *exchange_daemon(const struct exchange *exchange);
 /* Starts a command. Several may be started, if all but the last answer at once. */
 void exchange_ask(struct exchange *exchange, const struct text *words, size_t count,
                   void (*conclude)(struct exchange *exchange));

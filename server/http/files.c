@@ -78,18 +78,17 @@ static void send_file(struct exchange *exchange)
     buffer_add_string(&headers, "Accept-Ranges: bytes\r\n");
     if (range == RANGE_OUTSIDE) {
         buffer_format(&headers, "Content-Range: bytes */%zu\r\n", whole->length);
-        respond_error_with(exchange,
-                           (struct response){ HTTP_STATUS_RANGE_NOT_SATISFIABLE,
-                                              .headers = buffer_string(&headers) },
-                           TEXT("ERR the range lies outside the file"));
+        respond_error_with(
+            exchange,
+            (struct response){ STATUS_RANGE_NOT_SATISFIABLE, .headers = buffer_string(&headers) },
+            TEXT("ERR the range lies outside the file"));
     } else {
         if (range == RANGE_PART)
             buffer_format(&headers, "Content-Range: bytes %zu-%zu/%zu\r\n", first,
                           first + bytes.length - 1, whole->length);
         if (!type)
             buffer_add_string(&headers, "Content-Disposition: attachment\r\n");
-        struct response response = { range == RANGE_PART ? HTTP_STATUS_PARTIAL_CONTENT
-                                                         : HTTP_STATUS_OK,
+        struct response response = { range == RANGE_PART ? STATUS_PARTIAL_CONTENT : STATUS_OK,
                                      type ? type : OCTET_STREAM,
                                      *exchange->file->sha256 ? exchange->file->sha256 : NULL,
                                      buffer_string(&headers) };
@@ -107,5 +106,6 @@ void serve_files(const struct visit *visit)
     exchange->file = lent_file_new();
     exchange->stage = EXCHANGE_ASKING;
     exchange->conclude = send_file;
-    dispatch_unlisted(exchange->client, &lend_file, buffer_text(&visit->steps[0]), exchange->file);
+    const struct text words[] = { TEXT("FILE.GET"), buffer_text(&visit->steps[0]) };
+    dispatch_with_subject(&exchange->session, words, COUNT_OF(words), exchange->file);
 }

@@ -1,6 +1,6 @@
 #include "server/http/guard.h"
 
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/http/response.h"
 
 /* Without its port, which a tunnel or a container may have changed, and without brackets. */
@@ -15,26 +15,14 @@ static struct text name_of(struct text host)
     return !rest.length || text_to_integer(rest, &port) ? name : NO_TEXT;
 }
 
-static bool is_address_asked(const struct client *client, struct text name)
-{
-    struct sockaddr_storage address;
-    int length = sizeof address;
-    char text[INET6_ADDRSTRLEN];
-    if (uv_tcp_getsockname(&client->socket.tcp, (struct sockaddr *)&address, &length) != 0 ||
-        uv_ip_name((struct sockaddr *)&address, text, sizeof text) != 0)
-        return false;
-    return text_is(name, text) || (text_starts_with(text_of(text), TEXT("::ffff:")) &&
-                                   text_is(name, text + strlen("::ffff:")));
-}
-
 static bool is_our_host(const struct exchange *exchange, struct text host)
 {
     struct text name = name_of(host);
-    list_each (known, &exchange_daemon(exchange)->config->http_hosts)
+    list_each (known, &exchange->session.services->config->http_hosts)
         if (text_is(name, *known) || text_is(host, *known))
             return true;
     return text_is(name, "localhost") || text_is(name, "127.0.0.1") || text_is(name, "::1") ||
-           is_address_asked(exchange->client, name);
+           socket_has_address(&exchange->client->socket.tcp, name);
 }
 
 static bool is_our_origin(struct text origin, struct text host)
@@ -51,7 +39,7 @@ static bool is_from_other_site(const struct http_request *request)
 {
     struct text site = http_header(request, "Sec-Fetch-Site");
     bool opens_page = text_is(http_header(request, "Sec-Fetch-Dest"), "document") &&
-                      request->parser.method == HTTP_GET &&
+                      request->method == METHOD_GET &&
                       !text_starts_with(http_path(request), TEXT("/v1/"));
     return site.data && !text_is(site, "same-origin") && !text_is(site, "none") && !opens_page;
 }
@@ -62,18 +50,17 @@ static bool check_place(struct exchange *exchange)
     struct text host = http_header(request, "Host");
     struct text origin = http_header(request, "Origin");
     size_t hosts = http_header_count(request, "Host");
-    if (hosts > 1 || (!hosts && request->parser.http_minor) ||
-        http_header_count(request, "Origin") > 1 ||
+    if (hosts > 1 || (!hosts && request->needs_host) || http_header_count(request, "Origin") > 1 ||
         !text_starts_with(http_path(request), TEXT("/")))
-        respond_error(exchange, HTTP_STATUS_BAD_REQUEST,
+        respond_error(exchange, STATUS_BAD_REQUEST,
                       "ERR a request needs one Host, and a path that starts with a slash");
     else if (hosts && !is_our_host(exchange, host))
         respond_error(
-            exchange, HTTP_STATUS_FORBIDDEN,
+            exchange, STATUS_FORBIDDEN,
             "NOPERM the Host \"%.*s\" is not this daemon's; if it should be, add it to http_hosts",
             TEXT_SHOWN(host));
     else if ((origin.data && !is_our_origin(origin, host)) || is_from_other_site(request))
-        respond_error(exchange, HTTP_STATUS_FORBIDDEN,
+        respond_error(exchange, STATUS_FORBIDDEN,
                       "NOPERM pages of another origin may not ask this daemon");
     else
         return true;
@@ -82,20 +69,20 @@ static bool check_place(struct exchange *exchange)
 
 static bool check_token(struct exchange *exchange)
 {
-    struct session *session = &exchange->client->session;
-    const struct daemon *daemon = exchange_daemon(exchange);
+    struct session *session = &exchange->session;
+    const struct services *services = exchange->session.services;
     struct text offered = http_header(&exchange->request, "Authorization");
     session_revoke(session);
-    session->may_read = session->may_read && !daemon->config->require_token;
+    session->may_read = session->may_read && !services->config->require_token;
     /* Any other scheme is meant for a proxy on the way. */
     if (!text_is(text_cut(&offered, ' '), "Bearer"))
         return true;
-    const struct token *token = tokens_find(&daemon->tokens, text_trim(offered));
+    const struct token *token = tokens_find(&services->tokens, text_trim(offered));
     if (token)
         session_admit(session, token);
     else
-        respond_error(exchange, HTTP_STATUS_UNAUTHORIZED,
-                      daemon->tokens.count
+        respond_error(exchange, STATUS_UNAUTHORIZED,
+                      services->tokens.count
                           ? "WRONGPASS invalid token"
                           : "WRONGPASS a token was sent, but this daemon has no token_file");
     return token != NULL;

@@ -1,5 +1,5 @@
 /* /metrics, in Prometheus's text format, and /healthz. */
-#include "server/daemon.h"
+#include "server/commands/services.h"
 #include "server/http/response.h"
 #include "server/http/routes.h"
 #include "server/media/media.h"
@@ -69,33 +69,33 @@ static void write_reloads(struct buffer *out, struct reload_status status)
         sample(out, "watch_mode", "mode", modes[i], strcmp(modes[i], status.watch_mode) == 0);
 }
 
-static void write_clients(struct buffer *out, const struct daemon *daemon)
+static void write_clients(struct buffer *out, const struct services *services)
 {
     size_t http = 0;
-    list_each (client, &daemon->clients.all)
-        http += (*client)->http != NULL;
+    list_each (client, &services->clients.all)
+        http += strcmp((*client)->protocol->name, "http") == 0;
     describe(out, "clients", "gauge", "Open connections.");
-    sample(out, "clients", "protocol", "resp", (double)(daemon->clients.all.count - http));
+    sample(out, "clients", "protocol", "resp", (double)(services->clients.all.count - http));
     sample(out, "clients", "protocol", "http", (double)http);
     single(out, "connections_total", "Connections that were accepted.",
-           (double)daemon->clients.last_id);
-    single(out, "commands_total", "Commands that were run.", (double)daemon->command_count);
+           (double)services->clients.last_id);
+    single(out, "commands_total", "Commands that were run.", (double)services->command_count);
     single(out, "lookups_total", "Addresses whose value, index or tag set was asked for.",
-           (double)daemon->lookup_count);
+           (double)services->lookup_count);
 }
 
-static void write_memory(struct buffer *out, const struct daemon *daemon)
+static void write_memory(struct buffer *out, const struct services *services)
 {
     size_t resident = 0;
     uv_resident_set_memory(&resident);
     single(out, "memory_resident_bytes", "Of the daemon, without its decoding processes.",
            (double)resident);
     single(out, "memory_client_bytes", "Unfinished requests and unread replies.",
-           (double)daemon->clients.held_bytes);
+           (double)services->clients.held_bytes);
     single(out, "memory_media_bytes", "Loaded media, and allocs.",
-           (double)daemon->media->library.bytes);
+           (double)services->media->library.bytes);
     single(out, "memory_world_bytes", "Worlds, open queries and resources.",
-           (double)daemon->universe.bytes);
+           (double)services->universe.bytes);
 }
 
 static void write_mirror(struct buffer *out, struct mirror *mirror)
@@ -113,22 +113,22 @@ static void write_mirror(struct buffer *out, struct mirror *mirror)
 
 void serve_metrics(const struct visit *visit)
 {
-    const struct daemon *daemon = exchange_daemon(visit->exchange);
+    const struct services *services = visit->exchange->session.services;
     struct buffer out = { 0 };
-    if (!visit->exchange->client->session.may_read) {
+    if (!visit->exchange->session.may_read) {
         respond_refusal(visit->exchange, TEXT("NOAUTH Authentication required."));
         return;
     }
     describe(&out, "build_info", "gauge", "The version.");
     sample(&out, "build_info", "version", ASSETD_VERSION, 1);
     single(&out, "uptime_seconds", "Since the start.",
-           (double)(uv_now(&daemon->loop) - daemon->started_ms) / 1000);
-    write_content(&out, daemon->registry);
-    write_reloads(&out, reloader_status(daemon->reloader));
-    write_clients(&out, daemon);
-    write_memory(&out, daemon);
-    if (daemon->mirror)
-        write_mirror(&out, daemon->mirror);
+           (double)(uv_now(services->loop) - services->started_ms) / 1000);
+    write_content(&out, services->registry);
+    write_reloads(&out, reloader_status(services->reloader));
+    write_clients(&out, services);
+    write_memory(&out, services);
+    if (services->mirror)
+        write_mirror(&out, services->mirror);
     respond(visit->exchange,
             (struct response){ .type = "text/plain; version=0.0.4; charset=utf-8" },
             buffer_text(&out));

@@ -1,12 +1,27 @@
 #include "server/http/request.h"
 
+#include <http_parser.h>
 #include <limits.h>
 
 enum {
     MAX_HEADERS = 100
 };
 
-static int refuse(struct http_request *request, enum http_status status, const char *complaint)
+static const struct {
+    enum http_method parsed;
+    const char *name;
+} methods[] = {
+    [METHOD_GET] = { HTTP_GET, "GET" },          [METHOD_HEAD] = { HTTP_HEAD, "HEAD" },
+    [METHOD_POST] = { HTTP_POST, "POST" },       [METHOD_PUT] = { HTTP_PUT, "PUT" },
+    [METHOD_DELETE] = { HTTP_DELETE, "DELETE" },
+};
+
+const char *method_name(enum method method)
+{
+    return methods[method].name;
+}
+
+static int refuse(struct http_request *request, enum status status, const char *complaint)
 {
     request->status = status;
     request->complaint = complaint;
@@ -27,7 +42,7 @@ static int on_header_field(http_parser *parser, const char *at, size_t length)
         return 0;
     if (request->is_in_value || !request->headers.count) {
         if (request->headers.count == MAX_HEADERS)
-            return refuse(request, HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE,
+            return refuse(request, STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE,
                           "ERR limit: too many headers");
         list_add(&request->headers, (struct http_header){ 0 });
     }
@@ -62,7 +77,7 @@ static int on_headers_complete(http_parser *parser)
 
 static int refuse_body(struct http_request *request)
 {
-    return refuse(request, HTTP_STATUS_PAYLOAD_TOO_LARGE,
+    return refuse(request, STATUS_PAYLOAD_TOO_LARGE,
                   "ERR limit: the body is too large (limits.request_bytes)");
 }
 
@@ -82,9 +97,9 @@ static int on_message_complete(http_parser *parser)
 
 void http_request_init(struct http_request *request)
 {
-    *request = (struct http_request){ 0 };
+    *request = (struct http_request){ .parser = xmalloc(sizeof *request->parser) };
     http_parser_set_max_header_size(MAX_HEAD_BYTES);
-    http_parser_init(&request->parser, HTTP_REQUEST);
+    http_parser_init(request->parser, HTTP_REQUEST);
 }
 
 void http_request_clear(struct http_request *request)
@@ -96,12 +111,30 @@ void http_request_clear(struct http_request *request)
     list_clear(&request->headers);
     buffer_clear(&request->target);
     buffer_clear(&request->body);
+    free(request->parser);
 }
 
 static bool announces_too_much(const struct http_request *request)
 {
-    return request->progress == HTTP_HAS_HEAD && request->parser.content_length != ULLONG_MAX &&
-           request->parser.content_length > request->max_body_bytes;
+    return request->progress == HTTP_HAS_HEAD && request->parser->content_length != ULLONG_MAX &&
+           request->parser->content_length > request->max_body_bytes;
+}
+
+bool http_request_awaits_body(const struct http_request *request)
+{
+    return (request->parser->flags & F_CHUNKED) ||
+           request->parser->content_length <= request->max_body_bytes;
+}
+
+static void note_what_is_parsed(struct http_request *request)
+{
+    request->method = METHOD_OTHER;
+    for (enum method method = METHOD_GET; method < COUNT_OF(methods); method++)
+        if (methods[method].parsed == request->parser->method)
+            request->method = method;
+    request->needs_host = request->parser->http_minor > 0;
+    request->keeps_alive =
+        request->progress == HTTP_COMPLETE && http_should_keep_alive(request->parser);
 }
 
 enum http_progress http_request_feed(struct http_request *request, struct text *input)
@@ -112,7 +145,7 @@ enum http_progress http_request_feed(struct http_request *request, struct text *
                                                    .on_headers_complete = on_headers_complete,
                                                    .on_body = on_body,
                                                    .on_message_complete = on_message_complete };
-    http_parser *parser = &request->parser;
+    http_parser *parser = request->parser;
     if (announces_too_much(request)) {
         refuse_body(request);
         return request->progress = HTTP_REFUSED;
@@ -124,14 +157,15 @@ enum http_progress http_request_feed(struct http_request *request, struct text *
     parser->data = request;
     http_parser_pause(parser, 0);
     *input = text_from(*input, http_parser_execute(parser, &settings, input->data, input->length));
+    note_what_is_parsed(request);
     enum http_errno fault = HTTP_PARSER_ERRNO(parser);
     if (fault == HPE_OK || fault == HPE_PAUSED)
         return request->progress;
     if (fault == HPE_HEADER_OVERFLOW)
-        refuse(request, HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE,
+        refuse(request, STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE,
                "ERR limit: the address and the headers are over 16 KiB");
     else if (!request->complaint)
-        refuse(request, HTTP_STATUS_BAD_REQUEST, "ERR this is not well-formed HTTP");
+        refuse(request, STATUS_BAD_REQUEST, "ERR this is not well-formed HTTP");
     return request->progress = HTTP_REFUSED;
 }
 

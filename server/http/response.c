@@ -3,23 +3,39 @@
 #include "codecs/base/hash.h"
 #include "server/http/translate.h"
 #include "server/net/reply.h"
+#include "server/os/clock.h"
 
 #include <stdio.h>
-#include <time.h>
 
 #define JSON_TYPE "application/json"
 #define INERT_POLICY "sandbox; default-src 'none'; frame-ancestors 'none'"
 
-bool response_keeps_alive(const struct exchange *exchange)
+static const char *reason_of(enum status status)
 {
-    return exchange->request.progress == HTTP_COMPLETE &&
-           http_should_keep_alive(&exchange->request.parser);
+    static const char *const reasons[] = {
+        [STATUS_OK] = "OK",
+        [STATUS_PARTIAL_CONTENT] = "Partial Content",
+        [STATUS_NOT_MODIFIED] = "Not Modified",
+        [STATUS_BAD_REQUEST] = "Bad Request",
+        [STATUS_UNAUTHORIZED] = "Unauthorized",
+        [STATUS_FORBIDDEN] = "Forbidden",
+        [STATUS_NOT_FOUND] = "Not Found",
+        [STATUS_METHOD_NOT_ALLOWED] = "Method Not Allowed",
+        [STATUS_REQUEST_TIMEOUT] = "Request Timeout",
+        [STATUS_CONFLICT] = "Conflict",
+        [STATUS_PAYLOAD_TOO_LARGE] = "Payload Too Large",
+        [STATUS_RANGE_NOT_SATISFIABLE] = "Range Not Satisfiable",
+        [STATUS_UNPROCESSABLE_ENTITY] = "Unprocessable Entity",
+        [STATUS_LOCKED] = "Locked",
+        [STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE] = "Request Header Fields Too Large",
+        [STATUS_SERVICE_UNAVAILABLE] = "Service Unavailable",
+    };
+    return reasons[status];
 }
 
 static bool is_read(const struct exchange *exchange)
 {
-    return exchange->request.parser.method == HTTP_GET ||
-           exchange->request.parser.method == HTTP_HEAD;
+    return exchange->request.method == METHOD_GET || exchange->request.method == METHOD_HEAD;
 }
 
 static bool client_has(const struct exchange *exchange, const char *etag)
@@ -35,23 +51,15 @@ static bool client_has(const struct exchange *exchange, const char *etag)
     return false;
 }
 
-static void add_date(struct buffer *out)
-{
-    struct tm parts;
-    gmtime_r(&(time_t){ time(NULL) }, &parts);
-    out->length +=
-        strftime(buffer_reserve(out, 64), 64, "Date: %a, %d %b %Y %H:%M:%S GMT\r\n", &parts);
-}
-
 bool respond_head(struct exchange *exchange, struct response response, size_t length)
 {
     struct buffer *out = &exchange->client->output;
     bool is_known = response.etag && is_read(exchange) && client_has(exchange, response.etag);
-    enum http_status status = is_known          ? HTTP_STATUS_NOT_MODIFIED
-                              : response.status ? response.status
-                                                : HTTP_STATUS_OK;
-    buffer_format(out, "HTTP/1.1 %d %s\r\n", status, http_status_str(status));
-    add_date(out);
+    enum status status = is_known          ? STATUS_NOT_MODIFIED
+                         : response.status ? response.status
+                                           : STATUS_OK;
+    buffer_format(out, "HTTP/1.1 %d %s\r\n", status, reason_of(status));
+    clock_add_utc(out, "Date: %a, %d %b %Y %H:%M:%S GMT\r\n");
     if (!is_known)
         buffer_format(out, "Content-Type: %s\r\n%s", response.type,
                       response.headers ? response.headers : "");
@@ -59,15 +67,15 @@ bool respond_head(struct exchange *exchange, struct response response, size_t le
         buffer_format(out, "Content-Length: %zu\r\n", length);
     if (response.etag)
         buffer_format(out, "ETag: \"%s\"\r\n", response.etag);
-    if (status == HTTP_STATUS_UNAUTHORIZED)
+    if (status == STATUS_UNAUTHORIZED)
         buffer_add_string(out, "WWW-Authenticate: Bearer realm=\"assetd\"\r\n");
     buffer_format(
         out,
         "Connection: %s\r\nCache-Control: private, no-cache\r\nX-Content-Type-Options: nosniff\r\n"
         "Cross-Origin-Resource-Policy: same-origin\r\nContent-Security-Policy: %s\r\n\r\n",
-        length != SIZE_MAX && response_keeps_alive(exchange) ? "keep-alive" : "close",
+        length != SIZE_MAX && exchange->request.keeps_alive ? "keep-alive" : "close",
         response.policy ? response.policy : INERT_POLICY);
-    return !is_known && exchange->request.parser.method != HTTP_HEAD;
+    return !is_known && exchange->request.method != METHOD_HEAD;
 }
 
 void respond(struct exchange *exchange, struct response response, struct text body)
@@ -94,7 +102,7 @@ void respond_error_with(struct exchange *exchange, struct response response, str
     buffer_clear(&json);
 }
 
-void respond_error(struct exchange *exchange, enum http_status status, const char *format, ...)
+void respond_error(struct exchange *exchange, enum status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -108,23 +116,23 @@ void respond_refusal(struct exchange *exchange, struct text error)
 {
     static const struct {
         const char *start;
-        enum http_status status;
+        enum status status;
     } kinds[] = {
-        { "NOAUTH", HTTP_STATUS_UNAUTHORIZED },
-        { "NOPERM", HTTP_STATUS_FORBIDDEN },
-        { "READONLY", HTTP_STATUS_FORBIDDEN },
-        { "GONE", HTTP_STATUS_NOT_FOUND },
-        { "STALE", HTTP_STATUS_NOT_FOUND },
-        { "NOPATH", HTTP_STATUS_NOT_FOUND },
-        { "ERR unknown", HTTP_STATUS_NOT_FOUND },
-        { "CONFLICT", HTTP_STATUS_CONFLICT },
-        { "BUSY", HTTP_STATUS_CONFLICT },
-        { "LOCKED", HTTP_STATUS_LOCKED },
-        { "INVALID", HTTP_STATUS_UNPROCESSABLE_ENTITY },
-        { "FAILED", HTTP_STATUS_UNPROCESSABLE_ENTITY },
-        { "ERR the reload was not", HTTP_STATUS_SERVICE_UNAVAILABLE },
-        { "ERR the daemon is stopping", HTTP_STATUS_SERVICE_UNAVAILABLE },
-        { "", HTTP_STATUS_BAD_REQUEST },
+        { "NOAUTH", STATUS_UNAUTHORIZED },
+        { "NOPERM", STATUS_FORBIDDEN },
+        { "READONLY", STATUS_FORBIDDEN },
+        { "GONE", STATUS_NOT_FOUND },
+        { "STALE", STATUS_NOT_FOUND },
+        { "NOPATH", STATUS_NOT_FOUND },
+        { "ERR unknown", STATUS_NOT_FOUND },
+        { "CONFLICT", STATUS_CONFLICT },
+        { "BUSY", STATUS_CONFLICT },
+        { "LOCKED", STATUS_LOCKED },
+        { "INVALID", STATUS_UNPROCESSABLE_ENTITY },
+        { "FAILED", STATUS_UNPROCESSABLE_ENTITY },
+        { "ERR the reload was not", STATUS_SERVICE_UNAVAILABLE },
+        { "ERR the daemon is stopping", STATUS_SERVICE_UNAVAILABLE },
+        { "", STATUS_BAD_REQUEST },
     };
     size_t kind = 0;
     while (!text_starts_with(error, text_of(kinds[kind].start)))
@@ -160,7 +168,7 @@ void respond_with_reply(struct exchange *exchange)
 void respond_with_reply_or_404(struct exchange *exchange)
 {
     if (text_starts_with(buffer_text(&exchange->replies), TEXT("_")))
-        respond_error(exchange, HTTP_STATUS_NOT_FOUND, "GONE there is nothing at %.*s",
+        respond_error(exchange, STATUS_NOT_FOUND, "GONE there is nothing at %.*s",
                       TEXT_SHOWN(http_path(&exchange->request)));
     else
         respond_with_reply(exchange);

@@ -6,14 +6,13 @@
 #define OCTET_STREAM "application/octet-stream"
 
 struct response {
-    enum http_status status; /* 200 unless given. */
+    enum status status; /* 200 unless given. */
     const char *type;
     const char *etag;    /* Without its quotes. With one, a client that has it gets 304. */
     const char *headers; /* More, each with its line end. */
     const char *policy;  /* Its Content-Security-Policy. Unless given, nothing in it can run. */
 };
 
-bool response_keeps_alive(const struct exchange *exchange);
 /* Writes the head, and returns whether the body is to follow. SIZE_MAX is a length that the end of
  * the connection will tell. */
 bool respond_head(struct exchange *exchange, struct response response, size_t length);
@@ -21,7 +20,7 @@ void respond(struct exchange *exchange, struct response response, struct text bo
 /* With an ETag made of the body. */
 void respond_cacheable(struct exchange *exchange, struct response response, struct text body);
 /* The message starts with its kind, as a reply's does. */
-void respond_error(struct exchange *exchange, enum http_status status, const char *format, ...)
+void respond_error(struct exchange *exchange, enum status status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 /* The same, with the status that the kind implies, and any more headers. */
 void respond_refusal(struct exchange *exchange, struct text error);

@@ -4,7 +4,7 @@
 #include "server/http/response.h"
 
 struct route {
-    enum http_method method;
+    enum method method;
     const char *path; /* A {step} is any one, and a {step...} all the rest. */
     /* For a handler, its parameters. For a command, its words: $1 and $2 are the open steps, $body
      * is the body, and $name a parameter. With ?name=OPTION it may be left out, and ?name!FLAG has
@@ -18,31 +18,32 @@ struct route {
 #define WRITE_OPTIONS "?version=IFVERSION ?force!FORCE"
 
 static const struct route routes[] = {
-    { HTTP_GET, "/v1/assets/{store}/{key}", "GET $1:$2", "The resolved value, or 404." },
-    { HTTP_PUT, "/v1/assets/{store}/{key}", "ASSET.PUT $pack $1:$2 $body " WRITE_OPTIONS,
+    { METHOD_GET, "/v1/assets/{store}/{key}", "GET $1:$2", "The resolved value, or 404." },
+    { METHOD_PUT, "/v1/assets/{store}/{key}", "ASSET.PUT $pack $1:$2 $body " WRITE_OPTIONS,
       "Writes the body into a writable pack." },
-    { HTTP_DELETE, "/v1/assets/{store}/{key}", "ASSET.DEL $pack $1:$2 " WRITE_OPTIONS,
+    { METHOD_DELETE, "/v1/assets/{store}/{key}", "ASSET.DEL $pack $1:$2 " WRITE_OPTIONS,
       "Removes that pack's file." },
-    { HTTP_GET, "/v1/assets/{store}", "SEARCH STORE $1 " SEARCH_OPTIONS,
+    { METHOD_GET, "/v1/assets/{store}", "SEARCH STORE $1 " SEARCH_OPTIONS,
       "A page of a store. Give its `next` as `after` for the next page." },
-    { HTTP_GET, "/v1/assets", "SEARCH ?store=STORE " SEARCH_OPTIONS, "The same across stores." },
-    { HTTP_GET, "/v1/indexes/{store}/{number}", "GET $1#$2", "A value by index, or 404." },
-    { HTTP_GET, "/v1/indexes/{store}", "INDEX.TABLE $1", "The keys in index order." },
-    { HTTP_GET, "/v1/stores", "STORE.LIST", "The stores, in load order." },
-    { HTTP_GET, "/v1/packs", "PACK.LIST", "The packs, lowest first." },
-    { HTTP_GET, "/v1/problems", "PROBLEMS", "The current problems." },
-    { HTTP_GET, "/v1/status", "STATUS", "What `assetd status` shows." },
-    { HTTP_GET, "/v1/commands/{name}", "?arg", "Any command that does not write.", serve_commands },
-    { HTTP_POST, "/v1/commands/{name}", "?arg",
+    { METHOD_GET, "/v1/assets", "SEARCH ?store=STORE " SEARCH_OPTIONS, "The same across stores." },
+    { METHOD_GET, "/v1/indexes/{store}/{number}", "GET $1#$2", "A value by index, or 404." },
+    { METHOD_GET, "/v1/indexes/{store}", "INDEX.TABLE $1", "The keys in index order." },
+    { METHOD_GET, "/v1/stores", "STORE.LIST", "The stores, in load order." },
+    { METHOD_GET, "/v1/packs", "PACK.LIST", "The packs, lowest first." },
+    { METHOD_GET, "/v1/problems", "PROBLEMS", "The current problems." },
+    { METHOD_GET, "/v1/status", "STATUS", "What `assetd status` shows." },
+    { METHOD_GET, "/v1/commands/{name}", "?arg", "Any command that does not write.",
+      serve_commands },
+    { METHOD_POST, "/v1/commands/{name}", "?arg",
       "Any command. The body is a JSON array of more arguments.", serve_commands },
-    { HTTP_POST, "/v1/commands", "",
+    { METHOD_POST, "/v1/commands", "",
       "The same with the name in the array. An array of those is a transaction.", serve_commands },
-    { HTTP_GET, "/v1/files/{path...}", "", "A file under `Common/`, or one range of it.",
+    { METHOD_GET, "/v1/files/{path...}", "", "A file under `Common/`, or one range of it.",
       serve_files },
-    { HTTP_GET, "/v1/events", "?channel ?since", "The change feed, as server-sent events.",
+    { METHOD_GET, "/v1/events", "?channel ?since", "The change feed, as server-sent events.",
       serve_events },
-    { HTTP_GET, "/healthz", "", "200 while it serves. It needs no token.", serve_health },
-    { HTTP_GET, "/metrics", "", "For Prometheus.", serve_metrics },
+    { METHOD_GET, "/healthz", "", "200 while it serves. It needs no token.", serve_health },
+    { METHOD_GET, "/metrics", "", "For Prometheus.", serve_metrics },
 };
 
 static bool matches(const struct route *route, struct text path, struct text steps[2])
@@ -107,7 +108,7 @@ static bool read_parameters(struct visit *visit, const struct route *route)
             continue;
         struct buffer known = { 0 };
         write_parameters(&known, route, "");
-        respond_error(visit->exchange, HTTP_STATUS_BAD_REQUEST,
+        respond_error(visit->exchange, STATUS_BAD_REQUEST,
                       "ERR unknown parameter \"%.*s\"; this route takes %s",
                       TEXT_SHOWN(buffer_text(&parameter.name)),
                       known.length ? buffer_string(&known) : "none");
@@ -158,8 +159,8 @@ static bool add_word(const struct visit *visit, text_list *words, struct text wo
     if (value.data)
         list_add(words, value);
     else
-        respond_error(visit->exchange, HTTP_STATUS_BAD_REQUEST,
-                      "ERR the parameter \"%.*s\" is required", TEXT_SHOWN(name));
+        respond_error(visit->exchange, STATUS_BAD_REQUEST, "ERR the parameter \"%.*s\" is required",
+                      TEXT_SHOWN(name));
     return value.data != NULL;
 }
 
@@ -167,9 +168,10 @@ static void run_command(const struct visit *visit, const struct route *route)
 {
     text_list words = { 0 };
     struct buffer address = { 0 };
-    bool ok = route->method == HTTP_GET || !http_header(&visit->exchange->request, "If-Match").data;
+    bool ok =
+        route->method == METHOD_GET || !http_header(&visit->exchange->request, "If-Match").data;
     if (!ok)
-        respond_error(visit->exchange, HTTP_STATUS_BAD_REQUEST,
+        respond_error(visit->exchange, STATUS_BAD_REQUEST,
                       "ERR an ETag is not a version; give the one of ASSET.INFO as the parameter "
                       "\"version\"");
     for (struct text rest = text_of(route->words); ok && rest.length;)
@@ -203,10 +205,10 @@ static void run(struct exchange *exchange, const struct route *route, const stru
 void routes_run(struct exchange *exchange)
 {
     struct text path = http_path(&exchange->request);
-    enum http_method method = exchange->request.parser.method;
+    enum method method = exchange->request.method;
     struct buffer allowed = { 0 };
     struct text steps[2];
-    method = method == HTTP_HEAD ? HTTP_GET : method;
+    method = method == METHOD_HEAD ? METHOD_GET : method;
     for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
         if (!matches(route, path, steps))
             continue;
@@ -216,16 +218,16 @@ void routes_run(struct exchange *exchange)
             return;
         }
         buffer_format(&allowed, "%s%s",
-                      allowed.length ? ", " : "Allow: ", http_method_str(route->method));
+                      allowed.length ? ", " : "Allow: ", method_name(route->method));
     }
     if (allowed.length) {
         buffer_add_string(&allowed, "\r\n");
         respond_error_with(
             exchange,
-            (struct response){ HTTP_STATUS_METHOD_NOT_ALLOWED, .headers = buffer_string(&allowed) },
+            (struct response){ STATUS_METHOD_NOT_ALLOWED, .headers = buffer_string(&allowed) },
             TEXT("ERR this route does not take that method"));
-    } else if (method != HTTP_GET || !console_serve(exchange, path)) {
-        respond_error(exchange, HTTP_STATUS_NOT_FOUND,
+    } else if (method != METHOD_GET || !console_serve(exchange, path)) {
+        respond_error(exchange, STATUS_NOT_FOUND,
                       "ERR unknown route %.*s; `assetd help routes` lists them", TEXT_SHOWN(path));
     }
     buffer_clear(&allowed);
@@ -235,7 +237,7 @@ void routes_write_help(struct buffer *out)
 {
     buffer_add_string(out, "\n| Route | Parameters | Command | Answer |\n|---|---|---|---|\n");
     for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
-        buffer_format(out, "| `%s %s` | ", http_method_str(route->method), route->path);
+        buffer_format(out, "| `%s %s` | ", method_name(route->method), route->path);
         write_parameters(out, route, "`");
         const char *tick = route->handler ? "" : "`";
         buffer_format(out, " | %s%.*s%s | %s |\n", tick,

@@ -4,7 +4,6 @@
 #include "codecs/json/path.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
-#include "server/load/operations.h"
 #include "server/load/write.h"
 
 #define EDITS_PACK "assetd:edits"
@@ -64,18 +63,18 @@ static bool apply(struct write *write, const struct json_place *place, struct te
     return ok;
 }
 
-static bool set_field(struct load *load)
+bool set_asset_field(struct load *load)
 {
     struct write write = write_begin(load);
-    if (!find_served(&write, load->arguments[0]))
+    if (!find_served(&write, load->request.address))
         return write_end(&write, false);
     struct json_place place = { write.entry->value };
     struct buffer wanted = { 0 };
     struct error error = { 0 };
-    bool ok = json_path_follow(&place, load->arguments[1], &error) <= PLACE_VACANT ||
+    bool ok = json_path_follow(&place, load->request.path, &error) <= PLACE_VACANT ||
               error_set_kind(&load->error, ERROR_NO_PATH, "%s", error.message);
     if (ok) {
-        json_place_fill(&wanted, write.entry->value, &place, load->arguments[2]);
+        json_place_fill(&wanted, write.entry->value, &place, load->request.json);
         ok = apply(&write, &place, buffer_text(&wanted));
     }
     error_clear(&error);
@@ -93,12 +92,12 @@ static const struct source *require_edits(const struct write *write)
     return live;
 }
 
-static bool revert(struct load *load)
+bool revert_asset(struct load *load)
 {
     struct write write = write_begin(load);
     write.kind = SOURCE_PATCH;
     write.is_forced = true;
-    if (!write_read_address(&write, load->arguments[0]) || !require_edits(&write))
+    if (!write_read_address(&write, load->request.address) || !require_edits(&write))
         return write_end(&write, false);
     write_in_memory(&write, TEXT(EDITS_PACK));
     return write_end(&write, write_finish_in_memory(&write));
@@ -122,18 +121,14 @@ static bool save_patch(struct write *write, const struct source *live)
     return ok;
 }
 
-static bool save(struct load *load)
+bool save_asset(struct load *load)
 {
     struct write write = write_begin(load);
     const struct source *live = NULL;
     bool ok =
-        write_find_pack(&write, load->arguments[0]) &&
+        write_find_pack(&write, load->request.pack) &&
         (write.pack->path || error_set_kind(&load->error, ERROR_READ_ONLY,
                                             "a pack in memory saves nothing; name a folder")) &&
-        find_served(&write, load->arguments[1]) && (live = require_edits(&write));
+        find_served(&write, load->request.address) && (live = require_edits(&write));
     return write_end(&write, ok && save_patch(&write, live));
 }
-
-const struct operation set_asset_field = { .after_scan = set_field };
-const struct operation revert_asset = { .after_scan = revert };
-const struct operation save_asset = { .after_scan = save };

@@ -3,6 +3,7 @@
 #include "codecs/base/fold.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "server/load/stages.h"
 #include "server/os/log.h"
 
 enum {

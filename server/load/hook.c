@@ -1,6 +1,6 @@
 #include "server/load/hook.h"
 
-#include "server/os/deadline.h"
+#include "server/os/clock.h"
 
 static void batch_clear(void *object)
 {
@@ -21,39 +21,39 @@ static void hook_clear(void *object)
 {
     struct hook *hook = object;
     free(hook->store);
-    pthread_mutex_destroy(&hook->lock);
-    pthread_cond_destroy(&hook->changed);
+    uv_mutex_destroy(&hook->lock);
+    uv_cond_destroy(&hook->changed);
 }
 
 struct hook *hook_new(struct text pack)
 {
     struct hook *hook = item_new(sizeof *hook, pack, hook_clear);
-    monotonic_condition_init(&hook->changed);
-    pthread_mutex_init(&hook->lock, NULL);
+    uv_cond_init(&hook->changed);
+    uv_mutex_init(&hook->lock);
     hook->is_behind = true;
     return hook;
 }
 
 enum hook_need hook_begin(struct hook *hook)
 {
-    pthread_mutex_lock(&hook->lock);
+    uv_mutex_lock(&hook->lock);
     enum hook_need need = hook->is_closed || !hook->is_listening ? HOOK_NEEDS_NOTHING
                           : hook->is_behind                      ? HOOK_NEEDS_ALL
                                                                  : HOOK_NEEDS_CHANGES;
     hook->is_behind = need == HOOK_NEEDS_NOTHING;
-    pthread_mutex_unlock(&hook->lock);
+    uv_mutex_unlock(&hook->lock);
     return need;
 }
 
 const struct blob *hook_exchange(struct hook *hook, const struct batch *batch)
 {
-    struct timespec deadline = deadline_after(CLOCK_MONOTONIC, hook->timeout_ms);
-    pthread_mutex_lock(&hook->lock);
+    uint64_t deadline_ms = clock_ms() + hook->timeout_ms;
+    uv_mutex_lock(&hook->lock);
     hook->batch = batch;
     hook->is_taken = false;
     hook->on_batch(hook->context);
     while (!hook->answer && !hook->is_closed && !hook->is_behind &&
-           pthread_cond_timedwait(&hook->changed, &hook->lock, &deadline) == 0)
+           condition_wait_until(&hook->changed, &hook->lock, deadline_ms))
         continue;
     const struct blob *answer = hook->answer;
     hook->answer = NULL;
@@ -62,53 +62,53 @@ const struct blob *hook_exchange(struct hook *hook, const struct batch *batch)
         hook->is_behind = true;
         hook->is_listening = false;
     }
-    pthread_mutex_unlock(&hook->lock);
+    uv_mutex_unlock(&hook->lock);
     return answer;
 }
 
 void hook_fall_behind(struct hook *hook, bool may_retry)
 {
-    pthread_mutex_lock(&hook->lock);
+    uv_mutex_lock(&hook->lock);
     hook->is_behind = true;
     hook->is_listening = hook->is_listening && may_retry;
-    pthread_cond_signal(&hook->changed);
-    pthread_mutex_unlock(&hook->lock);
+    uv_cond_signal(&hook->changed);
+    uv_mutex_unlock(&hook->lock);
 }
 
 bool hook_listen(struct hook *hook)
 {
-    pthread_mutex_lock(&hook->lock);
+    uv_mutex_lock(&hook->lock);
     bool needs_load = hook->is_behind && !hook->is_listening;
     hook->is_listening = true;
-    pthread_mutex_unlock(&hook->lock);
+    uv_mutex_unlock(&hook->lock);
     return needs_load;
 }
 
 const struct batch *hook_batch(struct hook *hook, bool takes)
 {
-    pthread_mutex_lock(&hook->lock);
+    uv_mutex_lock(&hook->lock);
     bool is_open = !hook->answer && !hook->is_behind && !(takes && hook->is_taken);
     const struct batch *batch = is_open ? shared_ref(hook->batch) : NULL;
     hook->is_taken = hook->is_taken || (batch && takes);
-    pthread_mutex_unlock(&hook->lock);
+    uv_mutex_unlock(&hook->lock);
     return batch;
 }
 
 bool hook_answer(struct hook *hook, const struct batch *batch, const struct blob *answer)
 {
-    pthread_mutex_lock(&hook->lock);
+    uv_mutex_lock(&hook->lock);
     bool is_awaited = hook->batch == batch && !hook->answer;
     if (is_awaited)
         hook->answer = shared_ref(answer);
-    pthread_cond_signal(&hook->changed);
-    pthread_mutex_unlock(&hook->lock);
+    uv_cond_signal(&hook->changed);
+    uv_mutex_unlock(&hook->lock);
     return is_awaited;
 }
 
 void hook_close(struct hook *hook)
 {
-    pthread_mutex_lock(&hook->lock);
+    uv_mutex_lock(&hook->lock);
     hook->is_closed = true;
-    pthread_cond_signal(&hook->changed);
-    pthread_mutex_unlock(&hook->lock);
+    uv_cond_signal(&hook->changed);
+    uv_mutex_unlock(&hook->lock);
 }

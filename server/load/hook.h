@@ -7,7 +7,7 @@
 
 #include "codecs/base/table.h"
 
-#include <pthread.h>
+#include <uv.h>
 
 struct batch {
     struct shared shared;
@@ -24,8 +24,8 @@ struct hook {
     void (*on_batch)(void *context);
     void *context;
 
-    pthread_mutex_t lock; /* For the rest. */
-    pthread_cond_t changed;
+    uv_mutex_t lock; /* For the rest. */
+    uv_cond_t changed;
     bool is_closed;
     bool is_behind;
     bool is_listening;

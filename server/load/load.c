@@ -2,72 +2,32 @@
 
 #include "codecs/base/parallel.h"
 #include "packs/disk/files.h"
-#include "packs/disk/watcher.h"
 #include "server/load/generate.h"
 #include "server/load/reconfigure.h"
+#include "server/load/stages.h"
 #include "server/state/state.h"
 
-struct generation generation_new(const struct config *config, const struct registry *empty)
-{
-    return (struct generation){ shared_ref(config), runtime_new(NULL), NULL, empty };
-}
+static const struct action {
+    load_step *before_scan;
+    load_step *after_scan;
+} actions[LOAD_ACTION_COUNT] = {
+    [LOAD_PUT_ASSET] = { .after_scan = put_asset },
+    [LOAD_DELETE_ASSET] = { .after_scan = delete_asset },
+    [LOAD_FILL_PACK] = { .after_scan = fill_pack },
+    [LOAD_SET_FIELD] = { .after_scan = set_asset_field },
+    [LOAD_REVERT_ASSET] = { .after_scan = revert_asset },
+    [LOAD_SAVE_ASSET] = { .after_scan = save_asset },
+    [LOAD_ADD_PACK] = { .before_scan = add_pack, .after_scan = check_pack_added },
+    [LOAD_CREATE_PACK] = { .after_scan = create_pack },
+    [LOAD_REMOVE_PACK] = { .before_scan = remove_disk_pack, .after_scan = remove_memory_pack },
+    [LOAD_REGISTER_STORE] = { .before_scan = register_store },
+    [LOAD_UNREGISTER_STORE] = { .before_scan = unregister_store },
+    [LOAD_WITH_PACK] = { .before_scan = try_with_pack },
+    [LOAD_WITHOUT_PACK] = { .before_scan = try_without_disk_pack,
+                            .after_scan = try_without_memory_pack },
+};
 
-struct generation generation_share(const struct generation *generation)
-{
-    return (struct generation){ shared_ref(generation->config), shared_ref(generation->runtime),
-                                shared_ref(generation->inventory),
-                                shared_ref(generation->registry) };
-}
-
-void generation_clear(struct generation *generation)
-{
-    shared_unref(generation->config);
-    shared_unref(generation->runtime);
-    shared_unref(generation->inventory);
-    shared_unref(generation->registry);
-    *generation = (struct generation){ 0 };
-}
-
-struct runtime *load_edit_runtime(struct load *load)
-{
-    struct runtime *runtime = runtime_new(load->next.runtime);
-    shared_unref(load->next.runtime);
-    load->next.runtime = runtime;
-    return runtime;
-}
-
-void load_scan(struct load *load, const struct table *hints)
-{
-    const struct config *config = load->next.config;
-    if (config->file)
-        watcher_follow_path(load->watcher, config->file);
-    list_each (schema, &config->schema_files)
-        watcher_follow_path(load->watcher, schema->path);
-    struct scan_request request = { .rules = config->rules,
-                                    .settings = &config->packs,
-                                    .overrides = &load->next.runtime->packs,
-                                    .previous = load->next.inventory,
-                                    .hints = hints,
-                                    .watcher = load->watcher,
-                                    .cancelled = load->cancelled,
-                                    .files_read = load->files_read };
-    load->inventory = scan_packs(&request, &load->edits);
-    shared_unref(load->next.inventory);
-    load->next.inventory = load->inventory;
-    if (load->config_problem)
-        list_add(&load->edits.problems, shared_ref(load->config_problem));
-}
-
-void load_build(struct load *load)
-{
-    memory_packs_describe(&load->inventory->memory, &load->edits);
-    shared_unref(load->changes);
-    load->changes = change_set_build(load->base, &load->edits);
-    shared_unref(load->next.registry);
-    load->next.registry = shared_ref(load->changes->next);
-}
-
-static bool take_step(struct load *load, bool (*step)(struct load *load))
+static bool take_step(struct load *load, load_step *step)
 {
     load->was_refused = step && !step(load);
     return !load->was_refused;
@@ -104,27 +64,26 @@ static bool scan_and_choose_base(struct load *load)
 static bool may_go_on(struct load *load)
 {
     return !load->cancelled || !atomic_load(load->cancelled) ||
-           error_set(&load->error, "the daemon is stopping");
+           error_set(&load->error, "the load was cancelled");
 }
 
 bool load_run(struct load *load)
 {
-    static const struct operation none;
-    const struct operation *operation = load->operation ? load->operation : &none;
+    const struct action *action = &actions[load->request.action];
     const struct edits *edits = &load->edits;
     load->next = generation_share(&load->live);
     /* A load that fails is tried again, but a file that cannot be read waits for its next edit. */
     if (load->state && !descriptors_check(&load->error))
         return false;
-    if (!take_step(load, operation->before_scan) || !take_step(load, reconfigure) ||
+    if (!take_step(load, action->before_scan) || !take_step(load, reconfigure) ||
         !scan_and_choose_base(load))
         return false;
     load->found_edits = edits->added.count || edits->retired.count || edits->files_added.count ||
                         edits->files_removed.count;
-    if (!may_go_on(load) || !take_step(load, operation->after_scan))
+    if (!may_go_on(load) || !take_step(load, action->after_scan))
         return false;
     load_build(load);
-    if (operation->is_dry_run)
+    if (load->request.is_dry_run)
         return true;
     generate(load);
     /* Before the commit, because a client keeps any index that it has seen. */

@@ -1,6 +1,8 @@
 /* Adding and removing packs and stores while the daemon runs. */
+#include "server/load/manage.h"
+
 #include "packs/pack.h"
-#include "server/load/operations.h"
+#include "server/load/stages.h"
 
 enum {
     MAX_PACK_NAME_BYTES = 200,
@@ -17,16 +19,16 @@ bool check_new_pack_name(const struct pack_order *packs, struct text name, struc
     return true;
 }
 
-static bool create(struct load *load)
+bool create_pack(struct load *load)
 {
     memory_pack_list *packs = &load->inventory->memory;
-    const struct memory_pack *existing = memory_pack_find(packs, load->arguments[0]);
+    const struct memory_pack *existing = memory_pack_find(packs, load->request.pack);
     if (existing && !existing->input_store)
         return true;
     memory_packs_describe(packs, &load->edits);
-    if (!check_new_pack_name(load->edits.packs, load->arguments[0], &load->error))
+    if (!check_new_pack_name(load->edits.packs, load->request.pack, &load->error))
         return false;
-    memory_pack_edit(packs, load->arguments[0], load->next.config->rules);
+    memory_pack_edit(packs, load->request.pack, load->next.config->rules);
     return memory_packs_check_limits(packs, &load->error);
 }
 
@@ -88,13 +90,13 @@ static bool is_loaded(const struct inventory *inventory, const char *path)
     return false;
 }
 
-static bool add_path(struct load *load)
+bool add_pack(struct load *load)
 {
-    char *path = find_allowed_pack(load->live.config, load->arguments[0]);
+    char *path = find_allowed_pack(load->live.config, load->request.path);
     if (!path)
         return error_set(&load->error,
                          "there is no \"%.*s\" inside the configured mods or pack_folders",
-                         TEXT_SHOWN(load->arguments[0]));
+                         TEXT_SHOWN(load->request.path));
     struct pack_overrides *overrides = &load_edit_runtime(load)->packs;
     if (!string_list_remove(&overrides->removed, path) && !is_loaded(load->live.inventory, path) &&
         !string_list_has(&overrides->added, path))
@@ -103,9 +105,9 @@ static bool add_path(struct load *load)
     return true;
 }
 
-static bool check_added(struct load *load)
+bool check_pack_added(struct load *load)
 {
-    char *path = find_allowed_pack(load->live.config, load->arguments[0]);
+    char *path = find_allowed_pack(load->live.config, load->request.path);
     const struct pack *pack = path ? table_find(&load->inventory->packs, text_of(path)) : NULL;
     bool ok = path && is_loaded(load->inventory, path);
     const char *reason = "it is disabled, or not a pack";
@@ -120,9 +122,9 @@ static bool check_added(struct load *load)
     return ok || error_set_kind(&load->error, ERROR_INVALID, "the pack was not added: %s", reason);
 }
 
-static bool remove_path(struct load *load)
+bool remove_disk_pack(struct load *load)
 {
-    struct text name = load->arguments[0];
+    struct text name = load->request.pack;
     const struct pack_info *info = pack_order_find(load->live.registry->packs, name);
     if (!info)
         return error_set(&load->error, "unknown pack \"%.*s\"", TEXT_SHOWN(name));
@@ -140,13 +142,13 @@ static bool remove_path(struct load *load)
     return true;
 }
 
-static bool remove_memory(struct load *load)
+bool remove_memory_pack(struct load *load)
 {
     list_each (hook, &load->hooks)
-        if (text_equal((*hook)->item.name, load->arguments[0]))
+        if (text_equal((*hook)->item.name, load->request.pack))
             return error_set(&load->error,
                              "a generator fills this pack; send GENERATE.UNREGISTER first");
-    memory_pack_remove(&load->inventory->memory, load->arguments[0], &load->edits);
+    memory_pack_remove(&load->inventory->memory, load->request.pack, &load->edits);
     return true;
 }
 
@@ -168,18 +170,12 @@ static bool set_store(struct load *load, struct text name, struct text definitio
     return true;
 }
 
-static bool add_store(struct load *load)
+bool register_store(struct load *load)
 {
-    return set_store(load, load->arguments[0], load->arguments[1]);
+    return set_store(load, load->request.store, load->request.settings);
 }
 
-static bool remove_store(struct load *load)
+bool unregister_store(struct load *load)
 {
-    return set_store(load, load->arguments[0], NO_TEXT);
+    return set_store(load, load->request.store, NO_TEXT);
 }
-
-const struct operation add_pack = { add_path, check_added };
-const struct operation create_pack = { .after_scan = create };
-const struct operation remove_pack = { remove_path, remove_memory };
-const struct operation register_store = { .before_scan = add_store };
-const struct operation unregister_store = { .before_scan = remove_store };

@@ -34,7 +34,7 @@ bool write_find_pack(struct write *write, struct text name)
 static bool may_change(const struct write *write, const source_list *sources)
 {
     const struct permissions *permissions =
-        permissions_find(&write->load->next.config->permissions, write->load->token_name);
+        permissions_find(&write->load->next.config->permissions, write->load->request.token_name);
     for (size_t i = 0; permissions && i < sources->count; i++)
         for (uint32_t j = 0; j < sources->items[i]->definition_count; j++)
             if (!permissions_check(permissions, RIGHT_WRITE, CATEGORY_STORES,
@@ -97,7 +97,7 @@ static bool plan_files(struct write *write, const source_list *files, string_lis
 /* Then the load is never committed, and its outcome is the answer. */
 static bool is_trial(const struct write *write)
 {
-    return write->load->operation->is_dry_run;
+    return write->load->request.is_dry_run;
 }
 
 static void adopt_trial(struct write *write)
@@ -158,7 +158,9 @@ void write_in_memory(struct write *write, struct text pack_name)
 struct write write_begin(struct load *load)
 {
     load_build(load);
-    return (struct write){ .load = load, .before = shared_ref(load->next.registry) };
+    return (struct write){ .load = load,
+                           .before = shared_ref(load->next.registry),
+                           .is_forced = load->request.is_forced };
 }
 
 bool write_end(struct write *write, bool ok)

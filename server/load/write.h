@@ -1,9 +1,9 @@
 /* A plugin's change to one pack. It first builds what is on disk now, is checked against that, and
  * only then changes anything. Loads run one at a time, so no other write comes between. Each
- * function that returns false has set the load's error to a reply. */
+ * function that returns false has set the load's error. */
 #pragma once
 
-#include "server/load/load.h"
+#include "server/load/stages.h"
 
 struct write {
     struct load *load;
@@ -13,7 +13,7 @@ struct write {
     struct text key;
     enum source_kind kind;
     struct text json; /* None to delete. */
-    struct text expected_version;
+
     bool is_forced;
     const struct entry *entry; /* May be NULL. */
     struct edits trial;

@@ -3,15 +3,9 @@
 #include "codecs/media/hlasset.h"
 #include "codecs/media/media_path.h"
 #include "server/media/digest.h"
-#include "server/media/worker.h"
+#include "server/os/clock.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     MAX_INPUTS = 4096,
@@ -32,22 +26,14 @@ struct decode_attempt {
 
 void decoder_init(struct decoder *decoder, int cancel)
 {
-    *decoder = (struct decoder){ .wire = { -1, cancel } };
+    *decoder =
+        (struct decoder){ .child.channel.cancel = cancel, .wire.channel = &decoder->child.channel };
 }
 
-/* Returns the child's status. Its group goes too, with whatever a command has left running. */
-static int end_process(struct decoder *decoder)
+static struct child_ending end_process(struct decoder *decoder)
 {
-    int status = 0;
-    if (decoder->process) {
-        kill(-decoder->process, SIGKILL);
-        while (waitpid(decoder->process, &status, 0) < 0 && errno == EINTR)
-            continue;
-        close(decoder->wire.socket);
-    }
-    decoder->process = 0;
     wire_rest(&decoder->wire);
-    return status;
+    return child_end(&decoder->child);
 }
 
 void decoder_rest(struct decoder *decoder)
@@ -55,67 +41,30 @@ void decoder_rest(struct decoder *decoder)
     end_process(decoder);
 }
 
-/* posix_spawn copies no page tables, as fork would, so only this thread waits for it. */
-static int spawn(int socket, pid_t *process)
-{
-    posix_spawn_file_actions_t files;
-    posix_spawnattr_t traits;
-    sigset_t signals;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-#if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__
-    /* Some libraries print what they find in a file. */
-    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-#endif
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-    posix_spawnattr_init(&traits);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&traits, &signals);
-    posix_spawnattr_setflags(&traits, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-    /* This path still leads to the running program after an upgrade has replaced its file. */
-    int failure = posix_spawn(process, "/proc/self/exe", &files, &traits,
-                              (char *[]){ "assetd", WORKER_FLAG, NULL }, environ);
-    posix_spawnattr_destroy(&traits);
-    posix_spawn_file_actions_destroy(&files);
-    return failure;
-}
-
 static bool have_process(struct decoder *decoder, struct error *error)
 {
+    if (child_is_idle(&decoder->child))
+        return true;
     /* One that has ended while it was idle is no fault of this file. */
-    if (decoder->process &&
-        recv(decoder->wire.socket, &(char){ 0 }, 1, MSG_DONTWAIT | MSG_PEEK) >= 0)
-        end_process(decoder);
-    if (decoder->process)
-        return true;
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return error_set(error, "cannot start a decoding process: %s", errno_text(errno));
-    int failure = spawn(ends[1], &decoder->process);
-    close(ends[1]);
-    decoder->wire.socket = ends[0];
-    if (!failure)
-        return true;
-    close(ends[0]);
-    decoder->process = 0;
-    return error_set(error, "cannot start a decoding process: %s", errno_text(failure));
+    end_process(decoder);
+    int failure = child_start(&decoder->child);
+    return !failure || error_set(error, "cannot start a decoding process: %s", errno_text(failure));
 }
 
 static bool explain_loss(const struct decode_attempt *attempt, int failure, struct error *error)
 {
-    int status = end_process(attempt->decoder);
+    struct child_ending ending = end_process(attempt->decoder);
     if (failure == ETIMEDOUT)
         return error_set(error, "limit: decoding took more than %zu ms (media.timeout_ms)",
                          attempt->settings->timeout_ms);
     if (failure == ECANCELED)
         return error_set(error, "the daemon is stopping");
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT)
+    if (ending.has_aborted)
         return error_set(
             error,
             "limit: the decoder gave up, most likely for lack of memory (media.process_bytes)");
-    return error_set(error, "the decoder crashed%s%s", WIFSIGNALED(status) ? " with SIG" : "",
-                     WIFSIGNALED(status) ? sigabbrev_np(WTERMSIG(status)) : "");
+    return error_set(error, "the decoder crashed%s%s", ending.signal_name ? " with SIG" : "",
+                     ending.signal_name ? ending.signal_name : "");
 }
 
 /* Returns as a file_reader does, but always with the error set. */
@@ -170,7 +119,7 @@ static bool converse(struct decode_attempt *attempt, const struct decode_task *t
     enum message_kind kind = MESSAGE_STAGE;
     struct text fields = NO_TEXT;
     size_t most = task->decoded_bytes + attempt->settings->file_bytes + SPARE_BYTES;
-    wire->deadline_ms = wire_now_ms() + (int64_t)attempt->settings->timeout_ms;
+    attempt->decoder->child.channel.deadline_ms = clock_ms() + attempt->settings->timeout_ms;
     note_stage(attempt->request, STAGE_PARSE);
     task_write(wire, task);
     int failure = wire_send(wire);

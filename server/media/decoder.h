@@ -7,14 +7,12 @@
 #include "server/media/task.h"
 #include "store/media/library.h"
 
-#include <sys/types.h>
-
 struct decoder {
-    pid_t process; /* 0 while there is none. */
+    struct child child;
     struct wire wire;
 };
 
-/* `cancel` is as in a wire. */
+/* `cancel` ends its waits, or is -1. The decoder must not move after this. */
 void decoder_init(struct decoder *decoder, int cancel);
 /* Ends the child. The next file starts another. */
 void decoder_rest(struct decoder *decoder);

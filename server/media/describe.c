@@ -1,8 +1,6 @@
 /* Assets as JSON, for replies and events. */
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
-#include "server/commands/pubsub.h"
-#include "server/daemon.h"
 #include "server/media/media.h"
 
 /* A batch can hold a million, and this runs on the loop. */
@@ -202,12 +200,12 @@ void media_describe(struct media *media, const struct media_asset *asset, struct
 
 void media_announce(struct media *media, const struct media_asset *asset, const char *event)
 {
-    if (!media->daemon->channels.count)
+    if (!media->callbacks.wants_events(media->callbacks.context))
         return;
     struct buffer json = { 0 };
     bool is_loaded = strcmp(event, "loaded") == 0;
-    bool is_small =
-        is_loaded && asset->content->facts->length < media->daemon->config->limits.event_bytes / 2;
+    bool is_small = is_loaded && asset->content->facts->length <
+                                     media->generation.config->limits.event_bytes / 2;
     buffer_format(&json, "{\"type\":\"%s%s%s\"", is_loaded ? media_type_names[asset->type] : "",
                   is_loaded ? "-" : "", event);
     put_handle(&json, "handle", asset);
@@ -219,6 +217,6 @@ void media_announce(struct media *media, const struct media_asset *asset, const 
         media_describe(media, asset, &json);
     }
     buffer_add_char(&json, '}');
-    pubsub_send(media->daemon, MEDIA_CHANNEL, buffer_text(&json));
+    media->callbacks.on_event(media->callbacks.context, buffer_text(&json));
     buffer_clear(&json);
 }

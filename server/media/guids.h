@@ -3,7 +3,7 @@
 #pragma once
 
 #include "packs/common.h"
-#include "server/load/load.h"
+#include "server/load/generation.h"
 
 struct guid_owner {
     struct item item; /* By the GUID's text. */

@@ -2,11 +2,7 @@
 
 #include "codecs/base/parallel.h"
 #include "server/media/guids.h"
-#include "server/os/deadline.h"
-
-#include <sys/eventfd.h>
-#include <sys/timerfd.h>
-#include <unistd.h>
+#include "server/os/clock.h"
 
 enum {
     /* Then an idle loader ends its decoding process, and the archives are closed. */
@@ -82,15 +78,15 @@ static void run_job(struct loaders *loaders, struct decoder *decoder, struct med
 /* With the lock held. NULL when it is time to stop. */
 static struct media_job *wait_for_job(struct loaders *loaders, struct decoder *decoder)
 {
-    struct timespec deadline = deadline_after(CLOCK_MONOTONIC, REST_AFTER_MS);
+    uint64_t deadline_ms = clock_ms() + REST_AFTER_MS;
     for (bool has_rested = false; !loaders->waiting.first && !loaders->is_stopping;) {
         if (has_rested) {
-            pthread_cond_wait(&loaders->has_work, &loaders->lock);
-        } else if (pthread_cond_timedwait(&loaders->has_work, &loaders->lock, &deadline) != 0) {
-            pthread_mutex_unlock(&loaders->lock);
+            uv_cond_wait(&loaders->has_work, &loaders->lock);
+        } else if (!condition_wait_until(&loaders->has_work, &loaders->lock, deadline_ms)) {
+            uv_mutex_unlock(&loaders->lock);
             decoder_rest(decoder);
             common_reader_rest(&loaders->reader);
-            pthread_mutex_lock(&loaders->lock);
+            uv_mutex_lock(&loaders->lock);
             has_rested = true;
         }
     }
@@ -102,42 +98,38 @@ static struct media_job *wait_for_job(struct loaders *loaders, struct decoder *d
 
 static void hand_in(struct loaders *loaders, struct media_job *job)
 {
-    pthread_mutex_lock(&loaders->lock);
+    uv_mutex_lock(&loaders->lock);
     bool is_first = !loaders->done.first;
     bool is_last = !loaders->waiting.first;
     enqueue(&loaders->done, job);
     loaders->busy_count--;
-    pthread_mutex_unlock(&loaders->lock);
+    uv_mutex_unlock(&loaders->lock);
     if (is_first || is_last)
-        timerfd_settime(loaders->bell, 0,
-                        &(struct itimerspec){ .it_value.tv_nsec = is_last ? 1 : GATHER_NS }, NULL);
+        bell_ring(loaders->bell, is_last ? 0 : GATHER_NS);
 }
 
-static void *work(void *context)
+static void work(void *context)
 {
     struct loaders *loaders = context;
     struct decoder decoder;
     decoder_init(&decoder, loaders->cancel);
-    pthread_mutex_lock(&loaders->lock);
+    uv_mutex_lock(&loaders->lock);
     for (struct media_job *job; (job = wait_for_job(loaders, &decoder));) {
-        pthread_mutex_unlock(&loaders->lock);
+        uv_mutex_unlock(&loaders->lock);
         run_job(loaders, &decoder, job);
         hand_in(loaders, job);
-        pthread_mutex_lock(&loaders->lock);
+        uv_mutex_lock(&loaders->lock);
     }
-    pthread_mutex_unlock(&loaders->lock);
+    uv_mutex_unlock(&loaders->lock);
     decoder_rest(&decoder);
-    return NULL;
 }
 
-void loaders_init(struct loaders *loaders)
+void loaders_init(struct loaders *loaders, uv_loop_t *loop, void (*on_done)(void *context),
+                  void *context)
 {
-    *loaders =
-        (struct loaders){ timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC),
-                          .cancel = eventfd(0, EFD_CLOEXEC), .lock = PTHREAD_MUTEX_INITIALIZER };
-    if (loaders->bell < 0 || loaders->cancel < 0)
-        out_of_memory();
-    monotonic_condition_init(&loaders->has_work);
+    *loaders = (struct loaders){ .bell = bell_new(loop, on_done, context), .cancel = cancel_new() };
+    uv_mutex_init(&loaders->lock);
+    uv_cond_init(&loaders->has_work);
     common_reader_init(&loaders->reader);
 }
 
@@ -151,32 +143,32 @@ static void free_jobs(struct media_job *job)
 
 void loaders_stop(struct loaders *loaders)
 {
-    pthread_mutex_lock(&loaders->lock);
+    uv_mutex_lock(&loaders->lock);
     loaders->is_stopping = true;
-    pthread_cond_broadcast(&loaders->has_work);
-    pthread_mutex_unlock(&loaders->lock);
-    eventfd_write(loaders->cancel, 1);
+    uv_cond_broadcast(&loaders->has_work);
+    uv_mutex_unlock(&loaders->lock);
+    cancel_all_waits(loaders->cancel);
     while (loaders->thread_count)
-        pthread_join(loaders->threads[--loaders->thread_count], NULL);
+        uv_thread_join(&loaders->threads[--loaders->thread_count]);
     free_jobs(loaders->waiting.first);
     free_jobs(loaders->done.first);
     common_reader_rest(&loaders->reader);
-    close(loaders->cancel);
-    close(loaders->bell);
+    cancel_free(loaders->cancel);
+    bell_close(loaders->bell);
 }
 
 void loaders_add(struct loaders *loaders, struct media_job *job)
 {
-    pthread_mutex_lock(&loaders->lock);
+    uv_mutex_lock(&loaders->lock);
     enqueue(&loaders->waiting, job);
     bool needs_thread = ++loaders->busy_count > loaders->thread_count;
-    pthread_cond_signal(&loaders->has_work);
-    pthread_mutex_unlock(&loaders->lock);
+    uv_cond_signal(&loaders->has_work);
+    uv_mutex_unlock(&loaders->lock);
     /* One more than there are cores, so that a single slow file never holds up the others. */
     if (!needs_thread || loaders->thread_count == MAX_LOADERS ||
         loaders->thread_count > parallel_core_count())
         return;
-    if (pthread_create(&loaders->threads[loaders->thread_count], NULL, work, loaders) == 0)
+    if (uv_thread_create(&loaders->threads[loaders->thread_count], work, loaders) == 0)
         loaders->thread_count++;
     else if (!loaders->thread_count)
         out_of_memory();
@@ -184,10 +176,10 @@ void loaders_add(struct loaders *loaders, struct media_job *job)
 
 struct media_job *loaders_take_done(struct loaders *loaders)
 {
-    eventfd_read(loaders->bell, &(eventfd_t){ 0 });
-    pthread_mutex_lock(&loaders->lock);
+
+    uv_mutex_lock(&loaders->lock);
     struct media_job *first = loaders->done.first;
     loaders->done.first = NULL;
-    pthread_mutex_unlock(&loaders->lock);
+    uv_mutex_unlock(&loaders->lock);
     return first;
 }

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "packs/common.h"
-#include "server/load/load.h"
+#include "server/load/generation.h"
 #include "server/media/decoder.h"
+#include "server/os/bell.h"
 
 #define MAX_LOADERS 8
 
@@ -20,7 +21,7 @@ struct media_job {
 
     media_product product;
     struct media_origin *origin;
-    struct table guids; /* As in guids.h. */
+    struct table guids; /* Paths by GUID. */
     struct error error;
     struct media_job *next;
 };
@@ -33,21 +34,23 @@ struct job_queue {
 };
 
 struct loaders {
-    int bell; /* Can be read when jobs are done. */
+    struct bell *bell;
     struct common_reader reader;
     int cancel;
-    pthread_t threads[MAX_LOADERS];
+    uv_thread_t threads[MAX_LOADERS];
     size_t thread_count;
 
-    pthread_mutex_t lock; /* For the rest. */
-    pthread_cond_t has_work;
+    uv_mutex_t lock; /* For the rest. */
+    uv_cond_t has_work;
     struct job_queue waiting;
     struct job_queue done;
     size_t busy_count;
     bool is_stopping;
 };
 
-void loaders_init(struct loaders *loaders);
+/* `on_done` runs on the loop, when there are jobs to take. */
+void loaders_init(struct loaders *loaders, uv_loop_t *loop, void (*on_done)(void *context),
+                  void *context);
 /* Ends the work under way, and frees all jobs. */
 void loaders_stop(struct loaders *loaders);
 

@@ -1,8 +1,6 @@
 #include "server/media/media.h"
 
 #include "codecs/base/hash.h"
-#include "server/commands/media_waiters.h"
-#include "server/daemon.h"
 #include "server/media/guids.h"
 #include "server/media/holders.h"
 #include "server/os/allocator.h"
@@ -15,12 +13,17 @@ enum {
 
 const struct media_settings *media_settings_of(const struct media *media)
 {
-    return &media->daemon->config->media;
+    return &media->generation.config->media;
 }
 
 uint64_t media_now(const struct media *media)
 {
-    return uv_now(&media->daemon->loop);
+    return uv_now(media->loop);
+}
+
+static void report_progress(const struct media *media)
+{
+    media->callbacks.on_progress(media->callbacks.context);
 }
 
 static void trim(uv_work_t *work)
@@ -34,12 +37,12 @@ static void on_trimmed(uv_work_t *work, int status);
 
 static void give_memory_back(struct media *media)
 {
-    if (!media->library.retired.count || media->is_trimming || media->daemon->is_stopping)
+    if (!media->library.retired.count || media->is_trimming || media->is_stopping)
         return;
     media->being_freed = media->library.retired;
     media->library.retired = (media_part_list){ 0 };
     media->is_trimming = true;
-    uv_queue_work(&media->daemon->loop, &media->trimming, trim, on_trimmed);
+    uv_queue_work(media->loop, &media->trimming, trim, on_trimmed);
 }
 
 static void on_trimmed(uv_work_t *work, int status)
@@ -107,7 +110,7 @@ static void on_timer(uv_timer_t *timer)
     size_t keep_ms = media_settings_of(media)->keep_ms;
     media->timer_due_ms = 0;
     leases_expire(media);
-    waiters_retry(media);
+    report_progress(media);
     media_collect(media, media_now(media) > keep_ms ? media_now(media) - keep_ms : 0);
     watch_idle(media);
 }
@@ -116,17 +119,15 @@ void media_wake_at(struct media *media, uint64_t time_ms)
 {
     uint64_t now = media_now(media);
     time_ms = time_ms > now ? time_ms : now + 1;
-    if (media->daemon->is_stopping || (media->timer_due_ms && media->timer_due_ms <= time_ms))
+    if (media->is_stopping || (media->timer_due_ms && media->timer_due_ms <= time_ms))
         return;
     media->timer_due_ms = time_ms;
     uv_timer_start(&media->timer, on_timer, time_ms - now, 0);
 }
 
-static void on_jobs_done(uv_poll_t *handle, int status, int events)
+static void on_jobs_done(void *context)
 {
-    (void)status;
-    (void)events;
-    struct media *media = handle->data;
+    struct media *media = context;
     for (struct media_job *next, *job = loaders_take_done(&media->loaders); job; job = next) {
         next = job->next;
         media_finish_job(media, job);
@@ -134,7 +135,7 @@ static void on_jobs_done(uv_poll_t *handle, int status, int events)
     }
     if (!media->job_count)
         table_clear(&media->late_changes);
-    waiters_retry(media);
+    report_progress(media);
 }
 
 static void forget_guids(struct media *media)
@@ -212,28 +213,28 @@ void media_follow(struct media *media, const struct generation *generation,
                         !pack_orders_equal(before.registry->packs, generation->registry->packs) ||
                             before.config != generation->config);
     generation_clear(&before);
-    waiters_retry(media);
+    report_progress(media);
     watch_idle(media);
 }
 
-struct media *media_new(struct daemon *daemon)
+struct media *media_new(uv_loop_t *loop, struct media_callbacks callbacks)
 {
     struct media *media = xcalloc(1, sizeof *media);
-    media->daemon = daemon;
+    media->loop = loop;
+    media->callbacks = callbacks;
     /* The hash has a new secret in each run. */
     media->library.serial = (uint32_t)hash_text(TEXT("handles"), 2);
-    loaders_init(&media->loaders);
-    uv_poll_init(&daemon->loop, &media->jobs_done, media->loaders.bell);
-    uv_poll_start(&media->jobs_done, UV_READABLE, on_jobs_done);
-    uv_timer_init(&daemon->loop, &media->timer);
-    media->jobs_done.data = media->timer.data = media->trimming.data = media;
+    loaders_init(&media->loaders, loop, on_jobs_done, media);
+    uv_timer_init(loop, &media->timer);
+    media->timer.data = media->trimming.data = media;
     return media;
 }
 
 void media_stop(struct media *media)
 {
-    waiters_retry(media);
-    uv_close((uv_handle_t *)&media->jobs_done, NULL);
+    media->is_stopping = true;
+    report_progress(media);
+
     loaders_stop(&media->loaders);
     uv_close((uv_handle_t *)&media->timer, NULL);
 }
@@ -243,7 +244,7 @@ void media_free(struct media *media)
     table_clear(&media->leases);
     table_clear(&media->guids);
     table_clear(&media->late_changes);
-    list_clear(&media->waiters);
+
     library_clear(&media->library);
     generation_clear(&media->generation);
     free(media);

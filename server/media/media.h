@@ -5,18 +5,24 @@
 
 #include <uv.h>
 
-#define MEDIA_CHANNEL "media"
-
-struct daemon;
-
-typedef LIST(struct waiter *) waiter_list;
+/* They run on the loop. */
+struct media_callbacks {
+    /* A load has ended, a commit has come, or a time from media_wake_at has passed. */
+    void (*on_progress)(void *context);
+    /* An event is written only if someone may be listening. */
+    bool (*wants_events)(void *context);
+    void (*on_event)(void *context, struct text json);
+    void *context;
+};
 
 struct media {
-    struct daemon *daemon;
+    uv_loop_t *loop;
+    struct media_callbacks callbacks;
+    bool is_stopping;
     struct generation generation;
     struct library library;
     struct loaders loaders;
-    uv_poll_t jobs_done;
+
     uv_timer_t timer;
     uint64_t timer_due_ms; /* 0 while it is not set. */
     uv_work_t trimming;
@@ -29,10 +35,9 @@ struct media {
     uint64_t epoch_of_all; /* The last that may have changed any file. */
     struct table late_changes;
 
-    struct table leases; /* As in holders.h. */
+    struct table leases; /* Of struct lease, by name. */
     size_t holding_count;
     uint64_t nameless_count;
-    waiter_list waiters;
 
     struct table guids;
     struct media_job *guid_job;
@@ -41,7 +46,7 @@ struct media {
 
 /* media.c */
 
-struct media *media_new(struct daemon *daemon);
+struct media *media_new(uv_loop_t *loop, struct media_callbacks callbacks);
 void media_stop(struct media *media);
 /* Once the loop has ended. */
 void media_free(struct media *media);
@@ -104,7 +109,7 @@ bool media_unload(struct media *media, struct media_asset *asset);
 const char *media_state_name(const struct media_asset *asset);
 /* As JSON. */
 void media_describe(struct media *media, const struct media_asset *asset, struct buffer *json);
-/* Publishes `event`, such as "failed". With "loaded", the asset's type goes before it. */
+/* Reports `event`, such as "failed". With "loaded", the asset's type goes before it. */
 void media_announce(struct media *media, const struct media_asset *asset, const char *event);
 
 /* Calls `visit` for each texture file that the facts name. */

@@ -1,6 +1,5 @@
 /* What a finished job does to its asset, and to the sub-assets and textures of that. */
 #include "codecs/json/scan.h"
-#include "server/daemon.h"
 #include "server/media/media.h"
 #include "server/os/log.h"
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codecs/media/binary.h"
+#include "server/os/child.h"
 
 enum message_kind {
     MESSAGE_TASK,    /* To decode a file. */
@@ -14,15 +15,11 @@ enum message_kind {
 };
 
 struct wire {
-    int socket;
-    int cancel;          /* Waits end when this can be read. -1 for none. */
-    int64_t deadline_ms; /* Likewise, on the monotonic clock. 0 for none. */
+    const struct channel *channel;
     struct buffer out;
     struct buffer in;
     size_t taken; /* Of `in`. */
 };
-
-int64_t wire_now_ms(void);
 
 /* Starts a message, whose fields are then added to wire->out. */
 void wire_begin(struct wire *wire, enum message_kind kind);

@@ -1,16 +1,8 @@
 #include "server/media/worker.h"
 
 #include "codecs/media/hlasset.h"
-#include "server/media/external.h"
-
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-enum {
-    NICENESS = 10
-};
+#include "server/media/task.h"
+#include "server/os/filter.h"
 
 static void send_text(struct wire *wire, enum message_kind kind, struct text text)
 {
@@ -22,7 +14,7 @@ static void send_text(struct wire *wire, enum message_kind kind, struct text tex
 static bool fetch(void *context, struct text path, struct buffer *out, struct error *error)
 {
     /* A wire of its own, because the task is still in the other's buffer. */
-    struct wire wire = { ((struct wire *)context)->socket, -1 };
+    struct wire wire = { .channel = ((struct wire *)context)->channel };
     enum message_kind kind;
     struct text fields = TEXT("the daemon has gone");
     send_text(&wire, MESSAGE_FETCH, path);
@@ -40,25 +32,6 @@ static void enter_stage(void *wire, enum media_stage stage)
     send_text(wire, MESSAGE_STAGE, (struct text){ &(char){ (char)stage }, 1 });
 }
 
-/* A sanitizer reserves terabytes. */
-static void limit_memory(size_t bytes, bool is_for_good)
-{
-#if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__
-    static size_t in_force;
-    struct rlimit limit;
-    if (bytes == in_force && !is_for_good)
-        return;
-    in_force = bytes;
-    getrlimit(RLIMIT_DATA, &limit);
-    limit.rlim_cur = bytes < limit.rlim_max ? bytes : limit.rlim_max;
-    limit.rlim_max = is_for_good ? limit.rlim_cur : limit.rlim_max;
-    setrlimit(RLIMIT_DATA, &limit);
-#else
-    (void)bytes;
-    (void)is_for_good;
-#endif
-}
-
 static bool replace_by_payload(struct decoding *decoding, media_product *product)
 {
     struct buffer payload = { 0 };
@@ -70,6 +43,16 @@ static bool replace_by_payload(struct decoding *decoding, media_product *product
     return ok;
 }
 
+static bool run_command(const struct decode_task *task, struct buffer *out, struct error *error)
+{
+    struct filter filter = { .words = task->plan.command,
+                             .folder = task->folder,
+                             .input = task->bytes,
+                             .max_output_bytes = task->decoded_bytes,
+                             .limit_name = "media.decoded_bytes" };
+    return filter_run(&filter, out, error);
+}
+
 static void carry_out(struct wire *wire, const struct decode_task *task)
 {
     struct error error = { 0 };
@@ -77,8 +60,8 @@ static void carry_out(struct wire *wire, const struct decode_task *task)
     media_product product = { 0 };
     struct decoding decoding = { task->path, task->bytes, task->depth, task->decoded_bytes,
                                  fetch,      enter_stage, wire,        &error };
-    limit_memory(task->process_bytes, task->plan.command);
-    bool ok = !task->plan.command || external_run(task, &converted, &error);
+    child_limit_memory(task->process_bytes, task->plan.command);
+    bool ok = !task->plan.command || run_command(task, &converted, &error);
     if (task->plan.command)
         decoding.bytes = buffer_text(&converted);
     if (ok && task->plan.importer)
@@ -99,12 +82,8 @@ static void carry_out(struct wire *wire, const struct decode_task *task)
 
 int worker_main(void)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    prctl(PR_SET_NAME, "assetd-decoder");
-    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-    /* Lookups go first. */
-    setpriority(PRIO_PROCESS, 0, NICENESS);
-    struct wire wire = { STDIN_FILENO, -1 };
+    struct channel channel = child_begin("assetd-decoder");
+    struct wire wire = { .channel = &channel };
     enum message_kind kind;
     for (struct text fields; wire_receive(&wire, SIZE_MAX, &kind, &fields) == 0; wire_rest(&wire)) {
         string_list command = { 0 };

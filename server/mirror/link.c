@@ -2,9 +2,9 @@
 
 #include "server/net/reply.h"
 #include "server/net/tokens.h"
+#include "server/os/sockets.h"
 
 #include <errno.h>
-#include <fcntl.h>
 
 enum {
     CONNECT_SECONDS = 2,
@@ -29,7 +29,7 @@ redisContext *link_connect(const struct publish_target *target, struct error *er
         redisFree(link);
         return NULL;
     }
-    fcntl(link->fd, F_SETFD, FD_CLOEXEC);
+    socket_hide_from_children(link->fd);
     return link;
 }
 

@@ -2,10 +2,9 @@
 
 #include "server/mirror/publish.h"
 #include "server/os/allocator.h"
-#include "server/os/deadline.h"
+#include "server/os/clock.h"
 #include "server/os/log.h"
-
-#include <sys/socket.h>
+#include "server/os/sockets.h"
 
 enum {
     /* Each holds a generation. Beyond this it is cheaper to reconcile with the last. */
@@ -25,7 +24,7 @@ typedef LIST(struct publication *) publication_list;
 struct mirror {
     const struct config *config;
     char *shown;
-    pthread_t thread;
+    uv_thread_t thread;
     uv_work_t ending;
 
     /* The thread's own. */
@@ -33,8 +32,8 @@ struct mirror {
     struct publication *current;
     bool did_reconcile;
 
-    pthread_mutex_t lock; /* For the rest. */
-    pthread_cond_t has_news;
+    uv_mutex_t lock; /* For the rest. */
+    uv_cond_t has_news;
     publication_list waiting;
     bool is_stopping;
     int socket; /* -1 while there is none. */
@@ -45,33 +44,28 @@ struct mirror {
     uint64_t behind_since_ms; /* 0 while it is current. */
 };
 
-static uint64_t now_ms(void)
-{
-    return uv_hrtime() / 1000000;
-}
-
 static void fall_behind(struct mirror *mirror)
 {
-    mirror->behind_since_ms = mirror->behind_since_ms ? mirror->behind_since_ms : now_ms();
+    mirror->behind_since_ms = mirror->behind_since_ms ? mirror->behind_since_ms : clock_ms();
 }
 
 static void on_reconcile(void *context)
 {
     struct mirror *mirror = context;
     mirror->did_reconcile = true;
-    pthread_mutex_lock(&mirror->lock);
+    uv_mutex_lock(&mirror->lock);
     if (mirror->state == MIRROR_FOLLOWING)
         mirror->state = MIRROR_RECONCILING;
     fall_behind(mirror);
-    pthread_mutex_unlock(&mirror->lock);
+    uv_mutex_unlock(&mirror->lock);
 }
 
 static bool set_socket(struct mirror *mirror, int socket)
 {
-    pthread_mutex_lock(&mirror->lock);
+    uv_mutex_lock(&mirror->lock);
     mirror->socket = socket;
     bool goes_on = !mirror->is_stopping;
-    pthread_mutex_unlock(&mirror->lock);
+    uv_mutex_unlock(&mirror->lock);
     return goes_on;
 }
 
@@ -96,7 +90,7 @@ static bool be_connected(struct mirror *mirror, struct error *error)
 static void record(struct mirror *mirror, enum mirror_state state, const char *error)
 {
     uint64_t generation = mirror->current->registry->generation;
-    pthread_mutex_lock(&mirror->lock);
+    uv_mutex_lock(&mirror->lock);
     bool is_new_trouble =
         !mirror->is_stopping && error && !text_equal(text_of(error), text_of(mirror->error));
     mirror->state = state;
@@ -107,7 +101,7 @@ static void record(struct mirror *mirror, enum mirror_state state, const char *e
     } else {
         fall_behind(mirror);
     }
-    pthread_mutex_unlock(&mirror->lock);
+    uv_mutex_unlock(&mirror->lock);
     if (is_new_trouble && state == MIRROR_REFUSED)
         log_line("error: publish: the mirror at %s is left alone, because %s", mirror->shown,
                  error);
@@ -147,12 +141,12 @@ static enum mirror_state attempt(struct mirror *mirror)
  * the last one, and the whole time is waited. Returns false at the end. */
 static bool await_next(struct mirror *mirror, bool is_following, size_t timeout_ms)
 {
-    struct timespec deadline = deadline_after(CLOCK_MONOTONIC, timeout_ms);
+    uint64_t deadline_ms = clock_ms() + timeout_ms;
     publication_list *waiting = &mirror->waiting;
     publication_list passed = { 0 };
-    pthread_mutex_lock(&mirror->lock);
+    uv_mutex_lock(&mirror->lock);
     while (!mirror->is_stopping && !(is_following && waiting->count) &&
-           pthread_cond_timedwait(&mirror->has_news, &mirror->lock, &deadline) == 0)
+           condition_wait_until(&mirror->has_news, &mirror->lock, deadline_ms))
         continue;
     size_t taken =
         is_following && waiting->count && waiting->count < MAX_WAITING ? 1 : waiting->count;
@@ -164,12 +158,12 @@ static bool await_next(struct mirror *mirror, bool is_following, size_t timeout_
     if (waiting->count)
         memmove(waiting->items, waiting->items + taken, waiting->count * sizeof *waiting->items);
     bool goes_on = !mirror->is_stopping;
-    pthread_mutex_unlock(&mirror->lock);
+    uv_mutex_unlock(&mirror->lock);
     shared_list_clear(&passed);
     return goes_on;
 }
 
-static void *work(void *context)
+static void work(void *context)
 {
     struct mirror *mirror = context;
     for (size_t retry_ms = FIRST_RETRY_MS;;) {
@@ -184,7 +178,6 @@ static void *work(void *context)
             break;
     }
     hang_up(mirror);
-    return NULL;
 }
 
 struct mirror *mirror_start(const struct config *config, const struct registry *registry,
@@ -201,9 +194,9 @@ struct mirror *mirror_start(const struct config *config, const struct registry *
     mirror->socket = -1;
     mirror->newest = registry->generation;
     fall_behind(mirror);
-    pthread_mutex_init(&mirror->lock, NULL);
-    monotonic_condition_init(&mirror->has_news);
-    if (pthread_create(&mirror->thread, NULL, work, mirror) != 0)
+    uv_mutex_init(&mirror->lock);
+    uv_cond_init(&mirror->has_news);
+    if (uv_thread_create(&mirror->thread, work, mirror) != 0)
         out_of_memory();
     return mirror;
 }
@@ -217,34 +210,34 @@ void mirror_add(struct mirror *mirror, const struct change_set *changes,
                 const struct announcement *announcement)
 {
     struct publication *publication = publication_new(changes->next, changes, announcement);
-    publication->since_ms = now_ms();
-    pthread_mutex_lock(&mirror->lock);
+    publication->since_ms = clock_ms();
+    uv_mutex_lock(&mirror->lock);
     publication_list *waiting = &mirror->waiting;
     struct publication *replaced =
         waiting->count == MAX_WAITING ? waiting->items[--waiting->count] : NULL;
     list_add(waiting, publication);
     mirror->newest = changes->next->generation;
     fall_behind(mirror);
-    pthread_cond_signal(&mirror->has_news);
-    pthread_mutex_unlock(&mirror->lock);
+    uv_cond_signal(&mirror->has_news);
+    uv_mutex_unlock(&mirror->lock);
     shared_unref(replaced);
 }
 
 struct mirror_status mirror_status(struct mirror *mirror)
 {
-    pthread_mutex_lock(&mirror->lock);
+    uv_mutex_lock(&mirror->lock);
     struct mirror_status status = { mirror->shown, mirror->state, mirror->newest - mirror->mirrored,
-                                    mirror->behind_since_ms ? now_ms() - mirror->behind_since_ms
+                                    mirror->behind_since_ms ? clock_ms() - mirror->behind_since_ms
                                                             : 0,
                                     xstrdup(mirror->error) };
-    pthread_mutex_unlock(&mirror->lock);
+    uv_mutex_unlock(&mirror->lock);
     return status;
 }
 
 static void wait_for_end(uv_work_t *request)
 {
     struct mirror *mirror = request->data;
-    pthread_join(mirror->thread, NULL);
+    uv_thread_join(&mirror->thread);
     shared_list_clear(&mirror->waiting);
     shared_unref(mirror->current);
     shared_unref(mirror->config);
@@ -254,8 +247,8 @@ static void on_ended(uv_work_t *request, int status)
 {
     (void)status;
     struct mirror *mirror = request->data;
-    pthread_cond_destroy(&mirror->has_news);
-    pthread_mutex_destroy(&mirror->lock);
+    uv_cond_destroy(&mirror->has_news);
+    uv_mutex_destroy(&mirror->lock);
     free(mirror->shown);
     free(mirror->error);
     free(mirror);
@@ -265,13 +258,13 @@ void mirror_stop(struct mirror *mirror, uv_loop_t *loop)
 {
     if (!mirror)
         return;
-    pthread_mutex_lock(&mirror->lock);
+    uv_mutex_lock(&mirror->lock);
     mirror->is_stopping = true;
     /* Ends a read or a write that is under way. The engine drops half a transaction. */
     if (mirror->socket >= 0)
-        shutdown(mirror->socket, SHUT_RDWR);
-    pthread_cond_signal(&mirror->has_news);
-    pthread_mutex_unlock(&mirror->lock);
+        socket_interrupt(mirror->socket);
+    uv_cond_signal(&mirror->has_news);
+    uv_mutex_unlock(&mirror->lock);
     mirror->ending.data = mirror;
     uv_queue_work(loop, &mirror->ending, wait_for_end, on_ended);
 }

@@ -1,28 +1,21 @@
 #include "server/net/client.h"
 
-#include "server/commands/address.h"
-#include "server/commands/dispatch.h"
-#include "server/daemon.h"
-#include "server/http/events.h"
-#include "server/http/exchange.h"
-#include "server/http/response.h"
 #include "server/os/log.h"
+#include "server/os/process.h"
 
 enum {
     SLICE_BYTES = 256 << 10,
     SLICE_REQUESTS = 2048,
-    LOOK_AHEAD_BYTES = 4 << 10,
+
     KEPT_INPUT_BYTES = 2 << 10,
     KEPT_OUTPUT_BYTES = 1 << 20,
-    UNAUTHENTICATED_REQUEST_BYTES = 16 << 10,
+
     /* A client that has ended its input may still take its time to read. */
     SWEEPS_TO_LEAVE = 60,
+    LEAST_SPARE_DESCRIPTORS = 48,
 };
 
-static const struct client_limits *limits_of(const struct client *client)
-{
-    return &client->clients->daemon->config->limits;
-}
+#define TOO_MANY_CLIENTS "ERR limit: max number of clients reached"
 
 size_t client_unsent_bytes(const struct client *client)
 {
@@ -32,14 +25,13 @@ size_t client_unsent_bytes(const struct client *client)
 
 static bool is_backed_up(const struct client *client)
 {
-    return client_unsent_bytes(client) >= limits_of(client)->client_queue_bytes;
+    return client_unsent_bytes(client) >= client->clients->limits.client_queue_bytes;
 }
 
 static size_t held_bytes(const struct client *client)
 {
-    return client->input.length + request_parser_bytes(&client->parser) + client->paused_bytes +
-           session_bytes(&client->session) + client->output.length + client->pushes.length +
-           client->sending.length + exchange_bytes(client->http);
+    return client->input.length + client->paused_bytes + client->output.length +
+           client->pushes.length + client->sending.length + client->protocol->held_bytes(client);
 }
 
 static void client_clear(void *object)
@@ -49,14 +41,13 @@ static void client_clear(void *object)
     buffer_clear(&client->output);
     buffer_clear(&client->pushes);
     buffer_clear(&client->sending);
-    request_parser_clear(&client->parser);
-    exchange_free(client->http);
+    client->protocol->free(client);
 }
 
 static void on_closed(uv_handle_t *handle)
 {
     struct client *client = handle->data;
-    session_clear(&client->session, client->clients->daemon);
+    client->protocol->on_closed(client);
     shared_unref(client);
 }
 
@@ -111,105 +102,22 @@ static void flush(struct client *client)
         client_close(client);
 }
 
-static void refuse(struct client *client, const char *error)
+void client_refuse(struct client *client, const char *error)
 {
-    struct reply reply = reply_begin(&client->output, client->session.protocol, SIZE_MAX);
-    if (client->http)
-        respond_error(client->http, HTTP_STATUS_SERVICE_UNAVAILABLE, "%s", error);
-    else
-        reply_error(&reply, "%s", error);
+    client->protocol->refuse(client, error);
     client->phase = CLIENT_LEAVING;
-}
-
-static void refuse_request(struct client *client, enum request_status status)
-{
-    if (status == REQUEST_IS_HTTP) {
-        client_close(client);
-        return;
-    }
-    char *error = status == REQUEST_MALFORMED
-                      ? xformat("ERR Protocol error: %s", client->parser.complaint)
-                      : xformat("ERR limit: the request is too large (limits.request_bytes)");
-    refuse(client, error);
-    free(error);
-}
-
-/* For the next requests of a pipeline. It lasts for one slice, in which no commit can come. */
-struct prefetch_window {
-    struct prefetched guesses[ADDRESSES_PREFETCHED];
-    size_t count;
-    size_t used;
-};
-
-/* Takes the first argument of each request for an address. */
-static void look_ahead(struct client *client, struct prefetch_window *window)
-{
-    struct clients *clients = client->clients;
-    struct request_parser *lookahead = &clients->lookahead;
-    struct text addresses[ADDRESSES_PREFETCHED];
-    char *at = client->input.data + client->input_used;
-    size_t left = client->input.length - client->input_used;
-    size_t count = 0;
-    left = left < LOOK_AHEAD_BYTES ? left : LOOK_AHEAD_BYTES;
-    /* Parsing an inline request would change it. */
-    while (count < COUNT_OF(addresses) && left && *at == '*' &&
-           request_parse(lookahead, at, left, left) == REQUEST_READY) {
-        addresses[count++] =
-            lookahead->arguments.count > 1 ? lookahead->arguments.items[1] : NO_TEXT;
-        at += lookahead->length;
-        left -= lookahead->length;
-        request_parser_reset(lookahead);
-    }
-    request_parser_reset(lookahead);
-    address_prefetch(clients->daemon->registry, addresses, count, &clients->scratch,
-                     window->guesses);
-    window->count = count;
-    window->used = 0;
-}
-
-static enum client_step run_request(struct client *client, struct prefetch_window *window)
-{
-    struct request_parser *parser = &client->parser;
-    size_t available = client->input.length - client->input_used;
-    size_t max_bytes =
-        client->session.may_read ? limits_of(client)->request_bytes : UNAUTHENTICATED_REQUEST_BYTES;
-    enum request_status status =
-        available
-            ? request_parse(parser, client->input.data + client->input_used, available, max_bytes)
-            : REQUEST_INCOMPLETE;
-    if (status == REQUEST_INCOMPLETE)
-        return STEP_NEEDS_INPUT;
-    if (status != REQUEST_READY) {
-        refuse_request(client, status);
-        return STEP_TAKEN;
-    }
-    if (window->used == window->count && parser->length < available && parser->expected)
-        look_ahead(client, window);
-    struct prefetched guess =
-        window->used < window->count ? window->guesses[window->used++] : (struct prefetched){ 0 };
-    if (parser->arguments.count)
-        dispatch(client, parser->arguments.items, parser->arguments.count, guess);
-    client->input_used += parser->length;
-    request_parser_reset(parser);
-    return STEP_TAKEN;
 }
 
 static void deliver_pushes(struct client *client)
 {
-    if (!client->pushes.length || client->holds_pushes || client->session.transaction.registry)
-        return;
-    if (client->http)
-        events_send(client->http, buffer_text(&client->pushes));
-    else
-        buffer_add(&client->output, buffer_text(&client->pushes));
-    buffer_clear(&client->pushes);
+    if (client->pushes.length && !client->holds_pushes)
+        client->protocol->send_pushes(client);
 }
 
 /* Returns whether it stopped for lack of input. */
 static bool run_slice(struct client *client)
 {
-    struct prefetch_window window;
-    window.count = window.used = 0;
+
     size_t slice_end = client->output.length + SLICE_BYTES;
     for (size_t count = 0; client->phase == CLIENT_OPEN; count++) {
         deliver_pushes(client);
@@ -219,10 +127,7 @@ static bool run_slice(struct client *client)
             clients_schedule(client->clients, client);
             break;
         }
-        if (dispatch_queued(client))
-            continue;
-        enum client_step step =
-            client->http ? exchange_step(client->http) : run_request(client, &window);
+        enum client_step step = client->protocol->step(client, count == 0);
         if (step != STEP_TAKEN)
             return step == STEP_NEEDS_INPUT;
     }
@@ -298,7 +203,7 @@ void client_run(struct client *client)
         clients->spare_output = (struct buffer){ 0 };
     }
     bool is_starved = run_slice(client);
-    if ((is_starved || client->session.awaits_batch) && client->input_has_ended)
+    if ((is_starved || client->is_long_polling) && client->input_has_ended)
         client->phase = CLIENT_LEAVING;
     bool was_backed_up = is_backed_up(client);
     tidy_input(client, is_starved);
@@ -310,7 +215,7 @@ void client_run(struct client *client)
         return;
     if (was_backed_up && !is_backed_up(client))
         clients_schedule(clients, client);
-    if (was_backed_up || client->phase != CLIENT_OPEN || client->http)
+    if (was_backed_up || client->phase != CLIENT_OPEN || client->protocol->sweep)
         clients_start_sweeping(clients);
     pace_reading(client, is_starved);
     clients_account(clients, client, held_bytes(client));
@@ -324,7 +229,7 @@ bool client_sweep(struct client *client)
     client->unsent_at_sweep = unsent;
     if (client->phase == CLIENT_OPEN && !is_stalled) {
         client->idle_sweeps = 0;
-        return client->http && exchange_sweep(client->http);
+        return client->protocol->sweep && client->protocol->sweep(client);
     }
     if (client->idle_sweeps <
         (client->phase == CLIENT_LEAVING && !is_backed_up(client) ? SWEEPS_TO_LEAVE : 2))
@@ -333,41 +238,59 @@ bool client_sweep(struct client *client)
         log_line(
             "warning: limit: dropped client %llu, which does not read its %zu bytes of replies "
             "(limits.client_queue_bytes)",
-            (unsigned long long)client->session.id, unsent);
+            (unsigned long long)client->id, unsent);
     client_close(client);
     return false;
 }
 
-struct client *client_new(struct clients *clients, enum endpoint_kind kind, bool is_local)
+struct client *client_new(struct clients *clients, const struct arrival *arrival)
 {
-    bool is_tcp = kind != ENDPOINT_UNIX;
     struct client *client = shared_new(sizeof *client, client_clear);
+    client->id = ++clients->last_id;
     client->clients = clients;
-    session_init(&client->session, ++clients->last_id, is_tcp, is_local);
-    if (is_tcp)
-        uv_tcp_init(&clients->daemon->loop, &client->socket.tcp);
+    client->protocol = arrival->protocol;
+    client->is_tcp = arrival->is_tcp;
+    if (client->is_tcp)
+        uv_tcp_init(clients->loop, &client->socket.tcp);
     else
-        uv_pipe_init(&clients->daemon->loop, &client->socket.pipe, 0);
+        uv_pipe_init(clients->loop, &client->socket.pipe, 0);
     client->socket.handle.data = client;
     client->replies = &client->output;
-    if (kind == ENDPOINT_HTTP)
-        client->http = exchange_new(client);
+    client->slot = clients->all.count;
+    list_add(&clients->all, client);
+    client->protocol->open(client, arrival->context, arrival->is_local);
     return client;
 }
 
-void client_start(struct client *client, uv_stream_t *server, const char *refusal)
+/* Reloads and the ledger need descriptors too, so clients leave them an eighth. */
+static bool has_descriptors_for(size_t client_count)
 {
+    size_t limit = process_descriptor_limit();
+    size_t spare = limit / 8;
+    return client_count + (spare > LEAST_SPARE_DESCRIPTORS ? spare : LEAST_SPARE_DESCRIPTORS) <=
+           limit;
+}
+
+void client_accept(struct clients *clients, uv_stream_t *server, const struct arrival *arrival)
+{
+    struct client *client = client_new(clients, arrival);
     if (uv_accept(server, &client->socket.stream) != 0) {
         client_close(client);
         return;
     }
-    if (client->session.is_tcp) {
+    if (client->is_tcp) {
         uv_tcp_nodelay(&client->socket.tcp, 1);
         uv_tcp_keepalive(&client->socket.tcp, 1, 300);
     }
-    if (refusal)
-        refuse(client, refusal);
+    bool has_descriptors = has_descriptors_for(clients->all.count);
+    if (!has_descriptors)
+        client_refuse(client, TOO_MANY_CLIENTS " (the process's limit on open files)");
+    else if (clients->all.count > clients->limits.clients)
+        client_refuse(client, TOO_MANY_CLIENTS " (limits.clients)");
     client_run(client);
+    /* It cannot be given the time to read that. */
+    if (!has_descriptors)
+        client_close(client);
 }
 
 void client_pause(struct client *client, bool holds_pushes, size_t held_bytes)
@@ -404,7 +327,7 @@ void client_push(struct client *client, struct text message)
     if (is_backed_up(client)) {
         log_line("warning: limit: dropped client %llu, which does not read its messages "
                  "(limits.client_queue_bytes)",
-                 (unsigned long long)client->session.id);
+                 (unsigned long long)client->id);
         client_close(client);
         return;
     }

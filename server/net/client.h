@@ -2,17 +2,8 @@
  * that a long pipeline does not keep other clients waiting. */
 #pragma once
 
-#include "config/endpoint.h"
-#include "server/commands/session.h"
 #include "server/net/clients.h"
-#include "server/resp/request.h"
-
-union stream {
-    uv_handle_t handle;
-    uv_stream_t stream;
-    uv_pipe_t pipe;
-    uv_tcp_t tcp;
-};
+#include "server/os/sockets.h"
 
 enum client_phase {
     CLIENT_OPEN,
@@ -21,20 +12,50 @@ enum client_phase {
     CLIENT_CLOSED,
 };
 
+enum client_step {
+    STEP_TAKEN,
+    STEP_NEEDS_INPUT,
+    STEP_NEEDS_ROOM, /* For the write that is under way. */
+};
+
+/* What the bytes of a connection mean. */
+struct protocol {
+    const char *name;
+    /* Sets the client's `state` and `session`. */
+    void (*open)(struct client *client, void *context, bool is_local);
+    /* Does one piece of work, such as a request from the input. A turn is a run of steps between
+     * which nothing else happens on the loop. */
+    enum client_step (*step)(struct client *client, bool starts_turn);
+    /* Moves the pushes to the output, unless they would land inside a reply. */
+    void (*send_pushes)(struct client *client);
+    /* Writes an error that is the last thing the client gets. */
+    void (*refuse)(struct client *client, const char *error);
+    /* May be NULL. Called every second. Returns whether to go on with that. */
+    bool (*sweep)(struct client *client);
+    size_t (*held_bytes)(const struct client *client);
+    void (*on_closed)(struct client *client);
+    /* Later, once no deferred call refers to the client. */
+    void (*free)(struct client *client);
+};
+
 struct client {
     struct shared shared;
+    uint64_t id;
     union stream socket;
     struct clients *clients;
-    struct session session;
+    bool is_tcp;
     enum client_phase phase;
-    struct exchange *http; /* NULL unless it speaks HTTP. */
+    const struct protocol *protocol;
+    void *state;   /* The protocol's own. */
+    void *session; /* What its commands remember. */
 
     struct buffer input;
     size_t input_used;
-    struct request_parser parser;
+
     bool is_reading;
     bool input_has_ended;
-    bool is_paused; /* For the reply to a command that is answered later. */
+    bool is_paused;       /* For the reply to a command that is answered later. */
+    bool is_long_polling; /* That reply may never come, so the end of input ends the client. */
     bool holds_pushes;
     size_t paused_bytes; /* The copy of that command. */
 
@@ -53,16 +74,21 @@ struct client {
     bool is_scheduled;
 };
 
-enum client_step {
-    STEP_TAKEN,
-    STEP_NEEDS_INPUT,
-    STEP_NEEDS_ROOM, /* For the write that is under way. */
+/* How a connection came in. */
+struct arrival {
+    const struct protocol *protocol;
+    void *context; /* For the protocol. */
+    bool is_tcp;
+    bool is_local;
 };
 
-struct client *client_new(struct clients *clients, enum endpoint_kind kind, bool is_local);
+/* Takes the connection that waits at `server`, or refuses it if there are too many. */
+void client_accept(struct clients *clients, uv_stream_t *server, const struct arrival *arrival);
+/* One that has no connection yet. */
+struct client *client_new(struct clients *clients, const struct arrival *arrival);
 size_t client_unsent_bytes(const struct client *client);
-/* With a `refusal`, that error is all the client gets. */
-void client_start(struct client *client, uv_stream_t *server, const char *refusal);
+/* Sends the error, and then closes. */
+void client_refuse(struct client *client, const char *error);
 void client_close(struct client *client);
 
 void client_run(struct client *client);

@@ -1,23 +1,17 @@
 #include "server/net/clients.h"
 
-#include "server/daemon.h"
 #include "server/net/client.h"
 #include "server/os/log.h"
 
-#include <sys/resource.h>
-
 enum {
-    SWEEP_MS = 1000,
-    LEAST_SPARE_DESCRIPTORS = 48,
+    SWEEP_MS = 1000
 };
 
-#define TOO_MANY_CLIENTS "ERR limit: max number of clients reached"
-
-void clients_init(struct clients *clients, struct daemon *daemon)
+void clients_init(struct clients *clients, uv_loop_t *loop)
 {
-    clients->daemon = daemon;
-    uv_idle_init(&daemon->loop, &clients->turns);
-    uv_timer_init(&daemon->loop, &clients->sweeper);
+    clients->loop = loop;
+    uv_idle_init(loop, &clients->turns);
+    uv_timer_init(loop, &clients->sweeper);
     clients->turns.data = clients->sweeper.data = clients;
 }
 
@@ -28,45 +22,15 @@ void clients_close(struct clients *clients)
     list_clear(&clients->all);
     shared_list_clear(&clients->waiting);
     buffer_clear(&clients->spare_output);
-    buffer_clear(&clients->scratch);
-    request_parser_clear(&clients->lookahead);
+
     uv_close((uv_handle_t *)&clients->turns, NULL);
     uv_close((uv_handle_t *)&clients->sweeper, NULL);
-}
-
-/* Reloads and the ledger need descriptors too, so clients leave them an eighth. */
-static bool has_descriptors_for(size_t client_count)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
-        return true;
-    size_t spare = limit.rlim_cur / 8;
-    return client_count + (spare > LEAST_SPARE_DESCRIPTORS ? spare : LEAST_SPARE_DESCRIPTORS) <=
-           limit.rlim_cur;
-}
-
-void clients_accept(struct clients *clients, uv_stream_t *server, enum endpoint_kind kind,
-                    bool is_local)
-{
-    struct client *client =
-        client_new(clients, kind, is_local && !clients->daemon->config->require_token);
-    client->slot = clients->all.count;
-    list_add(&clients->all, client);
-    if (!has_descriptors_for(clients->all.count)) {
-        client_start(client, server, TOO_MANY_CLIENTS " (the process's limit on open files)");
-        /* It cannot be given the time to read that. */
-        client_close(client);
-    } else if (clients->all.count > clients->daemon->config->limits.clients) {
-        client_start(client, server, TOO_MANY_CLIENTS " (limits.clients)");
-    } else {
-        client_start(client, server, NULL);
-    }
 }
 
 struct client *clients_find(const struct clients *clients, uint64_t id)
 {
     list_each (client, &clients->all)
-        if ((*client)->session.id == id)
+        if ((*client)->id == id)
             return *client;
     return NULL;
 }
@@ -123,13 +87,13 @@ void clients_account(struct clients *clients, struct client *client, size_t held
 {
     clients->held_bytes += held_bytes - client->held_bytes;
     client->held_bytes = held_bytes;
-    while (clients->held_bytes > clients->daemon->config->limits.total_queue_bytes) {
+    while (clients->held_bytes > clients->limits.total_queue_bytes) {
         struct client *largest = clients->all.items[0];
         list_each (other, &clients->all)
             largest = (*other)->held_bytes > largest->held_bytes ? *other : largest;
         log_line("warning: limit: dropped client %llu, which held %zu bytes, because all clients "
                  "together are over limits.total_queue_bytes",
-                 (unsigned long long)largest->session.id, largest->held_bytes);
+                 (unsigned long long)largest->id, largest->held_bytes);
         client_close(largest);
     }
 }

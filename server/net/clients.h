@@ -1,19 +1,18 @@
-/* All connections: who may come in, whose turn it is, and who holds too much. */
+/* All connections: whose turn it is, and who holds too much. */
 #pragma once
 
 #include "codecs/base/buffer.h"
-#include "config/endpoint.h"
-#include "server/resp/request.h"
+#include "config/config.h"
 
 #include <uv.h>
 
 struct client;
-struct daemon;
 
 typedef LIST(struct client *) client_list;
 
 struct clients {
-    struct daemon *daemon;
+    uv_loop_t *loop;
+    struct client_limits limits; /* For its owner to keep up to date. */
     client_list all;
     client_list waiting; /* For another turn. Holds references. */
     uv_idle_t turns;
@@ -22,16 +21,13 @@ struct clients {
     size_t held_bytes;
     /* Shared, so that an idle connection holds no buffer. */
     struct buffer spare_output;
-    struct buffer scratch;
-    struct request_parser lookahead;
+
     char incoming[65536];
 };
 
-void clients_init(struct clients *clients, struct daemon *daemon);
+void clients_init(struct clients *clients, uv_loop_t *loop);
 void clients_close(struct clients *clients);
 
-void clients_accept(struct clients *clients, uv_stream_t *server, enum endpoint_kind kind,
-                    bool is_local);
 /* NULL if it has gone. */
 struct client *clients_find(const struct clients *clients, uint64_t id);
 void clients_remove(struct clients *clients, struct client *client);

@@ -3,9 +3,14 @@
 
 #include "config/config.h"
 
-struct daemon;
+#include <uv.h>
 
 struct listeners {
+    /* For its owner to set. A connection waits at `server`. */
+    void (*on_connection)(void *context, uv_stream_t *server, enum endpoint_kind kind,
+                          bool is_local);
+    void *context;
+
     LIST(struct listener *) open;
     string_list addresses; /* With the real port, where 0 asked for any. */
 };
@@ -13,8 +18,6 @@ struct listeners {
 /* What can be known to fail before anything is loaded. */
 bool listeners_check(const struct config *config, struct error *error);
 
-bool listeners_open(struct listeners *listeners, struct daemon *daemon, struct error *error);
+bool listeners_open(struct listeners *listeners, uv_loop_t *loop, const struct config *config,
+                    struct error *error);
 void listeners_close(struct listeners *listeners);
-
-/* A blocking socket connected to the endpoint, or -1 with errno. */
-int endpoint_connect(const struct endpoint *endpoint);

@@ -61,6 +61,11 @@ void reply_status(struct reply *reply, const char *status)
     buffer_add(reply->out, TEXT("\r\n"));
 }
 
+void reply_ok(struct reply *reply)
+{
+    reply_status(reply, "OK");
+}
+
 void reply_nil(struct reply *reply)
 {
     if (has_room(reply, 0))

@@ -29,6 +29,7 @@ void reply_error(struct reply *reply, const char *format, ...) PRINTF_LIKE(2, 3)
 
 void reply_failure(struct reply *reply, const struct error *error);
 void reply_status(struct reply *reply, const char *status);
+void reply_ok(struct reply *reply);
 void reply_nil(struct reply *reply);
 void reply_integer(struct reply *reply, int64_t value);
 /* None is nil. */

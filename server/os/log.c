@@ -2,49 +2,39 @@
 
 #include "codecs/base/buffer.h"
 #include "codecs/json/write.h"
+#include "server/os/clock.h"
+#include "server/os/process.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <pthread.h>
 #include <stdatomic.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
-    MAX_UNWRITTEN_BYTES = 1 << 20
+    MAX_UNWRITTEN_BYTES = 1 << 20,
+    LAST_WRITE_MS = 2000,
 };
 
 static struct {
-    pthread_mutex_t lock;
-    pthread_cond_t wake;
-    pthread_t writer;
+    uv_mutex_t lock;
+    uv_cond_t wake;
+    uv_thread_t writer;
     struct buffer unwritten;
     size_t dropped;
     bool is_stopping;
+    bool has_stopped;
     atomic_bool is_json;
-} queue = { .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER };
+} queue;
 
-static void write_all(struct text text)
+static void init_queue(void)
 {
-    while (text.length) {
-        ssize_t count = write(STDERR_FILENO, text.data, text.length);
-        if (count >= 0)
-            text = text_from(text, (size_t)count);
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){ STDERR_FILENO, POLLOUT, 0 }, 1, -1);
-        else if (errno != EINTR)
-            return;
-    }
+    if (uv_mutex_init(&queue.lock) != 0 || uv_cond_init(&queue.wake) != 0)
+        out_of_memory();
 }
 
-static void add_time(struct buffer *line)
+/* Lines may come before the start, and then wait for it. */
+static void lock_queue(void)
 {
-    struct timespec now;
-    struct tm parts;
-    clock_gettime(CLOCK_REALTIME, &now);
-    gmtime_r(&now.tv_sec, &parts);
-    line->length += strftime(buffer_reserve(line, 32), 32, "%Y-%m-%dT%H:%M:%S", &parts);
-    buffer_format(line, ".%03ldZ", now.tv_nsec / 1000000);
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, init_queue);
+    uv_mutex_lock(&queue.lock);
 }
 
 /* The first that the message names, as "error: " at its start or after a place. */
@@ -66,7 +56,7 @@ static void add_line(struct buffer *out, const char *message)
     struct buffer printable = { 0 };
     buffer_add_printable(&printable, text_of(message));
     buffer_add_string(out, is_json ? "{\"time\":\"" : "");
-    add_time(out);
+    buffer_format(out, ".%03dZ", clock_add_utc(out, "%Y-%m-%dT%H:%M:%S"));
     if (is_json) {
         buffer_add_char(out, '"');
         json_put_string(out, "level", level_of(message));
@@ -83,12 +73,13 @@ void log_set_json(bool is_json)
     queue.is_json = is_json;
 }
 
-static void *write_lines(void *unused)
+static void write_lines(void *unused)
 {
-    pthread_mutex_lock(&queue.lock);
+    (void)unused;
+    lock_queue();
     while (queue.unwritten.length || !queue.is_stopping) {
         if (!queue.unwritten.length) {
-            pthread_cond_wait(&queue.wake, &queue.lock);
+            uv_cond_wait(&queue.wake, &queue.lock);
             continue;
         }
         struct buffer lines = queue.unwritten;
@@ -99,32 +90,34 @@ static void *write_lines(void *unused)
             free(message);
         }
         queue.dropped = 0;
-        pthread_mutex_unlock(&queue.lock);
-        write_all(buffer_text(&lines));
+        uv_mutex_unlock(&queue.lock);
+        stderr_write(buffer_text(&lines));
         buffer_clear(&lines);
-        pthread_mutex_lock(&queue.lock);
+        lock_queue();
     }
-    pthread_mutex_unlock(&queue.lock);
-    return unused;
+    queue.has_stopped = true;
+    uv_cond_broadcast(&queue.wake);
+    uv_mutex_unlock(&queue.lock);
 }
 
 void log_start(void)
 {
-    if (pthread_create(&queue.writer, NULL, write_lines, NULL) != 0)
+    if (uv_thread_create(&queue.writer, write_lines, NULL) != 0)
         out_of_memory();
 }
 
 void log_stop(void)
 {
-    pthread_mutex_lock(&queue.lock);
+    uint64_t deadline_ms = clock_ms() + LAST_WRITE_MS;
+    lock_queue();
     queue.is_stopping = true;
-    pthread_cond_signal(&queue.wake);
-    pthread_mutex_unlock(&queue.lock);
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += 2;
-    if (pthread_timedjoin_np(queue.writer, NULL, &deadline) != 0)
-        pthread_detach(queue.writer);
+    uv_cond_broadcast(&queue.wake);
+    while (!queue.has_stopped && condition_wait_until(&queue.wake, &queue.lock, deadline_ms))
+        continue;
+    bool has_stopped = queue.has_stopped;
+    uv_mutex_unlock(&queue.lock);
+    if (has_stopped)
+        uv_thread_join(&queue.writer);
 }
 
 void log_line(const char *format, ...)
@@ -137,12 +130,12 @@ void log_line(const char *format, ...)
     add_line(&line, message);
     free(message);
 
-    pthread_mutex_lock(&queue.lock);
+    lock_queue();
     if (queue.unwritten.length < MAX_UNWRITTEN_BYTES)
         buffer_add(&queue.unwritten, buffer_text(&line));
     else
         queue.dropped++;
-    pthread_cond_signal(&queue.wake);
-    pthread_mutex_unlock(&queue.lock);
+    uv_cond_broadcast(&queue.wake);
+    uv_mutex_unlock(&queue.lock);
     buffer_clear(&line);
 }

@@ -1,8 +1,7 @@
 #include "server/reload/reloader.h"
 
-#include "server/daemon.h"
-#include "server/media/media.h"
 #include "server/os/allocator.h"
+#include "server/os/clock.h"
 #include "server/os/log.h"
 #include "server/reload/trigger.h"
 #include "server/report/summary.h"
@@ -30,8 +29,9 @@ struct reload {
 };
 
 struct reloader {
-    struct daemon *daemon;
+    struct reloader_options options;
     struct generation generation;
+    hook_list hooks; /* Borrowed. */
     struct trigger trigger;
     uv_async_t finished;
     uv_async_t batch_posted;
@@ -50,14 +50,7 @@ struct reloader {
 
 static bool is_dry_run(const struct reload *reload)
 {
-    return reload->load.operation && reload->load.operation->is_dry_run;
-}
-
-static double thread_milliseconds(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+    return reload->load.request.is_dry_run;
 }
 
 static void prepare_news(struct reload *reload)
@@ -69,7 +62,7 @@ static void prepare_news(struct reload *reload)
     if (load->live.inventory && load->changes->is_visible)
         announcement_make(&reload->announcement, load->live.registry, load->changes,
                           &(struct announcement_options){
-                              reload->reloader->daemon->feed.run_id,
+                              reload->reloader->options.run_id,
                               limits->event_bytes < room ? limits->event_bytes : room });
 }
 
@@ -77,7 +70,7 @@ static void work(void *argument)
 {
     struct reload *reload = argument;
     reload->ok = load_run(&reload->load);
-    reload->cpu_milliseconds = thread_milliseconds();
+    reload->cpu_milliseconds = clock_thread_ms();
     if (reload->ok && !is_dry_run(reload))
         prepare_news(reload);
     uv_async_send(&reload->reloader->finished);
@@ -99,10 +92,7 @@ static void take_requests(struct reloader *reloader, struct reload *reload)
     struct reload_request request = operations->items[0];
     memmove(operations->items, operations->items + 1, --operations->count * sizeof request);
     list_add(&reload->requests, request);
-    reload->load.operation = request.operation;
-    reload->load.arguments = request.arguments;
-    reload->load.argument_count = request.argument_count;
-    reload->load.token_name = request.token_name;
+    reload->load.request = *request.load;
 }
 
 static void begin_if_due(struct reloader *reloader)
@@ -110,22 +100,23 @@ static void begin_if_due(struct reloader *reloader)
     if (reloader->running || atomic_load(&reloader->cancelled) ||
         (!reloader->is_due && !reloader->operations.count))
         return;
-    struct daemon *daemon = reloader->daemon;
+
     struct reload *reload = reloader->running = xcalloc(1, sizeof *reload);
     struct load *load = &reload->load;
     reload->reloader = reloader;
     reload->started_ns = uv_hrtime();
     take_requests(reloader, reload);
     load->live = generation_share(&reloader->generation);
-    load->command_line = daemon->command_line;
-    load->state = daemon->state;
+    load->command_line = reloader->options.command_line;
+    load->state = reloader->options.state;
     load->cancelled = &reloader->cancelled;
     if (!is_dry_run(reload)) {
         trigger_begin_scan(&reloader->trigger, &reload->scan_scope);
         load->hints = reload->scan_scope.is_everywhere ? NULL : &reload->scan_scope.hints;
         load->watcher = reloader->trigger.watcher;
-        generators_list_hooks(&daemon->generators, &load->hooks);
-    } else if (load->operation->trusts_last_scan) {
+        list_each (hook, &reloader->hooks)
+            list_add(&load->hooks, shared_ref(*hook));
+    } else if (load->request.trusts_last_scan) {
         load->hints = &reload->scan_scope.hints;
     }
     if (uv_thread_create(&reload->thread, work, reload) != 0)
@@ -184,9 +175,11 @@ static void commit(struct reloader *reloader, struct reload *reload)
     reloader->generation = generation_share(&reload->load.next);
     string_replace(&reloader->last_error, NULL);
     log_commit(reloader, reload);
-    media_follow(reloader->daemon->media, &reloader->generation, &reload->load.edits);
-    daemon_commit(reloader->daemon, reloader->generation.config, reload->load.changes,
-                  &reload->announcement);
+    reloader->options.on_commit(reloader->options.context,
+                                &(struct commit){ .generation = &reloader->generation,
+                                                  .edits = &reload->load.edits,
+                                                  .changes = reload->load.changes,
+                                                  .announcement = &reload->announcement });
 }
 
 static void give_up(struct reloader *reloader, struct reload *reload)
@@ -195,7 +188,7 @@ static void give_up(struct reloader *reloader, struct reload *reload)
     reloader->times.failures++;
     if (!reloader->generation.inventory) {
         log_line("error: %s", error->message);
-        daemon_stop(reloader->daemon, EXIT_USAGE);
+        reloader->options.on_failed_start(reloader->options.context);
     } else if (!reloader->last_error || strcmp(reloader->last_error, error->message) != 0) {
         log_line("error: the reload was not committed, and generation %llu is still served: %s",
                  (unsigned long long)reloader->generation.registry->generation, error->message);
@@ -275,24 +268,41 @@ static void on_finished(uv_async_t *handle)
 
 static void on_batch_posted(uv_async_t *handle)
 {
-    generators_deliver(((struct reloader *)handle->data)->daemon);
+    const struct reloader *reloader = handle->data;
+    reloader->options.on_batch(reloader->options.context);
 }
 
-void reloader_batch_posted(void *reloader)
+static void post_batch(void *reloader)
 {
     uv_async_send(&((struct reloader *)reloader)->batch_posted);
 }
 
-struct reloader *reloader_start(struct daemon *daemon)
+void reloader_add_hook(struct reloader *reloader, struct hook *hook)
+{
+    hook->on_batch = post_batch;
+    hook->context = reloader;
+    list_add(&reloader->hooks, hook);
+}
+
+void reloader_remove_hook(struct reloader *reloader, const struct hook *hook)
+{
+    size_t kept = 0;
+    list_each (other, &reloader->hooks)
+        if (*other != hook)
+            reloader->hooks.items[kept++] = *other;
+    reloader->hooks.count = kept;
+}
+
+struct reloader *reloader_start(uv_loop_t *loop, const struct reloader_options *options)
 {
     struct reloader *reloader = xcalloc(1, sizeof *reloader);
-    reloader->daemon = daemon;
-    reloader->generation = generation_new(daemon->config, shared_ref(daemon->registry));
-    uv_async_init(&daemon->loop, &reloader->finished, on_finished);
-    uv_async_init(&daemon->loop, &reloader->batch_posted, on_batch_posted);
+    reloader->options = *options;
+    reloader->generation = generation_new(options->config);
+    uv_async_init(loop, &reloader->finished, on_finished);
+    uv_async_init(loop, &reloader->batch_posted, on_batch_posted);
     reloader->finished.data = reloader->batch_posted.data = reloader;
-    trigger_init(&reloader->trigger, &daemon->loop, on_due, reloader);
-    trigger_configure(&reloader->trigger, daemon->config);
+    trigger_init(&reloader->trigger, loop, on_due, reloader);
+    trigger_configure(&reloader->trigger, options->config);
     reloader_request(reloader, &(struct reload_request){ 0 });
     return reloader;
 }
@@ -307,14 +317,15 @@ void reloader_stop(struct reloader *reloader)
 void reloader_free(struct reloader *reloader)
 {
     generation_clear(&reloader->generation);
+    list_clear(&reloader->hooks);
     free(reloader->last_error);
     free(reloader);
 }
 
 void reloader_request(struct reloader *reloader, const struct reload_request *request)
 {
-    list_add(request->operation ? &reloader->operations : &reloader->rescans, *request);
-    reloader->is_due = reloader->is_due || !request->operation;
+    list_add(request->load ? &reloader->operations : &reloader->rescans, *request);
+    reloader->is_due = reloader->is_due || !request->load;
     begin_if_due(reloader);
 }
 

@@ -5,26 +5,48 @@
  */
 #pragma once
 
+#include "server/events/announcement.h"
 #include "server/load/load.h"
 
-struct daemon;
+#include <uv.h>
+
 struct reloader;
+
+/* All of it is borrowed. */
+struct commit {
+    const struct generation *generation;
+    const struct edits *edits;
+    const struct change_set *changes;
+    const struct announcement *announcement;
+};
+
+/* What it points to must outlast the reloader. The callbacks run on the loop. */
+struct reloader_options {
+    const struct config *config;
+    const struct config_request *command_line;
+    struct state *state;
+    const char *run_id;
+    void (*on_commit)(void *context, const struct commit *commit);
+    /* The first load has failed, so there is nothing to serve. */
+    void (*on_failed_start)(void *context);
+    /* A load waits for the answer to a batch that it has posted to a hook. */
+    void (*on_batch)(void *context);
+    void *context;
+};
 
 /* Either the change set, or the error that says why there is none. Both are borrowed. */
 typedef void reload_callback(void *context, const struct change_set *changes,
                              const struct error *error);
 
 struct reload_request {
-    const struct operation *operation; /* NULL to look at everything. Such requests share a load. */
-    const struct text *arguments;      /* Borrowed until `done` is called. */
-    size_t argument_count;
+    /* Borrowed until `done` is called. NULL to look at everything; such requests share a load. */
+    const struct load_request *load;
     reload_callback *done; /* May be NULL. */
     void *context;
-    struct text token_name; /* Borrowed likewise. */
 };
 
-/* Begins the cold start, from the daemon's configuration and its empty registry. */
-struct reloader *reloader_start(struct daemon *daemon);
+/* Begins the cold start. */
+struct reloader *reloader_start(uv_loop_t *loop, const struct reloader_options *options);
 void reloader_stop(struct reloader *reloader);
 /* Once the loop has ended. */
 void reloader_free(struct reloader *reloader);
@@ -34,8 +56,10 @@ void reloader_request(struct reloader *reloader, const struct reload_request *re
 /* Asks for a load that need not look everywhere. */
 void reloader_wake(struct reloader *reloader);
 
-/* For a hook's on_batch, with the reloader as its context. */
-void reloader_batch_posted(void *reloader);
+/* Loads that start from now on show their changes to the hook. They ask hooks in the order added.
+ */
+void reloader_add_hook(struct reloader *reloader, struct hook *hook);
+void reloader_remove_hook(struct reloader *reloader, const struct hook *hook);
 
 #define RELOAD_BUCKET_COUNT 8
 extern const double reload_bucket_seconds[RELOAD_BUCKET_COUNT];

@@ -60,10 +60,13 @@ void fuzz_commands(struct text input)
         return;
     struct buffer out = { 0 };
     struct buffer scratch = { 0 };
-    struct call call = {
-        command, words + name_words, count - name_words, reply_begin(&out, 2, 1 << 16), example(),
-        "id",    .scratch = &scratch
-    };
+    struct call call = { .command = command,
+                         .arguments = words + name_words,
+                         .count = count - name_words,
+                         .reply = reply_begin(&out, 2, 1 << 16),
+                         .registry = example(),
+                         .ledger_id = "id",
+                         .scratch = &scratch };
     struct prefetched prefetched[MAX_WORDS];
     address_prefetch(call.registry, words, count, &scratch, prefetched);
     call.prefetched = prefetched[count > 1];

@@ -1,4 +1,4 @@
-#include "server/media/external.h"
+#include "server/os/filter.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -37,19 +37,18 @@ static char *fill_in(const char *word)
     return xstrdup(word);
 }
 
-static _Noreturn void become_command(const struct decode_task *task,
-                                     const int streams[STREAM_COUNT])
+static _Noreturn void become_command(const struct filter *filter, const int streams[STREAM_COUNT])
 {
     string_list words = { 0 };
-    list_each (word, task->plan.command)
+    list_each (word, filter->words)
         list_add(&words, fill_in(*word));
     list_add(&words, NULL);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){ task->decoded_bytes, task->decoded_bytes });
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){ filter->max_output_bytes, filter->max_output_bytes });
     /* None of them is below 3, so each is copied before its number is taken. */
     for (int i = 0; i < STREAM_COUNT; i++)
         dup2(streams[i], i);
-    if (words.items[0] && (!task->folder.length || chdir(text_copy(task->folder)) == 0))
+    if (words.items[0] && (!filter->folder.length || chdir(text_copy(filter->folder)) == 0))
         execvp(words.items[0], words.items);
     fprintf(stderr, "it cannot be run: %s", errno_text(errno));
     _exit(CANNOT_RUN);
@@ -66,11 +65,11 @@ static bool read_stream(int stream, size_t max_bytes, struct buffer *out)
     return out->length > 0;
 }
 
-static bool judge(const struct decode_task *task, int status, int errors, struct error *error)
+static bool judge(const struct filter *filter, int status, int errors, struct error *error)
 {
-    const char *name = task->plan.command->items[0];
+    const char *name = filter->words->items[0];
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ)
-        return error_set(error, "limit: %s wrote more than media.decoded_bytes", name);
+        return error_set(error, "limit: %s wrote more than %s", name, filter->limit_name);
     if (WIFSIGNALED(status))
         return error_set(error, "%s crashed with SIG%s", name, sigabbrev_np(WTERMSIG(status)));
     if (!WEXITSTATUS(status))
@@ -83,22 +82,21 @@ static bool judge(const struct decode_task *task, int status, int errors, struct
     return false;
 }
 
-bool external_run(const struct decode_task *task, struct buffer *out, struct error *error)
+bool filter_run(const struct filter *filter, struct buffer *out, struct error *error)
 {
     int streams[STREAM_COUNT];
     bool ok = true;
     for (size_t i = 0; i < STREAM_COUNT; i++)
         ok = (streams[i] = memfd_create("importer", MFD_CLOEXEC)) >= 0 && ok;
-    ok = ok && pwrite(streams[STREAM_INPUT], task->bytes.data, task->bytes.length, 0) ==
-                   (ssize_t)task->bytes.length;
+    ok = ok && pwrite(streams[STREAM_INPUT], filter->input.data, filter->input.length, 0) ==
+                   (ssize_t)filter->input.length;
     pid_t child = ok ? fork() : -1;
     if (child == 0)
-        become_command(task, streams);
+        become_command(filter, streams);
     int status;
     ok = child > 0 && waitpid(child, &status, 0) == child
-             ? judge(task, status, streams[STREAM_ERRORS], error)
-             : error_set(error, "cannot start %s: %s", task->plan.command->items[0],
-                         errno_text(errno));
+             ? judge(filter, status, streams[STREAM_ERRORS], error)
+             : error_set(error, "cannot start %s: %s", filter->words->items[0], errno_text(errno));
     if (ok && !read_stream(streams[STREAM_NAMED_OUTPUT], SIZE_MAX, out))
         read_stream(streams[STREAM_OUTPUT], SIZE_MAX, out);
     for (size_t i = 0; i < STREAM_COUNT; i++)

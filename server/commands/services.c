@@ -1,0 +1,84 @@
+#include "server/commands/services.h"
+
+#include "server/commands/media_waiters.h"
+#include "server/commands/pubsub.h"
+#include "server/mirror/mirror.h"
+
+#define MEDIA_CHANNEL "media"
+
+static void on_media_progress(void *services)
+{
+    waiters_retry(services);
+}
+
+static bool has_subscribers(void *services)
+{
+    return ((const struct services *)services)->channels.count > 0;
+}
+
+static void on_media_event(void *services, struct text json)
+{
+    pubsub_send(services, MEDIA_CHANNEL, json);
+}
+
+void services_init(struct services *services, uv_loop_t *loop, const struct config *config)
+{
+    services->loop = loop;
+    services->config = shared_ref(config);
+    services->registry = registry_new(config->rules);
+    services->started_ms = uv_now(loop);
+    feed_init(&services->feed);
+    clients_init(&services->clients, loop);
+    services->clients.limits = config->limits;
+    ids_start(&services->ids, loop, config->state);
+    services->media = media_new(loop, (struct media_callbacks){ .on_progress = on_media_progress,
+                                                                .wants_events = has_subscribers,
+                                                                .on_event = on_media_event,
+                                                                .context = services });
+}
+
+static void announce(struct services *services, const struct announcement *announcement)
+{
+    feed_add(&services->feed, announcement->messages.items[0].json, services->config->event_history,
+             4 * services->config->limits.event_bytes);
+    /* First, so that a plugin which reads on hearing of a change does not read its cache. */
+    tracking_announce(services, announcement);
+    list_each (message, &announcement->messages)
+        pubsub_send(services, message->channel, blob_text(message->json));
+}
+
+void services_commit(struct services *services, const struct commit *commit)
+{
+    media_follow(services->media, commit->generation, commit->edits);
+    shared_unref(services->config);
+    shared_unref(services->registry);
+    services->config = shared_ref(commit->generation->config);
+    services->registry = shared_ref(commit->generation->registry);
+    services->clients.limits = services->config->limits;
+    if (commit->announcement->messages.count)
+        announce(services, commit->announcement);
+}
+
+void services_stop(struct services *services)
+{
+    listeners_close(&services->listeners);
+    clients_close(&services->clients);
+    media_stop(services->media);
+    mirror_stop(services->mirror, services->loop);
+    services->mirror = NULL;
+    reloader_stop(services->reloader);
+}
+
+void services_clear(struct services *services)
+{
+    reloader_free(services->reloader);
+    media_free(services->media);
+    feed_clear(&services->feed);
+    list_clear(&services->generators);
+    list_clear(&services->waiters);
+    buffer_clear(&services->scratch);
+
+    universe_clear(&services->universe);
+    shared_unref(services->registry);
+    shared_unref(services->config);
+}

@@ -1,0 +1,49 @@
+/* All that a command can reach. It belongs to the loop's thread, and the daemon wires it up. */
+#pragma once
+
+#include "server/commands/generators.h"
+#include "server/events/feed.h"
+#include "server/net/clients.h"
+#include "server/net/listeners.h"
+#include "server/net/tokens.h"
+#include "server/reload/reloader.h"
+#include "server/state/ids.h"
+#include "store/world/universe.h"
+
+struct services {
+    uv_loop_t *loop;
+    /* Each commit replaces these two. */
+    const struct config *config;
+    const struct registry *registry;
+    const char *ledger_id;
+
+    struct reloader *reloader;
+    struct media *media;
+    struct mirror *mirror; /* NULL unless it publishes. */
+    struct listeners listeners;
+    struct clients clients;
+    token_list tokens;
+    struct feed feed;
+    struct universe universe;
+    struct ids ids;
+
+    /* What commands keep between calls. */
+    struct table channels; /* Sets of subscribers, by channel or pattern. */
+    struct table tracked;  /* Sets of reads, by canonical address. */
+    registration_list generators;
+    LIST(struct waiter *) waiters;
+    struct buffer scratch;
+
+    uint64_t started_ms;
+    uint64_t command_count;
+    uint64_t lookup_count;
+};
+
+/* With no assets yet, and no reloader, mirror or listener. */
+void services_init(struct services *services, uv_loop_t *loop, const struct config *config);
+/* Starts to serve the next generation, and tells the clients. */
+void services_commit(struct services *services, const struct commit *commit);
+/* Closes all handles, so that the loop can end. */
+void services_stop(struct services *services);
+/* Once it has. */
+void services_clear(struct services *services);

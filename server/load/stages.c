@@ -1,0 +1,42 @@
+#include "server/load/stages.h"
+
+#include "packs/disk/watcher.h"
+
+struct runtime *load_edit_runtime(struct load *load)
+{
+    struct runtime *runtime = runtime_new(load->next.runtime);
+    shared_unref(load->next.runtime);
+    load->next.runtime = runtime;
+    return runtime;
+}
+
+void load_scan(struct load *load, const struct table *hints)
+{
+    const struct config *config = load->next.config;
+    if (config->file)
+        watcher_follow_path(load->watcher, config->file);
+    list_each (schema, &config->schema_files)
+        watcher_follow_path(load->watcher, schema->path);
+    struct scan_request request = { .rules = config->rules,
+                                    .settings = &config->packs,
+                                    .overrides = &load->next.runtime->packs,
+                                    .previous = load->next.inventory,
+                                    .hints = hints,
+                                    .watcher = load->watcher,
+                                    .cancelled = load->cancelled,
+                                    .files_read = load->files_read };
+    load->inventory = scan_packs(&request, &load->edits);
+    shared_unref(load->next.inventory);
+    load->next.inventory = load->inventory;
+    if (load->config_problem)
+        list_add(&load->edits.problems, shared_ref(load->config_problem));
+}
+
+void load_build(struct load *load)
+{
+    memory_packs_describe(&load->inventory->memory, &load->edits);
+    shared_unref(load->changes);
+    load->changes = change_set_build(load->base, &load->edits);
+    shared_unref(load->next.registry);
+    load->next.registry = shared_ref(load->changes->next);
+}

@@ -1,0 +1,27 @@
+/* The parts that a load is made of. Each adds to what the load has so far, so a write can scan or
+ * build again. */
+#pragma once
+
+#include "server/load/load.h"
+
+void load_scan(struct load *load, const struct table *hints);
+void load_build(struct load *load);
+/* The next generation's own copy. */
+struct runtime *load_edit_runtime(struct load *load);
+
+/* An action's work before or after the scan. It refuses by returning false, with the load's error
+ * set. */
+typedef bool load_step(struct load *load);
+
+/* write_assets.c */
+load_step put_asset, delete_asset, fill_pack;
+
+/* edit_assets.c */
+load_step set_asset_field, revert_asset, save_asset;
+
+/* manage.c */
+load_step add_pack, check_pack_added, create_pack, remove_disk_pack, remove_memory_pack,
+    register_store, unregister_store;
+
+/* trial.c */
+load_step try_with_pack, try_without_disk_pack, try_without_memory_pack;

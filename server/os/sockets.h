@@ -1,0 +1,35 @@
+/* Sockets, where libuv has no call or its own is not enough. */
+#pragma once
+
+#include "config/endpoint.h"
+
+#include <stdio.h>
+#include <uv.h>
+
+union stream {
+    uv_handle_t handle;
+    uv_stream_t stream;
+    uv_pipe_t pipe;
+    uv_tcp_t tcp;
+};
+
+/* False for a path that is too long, which libuv would cut short in silence. */
+bool socket_address_fits(const struct endpoint *endpoint);
+
+/* Removes the socket file that a killed daemon has left behind. Fails if anything else is there. */
+bool socket_clear_way(const struct endpoint *endpoint, struct error *error);
+/* Both return 0 or libuv's error. A port of 0 is replaced by the real one. */
+int socket_bind_path(uv_pipe_t *pipe, const char *path, unsigned mode);
+int socket_bind_tcp(uv_tcp_t *tcp, struct endpoint *endpoint);
+
+/* Whether the peer has connected to this address of ours, given as text. */
+bool socket_has_address(const uv_tcp_t *tcp, struct text address);
+
+/* A blocking connection, to be read and closed as a file. NULL with errno on failure. */
+FILE *socket_connect(const struct endpoint *endpoint);
+bool socket_send(FILE *connection, struct text bytes);
+
+/* For a socket that a library has opened. */
+void socket_hide_from_children(int socket);
+/* Ends a read or a write that another thread has under way. */
+void socket_interrupt(int socket);
