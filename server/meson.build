@@ -82,6 +82,7 @@ sources = files(
   'commands/address.c',
   'commands/allocs.c',
   'commands/assets.c',
+  'commands/call.c',
   'commands/catalog.c',
   'commands/connection.c',
   'commands/deferred.c',

@@ -1,9 +1,8 @@
 /* check, once or after every save. */
 #include "codecs/json/write.h"
-#include "server/cli/check_text.h"
+#include "server/cli/check_output.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
-#include "server/cli/sarif.h"
 #include "server/os/log.h"
 #include "server/os/process.h"
 #include "server/os/signals.h"

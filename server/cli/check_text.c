@@ -1,4 +1,4 @@
-#include "server/cli/check_text.h"
+#include "server/cli/check_output.h"
 
 #include "server/report/excerpt.h"
 #include "server/report/summary.h"

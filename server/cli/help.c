@@ -1,4 +1,4 @@
-#include "server/cli/help.h"
+/* help and profile: the subcommands that print what is built in. */
 
 #include "codecs/scene/component.h"
 #include "config/profile.h"

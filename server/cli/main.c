@@ -1,5 +1,5 @@
 #include "server/cli/invocation.h"
-#include "server/media/worker.h"
+#include "server/media/decoder.h"
 #include "server/os/allocator.h"
 #include "server/os/child.h"
 #include "server/os/process.h"

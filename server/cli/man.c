@@ -1,5 +1,4 @@
 /* man: the tables of the command line, the settings and the commands, as roff. */
-#include "server/cli/help.h"
 #include "server/cli/output.h"
 #include "server/cli/tables.h"
 

@@ -1,4 +1,4 @@
-#include "server/cli/sarif.h"
+#include "server/cli/check_output.h"
 
 #include "codecs/json/write.h"
 #include "codecs/schema/uri.h"

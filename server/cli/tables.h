@@ -2,6 +2,7 @@
  * these. */
 #pragma once
 
+#include "codecs/base/buffer.h"
 #include "server/cli/invocation.h"
 
 #define EXIT_STATUS_HELP "0 fine, 1 errors in content or not found, 2 bad usage or configuration."
@@ -41,3 +42,6 @@ bool subcommand_takes(const struct subcommand *subcommand, const struct option *
         if (subcommand_takes(taker, each))
 #define each_subcommand(each) \
     for (const struct subcommand *each = subcommands; each < subcommands + subcommand_count; each++)
+
+/* One topic of `help`, as Markdown: second-level headings and tables. */
+void help_write_topic(struct buffer *out, const char *name);

@@ -13,7 +13,7 @@
 
 /* From `alloc:id`, or the id alone. */
 struct media_asset *alloc_find(struct call *call, struct text base);
-/* As in typed.h. */
+/* A component type, "Store:", or "" for none. For the caller to free. */
 char *alloc_type(const struct media_asset *alloc);
 /* Moves a place from the whole to the part that is the alloc's own. False, with no reply, if that
  * is no longer there. */

@@ -32,17 +32,28 @@ struct call {
 typedef void command_handler(struct call *call);
 
 enum command_flag {
-    COMMAND_BEFORE_AUTH = 1 << 0,
-    COMMAND_WHILE_SUBSCRIBED = 1 << 1, /* RESP2 cannot tell other replies from messages. */
-    COMMAND_NEVER_QUEUED = 1 << 2,
-    COMMAND_NOT_IN_MULTI = 1 << 3,
-    COMMAND_NEEDS_TOKEN = 1 << 4, /* Over TCP. */
-    COMMAND_WRITES = COMMAND_NEEDS_TOKEN | COMMAND_NOT_IN_MULTI,
+    COMMAND_WHILE_SUBSCRIBED = 1 << 0, /* RESP2 cannot tell other replies from messages. */
+    COMMAND_NEVER_QUEUED = 1 << 1,
+    COMMAND_NOT_IN_MULTI = 1 << 2,
     /* The arguments that a client's cache keeps the reply under. */
-    COMMAND_READS_FIRST = 1 << 5,
-    COMMAND_READS_ALL = 1 << 6,
+    COMMAND_READS_FIRST = 1 << 3,
+    COMMAND_READS_ALL = 1 << 4,
     /* It changes how the connection itself behaves, so HTTP has no use for it. */
-    COMMAND_NEEDS_SOCKET = 1 << 7,
+    COMMAND_NEEDS_SOCKET = 1 << 5,
+};
+
+/* Returns false after replying with an error. */
+typedef bool access_rule(struct call *call);
+
+/* Who may send a command. Neither member has a default: tests/server/test_commands.c fails for a
+ * row that leaves one out. */
+struct access {
+    enum {
+        FOR_ANYONE = 1, /* Even before AUTH. */
+        FOR_READERS,
+        FOR_WRITERS, /* Over TCP, that takes a token. */
+    } level;
+    access_rule *confined; /* What more a confined token must pass. */
 };
 
 struct command {
@@ -50,6 +61,7 @@ struct command {
     const char *usage; /* "address [path...]". Dispatch counts the arguments by it. */
     command_handler *run;
     const char *group;
+    struct access access;
     const char *summary;
     unsigned flags;
     /* If it says so, the call runs on another thread, with nothing but the registry. */

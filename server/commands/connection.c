@@ -1,5 +1,7 @@
 #include "server/commands/handlers.h"
+#include "server/commands/pubsub.h"
 #include "server/commands/services.h"
+#include "server/media/holders.h"
 #include "server/net/client.h"
 #include "server/net/tokens.h"
 
@@ -130,6 +132,27 @@ void command_quit(struct call *call)
     reply_ok(&call->reply);
     generators_leave(call->services, call->session->id);
     call->session->client->phase = CLIENT_LEAVING;
+}
+
+/* Gives up all that it holds, and makes it as new. */
+static void session_reset(struct session *session)
+{
+    struct services *services = session->services;
+    pubsub_leave_all(services, session);
+    tracking_stop(services, &session->tracking);
+    generators_leave(services, session->id);
+    holder_release_all(services->media, &session->handles);
+    transaction_clear(&session->transaction);
+    shared_unref(session->token_name);
+    free(session->name);
+    free(session->library_name);
+    free(session->library_version);
+    session_init(session, services, session->client, session->is_local);
+}
+
+void session_end(struct client *client)
+{
+    session_reset(session_of(client));
 }
 
 void command_reset(struct call *call)

@@ -71,7 +71,7 @@ static void reply_details(struct call *call, const struct command *command, bool
     reply_name(call, as_family ? first_word(command) : text_of(command->name));
     reply_integer(reply, arity.least == arity.most ? words : -words);
     reply_set(reply, 1);
-    reply_status(reply, command->flags & COMMAND_NEEDS_TOKEN ? "write" : "readonly");
+    reply_status(reply, command->access.level == FOR_WRITERS ? "write" : "readonly");
     reply_integer(reply, has_key);
     reply_integer(reply, has_key && strcmp(command->usage, "address...") == 0 ? -1 : has_key);
     reply_integer(reply, has_key);
@@ -169,4 +169,15 @@ void command_command_docs(struct call *call)
         if (*command)
             reply_docs(call, *command, true);
     list_clear(&selected);
+}
+
+void commands_write_help(struct buffer *out)
+{
+    for (size_t i = 0; i < command_count; i++) {
+        const struct command *command = &commands[i];
+        if (!i || strcmp(command->group, commands[i - 1].group) != 0)
+            buffer_format(out, "\n## %s\n\n| Command | Answer |\n|---|---|\n", command->group);
+        buffer_format(out, "| `%s%s%s` | %s |\n", command->name, *command->usage ? " " : "",
+                      command->usage, command->summary);
+    }
 }

@@ -1,7 +1,6 @@
 #include "server/commands/dispatch.h"
 
 #include "codecs/base/suggest.h"
-#include "server/commands/access.h"
 #include "server/commands/deferred.h"
 #include "server/commands/services.h"
 #include "server/net/client.h"
@@ -44,9 +43,9 @@ static bool is_allowed(struct call *call)
 {
     const struct session *session = call->session;
     const struct command *command = call->command;
-    if (!session->may_read && !(command->flags & COMMAND_BEFORE_AUTH))
+    if (!session->may_read && command->access.level != FOR_ANYONE)
         reply_error(&call->reply, "NOAUTH Authentication required.");
-    else if (!session->may_write && (command->flags & COMMAND_NEEDS_TOKEN))
+    else if (!session->may_write && command->access.level == FOR_WRITERS)
         reply_error(
             &call->reply,
             call->services->tokens.count
@@ -62,7 +61,7 @@ static bool is_allowed(struct call *call)
     else if (session->transaction.is_open && (command->flags & COMMAND_NOT_IN_MULTI))
         reply_error(&call->reply, "ERR %s is not allowed inside MULTI", command->name);
     else
-        return !session->token_name || confinement_allows(call);
+        return !session->token_name || command->access.confined(call);
     return false;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/commands/command.h"
+#include "store/questions/search.h"
 
 /* The Redis release whose protocol is spoken. */
 #define REDIS_VERSION "7.4.0"
@@ -34,6 +35,8 @@ command_handler command_asset_info, command_asset_export, command_asset_under,
 
 /* search.c */
 command_handler command_search, command_problem_search;
+/* Otherwise replies with an error. */
+bool search_read_request(struct call *call, struct search_request *out);
 
 /* catalog.c */
 command_handler command_index_table, command_store_list, command_pack_list, command_pack_keys,
@@ -84,7 +87,7 @@ command_handler command_entity_spawn, command_entity_get, command_entity_despawn
 /* entity_queries.c */
 command_handler command_entity_query, command_query_open, command_query_next, command_query_close;
 
-/* references.c */
+/* refs.c */
 command_handler command_ref_get, command_ref_kind, command_ref_set, command_ref_clone;
 
 /* resources.c */

@@ -57,7 +57,7 @@ static void send_to_set(const struct set *set, const char *channel, struct text 
     bool is_pattern = set->item.name.data[0] == KIND_PATTERN;
     struct buffer bytes = { 0 };
     sorted_set_each (const struct subscriber, subscriber, &set->members) {
-        if (!confinement_allows_channel(session_permissions(subscriber->session), text_of(channel)))
+        if (!access_allows_channel(session_permissions(subscriber->session), text_of(channel)))
             continue;
         bytes.length = 0;
         struct reply push = reply_begin(&bytes, subscriber->session->protocol, SIZE_MAX);

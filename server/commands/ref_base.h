@@ -16,7 +16,7 @@ enum base_kind {
 struct ref_base {
     enum base_kind kind;
     struct text whole;
-    char *type;              /* As in typed.h. */
+    char *type;              /* A component type, "Store:", or "" for none. */
     struct json_place place; /* Where paths start. */
 
     /* By its kind. */

@@ -1,4 +1,4 @@
-#include "server/commands/search.h"
+/* The commands that give a page of assets, or of problems. */
 
 #include "codecs/json/write.h"
 #include "server/commands/address.h"

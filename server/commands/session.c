@@ -1,9 +1,6 @@
 #include "server/commands/session.h"
 
-#include "server/commands/generators.h"
-#include "server/commands/pubsub.h"
 #include "server/commands/services.h"
-#include "server/media/holders.h"
 
 /* About what a subscription costs at most, with the longest name. */
 enum {
@@ -77,24 +74,4 @@ size_t session_bytes(const struct session *session)
 {
     return session->transaction.bytes + session->tracking.bytes +
            session->subscriptions.count * SUBSCRIPTION_BYTES;
-}
-
-void session_reset(struct session *session)
-{
-    struct services *services = session->services;
-    pubsub_leave_all(services, session);
-    tracking_stop(services, &session->tracking);
-    generators_leave(services, session->id);
-    holder_release_all(services->media, &session->handles);
-    transaction_clear(&session->transaction);
-    shared_unref(session->token_name);
-    free(session->name);
-    free(session->library_name);
-    free(session->library_version);
-    session_init(session, services, session->client, session->is_local);
-}
-
-void session_end(struct client *client)
-{
-    session_reset(session_of(client));
 }

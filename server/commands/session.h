@@ -66,7 +66,5 @@ void session_revoke(struct session *session);
 const struct permissions *session_permissions(const struct session *session);
 /* What its commands have made the daemon keep. */
 size_t session_bytes(const struct session *session);
-/* Gives up all that it holds, and makes it as new. */
-void session_reset(struct session *session);
-/* The same, for a protocol's on_closed. */
+/* For a protocol's on_closed. Gives up all that the client's session holds. */
 void session_end(struct client *client);

@@ -13,7 +13,7 @@ struct message {
 
 struct announcement {
     LIST(struct message) messages; /* The first is for the main channel. */
-    struct table touched;          /* As in touched.h. */
+    struct table touched;          /* Of struct touched. */
     bool touches_everything;
 };
 

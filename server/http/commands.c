@@ -34,7 +34,7 @@ static bool is_fit(struct exchange *exchange, const text_list *words)
                       "ERR %s is for the Redis protocol; HTTP has a bearer header, /v1/events, and "
                       "an array of commands for a transaction",
                       command->name);
-    else if (command && (command->flags & COMMAND_NEEDS_TOKEN) &&
+    else if (command && command->access.level == FOR_WRITERS &&
              exchange->request.method != METHOD_POST)
         respond_error_with(
             exchange, (struct response){ STATUS_METHOD_NOT_ALLOWED, .headers = "Allow: POST\r\n" },

@@ -1,8 +1,9 @@
-#include "server/http/events.h"
-
+/* /v1/events: subscriptions as server-sent events. The id of an event is its cursor, so a browser
+ * that reconnects is sent what it has missed. */
 #include "codecs/json/scan.h"
 #include "server/commands/services.h"
 #include "server/events/announcement.h"
+#include "server/http/exchange.h"
 #include "server/http/response.h"
 #include "server/http/routes.h"
 #include "server/http/translate.h"

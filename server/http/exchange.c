@@ -2,8 +2,6 @@
 
 #include "server/commands/dispatch.h"
 #include "server/commands/services.h"
-#include "server/http/events.h"
-#include "server/http/guard.h"
 #include "server/http/response.h"
 #include "server/http/routes.h"
 

@@ -34,3 +34,9 @@ extern const struct protocol http_protocol;
 /* Starts a command. Several may be started, if all but the last answer at once. */
 void exchange_ask(struct exchange *exchange, const struct text *words, size_t count,
                   void (*conclude)(struct exchange *exchange));
+
+/* events.c. `pushes` are in PROTOCOL_HTTP. */
+void events_send(struct exchange *exchange, struct text pushes);
+
+/* guard.c. Sets the session's rights for this request alone. Otherwise responds with an error. */
+bool guard_admit(struct exchange *exchange);

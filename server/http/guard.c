@@ -1,6 +1,7 @@
-#include "server/http/guard.h"
-
+/* Who may ask. A web page can make a browser send requests to loopback, and with a name of its own
+ * that resolves there it can read the answers. So the Host must be ours, and so must any Origin. */
 #include "server/commands/services.h"
+#include "server/http/exchange.h"
 #include "server/http/response.h"
 
 /* Without its port, which a tunnel or a container may have changed, and without brackets. */

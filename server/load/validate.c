@@ -1,5 +1,5 @@
-#include "server/load/validate.h"
-
+/* Tries edits out on a registry, before a plugin's write makes them real. */
+#include "server/load/write.h"
 #include "store/build/change_set.h"
 #include "store/questions/report.h"
 

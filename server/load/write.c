@@ -3,7 +3,6 @@
 #include "packs/disk/hints.h"
 #include "packs/scanner.h"
 #include "packs/write.h"
-#include "server/load/validate.h"
 
 bool write_read_address(struct write *write, struct text address)
 {

@@ -30,3 +30,8 @@ bool write_to_disk(struct write *write, const source_list *files);
 /* May be repeated for other keys, before the next finishes. The pack is made if need be. */
 void write_in_memory(struct write *write, struct text pack_name);
 bool write_finish_in_memory(struct write *write);
+
+/* validate.c. Refuses if an asset of an added source would fail, or, unless forced, if there would
+ * be an error anywhere that there is not now. `after` gets a reference to the outcome. */
+bool validate_edits(const struct registry *before, const struct edits *edits, bool is_forced,
+                    const struct registry **after, struct error *error);

@@ -36,3 +36,6 @@ struct decode_request {
 /* Fills in `origin` as far as it gets, even on failure. */
 bool decoder_run(struct decoder *decoder, const struct decode_request *request,
                  media_product *product, struct media_origin *origin, struct error *error);
+
+/* worker.c. The child's main function. */
+int worker_main(void);

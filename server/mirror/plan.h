@@ -10,6 +10,7 @@
 #pragma once
 
 #include "server/mirror/link.h"
+#include "store/build/change_set.h"
 #include "store/registry.h"
 
 #define HEAD_NAME TEXT("assetd")
@@ -63,3 +64,19 @@ struct digits {
 };
 
 struct digits digits_of(uint32_t index);
+
+/* update.c. The rules must be the same on both sides of the commit. */
+void update_plan(struct plan *plan, const struct change_set *changes);
+
+/* reconcile.c */
+
+struct reconciling {
+    redisContext *link;
+    const struct registry *registry;
+    /* For a mirror that another run has written: each of its numbers must mean what it does here.
+     */
+    bool checks_numbers;
+    bool numbers_differ; /* Set, with the error, if that is why it failed. */
+};
+
+bool reconcile_plan(struct plan *plan, struct reconciling *reconciling, struct error *error);

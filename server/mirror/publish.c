@@ -1,8 +1,7 @@
 #include "server/mirror/publish.h"
 
 #include "codecs/json/write.h"
-#include "server/mirror/reconcile.h"
-#include "server/mirror/update.h"
+#include "server/mirror/plan.h"
 
 static void publication_clear(void *object)
 {

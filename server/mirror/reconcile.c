@@ -1,6 +1,7 @@
-#include "server/mirror/reconcile.h"
-
+/* Plans what takes a mirror in any state to a generation. It reads every key, so that only what
+ * differs is written, and so that what someone else has changed or deleted is put right. */
 #include "codecs/base/fold.h"
+#include "server/mirror/plan.h"
 #include "store/sets.h"
 
 enum {

@@ -1,6 +1,6 @@
-#include "server/mirror/update.h"
-
+/* Plans what one commit has changed, for a mirror that has the generation before it. */
 #include "codecs/asset/tags.h"
+#include "server/mirror/plan.h"
 
 struct updater {
     struct plan *plan;

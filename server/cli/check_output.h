@@ -1,6 +1,8 @@
+/* The forms of what `check` prints, besides JSON. */
 #pragma once
 
 #include "config/config.h"
+#include "store/questions/report.h"
 #include "store/registry.h"
 
 struct check_style {
@@ -16,3 +18,6 @@ void check_write_text(struct buffer *out, const struct config *config,
 
 /* How many of the warnings `partial` excuses. */
 size_t check_count_excused(const struct registry *registry);
+
+/* SARIF 2.1.0, which code hosts show beside the lines of a change. */
+void sarif_write(struct buffer *out, const struct report *report);

@@ -1,0 +1,23 @@
+#include "server/commands/command.h"
+
+bool call_integer(struct call *call, struct text text, int64_t *out)
+{
+    if (text_to_integer(text, out))
+        return true;
+    reply_error(&call->reply, "ERR '%.*s' is not an integer, or out of range", TEXT_SHOWN(text));
+    return false;
+}
+
+bool call_fail_usage(struct call *call)
+{
+    reply_error(&call->reply, "ERR syntax error; usage: %s %s", call->command->name,
+                call->command->usage);
+    return false;
+}
+
+bool call_fail(struct call *call, struct error *error)
+{
+    reply_failure(&call->reply, error);
+    error_clear(error);
+    return false;
+}
