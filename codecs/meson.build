@@ -1,4 +1,5 @@
 uses = [
+  dependency('iconv'),
   dependency('jansson'),
   dependency('libutf8proc'),
   dependency('libpcre2-8'),

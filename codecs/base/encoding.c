@@ -1,52 +1,51 @@
 #include "codecs/base/encoding.h"
 
+#include <iconv.h>
+
 struct wide_encoding {
+    const char *name;
     size_t width;
-    bool big_endian;
+    bool is_big_endian;
 };
 
-static uint32_t unit_at(struct text bytes, size_t offset, struct wide_encoding encoding)
-{
-    uint32_t unit = 0;
-    for (size_t i = 0; i < encoding.width; i++)
-        unit = unit << 8 |
-               (uint8_t)bytes.data[offset + (encoding.big_endian ? i : encoding.width - 1 - i)];
-    return unit;
-}
-
-/* Without a mark, our formats start with an ASCII character, whose zero bytes give it away. */
-static bool detect_wide(struct text bytes, struct wide_encoding *out)
+/* NULL for UTF-8. Without a mark, our formats start with an ASCII character, whose zero bytes give
+ * the encoding away. */
+static const char *detect_wide(struct text bytes)
 {
     static const struct wide_encoding encodings[] = {
-        { 4, false }, { 4, true }, { 2, false }, { 2, true }
+        { .name = "UTF-32LE", .width = 4 },
+        { .name = "UTF-32BE", .width = 4, .is_big_endian = true },
+        { .name = "UTF-16LE", .width = 2 },
+        { .name = "UTF-16BE", .width = 2, .is_big_endian = true },
     };
     for (size_t i = 0; i < COUNT_OF(encodings); i++) {
-        *out = encodings[i];
-        uint32_t first = bytes.length >= out->width ? unit_at(bytes, 0, *out) : 0;
+        size_t width = encodings[i].width;
+        uint32_t first = 0;
+        for (size_t at = 0; at < width && width <= bytes.length; at++)
+            first =
+                first << 8 | (uint8_t)bytes.data[encodings[i].is_big_endian ? at : width - 1 - at];
         if (first == 0xFEFF || (first > 0 && first < 0x80))
-            return true;
+            return encodings[i].name;
     }
-    return false;
+    return NULL;
 }
 
-static bool convert_wide(struct text bytes, struct wide_encoding encoding, struct buffer *out)
+/* Converts up to the first fault, and returns the complaint about it, or NULL. */
+static const char *convert(struct text bytes, const char *encoding, struct buffer *out)
 {
-    size_t at = 0;
-    buffer_reserve(out, bytes.length / encoding.width);
-    for (; bytes.length - at >= encoding.width; at += encoding.width) {
-        uint32_t c = unit_at(bytes, at, encoding);
-        if (encoding.width == 2 && c >> 10 == 0xD800 >> 10 && bytes.length - at >= 4) {
-            at += 2;
-            uint32_t low = unit_at(bytes, at, encoding);
-            if (low >> 10 != 0xDC00 >> 10)
-                return false;
-            c = 0x10000 + ((c & 0x3FF) << 10 | (low & 0x3FF));
-        }
-        if (c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF))
-            return false;
-        buffer_add_character(out, (int32_t)c);
-    }
-    return at == bytes.length;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return "this system cannot convert UTF-16 or UTF-32; save the file as UTF-8";
+    /* At worst, two bytes become three. */
+    size_t room = bytes.length + bytes.length / 2;
+    char *from = (char *)bytes.data;
+    char *to = buffer_reserve(out, room);
+    iconv(converter, &from, &bytes.length, &to, &room);
+    iconv_close(converter);
+    out->length = (size_t)(to - out->data);
+    return bytes.length
+               ? "the file starts as UTF-16 or UTF-32 but is damaged here; save it as UTF-8"
+               : NULL;
 }
 
 static struct position position_after(struct text text)
@@ -65,11 +64,9 @@ static struct position position_after(struct text text)
 
 bool encoding_decode(struct text bytes, struct unicode_text *out)
 {
-    struct wide_encoding wide;
-    if (detect_wide(bytes, &wide)) {
-        if (!convert_wide(bytes, wide, &out->converted))
-            out->complaint = "the file starts as UTF-16 or UTF-32 but is damaged here; save it "
-                             "as UTF-8";
+    const char *wide = detect_wide(bytes);
+    if (wide) {
+        out->complaint = convert(bytes, wide, &out->converted);
         out->text = buffer_text(&out->converted);
     } else {
         out->text = (struct text){ bytes.data, text_valid_utf8(bytes) };

@@ -87,6 +87,17 @@ TEST(wide_encodings_are_converted)
     assert_decodes(TEXT("{\n \"caf\xe9\": 1}"), " encoding@2:6");
 }
 
+TEST(a_damaged_wide_file_is_refused_at_the_fault)
+{
+    /* Half a surrogate pair, high and then low, and half a unit. */
+    assert_decodes(TEXT("{\0\n\0\"\0\x3d\xd8\"\0"), " encoding@2:2");
+    assert_decodes(TEXT("\xfe\xff\0{\xde\0\0}"), " encoding@1:2");
+    assert_decodes(TEXT("{\0}\0\n"), " encoding@1:3");
+    /* UTF-32 has no surrogates, and nothing beyond U+10FFFF. */
+    assert_decodes(TEXT("{\0\0\0\0\xd8\0\0"), " encoding@1:2");
+    assert_decodes(TEXT("\0\0\0{\0\x11\0\0"), " encoding@1:2");
+}
+
 TEST(of_two_members_the_last_wins_but_the_first_parent)
 {
     assert_decodes(TEXT("{\"a\": 1, \"Parent\": \"x\",\n\"\\u0061\": 2, \"Parent\": \"y\"}"),
@@ -214,6 +225,7 @@ int main(void)
         cmocka_unit_test(every_double_reads_back_the_same),
         cmocka_unit_test(what_people_and_the_game_write_is_accepted),
         cmocka_unit_test(wide_encodings_are_converted),
+        cmocka_unit_test(a_damaged_wide_file_is_refused_at_the_fault),
         cmocka_unit_test(of_two_members_the_last_wins_but_the_first_parent),
         cmocka_unit_test(a_syntax_error_gives_its_place_and_cause),
         cmocka_unit_test(nesting_is_limited),
