@@ -1,12 +1,12 @@
 uses = [
   dependency('iconv'),
   dependency('jansson'),
+  dependency('libuv', version: '>=1.44'),
   dependency('libutf8proc'),
   dependency('libpcre2-8'),
   dependency('liburiparser'),
   dependency('nettle'),
   dependency('yaml-0.1'),
-  dependency('threads'),
   cc.find_library('m'),
 ]
 

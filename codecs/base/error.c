@@ -30,6 +30,5 @@ void error_clear(struct error *error)
 
 const char *errno_text(int number)
 {
-    const char *text = strerrordesc_np(number);
-    return text ? text : "unknown error";
+    return strerror(number);
 }

@@ -30,5 +30,5 @@ bool error_set_kind(struct error *error, enum error_kind kind, const char *forma
     PRINTF_LIKE(3, 4);
 void error_clear(struct error *error);
 
-/* Thread-safe strerror. */
+/* For any thread. ISO C does not promise that of strerror, but glibc, musl and Windows keep it. */
 const char *errno_text(int number);

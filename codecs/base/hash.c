@@ -2,14 +2,15 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/random.h>
+#include <uv.h>
 
 static uint64_t secret[2];
 
 __attribute__((constructor)) static void draw_secret(void)
 {
-    if (getrandom(secret, sizeof secret, 0) != (ssize_t)sizeof secret) {
-        perror("assetd: getrandom");
+    int failure = uv_random(NULL, NULL, secret, sizeof secret, 0, NULL);
+    if (failure) {
+        fprintf(stderr, "assetd: cannot get random bytes: %s\n", uv_strerror(failure));
         abort();
     }
 }

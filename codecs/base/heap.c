@@ -33,14 +33,28 @@ void *xrealloc(void *memory, size_t size)
 
 char *xstrdup(const char *string)
 {
-    return string ? checked(strdup(string)) : NULL;
+    if (!string)
+        return NULL;
+    size_t size = strlen(string) + 1;
+    return memcpy(xmalloc(size), string, size);
 }
 
 char *xvformat(const char *format, va_list arguments)
 {
-    char *string;
-    if (vasprintf(&string, format, arguments) < 0)
+    /* Most strings fit here, and so are formatted only once. */
+    char first_try[512];
+    va_list copy;
+    va_copy(copy, arguments);
+    int length = vsnprintf(first_try, sizeof first_try, format, copy);
+    va_end(copy);
+    if (length < 0)
         out_of_memory();
+    size_t size = (size_t)length + 1;
+    char *string = xmalloc(size);
+    if (size <= sizeof first_try)
+        memcpy(string, first_try, size);
+    else
+        vsnprintf(string, size, format, arguments);
     return string;
 }
 

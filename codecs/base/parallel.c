@@ -1,8 +1,7 @@
 #include "codecs/base/parallel.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
+#include <uv.h>
 
 enum {
     MAX_THREADS = 16,
@@ -17,35 +16,33 @@ struct job {
     void *context;
 };
 
-static void *drain(void *argument)
+static void drain(void *argument)
 {
     struct job *job = argument;
     for (size_t first; (first = atomic_fetch_add(&job->next, job->batch)) < job->count;)
         job->work(job->context, first,
                   job->count - first < job->batch ? job->count : first + job->batch);
-    return NULL;
 }
 
 size_t parallel_core_count(void)
 {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    return uv_available_parallelism();
 }
 
 void parallel_for_batches(size_t count, size_t batch,
                           void (*work)(void *context, size_t first, size_t end), void *context)
 {
     struct job job = { .count = count, .batch = batch, .work = work, .context = context };
-    pthread_t helpers[MAX_THREADS - 1];
+    uv_thread_t helpers[MAX_THREADS - 1];
     size_t cores = parallel_core_count();
     size_t started = 0;
     /* A thread that cannot be started only leaves more for this one. */
     while ((started + 1) * batch < count && started + 1 < cores && started + 1 < MAX_THREADS &&
-           pthread_create(&helpers[started], NULL, drain, &job) == 0)
+           uv_thread_create(&helpers[started], drain, &job) == 0)
         started++;
     drain(&job);
     while (started)
-        pthread_join(helpers[--started], NULL);
+        uv_thread_join(&helpers[--started]);
 }
 
 struct tasks {

@@ -38,9 +38,30 @@ bool text_ends_with(struct text text, struct text suffix)
            text_equal(text_from(text, text.length - suffix.length), suffix);
 }
 
+const char *text_find(struct text text, struct text part)
+{
+    if (text_is_empty(text) || text.length < part.length)
+        return NULL;
+    if (text_is_empty(part))
+        return text.data;
+    /* memchr leaps to one byte of the part. Not to an opening quote, of which JSON is full. */
+    size_t anchor = part.length > 1 && part.data[0] == '"';
+    size_t last = part.length - 1;
+    const char *end = text_end(text) - last;
+    for (const char *at = text.data; at < end; at++) {
+        const char *found = memchr(at + anchor, part.data[anchor], (size_t)(end - at));
+        if (!found)
+            break;
+        at = found - anchor;
+        if (at[last] == part.data[last] && memcmp(at, part.data, last) == 0)
+            return at;
+    }
+    return NULL;
+}
+
 bool text_contains(struct text text, struct text part)
 {
-    return text.length && memmem(text.data, text.length, part.data, part.length);
+    return text_find(text, part) != NULL;
 }
 
 static bool is_space(char c)
@@ -67,8 +88,10 @@ struct text text_cut(struct text *rest, char separator)
 
 struct text text_last_step(struct text path)
 {
-    const char *slash = path.length ? memrchr(path.data, '/', path.length) : NULL;
-    return slash ? text_between(slash + 1, text_end(path)) : path;
+    size_t start = path.length;
+    while (start && path.data[start - 1] != '/')
+        start--;
+    return start ? text_from(path, start) : path;
 }
 
 bool text_to_integer(struct text text, int64_t *out)

@@ -77,6 +77,8 @@ bool text_ends_in(struct text text, const char *extension);
 
 bool text_starts_with(struct text text, struct text prefix);
 bool text_ends_with(struct text text, struct text suffix);
+/* Where `part` first starts, or NULL. An empty text has no parts. */
+const char *text_find(struct text text, struct text part);
 bool text_contains(struct text text, struct text part);
 struct text text_trim(struct text text);
 

@@ -2,9 +2,10 @@
  * mark can be trusted, because a borrow may mark the bytes after it. */
 #pragma once
 
-#include <endian.h>
 #include <stdint.h>
 #include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first byte must be the lowest");
 
 #define WORD_BYTES 8
 #define WORD_OF(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
@@ -13,12 +14,11 @@ static inline uint64_t word_at(const char *bytes)
 {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
-    return le64toh(word);
+    return word;
 }
 
 static inline void word_store(char *bytes, uint64_t word)
 {
-    word = htole64(word);
     memcpy(bytes, &word, sizeof word);
 }
 

@@ -7,7 +7,7 @@
 static void substitute_key(struct buffer *out, struct text template, struct text key)
 {
     const struct text mark = TEXT("${key}");
-    for (const char *at; (at = memmem(template.data, template.length, mark.data, mark.length));) {
+    for (const char *at; (at = text_find(template, mark));) {
         buffer_add(out, text_between(template.data, at));
         buffer_add(out, key);
         template = text_between(at + mark.length, text_end(template));

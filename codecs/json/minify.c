@@ -63,7 +63,7 @@ static bool skip_comment(struct reader *reader)
         while (after < reader->end && *after != '\n' && *after != '\r')
             after++;
     } else if (sees(reader, '/', '*')) {
-        after = memmem(after + 1, (size_t)(reader->end - after - 1), "*/", 2);
+        after = text_find(text_between(after + 1, reader->end), TEXT("*/"));
         if (!after)
             return false;
         after += 2;

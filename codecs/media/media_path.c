@@ -37,8 +37,7 @@ char *media_path_beside(struct text path, struct text name)
 struct text media_path_cut_sub_asset(struct text *path)
 {
     struct text mark = TEXT(SUB_ASSET_MARK);
-    const char *found =
-        path->length ? memmem(path->data, path->length, mark.data, mark.length) : NULL;
+    const char *found = text_find(*path, mark);
     if (!found)
         return NO_TEXT;
     struct text name = text_between(found + mark.length, text_end(*path));

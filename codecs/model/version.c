@@ -94,7 +94,7 @@ static bool try_bound(struct trial *trial, struct text sign, struct text text)
 
 static bool try_comparators(struct trial *trial, struct text rest)
 {
-    const char *dash = memmem(rest.data, rest.length, " - ", 3);
+    const char *dash = text_find(rest, TEXT(" - "));
     if (dash)
         return try_bound(trial, TEXT(">="), text_between(rest.data, dash)) &&
                try_bound(trial, TEXT("<="), text_between(dash + 3, text_end(rest)));
@@ -113,7 +113,7 @@ enum range_verdict version_in_range(const struct version *version, struct text r
 {
     enum range_verdict verdict = RANGE_EXCLUDES;
     do {
-        const char *bars = range.length ? memmem(range.data, range.length, "||", 2) : NULL;
+        const char *bars = text_find(range, TEXT("||"));
         struct text alternative = text_trim(bars ? text_between(range.data, bars) : range);
         range = bars ? text_between(bars + 2, text_end(range)) : NO_TEXT;
         struct trial trial = { version, true, false };

@@ -74,8 +74,7 @@ struct text reference_read(const struct ruleset *rules, const struct field_rule 
         *store = scene.type;
         return scene.key;
     }
-    const char *end =
-        rule->up_to ? memmem(name.data, name.length, rule->up_to, strlen(rule->up_to)) : NULL;
+    const char *end = rule->up_to ? text_find(name, text_of(rule->up_to)) : NULL;
     return end ? text_between(name.data, end) : name;
 }
 

@@ -1,8 +1,7 @@
 #include "store/world/world.h"
 
+#include "codecs/base/word.h"
 #include "store/sets.h"
-
-#include <endian.h>
 
 enum {
     WORLD_OVERHEAD_BYTES = 512
@@ -32,11 +31,17 @@ struct world *world_new(struct text name, size_t *bytes)
     return world;
 }
 
+/* Writes an entity's name in tables and sets: its id, highest byte first. */
+static struct text write_id(char name[sizeof(uint64_t)], uint64_t id)
+{
+    word_store(name, __builtin_bswap64(id));
+    return (struct text){ name, sizeof id };
+}
+
 struct entity *world_find(const struct world *world, uint64_t id)
 {
-    uint64_t key = htobe64(id);
-    return world ? table_find(&world->entities, (struct text){ (const char *)&key, sizeof key })
-                 : NULL;
+    char name[sizeof id];
+    return world ? table_find(&world->entities, write_id(name, id)) : NULL;
 }
 
 struct entity *entity_after(const struct entity *entity, const struct entity *root)
@@ -124,9 +129,8 @@ static void entity_clear(void *object)
 struct entity *world_spawn(struct world *world, uint64_t id, struct entity *parent,
                            struct seed *seed)
 {
-    uint64_t key = htobe64(id);
-    struct entity *entity =
-        item_new(sizeof *entity, (struct text){ (const char *)&key, sizeof key }, entity_clear);
+    char name[sizeof id];
+    struct entity *entity = item_new(sizeof *entity, write_id(name, id), entity_clear);
     entity->id = id;
     entity->seed = *seed;
     *seed = (struct seed){ 0 };

@@ -96,6 +96,31 @@ TEST(ranges_follow_the_game)
     }
 }
 
+TEST(a_part_is_found_where_strstr_finds_it)
+{
+    uint64_t seed = 5;
+    for (int i = 0; i < 20000; i++) {
+        char text[24] = { 0 };
+        char part[5] = { 0 };
+        for (size_t at = 1 + random_below(&seed, sizeof text - 1); at--;)
+            text[at] = "\"ab"[random_below(&seed, 3)];
+        for (size_t at = random_below(&seed, sizeof part); at--;)
+            part[at] = "\"ab"[random_below(&seed, 3)];
+        assert_ptr_equal(text_find(text_of(text), text_of(part)), strstr(text, part));
+    }
+    assert_null(text_find(NO_TEXT, TEXT("")));
+}
+
+TEST(a_formatted_string_may_have_any_length)
+{
+    for (int width = 1; width < 1100; width++) {
+        char *string = xformat("%*d", width, 7);
+        assert_int_equal(strlen(string), width);
+        assert_int_equal(string[width - 1], '7');
+        free(string);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +129,8 @@ int main(void)
         cmocka_unit_test(only_a_near_name_is_suggested),
         cmocka_unit_test(text_for_a_terminal_has_no_control_characters),
         cmocka_unit_test(ranges_follow_the_game),
+        cmocka_unit_test(a_part_is_found_where_strstr_finds_it),
+        cmocka_unit_test(a_formatted_string_may_have_any_length),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
