@@ -28,11 +28,10 @@ static bool write_member_lookup(struct buffer *out, struct text token, struct te
     struct text fallback = { token.data + 3, token.length - 5 };
     struct text member = json_member(object, text_cut(&fallback, '|'));
     struct buffer unescaped = { 0 };
-    struct json_parse_error unused;
     json_unescape(&unescaped, fallback);
     if (member.data)
         buffer_add(out, member);
-    else if (json_canonicalize(buffer_text(&unescaped), false, out, &unused) != JSON_PARSED)
+    else if (json_canonicalize(buffer_text(&unescaped), false, out, NULL) != JSON_PARSED)
         buffer_add(out, TEXT("null"));
     buffer_clear(&unescaped);
     return true;

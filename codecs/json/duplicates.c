@@ -26,13 +26,12 @@ static struct json_document canonical_tokens(const struct minified *minified)
 {
     struct text json = buffer_text(&minified->json);
     struct buffer out = { 0 };
-    struct json_parse_error unused;
     for (const char *at = json.data; at < text_end(json);) {
         struct text token = text_between(at, json_token_end(at, text_end(json)));
         if (!json_layout_covers(*at) || *at == '{' || *at == '[')
             buffer_add(&out, token);
         else
-            json_canonicalize(token, false, &out, &unused);
+            json_canonicalize(token, false, &out, NULL);
         at = text_end(token);
     }
     struct json_document document =

@@ -203,6 +203,7 @@ static bool copy_token(struct reader *reader)
 
     if (*start == '}' || *start == ']')
         drop_trailing_comma(out);
+    out->last_offset = out->json.length;
     if (*start == '"' || is_punctuation(*start)) {
         buffer_add(&out->json, out->last.text);
     } else if (!write_word(out, out->last)) {

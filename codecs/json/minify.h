@@ -22,6 +22,7 @@ struct minified {
     /* The last two tokens read. */
     struct json_token last;
     struct json_token before_last;
+    size_t last_offset; /* Where `last` starts in `json`. */
 };
 
 /* `text` is well-formed UTF-8. Reading ends early at `max_depth` levels of nesting, or once the

@@ -4,7 +4,6 @@
 
 #include <jansson.h>
 #include <stdalign.h>
-#include <stdio.h>
 
 /* A tree lives for one call, so its nodes come from an arena on the calling thread, and from the
  * heap only when that is full. The sanitizer cannot see inside an arena, so it gets none. */
@@ -98,20 +97,19 @@ static void write_tree(struct buffer *out, json_t *tree)
     }
 }
 
-static enum json_parse_result describe_failure(const json_error_t *failure,
-                                               struct json_parse_error *error)
+static enum json_parse_result classify(const json_error_t *failure)
 {
-    error->offset = (size_t)failure->position;
-    snprintf(error->reason, sizeof error->reason, "%s", failure->text);
-    /* What follows quotes the minified text, which the author has never seen. */
-    char *near = strstr(error->reason, " near ");
-    if (near)
-        *near = '\0';
     switch (json_error_code(failure)) {
     case json_error_duplicate_key:
         return JSON_HAS_DUPLICATES;
     case json_error_premature_end_of_input:
         return JSON_ENDS_EARLY;
+    case json_error_end_of_input_expected:
+        return JSON_GOES_ON;
+    case json_error_numeric_overflow:
+        return JSON_NUMBER_TOO_LARGE;
+    case json_error_null_byte_in_key:
+        return JSON_NUL_IN_NAME;
     default:
         return JSON_MALFORMED;
     }
@@ -127,9 +125,11 @@ enum json_parse_result json_canonicalize(struct text json, bool allow_duplicates
         JSON_DECODE_ANY | JSON_ALLOW_NUL | (allow_duplicates ? 0 : JSON_REJECT_DUPLICATES);
     json_error_t failure;
     json_t *tree = json_loadb(json.data, json.length, flags, &failure);
-    enum json_parse_result result = tree ? JSON_PARSED : describe_failure(&failure, error);
+    enum json_parse_result result = tree ? JSON_PARSED : classify(&failure);
     if (tree)
         write_tree(out, tree);
+    else if (error)
+        error->offset = (size_t)failure.position;
     json_decref(tree);
     thread_arena = NULL;
     return result;

@@ -72,8 +72,7 @@ static bool take_json_escapes(struct query *query, struct buffer *name)
         return false;
     char *quoted = xformat("\"%.*s\"", (int)run.length, run.data);
     struct buffer canonical = { 0 };
-    struct json_parse_error unused;
-    bool ok = json_canonicalize(text_of(quoted), false, &canonical, &unused) == JSON_PARSED;
+    bool ok = json_canonicalize(text_of(quoted), false, &canonical, NULL) == JSON_PARSED;
     if (ok) {
         json_unescape(name, json_unquote(buffer_text(&canonical)));
         query->rest = text_from(query->rest, run.length);

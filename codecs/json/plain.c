@@ -57,10 +57,9 @@ static inline void note_position(struct reader *reader, const char *at)
 /* jansson has the last word on a token that may have another spelling. */
 static inline const char *write_token(struct reader *reader, struct text token, bool is_canonical)
 {
-    struct json_parse_error unused;
     if (is_canonical)
         buffer_add(&reader->json, token);
-    else if (json_canonicalize(token, false, &reader->json, &unused) != JSON_PARSED)
+    else if (json_canonicalize(token, false, &reader->json, NULL) != JSON_PARSED)
         return NULL;
     return text_end(token);
 }

@@ -1,6 +1,21 @@
 #include "codecs/json/syntax_error.h"
 
 #include "codecs/json/minify.h"
+#include "codecs/json/scan.h"
+
+enum {
+    UNIT_ESCAPE_BYTES = 6
+};
+
+enum expected {
+    EXPECTED_VALUE,
+    EXPECTED_NAME,
+    EXPECTED_COLON,
+    /* For these two, a comma would do as well. */
+    EXPECTED_OBJECT_END,
+    EXPECTED_ARRAY_END,
+    EXPECTED_NOTHING,
+};
 
 static const struct {
     const char *prefix;
@@ -31,38 +46,144 @@ static bool ends_value(struct text token)
     return token.length && !is_one_of(token.data[0], "{[,:");
 }
 
-static char *explain(const struct minified *seen, struct text from_token, const char *reason)
+/* The UTF-16 unit of the \u escape that starts `rest`, or -1. */
+static int32_t escaped_unit(struct text rest)
+{
+    if (rest.length < UNIT_ESCAPE_BYTES || !text_starts_with(rest, TEXT("\\u")))
+        return -1;
+    int32_t unit = 0;
+    for (size_t i = 2; i < UNIT_ESCAPE_BYTES; i++) {
+        if (ascii_hex_value(rest.data[i]) < 0)
+            return -1;
+        unit = unit * 16 + ascii_hex_value(rest.data[i]);
+    }
+    return unit;
+}
+
+static bool is_low_surrogate(int32_t unit)
+{
+    return unit >= 0xDC00 && unit <= 0xDFFF;
+}
+
+/* For a string whose escapes are well-formed. NULL if all its surrogates are in pairs. */
+static char *explain_surrogates(struct text string)
+{
+    for (size_t at = 0; at < string.length; at += string.data[at] == '\\' ? 2 : 1) {
+        int32_t unit = escaped_unit(text_from(string, at));
+        if (unit < 0xD800 || unit > 0xDFFF)
+            continue;
+        at += UNIT_ESCAPE_BYTES;
+        int32_t next = escaped_unit(text_from(string, at));
+        if (is_low_surrogate(unit) || next < 0)
+            return xformat("invalid Unicode '\\u%04X' in this string", unit);
+        if (!is_low_surrogate(next))
+            return xformat("invalid Unicode '\\u%04X\\u%04X' in this string", unit, next);
+    }
+    return NULL;
+}
+
+/* NULL for a sound string, which then only stands in the wrong place. */
+static char *explain_string(struct text string)
+{
+    if (is_one_of(string.data[string.length - 1], "\r\n"))
+        return xstrdup("this string is not closed on its line");
+    for (size_t at = 0; at < string.length; at++) {
+        if ((uint8_t)string.data[at] < ' ')
+            return xformat("control character 0x%x in this string", string.data[at]);
+        if (string.data[at] != '\\' || escaped_unit(text_from(string, at)) >= 0)
+            continue;
+        if (++at == string.length || !is_one_of(string.data[at], "\"\\/bfnrt"))
+            return xstrdup("this string has an invalid escape; write a backslash as \\\\");
+    }
+    return explain_surrogates(string);
+}
+
+/* jansson gives one code for most faults of grammar, so what it was waiting for is worked out from
+ * the JSON before the fault, which is valid as far as it goes. */
+static enum expected expected_after(struct text json)
+{
+    struct buffer open_brackets = { 0 };
+    enum expected expected = EXPECTED_VALUE;
+    for (const char *at = json.data; at < text_end(json); at = json_token_end(at, text_end(json))) {
+        if (is_one_of(*at, "{["))
+            buffer_add_char(&open_brackets, *at);
+        open_brackets.length -= is_one_of(*at, "}]");
+        bool is_in_object = text_ends_with(buffer_text(&open_brackets), TEXT("{"));
+        if (is_one_of(*at, "{[,:"))
+            expected = is_in_object && *at != ':' ? EXPECTED_NAME : EXPECTED_VALUE;
+        else if (*at == '"' && expected == EXPECTED_NAME)
+            expected = EXPECTED_COLON;
+        else if (open_brackets.length)
+            expected = is_in_object ? EXPECTED_OBJECT_END : EXPECTED_ARRAY_END;
+        else
+            expected = EXPECTED_NOTHING;
+    }
+    buffer_clear(&open_brackets);
+    return expected;
+}
+
+static enum expected expected_at_fault(const struct minified *seen)
+{
+    struct text json = buffer_text(&seen->json);
+    enum expected expected = expected_after((struct text){ json.data, seen->last_offset });
+    /* To jansson, a word such as `12px` is a value and then a fault. */
+    struct buffer unused = { 0 };
+    if (expected == EXPECTED_VALUE &&
+        json_canonicalize(text_from(json, seen->last_offset), true, &unused, NULL) == JSON_GOES_ON)
+        expected = expected_after(json);
+    buffer_clear(&unused);
+    return expected;
+}
+
+/* Whether the number at the end of `json` has a fraction or an exponent. */
+static bool ends_in_real(struct text json)
+{
+    while (json.length && ascii_is_digit(json.data[json.length - 1]))
+        json.length--;
+    json.length -= json.length && is_one_of(json.data[json.length - 1], "+-");
+    return json.length && is_one_of(json.data[json.length - 1], ".eE");
+}
+
+static char *explain_misplaced(const struct minified *seen, enum expected expected)
 {
     struct text token = seen->last.text;
-    char first = token.data[0];
-    for (size_t i = 0; i < COUNT_OF(familiar_slips); i++)
-        if (text_starts_with(from_token, text_of(familiar_slips[i].prefix)))
-            return xstrdup(familiar_slips[i].advice);
-
-    bool expects = strstr(reason, "expected") && !strstr(reason, "newline");
-    if (first == '"' && !expects) {
-        if (is_one_of(token.data[token.length - 1], "\r\n"))
-            return xstrdup("this string is not closed on its line");
-        if (strstr(reason, "invalid escape"))
-            return xstrdup("this string has an invalid escape; write a backslash as \\\\");
-        return xformat("%s in this string", reason);
-    }
-    if (strstr(reason, "overflow"))
-        return xformat("the number %.*s is too large", TEXT_SHOWN(token));
-    if (strstr(reason, "':' expected"))
+    bool is_separator = is_one_of(token.data[0], "}],:");
+    if (expected == EXPECTED_COLON)
         return xformat("expected ':' after %.*s", TEXT_SHOWN(seen->before_last.text));
-    if (ends_value(seen->before_last.text) && !is_one_of(first, "}],:"))
+    if (ends_value(seen->before_last.text) && !is_separator)
         return xformat("expected a comma before %.*s", TEXT_SHOWN(token));
-    if (strstr(reason, "string or '}' expected"))
+    if (expected == EXPECTED_NAME)
         return xformat("expected a member name in double quotes, but found %.*s",
                        TEXT_SHOWN(token));
-    if (strstr(reason, "'}' expected") || strstr(reason, "']' expected"))
-        return xformat("expected a comma or '%c', but found %.*s", reason[1], TEXT_SHOWN(token));
-    if (is_one_of(first, "}],:"))
-        return xformat("expected a value, but found %c", first);
-    if (!first)
+    if (expected == EXPECTED_OBJECT_END || expected == EXPECTED_ARRAY_END)
+        return xformat("expected a comma or '%c', but found %.*s",
+                       expected == EXPECTED_OBJECT_END ? '}' : ']', TEXT_SHOWN(token));
+    if (is_separator)
+        return xformat("expected a value, but found %c", token.data[0]);
+    if (!token.data[0])
         return xstrdup("unexpected NUL byte");
     return xformat("%.*s is not a JSON value; text needs double quotes", TEXT_SHOWN(token));
+}
+
+/* `seen` is the text, minified as far as the token that has the fault. */
+static char *explain(struct text text, const struct minified *seen, enum json_parse_result result,
+                     const struct json_parse_error *error)
+{
+    struct text token = seen->last.text;
+    for (size_t i = 0; i < COUNT_OF(familiar_slips); i++)
+        if (text_starts_with(text_between(token.data, text_end(text)),
+                             text_of(familiar_slips[i].prefix)))
+            return xstrdup(familiar_slips[i].advice);
+
+    if (result == JSON_NUL_IN_NAME)
+        return xstrdup("NUL byte in object key not supported in this string");
+    /* An integer of any size is accepted, unless it only starts a word such as a long hex id. */
+    if (result == JSON_NUMBER_TOO_LARGE)
+        return ends_in_real((struct text){ seen->json.data, error->offset })
+                   ? xformat("the number %.*s is too large", TEXT_SHOWN(token))
+                   : explain_misplaced(seen, EXPECTED_VALUE);
+    char *message = is_json_string(token) ? explain_string(token) : NULL;
+    return message ? message : explain_misplaced(seen, expected_at_fault(seen));
 }
 
 struct problem *json_explain_error(struct text text, enum json_parse_result result,
@@ -80,7 +201,7 @@ struct problem *json_explain_error(struct text text, enum json_parse_result resu
         message = xstrdup("the file ends after this, before its object is closed");
     } else {
         place.position = seen.last.position;
-        message = explain(&seen, text_between(seen.last.text.data, text_end(text)), error->reason);
+        message = explain(text, &seen, result, error);
     }
     struct problem *problem = problem_new(PROBLEM_SYNTAX, place, "%s", message);
     free(message);

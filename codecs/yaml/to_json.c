@@ -23,8 +23,7 @@ static bool write_bare_fraction(struct buffer *out, struct text text)
     if (text.data[sign] != '.' || !ascii_is_digit(text.data[sign + 1]))
         return false;
     char *whole = xformat("%s0%s", text.data[0] == '-' ? "-" : "", text.data + sign);
-    struct json_parse_error unused;
-    bool ok = json_canonicalize(text_of(whole), false, out, &unused) == JSON_PARSED;
+    bool ok = json_canonicalize(text_of(whole), false, out, NULL) == JSON_PARSED;
     free(whole);
     return ok;
 }
@@ -41,10 +40,9 @@ static bool write_literal(struct buffer *out, struct text text)
     if (write_bare_fraction(out, text))
         return true;
     struct minified word = { 0 };
-    struct json_parse_error unused;
     json_minify(text, 0, SIZE_MAX, &word);
     bool ok = word.last.text.length == text.length &&
-              json_canonicalize(buffer_text(&word.json), false, out, &unused) == JSON_PARSED;
+              json_canonicalize(buffer_text(&word.json), false, out, NULL) == JSON_PARSED;
     minified_clear(&word);
     return ok;
 }

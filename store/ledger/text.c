@@ -39,8 +39,7 @@ static char *read_field(struct text field)
     if (!is_json_string(field))
         return text_copy(field);
     struct buffer json = { 0 };
-    struct json_parse_error unused;
-    char *string = json_canonicalize(field, false, &json, &unused) == JSON_PARSED
+    char *string = json_canonicalize(field, false, &json, NULL) == JSON_PARSED
                        ? json_string_copy(buffer_text(&json))
                        : NULL;
     buffer_clear(&json);

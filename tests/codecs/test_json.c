@@ -106,39 +106,74 @@ TEST(of_two_members_the_last_wins_but_the_first_parent)
 
 TEST(a_syntax_error_gives_its_place_and_cause)
 {
-    static const struct {
-        const char *text;
-        uint32_t line, column;
-        const char *advice;
+    const struct {
+        struct text text;
+        const char *expected;
     } cases[] = {
-        { "", 1, 1, "empty" },
-        { "{\"a\": 1\r\n \"b\": 2}", 2, 2, "comma" },
-        { "{\"\u00e9\": [1 2]}", 1, 10, "comma" },
-        { "{a: 1}", 1, 2, "double quotes" },
-        { "{\"a\": 'b'}", 1, 7, "single" },
-        { "{\"a\": \u201cb\u201d}", 1, 7, "curly" },
-        { "{\"a\":\u00a01}", 1, 6, "no-break" },
-        { "{\"a\": \"b\n}", 1, 7, "not closed" },
-        { "{\"a\": \"C:\\dir\"}", 1, 7, "backslash" },
-        { "{\"a\": NaN}", 1, 7, "NaN" },
-        { "{\"a\": 1e999}", 1, 7, "too large" },
-        { "{\"a\": }", 1, 7, "expected a value" },
-        { "{\"a\" 1}", 1, 6, "':'" },
-        { "{\"a\": [1}", 1, 9, "']'" },
-        { "{\"a\": [,]}", 1, 8, "expected a value" },
-        { "{\n\"a\": 1,", 2, 7, "ends" },
-        { "{ /* open", 1, 3, "never closed" },
-        { "\n [1]", 2, 2, "an array" },
+        { TEXT(""), "1:1 the file is empty; it must hold one object, { ... }" },
+        { TEXT("{\"a\": 1\r\n \"b\": 2}"), "2:2 expected a comma before \"b\"" },
+        { TEXT("{\"\u00e9\": [1 2]}"), "1:10 expected a comma before 2" },
+        { TEXT("{a: 1}"), "1:2 expected a member name in double quotes, but found a" },
+        { TEXT("{\"a\": 1, 2: 3}"), "1:10 expected a member name in double quotes, but found 2" },
+        { TEXT("{\"a\": 'b'}"), "1:7 JSON needs double quotes, not single ones" },
+        { TEXT("{\"a\": \u201cb\u201d}"),
+          "1:7 this is a curly quote; JSON needs straight ones (\")" },
+        { TEXT("{\"a\":\u00a01}"),
+          "1:6 this is a no-break space (U+00A0); replace it with an ordinary space" },
+        { TEXT("{ /* open"), "1:3 this comment is never closed" },
+        { TEXT("{\"a\": NaN}"), "1:7 NaN is not a JSON number" },
+        { TEXT("{\"a\": .5}"), "1:7 a number needs a digit before its decimal point" },
+        { TEXT("{\"a\": \"b\n}"), "1:7 this string is not closed on its line" },
+        { TEXT("{\"a\": \"C:\\dir\"}"),
+          "1:7 this string has an invalid escape; write a backslash as \\\\" },
+        { TEXT("{\"a\": \"\\u12\"}"),
+          "1:7 this string has an invalid escape; write a backslash as \\\\" },
+        { TEXT("{\"a\": \"\\"),
+          "1:7 this string has an invalid escape; write a backslash as \\\\" },
+        { TEXT("{\"a\": \"x\ty\"}"), "1:7 control character 0x9 in this string" },
+        { TEXT("{\"a\": \"\\q\t\"}"),
+          "1:7 this string has an invalid escape; write a backslash as \\\\" },
+        { TEXT("{\"a\": \"\\ud83d\\ude00\\ud83d\"}"),
+          "1:7 invalid Unicode '\\uD83D' in this string" },
+        { TEXT("{\"a\": \"\\ud83d\\u0041\"}"),
+          "1:7 invalid Unicode '\\uD83D\\u0041' in this string" },
+        { TEXT("{\"a\": \"\\\\ud83d\\ude00\"}"), "1:7 invalid Unicode '\\uDE00' in this string" },
+        { TEXT("{\"\\u0000\": 1}"), "1:2 NUL byte in object key not supported in this string" },
+        { TEXT("{\"a\": 1 \"\t\"}"), "1:9 control character 0x9 in this string" },
+        { TEXT("{\"a\": 1e999}"), "1:7 the number 1e999 is too large" },
+        { TEXT("{\"a\": 123456789012345678901234ab}"),
+          "1:7 123456789012345678901234ab is not a JSON value; text needs double quotes" },
+        { TEXT("{\"a\": 1e}"), "1:7 1e is not a JSON value; text needs double quotes" },
+        { TEXT("{\"a\": 12px}"), "1:7 expected a comma or '}', but found 12px" },
+        { TEXT("{\"a\": [1.2.3]}"), "1:8 expected a comma or ']', but found 1.2.3" },
+        { TEXT("{\"a\": stone}"), "1:7 stone is not a JSON value; text needs double quotes" },
+        { TEXT("{\"a\": \0}"), "1:7 unexpected NUL byte" },
+        { TEXT("12px"), "1:1 12px is not a JSON value; text needs double quotes" },
+        { TEXT("{\"a\": }"), "1:7 expected a value, but found }" },
+        { TEXT("{\"a\" 1}"), "1:6 expected ':' after \"a\"" },
+        { TEXT("{\"a\" \"b\"}"), "1:6 expected ':' after \"a\"" },
+        { TEXT("{\"a\": {\"b\"}}"), "1:11 expected ':' after \"b\"" },
+        { TEXT("{\"a\": [1}"), "1:9 expected a comma or ']', but found }" },
+        { TEXT("{\"a\": [1,}"), "1:9 expected a comma or ']', but found ," },
+        { TEXT("{\"a\": {}]"), "1:9 expected a comma or '}', but found ]" },
+        { TEXT("{\"a\": [\"b\": 1]}"), "1:11 expected a comma or ']', but found :" },
+        { TEXT("{\"a\": [,]}"), "1:8 expected a value, but found ," },
+        { TEXT("{\"a\": 1,,}"), "1:9 expected a member name in double quotes, but found ," },
+        { TEXT("{\"a\": {} {}}"), "1:10 expected a comma before {" },
+        { TEXT("{\"a\": 1, \"a\": 2 3}"), "1:17 expected a comma before 3" },
+        { TEXT("{\n\"a\": 1,"), "2:7 the file ends after this, before its object is closed" },
+        { TEXT("{\"a\": \"b"), "1:7 the file ends after this, before its object is closed" },
+        { TEXT("\n [1]"), "2:2 the file must hold one object, { ... }, but holds an array" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct decoded decoded = decode(text_of(cases[i].text));
+        struct decoded decoded = decode(cases[i].text);
+        struct buffer seen = { 0 };
+        assert_int_equal(decoded.problems.count, 1);
         const struct problem *problem = decoded.problems.items[0];
         assert_int_equal(problem->code, PROBLEM_SYNTAX);
-        if (problem->position.line != cases[i].line ||
-            problem->position.column != cases[i].column ||
-            !strstr(problem->message, cases[i].advice))
-            fail_msg("%s gave %u:%u %s", cases[i].text, problem->position.line,
-                     problem->position.column, problem->message);
+        buffer_format(&seen, "%u:%u %s", problem->position.line, problem->position.column,
+                      problem->message);
+        assert_buffer(&seen, cases[i].expected);
         decoded_clear(&decoded);
     }
 }

@@ -42,8 +42,7 @@ struct text fuzz_take_line(struct text *input)
 void require_canonical(struct text json)
 {
     struct buffer again = { 0 };
-    struct json_parse_error error;
-    REQUIRE(json_canonicalize(json, false, &again, &error) == JSON_PARSED);
+    REQUIRE(json_canonicalize(json, false, &again, NULL) == JSON_PARSED);
     REQUIRE(text_equal(buffer_text(&again), json));
     buffer_clear(&again);
 }
