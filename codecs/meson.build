@@ -59,19 +59,19 @@ sources = files(
   'media/gltf/nodes.c',
   'media/gltf/stages.c',
   'media/gltf/uri.c',
-  'media/hdr.c',
   'media/hlasset.c',
-  'media/hlasset_decode.c',
-  'media/hlasset_encode.c',
-  'media/importers.c',
-  'media/material.c',
+  'media/import/hlasset_decode.c',
+  'media/import/hlasset_encode.c',
+  'media/import/importers.c',
+  'media/import/scene.c',
+  'media/import/settings.c',
+  'media/import/shader.c',
   'media/media_path.c',
-  'media/mesh.c',
-  'media/picture.c',
+  'media/mesh/material.c',
+  'media/mesh/mesh.c',
+  'media/picture/hdr.c',
+  'media/picture/picture.c',
   'media/product.c',
-  'media/scene.c',
-  'media/settings.c',
-  'media/shader.c',
   'model/id.c',
   'model/ruleset.c',
   'model/version.c',
@@ -108,11 +108,15 @@ foreach library : media_libraries
 endforeach
 if has_media
   uses += media_libraries
-  foreach name : ['audio', 'exr', 'jpeg', 'meshlets', 'png']
-    sources += files('media/libraries/@0@.c'.format(name))
-  endforeach
+  sources += files(
+    'media/audio/audio.c',
+    'media/mesh/meshlets.c',
+    'media/picture/exr.c',
+    'media/picture/jpeg.c',
+    'media/picture/png.c',
+  )
 else
-  sources += files('media/libraries/absent.c')
+  sources += files('media/audio/absent.c', 'media/mesh/absent.c', 'media/picture/absent.c')
 endif
 
 codecs = declare_dependency(

@@ -54,7 +54,3 @@ void hlasset_clear(struct hlasset *asset);
 /* Of two pairs with one key, the first counts. None if there is no such pair. */
 struct text hlasset_get(const struct hlasset *asset, const char *key);
 void hlasset_set(struct hlasset *asset, struct text key, struct text value);
-
-/* Turns what a file decoded to, with its pixels, into a type and then a payload. */
-bool hlasset_make_payload(struct decoding *decoding, const media_product *product,
-                          struct buffer *out);

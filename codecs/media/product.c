@@ -57,3 +57,8 @@ bool decoding_spend(struct decoding *decoding, uint64_t count, uint64_t size)
     decoding->bytes_left -= bytes;
     return true;
 }
+
+bool decoding_lacks_library(struct decoding *decoding)
+{
+    return error_set(decoding->error, "this assetd was built without the media libraries");
+}

@@ -84,3 +84,5 @@ typedef bool media_decoder(struct decoding *decoding, media_product *product);
 
 /* To be called before anything is allocated by a size that the file gives. */
 bool decoding_spend(struct decoding *decoding, uint64_t count, uint64_t size);
+/* Fails, for a decoder that this build lacks. */
+bool decoding_lacks_library(struct decoding *decoding);

@@ -2,6 +2,7 @@
  * decoding process answers. The first byte picks the importer. Each other file is the input again.
  */
 #include "codecs/media/hlasset.h"
+#include "codecs/media/import/importers.h"
 #include "codecs/media/media_path.h"
 #include "server/media/task.h"
 #include "tests/fuzz/targets.h"

@@ -5,7 +5,7 @@
 #include "codecs/json/layout.h"
 #include "codecs/json/path.h"
 #include "codecs/json/scan.h"
-#include "codecs/media/mesh.h"
+#include "codecs/media/mesh/mesh.h"
 
 enum gltf_list {
     GLTF_ACCESSORS,
@@ -35,7 +35,9 @@ struct gltf {
 #define MEMBER(object, name) json_member(object, TEXT(name))
 #define GLTF_NONE SIZE_MAX
 
-/* document.c */
+media_decoder decode_gltf;
+
+/* The document and its members. */
 
 bool gltf_parse(struct gltf *gltf, struct decoding *decoding);
 void gltf_clear(struct gltf *gltf);
@@ -61,14 +63,14 @@ struct text gltf_extension(struct text object, const char *name, const char *old
 void gltf_put_member(struct buffer *facts, const char *name, struct text value,
                      const char *fallback);
 
-/* uri.c */
+/* Files that it names, and data URIs. */
 
 bool gltf_uri_is_data(struct text uri);
 /* The path of the file that a URI names, for the caller to free. NULL if it leads outside. */
 char *gltf_resolve(const struct gltf *gltf, struct text uri);
 bool gltf_read_uri(const struct gltf *gltf, struct text uri, struct buffer *out);
 
-/* accessors.c */
+/* From buffers, through views, to typed elements. */
 
 bool gltf_extract_buffers(struct gltf *gltf);
 bool gltf_view(const struct gltf *gltf, size_t number, struct text *bytes, size_t *stride);
@@ -88,7 +90,7 @@ struct accessor_target {
 bool gltf_read_accessor(const struct gltf *gltf, size_t number,
                         const struct accessor_target *target);
 
-/* Each of these is a file. */
+/* The stages that make the product. */
 
 bool gltf_put_nodes(const struct gltf *gltf, struct buffer *facts);
 bool gltf_add_materials(struct gltf *gltf, media_product *product);

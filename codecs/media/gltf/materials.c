@@ -1,8 +1,8 @@
 /* Images and materials. An image in the file becomes a sub-asset; one beside it stays a path. */
 #include "codecs/json/write.h"
 #include "codecs/media/gltf/gltf.h"
-#include "codecs/media/material.h"
-#include "codecs/media/picture.h"
+#include "codecs/media/mesh/material.h"
+#include "codecs/media/picture/picture.h"
 
 static bool add_picture(const struct gltf *gltf, const char *name, struct text bytes,
                         media_product *product)

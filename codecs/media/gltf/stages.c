@@ -1,6 +1,5 @@
 #include "codecs/json/write.h"
 #include "codecs/media/gltf/gltf.h"
-#include "codecs/media/importers.h"
 
 static bool enter(struct decoding *decoding, enum media_stage stage)
 {

@@ -1,5 +1,6 @@
+#include "codecs/media/audio/audio.h"
+
 #include "codecs/json/write.h"
-#include "codecs/media/importers.h"
 
 #include <sndfile.h>
 

@@ -1,5 +1,5 @@
 #include "codecs/media/binary.h"
-#include "codecs/media/mesh.h"
+#include "codecs/media/mesh/mesh.h"
 
 #include <meshoptimizer.h>
 

@@ -1,7 +1,7 @@
 /* SPIR-V. Its header and the framing of its instructions are checked, but not what they mean. */
 #include "codecs/json/write.h"
 #include "codecs/media/binary.h"
-#include "codecs/media/importers.h"
+#include "codecs/media/import/importers.h"
 
 enum {
     MAGIC = 0x07230203,

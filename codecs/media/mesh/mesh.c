@@ -1,4 +1,4 @@
-#include "codecs/media/mesh.h"
+#include "codecs/media/mesh/mesh.h"
 
 #include "codecs/json/write.h"
 #include "codecs/media/binary.h"

@@ -1,4 +1,4 @@
-#include "codecs/media/picture.h"
+#include "codecs/media/picture/picture.h"
 
 #include <turbojpeg.h>
 

@@ -1,4 +1,4 @@
-#include "codecs/media/settings.h"
+#include "codecs/media/import/settings.h"
 
 void media_settings_clear(struct media_settings *settings)
 {

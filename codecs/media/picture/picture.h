@@ -23,6 +23,8 @@ bool picture_prepare(struct decoding *decoding, struct picture *picture);
 struct media_part *picture_add(media_product *product, const char *name,
                                const struct picture *picture, struct buffer *facts);
 
+media_decoder decode_texture;
+
 typedef bool picture_reader(struct decoding *decoding, struct picture *picture);
 
 picture_reader picture_read_png, picture_read_jpeg, picture_read_hdr, picture_read_exr;

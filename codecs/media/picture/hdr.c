@@ -1,6 +1,6 @@
 /* Radiance HDR: lines of text, a line with the size, and rows of pixels that share an exponent. */
 #include "codecs/media/binary.h"
-#include "codecs/media/picture.h"
+#include "codecs/media/picture/picture.h"
 
 #include <math.h>
 

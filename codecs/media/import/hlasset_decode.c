@@ -1,11 +1,12 @@
 /* The payload of a .hlasset, as the same parts that its source would give. */
 #include "codecs/json/write.h"
+#include "codecs/media/audio/audio.h"
 #include "codecs/media/binary.h"
 #include "codecs/media/hlasset.h"
-#include "codecs/media/importers.h"
-#include "codecs/media/material.h"
-#include "codecs/media/mesh.h"
-#include "codecs/media/picture.h"
+#include "codecs/media/import/importers.h"
+#include "codecs/media/mesh/material.h"
+#include "codecs/media/mesh/mesh.h"
+#include "codecs/media/picture/picture.h"
 
 static bool cut_short(struct decoding *decoding)
 {

@@ -1,6 +1,9 @@
-#include "codecs/media/importers.h"
+#include "codecs/media/import/importers.h"
 
+#include "codecs/media/audio/audio.h"
+#include "codecs/media/gltf/gltf.h"
 #include "codecs/media/hlasset.h"
+#include "codecs/media/picture/picture.h"
 
 static const struct importer importers[] = {
     { "raw", MEDIA_RAW, "", NULL },

@@ -1,7 +1,6 @@
-#include "codecs/media/picture.h"
+#include "codecs/media/picture/picture.h"
 
 #include "codecs/json/write.h"
-#include "codecs/media/importers.h"
 
 static size_t pixel_size(const struct picture *picture)
 {

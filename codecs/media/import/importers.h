@@ -10,8 +10,8 @@ struct importer {
     media_decoder *decode;  /* NULL if the file's bytes are all there is to it. */
 };
 
-media_decoder decode_gltf, decode_texture, decode_audio, decode_shader, decode_scene,
-    decode_hlasset;
+/* The other decoders have a folder each. */
+media_decoder decode_shader, decode_scene, decode_hlasset;
 
 /* Each is NULL if there is none. */
 const struct importer *importer_named(struct text name);
@@ -23,3 +23,7 @@ void importers_write_names(struct buffer *out);
 /* Runs the importer, or the one for .hlasset if the bytes start as that does. */
 bool importer_run(const struct importer *importer, struct decoding *decoding,
                   media_product *product);
+
+/* Turns what a file decoded to, with its pixels, into a type and then a payload. */
+bool hlasset_make_payload(struct decoding *decoding, const media_product *product,
+                          struct buffer *out);

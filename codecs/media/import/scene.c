@@ -2,7 +2,7 @@
 #include "codecs/scene/scene.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
-#include "codecs/media/importers.h"
+#include "codecs/media/import/importers.h"
 #include "codecs/scene/check.h"
 
 enum {

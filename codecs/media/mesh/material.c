@@ -1,4 +1,4 @@
-#include "codecs/media/material.h"
+#include "codecs/media/mesh/material.h"
 
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"

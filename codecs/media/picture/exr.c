@@ -1,5 +1,5 @@
 /* The first part of an OpenEXR file, at its finest level. */
-#include "codecs/media/picture.h"
+#include "codecs/media/picture/picture.h"
 
 #include <openexr.h>
 

@@ -3,10 +3,11 @@
 #include "codecs/json/scan.h"
 #include "codecs/media/binary.h"
 #include "codecs/media/hlasset.h"
-#include "codecs/media/importers.h"
-#include "codecs/media/material.h"
+#include "codecs/media/import/importers.h"
 #include "codecs/media/media_path.h"
-#include "codecs/media/mesh.h"
+#include "codecs/media/mesh/material.h"
+#include "codecs/media/mesh/mesh.h"
+#include "codecs/media/picture/picture.h"
 
 struct merged {
     struct buffer vertices;

@@ -1,6 +1,6 @@
 /* libpng's simpler interface would change the values by their gamma, which ruins a normal map. */
 #include "codecs/media/binary.h"
-#include "codecs/media/picture.h"
+#include "codecs/media/picture/picture.h"
 
 #include <png.h>
 
