@@ -11,6 +11,7 @@ uses = [
 ]
 
 sources = files(
+  'formats.c',
   'asset/edits.c',
   'asset/merge.c',
   'asset/overwrite.c',

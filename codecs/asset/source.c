@@ -2,7 +2,6 @@
 
 #include "codecs/asset/split.h"
 #include "codecs/json/scan.h"
-#include "codecs/scene/scene.h"
 
 static void source_clear(void *object)
 {
@@ -55,12 +54,11 @@ struct source *source_decode(const struct source_origin *origin, struct text byt
 {
     struct source *source = source_new(origin);
     struct place place = { .pack = origin->pack->data, .file = origin->file };
-    if (origin->kind == SOURCE_ASSET && store_holds_scenes(origin->type))
-        scene_decode(bytes, origin->rules->limits.nesting, place, &source->document,
-                     &source->problems);
+    struct json_dialect dialect = ruleset_dialect(origin->rules);
+    if (origin->kind == SOURCE_ASSET)
+        origin->type->format->decode(bytes, dialect, place, &source->document, &source->problems);
     else
-        json_decode(bytes, ruleset_dialect(origin->rules), place, &source->document,
-                    &source->problems);
+        json_decode(bytes, dialect, place, &source->document, &source->problems);
     return finish(source, origin);
 }
 

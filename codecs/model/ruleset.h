@@ -4,7 +4,7 @@
 
 #include "codecs/base/table.h"
 #include "codecs/fields/rules.h"
-#include "codecs/json/decode.h"
+#include "codecs/model/format.h"
 
 struct builtin {
     char *key;
@@ -27,7 +27,8 @@ struct store_type {
     char *path; /* Under Server/, with no slash at either end. */
     char *folded_path;
     char *extension;
-    bool is_withdrawn; /* An earlier ruleset had it. It only keeps its number taken. */
+    const struct format *format; /* NULL only if it is withdrawn. */
+    bool is_withdrawn;           /* An earlier ruleset had it. It only keeps its number taken. */
     bool indexed;
     LIST(struct builtin) builtins;
     /* An indexed store has one of these. */

@@ -1,5 +1,4 @@
-#include "codecs/scene/check.h"
-
+/* Checks the shape of a scene, and each component against its type. */
 #include "codecs/base/suggest.h"
 #include "codecs/json/scan.h"
 #include "codecs/scene/component.h"

@@ -23,7 +23,7 @@ static struct field_rule *free_rule(struct field_node *components, struct text c
     return rule->role == ROLE_NONE ? rule : NULL;
 }
 
-static void prepare_store(const struct ruleset *rules, struct store_type *store)
+void scene_prepare_store(const struct ruleset *rules, struct store_type *store)
 {
     struct field_node *components = reach(store, ENTITIES "[].components");
     reach(store, ENTITIES "[].children")->same_as = reach(store, ENTITIES);
@@ -43,18 +43,11 @@ static void prepare_store(const struct ruleset *rules, struct store_type *store)
     }
 }
 
-void scene_stores_prepare(struct ruleset *rules)
-{
-    list_each (type, &rules->by_number)
-        if (store_holds_scenes(*type))
-            prepare_store(rules, *type);
-}
-
-bool scene_decode(struct text bytes, size_t max_depth, struct place place,
+bool scene_decode(struct text bytes, struct json_dialect dialect, struct place place,
                   struct json_document *out, problem_list *problems)
 {
     if (!hlasset_has_magic(bytes))
-        return yaml_decode(bytes, max_depth, place, out, problems);
+        return yaml_decode(bytes, dialect.max_depth, place, out, problems);
     struct hlasset container;
     struct error error = { 0 };
     bool ok =
@@ -62,7 +55,7 @@ bool scene_decode(struct text bytes, size_t max_depth, struct place place,
         (container.type == HLASSET_SCENE || error_set(&error, "this .hlasset holds no scene"));
     if (!ok)
         list_add(problems, problem_new(PROBLEM_SYNTAX, place, "%s", error.message));
-    ok = ok && yaml_decode(container.payload, max_depth, place, out, problems);
+    ok = ok && yaml_decode(container.payload, dialect.max_depth, place, out, problems);
     hlasset_clear(&container);
     error_clear(&error);
     return ok;
@@ -161,9 +154,19 @@ bool scene_entry_is_own_root(const struct scene_entry *entry, const struct rules
 struct sub_scene_search {
     const struct ruleset *rules;
     struct scene_name own;
-    bool (*visit)(void *context, struct text path);
+    sub_scene_visitor *visit;
     void *context;
 };
+
+static bool visit_sub_scene(const struct sub_scene_search *wanted, struct text token)
+{
+    char *path = json_string_copy(token);
+    struct scene_name name = scene_locate(wanted->rules, wanted->own.type, text_of(path));
+    struct sub_scene found = { .type = name.type, .key = name.key, .token = token };
+    bool goes_on = wanted->visit(wanted->context, &found);
+    free(path);
+    return goes_on;
+}
 
 static bool search(const struct sub_scene_search *wanted, struct text entries, bool is_first)
 {
@@ -172,17 +175,20 @@ static bool search(const struct sub_scene_search *wanted, struct text entries, b
         bool is_sub_scene =
             entry.sub_scene.data &&
             !(is_first && scene_entry_is_own_root(&entry, wanted->rules, wanted->own));
-        if ((is_sub_scene && !wanted->visit(wanted->context, entry.sub_scene)) ||
+        if ((is_sub_scene && !visit_sub_scene(wanted, entry.sub_scene)) ||
             !search(wanted, entry.children, false))
             return false;
     }
     return true;
 }
 
-bool scene_each_sub_scene(struct text scene, const struct ruleset *rules, struct scene_name own,
-                          bool (*visit)(void *context, struct text path), void *context)
+bool scene_each_sub_scene(const struct ruleset *rules, const struct store_type *store,
+                          struct text key, struct text scene, sub_scene_visitor *visit,
+                          void *context)
 {
+    struct sub_scene_search wanted = {
+        .rules = rules, .own = { .type = store, .key = key }, .visit = visit, .context = context
+    };
     return !text_contains(scene, TEXT("\"scene_path\"")) ||
-           search(&(struct sub_scene_search){ rules, own, visit, context }, scene_entities(scene),
-                  true);
+           search(&wanted, scene_entities(scene), true);
 }

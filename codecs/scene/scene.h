@@ -6,7 +6,6 @@
  * first entry would be the scene's own root, as the Helios editor saves it. */
 #pragma once
 
-#include "codecs/json/layout.h"
 #include "codecs/model/ruleset.h"
 
 #define SCENE_EXTENSION ".hvescn"
@@ -15,15 +14,23 @@
 
 static inline bool store_holds_scenes(const struct store_type *type)
 {
-    return text_is(text_of(type->extension), SCENE_EXTENSION);
+    return type->format && type->format->holds_scenes;
 }
 
-/* Gives each scene store the field rules for the paths in its components. */
 void scene_stores_prepare(struct ruleset *rules);
 
-/* As json_decode. The bytes may also be a .hlasset that holds a scene. */
-bool scene_decode(struct text bytes, size_t max_depth, struct place place,
+/* YAML, or a .hlasset that holds it. Of the dialect, only the depth applies. */
+bool scene_decode(struct text bytes, struct json_dialect dialect, struct place place,
                   struct json_document *out, problem_list *problems);
+/* Adds the field rules for the paths in components. */
+void scene_prepare_store(const struct ruleset *rules, struct store_type *store);
+/* Checks its shape, and with `rules` each component against its type. Adds the first few dozen
+ * errors, and as many warnings. */
+void scene_check(const struct ruleset *rules, struct text scene, violation_list *violations);
+/* Of the scene that has this key in `store`. Returns false as soon as `visit` does. */
+bool scene_each_sub_scene(const struct ruleset *rules, const struct store_type *store,
+                          struct text key, struct text scene, sub_scene_visitor *visit,
+                          void *context);
 
 struct scene_name {
     const struct store_type *type;
@@ -51,7 +58,3 @@ struct scene_entry scene_entry_read(struct text entry);
 /* For the first entry of the scene `own`. */
 bool scene_entry_is_own_root(const struct scene_entry *entry, const struct ruleset *rules,
                              struct scene_name own);
-
-/* Calls `visit` with the path of each sub-scene, as JSON, until that returns false. */
-bool scene_each_sub_scene(struct text scene, const struct ruleset *rules, struct scene_name own,
-                          bool (*visit)(void *context, struct text path), void *context);

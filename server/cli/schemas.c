@@ -1,8 +1,8 @@
 /* schema: writes a schema for the files of each store, and annotations for Lua, and tells VS Code
  * to use them. */
+#include "codecs/formats.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
-#include "codecs/scene/scene.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
 #include "store/editor/editor_schema.h"
@@ -40,7 +40,7 @@ static void put_associations(struct buffer *json, struct text old, const struct 
         if (!text_contains(json_member(other.value, TEXT("url")), TEXT(SCHEMA_FOLDER "/")))
             json_put_json(json, NULL, other.value);
     list_each (type, &rules->load_order) {
-        if (store_holds_scenes(*type))
+        if (strcmp((*type)->format->language, "json") != 0)
             continue;
         char *file = editor_schema_name(*type);
         char *url = xformat("./" SCHEMA_FOLDER "/%s", file);
@@ -71,9 +71,8 @@ static void put_file_types(struct buffer *json, struct text old, const struct ru
         buffer_add(json, (struct text){ old.data + 1, old.length - 2 });
     list_each (pattern, &patterns) {
         string_replace(pattern, xformat("**/Server/**/%s", *pattern));
-        bool is_yaml = text_ends_in(text_of(*pattern), SCENE_EXTENSION);
         if (!json_member(old, text_of(*pattern)).data)
-            json_put_string(json, *pattern, is_yaml ? "yaml" : "json");
+            json_put_string(json, *pattern, format_for_path(text_of(*pattern))->language);
     }
     buffer_add_char(json, '}');
     string_list_clear(&patterns);

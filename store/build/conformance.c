@@ -1,7 +1,5 @@
 #include "store/build/conformance.h"
 
-#include "codecs/scene/check.h"
-#include "codecs/scene/scene.h"
 #include "codecs/schema/schema.h"
 #include "store/origins.h"
 
@@ -62,9 +60,9 @@ const struct problem *conformance_check(const struct evaluation *evaluation, boo
     if (definition->type->schema)
         schema_validate(definition->type->schema, buffer_text(&evaluation->merge->value),
                         &violations);
-    if (store_holds_scenes(definition->type))
-        scene_check(evaluation->registry->rules, buffer_text(&evaluation->merge->value),
-                    &violations);
+    if (definition->type->format->check)
+        definition->type->format->check(evaluation->registry->rules,
+                                        buffer_text(&evaluation->merge->value), &violations);
     if (violations.count)
         origins_list(&origins, evaluation->registry, evaluation->parent);
     list_each (violation, &violations) {

@@ -1,6 +1,5 @@
 #include "store/build/draft.h"
 
-#include "codecs/scene/scene.h"
 #include "store/sets.h"
 
 struct addition {
@@ -237,9 +236,10 @@ static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
     table_put(&drafter->next->stores[draft->id->store].entries, entry);
 
     touch_dependents(drafter, &drafter->live->children, &entry->item);
+    const struct format *format = drafter->next->stores[draft->id->store].type->format;
     /* Any edit to a sub-scene may close a cycle, or open one. */
     if (entry_is_defined(draft->old) != entry_is_defined(entry) ||
-        store_holds_scenes(drafter->next->stores[draft->id->store].type))
+        (format && format->each_sub_scene))
         touch_dependents(drafter, &drafter->live->referrers, &entry->item);
     return entry;
 }

@@ -1,8 +1,5 @@
 #include "store/build/sub_scenes.h"
 
-#include "codecs/json/scan.h"
-#include "codecs/scene/scene.h"
-
 enum {
     NAMES_SHOWN = 8
 };
@@ -30,18 +27,14 @@ static const struct definition *top_definition(const struct entry *entry)
 }
 
 /* Returns false on coming back to the start. */
-static bool follow(void *context, struct text token)
+static bool follow(void *context, const struct sub_scene *sub_scene)
 {
     struct search *search = context;
-    char *path = json_string_copy(token);
-    struct scene_name name = scene_locate(
-        search->registry->rules, search->stops.items[search->current].scene->type, text_of(path));
-    const struct definition *next =
-        top_definition(store_find(&search->registry->stores[name.type->number], name.key));
-    free(path);
+    const struct store *store = &search->registry->stores[sub_scene->type->number];
+    const struct definition *next = top_definition(store_find(store, sub_scene->key));
     if (next && !table_find_like(&search->seen, &next->id->item)) {
         table_put(&search->seen, next->id);
-        list_add(&search->stops, (struct stop){ next, search->current, token });
+        list_add(&search->stops, (struct stop){ next, search->current, sub_scene->token });
     }
     return next != search->stops.items[0].scene;
 }
@@ -68,16 +61,16 @@ static struct problem *describe(const struct search *search)
 const struct problem *sub_scenes_check(const struct registry *registry, const struct entry *entry,
                                        struct layer *layer)
 {
-    if (!store_holds_scenes(layer->definition->type) || layer->definition != top_definition(entry))
+    const struct format *format = layer->definition->type->format;
+    if (!format->each_sub_scene || layer->definition != top_definition(entry))
         return NULL;
     struct search search = { registry };
     struct problem *problem = NULL;
     list_add(&search.stops, (struct stop){ layer->definition });
     for (; !problem && search.current < search.stops.count; search.current++) {
         const struct definition *scene = search.stops.items[search.current].scene;
-        if (!scene_each_sub_scene(scene->body, registry->rules,
-                                  (struct scene_name){ scene->type, text_of(scene->key) }, follow,
-                                  &search))
+        if (!format->each_sub_scene(registry->rules, scene->type, text_of(scene->key), scene->body,
+                                    follow, &search))
             list_add(&layer->problems, problem = describe(&search));
     }
     list_clear(&search.stops);

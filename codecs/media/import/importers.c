@@ -1,19 +1,28 @@
 #include "codecs/media/import/importers.h"
 
+#include "codecs/formats.h"
 #include "codecs/media/audio/audio.h"
 #include "codecs/media/gltf/gltf.h"
 #include "codecs/media/hlasset.h"
 #include "codecs/media/picture/picture.h"
 
 static const struct importer importers[] = {
-    { "raw", MEDIA_RAW, "", NULL },
-    { "model", MEDIA_MODEL, ".gltf .glb", decode_gltf },
-    { "texture", MEDIA_TEXTURE, ".png .jpg .jpeg .hdr .exr", decode_texture },
-    { "audio", MEDIA_AUDIO, ".wav .ogg .mp3", decode_audio },
-    { "shader", MEDIA_SHADER, ".spv", decode_shader },
-    { "scene", MEDIA_SCENE, ".hvescn", decode_scene },
-    { "hlasset", MEDIA_CUSTOM, ".hlasset .hvemesh .hvetex .hvecube .hveaudio .hlshader .hvemat",
-      decode_hlasset },
+    { .name = "raw", .type = MEDIA_RAW },
+    { .name = "model", .type = MEDIA_MODEL, .extensions = ".gltf .glb", .decode = decode_gltf },
+    { .name = "texture",
+      .type = MEDIA_TEXTURE,
+      .extensions = ".png .jpg .jpeg .hdr .exr",
+      .decode = decode_texture },
+    { .name = "audio",
+      .type = MEDIA_AUDIO,
+      .extensions = ".wav .ogg .mp3",
+      .decode = decode_audio },
+    { .name = "shader", .type = MEDIA_SHADER, .extensions = ".spv", .decode = decode_shader },
+    { .name = "scene", .type = MEDIA_SCENE, .decode = decode_scene },
+    { .name = "hlasset",
+      .type = MEDIA_CUSTOM,
+      .extensions = ".hlasset .hvemesh .hvetex .hvecube .hveaudio .hlshader .hvemat",
+      .decode = decode_hlasset },
 };
 
 const struct importer *importer_named(struct text name)
@@ -34,7 +43,8 @@ const struct importer *importer_for_path(struct text path)
                 return &importers[i];
         }
     }
-    return NULL;
+    const char *name = format_for_path(path)->importer;
+    return name ? importer_named(text_of(name)) : NULL;
 }
 
 void importers_write_names(struct buffer *out)

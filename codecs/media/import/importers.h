@@ -6,7 +6,7 @@
 struct importer {
     const char *name;
     enum media_type type;
-    const char *extensions; /* With spaces between them. */
+    const char *extensions; /* With spaces between them. A format may give it another. */
     media_decoder *decode;  /* NULL if the file's bytes are all there is to it. */
 };
 

@@ -3,7 +3,6 @@
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "codecs/media/import/importers.h"
-#include "codecs/scene/check.h"
 
 enum {
     MAX_DEPTH = 1024
@@ -35,9 +34,10 @@ static bool check_shape(struct decoding *decoding, const struct json_document *d
 
 bool decode_scene(struct decoding *decoding, media_product *product)
 {
+    struct json_dialect dialect = { .max_depth = MAX_DEPTH };
     struct json_document document = { 0 };
     problem_list problems = { 0 };
-    bool ok = scene_decode(decoding->bytes, MAX_DEPTH, (struct place){ 0 }, &document, &problems) &&
+    bool ok = scene_decode(decoding->bytes, dialect, (struct place){ 0 }, &document, &problems) &&
               check_shape(decoding, &document);
     list_each (problem, &problems)
         error_set(decoding->error, "line %u, column %u: %s", (*problem)->position.line,
