@@ -21,6 +21,7 @@ sources = files(
   'build/tagging.c',
   'editor/editor_schema.c',
   'editor/lua_annotations.c',
+  'editor/shape.c',
   'ledger/import.c',
   'ledger/ledger.c',
   'ledger/text.c',

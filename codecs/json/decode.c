@@ -1,12 +1,10 @@
 #include "codecs/json/decode.h"
 
 #include "codecs/base/encoding.h"
-#include "codecs/json/duplicates.h"
 #include "codecs/json/minify.h"
 #include "codecs/json/parse.h"
-#include "codecs/json/plain.h"
 #include "codecs/json/scan.h"
-#include "codecs/json/syntax_error.h"
+#include "codecs/json/stages.h"
 
 struct decoder {
     struct json_dialect dialect;

@@ -1,8 +1,9 @@
-#include "codecs/json/duplicates.h"
-
+/* An object that has one member twice keeps the last, as the game does, but the first `Parent` and
+ * the first `Type`. jansson would pick silently, and the layout would no longer fit its result. */
 #include "codecs/json/members.h"
 #include "codecs/json/parse.h"
 #include "codecs/json/scan.h"
+#include "codecs/json/stages.h"
 #include "codecs/json/write.h"
 
 enum {

@@ -1,7 +1,8 @@
-#include "codecs/json/plain.h"
-
+/* A shortcut for the usual file: one object of strict JSON in UTF-8, with nothing to warn of. It
+ * takes one pass and builds no tree. Whatever else it meets, it gives up and explains nothing. */
 #include "codecs/base/word.h"
 #include "codecs/json/parse.h"
+#include "codecs/json/stages.h"
 
 #include <utf8proc.h>
 

@@ -1,7 +1,7 @@
-#include "codecs/json/syntax_error.h"
-
+/* Says in a modder's terms why a file is not JSON. */
 #include "codecs/json/minify.h"
 #include "codecs/json/scan.h"
+#include "codecs/json/stages.h"
 
 enum {
     UNIT_ESCAPE_BYTES = 6

@@ -4,7 +4,7 @@
 #include "codecs/json/scan.h"
 #include "codecs/media/hlasset.h"
 #include "codecs/scene/component.h"
-#include "codecs/yaml/to_json.h"
+#include "codecs/yaml/convert.h"
 
 #define ENTITIES "scene.entities"
 

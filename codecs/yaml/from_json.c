@@ -1,6 +1,5 @@
-#include "codecs/yaml/from_json.h"
-
 #include "codecs/json/scan.h"
+#include "codecs/yaml/convert.h"
 
 #include <yaml.h>
 

@@ -1,8 +1,7 @@
-#include "codecs/yaml/to_json.h"
-
 #include "codecs/json/minify.h"
 #include "codecs/json/parse.h"
 #include "codecs/json/write.h"
+#include "codecs/yaml/convert.h"
 
 struct converter {
     struct buffer json;

@@ -1,16 +1,3 @@
-/* YAML values as canonical JSON. A scalar without quotes is null, a boolean or a number if JSON
- * would read it so. Anything else is a string, `yes` and `0x10` included. */
 #pragma once
 
-#include "codecs/json/layout.h"
-#include "codecs/yaml/file.h"
-
-bool yaml_write_json(struct yaml_file *file, const yaml_node_t *node, struct buffer *out);
-
-/* Replaces the string in `out`. `what` names the value in errors. */
-bool yaml_read_json_object(struct yaml_file *file, const yaml_node_t *node, const char *what,
-                           char **out);
-
-/* As json_decode, for a file of YAML. */
-bool yaml_decode(struct text bytes, size_t max_depth, struct place place, struct json_document *out,
-                 problem_list *problems);
+#include "codecs/yaml/convert.h"

@@ -5,8 +5,7 @@
 #include "codecs/json/write.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
-#include "store/editor/editor_schema.h"
-#include "store/editor/lua_annotations.h"
+#include "store/editor/editor.h"
 
 #include <errno.h>
 

@@ -1,8 +1,7 @@
 #include "store/build/change_set.h"
 
 #include "codecs/base/parallel.h"
-#include "store/build/install.h"
-#include "store/build/resolve.h"
+#include "store/build/stages.h"
 
 typedef LIST(const struct problem *) problem_view;
 

@@ -1,6 +1,7 @@
-#include "store/build/conformance.h"
-
+/* Checks a resolved value against its store's schema, and its format, and places each violation
+ * where the value was written, which may be in a parent's file. */
 #include "codecs/schema/schema.h"
+#include "store/build/evaluate.h"
 #include "store/origins.h"
 
 /* The token that `steps` lead to in the definition's own text, or NULL. An array replaces its

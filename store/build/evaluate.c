@@ -1,10 +1,7 @@
 #include "store/build/evaluate.h"
 
 #include "codecs/json/scan.h"
-#include "store/build/conformance.h"
-#include "store/build/patching.h"
 #include "store/build/references.h"
-#include "store/build/sub_scenes.h"
 
 /* Comes last, because other threads read a layer as soon as it is decided. */
 static void decide(struct layer *layer, enum layer_state state, const struct problem *cause)
@@ -187,7 +184,7 @@ static const struct problem *check_value(const struct evaluation *evaluation, bo
     if (evaluation->merge->value.length <= largest) {
         const struct problem *violation = conformance_check(evaluation, is_whole);
         failure = failure ? failure : violation;
-        return failure ? failure : sub_scenes_check(evaluation->registry, evaluation->entry, layer);
+        return failure ? failure : sub_scenes_check(evaluation);
     }
     struct problem *problem = definition_problem(
         layer->definition, PROBLEM_LIMIT, layer->definition->body.data, NULL,

@@ -24,3 +24,17 @@ void layer_fail(struct layer *layer, const struct problem *cause, const struct r
 void layer_hold(struct layer *layer, const struct problem *cause);
 void layer_withdraw(struct layer *layer, const struct problem *cause);
 void layer_shadow(struct layer *layer, const struct layer *rival);
+
+/* The steps of layer_evaluate that have a file of their own. */
+
+/* Withdraws the layer of a patch that does not apply, with a note that says why. Returns whether it
+ * did. */
+bool patching_skip(const struct evaluation *evaluation);
+/* Leaves the result in the evaluation's merge. */
+void patching_run(const struct evaluation *evaluation);
+
+/* Each check adds to the layer's problems, and returns the first that fails it, or NULL. */
+
+/* Without `is_whole`, a parent is missing that may have had the members that are. */
+const struct problem *conformance_check(const struct evaluation *evaluation, bool is_whole);
+const struct problem *sub_scenes_check(const struct evaluation *evaluation);

@@ -1,6 +1,7 @@
-#include "store/build/indexing.h"
-
+/* Gives out the numbers of a build: built-ins first, then the other new keys in the drafts' order.
+ */
 #include "codecs/base/fold.h"
+#include "store/build/stages.h"
 
 static const struct numbered *number_of(const struct store *store, const char *key)
 {

@@ -1,10 +1,8 @@
-#include "store/build/install.h"
-
+/* The last stage of a build: enters resolved drafts in the registry's numberings, tag sets and
+ * reverse lookups, in place of the entries that they replace. */
 #include "codecs/base/parallel.h"
 #include "store/build/budget.h"
-#include "store/build/indexing.h"
-#include "store/build/linking.h"
-#include "store/build/tagging.h"
+#include "store/build/stages.h"
 #include "store/origins.h"
 
 struct publication {

@@ -1,5 +1,6 @@
-#include "store/build/linking.h"
-
+/* Keeps the registry's reverse lookups in step with a build: who inherits from a key, and who
+ * refers to a key or file. */
+#include "store/build/stages.h"
 #include "store/sets.h"
 
 static void set_link(struct table *sets, const struct asset_id *target, const struct entry *entry,

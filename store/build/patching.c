@@ -1,6 +1,6 @@
-#include "store/build/patching.h"
-
+/* Evaluating a layer that is a patch. Its parent is the value below it. */
 #include "codecs/asset/patch.h"
+#include "store/build/evaluate.h"
 #include "store/origins.h"
 
 static void note_absent_target(struct layer *layer)

@@ -1,7 +1,11 @@
-#include "store/build/resolve.h"
-
+/* Decides every pending layer.
+ *
+ * A layer waits for one other at a time: its container, a rival in its own pack, then its parent.
+ * Layers that wait for each other in a circle all fail. Since each has only one thing to wait for,
+ * the outcome is the same wherever resolving starts. */
 #include "codecs/base/parallel.h"
 #include "store/build/evaluate.h"
+#include "store/build/stages.h"
 #include "store/origins.h"
 
 enum {

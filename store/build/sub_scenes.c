@@ -1,4 +1,7 @@
-#include "store/build/sub_scenes.h"
+/* Finds a scene that is a sub-scene of itself. It follows what the top file of each scene says, and
+ * not what they resolve to, so the outcome does not depend on the order of resolving. A cycle that
+ * only inheritance or a patch closes is found when the scene is expanded. */
+#include "store/build/evaluate.h"
 
 enum {
     NAMES_SHOWN = 8
@@ -58,11 +61,12 @@ static struct problem *describe(const struct search *search)
     return problem;
 }
 
-const struct problem *sub_scenes_check(const struct registry *registry, const struct entry *entry,
-                                       struct layer *layer)
+const struct problem *sub_scenes_check(const struct evaluation *evaluation)
 {
+    const struct registry *registry = evaluation->registry;
+    struct layer *layer = evaluation->layer;
     const struct format *format = layer->definition->type->format;
-    if (!format->each_sub_scene || layer->definition != top_definition(entry))
+    if (!format->each_sub_scene || layer->definition != top_definition(evaluation->entry))
         return NULL;
     struct search search = { registry };
     struct problem *problem = NULL;

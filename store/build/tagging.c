@@ -1,6 +1,7 @@
-#include "store/build/tagging.h"
-
+/* Keeps the registry's tag sets in step with a build. New tags get their ids in the drafts' order.
+ */
 #include "codecs/asset/tags.h"
+#include "store/build/stages.h"
 #include "store/sets.h"
 
 struct tagging {

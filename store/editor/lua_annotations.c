@@ -1,11 +1,16 @@
-#include "store/editor/lua_annotations.h"
-
+/* A ---@meta file for the Lua language server, with the types that the Lua client hands out. For
+ * the store Block, and likewise for each media type:
+ *
+ *     assetd.store.Block           game.stores.Block
+ *     assetd.store_handle.Block    what its load gives, and its get_asset takes
+ *     assetd.asset.Block           what get_asset gives; assetd.asset.Block.Sounds is a member's */
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "codecs/media/product.h"
 #include "codecs/scene/component.h"
 #include "codecs/schema/nodes.h"
-#include "store/editor/editor_schema.h"
+#include "store/editor/editor.h"
+#include "store/editor/shape.h"
 
 /* For one store or component type. What lies beyond is `any`. */
 enum {

@@ -1,9 +1,16 @@
-#include "store/questions/export.h"
-
+/* A served asset as a file again.
+ *
+ *     served   {"Hard":1,"States":{"Open":"*Door_States_Open"}}
+ *     export   {"Parent":"Plank","Hard":1,"States":{"Open":{"Hard":1,"Solid":false,...}}}
+ *
+ * It is the whole value, with its Parent, and with each inline asset of its own put back in its
+ * field and exported likewise. Inherited ones stay keys. Loading it in place of the asset changes
+ * no value. */
 #include "codecs/fields/match.h"
 #include "codecs/json/members.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "store/questions/questions.h"
 
 struct exporter {
     struct buffer *out;

@@ -30,3 +30,8 @@ void write_trial(struct buffer *json, const struct change_set *changes, struct t
 /* Those among some entries, as an array. */
 void put_conflicts(struct buffer *json, const char *name, const struct registry *registry,
                    const entry_list *entries);
+
+/* A served asset as a file again, with its Parent and its inline assets. Stops early, leaving
+ * nonsense, once `out` is longer than `max_length`. */
+void export_write(struct buffer *out, const struct registry *registry, const struct layer *layer,
+                  size_t max_length);

@@ -1,10 +1,10 @@
-#include "store/world/blueprint.h"
-
+/* Expands a scene into a blueprint. */
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "codecs/scene/component.h"
 #include "codecs/scene/scene.h"
 #include "store/questions/report.h"
+#include "store/world/scenes.h"
 
 enum {
     MAX_ENTITY_DEPTH = 2000

@@ -1,7 +1,7 @@
-#include "store/world/scene_files.h"
-
+/* Lists the files that a scene needs. */
 #include "codecs/media/media_path.h"
 #include "store/questions/links.h"
+#include "store/world/scenes.h"
 
 struct collector {
     const struct registry *registry;

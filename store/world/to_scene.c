@@ -1,9 +1,9 @@
-#include "store/world/to_scene.h"
-
+/* Writes a world as a scene. */
 #include "codecs/json/place.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "codecs/scene/component.h"
+#include "store/world/scenes.h"
 
 struct writer {
     struct buffer *out;

@@ -1,7 +1,7 @@
 /* A file's bytes: encodings, the minifier, duplicates, error messages and the shortcut. */
 #include "codecs/json/decode.h"
-#include "codecs/json/plain.h"
 #include "codecs/json/scan.h"
+#include "codecs/json/stages.h"
 #include "codecs/json/write.h"
 #include "tests/fuzz/targets.h"
 

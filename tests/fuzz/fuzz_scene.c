@@ -1,10 +1,7 @@
 /* A scene's YAML. What loads must expand, and the world that it gives must save as YAML that reads
  * back the same. */
-#include "codecs/yaml/from_json.h"
-#include "codecs/yaml/to_json.h"
-#include "store/world/blueprint.h"
-#include "store/world/scene_files.h"
-#include "store/world/to_scene.h"
+#include "codecs/yaml/convert.h"
+#include "store/world/scenes.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/site.h"
 

@@ -1,15 +1,13 @@
-/* A schema for a store's files as they are typed, where its own schema is for resolved values. So
- * nothing is required, Parent and inline assets are allowed, and each reference offers the keys
- * that exist. */
+/* All that a store's schema and field rules say about one place in a value. */
 #pragma once
 
-#include "store/registry.h"
+#include "codecs/base/buffer.h"
+#include "codecs/fields/rules.h"
+#include "codecs/schema/schema.h"
 
-/* All that is known of one place: its subschemas, of which the first `certain` always apply, and
- * its rules. */
 struct shape {
     LIST(const struct schema_node *) schemas;
-    size_t certain;
+    size_t certain; /* The first so many of them always apply. */
     LIST(const struct field_node *) rules;
 };
 
@@ -31,9 +29,3 @@ void shape_list_members(const struct shape *shape, string_list *names);
  */
 struct text shape_keyword(const struct shape *shape, const char *name, bool is_annotation);
 bool shape_is_closed(const struct shape *shape);
-
-/* The name of its file, for the caller to free. Stores refer to each other's by these. */
-char *editor_schema_name(const struct store_type *type);
-
-void editor_schema_write(struct buffer *json, const struct registry *registry,
-                         const struct store_type *type);
