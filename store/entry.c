@@ -103,7 +103,7 @@ char *entry_version(const struct entry *entry)
 const struct layer *entry_pack_layer(const struct entry *entry, struct text pack)
 {
     for (uint32_t i = 0; i < entry->layer_count; i++)
-        if (layer_stands(&entry->layers[i]) && !layer_is_patch(&entry->layers[i]) &&
+        if (layer_is_in_force(&entry->layers[i]) && !layer_is_patch(&entry->layers[i]) &&
             text_equal(layer_pack(&entry->layers[i]), pack))
             return &entry->layers[i];
     return NULL;
@@ -122,7 +122,7 @@ bool layer_has_place_of(const struct layer *layer, const struct source *other)
 const struct layer *entry_layer_for(const struct entry *entry, const struct source *source)
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++)
-        if (layer_stands(&entry->layers[i]) && layer_has_place_of(&entry->layers[i], source))
+        if (layer_is_in_force(&entry->layers[i]) && layer_has_place_of(&entry->layers[i], source))
             return &entry->layers[i];
     return NULL;
 }

@@ -70,7 +70,7 @@ void resolved_clear(struct resolved *resolved);
 void layer_clear(struct layer *layer);
 
 /* Whether it is its pack's layer of the key, good or not. */
-static inline bool layer_stands(const struct layer *layer)
+static inline bool layer_is_in_force(const struct layer *layer)
 {
     return layer->state == LAYER_GOOD || layer->state == LAYER_FAILED || layer->state == LAYER_HELD;
 }

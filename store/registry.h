@@ -29,7 +29,8 @@ struct common_file {
     size_t providers;
 };
 
-/* As in budget.h. */
+/* For limits.inherited_bytes. An outsized value is large, or one of many in a file, and these get
+ * only a part of the limit. */
 enum value_class {
     VALUE_USUAL,
     VALUE_OUTSIZED,
@@ -61,7 +62,7 @@ struct registry {
 
 /* Empty: generation 0. */
 struct registry *registry_new(const struct ruleset *rules);
-/* For a build to change. Other rules must follow the registry's, as in ruleset_follow. */
+/* For a build to change. Other rules must have been renumbered by ruleset_follow. */
 struct registry *registry_copy(const struct registry *registry, const struct ruleset *rules);
 
 /* Results are borrowed from the registry, and NULL where there is none. An entry may have no value.

@@ -6,7 +6,7 @@
 
 struct set {
     struct item item;
-    const struct item *name; /* Owns the key's bytes. */
+    const struct item *name; /* Owns the name's bytes. */
     struct sorted_set members;
 };
 
@@ -16,7 +16,7 @@ const struct item *sets_add(struct table *sets, const struct item *name, const v
 bool sets_add_to_existing(struct table *sets, const struct item *name, const void *member);
 void sets_remove(struct table *sets, const struct item *name, const struct item *member);
 
-/* As table_prefetch, and on to the members. */
+/* Has the sets, and their members, fetched from memory side by side. */
 void sets_prefetch(struct table_search *searches, size_t count);
 
 /* Borrowed. Empty for an unknown name. */

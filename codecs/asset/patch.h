@@ -16,7 +16,7 @@ struct patch_target {
     const void *context;
 };
 
-/* Fills `merge` as merge_run does. */
+/* Leaves the value and its mentions in `merge`. */
 void patch_run(struct merge *merge, const struct definition *patch,
                const struct patch_target *target);
 

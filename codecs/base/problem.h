@@ -98,7 +98,7 @@ struct problem *problem_new(enum problem_code code, struct place place, const ch
 /* Makes it a warning that `check` only counts. */
 void problem_excuse(struct problem *problem);
 
-/* Of the kinds that `partial` excuses. */
+/* Whether it is of a kind that `partial` excuses. */
 bool problem_is_of_something_missing(const struct problem *problem);
 
 const char *severity_name(enum severity severity);

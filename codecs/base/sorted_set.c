@@ -75,10 +75,10 @@ static uint32_t find_slot(const struct sorted_set_node *node, const struct item 
     return low;
 }
 
-bool sorted_set_has(const struct sorted_set *sorted_set, struct text name)
+bool sorted_set_has(const struct sorted_set *set, struct text name)
 {
     const struct item other = { .name = name };
-    for (const struct sorted_set_node *node = sorted_set->root; node;) {
+    for (const struct sorted_set_node *node = set->root; node;) {
         uint32_t at = find_slot(node, &other);
         if (at == node->count || !node->height)
             return at < node->count && compare_slot(node, at, &other) == 0;
@@ -129,20 +129,19 @@ static struct sorted_set_node *node_put(struct sorted_set_node **place, struct p
     return NULL;
 }
 
-void sorted_set_put(struct sorted_set *sorted_set, const void *item)
+void sorted_set_put(struct sorted_set *set, const void *item)
 {
     void *own = shared_ref(item);
-    if (!sorted_set->root) {
-        *sorted_set = (struct sorted_set){ node_new(0, &own, 1), 1 };
+    if (!set->root) {
+        *set = (struct sorted_set){ node_new(0, &own, 1), 1 };
         return;
     }
-    struct putting putting = { own, compare_slot(sorted_set->root, sorted_set->root->count - 1,
-                                                 own) < 0 };
-    struct sorted_set_node *split = node_put(&sorted_set->root, &putting);
+    struct putting putting = { own, compare_slot(set->root, set->root->count - 1, own) < 0 };
+    struct sorted_set_node *split = node_put(&set->root, &putting);
     if (split)
-        sorted_set->root = node_new(split->height + 1, (void *[]){ sorted_set->root, split }, 2);
-    assert(sorted_set->root->height < SORTED_SET_MAX_DEPTH);
-    sorted_set->count += !putting.has_replaced;
+        set->root = node_new(split->height + 1, (void *[]){ set->root, split }, 2);
+    assert(set->root->height < SORTED_SET_MAX_DEPTH);
+    set->count += !putting.has_replaced;
 }
 
 /* Takes over a reference to `node`. Returns NULL for one that has become empty. */
@@ -166,26 +165,26 @@ static struct sorted_set_node *node_remove(struct sorted_set_node *node, const s
     return NULL;
 }
 
-void sorted_set_remove(struct sorted_set *sorted_set, const struct item *other)
+void sorted_set_remove(struct sorted_set *set, const struct item *other)
 {
-    if (sorted_set->root)
-        sorted_set->root = node_remove(sorted_set->root, other, &sorted_set->count);
+    if (set->root)
+        set->root = node_remove(set->root, other, &set->count);
 }
 
-struct sorted_set sorted_set_share(const struct sorted_set *sorted_set)
+struct sorted_set sorted_set_share(const struct sorted_set *set)
 {
-    return (struct sorted_set){ shared_ref(sorted_set->root), sorted_set->count };
+    return (struct sorted_set){ shared_ref(set->root), set->count };
 }
 
-void sorted_set_clear(struct sorted_set *sorted_set)
+void sorted_set_clear(struct sorted_set *set)
 {
-    shared_unref(sorted_set->root);
-    *sorted_set = (struct sorted_set){ 0 };
+    shared_unref(set->root);
+    *set = (struct sorted_set){ 0 };
 }
 
-struct sorted_set_cursor sorted_set_begin(const struct sorted_set *sorted_set)
+struct sorted_set_cursor sorted_set_begin(const struct sorted_set *set)
 {
-    return (struct sorted_set_cursor){ sorted_set->root ? 0 : -1, { { sorted_set->root, 0 } } };
+    return (struct sorted_set_cursor){ set->root ? 0 : -1, { { set->root, 0 } } };
 }
 
 void *sorted_set_next(struct sorted_set_cursor *cursor)

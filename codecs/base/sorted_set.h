@@ -11,14 +11,14 @@ struct sorted_set {
     size_t count;
 };
 
-struct sorted_set sorted_set_share(const struct sorted_set *sorted_set);
-void sorted_set_clear(struct sorted_set *sorted_set);
+struct sorted_set sorted_set_share(const struct sorted_set *set);
+void sorted_set_clear(struct sorted_set *set);
 
-bool sorted_set_has(const struct sorted_set *sorted_set, struct text name);
+bool sorted_set_has(const struct sorted_set *set, struct text name);
 
 /* Adds a reference to the item, and replaces any other with its name. */
-void sorted_set_put(struct sorted_set *sorted_set, const void *item);
-void sorted_set_remove(struct sorted_set *sorted_set, const struct item *other);
+void sorted_set_put(struct sorted_set *set, const void *item);
+void sorted_set_remove(struct sorted_set *set, const struct item *other);
 
 /* Each level takes at least sixteen times the puts of the one below. */
 #define SORTED_SET_MAX_DEPTH 16
@@ -32,9 +32,8 @@ struct sorted_set_cursor {
 };
 
 /* The sorted set must not change meanwhile. */
-struct sorted_set_cursor sorted_set_begin(const struct sorted_set *sorted_set);
+struct sorted_set_cursor sorted_set_begin(const struct sorted_set *set);
 void *sorted_set_next(struct sorted_set_cursor *cursor);
 
-#define sorted_set_each(type, name, sorted_set)                                      \
-    cursor_each (type, name, struct sorted_set_cursor, sorted_set_begin(sorted_set), \
-                 sorted_set_next)
+#define sorted_set_each(type, name, set) \
+    cursor_each (type, name, struct sorted_set_cursor, sorted_set_begin(set), sorted_set_next)

@@ -52,7 +52,7 @@ static uint64_t hash_bit(uint64_t hash, int level)
     return (uint64_t)1 << (hash >> (64 - LEVEL_BITS * (level + 1)) & 63);
 }
 
-/* Keys that agree on one whole hash are told apart by a second one. */
+/* Names that agree on one whole hash are told apart by a second one. */
 static uint64_t child_bit(const struct item *item, int depth)
 {
     if (depth < LEVELS_PER_HASH)
@@ -79,7 +79,7 @@ static size_t slot_of(const struct table_node *node, uint64_t bit)
     return count_bits(node->present & (bit - 1));
 }
 
-static bool same_key(const struct item *a, const struct item *b)
+static bool same_name(const struct item *a, const struct item *b)
 {
     return a->hash == b->hash && (a->name.data == b->name.data ? a->name.length == b->name.length
                                                                : text_equal(a->name, b->name));
@@ -143,7 +143,7 @@ void *table_find_like(const struct table *table, const struct item *other)
             break;
         void *child = node->slots[slot_of(node, bit)];
         if (!(node->branches & bit))
-            return same_key(child, other) ? child : NULL;
+            return same_name(child, other) ? child : NULL;
         node = child;
     }
     return NULL;
@@ -188,7 +188,7 @@ static struct table_node *node_put(struct table_node *node, int depth, struct it
     }
     void **slot = &node->slots[slot_of(node, bit)];
     if (!(node->branches & bit)) {
-        if (same_key(*slot, item)) {
+        if (same_name(*slot, item)) {
             shared_unref(*slot);
             *slot = item;
             return node;

@@ -48,7 +48,7 @@ enum inherit_mode {
 /* An object that stays in its field and also becomes an asset of another store. */
 struct generate_rule {
     const struct store_type *target;
-    /* Templates, as in template.h. The last two are JSON objects, or NULL. */
+    /* Templates, with `${key}` and `${Member}`. The last two are JSON objects, or NULL. */
     char *key;
     char *set;
     char *defaults;

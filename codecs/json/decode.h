@@ -12,6 +12,6 @@ struct json_dialect {
 /* Adds what it finds to `problems`. On failure the last of them is the cause. */
 bool json_decode(struct text bytes, struct json_dialect dialect, struct place place,
                  struct json_document *out, problem_list *problems);
-/* The same without the shortcut of plain.h, which tests hold against this. */
+/* The same without the shortcut for plain files, which tests hold against this. */
 bool json_decode_thoroughly(struct text bytes, struct json_dialect dialect, struct place place,
                             struct json_document *out, problem_list *problems);

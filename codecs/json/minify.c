@@ -40,7 +40,8 @@ static void advance(struct reader *reader)
     }
 }
 
-/* The width of the white space character here, or 0. As in the game, no-break spaces are none. */
+/* The width of the white space character here, or 0. As in the game, a no-break space is not one.
+ */
 static size_t space_width(const struct reader *reader)
 {
     uint8_t first = (uint8_t)*reader->at;

@@ -22,7 +22,8 @@ struct name {
 struct reader {
     const char *end;
     uint32_t line;
-    const char *column_base; /* As in minify.c. */
+    /* A column counts from here, which moves on with each UTF-8 continuation byte. */
+    const char *column_base;
     struct position last;
     struct buffer json;
     struct buffer layout;

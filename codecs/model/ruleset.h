@@ -76,7 +76,7 @@ struct ruleset {
     struct table withdrawn;
     store_type_list by_number;
     store_type_list load_order;
-    struct table components; /* As in component.h. */
+    struct table components; /* Their types, by name. */
     enum rotation_order rotation_order;
     struct content_limits limits;
     bool partial;

@@ -12,7 +12,7 @@ struct checker {
     const struct ruleset *rules;
     violation_list *violations;
     size_t counts[SEVERITY_COUNT];
-    struct table unknown_types; /* Each is told of once. */
+    struct table unknown_types; /* Each is reported once. */
 };
 
 static bool has_room(const struct checker *checker, enum problem_code code)

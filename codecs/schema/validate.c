@@ -75,9 +75,9 @@ static bool apply_quietly(struct visit *visit, const struct schema_node *node)
 static const struct schema_node *dynamic_target(const struct validator *validator,
                                                 const struct branch *reference)
 {
-    for (size_t i = 0; reference->name.data && i < validator->permissions.count; i++) {
+    for (size_t i = 0; reference->name.data && i < validator->dynamic_scope.count; i++) {
         const struct anchor *anchor =
-            table_find(&validator->permissions.items[i]->anchors, reference->name);
+            table_find(&validator->dynamic_scope.items[i]->anchors, reference->name);
         if (anchor && anchor->is_dynamic)
             return anchor->node;
     }
@@ -173,14 +173,14 @@ static bool run(struct validator *validator, const struct schema_node *node, str
         return json_text_is(node->body, 't') || violate(&visit, value.data, "is not allowed");
     size_t cost = 1 + value.length / 64;
     if (validator->gave_up_at || validator->steps_left < cost ||
-        validator->permissions.count >= MAX_DEPTH)
+        validator->dynamic_scope.count >= MAX_DEPTH)
         return give_up(validator, value.data);
     validator->steps_left -= cost;
     for (struct json_cursor part = json_enter(value); json_step(&part);)
         list_add(&visit.parts, (struct json_entry){ part.name, part.value, false });
-    list_add(&validator->permissions, node->resource);
+    list_add(&validator->dynamic_scope, node->resource);
     bool is_valid = check_keywords(&visit);
-    validator->permissions.count--;
+    validator->dynamic_scope.count--;
     /* A failure that is reported fails the outer one too, and must not make its members look
      * unknown. */
     for (size_t i = 0; outer && (is_valid || validator->violations) && i < visit.parts.count; i++)
@@ -202,7 +202,7 @@ void schema_validate(const struct schema *schema, struct text value, violation_l
                      xstrdup("takes too long to check: a pattern backtracks, or the schema loops"),
                      .code = PROBLEM_LIMIT });
     }
-    list_clear(&validator.permissions);
+    list_clear(&validator.dynamic_scope);
 }
 
 void violations_clear(violation_list *violations)

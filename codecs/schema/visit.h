@@ -7,7 +7,7 @@
 struct validator {
     const struct schema *schema;
     violation_list *violations; /* NULL while only the verdict matters, as under `if`. */
-    LIST(const struct schema_resource *) permissions;
+    LIST(const struct schema_resource *) dynamic_scope; /* Outermost first. */
     size_t steps_left;
     const char *gave_up_at;
 };

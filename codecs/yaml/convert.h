@@ -11,7 +11,7 @@ bool yaml_write_json(struct yaml_file *file, const yaml_node_t *node, struct buf
 bool yaml_read_json_object(struct yaml_file *file, const yaml_node_t *node, const char *what,
                            char **out);
 
-/* As json_decode, for a file of YAML. */
+/* A file that holds one mapping. On failure it adds the cause to `problems`. */
 bool yaml_decode(struct text bytes, size_t max_depth, struct place place, struct json_document *out,
                  problem_list *problems);
 

@@ -36,7 +36,8 @@ struct change_set {
     entry_list loaded;  /* Served anew, with another value, or from another pack. */
     entry_list removed; /* As they were. */
     entry_list failed;  /* Rebuilt, with a layer that failed. */
-    LIST(const struct numbered *) new_indexes; /* To be saved before the commit, as are the next. */
+    /* These two must be saved before the commit. */
+    LIST(const struct numbered *) new_indexes;
     LIST(const struct numbered *) renamed_indexes;
     LIST(const struct problem *) new_problems;
 };

@@ -87,8 +87,7 @@ static void touch_source(struct drafter *drafter, const struct source *source, b
     }
 }
 
-/* Each step from a source to its id would wait for memory, so each is asked for ahead of the next.
- */
+/* Each step from a source to its id would wait for memory, so each is asked for in advance. */
 static void prefetch_sources(const source_list *sources, size_t at)
 {
     if (at + 3 * PREFETCH_AHEAD >= sources->count)

@@ -12,7 +12,8 @@ static const struct numbered *number_of(const struct store *store, const char *k
 }
 
 /* The number of a former name that is no longer served, through at most `hops` renamings. */
-static const struct numbered *find_bequest(const struct store *store, const char *key, size_t hops)
+static const struct numbered *find_former_number(const struct store *store, const char *key,
+                                                 size_t hops)
 {
     list_each (alias, &store->type->aliases) {
         if (!hops || !fold_equal(text_of(alias->new_key), text_of(key)))
@@ -20,7 +21,7 @@ static const struct numbered *find_bequest(const struct store *store, const char
         const struct numbered *old = number_of(store, alias->old_key);
         const struct entry *holder = store_find(store, text_of(alias->old_key));
         if (!old)
-            old = find_bequest(store, alias->old_key, hops - 1);
+            old = find_former_number(store, alias->old_key, hops - 1);
         else if (holder && holder->served)
             continue;
         if (old)
@@ -38,9 +39,9 @@ static uint32_t give_number(struct change_set *changes, struct store *store,
     if (numbered || !entry || !entry->served)
         return numbered ? numbered->index : NO_INDEX;
     const struct asset_id *id = entry_spelling(entry)->id;
-    const struct numbered *bequest = find_bequest(store, id->key, 8);
-    if (bequest) {
-        numbered = numbering_rename(&store->numbering, bequest->index, id);
+    const struct numbered *former = find_former_number(store, id->key, 8);
+    if (former) {
+        numbered = numbering_rename(&store->numbering, former->index, id);
         list_add(&changes->renamed_indexes, numbered);
     } else {
         numbered = numbering_append(&store->numbering, id);

@@ -5,7 +5,7 @@
 #include "store/build/stages.h"
 #include "store/origins.h"
 
-struct publication {
+struct installation {
     struct change_set *changes;
     const draft_list *drafts;
 };
@@ -63,20 +63,20 @@ static void replace_entry(struct registry *registry, const struct entry *old,
 
 static void install_tags(void *context)
 {
-    const struct publication *publication = context;
-    tag_drafts(publication->changes->next, publication->drafts);
+    const struct installation *installation = context;
+    tag_drafts(installation->changes->next, installation->drafts);
 }
 
 static void install_links(void *context)
 {
-    const struct publication *publication = context;
-    link_drafts(publication->changes->next, publication->drafts);
+    const struct installation *installation = context;
+    link_drafts(installation->changes->next, installation->drafts);
 }
 
 static void install_indexes(void *context)
 {
-    const struct publication *publication = context;
-    index_drafts(publication->changes, publication->drafts);
+    const struct installation *installation = context;
+    index_drafts(installation->changes, installation->drafts);
 }
 
 void install_drafts(struct change_set *changes, const draft_list *drafts)
@@ -90,5 +90,5 @@ void install_drafts(struct change_set *changes, const draft_list *drafts)
     }
     /* Each changes a part of the registry that the others do not read. */
     static parallel_task *const parts[] = { install_tags, install_links, install_indexes };
-    parallel_run(parts, COUNT_OF(parts), drafts->count, &(struct publication){ changes, drafts });
+    parallel_run(parts, COUNT_OF(parts), drafts->count, &(struct installation){ changes, drafts });
 }

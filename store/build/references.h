@@ -1,5 +1,5 @@
 /* Checks the keys and files that a layer's own members name. A key only has to be defined, not to
- * load, so failures never chunk along references. */
+ * load, so failures never spread along references. */
 #pragma once
 
 #include "codecs/asset/merge.h"

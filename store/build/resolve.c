@@ -71,7 +71,7 @@ static struct search search_container(const struct registry *registry, const str
             continue;
         if (is_undecided(layer))
             search.undecided = layer;
-        else if (layer_stands(layer))
+        else if (layer_is_in_force(layer))
             search.found = layer;
         if (layer->definition == container && !is_undecided(layer) && layer->state != LAYER_GOOD)
             search.cause = layer->cause;

@@ -7,7 +7,7 @@ enum {
     NAMES_SHOWN = 8
 };
 
-/* Breadth first, so that the cycle told of is the shortest. */
+/* Breadth first, so that the cycle reported is the shortest. */
 struct stop {
     const struct definition *scene;
     size_t previous;

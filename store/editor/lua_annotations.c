@@ -135,14 +135,14 @@ static bool can_quote(struct text escaped)
 /* False, with nothing written, for a name that cannot be spelled. */
 static bool start_field(struct buffer *out, struct text escaped, bool is_optional)
 {
-    static const char *const permissions[] = { "public", "protected", "private", "package" };
+    static const char *const visibilities[] = { "public", "protected", "private", "package" };
     if (!can_quote(escaped))
         return false;
     bool is_word = escaped.length && !ascii_is_digit(escaped.data[0]);
     for (size_t i = 0; i < escaped.length; i++)
         is_word = is_word && is_word_character(escaped.data[i]);
-    for (size_t i = 0; i < COUNT_OF(permissions); i++)
-        is_word = is_word && !text_equal(escaped, text_of(permissions[i]));
+    for (size_t i = 0; i < COUNT_OF(visibilities); i++)
+        is_word = is_word && !text_equal(escaped, text_of(visibilities[i]));
     buffer_add_string(out, is_word ? "---@field " : "---@field [\"");
     buffer_add(out, escaped);
     buffer_format(out, "%s%s ", is_word ? "" : "\"]", is_optional ? "?" : "");

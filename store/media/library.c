@@ -46,16 +46,16 @@ struct media_asset *library_at(const struct library *library, uint64_t handle)
     return asset && asset->handle == handle ? asset : NULL;
 }
 
-struct media_asset *library_find(const struct library *library, struct text key)
+struct media_asset *library_find(const struct library *library, struct text full_name)
 {
-    return table_find(&library->by_key, key);
+    return table_find(&library->by_key, full_name);
 }
 
-struct media_asset *library_add(struct library *library, struct text key,
+struct media_asset *library_add(struct library *library, struct text full_name,
                                 struct media_asset *parent)
 {
     struct media_asset *asset =
-        table_adopt(&library->by_key, item_new(sizeof *asset, key, asset_clear));
+        table_adopt(&library->by_key, item_new(sizeof *asset, full_name, asset_clear));
     size_t slot = library->slots.count;
     if (library->free_slots.count)
         slot = library->free_slots.items[--library->free_slots.count];
@@ -72,7 +72,7 @@ struct media_asset *library_add(struct library *library, struct text key,
     return asset;
 }
 
-static char *sub_asset_key(const struct media_asset *parent, struct text name)
+static char *sub_asset_full_name(const struct media_asset *parent, struct text name)
 {
     return xformat("%s" SUB_ASSET_MARK "%.*s", parent->item.name.data, (int)name.length, name.data);
 }
@@ -80,18 +80,18 @@ static char *sub_asset_key(const struct media_asset *parent, struct text name)
 struct media_asset *library_find_sub_asset(const struct library *library,
                                            const struct media_asset *parent, struct text name)
 {
-    char *key = sub_asset_key(parent, name);
-    struct media_asset *asset = library_find(library, text_of(key));
-    free(key);
+    char *full_name = sub_asset_full_name(parent, name);
+    struct media_asset *asset = library_find(library, text_of(full_name));
+    free(full_name);
     return asset;
 }
 
 struct media_asset *library_add_sub_asset(struct library *library, struct media_asset *parent,
                                           struct text name)
 {
-    char *key = sub_asset_key(parent, name);
-    struct media_asset *asset = library_add(library, text_of(key), parent);
-    free(key);
+    char *full_name = sub_asset_full_name(parent, name);
+    struct media_asset *asset = library_add(library, text_of(full_name), parent);
+    free(full_name);
     return asset;
 }
 

@@ -1,4 +1,4 @@
-/* The media that have handles. An asset stays while it has a use: a client's reference, a batch or
+/* The media that have handles. An asset stays while it has a use: a client's hold, a batch or
  * model that holds it, a load under way, or a use of one of its sub-assets. Without one it is idle,
  * and may be collected. All of it belongs to one thread, and has no clock: `now` is given.
  *
@@ -32,7 +32,7 @@ struct media_origin {
 struct media_origin *media_origin_new(void);
 
 struct media_asset {
-    struct item item; /* Its variant, a line break, and its path. */
+    struct item item; /* By full name: its variant, a line break, and its path. */
     uint64_t handle;
     const char *path;
     enum media_type type;
@@ -45,13 +45,13 @@ struct media_asset {
     const struct media_part *content;  /* NULL unless it is loaded. */
     const struct media_origin *origin; /* Of the last reading, good or not. */
     const struct blob *stored;         /* What a fileless asset is made of, or an alloc's value. */
-    const struct blob *traits;         /* Of an alloc, as in allocs.c. */
+    const struct blob *traits;         /* Of an alloc: its type and source, as JSON. */
 
     size_t hold_count; /* Those of its uses that are clients'. */
     size_t uses;
     struct media_asset *parent;
     media_asset_list sub_assets;
-    media_asset_list textures; /* Files that it names. Each is a use, as are the next. */
+    media_asset_list textures; /* Files that it names. It uses these, and its members. */
     media_asset_list members;  /* Of a batch, or else tied to it. */
     size_t members_finished;   /* At least the first so many are. */
     struct table member_set;
@@ -80,10 +80,10 @@ void library_clear(struct library *library);
 
 /* Results are borrowed, and NULL where there is none. */
 struct media_asset *library_at(const struct library *library, uint64_t handle);
-struct media_asset *library_find(const struct library *library, struct text key);
+struct media_asset *library_find(const struct library *library, struct text full_name);
 
 /* Unloaded, and to be used at once unless it has a parent. */
-struct media_asset *library_add(struct library *library, struct text key,
+struct media_asset *library_add(struct library *library, struct text full_name,
                                 struct media_asset *parent);
 struct media_asset *library_find_sub_asset(const struct library *library,
                                            const struct media_asset *parent, struct text name);

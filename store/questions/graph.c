@@ -52,7 +52,7 @@ static void list_edges(edge_list *edges, const struct entry *entry)
 {
     for (uint32_t i = entry->layer_count; i--;) {
         const struct layer *layer = &entry->layers[i];
-        if (!layer_stands(layer))
+        if (!layer_is_in_force(layer))
             continue;
         add_layer_edges(edges, layer);
         if (layer->resolved.value && !layer_is_patch(layer) &&

@@ -17,7 +17,8 @@ struct text leaves_follow(struct text value, const path_steps *steps);
 
 void leaves_put_field(struct buffer *json, const path_steps *steps);
 
-/* Where a definition's own text has the leaf, or NULL. `name` is as from origin_follow. */
+/* Where a definition's own text has the leaf, or NULL. In a patch, `name` is set to the
+ * member's, with its operator. */
 const char *leaves_find_own(const struct definition *definition, const path_steps *steps,
                             struct text *name);
 

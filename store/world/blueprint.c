@@ -38,7 +38,7 @@ static struct text complete(struct expander *expander, struct text type, struct 
     return buffer_text(&expander->scratch[0]);
 }
 
-/* Unless it has one of that type. */
+/* Does nothing if the entity has a component of that type. */
 static void add_component(struct expander *expander, size_t number, struct text type,
                           struct text written)
 {
@@ -195,7 +195,7 @@ static struct scene_name name_of(const struct entry *scene)
     return (struct scene_name){ entry_spelling(scene)->type, text_of(entry_spelling(scene)->key) };
 }
 
-/* Takes it off the entries, if the scene has one. */
+/* Takes the scene's own root off the entries, if it has one. */
 static struct scene_entry take_own_root(const struct ruleset *rules, const struct entry *scene,
                                         struct json_cursor *entries)
 {

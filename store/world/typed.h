@@ -1,5 +1,5 @@
 /* Values that plugins write, and their types. A type is the name of a component type, a store's
- * name with a colon after it, or "" for none.  */
+ * name with a colon after it, or "" for none. */
 #pragma once
 
 #include "codecs/model/ruleset.h"

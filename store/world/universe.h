@@ -1,5 +1,5 @@
 /* All that plugins keep in the daemon while it runs: worlds, open queries and resources. It has no
- * clock, and is given `now`.  */
+ * clock, and is given `now`. */
 #pragma once
 
 #include "codecs/base/error.h"
@@ -7,7 +7,7 @@
 
 struct resource {
     struct item item; /* By name. */
-    char *type;       /* As in typed.h. */
+    char *type;       /* A component type, "Store:", or "" for none. */
     const struct blob *value;
 };
 

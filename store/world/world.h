@@ -31,7 +31,7 @@ struct entity *world_spawn(struct world *world, uint64_t id, struct entity *pare
                            struct seed *seed);
 /* With its subtree. Returns how many went. */
 size_t world_despawn(struct world *world, struct entity *entity);
-/* Despawns all but the subtrees of those with a marker that spares them. */
+/* Despawns all but the subtrees of those with the marker Persistent or EditorOnly. */
 void world_sweep(struct world *world);
 bool entity_is_spared(const struct entity *entity);
 

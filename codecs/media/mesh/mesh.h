@@ -58,7 +58,7 @@ struct mesh {
 
 /* Checks its indices and positions. */
 bool mesh_add(struct mesh *mesh, struct decoding *decoding, const struct primitive *primitive);
-/* Adds the part Mesh_N. `facts` is an open object, as for product_add. */
+/* Adds the part Mesh_N. `facts` is an open object, which this closes and clears. */
 void mesh_finish(struct mesh *mesh, size_t number, struct buffer *facts, media_product *product);
 void mesh_clear(struct mesh *mesh);
 

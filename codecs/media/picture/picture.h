@@ -19,7 +19,7 @@ bool picture_read(struct decoding *decoding, struct picture *picture);
  */
 bool picture_prepare(struct decoding *decoding, struct picture *picture);
 
-/* `facts` is an open object, as for product_add. */
+/* `facts` is an open object, which this closes and clears. */
 struct media_part *picture_add(media_product *product, const char *name,
                                const struct picture *picture, struct buffer *facts);
 
