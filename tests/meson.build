@@ -21,9 +21,11 @@ foreach name : [
   'server/test_request',
   'store/test_contained',
   'store/test_failure',
+  'store/test_formats',
   'store/test_inheritance',
   'store/test_patches',
   'store/test_rebuild',
+  'store/test_world',
 ]
   program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: [server, cmocka])
   test(name, program, timeout: 300, workdir: meson.project_source_root())
