@@ -45,7 +45,7 @@ struct media_asset {
     const struct media_part *content;  /* NULL unless it is loaded. */
     const struct media_origin *origin; /* Of the last reading, good or not. */
     const struct blob *stored;         /* What a fileless asset is made of, or an alloc's value. */
-    const struct blob *traits;         /* Of an alloc: its type and source, as JSON. */
+    const struct blob *traits;         /* Of an alloc: its type, token and path, as JSON. */
 
     size_t hold_count; /* Those of its uses that are clients'. */
     size_t uses;

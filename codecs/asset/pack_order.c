@@ -1,0 +1,78 @@
+#include "codecs/asset/pack_order.h"
+
+static void pack_info_clear(void *object)
+{
+    struct pack_info *pack = object;
+    free(pack->path);
+    free(pack->version);
+}
+
+static void pack_order_clear(void *object)
+{
+    struct pack_order *order = object;
+    table_clear(&order->by_name);
+    list_clear(&order->packs);
+    string_list_clear(&order->also_present);
+}
+
+struct pack_order *pack_order_new(void)
+{
+    return shared_new(sizeof(struct pack_order), pack_order_clear);
+}
+
+struct pack_info *pack_order_add(struct pack_order *order, const char *name, const char *path)
+{
+    struct pack_info *pack = item_new(sizeof *pack, text_of(name), pack_info_clear);
+    pack->path = xstrdup(path);
+    list_add(&order->packs, pack);
+    pack->rank = order->packs.count;
+    return table_adopt(&order->by_name, pack);
+}
+
+struct pack_order *pack_order_new_from_disk(const struct pack_order *other)
+{
+    struct pack_order *order = pack_order_new();
+    string_list_append(&order->also_present, &other->also_present);
+    list_each (pack, &other->packs) {
+        if ((*pack)->path) {
+            list_add(&order->packs, *pack);
+            table_put(&order->by_name, *pack);
+        }
+    }
+    return order;
+}
+
+const struct pack_info *pack_order_find(const struct pack_order *order, struct text name)
+{
+    return table_find(&order->by_name, name);
+}
+
+bool packs_equal(const struct pack_info *a, const struct pack_info *b)
+{
+    return text_equal(a->item.name, b->item.name) &&
+           text_equal(text_of(a->path), text_of(b->path)) &&
+           text_equal(text_of(a->version), text_of(b->version)) && a->is_archive == b->is_archive &&
+           a->is_writable == b->is_writable && a->is_stale == b->is_stale;
+}
+
+bool pack_orders_equal(const struct pack_order *a, const struct pack_order *b)
+{
+    if (a->packs.count != b->packs.count || a->also_present.count != b->also_present.count)
+        return false;
+    list_each (name, &a->also_present)
+        if (!string_list_has(&b->also_present, *name))
+            return false;
+    for (size_t i = 0; i < a->packs.count; i++)
+        if (!packs_equal(a->packs.items[i], b->packs.items[i]))
+            return false;
+    return true;
+}
+
+const char *pack_inner_path(const struct pack_info *pack, const char *shown)
+{
+    size_t length = strlen(pack->path);
+    if (strcmp(pack->path, ".") == 0)
+        return shown;
+    return strncmp(shown, pack->path, length) == 0 && shown[length] == '/' ? shown + length + 1
+                                                                           : NULL;
+}
