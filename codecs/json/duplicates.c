@@ -1,8 +1,9 @@
-#include "codecs/json/duplicates.h"
-
+/* An object that has one member twice keeps the last, as the game does, but the first `Parent` and
+ * the first `Type`. jansson would pick silently, and the layout would no longer fit its result. */
 #include "codecs/json/members.h"
 #include "codecs/json/parse.h"
 #include "codecs/json/scan.h"
+#include "codecs/json/stages.h"
 #include "codecs/json/write.h"
 
 enum {
@@ -26,13 +27,12 @@ static struct json_document canonical_tokens(const struct minified *minified)
 {
     struct text json = buffer_text(&minified->json);
     struct buffer out = { 0 };
-    struct json_parse_error unused;
     for (const char *at = json.data; at < text_end(json);) {
         struct text token = text_between(at, json_token_end(at, text_end(json)));
         if (!json_layout_covers(*at) || *at == '{' || *at == '[')
             buffer_add(&out, token);
         else
-            json_canonicalize(token, false, &out, &unused);
+            json_canonicalize(token, false, &out, NULL);
         at = text_end(token);
     }
     struct json_document document =

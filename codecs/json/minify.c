@@ -40,7 +40,8 @@ static void advance(struct reader *reader)
     }
 }
 
-/* The width of the white space character here, or 0. As in the game, no-break spaces are none. */
+/* The width of the white space character here, or 0. As in the game, a no-break space is not one.
+ */
 static size_t space_width(const struct reader *reader)
 {
     uint8_t first = (uint8_t)*reader->at;
@@ -63,7 +64,7 @@ static bool skip_comment(struct reader *reader)
         while (after < reader->end && *after != '\n' && *after != '\r')
             after++;
     } else if (sees(reader, '/', '*')) {
-        after = memmem(after + 1, (size_t)(reader->end - after - 1), "*/", 2);
+        after = text_find(text_between(after + 1, reader->end), TEXT("*/"));
         if (!after)
             return false;
         after += 2;
@@ -203,6 +204,7 @@ static bool copy_token(struct reader *reader)
 
     if (*start == '}' || *start == ']')
         drop_trailing_comma(out);
+    out->last_offset = out->json.length;
     if (*start == '"' || is_punctuation(*start)) {
         buffer_add(&out->json, out->last.text);
     } else if (!write_word(out, out->last)) {

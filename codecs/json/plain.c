@@ -1,7 +1,8 @@
-#include "codecs/json/plain.h"
-
+/* A shortcut for the usual file: one object of strict JSON in UTF-8, with nothing to warn of. It
+ * takes one pass and builds no tree. Whatever else it meets, it gives up and explains nothing. */
 #include "codecs/base/word.h"
 #include "codecs/json/parse.h"
+#include "codecs/json/stages.h"
 
 #include <utf8proc.h>
 
@@ -21,7 +22,8 @@ struct name {
 struct reader {
     const char *end;
     uint32_t line;
-    const char *column_base; /* As in minify.c. */
+    /* A column counts from here, which moves on with each UTF-8 continuation byte. */
+    const char *column_base;
     struct position last;
     struct buffer json;
     struct buffer layout;
@@ -57,10 +59,9 @@ static inline void note_position(struct reader *reader, const char *at)
 /* jansson has the last word on a token that may have another spelling. */
 static inline const char *write_token(struct reader *reader, struct text token, bool is_canonical)
 {
-    struct json_parse_error unused;
     if (is_canonical)
         buffer_add(&reader->json, token);
-    else if (json_canonicalize(token, false, &reader->json, &unused) != JSON_PARSED)
+    else if (json_canonicalize(token, false, &reader->json, NULL) != JSON_PARSED)
         return NULL;
     return text_end(token);
 }

@@ -1,5 +1,4 @@
-#include "codecs/scene/check.h"
-
+/* Checks the shape of a scene, and each component against its type. */
 #include "codecs/base/suggest.h"
 #include "codecs/json/scan.h"
 #include "codecs/scene/component.h"
@@ -13,7 +12,7 @@ struct checker {
     const struct ruleset *rules;
     violation_list *violations;
     size_t counts[SEVERITY_COUNT];
-    struct table unknown_types; /* Each is told of once. */
+    struct table unknown_types; /* Each is reported once. */
 };
 
 static bool has_room(const struct checker *checker, enum problem_code code)

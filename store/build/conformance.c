@@ -1,8 +1,7 @@
-#include "store/build/conformance.h"
-
-#include "codecs/scene/check.h"
-#include "codecs/scene/scene.h"
+/* Checks a resolved value against its store's schema, and its format, and places each violation
+ * where the value was written, which may be in a parent's file. */
 #include "codecs/schema/schema.h"
+#include "store/build/evaluate.h"
 #include "store/origins.h"
 
 /* The token that `steps` lead to in the definition's own text, or NULL. An array replaces its
@@ -62,9 +61,9 @@ const struct problem *conformance_check(const struct evaluation *evaluation, boo
     if (definition->type->schema)
         schema_validate(definition->type->schema, buffer_text(&evaluation->merge->value),
                         &violations);
-    if (store_holds_scenes(definition->type))
-        scene_check(evaluation->registry->rules, buffer_text(&evaluation->merge->value),
-                    &violations);
+    if (definition->type->format->check)
+        definition->type->format->check(evaluation->registry->rules,
+                                        buffer_text(&evaluation->merge->value), &violations);
     if (violations.count)
         origins_list(&origins, evaluation->registry, evaluation->parent);
     list_each (violation, &violations) {
