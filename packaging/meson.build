@@ -24,3 +24,5 @@ install_data('sysusers.conf', rename: 'assetd.conf', install_dir: 'lib/sysusers.
 install_data('assetd.yaml', install_dir: share / 'assetd')
 install_data('../README.md', '../LICENSE', install_dir: share / 'doc/assetd')
 install_subdir('../docs', install_dir: share / 'doc/assetd')
+# The manual links to the example game, and its walks start from a copy of it.
+install_subdir('../examples', install_dir: share / 'doc/assetd', exclude_directories: ['.assetd'])
