@@ -5,11 +5,9 @@
 #include "config/profile.h"
 #include "config/store_settings.h"
 #include "config/top_settings.h"
+#include "packs/disk/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     MAX_CONFIG_BYTES = 4 << 20
@@ -156,10 +154,11 @@ static bool check_packs(const struct config *config, const struct config_request
 {
     if (!config->packs.listed.count && !config->packs.mods.count && !config->file)
         return error_set(error, "no packs to load; name one, or give --mods DIR or -c FILE");
-    struct stat status;
+    struct file_status status;
     list_each (listed, &config->packs.listed) {
-        const char *fault = stat(listed->path, &status) != 0 ? errno_text(errno) : NULL;
-        if (!fault && !S_ISDIR(status.st_mode) && !path_names_archive(text_of(listed->path)))
+        int failure = path_status(listed->path, LINKS_FOLLOWED, &status);
+        const char *fault = failure ? errno_text(failure) : NULL;
+        if (!fault && status.kind != PATH_FOLDER && !path_names_archive(text_of(listed->path)))
             fault = "a pack is a folder, a .zip or a .jar";
         if (fault)
             return error_set(error, "%s%scannot find the pack %s: %s",
@@ -169,7 +168,9 @@ static bool check_packs(const struct config *config, const struct config_request
     for (size_t i = config->packs.mods.count - request->mods.count; i < config->packs.mods.count;
          i++) {
         const char *path = config->packs.mods.items[i];
-        int failure = stat(path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+        int failure = path_status(path, LINKS_FOLLOWED, &status);
+        if (!failure && status.kind != PATH_FOLDER)
+            failure = ENOTDIR;
         if (failure)
             return error_set(error, "cannot find the mods folder %s: %s", path,
                              errno_text(failure));
@@ -214,20 +215,7 @@ bool config_follow(struct config *config, const struct config *previous, struct 
 
 int config_read_file(const char *path, struct buffer *out)
 {
-    /* A pipe can be read, but one that nobody writes to is not waited for. */
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    fcntl(file, F_SETFL, 0);
-    ssize_t count;
-    while ((count = read(file, buffer_reserve(out, 65536), 65536)) > 0 &&
-           (out->length += (size_t)count) <= MAX_CONFIG_BYTES)
-        continue;
-    int failure = count < 0 ? errno : count ? EFBIG : 0;
-    if (!failure && !out->length && lseek(file, 0, SEEK_CUR) < 0)
-        failure = ENODATA;
-    close(file);
-    return failure;
+    return file_read_named(path, MAX_CONFIG_BYTES, out);
 }
 
 struct config *config_load(const struct config_request *request, struct error *error)
@@ -235,7 +223,7 @@ struct config *config_load(const struct config_request *request, struct error *e
     struct config_request found = *request;
     struct buffer yaml = { 0 };
     found.was_found = !request->file;
-    if (!found.file && access(DEFAULT_CONFIG_FILE, F_OK) == 0)
+    if (!found.file && path_kind(DEFAULT_CONFIG_FILE, LINKS_FOLLOWED) != PATH_MISSING)
         found.file = DEFAULT_CONFIG_FILE;
     int failure = found.file ? config_read_file(found.file, &yaml) : 0;
     struct config *config = NULL;

@@ -7,6 +7,7 @@
 #include "config/endpoint.h"
 #include "config/permissions.h"
 #include "config/publish_setting.h"
+#include "packs/disk/paths.h"
 
 #define DEFAULT_CONFIG_FILE "assetd.yaml"
 

@@ -1,8 +1,8 @@
 #include "config/endpoint.h"
 
-#include "codecs/base/buffer.h"
+#include "packs/disk/paths.h"
 
-#include <arpa/inet.h>
+#include <uv.h>
 
 static const char *const schemes[] = {
     [ENDPOINT_UNIX] = "unix",
@@ -10,37 +10,23 @@ static const char *const schemes[] = {
     [ENDPOINT_HTTP] = "http",
 };
 
-static void add_steps(struct buffer *out, struct text path)
+/* Returns the number of bytes, which is 0 for what is no numeric address. */
+static size_t parse_address(const char *text, uint8_t bytes[16])
 {
-    if (text_starts_with(path, TEXT("/"))) {
-        out->length = 0;
-        buffer_add_char(out, '/');
-    }
-    while (path.data) {
-        struct text step = text_cut(&path, '/');
-        if (!step.length || text_equal(step, TEXT(".")))
-            continue;
-        if (out->length && out->data[out->length - 1] != '/')
-            buffer_add_char(out, '/');
-        buffer_add(out, step);
-    }
-}
-
-char *path_resolve(const char *folder, struct text path)
-{
-    struct buffer resolved = { 0 };
-    add_steps(&resolved, text_of(folder));
-    add_steps(&resolved, path);
-    if (!resolved.length)
-        buffer_add_char(&resolved, '.');
-    return buffer_take(&resolved);
+    if (uv_inet_pton(AF_INET, text, bytes) == 0)
+        return 4;
+    /* libuv would drop a zone, as in fe80::1%eth0, in silence. */
+    return !strchr(text, '%') && uv_inet_pton(AF_INET6, text, bytes) == 0 ? 16 : 0;
 }
 
 static bool parse_host_and_port(struct text text, struct endpoint *out)
 {
     if (text_starts_with(text, TEXT("//")))
         text = text_from(text, 2);
-    const char *colon = text.length ? memrchr(text.data, ':', text.length) : NULL;
+    const char *colon = NULL;
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] == ':')
+            colon = text.data + i;
     int64_t port;
     if (!colon || !text_to_integer(text_between(colon + 1, text_end(text)), &port) || port < 0 ||
         port > UINT16_MAX)
@@ -50,9 +36,8 @@ static bool parse_host_and_port(struct text text, struct endpoint *out)
         host = (struct text){ host.data + 1, host.length - 2 };
     out->port = (int)port;
     out->place = text_is(host, "localhost") ? xstrdup("127.0.0.1") : text_copy(host);
-    struct in6_addr unused;
-    return inet_pton(AF_INET, out->place, &unused) == 1 ||
-           inet_pton(AF_INET6, out->place, &unused) == 1;
+    uint8_t unused[16];
+    return parse_address(out->place, unused) > 0;
 }
 
 bool endpoint_parse(struct text text, const char *folder, struct endpoint *out, struct error *error)
@@ -91,11 +76,10 @@ char *endpoint_show(const struct endpoint *endpoint)
 
 bool endpoint_is_local(const struct endpoint *endpoint)
 {
-    struct in_addr v4;
-    struct in6_addr v6;
+    static const uint8_t loopback_v6[16] = { [15] = 1 };
     if (endpoint->kind == ENDPOINT_UNIX)
         return true;
-    if (inet_pton(AF_INET, endpoint->place, &v4) == 1)
-        return ntohl(v4.s_addr) >> 24 == 127;
-    return inet_pton(AF_INET6, endpoint->place, &v6) == 1 && IN6_IS_ADDR_LOOPBACK(&v6);
+    uint8_t bytes[16];
+    size_t length = parse_address(endpoint->place, bytes);
+    return length == 4 ? bytes[0] == 127 : length == 16 && memcmp(bytes, loopback_v6, 16) == 0;
 }

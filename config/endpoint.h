@@ -31,6 +31,3 @@ void endpoint_list_clear(endpoint_list *list);
 /* As it is written, for the caller to free. */
 char *endpoint_show(const struct endpoint *endpoint);
 bool endpoint_is_local(const struct endpoint *endpoint);
-
-/* `path` as seen from `folder`, which may be NULL, without "." steps or a slash at its end. */
-char *path_resolve(const char *folder, struct text path);

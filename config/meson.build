@@ -7,7 +7,7 @@ foreach name : ['components', 'hytale']
     capture: true)
 endforeach
 
-uses = [codecs]
+uses = [codecs, dependency('libuv')]
 
 sources = files(
   'component_settings.c',

@@ -2,16 +2,15 @@
 
 #include "codecs/schema/schema.h"
 #include "codecs/yaml/to_json.h"
+#include "packs/disk/files.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 static int load_file(void *context, const char *path, struct buffer *out)
 {
     struct config *config = context;
-    struct stat status;
-    int failure =
-        stat(path, &status) == 0 && !S_ISREG(status.st_mode) ? EINVAL : config_read_file(path, out);
+    enum path_kind kind = path_kind(path, LINKS_FOLLOWED);
+    int failure = kind == PATH_FILE || kind == PATH_MISSING ? config_read_file(path, out) : EINVAL;
     if (failure)
         return failure;
     list_add(&config->schema_files,
@@ -23,7 +22,7 @@ static int load_file(void *context, const char *path, struct buffer *out)
 /* Links are left as they are, so that repointing one is seen. */
 static char *make_absolute(const char *path)
 {
-    char *here = realpath(".", NULL);
+    char *here = path_real(".");
     char *absolute = path_resolve(here ? here : "/", text_of(path));
     free(here);
     return absolute;

@@ -6,8 +6,7 @@
 #include "config/media_settings.h"
 #include "config/store_settings.h"
 #include "config/token_settings.h"
-
-#include <sys/stat.h>
+#include "packs/disk/files.h"
 
 #define KIB ((size_t)1 << 10)
 #define GIB ((size_t)1 << 30)
@@ -15,18 +14,10 @@
 #define CONFIG(member) offsetof(struct config, member)
 #define RULES(member) offsetof(struct ruleset, member), .is_in_ruleset = true
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat left;
-    struct stat right;
-    return strcmp(a, b) == 0 || (stat(a, &left) == 0 && stat(b, &right) == 0 &&
-                                 left.st_dev == right.st_dev && left.st_ino == right.st_ino);
-}
-
 void config_add_pack(struct config *config, struct listed_pack pack)
 {
     list_each (listed, &config->packs.listed) {
-        if (is_same_file(listed->path, pack.path)) {
+        if (strcmp(listed->path, pack.path) == 0 || paths_are_one_file(listed->path, pack.path)) {
             listed->is_writable = listed->is_writable || pack.is_writable;
             free(pack.path);
             free(pack.origin);

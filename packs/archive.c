@@ -1,16 +1,22 @@
 #include "packs/archive.h"
 
+#include "packs/disk/folder.h"
 #include "packs/zone.h"
 
-#include <pthread.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <uv.h>
 #include <zip.h>
 #include <zlib.h>
 
+enum {
+    /* The kind of file, in the Unix mode that an entry may carry. */
+    MODE_KIND = 0170000,
+    MODE_LINK = 0120000,
+    TRIES_BEFORE_SLEEP = 200,
+};
+
 struct archive_reader {
     zip_t *zip;
-    pthread_mutex_t turn;
+    uv_mutex_t turn;
 };
 
 static bool is_link(zip_t *zip, uint64_t number)
@@ -18,7 +24,7 @@ static bool is_link(zip_t *zip, uint64_t number)
     uint8_t system;
     uint32_t attributes;
     return zip_file_get_external_attributes(zip, number, 0, &system, &attributes) == 0 &&
-           system == ZIP_OPSYS_UNIX && S_ISLNK(attributes >> 16);
+           system == ZIP_OPSYS_UNIX && (attributes >> 16 & MODE_KIND) == MODE_LINK;
 }
 
 /* Old Windows archivers write backslashes. Returns NULL for a folder, and for litter. */
@@ -108,31 +114,54 @@ static struct text find_wrapper(const struct archive *archive)
     return wrapper;
 }
 
-struct archive *archive_open(int file, struct error *error)
+static zip_t *open_zip(FILE *file, struct error *error)
 {
-    struct stat status;
-    int code = ZIP_ER_NOZIP;
+    zip_error_t reason;
+    zip_error_init(&reason);
+    zip_stat_t status;
+    zip_t *zip = NULL;
+    zip_source_t *source = zip_source_filep_create(file, 0, -1, &reason);
+    if (!source)
+        fclose(file);
     /* libzip takes an empty file for an empty archive, but it is a copy that has just begun. */
-    zip_t *zip = fstat(file, &status) == 0 && status.st_size ? zip_fdopen(file, 0, &code) : NULL;
+    else if (zip_source_stat(source, &status) != 0 || !status.size)
+        zip_error_set(&reason, ZIP_ER_NOZIP, 0);
+    else
+        zip = zip_open_from_source(source, 0, &reason);
     if (!zip) {
-        zip_error_t reason;
-        zip_error_init_with_code(&reason, code);
         error_set(error, "%s", zip_error_strerror(&reason));
-        zip_error_fini(&reason);
-        close(file);
-        return NULL;
+        zip_source_free(source);
     }
+    zip_error_fini(&reason);
+    return zip;
+}
+
+struct archive *archive_adopt(FILE *file, struct error *error)
+{
+    zip_t *zip = open_zip(file, error);
+    if (!zip)
+        return NULL;
     struct archive *archive = xcalloc(1, sizeof *archive);
     archive->reader = xcalloc(1, sizeof *archive->reader);
     archive->reader->zip = zip;
-    /* A turn is shorter than going to sleep and being woken. */
-    archive->reader->turn = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    uv_mutex_init(&archive->reader->turn);
     list_entries(archive);
     struct text wrapper = archive->wrapper = find_wrapper(archive);
     list_each (entry, &archive->entries)
         if (text_starts_with(text_of(entry->name), wrapper))
             entry->path = entry->name + wrapper.length;
     return archive;
+}
+
+struct archive *archive_open(const char *path, struct error *error)
+{
+    struct opened_path opened;
+    int failure = path_open(path, &opened);
+    if (opened.file)
+        return archive_adopt(opened.file, error);
+    folder_close(opened.folder);
+    error_set(error, "%s", failure ? errno_text(failure) : "Not a zip archive");
+    return NULL;
 }
 
 void archive_close(struct archive *archive)
@@ -143,7 +172,7 @@ void archive_close(struct archive *archive)
         free(entry->name);
     list_clear(&archive->entries);
     zip_discard(archive->reader->zip);
-    pthread_mutex_destroy(&archive->reader->turn);
+    uv_mutex_destroy(&archive->reader->turn);
     free(archive->reader);
     free(archive);
 }
@@ -181,12 +210,21 @@ static bool read_entry(zip_file_t *file, uint64_t size, struct buffer *out, stru
     return out->length == size || error_set(error, "its size is not what the archive says");
 }
 
+/* A turn is shorter than going to sleep and being woken. */
+static void take_turn(struct archive_reader *reader)
+{
+    for (int tries = 0; tries < TRIES_BEFORE_SLEEP; tries++)
+        if (uv_mutex_trylock(&reader->turn) == 0)
+            return;
+    uv_mutex_lock(&reader->turn);
+}
+
 static bool read_in_turn(const struct archive *archive, const struct archive_entry *entry,
                          bool stays_deflated, struct buffer *out, struct error *error)
 {
     struct archive_reader *reader = archive->reader;
     out->length = 0;
-    pthread_mutex_lock(&reader->turn);
+    take_turn(reader);
     zip_file_t *file =
         zip_fopen_index(reader->zip, entry->number, stays_deflated ? ZIP_FL_COMPRESSED : 0);
     bool ok =
@@ -194,7 +232,7 @@ static bool read_in_turn(const struct archive *archive, const struct archive_ent
              : error_set(error, "%s", zip_strerror(reader->zip));
     if (file)
         zip_fclose(file);
-    pthread_mutex_unlock(&reader->turn);
+    uv_mutex_unlock(&reader->turn);
     return ok;
 }
 
@@ -233,12 +271,12 @@ bool archive_read_start(const struct archive *archive, const struct archive_entr
 {
     struct archive_reader *reader = archive->reader;
     out->length = 0;
-    pthread_mutex_lock(&reader->turn);
+    take_turn(reader);
     zip_file_t *file = zip_fopen_index(reader->zip, entry->number, 0);
     int64_t count = file ? zip_fread(file, buffer_reserve(out, length), length) : -1;
     if (file)
         zip_fclose(file);
-    pthread_mutex_unlock(&reader->turn);
+    uv_mutex_unlock(&reader->turn);
     out->length = count < 0 ? 0 : (size_t)count;
     return count >= 0 || error_set(error, "the archive is damaged");
 }

@@ -5,6 +5,8 @@
 #include "codecs/base/error.h"
 #include "codecs/base/list.h"
 
+#include <stdio.h>
+
 struct archive_entry {
     char *name;       /* As in the archive, but with forward slashes. */
     const char *path; /* Part of the name: inside the pack. NULL outside a wrapping folder. */
@@ -21,8 +23,9 @@ struct archive {
     struct archive_reader *reader;
 };
 
-/* Takes over the descriptor. */
-struct archive *archive_open(int file, struct error *error);
+struct archive *archive_open(const char *path, struct error *error);
+/* Takes over the file, even if it fails. */
+struct archive *archive_adopt(FILE *file, struct error *error);
 void archive_close(struct archive *archive);
 
 /* By its path inside the pack. NULL if there is none, or it is unsafe. */

@@ -77,7 +77,7 @@ static char *name_of(const struct pack *pack)
     const char *name = slash ? slash + 1 : pack_path(pack);
     if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
         return xstrdup(name);
-    char *real = realpath(pack_path(pack), NULL);
+    char *real = path_real(pack_path(pack));
     char *real_name = xstrdup(real ? strrchr(real, '/') + 1 : name);
     free(real);
     return real_name;

@@ -3,7 +3,6 @@
 #include "packs/pack.h"
 
 #include <errno.h>
-#include <fcntl.h>
 
 struct open_archive {
     struct item item;        /* By path. */
@@ -13,14 +12,15 @@ struct open_archive {
 
 void common_reader_init(struct common_reader *reader)
 {
-    *reader = (struct common_reader){ PTHREAD_MUTEX_INITIALIZER };
+    *reader = (struct common_reader){ 0 };
+    uv_mutex_init(&reader->lock);
 }
 
 void common_reader_rest(struct common_reader *reader)
 {
-    pthread_mutex_lock(&reader->lock);
+    uv_mutex_lock(&reader->lock);
     table_clear(&reader->archives);
-    pthread_mutex_unlock(&reader->lock);
+    uv_mutex_unlock(&reader->lock);
 }
 
 static bool has_file(const struct pack *pack, struct text path)
@@ -69,10 +69,7 @@ static void open_archive_clear(void *object)
 
 static struct open_archive *open_anew(const struct pack *pack, struct error *error)
 {
-    int file = open(pack_path(pack), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (file < 0)
-        error_set(error, "%s", errno_text(errno));
-    struct archive *archive = file < 0 ? NULL : archive_open(file, error);
+    struct archive *archive = archive_open(pack_path(pack), error);
     if (!archive)
         return NULL;
     struct open_archive *opened = item_new(sizeof *opened, pack->item.name, open_archive_clear);
@@ -85,12 +82,12 @@ static struct open_archive *open_anew(const struct pack *pack, struct error *err
 static struct open_archive *reach_archive(struct common_reader *reader, const struct pack *pack,
                                           struct error *error)
 {
-    pthread_mutex_lock(&reader->lock);
+    uv_mutex_lock(&reader->lock);
     struct open_archive *opened = table_find_like(&reader->archives, &pack->item);
     if ((!opened || opened->root != pack->root) && (opened = open_anew(pack, error)))
         table_adopt(&reader->archives, opened);
     shared_ref(opened);
-    pthread_mutex_unlock(&reader->lock);
+    uv_mutex_unlock(&reader->lock);
     return opened;
 }
 

@@ -5,11 +5,11 @@
 #include "codecs/base/error.h"
 #include "packs/scan.h"
 
-#include <pthread.h>
+#include <uv.h>
 
 /* Keeps archives open between reads. */
 struct common_reader {
-    pthread_mutex_t lock;
+    uv_mutex_t lock;
     struct table archives;
 };
 
@@ -22,7 +22,7 @@ struct common_read {
     const struct pack_order *packs;
     struct text path;
     size_t max_bytes;
-    bool is_prefix;   /* As for file_read_below. */
+    bool is_prefix;   /* A file above `max_bytes` gives its start, and not EFBIG. */
     const char *pack; /* Set to the name of the one that has it, or NULL. */
 };
 

@@ -3,10 +3,7 @@
 #include "packs/disk/watcher.h"
 #include "packs/probe.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 struct discovery {
     struct scanner *scanner;
@@ -43,18 +40,18 @@ static struct pack *add_pack(struct discovery *discovery, const char *path, cons
     return table_adopt(&discovery->inventory->packs, pack);
 }
 
-static void add_mod(struct discovery *discovery, const char *mods_folder, int folder,
-                    const char *name)
+static void add_mod(struct discovery *discovery, const char *mods_folder,
+                    const struct folder *folder, const char *name)
 {
     char *path = xformat("%s/%s", mods_folder, name);
-    struct stat status;
-    bool is_link =
-        fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(status.st_mode);
+    struct file_status status;
+    folder_child_status(folder, name, LINKS_NOT_FOLLOWED, &status);
+    bool is_link = status.kind == PATH_LINK;
     if (is_link)
         watcher_follow_path(discovery->scanner->request->watcher, path);
-    bool exists = fstatat(folder, name, &status, 0) == 0;
+    bool exists = folder_child_status(folder, name, LINKS_FOLLOWED, &status) == 0;
     bool could_be_pack =
-        exists ? S_ISDIR(status.st_mode) || path_names_archive(text_of(name)) : is_link;
+        exists ? status.kind == PATH_FOLDER || path_names_archive(text_of(name)) : is_link;
     could_be_pack =
         could_be_pack && !string_list_has(&discovery->scanner->request->overrides->removed, path);
     struct pack *pack = could_be_pack && !is_listed(discovery, path)
@@ -83,14 +80,15 @@ static void keep_unreadable(struct discovery *discovery, const char *mods_folder
             continue;
         held_packs = pack->is_unreadable = true;
         pack->stamp = (struct stamp){ 0 };
-        pack->inode = 0;
+        pack->identity = (struct file_identity){ 0 };
     }
     if (failure == ENOENT && !held_packs)
         problem->severity = SEVERITY_WARNING;
 }
 
 /* An archive is often replaced by removing it and moving the new one in. */
-static void wait_for_missing(struct discovery *discovery, const char *mods_folder, int folder)
+static void wait_for_missing(struct discovery *discovery, const char *mods_folder,
+                             const struct folder *folder)
 {
     table_each (const struct pack, old, previous_packs(discovery))
         if (old->name && was_in(old, mods_folder))
@@ -112,13 +110,14 @@ static void add_mods(struct discovery *discovery, const char *mods_folder)
     watcher_follow_path(discovery->scanner->request->watcher, mods_folder);
     watcher_follow_name(discovery->scanner->request->watcher, mods_folder, NULL);
     folder_listing listing = { 0 };
-    int folder = open(mods_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) {
-        keep_unreadable(discovery, mods_folder, errno);
+    struct folder *folder;
+    int failure = folder_open(mods_folder, &folder);
+    if (failure) {
+        keep_unreadable(discovery, mods_folder, failure);
         return;
     }
     wait_for_missing(discovery, mods_folder, folder);
-    int failure = folder_list(folder, &listing);
+    failure = folder_list(folder, &listing);
     if (folder_listing_has(&listing, MANIFEST_NAME))
         warn_of_pack_as_folder(discovery, mods_folder);
     if (failure)
@@ -127,7 +126,7 @@ static void add_mods(struct discovery *discovery, const char *mods_folder)
         list_each (entry, &listing)
             add_mod(discovery, mods_folder, folder, entry->name);
     folder_listing_clear(&listing);
-    close(folder);
+    folder_close(folder);
 }
 
 static struct pack *add_named(struct discovery *discovery, const char *path)

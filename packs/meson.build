@@ -1,4 +1,6 @@
-uses = [codecs, dependency('libuv'), dependency('libzip'), dependency('zlib')]
+subdir('disk')
+
+uses = [disk, dependency('libzip'), dependency('zlib')]
 
 sources = files(
   'archive.c',
@@ -17,9 +19,6 @@ sources = files(
   'walk_folder.c',
   'write.c',
   'zone.c',
-  'disk/files.c',
-  'disk/hints.c',
-  'disk/watcher.c',
 )
 
 packs = declare_dependency(

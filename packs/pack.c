@@ -21,8 +21,7 @@ struct pack *pack_new(const char *path, const struct pack *old)
     if (!old)
         return pack;
     pack->is_archive = old->is_archive;
-    pack->device = old->device;
-    pack->inode = old->inode;
+    pack->identity = old->identity;
     pack->stamp = old->stamp;
     pack->manifest = shared_ref(old->manifest);
     problem_list_append(&pack->probe_problems, &old->probe_problems);

@@ -39,8 +39,7 @@ struct pack {
     bool is_archive;
 
     /* Learned by probing. */
-    uint64_t device;
-    uint64_t inode;
+    struct file_identity identity;   /* Of a folder. Zeroed to have the next scan walk all of it. */
     struct stamp stamp;              /* Of the archive, or of a folder's manifest. */
     const struct manifest *manifest; /* The last good one, if any. */
     problem_list probe_problems;
@@ -48,8 +47,7 @@ struct pack {
     bool looks_like_pack;
     bool is_unreadable;
 
-    /* Learned by reading it, under this name and these rules. NULL for a pack that is not loaded.
-     */
+    /* Learned by reading it, under this name and these rules. NULL unless it is loaded. */
     const struct blob *name;
     const struct ruleset *rules;
     struct node *root;

@@ -3,10 +3,7 @@
 #include "packs/disk/watcher.h"
 #include "packs/walk_archive.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 static void forget_findings(struct pack *pack)
 {
@@ -19,7 +16,7 @@ static void give_up(struct pack *pack, enum problem_code code, const char *what,
 {
     forget_findings(pack);
     pack->is_unreadable = true;
-    pack->inode = 0;
+    pack->identity = (struct file_identity){ 0 };
     list_add(&pack->probe_problems,
              problem_new(code, (struct place){ .file = pack_path(pack) }, "%s: %s", what, reason));
 }
@@ -49,14 +46,14 @@ static const struct manifest *decode_manifest(const struct scanner *scanner, str
                            &pack->probe_problems);
 }
 
-static void read_folder_manifest(struct scanner *scanner, struct pack *pack, int folder,
-                                 const char *name)
+static void read_folder_manifest(struct scanner *scanner, struct pack *pack,
+                                 const struct folder *folder, const char *name)
 {
     const struct ruleset *rules = scanner->request->rules;
     struct buffer bytes = { 0 };
     char *file = pack_show(pack, text_of(name));
     struct place place = { .file = file };
-    int failure = file_read(folder, name, rules->limits.file_bytes, &bytes, &pack->stamp);
+    int failure = folder_read_file(folder, name, rules->limits.file_bytes, &bytes, &pack->stamp);
     /* One that has just gone is being saved, or the next scan will miss it. */
     if (failure && failure != ENOENT)
         list_add(&pack->probe_problems,
@@ -72,12 +69,13 @@ static void read_folder_manifest(struct scanner *scanner, struct pack *pack, int
 static bool holds_folder(const folder_listing *listing)
 {
     list_each (entry, listing)
-        if (entry->type == DT_DIR)
+        if (entry->kind == PATH_FOLDER)
             return true;
     return false;
 }
 
-static void find_folder_manifest(struct scanner *scanner, struct pack *pack, int folder)
+static void find_folder_manifest(struct scanner *scanner, struct pack *pack,
+                                 const struct folder *folder)
 {
     folder_listing listing = { 0 };
     const char *name = NULL;
@@ -102,15 +100,15 @@ static void find_folder_manifest(struct scanner *scanner, struct pack *pack, int
     folder_listing_clear(&listing);
 }
 
-static void probe_folder(struct scanner *scanner, struct pack *pack, int folder,
-                         const struct stat *root)
+static void probe_folder(struct scanner *scanner, struct pack *pack, const struct folder *folder,
+                         struct file_identity identity)
 {
     watcher_follow_name(scanner->request->watcher, pack_path(pack), MANIFEST_NAME);
-    pack->is_replaced = pack->device != root->st_dev || pack->inode != root->st_ino;
-    pack->device = root->st_dev;
-    pack->inode = root->st_ino;
-    struct stat status;
-    if (!pack->is_replaced && fstatat(folder, MANIFEST_NAME, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+    pack->is_replaced = !file_identities_equal(pack->identity, identity);
+    pack->identity = identity;
+    struct file_status status;
+    if (!pack->is_replaced &&
+        folder_child_status(folder, MANIFEST_NAME, LINKS_NOT_FOLLOWED, &status) == 0 &&
         stamps_equal(pack->stamp, stamp_of(&status)))
         return;
     forget_findings(pack);
@@ -145,16 +143,17 @@ static void read_archive_manifest(struct scanner *scanner, struct pack *pack)
     buffer_clear(&bytes);
 }
 
-/* Takes over the descriptor. */
-static void probe_archive(struct scanner *scanner, struct pack *pack, int file, struct stamp stamp)
+/* Takes over the file. */
+static void probe_archive(struct scanner *scanner, struct pack *pack, FILE *file,
+                          struct stamp stamp)
 {
     if (stamps_equal(pack->stamp, stamp)) {
-        close(file);
+        fclose(file);
         return;
     }
     forget_findings(pack);
     struct error error = { 0 };
-    pack->archive = archive_open(file, &error);
+    pack->archive = archive_adopt(file, &error);
     if (!pack->archive) {
         give_up(pack, PROBLEM_ARCHIVE, "cannot open the archive, which may be incomplete",
                 error.message);
@@ -169,14 +168,16 @@ static void probe_archive(struct scanner *scanner, struct pack *pack, int file, 
     error_clear(&error);
 }
 
-static void probe_open(struct scanner *scanner, struct pack *pack, int descriptor)
+void pack_probe(struct scanner *scanner, struct pack *pack)
 {
-    struct stat status = { 0 };
-    fstat(descriptor, &status);
-    bool is_archive = S_ISREG(status.st_mode);
-    if (is_archive ? !path_names_archive(pack->item.name) : !S_ISDIR(status.st_mode)) {
-        give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack", "not a folder or an archive");
-        close(descriptor);
+    struct opened_path opened;
+    int failure = path_open(pack_path(pack), &opened);
+    bool is_archive = opened.file && path_names_archive(pack->item.name);
+    if (!is_archive && !opened.folder) {
+        give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack",
+                failure ? errno_text(failure) : "not a folder or an archive");
+        if (opened.file)
+            fclose(opened.file);
         return;
     }
     if (is_archive != pack->is_archive) {
@@ -185,21 +186,11 @@ static void probe_open(struct scanner *scanner, struct pack *pack, int descripto
         pack->root = NULL;
         pack->is_archive = is_archive;
     }
-    if (is_archive) {
-        probe_archive(scanner, pack, descriptor, stamp_of(&status));
-    } else {
-        probe_folder(scanner, pack, descriptor, &status);
-        close(descriptor);
-    }
-}
-
-void pack_probe(struct scanner *scanner, struct pack *pack)
-{
-    int descriptor = open(pack_path(pack), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (descriptor < 0)
-        give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack", errno_text(errno));
+    if (is_archive)
+        probe_archive(scanner, pack, opened.file, stamp_of(&opened.status));
     else
-        probe_open(scanner, pack, descriptor);
+        probe_folder(scanner, pack, opened.folder, opened.status.identity);
+    folder_close(opened.folder);
 }
 
 void pack_reopen(struct scanner *scanner, struct pack *pack)

@@ -5,7 +5,6 @@
 #include "packs/strays.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 enum {
     FILES_PER_BATCH = 64
@@ -48,97 +47,94 @@ void scanner_forget(struct scanner *scanner, struct pack *pack, const struct nod
     buffer_clear(&inner);
 }
 
-static struct node *replace_node(struct scanner *scanner, const struct found_file *found_file,
+static struct node *replace_node(struct scanner *scanner, const struct found_file *found,
                                  enum node_kind kind)
 {
-    scanner_forget(scanner, found_file->pack, found_file->old, found_file->path);
-    return node_new(kind, found_file->node_name);
+    scanner_forget(scanner, found->pack, found->old, found->path);
+    return node_new(kind, found->node_name);
 }
 
-struct node *scanner_skip(struct scanner *scanner, const struct found_file *found_file,
+struct node *scanner_skip(struct scanner *scanner, const struct found_file *found,
                           enum problem_code code, const char *message)
 {
-    struct node *node = replace_node(scanner, found_file, NODE_SKIPPED);
-    char *file = pack_show(found_file->pack,
-                           found_file->entry ? text_of(found_file->entry->name) : found_file->path);
-    struct place place = { .pack = found_file->pack->name->data, .file = file };
-    pack_set_notice(found_file->pack, found_file->path, problem_new(code, place, "%s", message));
+    struct node *node = replace_node(scanner, found, NODE_SKIPPED);
+    char *file = pack_show(found->pack, found->entry ? text_of(found->entry->name) : found->path);
+    struct place place = { .pack = found->pack->name->data, .file = file };
+    pack_set_notice(found->pack, found->path, problem_new(code, place, "%s", message));
     free(file);
     return node;
 }
 
-static struct node *take_source(struct scanner *scanner, const struct found_file *found_file,
+static struct node *take_source(struct scanner *scanner, const struct found_file *found,
                                 struct claim claim)
 {
     struct text key = claim.key;
     if (text_valid_utf8(key) < key.length)
-        return scanner_skip(scanner, found_file, PROBLEM_ENCODING,
+        return scanner_skip(scanner, found, PROBLEM_ENCODING,
                             "the file's name is not UTF-8, so it cannot be a key; rename it");
     if (key.length > scanner->request->rules->limits.key_bytes)
-        return scanner_skip(scanner, found_file, PROBLEM_LIMIT,
+        return scanner_skip(scanner, found, PROBLEM_LIMIT,
                             "the file's name is too long for a key (limits.key_bytes)");
-    const struct node *old = found_file->old;
+    const struct node *old = found->old;
     bool was_source = old && old->kind == NODE_SOURCE;
-    if (was_source && !found_file->pack->former_rules &&
-        stamps_equal(old->stamp, found_file->stamp))
+    if (was_source && !found->pack->former_rules && stamps_equal(old->stamp, found->stamp))
         return shared_ref(old);
-    struct node *node = was_source ? node_new(NODE_SOURCE, found_file->node_name)
-                                   : replace_node(scanner, found_file, NODE_SOURCE);
-    node->stamp = found_file->entry ? found_file->stamp : node->stamp;
+    struct node *node = was_source ? node_new(NODE_SOURCE, found->node_name)
+                                   : replace_node(scanner, found, NODE_SOURCE);
+    node->stamp = found->entry ? found->stamp : node->stamp;
     list_add(&scanner->readings,
              (struct reading){ shared_ref(node), was_source ? shared_ref(old->source) : NULL,
-                               claim.type, text_copy(found_file->path), key.length,
-                               found_file->entry, claim.kind });
+                               claim.type, text_copy(found->path), key.length, found->entry,
+                               claim.kind });
     return node;
 }
 
-static struct node *take_stray(struct scanner *scanner, const struct found_file *found_file,
+static struct node *take_stray(struct scanner *scanner, const struct found_file *found,
                                struct stray stray)
 {
     struct node *node =
-        scanner_skip(scanner, found_file, stray.code, stray.message ? stray.message : "");
-    struct notice *notice = table_find(&found_file->pack->notices, found_file->path);
+        scanner_skip(scanner, found, stray.code, stray.message ? stray.message : "");
+    struct notice *notice = table_find(&found->pack->notices, found->path);
     notice->problem->severity = stray.code == PROBLEM_PATCH ? SEVERITY_WARNING : SEVERITY_NOTE;
     if (!stray.message)
-        notice->folder = text_copy(stray_folder(scanner->request->rules, found_file->path));
+        notice->folder = text_copy(stray_folder(scanner->request->rules, found->path));
     return node;
 }
 
-static struct node *take_common(struct scanner *scanner, const struct found_file *found_file)
+static struct node *take_common(struct scanner *scanner, const struct found_file *found)
 {
-    struct pack *pack = found_file->pack;
-    const struct node *old = found_file->old;
+    struct pack *pack = found->pack;
+    const struct node *old = found->old;
     bool was_there = old && old->kind == NODE_COMMON && !pack->former_rules;
-    if (was_there && stamps_equal(old->stamp, found_file->stamp))
+    if (was_there && stamps_equal(old->stamp, found->stamp))
         return shared_ref(old);
     list_common(was_there ? &scanner->edits->files_changed : &scanner->edits->files_added,
-                pack->rules, found_file->path);
-    struct text root =
-        text_cut(&(struct text){ found_file->path.data, found_file->path.length }, '/');
+                pack->rules, found->path);
+    struct text root = text_cut(&(struct text){ found->path.data, found->path.length }, '/');
     if (!table_find(&pack->common_roots, root))
         table_add_name(&pack->common_roots, root);
-    struct node *node = was_there ? node_new(NODE_COMMON, found_file->node_name)
-                                  : replace_node(scanner, found_file, NODE_COMMON);
-    node->stamp = found_file->stamp;
+    struct node *node = was_there ? node_new(NODE_COMMON, found->node_name)
+                                  : replace_node(scanner, found, NODE_COMMON);
+    node->stamp = found->stamp;
     return node;
 }
 
-struct node *scanner_take_file(struct scanner *scanner, const struct found_file *found_file)
+struct node *scanner_take_file(struct scanner *scanner, const struct found_file *found)
 {
-    struct text name = text_last_step(found_file->path);
-    struct claim claim = zone_claim(found_file->zone, name);
+    struct text name = text_last_step(found->path);
+    struct claim claim = zone_claim(found->zone, name);
     if (claim.type)
-        return take_source(scanner, found_file, claim);
-    struct stray stray = found_file->zone->is_server
-                             ? stray_describe(scanner->request->rules, found_file->zone, name)
+        return take_source(scanner, found, claim);
+    struct stray stray = found->zone->is_server
+                             ? stray_describe(scanner->request->rules, found->zone, name)
                              : (struct stray){ 0 };
     if (stray.is_worth_telling)
-        return take_stray(scanner, found_file, stray);
-    if (!found_file->zone->is_common) {
-        scanner_forget(scanner, found_file->pack, found_file->old, found_file->path);
+        return take_stray(scanner, found, stray);
+    if (!found->zone->is_common) {
+        scanner_forget(scanner, found->pack, found->old, found->path);
         return NULL;
     }
-    return take_common(scanner, found_file);
+    return take_common(scanner, found);
 }
 
 struct problem *file_too_large(struct place place, const struct ruleset *rules)
@@ -159,7 +155,7 @@ struct source *decode_within_limit(const struct source_origin *origin, struct te
 struct read_job {
     const struct scanner *scanner;
     const struct pack *pack;
-    int root;
+    const struct folder *root;
 };
 
 /* One thread's view of a run of readings, which mostly share a folder. */
@@ -167,24 +163,23 @@ struct batch {
     const struct read_job *job;
     struct buffer bytes;
     struct text folder_path;
-    int folder;
+    struct folder *folder;
 };
 
 static int read_from_folder(struct batch *batch, const struct reading *reading)
 {
     struct text name = text_last_step(text_of(reading->path));
     struct text folder = text_between(reading->path, name.data);
-    if (batch->folder < 0 || !text_equal(folder, batch->folder_path)) {
-        if (batch->folder >= 0)
-            close(batch->folder);
+    if (!batch->folder || !text_equal(folder, batch->folder_path)) {
+        folder_close(batch->folder);
         batch->folder_path = folder;
-        batch->folder = folder_open_below(batch->job->root, folder, false);
-        if (batch->folder < 0)
-            return errno;
+        int failure = folder_open_below(batch->job->root, folder, false, &batch->folder);
+        if (failure)
+            return failure;
     }
-    return file_read(batch->folder, name.data,
-                     batch->job->scanner->request->rules->limits.file_bytes, &batch->bytes,
-                     &reading->node->stamp);
+    return folder_read_file(batch->folder, name.data,
+                            batch->job->scanner->request->rules->limits.file_bytes, &batch->bytes,
+                            &reading->node->stamp);
 }
 
 /* NULL for a file that has gone since it was seen. Another hint is then on its way. */
@@ -246,7 +241,7 @@ static void read_one(struct batch *batch, struct reading *reading)
 
 static void read_batch(void *context, size_t first, size_t end)
 {
-    struct batch batch = { .job = context, .folder = -1 };
+    struct batch batch = { .job = context };
     const struct scanner *scanner = batch.job->scanner;
     if (scanner->request->cancelled && atomic_load(scanner->request->cancelled))
         return;
@@ -254,12 +249,11 @@ static void read_batch(void *context, size_t first, size_t end)
         read_one(&batch, &scanner->readings.items[i]);
     if (scanner->request->files_read)
         atomic_fetch_add(scanner->request->files_read, end - first);
-    if (batch.folder >= 0)
-        close(batch.folder);
+    folder_close(batch.folder);
     buffer_clear(&batch.bytes);
 }
 
-void scanner_read(struct scanner *scanner, const struct pack *pack, int root)
+void scanner_read(struct scanner *scanner, const struct pack *pack, const struct folder *root)
 {
     parallel_for_batches(scanner->readings.count, FILES_PER_BATCH, read_batch,
                          &(struct read_job){ scanner, pack, root });
@@ -275,7 +269,7 @@ void scanner_read(struct scanner *scanner, const struct pack *pack, int root)
     list_clear(&scanner->readings);
 }
 
-bool scanner_comes_back(struct scanner *scanner, int folder, const char *name)
+bool scanner_comes_back(struct scanner *scanner, const struct folder *folder, const char *name)
 {
     return file_comes_back(folder, name, scanner->request->settings->removal_grace_ms,
                            &scanner->grace_budget_ms);

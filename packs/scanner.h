@@ -1,7 +1,7 @@
-/* What the parts of a scan share: recording edits, and reading the files that were found changed.
- */
+/* What the steps of a scan share: recording edits, and reading the files that have changed. */
 #pragma once
 
+#include "packs/disk/folder.h"
 #include "packs/pack.h"
 #include "packs/scan.h"
 #include "packs/zone.h"
@@ -37,19 +37,19 @@ struct found_file {
 
 /* The node for a plain file, with a reference for the caller, or NULL if it is no content. A
  * changed definition file is queued for scanner_read. */
-struct node *scanner_take_file(struct scanner *scanner, const struct found_file *found_file);
+struct node *scanner_take_file(struct scanner *scanner, const struct found_file *found);
 /* A node in place of something that cannot be used, with a notice that says why. */
-struct node *scanner_skip(struct scanner *scanner, const struct found_file *found_file,
+struct node *scanner_skip(struct scanner *scanner, const struct found_file *found,
                           enum problem_code code, const char *message);
 
 /* Records that a node has gone, with all below it. Accepts NULL. */
 void scanner_forget(struct scanner *scanner, struct pack *pack, const struct node *node,
                     struct text path);
 
-/* Reads and decodes what is queued, in parallel. `root` is the folder of a pack that is one. */
-void scanner_read(struct scanner *scanner, const struct pack *pack, int root);
+/* Reads and decodes what is queued, in parallel. `root` is NULL for an archive. */
+void scanner_read(struct scanner *scanner, const struct pack *pack, const struct folder *root);
 
-bool scanner_comes_back(struct scanner *scanner, int folder, const char *name);
+bool scanner_comes_back(struct scanner *scanner, const struct folder *folder, const char *name);
 
 struct problem *file_too_large(struct place place, const struct ruleset *rules);
 

@@ -36,7 +36,7 @@ static struct node *take_entry(struct scanner *scanner, struct pack *pack, struc
                                const struct archive_entry *entry)
 {
     struct text path = text_of(entry->path ? entry->path : entry->name);
-    struct found_file found_file = {
+    struct found_file found = {
         .pack = pack,
         .zone = &cache->zone,
         .path = path,
@@ -48,10 +48,10 @@ static struct node *take_entry(struct scanner *scanner, struct pack *pack, struc
         .entry = entry,
     };
     if (entry->is_unsafe)
-        return scanner_skip(scanner, &found_file, PROBLEM_UNSAFE_PATH,
+        return scanner_skip(scanner, &found, PROBLEM_UNSAFE_PATH,
                             "this entry is a link or leads outside the pack, and is skipped");
     enter_folder_of(cache, scanner->request->rules, path.data);
-    return scanner_take_file(scanner, &found_file);
+    return scanner_take_file(scanner, &found);
 }
 
 void walk_archive_pack(struct scanner *scanner, struct pack *pack)
@@ -80,7 +80,7 @@ void walk_archive_pack(struct scanner *scanner, struct pack *pack)
         scanner_forget(scanner, pack, gone, gone->item.name);
     table_clear(&unseen);
     zone_clear(&cache.zone);
-    scanner_read(scanner, pack, -1);
+    scanner_read(scanner, pack, NULL);
     shared_unref(pack->root);
     pack->root = root;
 }

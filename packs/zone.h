@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codecs/asset/source.h"
+#include "packs/disk/names.h"
 
 #define MANIFEST_NAME "manifest.json"
 
@@ -25,8 +26,3 @@ struct claim {
 };
 
 struct claim zone_claim(const struct zone *zone, struct text name);
-
-/* Hidden files, and what editors and archivers leave behind. */
-bool name_is_litter(struct text name);
-/* Server or Common. */
-bool name_is_content_root(struct text name);

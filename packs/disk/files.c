@@ -1,251 +1,187 @@
 #include "packs/disk/files.h"
 
-#include "codecs/base/hash.h"
-#include "packs/zone.h"
+#include "packs/disk/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <linux/openat2.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
+#include <uv.h>
 
-#define MILLISECOND INT64_C(1000000)
-#define SECOND (1000 * MILLISECOND)
-
-static int64_t nanoseconds(struct timespec time)
+int path_status(const char *path, enum links links, struct file_status *out)
 {
-    /* Wraps for absurd dates, which are only ever compared. */
-    return (int64_t)((uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec);
+    return folder_child_status(folder_current(), path, links, out);
 }
 
-static int64_t age_of(struct timespec time)
+enum path_kind path_kind(const char *path, enum links links)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)((uint64_t)nanoseconds(now) - (uint64_t)nanoseconds(time));
+    struct file_status status;
+    return path_status(path, links, &status) == 0 ? status.kind : PATH_MISSING;
 }
 
-struct stamp stamp_from(const uint64_t facts[4])
+bool paths_are_one_file(const char *a, const char *b)
 {
-    return (struct stamp){ hash_text((struct text){ (const char *)facts, 4 * sizeof *facts }, 0) |
-                           1 };
+    struct file_status left;
+    struct file_status right;
+    return path_status(a, LINKS_FOLLOWED, &left) == 0 &&
+           path_status(b, LINKS_FOLLOWED, &right) == 0 &&
+           file_identities_equal(left.identity, right.identity);
 }
 
-struct stamp stamp_of(const struct stat *status)
+static int finish(uv_fs_t *request, int result)
 {
-    /* Times move with the kernel's tick, or in steps of up to two seconds on some file systems. */
-    int64_t step = status->st_ctim.tv_nsec ? 20 * MILLISECOND : 2 * SECOND;
-    int64_t age = age_of(status->st_ctim);
-    if (age < step && age > -step)
-        return (struct stamp){ 0 };
-    return stamp_from((uint64_t[]){ status->st_ino, (uint64_t)status->st_size,
-                                    (uint64_t)nanoseconds(status->st_mtim),
-                                    (uint64_t)nanoseconds(status->st_ctim) });
+    uv_fs_req_cleanup(request);
+    return errno_from_uv(result);
 }
 
-bool stamps_equal(struct stamp a, struct stamp b)
+static char *finish_with_path(uv_fs_t *request, int result)
 {
-    return a.digest && a.digest == b.digest;
+    char *path = result < 0 ? NULL : xstrdup(request->ptr);
+    uv_fs_req_cleanup(request);
+    return path;
 }
 
-/* Linux before 5.6, and some sandboxes, refuse this. */
-static int open_in_one_step(int root, struct text path)
+char *path_real(const char *path)
 {
-    char *whole = text_copy(path);
-    struct open_how how = { O_RDONLY | O_DIRECTORY | O_CLOEXEC,
-                            .resolve = RESOLVE_NO_SYMLINKS | RESOLVE_BENEATH };
-    int folder = (int)syscall(SYS_openat2, root, whole, &how, sizeof how);
-    free(whole);
-    return folder;
+    uv_fs_t request;
+    return finish_with_path(&request, uv_fs_realpath(NULL, &request, path, NULL));
 }
 
-int folder_open_below(int root, struct text path, bool creates)
+char *path_absolute(const char *path)
 {
-    int folder = open_in_one_step(root, path);
-    if (folder >= 0)
-        return folder;
-    folder = fcntl(root, F_DUPFD_CLOEXEC, 0);
-    while (folder >= 0 && path.length) {
-        char *name = text_copy(text_cut(&path, '/'));
-        int refusal = creates && mkdirat(folder, name, 0777) != 0 ? errno : 0;
-        if (creates && !refusal)
-            fsync(folder);
-        int inner = openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-        int failure = errno == ENOENT && refusal ? refusal : errno;
-        free(name);
-        close(folder);
-        folder = inner;
-        errno = failure;
-    }
-    return folder;
+    char *real = path_real(*path ? path : ".");
+    if (real || !*path)
+        return real ? real : xstrdup("/");
+    struct text name = text_last_step(text_of(path));
+    char *outer =
+        text_copy((struct text){ path, (size_t)(name.data - path) - (name.data - path > 1) });
+    char *base = path_absolute(outer);
+    char *joined = path_resolve(base, name.length ? name : TEXT("."));
+    free(base);
+    free(outer);
+    return joined;
 }
 
-static int compare_entries(const void *a, const void *b)
+char *link_target(const char *path)
 {
-    return strcmp(((const struct folder_entry *)a)->name, ((const struct folder_entry *)b)->name);
+    uv_fs_t request;
+    return finish_with_path(&request, uv_fs_readlink(NULL, &request, path, NULL));
 }
 
-int folder_list(int folder, folder_listing *listing)
+bool path_comes_back(const char *path, size_t grace_ms, size_t *budget_ms)
 {
-    int own = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *stream = own < 0 ? NULL : fdopendir(own);
-    int failure = errno;
-    if (!stream) {
-        if (own >= 0)
-            close(own);
-        return failure;
-    }
-    for (;;) {
-        errno = 0;
-        const struct dirent *entry = readdir(stream);
-        if (!entry)
-            break;
-        if (!name_is_litter(text_of(entry->d_name)))
-            list_add(listing, (struct folder_entry){ xstrdup(entry->d_name), entry->d_type });
-    }
-    failure = errno;
-    closedir(stream);
-    list_sort(listing, compare_entries);
-    return failure;
+    if (path_kind(path, LINKS_FOLLOWED) != PATH_MISSING)
+        return true;
+    char *outer = path_outer_folder(path);
+    struct folder *folder;
+    bool is_back = folder_open(outer, &folder) == 0 &&
+                   file_comes_back(folder, text_last_step(text_of(path)).data, grace_ms, budget_ms);
+    folder_close(folder);
+    free(outer);
+    return is_back;
 }
 
-bool folder_listing_has(const folder_listing *listing, const char *name)
+static int open_folder_of(const char *root, struct text path, bool creates, struct folder **out)
 {
-    return listing->count && bsearch(&(struct folder_entry){ .name = (char *)name }, listing->items,
-                                     listing->count, sizeof *listing->items, compare_entries);
-}
-
-void folder_listing_clear(folder_listing *listing)
-{
-    list_each (entry, listing)
-        free(entry->name);
-    list_clear(listing);
-}
-
-static int read_whole(int file, size_t expected, size_t max_bytes, struct buffer *out)
-{
-    out->length = 0;
-    for (size_t room = expected + 1; out->length <= max_bytes; room = 65536) {
-        ssize_t count = read(file, buffer_reserve(out, room), room);
-        if (count < 0 && errno != EINTR)
-            return errno;
-        out->length += count > 0 ? (size_t)count : 0;
-        if (!count || (count > 0 && out->length == expected))
-            return 0;
-    }
-    return EFBIG;
-}
-
-int file_read(int folder, const char *name, size_t max_bytes, struct buffer *out,
-              struct stamp *stamp)
-{
-    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
-    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    struct stat status;
-    int failure = fstat(file, &status) == 0 ? 0 : errno;
-    if (!failure && !S_ISREG(status.st_mode))
-        failure = EINVAL;
-    if (!failure) {
-        size_t size = (size_t)status.st_size;
-        struct stamp taken = stamp_of(&status);
-        failure = size > max_bytes ? EFBIG : read_whole(file, size, max_bytes, out);
-        if (!failure || failure == EFBIG)
-            *stamp = taken;
-    }
-    close(file);
-    return failure;
-}
-
-static int read_prefix(int folder, const char *name, size_t length, struct buffer *out)
-{
-    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    ssize_t count = file < 0 ? -1 : pread(file, buffer_reserve(out, length), length, 0);
-    int failure = count < 0 ? errno : 0;
-    out->length = count < 0 ? 0 : (size_t)count;
-    if (file >= 0)
-        close(file);
-    return failure;
+    return folder_open_in(root, text_between(path.data, text_last_step(path).data), creates, out);
 }
 
 int file_read_below(const char *root, struct text path, size_t max_bytes, bool is_prefix,
                     struct buffer *out)
 {
-    struct text last = text_last_step(path);
-    int top = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    int folder = top < 0 ? -1 : folder_open_below(top, text_between(path.data, last.data), false);
-    int failure = errno;
-    char *name = text_copy(last);
     out->length = 0;
-    if (folder >= 0) {
-        failure = is_prefix ? read_prefix(folder, name, max_bytes, out)
-                            : file_read(folder, name, max_bytes, out, &(struct stamp){ 0 });
-        close(folder);
-    }
-    if (top >= 0)
-        close(top);
+    struct folder *folder;
+    int failure = open_folder_of(root, path, false, &folder);
+    if (failure)
+        return failure;
+    char *name = text_copy(text_last_step(path));
+    failure = is_prefix ? folder_read_start(folder, name, max_bytes, out)
+                        : folder_read_file(folder, name, max_bytes, out, &(struct stamp){ 0 });
     free(name);
+    folder_close(folder);
     return failure;
 }
 
-bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budget_ms)
+/* `inner` is empty, or ends in a slash. */
+static bool list_inside(const char *root, const char *inner, string_list *out, struct error *error)
 {
-    struct stat status;
-    if (fstat(folder, &status) != 0)
-        return false;
-    int64_t age_ms = age_of(status.st_ctim) / MILLISECOND;
-    /* Counting pauses, and not reading the clock, bounds the wait even if the clock jumps. */
-    for (int64_t waited = age_ms > 0 ? age_ms : 0;; waited += 2) {
-        if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0)
-            return true;
-        if (waited >= (int64_t)grace_ms || *budget_ms < 2)
-            return false;
-        nanosleep(&(struct timespec){ .tv_nsec = 2 * MILLISECOND }, NULL);
-        *budget_ms -= 2;
+    char *path = xformat("%s/%s", root, inner);
+    struct folder *folder;
+    folder_listing listing = { 0 };
+    int failure = folder_open(path, &folder);
+    if (!failure)
+        failure = folder_list(folder, &listing);
+    bool ok = !failure || error_set(error, "cannot read %s: %s", path, errno_text(failure));
+    list_each (entry, &listing) {
+        struct file_status status;
+        folder_child_status(folder, entry->name, LINKS_NOT_FOLLOWED, &status);
+        bool is_folder = status.kind == PATH_FOLDER;
+        char *name = xformat("%s%s%s", inner, entry->name, is_folder ? "/" : "");
+        if (status.kind == PATH_FILE)
+            list_add(out, xstrdup(name));
+        ok = ok && (!is_folder || list_inside(root, name, out, error));
+        free(name);
     }
-}
-
-char *path_outer_folder(const char *path)
-{
-    return xformat("%.*s.", (int)(text_last_step(text_of(path)).data - path), path);
-}
-
-bool path_comes_back(const char *path, size_t grace_ms, size_t *budget_ms)
-{
-    if (access(path, F_OK) == 0)
-        return true;
-    const char *name = text_last_step(text_of(path)).data;
-    char *outer = path_outer_folder(path);
-    int folder = open(outer, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    free(outer);
-    bool is_back = folder >= 0 && file_comes_back(folder, name, grace_ms, budget_ms);
-    if (folder >= 0)
-        close(folder);
-    return is_back;
-}
-
-bool paths_are_one_file(const char *a, const char *b)
-{
-    struct stat left;
-    struct stat right;
-    return stat(a, &left) == 0 && stat(b, &right) == 0 && left.st_dev == right.st_dev &&
-           left.st_ino == right.st_ino;
-}
-
-bool descriptors_check(struct error *error)
-{
-    int spare[8];
-    size_t count = 0;
-    while (count < COUNT_OF(spare) && (spare[count] = open("/", O_PATH | O_CLOEXEC)) >= 0)
-        count++;
-    bool ok = count == COUNT_OF(spare) || (errno != EMFILE && errno != ENFILE) ||
-              error_set(error, "cannot read the packs: %s", errno_text(errno));
-    while (count)
-        close(spare[--count]);
+    folder_close(folder);
+    folder_listing_clear(&listing);
+    free(path);
     return ok;
+}
+
+bool files_list_below(const char *root, string_list *out, struct error *error)
+{
+    return list_inside(root, "", out, error);
+}
+
+/* Removes the file if there is no content. */
+static bool change_file(const char *root, const char *path, struct text content,
+                        struct error *error)
+{
+    const char *name = text_last_step(text_of(path)).data;
+    struct folder *folder;
+    int failure = open_folder_of(root, text_of(path), content.data != NULL, &folder);
+    if (!failure) {
+        failure = content.data ? folder_replace_file(folder, name, content)
+                               : folder_remove_file(folder, name);
+        folder_sync(folder);
+        folder_close(folder);
+    }
+    return !failure || error_set(error, "cannot %s %s/%s: %s", content.data ? "write" : "remove",
+                                 root, path, errno_text(failure));
+}
+
+bool file_write_below(const char *root, const char *path, struct text content, struct error *error)
+{
+    return change_file(root, path, content, error);
+}
+
+bool file_write(const char *path, struct text content, struct error *error)
+{
+    char *folder = path_outer_folder(path);
+    bool ok = folders_make(folder, error) &&
+              change_file(folder, text_last_step(text_of(path)).data, content, error);
+    free(folder);
+    return ok;
+}
+
+bool file_remove_below(const char *root, const char *path, struct error *error)
+{
+    return change_file(root, path, NO_TEXT, error);
+}
+
+int file_remove(const char *path)
+{
+    uv_fs_t request;
+    return finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+}
+
+int file_rename(const char *from, const char *to)
+{
+    uv_fs_t request;
+    return finish(&request, uv_fs_rename(NULL, &request, from, to, NULL));
+}
+
+static int make_folder(const char *path)
+{
+    uv_fs_t request;
+    return finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
 }
 
 bool folders_make(const char *path, struct error *error)
@@ -253,9 +189,10 @@ bool folders_make(const char *path, struct error *error)
     char *partial = xstrdup(path);
     for (char *slash = partial; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        mkdir(partial, 0777);
+        make_folder(partial);
     }
     free(partial);
-    return mkdir(path, 0777) == 0 || errno == EEXIST ||
-           error_set(error, "cannot create the folder %s: %s", path, errno_text(errno));
+    int failure = make_folder(path);
+    return !failure || failure == EEXIST ||
+           error_set(error, "cannot create the folder %s: %s", path, errno_text(failure));
 }

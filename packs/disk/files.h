@@ -1,61 +1,61 @@
-/* Reading from a stranger's folder: no link is followed, and nothing but a plain file is read. */
+/* Files and folders by their paths. A function that returns an int gives 0 or an errno value.
+ *
+ * A `root` is the user's choice, and may be reached through links. A path below it may be a
+ * stranger's, so no link on that is followed. */
 #pragma once
 
 #include "codecs/base/buffer.h"
 #include "codecs/base/error.h"
 #include "codecs/base/list.h"
+#include "packs/disk/paths.h"
+#include "packs/disk/status.h"
 
-#include <sys/stat.h>
+#include <stdio.h>
 
-/* What tells that a file has not changed: a hash of four facts about it, under this run's secret.
- * A zeroed stamp equals none, not even itself. */
-struct stamp {
-    uint64_t digest;
-};
+int path_status(const char *path, enum links links, struct file_status *out);
+/* PATH_MISSING also for one that cannot be looked at. path_status tells why. */
+enum path_kind path_kind(const char *path, enum links links);
+bool paths_are_one_file(const char *a, const char *b);
 
-struct stamp stamp_from(const uint64_t facts[4]);
-/* Zeroed for a file that changed so recently that another write could leave the same times. */
-struct stamp stamp_of(const struct stat *status);
-bool stamps_equal(struct stamp a, struct stamp b);
+/* These three are for the caller to free. Absolute, with no link, "." or "..", or NULL if it cannot
+ * be reached. */
+char *path_real(const char *path);
+/* The same for the part of the path that exists, followed by the rest. Never NULL. */
+char *path_absolute(const char *path);
+/* As the link spells it. NULL for anything but a link. */
+char *link_target(const char *path);
 
-/* Opens a folder below `root`, one name at a time, making the missing ones if asked to. -1 with
- * errno on failure. */
-int folder_open_below(int root, struct text path, bool creates);
-
-struct folder_entry {
-    char *name;
-    unsigned char type; /* A DT_ constant. */
-};
-
-typedef LIST(struct folder_entry) folder_listing;
-
-/* Sorted by name, without litter. Returns 0 or an errno value. */
-int folder_list(int folder, folder_listing *listing);
-bool folder_listing_has(const folder_listing *listing, const char *name);
-void folder_listing_clear(folder_listing *listing);
-
-/* Returns 0 or an errno value: EFBIG above `max_bytes`, and EINVAL for a special file. The stamp is
- * taken before reading, so a write that overlaps it is seen by the next scan. */
-int file_read(int folder, const char *name, size_t max_bytes, struct buffer *out,
-              struct stamp *stamp);
-
-/* The same for a path below the folder `root`, with no link followed on the way. With `max_bytes`
- * as a `prefix`, a longer file gives only its start. */
-int file_read_below(const char *root, struct text path, size_t max_bytes, bool is_prefix,
-                    struct buffer *out);
-
-/* Many editors save by removing a file and writing it anew. So if its folder has only just changed,
- * this waits up to `grace_ms` for the name to come back, and takes the time from `budget_ms`. */
-bool file_comes_back(int folder, const char *name, size_t grace_ms, size_t *budget_ms);
+/* Whether it exists, or does so again within `grace_ms` of an editor's removing it to save it. The
+ * time is taken from `budget_ms`. */
 bool path_comes_back(const char *path, size_t grace_ms, size_t *budget_ms);
 
-/* The folder that holds the last step, as "a/b/." or ".", for the caller to free. */
-char *path_outer_folder(const char *path);
+/* Only a plain file: EFBIG above `max_bytes`, ELOOP for a link and EINVAL for anything else. With
+ * `is_prefix`, a longer file gives its start instead. */
+int file_read_below(const char *root, struct text path, size_t max_bytes, bool is_prefix,
+                    struct buffer *out);
+/* Appends a file that the user named, which may be a link or a pipe. EFBIG above `max_bytes`, and
+ * ENODATA for a pipe that nobody writes to, which is not waited for. */
+int file_read_named(const char *path, size_t max_bytes, struct buffer *out);
+/* Such a file as a stream, which does wait for a pipe, and which no child process inherits. */
+int file_open(const char *path, FILE **out);
 
-bool paths_are_one_file(const char *a, const char *b);
+/* The plain files at any depth, sorted, each as its path below the root. */
+bool files_list_below(const char *root, string_list *out, struct error *error);
+
+/* These three are durable, and a write makes the folders that are missing. A reader, or a crash,
+ * finds the old content or the new, and never a mix. */
+bool file_write_below(const char *root, const char *path, struct text content, struct error *error);
+bool file_write(const char *path, struct text content, struct error *error);
+bool file_remove_below(const char *root, const char *path, struct error *error);
+
+/* These are not durable until the folder is synced. A rename replaces what is in its way. */
+int file_remove(const char *path);
+int file_rename(const char *from, const char *to);
+/* With the folders that lead to it. One that exists is no failure. */
+bool folders_make(const char *path, struct error *error);
 
 /* Fails unless the process can open a few more files. */
 bool descriptors_check(struct error *error);
 
-/* As mkdir -p does. */
-bool folders_make(const char *path, struct error *error);
+/* For the result of one of libuv's calls, whose codes are errno's only on some systems. */
+int errno_from_uv(int result);

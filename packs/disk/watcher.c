@@ -1,20 +1,9 @@
 #include "packs/disk/watcher.h"
 
 #include "packs/disk/files.h"
+#include "packs/disk/folder_events.h"
 #include "packs/disk/hints.h"
-#include "packs/zone.h"
-
-#include <errno.h>
-#include <limits.h>
-#include <linux/magic.h>
-#include <stdalign.h>
-#include <sys/inotify.h>
-#include <sys/vfs.h>
-#include <unistd.h>
-
-#define ENTRY_EVENTS (IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_ATTRIB)
-#define SELF_EVENTS (IN_DELETE_SELF | IN_MOVE_SELF)
-#define ALL_EVENTS (ENTRY_EVENTS | SELF_EVENTS | IN_MODIFY | IN_CLOSE_WRITE)
+#include "packs/disk/names.h"
 
 enum {
     MAX_LINKS = 40,
@@ -23,8 +12,7 @@ enum {
     MAX_HINTS = 200000,
 };
 
-/* One reason to watch a folder. A folder can have several, as the mods folder and a pack's parent.
- */
+/* One reason to watch a folder. The mods folder, which is also a pack's parent, has several. */
 struct interest {
     struct item item; /* `outer`, a NUL and `inner`. */
     const char *outer;
@@ -35,19 +23,19 @@ struct interest {
 };
 
 struct watch {
-    struct item item; /* By descriptor. */
-    int descriptor;
+    struct item item; /* By number. */
+    int number;
     LIST(struct interest *) interests;
 };
 
 struct watcher {
     struct watcher_options options;
-    uv_poll_t poll;
-    int inotify;
+    struct folder_events *events;
     /* On the loop only. */
     struct table hints;
     size_t hint_count;
     bool lost_events;
+    bool has_news; /* In the batch that is being read. */
 
     uv_mutex_t lock; /* For the rest. */
     struct table watches;
@@ -56,9 +44,9 @@ struct watcher {
     char *weakness;
 };
 
-static struct text descriptor_key(const int *descriptor)
+static struct text name_of_number(const int *number)
 {
-    return (struct text){ (const char *)descriptor, sizeof *descriptor };
+    return (struct text){ (const char *)number, sizeof *number };
 }
 
 static void watch_clear(void *object)
@@ -79,19 +67,19 @@ static void detach(struct watcher *watcher, struct interest *interest)
     watch->interests.count = kept;
     if (kept)
         return;
-    inotify_rm_watch(watcher->inotify, watch->descriptor);
+    folder_events_remove(watcher->events, watch->number);
     table_remove(&watcher->watches, &watch->item);
 }
 
-static void attach(struct watcher *watcher, struct interest *interest, int descriptor)
+static void attach(struct watcher *watcher, struct interest *interest, int number)
 {
-    struct watch *watch = table_find(&watcher->watches, descriptor_key(&descriptor));
+    struct watch *watch = table_find(&watcher->watches, name_of_number(&number));
     if (watch && watch == interest->watch)
         return;
     detach(watcher, interest);
     if (!watch) {
-        watch = item_new(sizeof *watch, descriptor_key(&descriptor), watch_clear);
-        watch->descriptor = descriptor;
+        watch = item_new(sizeof *watch, name_of_number(&number), watch_clear);
+        watch->number = number;
         table_adopt(&watcher->watches, watch);
     }
     list_add(&watch->interests, interest);
@@ -101,51 +89,39 @@ static void attach(struct watcher *watcher, struct interest *interest, int descr
 static struct interest *reach_interest(struct table *interests, const char *outer,
                                        struct text inner)
 {
-    struct buffer key = { 0 };
-    buffer_add(&key, (struct text){ outer, strlen(outer) + 1 });
-    buffer_add(&key, inner);
-    struct interest *interest = table_find(interests, buffer_text(&key));
+    struct buffer name = { 0 };
+    buffer_add(&name, (struct text){ outer, strlen(outer) + 1 });
+    buffer_add(&name, inner);
+    struct interest *interest = table_find(interests, buffer_text(&name));
     if (!interest) {
-        interest = table_adopt(interests, item_new(sizeof *interest, buffer_text(&key), NULL));
+        interest = table_adopt(interests, item_new(sizeof *interest, buffer_text(&name), NULL));
         interest->outer = interest->item.name.data;
         interest->inner = interest->outer + strlen(outer) + 1;
     }
-    buffer_clear(&key);
+    buffer_clear(&name);
     return interest;
 }
 
-static void start_watch(struct watcher *watcher, struct interest *interest, const char *path,
-                        uint32_t events)
+static void start_watch(struct watcher *watcher, struct interest *interest,
+                        struct watch_request request)
 {
-    int descriptor = inotify_add_watch(watcher->inotify, path,
-                                       events | IN_ONLYDIR | IN_EXCL_UNLINK | IN_MASK_ADD);
-    if (descriptor >= 0) {
-        attach(watcher, interest, descriptor);
-        return;
-    }
-    /* Any other failure is the folder's, and the scan meets it too. */
-    if ((errno == ENOSPC || errno == ENOMEM) && !watcher->weakness)
-        watcher->weakness =
-            xformat("cannot watch %s: out of inotify watches; raise the host setting "
-                    "fs.inotify.max_user_watches",
-                    path);
-    detach(watcher, interest);
+    char *weakness = NULL;
+    int number = folder_events_add(watcher->events, request, &weakness);
+    /* A folder that cannot be watched for a fault of its own cannot be scanned either. */
+    if (number < 0)
+        detach(watcher, interest);
+    else
+        attach(watcher, interest, number);
+    if (watcher->weakness)
+        free(weakness);
+    else
+        watcher->weakness = weakness;
 }
 
-/* These accept a watch, but say nothing of changes made from the other side. */
 static void check_mount(struct watcher *watcher, const char *path)
 {
-    static const uint32_t remote[] = { NFS_SUPER_MAGIC,  SMB_SUPER_MAGIC, SMB2_SUPER_MAGIC,
-                                       CIFS_SUPER_MAGIC, V9FS_MAGIC,      FUSE_SUPER_MAGIC,
-                                       CEPH_SUPER_MAGIC, 0x786f4256 /* VirtualBox */ };
-    struct statfs status;
-    if (watcher->weakness || statfs(path, &status) != 0)
-        return;
-    for (size_t i = 0; i < COUNT_OF(remote) && !watcher->weakness; i++)
-        if ((uint32_t)status.f_type == remote[i])
-            watcher->weakness = xformat("%s is on a network or shared mount, where inotify misses "
-                                        "changes",
-                                        path);
+    if (!watcher->weakness)
+        watcher->weakness = folder_events_weakness(path);
 }
 
 void watcher_enter_folder(struct watcher *watcher, const char *pack, struct text folder)
@@ -156,7 +132,8 @@ void watcher_enter_folder(struct watcher *watcher, const char *pack, struct text
     uv_mutex_lock(&watcher->lock);
     struct interest *interest = reach_interest(&watcher->content, pack, folder);
     interest->is_content = true;
-    start_watch(watcher, interest, path, ALL_EVENTS | (folder.length ? IN_DONT_FOLLOW : 0));
+    start_watch(watcher, interest,
+                (struct watch_request){ .path = path, .refuses_link = folder.length > 0 });
     if (!folder.length)
         check_mount(watcher, path);
     uv_mutex_unlock(&watcher->lock);
@@ -174,12 +151,13 @@ void watcher_leave_folder(struct watcher *watcher, const char *pack, struct text
     uv_mutex_unlock(&watcher->lock);
 }
 
-static void follow(struct watcher *watcher, const char *folder, struct text name, uint32_t events)
+static void follow(struct watcher *watcher, const char *folder, struct text name, bool only_names)
 {
     uv_mutex_lock(&watcher->lock);
     struct interest *interest = reach_interest(&watcher->followed, folder, name);
     interest->is_renewed = true;
-    start_watch(watcher, interest, folder, events);
+    start_watch(watcher, interest,
+                (struct watch_request){ .path = folder, .only_names = only_names });
     if (!name.length)
         check_mount(watcher, folder);
     uv_mutex_unlock(&watcher->lock);
@@ -188,13 +166,15 @@ static void follow(struct watcher *watcher, const char *folder, struct text name
 void watcher_follow_name(struct watcher *watcher, const char *folder, const char *name)
 {
     if (watcher)
-        follow(watcher, folder, text_of(name), ALL_EVENTS);
+        follow(watcher, folder, text_of(name), false);
 }
 
 static void follow_steps(struct watcher *watcher, const char *start, struct text path, int *links)
 {
     struct buffer folder = { 0 };
-    buffer_add_string(&folder, text_starts_with(path, TEXT("/")) ? "/" : start);
+    size_t root = path_root_length(path);
+    buffer_add(&folder, root ? (struct text){ path.data, root } : text_of(start));
+    path = text_from(path, root);
     while (path.data) {
         struct text name = text_cut(&path, '/');
         if (!name.length || text_equal(name, TEXT(".")))
@@ -202,14 +182,14 @@ static void follow_steps(struct watcher *watcher, const char *start, struct text
         char *outer = text_copy(buffer_text(&folder));
         buffer_format(&folder, "%.*s/", (int)name.length, name.data);
         char *step = text_copy((struct text){ folder.data, folder.length - 1 });
-        struct stat status;
+        enum path_kind kind = path_kind(step, LINKS_NOT_FOLLOWED);
         /* Writes matter only to an archive. Beside a folder they would be some busy log's. */
-        bool is_folder = lstat(step, &status) == 0 && S_ISDIR(status.st_mode);
-        follow(watcher, outer, name, is_folder ? ENTRY_EVENTS : ALL_EVENTS);
-        char target[PATH_MAX];
-        ssize_t length = readlink(step, target, sizeof target);
-        if (length > 0 && ++*links <= MAX_LINKS)
-            follow_steps(watcher, outer, (struct text){ target, (size_t)length }, links);
+        follow(watcher, outer, name, kind == PATH_FOLDER);
+        /* Asked anew, since it may have become a link before the watch began. */
+        char *target = link_target(step);
+        if (target && ++*links <= MAX_LINKS)
+            follow_steps(watcher, outer, text_of(target), links);
+        free(target);
         free(step);
         free(outer);
     }
@@ -258,42 +238,36 @@ static bool note_event(struct watcher *watcher, const struct interest *interest,
     return true;
 }
 
-static bool handle_event(struct watcher *watcher, const struct inotify_event *event)
+static void take_event(void *context, const struct folder_event *event)
 {
-    if (event->mask & (IN_Q_OVERFLOW | IN_UNMOUNT)) {
-        watcher->lost_events = true;
-        return true;
+    struct watcher *watcher = context;
+    if (event->is_loss) {
+        watcher->lost_events = watcher->has_news = true;
+        return;
     }
-    struct watch *watch = table_find(&watcher->watches, descriptor_key(&event->wd));
+    struct watch *watch = table_find(&watcher->watches, name_of_number(&event->watch));
     if (!watch)
-        return false;
-    bool matters = false;
+        return;
     list_each (interest, &watch->interests)
-        matters = note_event(watcher, *interest, text_of(event->len ? event->name : "")) || matters;
-    if (event->mask & IN_IGNORED) {
+        if (note_event(watcher, *interest, event->name))
+            watcher->has_news = true;
+    if (event->ends_watch) {
         list_each (interest, &watch->interests)
             (*interest)->watch = NULL;
         table_remove(&watcher->watches, &watch->item);
     }
-    return matters;
 }
 
 /* Returns false if there was nothing to read. */
 static bool read_events(struct watcher *watcher)
 {
-    alignas(struct inotify_event) char bytes[32768];
-    ssize_t length = read(watcher->inotify, bytes, sizeof bytes);
-    bool matters = false;
+    watcher->has_news = false;
     uv_mutex_lock(&watcher->lock);
-    for (ssize_t at = 0; at < length;) {
-        const struct inotify_event *event = (const struct inotify_event *)(bytes + at);
-        matters = handle_event(watcher, event) || matters;
-        at += (ssize_t)(sizeof *event + event->len);
-    }
+    bool has_read = folder_events_read(watcher->events, take_event, watcher);
     uv_mutex_unlock(&watcher->lock);
-    if (matters)
+    if (watcher->has_news)
         watcher->options.on_event(watcher->options.context);
-    return length > 0;
+    return has_read;
 }
 
 void watcher_catch_up(struct watcher *watcher)
@@ -308,38 +282,28 @@ size_t watcher_hint_count(const struct watcher *watcher)
 }
 
 /* One read a turn, so that a flood of events cannot hold up lookups. */
-static void on_readable(uv_poll_t *poll, int status, int events)
+static void on_ready(void *watcher)
 {
-    (void)status;
-    (void)events;
-    read_events(poll->data);
+    read_events(watcher);
 }
 
 struct watcher *watcher_new(uv_loop_t *loop, const struct watcher_options *options,
                             struct error *error)
 {
-    int inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    if (inotify < 0) {
-        error_set(error,
-                  "cannot start inotify: %s; raise the host setting "
-                  "fs.inotify.max_user_instances",
-                  errno_text(errno));
+    struct watcher *watcher = xcalloc(1, sizeof *watcher);
+    watcher->events = folder_events_new(loop, on_ready, watcher, error);
+    if (!watcher->events) {
+        free(watcher);
         return NULL;
     }
-    struct watcher *watcher = xcalloc(1, sizeof *watcher);
     watcher->options = *options;
-    watcher->inotify = inotify;
     uv_mutex_init(&watcher->lock);
-    uv_poll_init(loop, &watcher->poll, inotify);
-    watcher->poll.data = watcher;
-    uv_poll_start(&watcher->poll, UV_READABLE, on_readable);
     return watcher;
 }
 
-static void on_closed(uv_handle_t *handle)
+static void watcher_free(void *context)
 {
-    struct watcher *watcher = handle->data;
-    close(watcher->inotify);
+    struct watcher *watcher = context;
     table_clear(&watcher->hints);
     table_clear(&watcher->watches);
     table_clear(&watcher->content);
@@ -352,7 +316,7 @@ static void on_closed(uv_handle_t *handle)
 void watcher_close(struct watcher *watcher)
 {
     if (watcher)
-        uv_close((uv_handle_t *)&watcher->poll, on_closed);
+        folder_events_close(watcher->events, watcher_free);
 }
 
 bool watcher_take(struct watcher *watcher, struct table *hints)

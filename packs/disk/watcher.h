@@ -1,5 +1,4 @@
-/* Turns inotify events into hints. inotify is used directly, because libuv's file events are not
- * recursive on Linux and lose an overflow of the queue in silence.
+/* Turns the system's file events into hints.
  *
  * A scan says what to watch, from its own thread, just before it reads there. So no change can fall
  * between the reading and the watching. Those calls accept a NULL watcher. */

@@ -1,9 +1,8 @@
 /* import, outdated and reimport: a line for each file as it is done, in words or as JSON. */
 #include "codecs/json/write.h"
+#include "packs/disk/files.h"
 #include "server/cli/importing.h"
 #include "server/cli/output.h"
-
-#include <sys/stat.h>
 
 #define EXTENSION ".hlasset"
 
@@ -79,8 +78,7 @@ static void import_and_report(struct run *run, struct import import)
 
 static bool is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return path_kind(path, LINKS_FOLLOWED) == PATH_FOLDER;
 }
 
 static bool is_source(const struct run *run, const char *path)
@@ -104,7 +102,7 @@ static void import_folder(struct run *run, const char *from, const char *to)
 {
     string_list files = { 0 };
     struct error error = { 0 };
-    if (!list_files_below(from, &files, &error))
+    if (!files_list_below(from, &files, &error))
         run->status = output_fail(EXIT_CONTENT, "%s", error.message);
     list_each (file, &files)
         run->total += is_source(run, *file);
@@ -160,7 +158,7 @@ static void list_containers(struct run *run, const char *path, string_list *out)
     struct error error = { 0 };
     if (!is_folder(path))
         list_add(out, xstrdup(path));
-    else if (!list_files_below(path, &files, &error))
+    else if (!files_list_below(path, &files, &error))
         run->status = output_fail(EXIT_CONTENT, "%s", error.message);
     list_each (name, &files) {
         char *file = path_resolve(path, text_of(*name));

@@ -6,13 +6,11 @@
 #include "codecs/json/write.h"
 #include "codecs/media/binary.h"
 #include "packs/disk/files.h"
-#include "packs/write.h"
 #include "server/media/digest.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <sys/random.h>
 #include <time.h>
+#include <uv.h>
 
 /* The engine's keys, and ours. Those that begin with `_assetd` are in format 1. */
 #define SOURCE_PATH "_source_path"
@@ -38,7 +36,7 @@ static char *engine_hash(struct text start, size_t size)
 static struct guid guid_new(void)
 {
     struct guid guid;
-    if (getrandom(&guid, sizeof guid, 0) != (ssize_t)sizeof guid)
+    if (uv_random(NULL, NULL, &guid, sizeof guid, 0, NULL) != 0)
         abort();
     guid.high = (guid.high & ~UINT64_C(0xf000)) | 0x4000;
     guid.low = guid.low >> 2 | UINT64_C(1) << 63;
@@ -99,7 +97,7 @@ static char *source_folder(const struct import *import, const struct hlasset *as
         return xstrdup(import->source_folder);
     char *folder = path_outer_folder(import->source);
     text_to_integer(hlasset_get(asset, DEPTH), &depth);
-    for (; depth > 0 && strlen(folder) < PATH_MAX; depth--)
+    for (; depth > 0 && strlen(folder) < MAX_PATH_BYTES; depth--)
         string_replace(&folder, xformat("%s/..", folder));
     return folder;
 }
@@ -118,13 +116,9 @@ static bool save(const char *file, const struct hlasset *asset, struct error *er
 {
     struct buffer bytes = { 0 };
     char *path = path_absolute(file);
-    char *folder = path_outer_folder(path);
     hlasset_write(&bytes, asset);
-    bool ok =
-        folders_make(folder, error) &&
-        pack_write_file(folder, text_last_step(text_of(path)).data, buffer_text(&bytes), error);
+    bool ok = file_write(path, buffer_text(&bytes), error);
     buffer_clear(&bytes);
-    free(folder);
     free(path);
     return ok;
 }
@@ -244,7 +238,7 @@ enum freshness import_judge(struct media_tool *media_tool, const char *file, cha
     if (failure == ENOENT)
         error_set(error, "%s", errno_text(failure));
     struct text named = hlasset_get(&asset, SOURCE_PATH);
-    if (!failure && text_is_plain(named, PATH_MAX)) {
+    if (!failure && text_is_plain(named, MAX_PATH_BYTES)) {
         char *root = media_tool_root(media_tool, file, NULL);
         char *path = path_resolve(root, named);
         *source = path_absolute(path);

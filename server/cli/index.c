@@ -1,4 +1,5 @@
 /* index export and index import. */
+#include "packs/disk/files.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
 #include "server/os/log.h"
@@ -27,12 +28,13 @@ static enum exit_status export_ledger(const struct config *config)
 
 static int read_input(const char *path, struct buffer *out)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
-    if (!file)
-        return errno;
+    FILE *file = stdin;
+    int failure = strcmp(path, "-") == 0 ? 0 : file_open(path, &file);
+    if (failure)
+        return failure;
     for (size_t count; (count = fread(buffer_reserve(out, 65536), 1, 65536, file));)
         out->length += count;
-    int failure = ferror(file) ? errno : 0;
+    failure = ferror(file) ? errno : 0;
     if (file != stdin)
         fclose(file);
     return failure;

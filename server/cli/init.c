@@ -1,9 +1,8 @@
 /* init: starts a configuration or a pack that passes `check`. It never replaces a file. */
 #include "codecs/json/write.h"
+#include "packs/disk/files.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
-
-#include <unistd.h>
 
 static const char *const game_files[][2] = {
     { DEFAULT_CONFIG_FILE,
@@ -18,8 +17,9 @@ static const char *const game_files[][2] = {
 static enum exit_status create(const char *folder, const char *name, const char *content)
 {
     char *path = path_resolve(folder, text_of(name));
-    enum exit_status status =
-        access(path, F_OK) == 0 ? EXIT_FINE : output_save(path, text_of(content));
+    enum exit_status status = path_kind(path, LINKS_FOLLOWED) != PATH_MISSING
+                                  ? EXIT_FINE
+                                  : output_save(path, text_of(content));
     free(path);
     return status;
 }
@@ -27,7 +27,7 @@ static enum exit_status create(const char *folder, const char *name, const char 
 static bool exists_in(const char *folder, const char *name)
 {
     char *path = path_resolve(folder, text_of(name));
-    bool exists = access(path, F_OK) == 0;
+    bool exists = path_kind(path, LINKS_FOLLOWED) != PATH_MISSING;
     if (exists)
         output_fail(EXIT_USAGE, "%s already exists, and nothing was changed", path);
     free(path);
@@ -65,7 +65,7 @@ static enum exit_status start_pack(struct invocation *invocation, const char *fo
     if (!config)
         return EXIT_USAGE;
     char *path = path_resolve(NULL, text_of(folder));
-    char *real = realpath(path, NULL);
+    char *real = path_real(path);
     struct buffer manifest = { 0 };
     buffer_add_string(&manifest, "{\n  \"Group\": \"MyMods\",\n  \"Name\": ");
     json_write_string(&manifest, text_last_step(text_of(real ? real : path)));

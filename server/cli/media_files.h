@@ -29,11 +29,3 @@ void decoded_file_clear(struct decoded_file *decoded);
 
 /* The file itself may be a link. Returns 0 or an errno value. */
 int media_tool_read(const char *file, size_t max_bytes, bool is_prefix, struct buffer *out);
-
-/* The plain files below a folder, sorted, each as its path inside. Links are not followed. */
-bool list_files_below(const char *folder, string_list *out, struct error *error);
-
-/* With no link, `.` or `..` in the part that exists. For the caller to free. */
-char *path_absolute(const char *path);
-/* The way from one absolute folder to an absolute path. For the caller to free. */
-char *path_relative(const char *folder, const char *path);

@@ -1,7 +1,6 @@
 #include "server/cli/output.h"
 
 #include "packs/disk/files.h"
-#include "packs/write.h"
 
 #include <errno.h>
 
@@ -38,9 +37,7 @@ enum exit_status output_fail(enum exit_status status, const char *format, ...)
 enum exit_status output_save(const char *path, struct text content)
 {
     struct error error = { 0 };
-    const char *name = text_last_step(text_of(path)).data;
-    char *folder = path_outer_folder(path);
-    bool ok = folders_make(folder, &error) && pack_write_file(folder, name, content, &error);
+    bool ok = file_write(path, content, &error);
     enum exit_status status = ok ? EXIT_FINE : output_fail(EXIT_USAGE, "%s", error.message);
     struct buffer line = { 0 };
     if (ok) {
@@ -49,6 +46,5 @@ enum exit_status output_save(const char *path, struct text content)
         buffer_add_char(&line, '\n');
     }
     error_clear(&error);
-    free(folder);
     return output_finish(&line, status);
 }

@@ -1,15 +1,14 @@
 #include "server/net/tokens.h"
 
 #include "codecs/base/encoding.h"
-
-#include <errno.h>
-#include <stdio.h>
+#include "packs/disk/files.h"
 
 char *password_read(const char *path, const char *setting, struct error *error)
 {
-    FILE *file = fopen(path, "re");
-    if (!file) {
-        error_set(error, "cannot read the %s %s: %s", setting, path, errno_text(errno));
+    FILE *file;
+    int failure = file_open(path, &file);
+    if (failure) {
+        error_set(error, "cannot read the %s %s: %s", setting, path, errno_text(failure));
         return NULL;
     }
     char bytes[4096];

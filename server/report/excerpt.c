@@ -2,8 +2,8 @@
 
 #include "packs/archive.h"
 #include "packs/disk/files.h"
+#include "packs/disk/folder.h"
 
-#include <fcntl.h>
 #include <utf8proc.h>
 
 /* Characters on either side of the caret. A minified file is one long line. */
@@ -18,8 +18,7 @@ static void read_from_archive(struct excerpts *excerpts, const char *path, const
     if (!text_equal(text_of(excerpts->archive_path), text_of(path))) {
         archive_close(excerpts->archive);
         string_replace(&excerpts->archive_path, xstrdup(path));
-        int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-        excerpts->archive = file < 0 ? NULL : archive_open(file, &error);
+        excerpts->archive = archive_open(path, &error);
     }
     if (excerpts->archive)
         list_each (entry, &excerpts->archive->entries)
@@ -31,10 +30,9 @@ static void read_from_archive(struct excerpts *excerpts, const char *path, const
 /* The length of the part of a path that names an archive, or 0. */
 static size_t archive_prefix(const char *file)
 {
-    struct stat status;
     for (const char *slash = file; (slash = strchr(slash + 1, '/'));) {
         char *path = text_copy(text_between(file, slash));
-        bool is_archive = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+        bool is_archive = path_kind(path, LINKS_FOLLOWED) == PATH_FILE;
         free(path);
         if (is_archive)
             return (size_t)(slash - file);
@@ -49,7 +47,7 @@ static void read_anywhere(struct excerpts *excerpts, const char *file, size_t ma
     if (prefix)
         read_from_archive(excerpts, archive, file + prefix + 1, max_bytes);
     else
-        file_read(AT_FDCWD, file, max_bytes, &excerpts->bytes, &(struct stamp){ 0 });
+        folder_read_file(folder_current(), file, max_bytes, &excerpts->bytes, &(struct stamp){ 0 });
     free(archive);
 }
 

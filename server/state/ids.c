@@ -1,11 +1,9 @@
 #include "server/state/ids.h"
 
 #include "packs/disk/files.h"
-#include "packs/write.h"
 #include "server/os/log.h"
 
 #include <errno.h>
-#include <time.h>
 
 #define IDS_FILE "ids"
 #define HEADER "assetd ids, format 1"
@@ -35,7 +33,7 @@ static void save_ceiling(const char *folder, uint64_t ceiling)
 {
     struct error error = { 0 };
     char *content = xformat(HEADER "\n%llu\n", (unsigned long long)ceiling);
-    if (!pack_write_file(folder, IDS_FILE, text_of(content), &error))
+    if (!file_write_below(folder, IDS_FILE, text_of(content), &error))
         log_line("warning: %s; the ids of entities rest on the clock alone", error.message);
     error_clear(&error);
     free(content);
@@ -43,21 +41,21 @@ static void save_ceiling(const char *folder, uint64_t ceiling)
 
 static uint64_t choose_first(const char *folder)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    uint64_t by_clock = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000 + 1;
+    uv_timeval64_t now;
+    uv_gettimeofday(&now);
+    uint64_t by_clock = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec + 1;
     uint64_t saved = read_ceiling(folder);
     return saved > by_clock ? saved : by_clock;
 }
 
 uint64_t ids_take(struct ids *ids, size_t count)
 {
-    pthread_mutex_lock(&ids->lock);
+    uv_mutex_lock(&ids->lock);
     uint64_t first = ids->next ? ids->next : choose_first(ids->state_folder);
     ids->next = first + count;
     if (ids->next > ids->ceiling)
         save_ceiling(ids->state_folder, ids->ceiling = ids->next + RESERVED_AT_ONCE);
-    pthread_mutex_unlock(&ids->lock);
+    uv_mutex_unlock(&ids->lock);
     return first;
 }
 
@@ -68,6 +66,7 @@ static void reserve(uv_work_t *work)
 
 void ids_start(struct ids *ids, uv_loop_t *loop, const char *state_folder)
 {
-    *ids = (struct ids){ state_folder, { .data = ids }, PTHREAD_MUTEX_INITIALIZER };
+    *ids = (struct ids){ .state_folder = state_folder, .work.data = ids };
+    uv_mutex_init(&ids->lock);
     uv_queue_work(loop, &ids->work, reserve, NULL);
 }

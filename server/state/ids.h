@@ -3,14 +3,13 @@
  * have come, for a clock that goes back or a run that was faster than it. */
 #pragma once
 
-#include <pthread.h>
 #include <stdint.h>
 #include <uv.h>
 
 struct ids {
     const char *state_folder;
     uv_work_t work;
-    pthread_mutex_t lock; /* For the rest. */
+    uv_mutex_t lock; /* For the rest. */
     uint64_t next;
     uint64_t ceiling;
 };

@@ -1,68 +1,59 @@
 #include "server/state/state.h"
 
 #include "packs/disk/files.h"
+#include "packs/disk/folder.h"
+#include "server/os/lock.h"
 #include "server/os/log.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
-#include <stdio.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <uv.h>
 
 struct state {
     char *folder;
     char *ledger_path;
     char *backup_folder;
     size_t backup_count;
-    int lock_file;
+    struct lock *lock;
     bool has_failed_save; /* Only loads use it, and one runs at a time. */
-    pthread_mutex_t turn; /* For the rest. */
+    uv_mutex_t turn;      /* For the rest. */
     struct ledger *ledger;
     bool is_checked;
     bool needs_backup;
 };
 
-/* The kernel drops the lock with the process, so a killed daemon leaves nothing to clean up. */
 static bool take_lock(struct state *state, struct error *error)
 {
     char *path = xformat("%s/lock", state->folder);
-    char holder[24] = "";
-    state->lock_file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    bool ok = state->lock_file >= 0 && flock(state->lock_file, LOCK_EX | LOCK_NB) == 0;
-    if (ok && ftruncate(state->lock_file, 0) == 0)
-        dprintf(state->lock_file, "%d", (int)getpid());
-    if (!ok && errno != EWOULDBLOCK)
-        error_set(error, "cannot lock %s: %s", path, errno_text(errno));
-    else if (!ok)
+    char *holder = NULL;
+    state->lock = lock_take(path, &holder, error);
+    if (holder)
         error_set(
             error,
             "the state folder %s is locked: another assetd (process %s) is already running on "
             "it; stop that one, or give this one its own --state",
-            state->folder,
-            read(state->lock_file, holder, sizeof holder - 1) > 0 ? holder : "unknown");
+            state->folder, holder);
+    free(holder);
     free(path);
-    return ok;
+    return state->lock != NULL;
 }
 
 static void remove_database(const char *path)
 {
     char *journal = xformat("%s-journal", path);
-    unlink(journal);
-    unlink(path);
+    file_remove(journal);
+    file_remove(path);
     free(journal);
 }
 
 static bool move_durably(const char *from, const char *to, const char *folder, struct error *error)
 {
-    if (rename(from, to) != 0)
-        return error_set(error, "cannot create %s: %s", to, errno_text(errno));
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor >= 0) {
-        fsync(descriptor);
-        close(descriptor);
-    }
+    int failure = file_rename(from, to);
+    if (failure)
+        return error_set(error, "cannot create %s: %s", to, errno_text(failure));
+    struct folder *opened;
+    if (folder_open(folder, &opened) == 0)
+        folder_sync(opened);
+    folder_close(opened);
     return true;
 }
 
@@ -86,13 +77,12 @@ static char *backup_path(const struct state *state, size_t age)
 
 static bool backup_is_current(const struct state *state)
 {
-    struct stat backup;
-    struct stat ledger;
+    struct file_status backup;
+    struct file_status ledger;
     char *newest = backup_path(state, 1);
-    bool is_current = stat(newest, &backup) == 0 && stat(state->ledger_path, &ledger) == 0 &&
-                      (backup.st_mtim.tv_sec != ledger.st_mtim.tv_sec
-                           ? backup.st_mtim.tv_sec > ledger.st_mtim.tv_sec
-                           : backup.st_mtim.tv_nsec >= ledger.st_mtim.tv_nsec);
+    bool is_current = path_status(newest, LINKS_FOLLOWED, &backup) == 0 &&
+                      path_status(state->ledger_path, LINKS_FOLLOWED, &ledger) == 0 &&
+                      backup.modified_ns >= ledger.modified_ns;
     free(newest);
     return is_current;
 }
@@ -106,8 +96,8 @@ static bool point_to_backups(const struct state *state, struct error *error)
 static bool open_ledger(struct state *state, const char *expected_id, const char *new_id,
                         struct error *error)
 {
-    struct stat status;
-    bool is_new = lstat(state->ledger_path, &status) != 0 && errno == ENOENT;
+    struct file_status status;
+    bool is_new = path_status(state->ledger_path, LINKS_NOT_FOLLOWED, &status) == ENOENT;
     if (is_new && expected_id && !text_is(text_of(new_id), expected_id))
         return error_set(
             error, "the index ledger %s is missing, but ledger_id expects %s; restore it from %s",
@@ -142,8 +132,7 @@ struct state *state_open(const struct config *config, const char *new_id, struct
     state->ledger_path = state_ledger_path(config);
     state->backup_folder = xformat("%s/backups", config->state);
     state->backup_count = config->ledger_backups;
-    state->lock_file = -1;
-    pthread_mutex_init(&state->turn, NULL);
+    uv_mutex_init(&state->turn);
     if (folders_make(state->folder, error) && take_lock(state, error) &&
         open_ledger(state, config->ledger_id, new_id, error))
         return state;
@@ -156,9 +145,8 @@ void state_close(struct state *state)
     if (!state)
         return;
     ledger_close(state->ledger);
-    if (state->lock_file >= 0)
-        close(state->lock_file);
-    pthread_mutex_destroy(&state->turn);
+    lock_release(state->lock);
+    uv_mutex_destroy(&state->turn);
     free(state->folder);
     free(state->ledger_path);
     free(state->backup_folder);
@@ -172,9 +160,9 @@ const char *state_ledger_id(const struct state *state)
 
 bool state_check(struct state *state, struct error *error)
 {
-    pthread_mutex_lock(&state->turn);
+    uv_mutex_lock(&state->turn);
     bool ok = state->is_checked = state->is_checked || ledger_check(state->ledger, error);
-    pthread_mutex_unlock(&state->turn);
+    uv_mutex_unlock(&state->turn);
     return ok || point_to_backups(state, error);
 }
 
@@ -182,9 +170,9 @@ bool state_load_indexes(struct state *state, struct registry *registry, struct e
 {
     if (!state_check(state, error))
         return false;
-    pthread_mutex_lock(&state->turn);
+    uv_mutex_lock(&state->turn);
     bool ok = ledger_load(state->ledger, registry, error);
-    pthread_mutex_unlock(&state->turn);
+    uv_mutex_unlock(&state->turn);
     return ok;
 }
 
@@ -192,9 +180,9 @@ bool state_load_indexes(struct state *state, struct registry *registry, struct e
 static void try_to_undo_failed_save(struct state *state)
 {
     struct error ignored = { 0 };
-    pthread_mutex_lock(&state->turn);
+    uv_mutex_lock(&state->turn);
     state->has_failed_save = !ledger_undo_failed_save(state->ledger, &ignored);
-    pthread_mutex_unlock(&state->turn);
+    uv_mutex_unlock(&state->turn);
     error_clear(&ignored);
 }
 
@@ -205,21 +193,21 @@ bool state_save_indexes(struct state *state, const struct change_set *changes, s
             try_to_undo_failed_save(state);
         return true;
     }
-    pthread_mutex_lock(&state->turn);
+    uv_mutex_lock(&state->turn);
     bool ok = ledger_save(state->ledger, changes, error);
     state->needs_backup = state->needs_backup || ok;
     state->has_failed_save = !ok;
-    pthread_mutex_unlock(&state->turn);
+    uv_mutex_unlock(&state->turn);
     return ok;
 }
 
 bool state_import(struct state *state, const struct ledger_text *text, const struct ruleset *rules,
                   struct import_result *result, struct error *error)
 {
-    pthread_mutex_lock(&state->turn);
+    uv_mutex_lock(&state->turn);
     bool ok = ledger_import(state->ledger, text, rules, result, error);
     state->needs_backup = state->needs_backup || result->added;
-    pthread_mutex_unlock(&state->turn);
+    uv_mutex_unlock(&state->turn);
     return ok;
 }
 
@@ -228,7 +216,7 @@ static bool rotate_in(const struct state *state, const char *copy, struct error 
     char *older = backup_path(state, state->backup_count);
     for (size_t age = state->backup_count - 1; age; age--) {
         char *newer = backup_path(state, age);
-        rename(newer, older);
+        file_rename(newer, older);
         string_replace(&older, newer);
     }
     bool ok = move_durably(copy, older, state->backup_folder, error);
@@ -238,7 +226,7 @@ static bool rotate_in(const struct state *state, const char *copy, struct error 
 
 void state_back_up(struct state *state)
 {
-    pthread_mutex_lock(&state->turn);
+    uv_mutex_lock(&state->turn);
     /* A damaged ledger must not rotate a good backup away. */
     if (state->is_checked && state->needs_backup && state->backup_count) {
         struct error error = { 0 };
@@ -252,5 +240,5 @@ void state_back_up(struct state *state)
         free(copy);
         error_clear(&error);
     }
-    pthread_mutex_unlock(&state->turn);
+    uv_mutex_unlock(&state->turn);
 }

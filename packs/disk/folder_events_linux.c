@@ -1,0 +1,115 @@
+/* inotify is used directly, because libuv's file events lose an overflow of the queue in silence,
+ * and can be asked for only from the loop. */
+#include "packs/disk/folder_events.h"
+
+#include <errno.h>
+#include <linux/magic.h>
+#include <stdalign.h>
+#include <sys/inotify.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#define NAME_EVENTS (IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_ATTRIB)
+#define ALL_EVENTS (NAME_EVENTS | IN_DELETE_SELF | IN_MOVE_SELF | IN_MODIFY | IN_CLOSE_WRITE)
+
+struct folder_events {
+    int inotify;
+    uv_poll_t poll;
+    void (*on_ready)(void *context);
+    void (*on_closed)(void *context);
+    void *context;
+};
+
+static void on_readable(uv_poll_t *poll, int status, int ready)
+{
+    (void)status;
+    (void)ready;
+    struct folder_events *events = poll->data;
+    events->on_ready(events->context);
+}
+
+struct folder_events *folder_events_new(uv_loop_t *loop, void (*on_ready)(void *context),
+                                        void *context, struct error *error)
+{
+    int inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    if (inotify < 0) {
+        error_set(error,
+                  "cannot start inotify: %s; raise the host setting "
+                  "fs.inotify.max_user_instances",
+                  errno_text(errno));
+        return NULL;
+    }
+    struct folder_events *events = xmalloc(sizeof *events);
+    *events =
+        (struct folder_events){ .inotify = inotify, .on_ready = on_ready, .context = context };
+    uv_poll_init(loop, &events->poll, inotify);
+    events->poll.data = events;
+    uv_poll_start(&events->poll, UV_READABLE, on_readable);
+    return events;
+}
+
+static void on_poll_closed(uv_handle_t *handle)
+{
+    struct folder_events *events = handle->data;
+    close(events->inotify);
+    events->on_closed(events->context);
+    free(events);
+}
+
+void folder_events_close(struct folder_events *events, void (*on_closed)(void *context))
+{
+    events->on_closed = on_closed;
+    uv_close((uv_handle_t *)&events->poll, on_poll_closed);
+}
+
+int folder_events_add(struct folder_events *events, struct watch_request request, char **weakness)
+{
+    uint32_t mask = (request.only_names ? NAME_EVENTS : ALL_EVENTS) |
+                    (request.refuses_link ? IN_DONT_FOLLOW : 0);
+    int watch = inotify_add_watch(events->inotify, request.path,
+                                  mask | IN_ONLYDIR | IN_EXCL_UNLINK | IN_MASK_ADD);
+    if (watch < 0 && (errno == ENOSPC || errno == ENOMEM))
+        *weakness = xformat("cannot watch %s: out of inotify watches; raise the host setting "
+                            "fs.inotify.max_user_watches",
+                            request.path);
+    return watch;
+}
+
+void folder_events_remove(struct folder_events *events, int watch)
+{
+    inotify_rm_watch(events->inotify, watch);
+}
+
+char *folder_events_weakness(const char *path)
+{
+    /* These accept a watch, but say nothing of changes made from the other side. */
+    static const uint32_t remote[] = { NFS_SUPER_MAGIC,  SMB_SUPER_MAGIC, SMB2_SUPER_MAGIC,
+                                       CIFS_SUPER_MAGIC, V9FS_MAGIC,      FUSE_SUPER_MAGIC,
+                                       CEPH_SUPER_MAGIC, 0x786f4256 /* VirtualBox */ };
+    struct statfs status;
+    if (statfs(path, &status) != 0)
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(remote); i++)
+        if ((uint32_t)status.f_type == remote[i])
+            return xformat("%s is on a network or shared mount, where inotify misses changes",
+                           path);
+    return NULL;
+}
+
+bool folder_events_read(struct folder_events *events,
+                        void (*take)(void *context, const struct folder_event *event),
+                        void *context)
+{
+    alignas(struct inotify_event) char bytes[32768];
+    ssize_t length = read(events->inotify, bytes, sizeof bytes);
+    for (ssize_t at = 0; at < length;) {
+        const struct inotify_event *raw = (const struct inotify_event *)(bytes + at);
+        take(context,
+             &(struct folder_event){ .watch = raw->wd,
+                                     .name = text_of(raw->len ? raw->name : ""),
+                                     .ends_watch = raw->mask & IN_IGNORED,
+                                     .is_loss = raw->mask & (IN_Q_OVERFLOW | IN_UNMOUNT) });
+        at += (ssize_t)(sizeof *raw + raw->len);
+    }
+    return length > 0;
+}

@@ -1,0 +1,21 @@
+uses = [codecs, dependency('libuv')]
+
+sources = files(
+  'files.c',
+  'folder.c',
+  'hints.c',
+  'names.c',
+  'paths.c',
+  'status.c',
+  'watcher.c',
+)
+
+# What each system supplies, as NAME_SYSTEM.c.
+foreach name : ['files', 'folder', 'folder_events']
+  sources += files('@0@_@1@.c'.format(name, host_machine.system()))
+endforeach
+
+disk = declare_dependency(
+  link_with: static_library('disk', sources, dependencies: uses, include_directories: root),
+  dependencies: uses,
+  include_directories: root)
