@@ -1,9 +1,9 @@
-#include "config/component_settings.h"
+/* The `components` setting. */
+#include "config/sections.h"
 
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "codecs/scene/component.h"
-#include "config/schema_setting.h"
 
 #define COMPONENT(member) offsetof(struct component_type, member)
 

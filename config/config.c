@@ -3,7 +3,7 @@
 #include "codecs/scene/component.h"
 #include "codecs/scene/scene.h"
 #include "config/profile.h"
-#include "config/store_settings.h"
+#include "config/sections.h"
 #include "config/top_settings.h"
 #include "packs/disk/files.h"
 

@@ -100,5 +100,5 @@ struct config *config_parse(const struct config_request *request, struct text ya
  * same, and otherwise its stores keep their numbers. */
 bool config_follow(struct config *config, const struct config *previous, struct error *error);
 
-/* Returns 0 or an errno value. */
+/* A configuration or a schema, of at most 4 MiB. Returns 0 or an errno value. */
 int config_read_file(const char *path, struct buffer *out);

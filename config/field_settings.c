@@ -1,4 +1,5 @@
-#include "config/field_settings.h"
+/* The `fields` of a store. */
+#include "config/sections.h"
 
 /* The owner of field_settings. */
 struct field_draft {

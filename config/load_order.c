@@ -1,4 +1,5 @@
-#include "config/load_order.h"
+/* The order in which stores load, from their `loads_after` and `loads_before`. */
+#include "config/sections.h"
 
 static bool is_ready(const struct store_type *type, const bool *placed)
 {

@@ -1,4 +1,5 @@
-#include "config/media_settings.h"
+/* The `media` setting. */
+#include "config/sections.h"
 
 #define GIB ((size_t)1 << 30)
 #define MEDIA(member) offsetof(struct config, media.member)

@@ -30,8 +30,7 @@ struct permissions {
 };
 
 struct permissions *permissions_new(struct text name);
-/* NULL, which allows all, for no name. A name that `scopes` lacks has a scope that allows nothing.
- */
+/* NULL, which allows all, for no name. A token that has been revoked is allowed nothing. */
 const struct permissions *permissions_find(const struct table *by_token, struct text name);
 bool permissions_allow(const struct permissions *permissions, enum right right,
                        enum category category, struct text name);

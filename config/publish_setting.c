@@ -1,7 +1,7 @@
 #include "config/publish_setting.h"
 
 #include "codecs/schema/uri.h"
-#include "config/setting.h"
+#include "config/sections.h"
 
 #include <uriparser/Uri.h>
 

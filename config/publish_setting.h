@@ -3,8 +3,6 @@
 
 #include <stdbool.h>
 
-struct given;
-
 /* Without a host, nothing is published. What is not given is NULL. */
 struct publish_target {
     char *host;
@@ -16,7 +14,6 @@ struct publish_target {
     char *prefix;
 };
 
-bool read_publish(const struct given *given);
 bool publish_targets_equal(const struct publish_target *a, const struct publish_target *b);
 /* Without the user and the password, for the caller to free. */
 char *publish_target_show(const struct publish_target *target);

@@ -1,4 +1,5 @@
-#include "config/schema_setting.h"
+/* The `schema` of a store or a component. */
+#include "config/sections.h"
 
 #include "codecs/schema/schema.h"
 #include "codecs/yaml/to_json.h"

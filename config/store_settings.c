@@ -1,11 +1,9 @@
-#include "config/store_settings.h"
+/* The `stores` setting. */
+#include "config/sections.h"
 
 #include "codecs/base/fold.h"
 #include "codecs/base/suggest.h"
 #include "codecs/yaml/to_json.h"
-#include "config/field_settings.h"
-#include "config/load_order.h"
-#include "config/schema_setting.h"
 
 enum {
     MAX_NAME_BYTES = 255

@@ -1,4 +1,5 @@
-#include "config/token_settings.h"
+/* The `tokens` setting. */
+#include "config/sections.h"
 
 #include "codecs/base/fold.h"
 

@@ -1,11 +1,7 @@
 #include "config/top_settings.h"
 
 #include "codecs/base/fold.h"
-#include "config/component_settings.h"
-#include "config/field_settings.h"
-#include "config/media_settings.h"
-#include "config/store_settings.h"
-#include "config/token_settings.h"
+#include "config/sections.h"
 #include "packs/disk/files.h"
 
 #define KIB ((size_t)1 << 10)

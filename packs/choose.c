@@ -1,4 +1,5 @@
-#include "packs/choose.h"
+/* Decides which of the packs that were found will load, and under what name. */
+#include "packs/scan_steps.h"
 
 #include "codecs/base/suggest.h"
 #include "codecs/model/version.h"
@@ -10,19 +11,6 @@ static struct problem *explain(struct scanner *scanner, const struct pack *pack,
         problem_new(PROBLEM_PACK_SKIPPED, (struct place){ .file = pack_path(pack) }, "%s", message);
     list_add(&scanner->edits->problems, problem);
     return problem;
-}
-
-bool pack_is_code_only(const struct pack *pack)
-{
-    /* A browser that saves a.zip as a.zip.jar has not made it a plugin. */
-    return pack->mods_folder && pack->manifest && pack->manifest->denies_assets &&
-           text_ends_in(pack->item.name, ".jar") && !text_ends_in(pack->item.name, ".zip.jar");
-}
-
-bool pack_goes_by(const struct pack *pack, const char *name)
-{
-    return text_equal(text_last_step(pack->item.name), text_of(name)) ||
-           (pack->manifest && text_equal(text_of(pack->manifest->name), text_of(name)));
 }
 
 static bool is_among(const string_list *names, const struct pack *pack)

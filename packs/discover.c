@@ -1,7 +1,8 @@
-#include "packs/discover.h"
+/* Finds what could be a pack: those that are listed or added, then the folders and archives
+ * directly inside each mods folder. */
+#include "packs/scan_steps.h"
 
 #include "packs/disk/watcher.h"
-#include "packs/probe.h"
 
 #include <errno.h>
 

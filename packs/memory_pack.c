@@ -9,7 +9,7 @@ enum {
 };
 
 struct memory_file {
-    struct item item; /* As from file_id. */
+    struct item item; /* By a letter for its kind, and the asset's id. */
     enum source_kind kind;
     char *store;
     char *key;

@@ -1,6 +1,6 @@
-/* Packs that plugins fill from buffers. They lie above all packs on disk, the generated ones on
- * top, and last until they are removed or the daemon ends. Like an inventory, a list of them is
- * changed only before its commit, and shares what it can with the last. */
+/* Packs that plugins fill over their connection. They lie above all packs on disk, the generated
+ * ones on top, and last until they are removed or the daemon ends. Like an inventory, a list of
+ * them is changed only before its commit, and shares what it can with the last. */
 #pragma once
 
 #include "codecs/asset/edits.h"

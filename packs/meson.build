@@ -12,6 +12,7 @@ sources = files(
   'order.c',
   'pack.c',
   'probe.c',
+  'read.c',
   'scan.c',
   'scanner.c',
   'strays.c',

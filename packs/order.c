@@ -1,8 +1,12 @@
-#include "packs/order.h"
+/* The order of packs. Listed packs come first, as listed. Mods follow in waves, as in the game: all
+ * that wait for nothing, sorted by name, then all that waited only for those, and so on. Packs that
+ * plugins added come last.
+ *
+ * With A needing B, and C free, the order is B, C, A. */
+#include "packs/scan_steps.h"
 
 #include "codecs/base/glob.h"
 #include "codecs/model/version.h"
-#include "packs/choose.h"
 
 struct mod {
     struct pack *pack;
@@ -73,8 +77,7 @@ static struct mod *first_blocker(const struct mod *mod)
     return NULL;
 }
 
-/* Every mod that is left has a blocker, so following them ends in a cycle. Returns its first mod.
- */
+/* Each mod left has a blocker, so following them ends in a cycle. Returns its first mod. */
 static struct mod *report_cycle(struct scanner *scanner, const mod_list *mods)
 {
     struct mod *mod = NULL;

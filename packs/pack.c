@@ -1,5 +1,7 @@
 #include "packs/pack.h"
 
+#include "codecs/model/pack_settings.h"
+
 static void pack_clear(void *object)
 {
     struct pack *pack = object;
@@ -34,6 +36,19 @@ struct pack *pack_new(const char *path, const struct pack *old)
     pack->notices = table_share(&old->notices);
     pack->common_roots = table_share(&old->common_roots);
     return pack;
+}
+
+bool pack_is_code_only(const struct pack *pack)
+{
+    /* A browser that saves a.zip as a.zip.jar has not made it a plugin. */
+    return pack->mods_folder && pack->manifest && pack->manifest->denies_assets &&
+           text_ends_in(pack->item.name, ".jar") && !text_ends_in(pack->item.name, ".zip.jar");
+}
+
+bool pack_goes_by(const struct pack *pack, const char *name)
+{
+    return text_equal(text_last_step(pack->item.name), text_of(name)) ||
+           (pack->manifest && text_equal(text_of(pack->manifest->name), text_of(name)));
 }
 
 char *pack_show(const struct pack *pack, struct text inner)

@@ -71,6 +71,11 @@ static inline const char *pack_path(const struct pack *pack)
     return pack->item.name.data;
 }
 
+/* Whether a setting means this pack: by its name, or by its file name. */
+bool pack_goes_by(const struct pack *pack, const char *name);
+/* A mod that is only code: it satisfies dependencies, but has no layers. */
+bool pack_is_code_only(const struct pack *pack);
+
 /* A path inside the pack as it is shown to people, for the caller to free. */
 char *pack_show(const struct pack *pack, struct text inner);
 

@@ -1,7 +1,7 @@
-#include "packs/probe.h"
+/* A first look at a pack: whether it can be read, whether it was replaced, and its manifest. */
+#include "packs/scan_steps.h"
 
 #include "packs/disk/watcher.h"
-#include "packs/walk_archive.h"
 
 #include <errno.h>
 

@@ -1,13 +1,8 @@
 #include "packs/scan.h"
 
-#include "packs/choose.h"
-#include "packs/discover.h"
 #include "packs/disk/watcher.h"
-#include "packs/order.h"
-#include "packs/probe.h"
+#include "packs/scan_steps.h"
 #include "packs/strays.h"
-#include "packs/walk_archive.h"
-#include "packs/walk_folder.h"
 
 /* However much has gone, one scan waits for no more than this many periods of grace. */
 enum {
@@ -168,9 +163,10 @@ static void finish_pack(struct edits *edits, struct pack *pack)
 
 struct inventory *scan_packs(const struct scan_request *request, struct edits *edits)
 {
-    struct scanner scanner = {
-        request, edits, GRACE_PERIODS * request->settings->removal_grace_ms, { 0 }
-    };
+    struct scanner scanner = { .request = request,
+                               .edits = edits,
+                               .grace_budget_ms =
+                                   GRACE_PERIODS * request->settings->removal_grace_ms };
     struct inventory *inventory = shared_new(sizeof *inventory, inventory_clear);
     inventory->rules = shared_ref(request->rules);
     struct pack_order *order = pack_order_new();
@@ -194,8 +190,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
             unload(&scanner, *pack);
     list_each (pack, &ordered) {
         update_content(&scanner, *pack);
-        /* The old sources that a failed reading leaves behind must not outlive their pack's name.
-         */
+        /* Old sources that a failed reading leaves behind must not outlive their pack's name. */
         if ((*pack)->former_rules && has_unread_part(*pack))
             read_from_nothing(&scanner, *pack);
         describe(order, *pack);

@@ -28,7 +28,7 @@ struct scan_request {
     const struct pack_settings *settings;
     const struct pack_overrides *overrides;
     const struct inventory *previous; /* NULL at a cold start. */
-    /* Where to look inside the packs, as in hints.h, or NULL for everywhere. Packs that come, go or
+    /* The hints of where to look inside the packs, or NULL for everywhere. Packs that come, go or
      * are replaced are found either way. */
     const struct table *hints;
     struct watcher *watcher;      /* If given, is told of each folder before that is read. */

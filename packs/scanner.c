@@ -1,14 +1,7 @@
 #include "packs/scanner.h"
 
-#include "codecs/base/parallel.h"
 #include "packs/disk/watcher.h"
 #include "packs/strays.h"
-
-#include <errno.h>
-
-enum {
-    FILES_PER_BATCH = 64
-};
 
 /* The path below Common/, and each other that it stands for. */
 static void list_common(string_list *paths, const struct ruleset *rules, struct text path)
@@ -83,9 +76,13 @@ static struct node *take_source(struct scanner *scanner, const struct found_file
                                    : replace_node(scanner, found, NODE_SOURCE);
     node->stamp = found->entry ? found->stamp : node->stamp;
     list_add(&scanner->readings,
-             (struct reading){ shared_ref(node), was_source ? shared_ref(old->source) : NULL,
-                               claim.type, text_copy(found->path), key.length, found->entry,
-                               claim.kind });
+             (struct reading){ .node = shared_ref(node),
+                               .old = was_source ? shared_ref(old->source) : NULL,
+                               .type = claim.type,
+                               .path = text_copy(found->path),
+                               .key_length = key.length,
+                               .entry = found->entry,
+                               .kind = claim.kind });
     return node;
 }
 
@@ -135,138 +132,6 @@ struct node *scanner_take_file(struct scanner *scanner, const struct found_file 
         return NULL;
     }
     return take_common(scanner, found);
-}
-
-struct problem *file_too_large(struct place place, const struct ruleset *rules)
-{
-    return problem_new(PROBLEM_LIMIT, place,
-                       "the file is larger than %zu bytes (limits.file_bytes)",
-                       rules->limits.file_bytes);
-}
-
-struct source *decode_within_limit(const struct source_origin *origin, struct text bytes)
-{
-    if (bytes.length <= origin->rules->limits.file_bytes)
-        return source_decode(origin, bytes);
-    struct place place = { .pack = origin->pack->data, .file = origin->file };
-    return source_new_broken(origin, file_too_large(place, origin->rules));
-}
-
-struct read_job {
-    const struct scanner *scanner;
-    const struct pack *pack;
-    const struct folder *root;
-};
-
-/* One thread's view of a run of readings, which mostly share a folder. */
-struct batch {
-    const struct read_job *job;
-    struct buffer bytes;
-    struct text folder_path;
-    struct folder *folder;
-};
-
-static int read_from_folder(struct batch *batch, const struct reading *reading)
-{
-    struct text name = text_last_step(text_of(reading->path));
-    struct text folder = text_between(reading->path, name.data);
-    if (!batch->folder || !text_equal(folder, batch->folder_path)) {
-        folder_close(batch->folder);
-        batch->folder_path = folder;
-        int failure = folder_open_below(batch->job->root, folder, false, &batch->folder);
-        if (failure)
-            return failure;
-    }
-    return folder_read_file(batch->folder, name.data,
-                            batch->job->scanner->request->rules->limits.file_bytes, &batch->bytes,
-                            &reading->node->stamp);
-}
-
-/* NULL for a file that has gone since it was seen. Another hint is then on its way. */
-static struct source *load_file(struct batch *batch, const struct reading *reading,
-                                const struct source_origin *origin, struct place place)
-{
-    int failure = read_from_folder(batch, reading);
-    if (!failure)
-        return source_decode(origin, buffer_text(&batch->bytes));
-    if (failure == ENOENT)
-        return NULL;
-    return source_new_broken(origin, failure == EFBIG ? file_too_large(place, origin->rules)
-                                                      : problem_new(PROBLEM_UNREADABLE, place,
-                                                                    "cannot read the file: %s",
-                                                                    errno_text(failure)));
-}
-
-static struct source *load_entry(struct batch *batch, const struct reading *reading,
-                                 const struct source_origin *origin, struct place place)
-{
-    if (reading->entry->size > origin->rules->limits.file_bytes)
-        return source_new_broken(origin, file_too_large(place, origin->rules));
-    struct error error = { 0 };
-    if (archive_read(batch->job->pack->archive, reading->entry, &batch->bytes, &error))
-        return source_decode(origin, buffer_text(&batch->bytes));
-    struct problem *problem =
-        problem_new(PROBLEM_ARCHIVE, place, "cannot unpack the file: %s", error.message);
-    error_clear(&error);
-    reading->node->stamp = (struct stamp){ 0 };
-    return source_new_broken(origin, problem);
-}
-
-static void read_one(struct batch *batch, struct reading *reading)
-{
-    const struct pack *pack = batch->job->pack;
-    char *file = pack_show(pack, text_of(reading->entry ? reading->entry->name : reading->path));
-    struct source_origin origin = {
-        .rules = batch->job->scanner->request->rules,
-        .type = reading->type,
-        .pack = pack->name,
-        .file = file,
-        .key = { text_last_step(text_of(reading->path)).data, reading->key_length },
-        .kind = reading->kind,
-    };
-    struct place place = { .pack = pack->name->data, .file = file };
-    const struct source *source = reading->entry ? load_entry(batch, reading, &origin, place)
-                                                 : load_file(batch, reading, &origin, place);
-    if (!source && reading->old && pack->former_rules)
-        source = source_new_broken(&origin, problem_new(PROBLEM_UNREADABLE, place,
-                                                        "the file went while it was being read"));
-    if (!source || (reading->old && source_equal(source, reading->old))) {
-        shared_unref(source);
-        source = shared_ref(reading->old);
-    }
-    reading->node->source = source;
-    reading->new = source == reading->old ? NULL : shared_ref(source);
-    free(file);
-}
-
-static void read_batch(void *context, size_t first, size_t end)
-{
-    struct batch batch = { .job = context };
-    const struct scanner *scanner = batch.job->scanner;
-    if (scanner->request->cancelled && atomic_load(scanner->request->cancelled))
-        return;
-    for (size_t i = first; i < end; i++)
-        read_one(&batch, &scanner->readings.items[i]);
-    if (scanner->request->files_read)
-        atomic_fetch_add(scanner->request->files_read, end - first);
-    folder_close(batch.folder);
-    buffer_clear(&batch.bytes);
-}
-
-void scanner_read(struct scanner *scanner, const struct pack *pack, const struct folder *root)
-{
-    parallel_for_batches(scanner->readings.count, FILES_PER_BATCH, read_batch,
-                         &(struct read_job){ scanner, pack, root });
-    list_each (reading, &scanner->readings) {
-        if (reading->new && reading->old)
-            list_add(&scanner->edits->retired, shared_ref(reading->old));
-        if (reading->new)
-            list_add(&scanner->edits->added, reading->new);
-        shared_unref(reading->old);
-        shared_unref(reading->node);
-        free(reading->path);
-    }
-    list_clear(&scanner->readings);
 }
 
 bool scanner_comes_back(struct scanner *scanner, const struct folder *folder, const char *name)

@@ -6,6 +6,7 @@
 #include "packs/scan.h"
 #include "packs/zone.h"
 
+/* A definition file that is queued to be read. */
 struct reading {
     struct node *node; /* New, and so far without a source. */
     const struct source *old;
@@ -49,9 +50,10 @@ void scanner_forget(struct scanner *scanner, struct pack *pack, const struct nod
 /* Reads and decodes what is queued, in parallel. `root` is NULL for an archive. */
 void scanner_read(struct scanner *scanner, const struct pack *pack, const struct folder *root);
 
+/* Gives a file that has just gone its grace, out of the scan's budget. */
 bool scanner_comes_back(struct scanner *scanner, const struct folder *folder, const char *name);
 
 struct problem *file_too_large(struct place place, const struct ruleset *rules);
 
-/* For bytes that come from a plugin, and so were not bounded as they were read. */
+/* For bytes that come from memory, and so were not bounded as they were read. */
 struct source *decode_within_limit(const struct source_origin *origin, struct text bytes);

@@ -1,4 +1,5 @@
-#include "packs/walk_archive.h"
+/* Compares the entries of an archive with those that the last scan saw. */
+#include "packs/scan_steps.h"
 
 /* Entries are sorted, so one zone serves a run of them. */
 struct zone_cache {

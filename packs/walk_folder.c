@@ -1,4 +1,5 @@
-#include "packs/walk_folder.h"
+/* Compares a folder pack with the tree that the last scan left. */
+#include "packs/scan_steps.h"
 
 #include "packs/disk/watcher.h"
 

@@ -7,7 +7,7 @@
 #define EXTENSION ".hlasset"
 
 struct run {
-    struct media_tool media_tool;
+    struct media_tool tool;
     size_t done;
     size_t total;
     enum exit_status status;
@@ -39,7 +39,7 @@ static void write_words(struct buffer *line, const struct run *run, const struct
 static void report(struct run *run, struct outcome outcome)
 {
     struct buffer line = { 0 };
-    bool is_json = run->media_tool.invocation->json;
+    bool is_json = run->tool.invocation->json;
     run->done++;
     if (outcome.error) {
         outcome = (struct outcome){ "failed", outcome.file, outcome.source, NULL, outcome.error };
@@ -70,7 +70,7 @@ static void report(struct run *run, struct outcome outcome)
 static void import_and_report(struct run *run, struct import import)
 {
     struct error error = { 0 };
-    import_file(&run->media_tool, &import, &error);
+    import_file(&run->tool, &import, &error);
     report(run, (struct outcome){ "imported", import.destination, import.source, import.guid,
                                   error.message });
     error_clear(&error);
@@ -84,7 +84,7 @@ static bool is_folder(const char *path)
 static bool is_source(const struct run *run, const char *path)
 {
     struct import_plan plan;
-    import_plan_choose(&run->media_tool.config->media, text_of(path), NO_TEXT, &plan,
+    import_plan_choose(&run->tool.config->media, text_of(path), NO_TEXT, &plan,
                        &(struct error){ 0 });
     return strcmp(plan.name, "raw") != 0 && strcmp(plan.name, "hlasset") != 0;
 }
@@ -126,7 +126,7 @@ static bool open_run(struct run *run, struct invocation *invocation)
     list_each (pair, &invocation->meta)
         if (!strchr(*pair, '=') || **pair == '=')
             return output_fail(EXIT_USAGE, "--meta takes KEY=VALUE, not %s", *pair) == EXIT_FINE;
-    if (media_tool_open(&run->media_tool, invocation))
+    if (media_tool_open(&run->tool, invocation))
         run->status = EXIT_FINE;
     return run->status == EXIT_FINE;
 }
@@ -146,7 +146,7 @@ enum exit_status run_import(struct invocation *invocation)
         import_and_report(&run, (struct import){ from, destination });
         free(destination);
     }
-    media_tool_close(&run.media_tool);
+    media_tool_close(&run.tool);
     return run.status;
 }
 
@@ -178,7 +178,7 @@ static void review_file(struct run *run, const char *file, bool renews)
     static const char *const results[] = { "current", "outdated", "sourceless", "failed" };
     struct error error = { 0 };
     char *source = NULL;
-    enum freshness freshness = import_judge(&run->media_tool, file, &source, &error);
+    enum freshness freshness = import_judge(&run->tool, file, &source, &error);
     if (freshness == FRESHNESS_OUTDATED && renews) {
         import_and_report(run, (struct import){ source, file });
     } else {
@@ -200,7 +200,7 @@ static enum exit_status review(struct invocation *invocation, bool renews)
     list_each (file, &files)
         review_file(&run, *file, renews);
     string_list_clear(&files);
-    media_tool_close(&run.media_tool);
+    media_tool_close(&run.tool);
     return run.status;
 }
 

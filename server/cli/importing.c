@@ -102,9 +102,9 @@ static char *source_folder(const struct import *import, const struct hlasset *as
     return folder;
 }
 
-static char *source_path(const struct media_tool *media_tool, const struct import *import)
+static char *source_path(const struct media_tool *tool, const struct import *import)
 {
-    char *root = media_tool_root(media_tool, import->destination, NULL);
+    char *root = media_tool_root(tool, import->destination, NULL);
     char *source = path_absolute(import->source);
     char *way = path_relative(root, source);
     free(source);
@@ -123,28 +123,28 @@ static bool save(const char *file, const struct hlasset *asset, struct error *er
     return ok;
 }
 
-static bool fill_and_save(const struct media_tool *media_tool, const struct import *import,
+static bool fill_and_save(const struct media_tool *tool, const struct import *import,
                           const struct decoded_file *decoded, struct hlasset *asset,
                           struct error *error)
 {
     struct buffer start = { 0 };
     media_tool_read(import->source, HASHED_BYTES, true, &start);
-    char *pairs[][2] = { { SOURCE_PATH, source_path(media_tool, import) },
+    char *pairs[][2] = { { SOURCE_PATH, source_path(tool, import) },
                          { SOURCE_HASH, engine_hash(buffer_text(&start), decoded->origin->size) },
                          { IMPORT_TIME, xformat("%lld", (long long)time(NULL)) },
                          { FORMAT, xstrdup("1") },
                          { INPUTS, list_inputs(decoded->origin) },
                          { DIGEST, xstrdup(decoded->origin->digest) },
                          { DEPTH, depth_below_root(decoded->origin) } };
-    list_each (given, &media_tool->invocation->meta) {
+    list_each (given, &tool->invocation->meta) {
         struct text value = text_of(*given);
         struct text key = text_cut(&value, '=');
         hlasset_set(asset, key, value);
     }
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         hlasset_set(asset, text_of(pairs[i][0]), text_of(pairs[i][1]));
-    if (media_tool->invocation->type)
-        hlasset_set(asset, TEXT(IMPORTER), text_of(media_tool->invocation->type));
+    if (tool->invocation->type)
+        hlasset_set(asset, TEXT(IMPORTER), text_of(tool->invocation->type));
     asset->payload = blob_text(decoded->product.items[0]->data);
     asset->type = binary_take_u32(&asset->payload);
     bool ok = save(import->destination, asset, error);
@@ -154,7 +154,7 @@ static bool fill_and_save(const struct media_tool *media_tool, const struct impo
     return ok;
 }
 
-bool import_file(struct media_tool *media_tool, struct import *import, struct error *error)
+bool import_file(struct media_tool *tool, struct import *import, struct error *error)
 {
     struct buffer old = { 0 };
     struct hlasset asset = { 0 };
@@ -164,16 +164,16 @@ bool import_file(struct media_tool *media_tool, struct import *import, struct er
         asset = (struct hlasset){ guid_new(), .version = HLASSET_VERSION };
     else if (failure)
         error_set(error, "%s is left as it is: %s", import->destination, error->message);
-    const char *type = media_tool->invocation->type;
+    const char *type = tool->invocation->type;
     char *folder = source_folder(import, &asset);
     struct decode_request how = { .importer = type ? text_of(type) : hlasset_get(&asset, IMPORTER),
                                   .depth = DEPTH_PIXELS,
                                   .wants_payload = true };
     bool ok = (!failure || failure == ENOENT) &&
-              media_tool_decode(media_tool, import->source, folder, how, &decoded, error) &&
+              media_tool_decode(tool, import->source, folder, how, &decoded, error) &&
               (decoded.product.items[0]->type != MEDIA_RAW ||
                error_set(error, "no importer takes this extension; --type names one")) &&
-              fill_and_save(media_tool, import, &decoded, &asset, error);
+              fill_and_save(tool, import, &decoded, &asset, error);
     guid_write(import->guid, asset.guid);
     free(folder);
     decoded_file_clear(&decoded);
@@ -182,8 +182,8 @@ bool import_file(struct media_tool *media_tool, struct import *import, struct er
     return ok;
 }
 
-static void digest_inputs(const struct media_tool *media_tool, const char *source,
-                          struct text inputs, struct digest *digest)
+static void digest_inputs(const struct media_tool *tool, const char *source, struct text inputs,
+                          struct digest *digest)
 {
     struct json_document list = { 0 };
     problem_list problems = { 0 };
@@ -195,7 +195,7 @@ static void digest_inputs(const struct media_tool *media_tool, const char *sourc
     for (struct json_cursor input = json_enter(blob_text(list.json)); json_step(&input);) {
         char *name = json_string_copy(input.value);
         char *path = xformat("%s/%s", folder, name ? name : "");
-        if (media_tool_read(path, media_tool->config->media.file_bytes, false, &bytes) == 0)
+        if (media_tool_read(path, tool->config->media.file_bytes, false, &bytes) == 0)
             digest_add_file(digest, buffer_text(&bytes), sha256);
         free(path);
         free(name);
@@ -207,7 +207,7 @@ static void digest_inputs(const struct media_tool *media_tool, const char *sourc
 }
 
 /* The engine keeps our pairs when it imports again, so ours alone would not do. */
-static bool is_current(const struct media_tool *media_tool, const struct hlasset *asset,
+static bool is_current(const struct media_tool *tool, const struct hlasset *asset,
                        const char *source, struct text bytes)
 {
     char *hash = engine_hash(bytes, bytes.length);
@@ -220,14 +220,14 @@ static bool is_current(const struct media_tool *media_tool, const struct hlasset
     char sum[SHA256_TEXT_BYTES];
     digest_begin(&digest);
     digest_add_file(&digest, bytes, sum);
-    digest_inputs(media_tool, source,
+    digest_inputs(tool, source,
                   hlasset_get(asset, INPUTS).data ? hlasset_get(asset, INPUTS) : TEXT("[]"),
                   &digest);
     digest_end(&digest, sum);
     return text_equal(hlasset_get(asset, DIGEST), text_of(sum));
 }
 
-enum freshness import_judge(struct media_tool *media_tool, const char *file, char **source,
+enum freshness import_judge(struct media_tool *tool, const char *file, char **source,
                             struct error *error)
 {
     struct buffer container = { 0 };
@@ -239,12 +239,12 @@ enum freshness import_judge(struct media_tool *media_tool, const char *file, cha
         error_set(error, "%s", errno_text(failure));
     struct text named = hlasset_get(&asset, SOURCE_PATH);
     if (!failure && text_is_plain(named, MAX_PATH_BYTES)) {
-        char *root = media_tool_root(media_tool, file, NULL);
+        char *root = media_tool_root(tool, file, NULL);
         char *path = path_resolve(root, named);
         *source = path_absolute(path);
-        failure = media_tool_read(*source, media_tool->config->media.file_bytes, false, &bytes);
+        failure = media_tool_read(*source, tool->config->media.file_bytes, false, &bytes);
         if (!failure || failure == EFBIG)
-            freshness = !failure && is_current(media_tool, &asset, *source, buffer_text(&bytes))
+            freshness = !failure && is_current(tool, &asset, *source, buffer_text(&bytes))
                             ? FRESHNESS_CURRENT
                             : FRESHNESS_OUTDATED;
         free(path);

@@ -12,7 +12,7 @@ struct import {
 };
 
 /* Keeps the GUID, version and other metadata of a container that is there. */
-bool import_file(struct media_tool *media_tool, struct import *import, struct error *error);
+bool import_file(struct media_tool *tool, struct import *import, struct error *error);
 
 enum freshness {
     FRESHNESS_CURRENT,
@@ -22,5 +22,5 @@ enum freshness {
 };
 
 /* `source` becomes the path of its source, if it names one, for the caller to free. */
-enum freshness import_judge(struct media_tool *media_tool, const char *file, char **source,
+enum freshness import_judge(struct media_tool *tool, const char *file, char **source,
                             struct error *error);

@@ -1,3 +1,4 @@
+/* inspect: what a media file holds, in words or as JSON. */
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "server/cli/media_files.h"
@@ -55,9 +56,9 @@ static void write_lines(struct buffer *out, struct text object, int indent)
     }
 }
 
-static enum exit_status inspect(struct media_tool *media_tool, const char *file)
+static enum exit_status inspect(struct media_tool *tool, const char *file)
 {
-    const struct invocation *invocation = media_tool->invocation;
+    const struct invocation *invocation = tool->invocation;
     struct decoded_file decoded;
     struct error error = { 0 };
     struct buffer json = { 0 };
@@ -65,7 +66,7 @@ static enum exit_status inspect(struct media_tool *media_tool, const char *file)
     /* With the pixels, so that damage past the header shows too. */
     struct decode_request how = { .importer = text_of(invocation->type),
                                   .depth = invocation->metadata ? DEPTH_METADATA : DEPTH_PIXELS };
-    bool ok = media_tool_decode(media_tool, file, NULL, how, &decoded, &error) &&
+    bool ok = media_tool_decode(tool, file, NULL, how, &decoded, &error) &&
               (decoded.product.items[0]->type != MEDIA_RAW || invocation->type ||
                error_set(&error, "no importer takes this extension; --type names one"));
     if (ok)
@@ -89,10 +90,10 @@ static enum exit_status inspect(struct media_tool *media_tool, const char *file)
 
 enum exit_status run_inspect(struct invocation *invocation)
 {
-    struct media_tool media_tool;
-    enum exit_status status = media_tool_open(&media_tool, invocation)
-                                  ? inspect(&media_tool, invocation->operands.items[0])
+    struct media_tool tool;
+    enum exit_status status = media_tool_open(&tool, invocation)
+                                  ? inspect(&tool, invocation->operands.items[0])
                                   : EXIT_USAGE;
-    media_tool_close(&media_tool);
+    media_tool_close(&tool);
     return status;
 }

@@ -5,23 +5,23 @@
 
 #include <errno.h>
 
-bool media_tool_open(struct media_tool *media_tool, struct invocation *invocation)
+bool media_tool_open(struct media_tool *tool, struct invocation *invocation)
 {
-    *media_tool = (struct media_tool){ invocation, cli_configure(invocation, false) };
-    decoder_init(&media_tool->decoder, -1);
-    return media_tool->config != NULL;
+    *tool = (struct media_tool){ invocation, cli_configure(invocation, false) };
+    decoder_init(&tool->decoder, -1);
+    return tool->config != NULL;
 }
 
-void media_tool_close(struct media_tool *media_tool)
+void media_tool_close(struct media_tool *tool)
 {
-    decoder_rest(&media_tool->decoder);
-    shared_unref(media_tool->config);
+    decoder_rest(&tool->decoder);
+    shared_unref(tool->config);
 }
 
-char *media_tool_root(const struct media_tool *media_tool, const char *file, const char *fallback)
+char *media_tool_root(const struct media_tool *tool, const char *file, const char *fallback)
 {
-    if (media_tool->invocation->root)
-        return path_absolute(media_tool->invocation->root);
+    if (tool->invocation->root)
+        return path_absolute(tool->invocation->root);
     char *path = path_absolute(file);
     struct text folder = path_without_last_step(text_of(path));
     struct text common = folder;
@@ -57,20 +57,20 @@ int media_tool_read(const char *file, size_t max_bytes, bool is_prefix, struct b
     return failure;
 }
 
-bool media_tool_decode(struct media_tool *media_tool, const char *file, const char *fallback_root,
+bool media_tool_decode(struct media_tool *tool, const char *file, const char *fallback_root,
                        struct decode_request how, struct decoded_file *out, struct error *error)
 {
-    char *root = media_tool_root(media_tool, file, fallback_root);
+    char *root = media_tool_root(tool, file, fallback_root);
     char *path = path_absolute(file);
     /* A file outside the root has only its own folder. */
     if (!path_below(text_of(root), path))
         string_replace(&root, text_copy(text_between(path, text_last_step(text_of(path)).data)));
-    how.config = media_tool->config;
+    how.config = tool->config;
     how.path = text_of(path_below(text_of(root), path));
     how.read = read_below;
     how.context = root;
     *out = (struct decoded_file){ .origin = media_origin_new() };
-    bool ok = decoder_run(&media_tool->decoder, &how, &out->product, out->origin, error);
+    bool ok = decoder_run(&tool->decoder, &how, &out->product, out->origin, error);
     if (!ok && text_contains(text_of(error->message), TEXT("no path inside the pack")))
         error_set(error, "%s, which is taken to be %s; --root names another folder", error->message,
                   root);

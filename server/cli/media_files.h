@@ -10,12 +10,12 @@ struct media_tool {
     struct decoder decoder;
 };
 
-bool media_tool_open(struct media_tool *media_tool, struct invocation *invocation);
-void media_tool_close(struct media_tool *media_tool);
+bool media_tool_open(struct media_tool *tool, struct invocation *invocation);
+void media_tool_close(struct media_tool *tool);
 
 /* What a file's paths may not leave: --root, or else the Common folder that holds it, or else
  * `fallback`, or else its own folder. Absolute, and for the caller to free. */
-char *media_tool_root(const struct media_tool *media_tool, const char *file, const char *fallback);
+char *media_tool_root(const struct media_tool *tool, const char *file, const char *fallback);
 
 struct decoded_file {
     media_product product;
@@ -23,7 +23,7 @@ struct decoded_file {
 };
 
 /* `how` gives the importer, the depth and whether a payload is wanted. */
-bool media_tool_decode(struct media_tool *media_tool, const char *file, const char *fallback_root,
+bool media_tool_decode(struct media_tool *tool, const char *file, const char *fallback_root,
                        struct decode_request how, struct decoded_file *out, struct error *error);
 void decoded_file_clear(struct decoded_file *decoded);
 

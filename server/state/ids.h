@@ -16,5 +16,5 @@ struct ids {
 
 /* Reserves the first ones off the loop, since that waits for the disk. */
 void ids_start(struct ids *ids, uv_loop_t *loop, const char *state_folder);
-/* The first of `count` in a row. Once in some millions, this does wait. */
+/* The first of `count` in a row. Once in some millions, this waits for the disk. */
 uint64_t ids_take(struct ids *ids, size_t count);
