@@ -107,6 +107,28 @@ static int read_entry(struct common_reader *reader, const struct pack *pack, str
     return failure;
 }
 
+static int read_buffer(struct text text, const struct common_read *read, struct buffer *out)
+{
+    out->length = 0;
+    if (text.length > read->max_bytes && !read->is_prefix)
+        return EFBIG;
+    text.length = text.length < read->max_bytes ? text.length : read->max_bytes;
+    buffer_add(out, text);
+    return 0;
+}
+
+static int read_from_folder(const struct pack *pack, struct text inner,
+                            const struct common_read *read, struct buffer *out, struct error *error)
+{
+    const struct overlay *overlay = overlay_find(pack->overlay, inner);
+    int failure = overlay && overlay->text ? read_buffer(blob_text(overlay->text), read, out)
+                                           : file_read_below(pack_path(pack), inner,
+                                                             read->max_bytes, read->is_prefix, out);
+    if (failure)
+        error_set(error, "%s", errno_text(failure));
+    return failure;
+}
+
 int common_read(struct common_reader *reader, struct common_read *read, struct buffer *out,
                 struct error *error)
 {
@@ -122,9 +144,8 @@ int common_read(struct common_reader *reader, struct common_read *read, struct b
         read->pack = info->item.name.data;
         if (pack->is_archive)
             failure = read_entry(reader, pack, buffer_text(&inner), read, out, error);
-        else if ((failure = file_read_below(pack_path(pack), buffer_text(&inner), read->max_bytes,
-                                            read->is_prefix, out)))
-            error_set(error, "%s", errno_text(failure));
+        else
+            failure = read_from_folder(pack, buffer_text(&inner), read, out, error);
     }
     buffer_clear(&inner);
     return failure;

@@ -4,12 +4,14 @@ uses = [disk, dependency('libzip'), dependency('zlib')]
 
 sources = files(
   'archive.c',
+  'buffers.c',
   'choose.c',
   'common.c',
   'discover.c',
   'manifest.c',
   'memory_pack.c',
   'order.c',
+  'overlay.c',
   'pack.c',
   'probe.c',
   'read.c',

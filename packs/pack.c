@@ -7,6 +7,7 @@ static void pack_clear(void *object)
     struct pack *pack = object;
     free(pack->mods_folder);
     shared_unref(pack->manifest);
+    shared_unref(pack->overlay);
     shared_list_clear(&pack->probe_problems);
     shared_unref(pack->name);
     shared_unref(pack->rules);
@@ -14,6 +15,7 @@ static void pack_clear(void *object)
     table_clear(&pack->notices);
     table_clear(&pack->common_roots);
     free(pack->chosen_name);
+    shared_unref(pack->former_overlay);
     archive_close(pack->archive);
 }
 
@@ -35,6 +37,7 @@ struct pack *pack_new(const char *path, const struct pack *old)
     pack->root = shared_ref(old->root);
     pack->notices = table_share(&old->notices);
     pack->common_roots = table_share(&old->common_roots);
+    pack->former_overlay = shared_ref(old->overlay);
     return pack;
 }
 

@@ -6,6 +6,7 @@
 #include "packs/archive.h"
 #include "packs/disk/files.h"
 #include "packs/manifest.h"
+#include "packs/overlay.h"
 
 enum node_kind {
     NODE_FOLDER,
@@ -42,6 +43,7 @@ struct pack {
     struct file_identity identity;   /* Of a folder. Zeroed to have the next scan walk all of it. */
     struct stamp stamp;              /* Of the archive, or of a folder's manifest. */
     const struct manifest *manifest; /* The last good one, if any. */
+    const struct overlay *overlay;   /* The buffers inside a folder, if any. */
     problem_list probe_problems;
     bool has_manifest_file;
     bool looks_like_pack;
@@ -57,7 +59,8 @@ struct pack {
     /* During a scan. */
     char *chosen_name;                  /* NULL for a pack that will not be loaded. */
     const struct ruleset *former_rules; /* Set if its tree was read under another name or rules. */
-    bool is_replaced;                   /* By another folder, or by new bytes in an archive. */
+    const struct overlay *former_overlay;
+    bool is_replaced; /* By another folder, or by new bytes in an archive. */
     struct archive *archive;
 };
 

@@ -40,10 +40,23 @@ static void drop_manifest(struct pack *pack)
 }
 
 static const struct manifest *decode_manifest(const struct scanner *scanner, struct pack *pack,
-                                              const struct buffer *bytes, const char *file)
+                                              struct text bytes, const char *file)
 {
-    return manifest_decode(buffer_text(bytes), ruleset_dialect(scanner->request->rules), file,
+    return manifest_decode(bytes, ruleset_dialect(scanner->request->rules), file,
                            &pack->probe_problems);
+}
+
+/* A buffer leaves the pack without a stamp, so that the next scan looks again. */
+static int read_manifest_bytes(struct pack *pack, const struct folder *folder, const char *name,
+                               size_t max_bytes, struct buffer *out)
+{
+    const struct overlay *overlay = overlay_find(pack->overlay, text_of(name));
+    if (!overlay || !overlay->text)
+        return folder_read_file(folder, name, max_bytes, out, &pack->stamp);
+    if (overlay->text->length > max_bytes)
+        return EFBIG;
+    buffer_add(out, blob_text(overlay->text));
+    return 0;
 }
 
 static void read_folder_manifest(struct scanner *scanner, struct pack *pack,
@@ -53,7 +66,7 @@ static void read_folder_manifest(struct scanner *scanner, struct pack *pack,
     struct buffer bytes = { 0 };
     char *file = pack_show(pack, text_of(name));
     struct place place = { .file = file };
-    int failure = folder_read_file(folder, name, rules->limits.file_bytes, &bytes, &pack->stamp);
+    int failure = read_manifest_bytes(pack, folder, name, rules->limits.file_bytes, &bytes);
     /* One that has just gone is being saved, or the next scan will miss it. */
     if (failure && failure != ENOENT)
         list_add(&pack->probe_problems,
@@ -61,7 +74,8 @@ static void read_folder_manifest(struct scanner *scanner, struct pack *pack,
                      ? file_too_large(place, rules)
                      : problem_new(PROBLEM_UNREADABLE, place, "cannot read the file: %s",
                                    failure == ELOOP ? "it is a link" : errno_text(failure)));
-    adopt_manifest(scanner, pack, failure ? NULL : decode_manifest(scanner, pack, &bytes, file));
+    adopt_manifest(scanner, pack,
+                   failure ? NULL : decode_manifest(scanner, pack, buffer_text(&bytes), file));
     free(file);
     buffer_clear(&bytes);
 }
@@ -80,6 +94,7 @@ static void find_folder_manifest(struct scanner *scanner, struct pack *pack,
     folder_listing listing = { 0 };
     const char *name = NULL;
     folder_list(folder, &listing);
+    overlay_add_to_listing(pack->overlay, &listing);
     pack->looks_like_pack = false;
     list_each (entry, &listing) {
         if (text_is(text_of(entry->name), MANIFEST_NAME))
@@ -106,8 +121,10 @@ static void probe_folder(struct scanner *scanner, struct pack *pack, const struc
     watcher_follow_name(scanner->request->watcher, pack_path(pack), MANIFEST_NAME);
     pack->is_replaced = !file_identities_equal(pack->identity, identity);
     pack->identity = identity;
+    shared_unref(pack->overlay);
+    pack->overlay = overlay_new(&scanner->buffers, pack_path(pack));
     struct file_status status;
-    if (!pack->is_replaced &&
+    if (!pack->is_replaced && !pack->overlay &&
         folder_child_status(folder, MANIFEST_NAME, LINKS_NOT_FOLLOWED, &status) == 0 &&
         stamps_equal(pack->stamp, stamp_of(&status)))
         return;
@@ -133,7 +150,7 @@ static void read_archive_manifest(struct scanner *scanner, struct pack *pack)
     if (found->size > scanner->request->rules->limits.file_bytes)
         list_add(&pack->probe_problems, file_too_large(place, scanner->request->rules));
     else if (archive_read(pack->archive, found, &bytes, &error))
-        manifest = decode_manifest(scanner, pack, &bytes, file);
+        manifest = decode_manifest(scanner, pack, buffer_text(&bytes), file);
     else
         list_add(&pack->probe_problems,
                  problem_new(PROBLEM_ARCHIVE, place, "cannot unpack the file: %s", error.message));

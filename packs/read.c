@@ -58,6 +58,8 @@ static int read_from_folder(struct batch *batch, const struct reading *reading)
 static struct source *load_file(struct batch *batch, const struct reading *reading,
                                 const struct source_origin *origin, struct place place)
 {
+    if (reading->text)
+        return decode_within_limit(origin, blob_text(reading->text));
     int failure = read_from_folder(batch, reading);
     if (!failure)
         return source_decode(origin, buffer_text(&batch->bytes));

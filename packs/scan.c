@@ -86,6 +86,21 @@ static bool must_unload(const struct pack *pack)
            (pack->is_unreadable && !text_equal(blob_text(pack->name), text_of(pack->chosen_name)));
 }
 
+/* No watcher sees a buffer come, change or go, so the path of each counts as hinted. */
+static void walk_where_hinted(struct scanner *scanner, struct pack *pack)
+{
+    const struct hint *hint = table_find_like(scanner->request->hints, &pack->item);
+    struct table buffered = { 0 };
+    overlay_add_to_hints(pack->overlay, pack->item.name, &buffered);
+    overlay_add_to_hints(pack->former_overlay, pack->item.name, &buffered);
+    struct hint *both = table_find_like(&buffered, &pack->item);
+    if (both && hint)
+        hint_merge(both, hint);
+    if (both || hint)
+        walk_folder_pack(scanner, pack, both ? both : hint);
+    table_clear(&buffered);
+}
+
 static void update_content(struct scanner *scanner, struct pack *pack)
 {
     if (pack->is_unreadable)
@@ -100,12 +115,10 @@ static void update_content(struct scanner *scanner, struct pack *pack)
             walk_archive_pack(scanner, pack);
         return;
     }
-    const struct table *hints = scanner->request->hints;
-    const struct hint *hint = hints ? table_find_like(hints, &pack->item) : NULL;
-    if (!hints || !pack->root || pack->is_replaced || pack->former_rules)
+    if (!scanner->request->hints || !pack->root || pack->is_replaced || pack->former_rules)
         walk_folder_pack(scanner, pack, NULL);
-    else if (hint)
-        walk_folder_pack(scanner, pack, hint);
+    else
+        walk_where_hinted(scanner, pack);
 }
 
 static bool has_unread_part(const struct pack *pack)
@@ -157,6 +170,8 @@ static void finish_pack(struct edits *edits, struct pack *pack)
     strays_report(pack, &edits->problems);
     shared_unref(pack->former_rules);
     pack->former_rules = NULL;
+    shared_unref(pack->former_overlay);
+    pack->former_overlay = NULL;
     archive_close(pack->archive);
     pack->archive = NULL;
 }
@@ -179,6 +194,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
 
     pack_list found = { 0 };
     pack_list ordered = { 0 };
+    buffers_locate(request->buffers, &scanner.buffers);
     discover_packs(&scanner, inventory, &found);
     watcher_drop_unfollowed(request->watcher);
     choose_packs(&scanner, &found);
@@ -202,6 +218,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
         finish_pack(edits, *pack);
     }
     list_sort(&edits->problems, compare_problems);
+    located_buffers_clear(&scanner.buffers);
     list_clear(&found);
     list_clear(&ordered);
     return inventory;

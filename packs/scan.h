@@ -4,6 +4,7 @@
 #pragma once
 
 #include "codecs/model/pack_settings.h"
+#include "packs/buffers.h"
 #include "packs/memory_pack.h"
 
 struct watcher;
@@ -31,6 +32,9 @@ struct scan_request {
     /* The hints of where to look inside the packs, or NULL for everywhere. Packs that come, go or
      * are replaced are found either way. */
     const struct table *hints;
+    /* Texts to read in place of files, or NULL. Those that have come, changed or gone since the
+     * previous scan need no hint. */
+    const struct buffers *buffers;
     struct watcher *watcher;      /* If given, is told of each folder before that is read. */
     const atomic_bool *cancelled; /* If given and set, the scan ends early with nonsense. */
     atomic_size_t *files_read;    /* If given, counts up. */

@@ -74,7 +74,9 @@ static struct node *take_source(struct scanner *scanner, const struct found_file
         return shared_ref(old);
     struct node *node = was_source ? node_new(NODE_SOURCE, found->node_name)
                                    : replace_node(scanner, found, NODE_SOURCE);
-    node->stamp = found->entry ? found->stamp : node->stamp;
+    /* A file on disk gets its stamp as it is read. */
+    if (found->entry || found->text)
+        node->stamp = found->stamp;
     list_add(&scanner->readings,
              (struct reading){ .node = shared_ref(node),
                                .old = was_source ? shared_ref(old->source) : NULL,
@@ -82,6 +84,7 @@ static struct node *take_source(struct scanner *scanner, const struct found_file
                                .path = text_copy(found->path),
                                .key_length = key.length,
                                .entry = found->entry,
+                               .text = found->text,
                                .kind = claim.kind });
     return node;
 }

@@ -14,6 +14,7 @@ struct reading {
     char *path; /* Inside the pack. */
     size_t key_length;
     const struct archive_entry *entry;
+    const struct blob *text; /* A buffer's, borrowed from the pack's overlay. */
     enum source_kind kind;
     const struct source *new; /* Once read, if it differs from the old. */
 };
@@ -22,6 +23,7 @@ struct scanner {
     const struct scan_request *request;
     struct edits *edits;
     size_t grace_budget_ms;
+    located_buffers buffers;
     LIST(struct reading) readings;
 };
 
@@ -34,6 +36,7 @@ struct found_file {
     const struct node *old; /* May be NULL. */
     struct stamp stamp;     /* Zeroed if unknown. */
     const struct archive_entry *entry;
+    const struct blob *text; /* Of a buffer that stands in for it. */
 };
 
 /* The node for a plain file, with a reference for the caller, or NULL if it is no content. A

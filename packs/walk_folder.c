@@ -19,12 +19,14 @@ struct walk {
 
 /* A folder that the walk is in. */
 struct level {
-    const struct folder *folder;
+    const struct folder *folder; /* NULL if only buffers say that it exists. */
+    const struct overlay *overlay;
     struct node *node; /* New. */
     struct zone zone;
 };
 
-static struct node *visit_folder(struct walk *walk, const struct folder *folder, struct text name,
+static struct node *visit_folder(struct walk *walk, const struct folder *folder,
+                                 const struct overlay *overlay, struct text name,
                                  const struct node *old, const struct hint *hint);
 
 static void note_unreadable(struct walk *walk, int failure)
@@ -73,14 +75,18 @@ static struct node *enter(struct walk *walk, const struct level *outer,
     if (walk->depth >= MAX_FOLDER_DEPTH)
         return scanner_skip(walk->scanner, found, PROBLEM_LIMIT,
                             "folders are nested too deeply here, and this one is skipped");
-    struct folder *folder;
-    int failure = folder_open_child(outer->folder, found->node_name.data, &folder);
-    if (failure)
-        return failure == ENOENT ? nothing(walk, found) : keep_unreadable(walk, found, failure);
+    const struct overlay *overlay = overlay_find(outer->overlay, found->node_name);
+    struct folder *folder = NULL;
+    int failure =
+        outer->folder ? folder_open_child(outer->folder, found->node_name.data, &folder) : ENOENT;
+    if (failure && failure != ENOENT)
+        return keep_unreadable(walk, found, failure);
+    if (failure && overlay_kind(overlay) != PATH_FOLDER)
+        return nothing(walk, found);
     const struct node *old = found->old;
     if (old && old->kind != NODE_FOLDER)
         old = nothing(walk, found);
-    struct node *node = visit_folder(walk, folder, found->node_name, old, hint);
+    struct node *node = visit_folder(walk, folder, overlay, found->node_name, old, hint);
     folder_close(folder);
     return node;
 }
@@ -96,21 +102,16 @@ static struct node *skip_special(struct walk *walk, const struct found_file *fou
 }
 
 /* Returns 0 or an errno value. */
-static int look_at(struct walk *walk, const struct level *level, struct found_file *found,
-                   enum path_kind *kind)
+static int look_at(struct walk *walk, const struct level *level, const char *name, bool may_wait,
+                   struct file_status *status)
 {
-    struct file_status status;
-    const char *name = found->node_name.data;
+    if (!level->folder)
+        return ENOENT;
     int failure;
-    while ((failure = folder_child_status(level->folder, name, LINKS_NOT_FOLLOWED, &status))) {
-        if (failure != ENOENT)
-            return failure;
-        if (!found->old || !scanner_comes_back(walk->scanner, level->folder, name))
-            return ENOENT;
-    }
-    *kind = status.kind;
-    found->stamp = stamp_of(&status);
-    return 0;
+    do
+        failure = folder_child_status(level->folder, name, LINKS_NOT_FOLLOWED, status);
+    while (failure == ENOENT && may_wait && scanner_comes_back(walk->scanner, level->folder, name));
+    return failure;
 }
 
 static struct node *find_node(struct walk *walk, const struct level *level,
@@ -120,13 +121,26 @@ static struct node *find_node(struct walk *walk, const struct level *level,
     /* A new definition's stamp is taken when it is read. */
     bool must_look = kind == PATH_UNKNOWN || level->zone.is_common ||
                      (found->old && found->old->kind == NODE_SOURCE);
-    int failure = must_look ? look_at(walk, level, found, &kind) : 0;
-    if (failure)
-        return failure == ENOENT ? nothing(walk, found) : keep_unreadable(walk, found, failure);
+    const struct overlay *overlay = overlay_find(level->overlay, found->node_name);
+    if (must_look) {
+        struct file_status status;
+        int failure = look_at(walk, level, found->node_name.data, found->old && !overlay, &status);
+        if (failure && failure != ENOENT)
+            return keep_unreadable(walk, found, failure);
+        kind = failure ? overlay_kind(overlay) : status.kind;
+        if (!failure)
+            found->stamp = stamp_of(&status);
+    }
+    if (kind == PATH_MISSING)
+        return nothing(walk, found);
     if (kind == PATH_FOLDER)
         return enter(walk, level, found, hint);
     if (kind != PATH_FILE)
         return skip_special(walk, found, kind == PATH_LINK);
+    if (overlay && overlay->text) {
+        found->text = overlay->text;
+        found->stamp = overlay->stamp;
+    }
     return scanner_take_file(walk->scanner, found);
 }
 
@@ -161,12 +175,13 @@ static void visit_all(struct walk *walk, const struct level *level, const struct
     watcher_enter_folder(walk->scanner->request->watcher, pack_path(walk->pack),
                          buffer_text(&walk->path));
     folder_listing listing = { 0 };
-    int failure = folder_list(level->folder, &listing);
+    int failure = level->folder ? folder_list(level->folder, &listing) : 0;
     if (failure && failure != ENOENT) {
         note_unreadable(walk, failure);
         folder_listing_clear(&listing);
         return;
     }
+    overlay_add_to_listing(level->overlay, &listing);
     list_each (entry, &listing)
         visit_name(walk, level, entry->name, entry->kind, NULL);
     if (old)
@@ -176,10 +191,13 @@ static void visit_all(struct walk *walk, const struct level *level, const struct
     folder_listing_clear(&listing);
 }
 
-static struct node *visit_folder(struct walk *walk, const struct folder *folder, struct text name,
+static struct node *visit_folder(struct walk *walk, const struct folder *folder,
+                                 const struct overlay *overlay, struct text name,
                                  const struct node *old, const struct hint *hint)
 {
-    struct level level = { .folder = folder, .node = node_new(NODE_FOLDER, name) };
+    struct level level = { .folder = folder,
+                           .overlay = overlay,
+                           .node = node_new(NODE_FOLDER, name) };
     if (old)
         level.node->children = table_share(&old->children);
     zone_find(&level.zone, walk->scanner->request->rules, buffer_text(&walk->path));
@@ -208,7 +226,7 @@ void walk_folder_pack(struct scanner *scanner, struct pack *pack, const struct h
         return;
     }
     struct node *old = pack->root;
-    pack->root = visit_folder(&walk, root, TEXT(""), old, hint);
+    pack->root = visit_folder(&walk, root, pack->overlay, TEXT(""), old, hint);
     scanner_read(scanner, pack, root);
     shared_unref(old);
     folder_close(root);

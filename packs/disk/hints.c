@@ -24,9 +24,12 @@ bool hints_add(struct table *hints, struct text pack, struct text path)
 
 void hints_merge(struct table *hints, const struct table *more)
 {
-    table_each (const struct hint, other, more) {
-        struct hint *hint = reach(hints, other->item.name);
-        hint->is_whole = hint->is_whole || other->is_whole;
-        hints_merge(&hint->children, &other->children);
-    }
+    table_each (const struct hint, other, more)
+        hint_merge(reach(hints, other->item.name), other);
+}
+
+void hint_merge(struct hint *hint, const struct hint *other)
+{
+    hint->is_whole = hint->is_whole || other->is_whole;
+    hints_merge(&hint->children, &other->children);
 }

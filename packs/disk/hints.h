@@ -13,3 +13,5 @@ struct hint {
 /* `path` is inside the pack, and empty for all of it. False if that was hinted already. */
 bool hints_add(struct table *hints, struct text pack, struct text path);
 void hints_merge(struct table *hints, const struct table *more);
+/* The same for two hints of one path. */
+void hint_merge(struct hint *hint, const struct hint *other);
