@@ -1,0 +1,106 @@
+#include "tests/packs/scratch.h"
+
+#include <ftw.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zip.h>
+
+int scratch_enter(void **state)
+{
+    const char *outer = getenv("TMPDIR");
+    char *folder = *state = xformat("%s/assetd-test-XXXXXX", outer ? outer : "/tmp");
+    return mkdtemp(folder) ? chdir(folder) : -1;
+}
+
+int scratch_leave(void **state)
+{
+    int result = chdir("/");
+    remove_path(*state);
+    free(*state);
+    return result;
+}
+
+void put_folder(const char *path)
+{
+    assert_true(folders_make(path, &(struct error){ 0 }));
+}
+
+static void put_outer_folder(const char *path)
+{
+    char *folder = path_outer_folder(path);
+    put_folder(folder);
+    free(folder);
+}
+
+void put_file(const char *path, const char *text)
+{
+    put_outer_folder(path);
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+void put_link(const char *path, const char *target)
+{
+    put_outer_folder(path);
+    assert_int_equal(symlink(target, path), 0);
+}
+
+void put_archive(const char *path, const char *const entries[])
+{
+    put_outer_folder(path);
+    zip_t *zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
+    assert_non_null(zip);
+    for (; *entries; entries += 2) {
+        const char *text = entries[1];
+        int64_t number =
+            zip_file_add(zip, *entries, zip_source_buffer(zip, text, strlen(text), 0), 0);
+        assert_true(number >= 0);
+        if (text_starts_with(text_of(text), TEXT("->")))
+            zip_file_set_external_attributes(zip, (uint64_t)number, 0, ZIP_OPSYS_UNIX,
+                                             (uint32_t)(S_IFLNK | 0777) << 16);
+    }
+    assert_int_equal(zip_close(zip), 0);
+}
+
+static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
+void remove_path(const char *path)
+{
+    assert_int_equal(nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS), 0);
+}
+
+void assert_file(const char *path, const char *expected)
+{
+    struct buffer bytes = { 0 };
+    assert_int_equal(file_read_named(path, SIZE_MAX, &bytes), 0);
+    assert_buffer(&bytes, expected);
+}
+
+char *join_strings(string_list *strings)
+{
+    struct buffer joined = { 0 };
+    list_each (string, strings)
+        buffer_format(&joined, "%s%s", joined.length ? ", " : "", *string);
+    string_list_clear(strings);
+    return buffer_take(&joined);
+}
+
+void assert_taken(char *string, const char *expected)
+{
+    assert_string_equal(string ? string : "none", expected);
+    free(string);
+}
+
+void assert_error(struct error *error, const char *part)
+{
+    assert_contains(error->message ? error->message : "no error", part);
+    error_clear(error);
+}

@@ -1,0 +1,111 @@
+#include "packs/write.h"
+#include "tests/packs/game.h"
+
+#include <sys/stat.h>
+
+static const struct store_type *blocks(const struct game *game)
+{
+    return ruleset_find(game->config->rules, TEXT("Block"));
+}
+
+static void a_new_key_goes_into_the_folders_as_the_pack_spells_them(void **state)
+{
+    struct game *game = *state;
+    put_folder("base/server");
+    struct error error = { 0 };
+    assert_taken(pack_path_for_key("base", game->config->rules, blocks(game), TEXT("Ice"), &error),
+                 "server/Blocks/Ice.json");
+}
+
+static void a_key_that_no_scan_would_find_again_has_no_path(void **state)
+{
+    struct game *game = *state;
+    char too_long[MAX_FILE_NAME_BYTES] = "";
+    memset(too_long, 'a', sizeof too_long - 1);
+    const char *const keys[] = { "a/b", "a\\b", ".Ice", "", too_long };
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        struct error error = { 0 };
+        assert_taken(
+            pack_path_for_key("base", game->config->rules, blocks(game), text_of(keys[i]), &error),
+            "none");
+        assert_error(&error, "cannot be a file's name");
+    }
+}
+
+static void a_patch_takes_a_name_that_no_file_has(void **state)
+{
+    struct game *game = *state;
+    struct error error = { 0 };
+    assert_taken(pack_path_for_patch("base", "Ice.json", blocks(game), &error), "Ice.patch");
+    put_file("base/Ice.patch", "");
+    assert_taken(pack_path_for_patch("base", "Ice.json", blocks(game), &error), "Ice.json.patch");
+    put_file("base/Ice.json.patch", "");
+    assert_taken(pack_path_for_patch("base", "Ice.json", blocks(game), &error), "none");
+    assert_error(&error, "are taken");
+}
+
+static void the_next_scan_finds_what_was_written_and_removed(void **state)
+{
+    struct game *game = *state;
+    struct error error = { 0 };
+    assert_true(file_write_below("base", "Server/Blocks/Ice.json", TEXT("{}"), &error));
+    game_scan(game);
+    assert_edits(game, "+base/Server/Blocks/Ice.json {}");
+    assert_true(file_remove_below("base", "Server/Blocks/Ice.json", &error));
+    game_scan(game);
+    assert_edits(game, "-base/Server/Blocks/Ice.json");
+    assert_false(file_remove_below("base", "Server/Blocks/Ice.json", &error));
+    assert_error(&error, "cannot remove base/Server/Blocks/Ice.json");
+}
+
+TEST(a_write_keeps_the_mode_and_an_open_reader_keeps_the_old_content)
+{
+    put_file("base/a", "old");
+    assert_int_equal(chmod("base/a", 0604), 0);
+    FILE *reader;
+    assert_int_equal(file_open("base/a", &reader), 0);
+    assert_true(file_write("base/a", TEXT("new"), &(struct error){ 0 }));
+    assert_file("base/a", "new");
+    assert_int_equal(fgetc(reader), 'o');
+    fclose(reader);
+    struct stat status;
+    assert_int_equal(stat("base/a", &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0604);
+}
+
+TEST(a_write_follows_no_link_out_of_the_pack)
+{
+    struct error error = { 0 };
+    put_file("outside/a", "kept");
+    put_link("base/Server", "../outside");
+    put_link("base/a", "../outside/a");
+    assert_false(file_write_below("base", "Server/a", TEXT("new"), &error));
+    assert_error(&error, "cannot write base/Server/a");
+    assert_true(file_write_below("base", "a", TEXT("new"), &error));
+    assert_file("base/a", "new");
+    assert_file("outside/a", "kept");
+}
+
+TEST(a_write_that_fails_leaves_no_draft)
+{
+    struct error error = { 0 };
+    put_folder("base/a");
+    assert_false(file_write_below("base", "a", TEXT("new"), &error));
+    assert_error(&error, "cannot write base/a");
+    assert_int_equal(remove("base/a"), 0);
+    assert_int_equal(remove("base"), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        game_test(a_new_key_goes_into_the_folders_as_the_pack_spells_them),
+        game_test(a_key_that_no_scan_would_find_again_has_no_path),
+        game_test(a_patch_takes_a_name_that_no_file_has),
+        game_test(the_next_scan_finds_what_was_written_and_removed),
+        game_test(a_write_keeps_the_mode_and_an_open_reader_keeps_the_old_content),
+        game_test(a_write_follows_no_link_out_of_the_pack),
+        game_test(a_write_that_fails_leaves_no_draft),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
