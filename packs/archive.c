@@ -11,7 +11,7 @@ enum {
     /* The kind of file, in the Unix mode that an entry may carry. */
     MODE_KIND = 0170000,
     MODE_LINK = 0120000,
-    TRIES_BEFORE_SLEEP = 200,
+    TRIES_BEFORE_SLEEP = 1000,
 };
 
 struct archive_reader {
