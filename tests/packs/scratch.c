@@ -2,11 +2,31 @@
 
 #include <ftw.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+#include <uv.h>
 #include <zip.h>
+
+static int64_t seconds_ahead;
+
+/* Takes the place of libuv's, which is the clock of the disk layer. */
+int uv_gettimeofday(uv_timeval64_t *tv)
+{
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    tv->tv_sec = now.tv_sec + seconds_ahead;
+    tv->tv_usec = (int32_t)(now.tv_nsec / 1000);
+    return 0;
+}
+
+void age_all_files(void)
+{
+    seconds_ahead = 3600;
+}
 
 int scratch_enter(void **state)
 {
+    seconds_ahead = 0;
     const char *outer = getenv("TMPDIR");
     char *folder = *state = xformat("%s/assetd-test-XXXXXX", outer ? outer : "/tmp");
     return mkdtemp(folder) ? chdir(folder) : -1;

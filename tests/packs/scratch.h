@@ -10,6 +10,10 @@ int scratch_leave(void **state);
 
 #define scratch_test(name) cmocka_unit_test_setup_teardown(name, scratch_enter, scratch_leave)
 
+/* Sets the clock an hour ahead for the rest of the test. A scan trusts the stamps only of files
+ * that did not change just now. */
+void age_all_files(void);
+
 /* With the folders that lead to it. */
 void put_file(const char *path, const char *text);
 void put_folder(const char *path);

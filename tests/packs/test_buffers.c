@@ -33,6 +33,7 @@ static void a_buffer_that_comes_changes_or_goes_needs_no_hint(void **state)
 {
     struct game *game = *state;
     put_file(STONE, "{\"Hard\": 3}");
+    age_all_files();
     game_scan(game);
     buffers_put(&game->buffers, STONE, TEXT("{\"Hard\": 4}"));
     game_scan_hinted(game);
@@ -110,6 +111,7 @@ static void a_buffer_can_rename_and_reorder_mods(void **state)
     put_mod("A", "");
     put_mod("B", "");
     put_file("mods/A/Server/Blocks/Ice.json", "{}");
+    age_all_files();
     game_scan(game);
     buffers_put(&game->buffers, "mods/A/manifest.json", TEXT("{\"Name\": \"C\"}"));
     game_scan_hinted(game);

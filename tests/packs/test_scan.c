@@ -36,6 +36,20 @@ static void a_later_scan_gives_only_the_difference(void **state)
     assert_edits(game, "+" STONE " {\"Hard\":5}, -" STONE ", -base/Server/Items/Axe.json");
 }
 
+static void a_file_whose_stamp_is_the_same_is_not_read_again(void **state)
+{
+    struct game *game = *state;
+    put_file(STONE, "{}");
+    put_file(ICE, "{}");
+    put_file("base/Common/a.png", "");
+    age_all_files();
+    game_scan(game);
+    put_file(ICE, "{\"Hard\": 1}");
+    game_scan(game);
+    assert_edits(game, "+" ICE " {\"Hard\":1}, -" ICE);
+    assert_int_equal(game->files_read, 1);
+}
+
 static void a_hinted_scan_looks_nowhere_else(void **state)
 {
     struct game *game = *state;
@@ -178,6 +192,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         game_test(a_cold_scan_adds_all_content_and_no_litter),
         game_test(a_later_scan_gives_only_the_difference),
+        game_test(a_file_whose_stamp_is_the_same_is_not_read_again),
         game_test(a_hinted_scan_looks_nowhere_else),
         game_test(a_folder_that_replaces_a_pack_needs_no_hint),
         game_test(a_listed_pack_that_goes_keeps_what_it_held_but_a_mod_does_not),
