@@ -16,7 +16,7 @@ struct token {
 
 typedef LIST(struct token) token_list;
 
-/* Reads all that the configuration names. On failure the list stays as it was. */
+/* Reads all that the configuration names. On failure the keyring stays as it was. */
 bool tokens_load(token_list *tokens, const struct config *config, struct error *error);
 /* NULL for a wrong password. */
 const struct token *tokens_find(const token_list *tokens, struct text offered);
