@@ -3,7 +3,6 @@
 #include "packs/pack.h"
 
 #include <errno.h>
-#include <fcntl.h>
 
 struct open_archive {
     struct item item;        /* By path. */
@@ -13,14 +12,15 @@ struct open_archive {
 
 void common_reader_init(struct common_reader *reader)
 {
-    *reader = (struct common_reader){ PTHREAD_MUTEX_INITIALIZER };
+    *reader = (struct common_reader){ 0 };
+    uv_mutex_init(&reader->lock);
 }
 
 void common_reader_rest(struct common_reader *reader)
 {
-    pthread_mutex_lock(&reader->lock);
+    uv_mutex_lock(&reader->lock);
     table_clear(&reader->archives);
-    pthread_mutex_unlock(&reader->lock);
+    uv_mutex_unlock(&reader->lock);
 }
 
 static bool has_file(const struct pack *pack, struct text path)
@@ -69,10 +69,7 @@ static void open_archive_clear(void *object)
 
 static struct open_archive *open_anew(const struct pack *pack, struct error *error)
 {
-    int file = open(pack_path(pack), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (file < 0)
-        error_set(error, "%s", errno_text(errno));
-    struct archive *archive = file < 0 ? NULL : archive_open(file, error);
+    struct archive *archive = archive_open(pack_path(pack), error);
     if (!archive)
         return NULL;
     struct open_archive *opened = item_new(sizeof *opened, pack->item.name, open_archive_clear);
@@ -85,12 +82,12 @@ static struct open_archive *open_anew(const struct pack *pack, struct error *err
 static struct open_archive *reach_archive(struct common_reader *reader, const struct pack *pack,
                                           struct error *error)
 {
-    pthread_mutex_lock(&reader->lock);
+    uv_mutex_lock(&reader->lock);
     struct open_archive *opened = table_find_like(&reader->archives, &pack->item);
     if ((!opened || opened->root != pack->root) && (opened = open_anew(pack, error)))
         table_adopt(&reader->archives, opened);
     shared_ref(opened);
-    pthread_mutex_unlock(&reader->lock);
+    uv_mutex_unlock(&reader->lock);
     return opened;
 }
 
@@ -110,6 +107,28 @@ static int read_entry(struct common_reader *reader, const struct pack *pack, str
     return failure;
 }
 
+static int read_buffer(struct text text, const struct common_read *read, struct buffer *out)
+{
+    out->length = 0;
+    if (text.length > read->max_bytes && !read->is_prefix)
+        return EFBIG;
+    text.length = text.length < read->max_bytes ? text.length : read->max_bytes;
+    buffer_add(out, text);
+    return 0;
+}
+
+static int read_from_folder(const struct pack *pack, struct text inner,
+                            const struct common_read *read, struct buffer *out, struct error *error)
+{
+    const struct overlay *overlay = overlay_find(pack->overlay, inner);
+    int failure = overlay && overlay->text ? read_buffer(blob_text(overlay->text), read, out)
+                                           : file_read_below(pack_path(pack), inner,
+                                                             read->max_bytes, read->is_prefix, out);
+    if (failure)
+        error_set(error, "%s", errno_text(failure));
+    return failure;
+}
+
 int common_read(struct common_reader *reader, struct common_read *read, struct buffer *out,
                 struct error *error)
 {
@@ -125,9 +144,8 @@ int common_read(struct common_reader *reader, struct common_read *read, struct b
         read->pack = info->item.name.data;
         if (pack->is_archive)
             failure = read_entry(reader, pack, buffer_text(&inner), read, out, error);
-        else if ((failure = file_read_below(pack_path(pack), buffer_text(&inner), read->max_bytes,
-                                            read->is_prefix, out)))
-            error_set(error, "%s", errno_text(failure));
+        else
+            failure = read_from_folder(pack, buffer_text(&inner), read, out, error);
     }
     buffer_clear(&inner);
     return failure;

@@ -1,15 +1,20 @@
-uses = [codecs, dependency('libuv'), dependency('libzip'), dependency('zlib')]
+subdir('disk')
+
+uses = [disk, dependency('libzip'), dependency('zlib')]
 
 sources = files(
   'archive.c',
+  'buffers.c',
   'choose.c',
   'common.c',
   'discover.c',
   'manifest.c',
   'memory_pack.c',
   'order.c',
+  'overlay.c',
   'pack.c',
   'probe.c',
+  'read.c',
   'scan.c',
   'scanner.c',
   'strays.c',
@@ -17,9 +22,6 @@ sources = files(
   'walk_folder.c',
   'write.c',
   'zone.c',
-  'disk/files.c',
-  'disk/hints.c',
-  'disk/watcher.c',
 )
 
 packs = declare_dependency(

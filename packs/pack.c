@@ -1,10 +1,13 @@
 #include "packs/pack.h"
 
+#include "codecs/model/pack_settings.h"
+
 static void pack_clear(void *object)
 {
     struct pack *pack = object;
     free(pack->mods_folder);
     shared_unref(pack->manifest);
+    shared_unref(pack->overlay);
     shared_list_clear(&pack->probe_problems);
     shared_unref(pack->name);
     shared_unref(pack->rules);
@@ -12,6 +15,7 @@ static void pack_clear(void *object)
     table_clear(&pack->notices);
     table_clear(&pack->common_roots);
     free(pack->chosen_name);
+    shared_unref(pack->former_overlay);
     archive_close(pack->archive);
 }
 
@@ -21,8 +25,7 @@ struct pack *pack_new(const char *path, const struct pack *old)
     if (!old)
         return pack;
     pack->is_archive = old->is_archive;
-    pack->device = old->device;
-    pack->inode = old->inode;
+    pack->identity = old->identity;
     pack->stamp = old->stamp;
     pack->manifest = shared_ref(old->manifest);
     problem_list_append(&pack->probe_problems, &old->probe_problems);
@@ -34,7 +37,21 @@ struct pack *pack_new(const char *path, const struct pack *old)
     pack->root = shared_ref(old->root);
     pack->notices = table_share(&old->notices);
     pack->common_roots = table_share(&old->common_roots);
+    pack->former_overlay = shared_ref(old->overlay);
     return pack;
+}
+
+bool pack_is_code_only(const struct pack *pack)
+{
+    /* A browser that saves a.zip as a.zip.jar has not made it a plugin. */
+    return pack->mods_folder && pack->manifest && pack->manifest->denies_assets &&
+           text_ends_in(pack->item.name, ".jar") && !text_ends_in(pack->item.name, ".zip.jar");
+}
+
+bool pack_goes_by(const struct pack *pack, const char *name)
+{
+    return text_equal(text_last_step(pack->item.name), text_of(name)) ||
+           (pack->manifest && text_equal(text_of(pack->manifest->name), text_of(name)));
 }
 
 char *pack_show(const struct pack *pack, struct text inner)

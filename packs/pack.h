@@ -6,6 +6,7 @@
 #include "packs/archive.h"
 #include "packs/disk/files.h"
 #include "packs/manifest.h"
+#include "packs/overlay.h"
 
 enum node_kind {
     NODE_FOLDER,
@@ -39,17 +40,16 @@ struct pack {
     bool is_archive;
 
     /* Learned by probing. */
-    uint64_t device;
-    uint64_t inode;
+    struct file_identity identity;   /* Of a folder. Zeroed to have the next scan walk all of it. */
     struct stamp stamp;              /* Of the archive, or of a folder's manifest. */
     const struct manifest *manifest; /* The last good one, if any. */
+    const struct overlay *overlay;   /* The buffers inside a folder, if any. */
     problem_list probe_problems;
     bool has_manifest_file;
     bool looks_like_pack;
     bool is_unreadable;
 
-    /* Learned by reading it, under this name and these rules. NULL for a pack that is not loaded.
-     */
+    /* Learned by reading it, under this name and these rules. NULL unless it is loaded. */
     const struct blob *name;
     const struct ruleset *rules;
     struct node *root;
@@ -59,7 +59,8 @@ struct pack {
     /* During a scan. */
     char *chosen_name;                  /* NULL for a pack that will not be loaded. */
     const struct ruleset *former_rules; /* Set if its tree was read under another name or rules. */
-    bool is_replaced;                   /* By another folder, or by new bytes in an archive. */
+    const struct overlay *former_overlay;
+    bool is_replaced; /* By another folder, or by new bytes in an archive. */
     struct archive *archive;
 };
 
@@ -72,6 +73,11 @@ static inline const char *pack_path(const struct pack *pack)
 {
     return pack->item.name.data;
 }
+
+/* Whether a setting means this pack: by its name, or by its file name. */
+bool pack_goes_by(const struct pack *pack, const char *name);
+/* A mod that is only code: it satisfies dependencies, but has no layers. */
+bool pack_is_code_only(const struct pack *pack);
 
 /* A path inside the pack as it is shown to people, for the caller to free. */
 char *pack_show(const struct pack *pack, struct text inner);

@@ -1,12 +1,9 @@
-#include "packs/probe.h"
+/* A first look at a pack: whether it can be read, whether it was replaced, and its manifest. */
+#include "packs/scan_steps.h"
 
 #include "packs/disk/watcher.h"
-#include "packs/walk_archive.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 static void forget_findings(struct pack *pack)
 {
@@ -19,7 +16,7 @@ static void give_up(struct pack *pack, enum problem_code code, const char *what,
 {
     forget_findings(pack);
     pack->is_unreadable = true;
-    pack->inode = 0;
+    pack->identity = (struct file_identity){ 0 };
     list_add(&pack->probe_problems,
              problem_new(code, (struct place){ .file = pack_path(pack) }, "%s: %s", what, reason));
 }
@@ -43,20 +40,33 @@ static void drop_manifest(struct pack *pack)
 }
 
 static const struct manifest *decode_manifest(const struct scanner *scanner, struct pack *pack,
-                                              const struct buffer *bytes, const char *file)
+                                              struct text bytes, const char *file)
 {
-    return manifest_decode(buffer_text(bytes), ruleset_dialect(scanner->request->rules), file,
+    return manifest_decode(bytes, ruleset_dialect(scanner->request->rules), file,
                            &pack->probe_problems);
 }
 
-static void read_folder_manifest(struct scanner *scanner, struct pack *pack, int folder,
-                                 const char *name)
+/* A buffer leaves the pack without a stamp, so that the next scan looks again. */
+static int read_manifest_bytes(struct pack *pack, const struct folder *folder, const char *name,
+                               size_t max_bytes, struct buffer *out)
+{
+    const struct overlay *overlay = overlay_find(pack->overlay, text_of(name));
+    if (!overlay || !overlay->text)
+        return folder_read_file(folder, name, max_bytes, out, &pack->stamp);
+    if (overlay->text->length > max_bytes)
+        return EFBIG;
+    buffer_add(out, blob_text(overlay->text));
+    return 0;
+}
+
+static void read_folder_manifest(struct scanner *scanner, struct pack *pack,
+                                 const struct folder *folder, const char *name)
 {
     const struct ruleset *rules = scanner->request->rules;
     struct buffer bytes = { 0 };
     char *file = pack_show(pack, text_of(name));
     struct place place = { .file = file };
-    int failure = file_read(folder, name, rules->limits.file_bytes, &bytes, &pack->stamp);
+    int failure = read_manifest_bytes(pack, folder, name, rules->limits.file_bytes, &bytes);
     /* One that has just gone is being saved, or the next scan will miss it. */
     if (failure && failure != ENOENT)
         list_add(&pack->probe_problems,
@@ -64,7 +74,8 @@ static void read_folder_manifest(struct scanner *scanner, struct pack *pack, int
                      ? file_too_large(place, rules)
                      : problem_new(PROBLEM_UNREADABLE, place, "cannot read the file: %s",
                                    failure == ELOOP ? "it is a link" : errno_text(failure)));
-    adopt_manifest(scanner, pack, failure ? NULL : decode_manifest(scanner, pack, &bytes, file));
+    adopt_manifest(scanner, pack,
+                   failure ? NULL : decode_manifest(scanner, pack, buffer_text(&bytes), file));
     free(file);
     buffer_clear(&bytes);
 }
@@ -72,16 +83,18 @@ static void read_folder_manifest(struct scanner *scanner, struct pack *pack, int
 static bool holds_folder(const folder_listing *listing)
 {
     list_each (entry, listing)
-        if (entry->type == DT_DIR)
+        if (entry->kind == PATH_FOLDER)
             return true;
     return false;
 }
 
-static void find_folder_manifest(struct scanner *scanner, struct pack *pack, int folder)
+static void find_folder_manifest(struct scanner *scanner, struct pack *pack,
+                                 const struct folder *folder)
 {
     folder_listing listing = { 0 };
     const char *name = NULL;
     folder_list(folder, &listing);
+    overlay_add_to_listing(pack->overlay, &listing);
     pack->looks_like_pack = false;
     list_each (entry, &listing) {
         if (text_is(text_of(entry->name), MANIFEST_NAME))
@@ -102,15 +115,17 @@ static void find_folder_manifest(struct scanner *scanner, struct pack *pack, int
     folder_listing_clear(&listing);
 }
 
-static void probe_folder(struct scanner *scanner, struct pack *pack, int folder,
-                         const struct stat *root)
+static void probe_folder(struct scanner *scanner, struct pack *pack, const struct folder *folder,
+                         struct file_identity identity)
 {
     watcher_follow_name(scanner->request->watcher, pack_path(pack), MANIFEST_NAME);
-    pack->is_replaced = pack->device != root->st_dev || pack->inode != root->st_ino;
-    pack->device = root->st_dev;
-    pack->inode = root->st_ino;
-    struct stat status;
-    if (!pack->is_replaced && fstatat(folder, MANIFEST_NAME, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+    pack->is_replaced = !file_identities_equal(pack->identity, identity);
+    pack->identity = identity;
+    shared_unref(pack->overlay);
+    pack->overlay = overlay_new(&scanner->buffers, pack_path(pack));
+    struct file_status status;
+    if (!pack->is_replaced && !pack->overlay &&
+        folder_child_status(folder, MANIFEST_NAME, LINKS_NOT_FOLLOWED, &status) == 0 &&
         stamps_equal(pack->stamp, stamp_of(&status)))
         return;
     forget_findings(pack);
@@ -135,7 +150,7 @@ static void read_archive_manifest(struct scanner *scanner, struct pack *pack)
     if (found->size > scanner->request->rules->limits.file_bytes)
         list_add(&pack->probe_problems, file_too_large(place, scanner->request->rules));
     else if (archive_read(pack->archive, found, &bytes, &error))
-        manifest = decode_manifest(scanner, pack, &bytes, file);
+        manifest = decode_manifest(scanner, pack, buffer_text(&bytes), file);
     else
         list_add(&pack->probe_problems,
                  problem_new(PROBLEM_ARCHIVE, place, "cannot unpack the file: %s", error.message));
@@ -145,16 +160,17 @@ static void read_archive_manifest(struct scanner *scanner, struct pack *pack)
     buffer_clear(&bytes);
 }
 
-/* Takes over the descriptor. */
-static void probe_archive(struct scanner *scanner, struct pack *pack, int file, struct stamp stamp)
+/* Takes over the file. */
+static void probe_archive(struct scanner *scanner, struct pack *pack, FILE *file,
+                          struct stamp stamp)
 {
     if (stamps_equal(pack->stamp, stamp)) {
-        close(file);
+        fclose(file);
         return;
     }
     forget_findings(pack);
     struct error error = { 0 };
-    pack->archive = archive_open(file, &error);
+    pack->archive = archive_adopt(file, &error);
     if (!pack->archive) {
         give_up(pack, PROBLEM_ARCHIVE, "cannot open the archive, which may be incomplete",
                 error.message);
@@ -169,14 +185,16 @@ static void probe_archive(struct scanner *scanner, struct pack *pack, int file, 
     error_clear(&error);
 }
 
-static void probe_open(struct scanner *scanner, struct pack *pack, int descriptor)
+void pack_probe(struct scanner *scanner, struct pack *pack)
 {
-    struct stat status = { 0 };
-    fstat(descriptor, &status);
-    bool is_archive = S_ISREG(status.st_mode);
-    if (is_archive ? !path_names_archive(pack->item.name) : !S_ISDIR(status.st_mode)) {
-        give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack", "not a folder or an archive");
-        close(descriptor);
+    struct opened_path opened;
+    int failure = path_open(pack_path(pack), &opened);
+    bool is_archive = opened.file && path_names_archive(pack->item.name);
+    if (!is_archive && !opened.folder) {
+        give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack",
+                failure ? errno_text(failure) : "not a folder or an archive");
+        if (opened.file)
+            fclose(opened.file);
         return;
     }
     if (is_archive != pack->is_archive) {
@@ -185,21 +203,11 @@ static void probe_open(struct scanner *scanner, struct pack *pack, int descripto
         pack->root = NULL;
         pack->is_archive = is_archive;
     }
-    if (is_archive) {
-        probe_archive(scanner, pack, descriptor, stamp_of(&status));
-    } else {
-        probe_folder(scanner, pack, descriptor, &status);
-        close(descriptor);
-    }
-}
-
-void pack_probe(struct scanner *scanner, struct pack *pack)
-{
-    int descriptor = open(pack_path(pack), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (descriptor < 0)
-        give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack", errno_text(errno));
+    if (is_archive)
+        probe_archive(scanner, pack, opened.file, stamp_of(&opened.status));
     else
-        probe_open(scanner, pack, descriptor);
+        probe_folder(scanner, pack, opened.folder, opened.status.identity);
+    folder_close(opened.folder);
 }
 
 void pack_reopen(struct scanner *scanner, struct pack *pack)

@@ -1,13 +1,8 @@
 #include "packs/scan.h"
 
-#include "packs/choose.h"
-#include "packs/discover.h"
 #include "packs/disk/watcher.h"
-#include "packs/order.h"
-#include "packs/probe.h"
+#include "packs/scan_steps.h"
 #include "packs/strays.h"
-#include "packs/walk_archive.h"
-#include "packs/walk_folder.h"
 
 /* However much has gone, one scan waits for no more than this many periods of grace. */
 enum {
@@ -91,6 +86,21 @@ static bool must_unload(const struct pack *pack)
            (pack->is_unreadable && !text_equal(blob_text(pack->name), text_of(pack->chosen_name)));
 }
 
+/* No watcher sees a buffer come, change or go, so the path of each counts as hinted. */
+static void walk_where_hinted(struct scanner *scanner, struct pack *pack)
+{
+    const struct hint *hint = table_find_like(scanner->request->hints, &pack->item);
+    struct table buffered = { 0 };
+    overlay_add_to_hints(pack->overlay, pack->item.name, &buffered);
+    overlay_add_to_hints(pack->former_overlay, pack->item.name, &buffered);
+    struct hint *both = table_find_like(&buffered, &pack->item);
+    if (both && hint)
+        hint_merge(both, hint);
+    if (both || hint)
+        walk_folder_pack(scanner, pack, both ? both : hint);
+    table_clear(&buffered);
+}
+
 static void update_content(struct scanner *scanner, struct pack *pack)
 {
     if (pack->is_unreadable)
@@ -105,12 +115,10 @@ static void update_content(struct scanner *scanner, struct pack *pack)
             walk_archive_pack(scanner, pack);
         return;
     }
-    const struct table *hints = scanner->request->hints;
-    const struct hint *hint = hints ? table_find_like(hints, &pack->item) : NULL;
-    if (!hints || !pack->root || pack->is_replaced || pack->former_rules)
+    if (!scanner->request->hints || !pack->root || pack->is_replaced || pack->former_rules)
         walk_folder_pack(scanner, pack, NULL);
-    else if (hint)
-        walk_folder_pack(scanner, pack, hint);
+    else
+        walk_where_hinted(scanner, pack);
 }
 
 static bool has_unread_part(const struct pack *pack)
@@ -162,15 +170,18 @@ static void finish_pack(struct edits *edits, struct pack *pack)
     strays_report(pack, &edits->problems);
     shared_unref(pack->former_rules);
     pack->former_rules = NULL;
+    shared_unref(pack->former_overlay);
+    pack->former_overlay = NULL;
     archive_close(pack->archive);
     pack->archive = NULL;
 }
 
 struct inventory *scan_packs(const struct scan_request *request, struct edits *edits)
 {
-    struct scanner scanner = {
-        request, edits, GRACE_PERIODS * request->settings->removal_grace_ms, { 0 }
-    };
+    struct scanner scanner = { .request = request,
+                               .edits = edits,
+                               .grace_budget_ms =
+                                   GRACE_PERIODS * request->settings->removal_grace_ms };
     struct inventory *inventory = shared_new(sizeof *inventory, inventory_clear);
     inventory->rules = shared_ref(request->rules);
     struct pack_order *order = pack_order_new();
@@ -183,6 +194,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
 
     pack_list found = { 0 };
     pack_list ordered = { 0 };
+    buffers_locate(request->buffers, &scanner.buffers);
     discover_packs(&scanner, inventory, &found);
     watcher_drop_unfollowed(request->watcher);
     choose_packs(&scanner, &found);
@@ -194,8 +206,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
             unload(&scanner, *pack);
     list_each (pack, &ordered) {
         update_content(&scanner, *pack);
-        /* The old sources that a failed reading leaves behind must not outlive their pack's name.
-         */
+        /* Old sources that a failed reading leaves behind must not outlive their pack's name. */
         if ((*pack)->former_rules && has_unread_part(*pack))
             read_from_nothing(&scanner, *pack);
         describe(order, *pack);
@@ -207,6 +218,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
         finish_pack(edits, *pack);
     }
     list_sort(&edits->problems, compare_problems);
+    located_buffers_clear(&scanner.buffers);
     list_clear(&found);
     list_clear(&ordered);
     return inventory;

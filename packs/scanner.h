@@ -1,11 +1,12 @@
-/* What the parts of a scan share: recording edits, and reading the files that were found changed.
- */
+/* What the steps of a scan share: recording edits, and reading the files that have changed. */
 #pragma once
 
+#include "packs/disk/folder.h"
 #include "packs/pack.h"
 #include "packs/scan.h"
 #include "packs/zone.h"
 
+/* A definition file that is queued to be read. */
 struct reading {
     struct node *node; /* New, and so far without a source. */
     const struct source *old;
@@ -13,6 +14,7 @@ struct reading {
     char *path; /* Inside the pack. */
     size_t key_length;
     const struct archive_entry *entry;
+    const struct blob *text; /* A buffer's, borrowed from the pack's overlay. */
     enum source_kind kind;
     const struct source *new; /* Once read, if it differs from the old. */
 };
@@ -21,6 +23,7 @@ struct scanner {
     const struct scan_request *request;
     struct edits *edits;
     size_t grace_budget_ms;
+    located_buffers buffers;
     LIST(struct reading) readings;
 };
 
@@ -33,25 +36,27 @@ struct found_file {
     const struct node *old; /* May be NULL. */
     struct stamp stamp;     /* Zeroed if unknown. */
     const struct archive_entry *entry;
+    const struct blob *text; /* Of a buffer that stands in for it. */
 };
 
 /* The node for a plain file, with a reference for the caller, or NULL if it is no content. A
  * changed definition file is queued for scanner_read. */
-struct node *scanner_take_file(struct scanner *scanner, const struct found_file *found_file);
+struct node *scanner_take_file(struct scanner *scanner, const struct found_file *found);
 /* A node in place of something that cannot be used, with a notice that says why. */
-struct node *scanner_skip(struct scanner *scanner, const struct found_file *found_file,
+struct node *scanner_skip(struct scanner *scanner, const struct found_file *found,
                           enum problem_code code, const char *message);
 
 /* Records that a node has gone, with all below it. Accepts NULL. */
 void scanner_forget(struct scanner *scanner, struct pack *pack, const struct node *node,
                     struct text path);
 
-/* Reads and decodes what is queued, in parallel. `root` is the folder of a pack that is one. */
-void scanner_read(struct scanner *scanner, const struct pack *pack, int root);
+/* Reads and decodes what is queued, in parallel. `root` is NULL for an archive. */
+void scanner_read(struct scanner *scanner, const struct pack *pack, const struct folder *root);
 
-bool scanner_comes_back(struct scanner *scanner, int folder, const char *name);
+/* Gives a file that has just gone its grace, out of the scan's budget. */
+bool scanner_comes_back(struct scanner *scanner, const struct folder *folder, const char *name);
 
 struct problem *file_too_large(struct place place, const struct ruleset *rules);
 
-/* For bytes that come from a plugin, and so were not bounded as they were read. */
+/* For bytes that come from memory, and so were not bounded as they were read. */
 struct source *decode_within_limit(const struct source_origin *origin, struct text bytes);

@@ -1,14 +1,13 @@
 /* import, outdated and reimport: a line for each file as it is done, in words or as JSON. */
 #include "codecs/json/write.h"
+#include "packs/disk/files.h"
 #include "server/cli/importing.h"
 #include "server/cli/output.h"
-
-#include <sys/stat.h>
 
 #define EXTENSION ".hlasset"
 
 struct run {
-    struct media_tool media_tool;
+    struct media_tool tool;
     size_t done;
     size_t total;
     enum exit_status status;
@@ -40,7 +39,7 @@ static void write_words(struct buffer *line, const struct run *run, const struct
 static void report(struct run *run, struct outcome outcome)
 {
     struct buffer line = { 0 };
-    bool is_json = run->media_tool.invocation->json;
+    bool is_json = run->tool.invocation->json;
     run->done++;
     if (outcome.error) {
         outcome = (struct outcome){ "failed", outcome.file, outcome.source, NULL, outcome.error };
@@ -71,7 +70,7 @@ static void report(struct run *run, struct outcome outcome)
 static void import_and_report(struct run *run, struct import import)
 {
     struct error error = { 0 };
-    import_file(&run->media_tool, &import, &error);
+    import_file(&run->tool, &import, &error);
     report(run, (struct outcome){ "imported", import.destination, import.source, import.guid,
                                   error.message });
     error_clear(&error);
@@ -79,14 +78,13 @@ static void import_and_report(struct run *run, struct import import)
 
 static bool is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return path_kind(path, LINKS_FOLLOWED) == PATH_FOLDER;
 }
 
 static bool is_source(const struct run *run, const char *path)
 {
     struct import_plan plan;
-    import_plan_choose(&run->media_tool.config->media, text_of(path), NO_TEXT, &plan,
+    import_plan_choose(&run->tool.config->media, text_of(path), NO_TEXT, &plan,
                        &(struct error){ 0 });
     return strcmp(plan.name, "raw") != 0 && strcmp(plan.name, "hlasset") != 0;
 }
@@ -104,7 +102,7 @@ static void import_folder(struct run *run, const char *from, const char *to)
 {
     string_list files = { 0 };
     struct error error = { 0 };
-    if (!list_files_below(from, &files, &error))
+    if (!files_list_below(from, &files, &error))
         run->status = output_fail(EXIT_CONTENT, "%s", error.message);
     list_each (file, &files)
         run->total += is_source(run, *file);
@@ -128,7 +126,7 @@ static bool open_run(struct run *run, struct invocation *invocation)
     list_each (pair, &invocation->meta)
         if (!strchr(*pair, '=') || **pair == '=')
             return output_fail(EXIT_USAGE, "--meta takes KEY=VALUE, not %s", *pair) == EXIT_FINE;
-    if (media_tool_open(&run->media_tool, invocation))
+    if (media_tool_open(&run->tool, invocation))
         run->status = EXIT_FINE;
     return run->status == EXIT_FINE;
 }
@@ -148,7 +146,7 @@ enum exit_status run_import(struct invocation *invocation)
         import_and_report(&run, (struct import){ from, destination });
         free(destination);
     }
-    media_tool_close(&run.media_tool);
+    media_tool_close(&run.tool);
     return run.status;
 }
 
@@ -160,7 +158,7 @@ static void list_containers(struct run *run, const char *path, string_list *out)
     struct error error = { 0 };
     if (!is_folder(path))
         list_add(out, xstrdup(path));
-    else if (!list_files_below(path, &files, &error))
+    else if (!files_list_below(path, &files, &error))
         run->status = output_fail(EXIT_CONTENT, "%s", error.message);
     list_each (name, &files) {
         char *file = path_resolve(path, text_of(*name));
@@ -180,7 +178,7 @@ static void review_file(struct run *run, const char *file, bool renews)
     static const char *const results[] = { "current", "outdated", "sourceless", "failed" };
     struct error error = { 0 };
     char *source = NULL;
-    enum freshness freshness = import_judge(&run->media_tool, file, &source, &error);
+    enum freshness freshness = import_judge(&run->tool, file, &source, &error);
     if (freshness == FRESHNESS_OUTDATED && renews) {
         import_and_report(run, (struct import){ source, file });
     } else {
@@ -202,7 +200,7 @@ static enum exit_status review(struct invocation *invocation, bool renews)
     list_each (file, &files)
         review_file(&run, *file, renews);
     string_list_clear(&files);
-    media_tool_close(&run.media_tool);
+    media_tool_close(&run.tool);
     return run.status;
 }
 

@@ -10,12 +10,12 @@ struct media_tool {
     struct decoder decoder;
 };
 
-bool media_tool_open(struct media_tool *media_tool, struct invocation *invocation);
-void media_tool_close(struct media_tool *media_tool);
+bool media_tool_open(struct media_tool *tool, struct invocation *invocation);
+void media_tool_close(struct media_tool *tool);
 
 /* What a file's paths may not leave: --root, or else the Common folder that holds it, or else
  * `fallback`, or else its own folder. Absolute, and for the caller to free. */
-char *media_tool_root(const struct media_tool *media_tool, const char *file, const char *fallback);
+char *media_tool_root(const struct media_tool *tool, const char *file, const char *fallback);
 
 struct decoded_file {
     media_product product;
@@ -23,17 +23,9 @@ struct decoded_file {
 };
 
 /* `how` gives the importer, the depth and whether a payload is wanted. */
-bool media_tool_decode(struct media_tool *media_tool, const char *file, const char *fallback_root,
+bool media_tool_decode(struct media_tool *tool, const char *file, const char *fallback_root,
                        struct decode_request how, struct decoded_file *out, struct error *error);
 void decoded_file_clear(struct decoded_file *decoded);
 
 /* The file itself may be a link. Returns 0 or an errno value. */
 int media_tool_read(const char *file, size_t max_bytes, bool is_prefix, struct buffer *out);
-
-/* The plain files below a folder, sorted, each as its path inside. Links are not followed. */
-bool list_files_below(const char *folder, string_list *out, struct error *error);
-
-/* With no link, `.` or `..` in the part that exists. For the caller to free. */
-char *path_absolute(const char *path);
-/* The way from one absolute folder to an absolute path. For the caller to free. */
-char *path_relative(const char *folder, const char *path);
