@@ -23,8 +23,8 @@ embed = find_program('scripts/embed')
 
 # Each folder is a library that links only against those that it may use.
 subdir('codecs')
-subdir('config')
 subdir('packs')
+subdir('config')
 subdir('store')
 subdir('server')
 

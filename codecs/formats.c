@@ -43,8 +43,3 @@ void formats_assign(struct ruleset *rules)
             format->prepare(rules, *store);
     }
 }
-
-void scene_stores_prepare(struct ruleset *rules)
-{
-    formats_assign(rules);
-}

@@ -1,7 +1,7 @@
 #include "config/config.h"
 
+#include "codecs/formats.h"
 #include "codecs/scene/component.h"
-#include "codecs/scene/scene.h"
 #include "config/profile.h"
 #include "config/sections.h"
 #include "config/top_settings.h"
@@ -200,7 +200,7 @@ struct config *config_parse(const struct config_request *request, struct text ya
         shared_unref(config);
         return NULL;
     }
-    scene_stores_prepare(config->rules);
+    formats_assign(config->rules);
     return config;
 }
 

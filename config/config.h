@@ -1,7 +1,7 @@
 /* The configuration, checked: defaults, then a profile, then assetd.yaml, then the command line. */
 #pragma once
 
-#include "codecs/media/settings.h"
+#include "codecs/media/import/settings.h"
 #include "codecs/model/pack_settings.h"
 #include "codecs/model/ruleset.h"
 #include "config/endpoint.h"

@@ -7,7 +7,7 @@ foreach name : ['components', 'hytale']
     capture: true)
 endforeach
 
-uses = [codecs, dependency('libuv')]
+uses = [disk]
 
 sources = files(
   'component_settings.c',

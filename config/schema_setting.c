@@ -2,7 +2,7 @@
 #include "config/sections.h"
 
 #include "codecs/schema/schema.h"
-#include "codecs/yaml/to_json.h"
+#include "codecs/yaml/convert.h"
 #include "packs/disk/files.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 #include "codecs/base/suggest.h"
 #include "codecs/json/write.h"
-#include "codecs/yaml/to_json.h"
+#include "codecs/yaml/convert.h"
 
 struct table_reading {
     const struct given *mapping;

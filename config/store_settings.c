@@ -3,7 +3,7 @@
 
 #include "codecs/base/fold.h"
 #include "codecs/base/suggest.h"
-#include "codecs/yaml/to_json.h"
+#include "codecs/yaml/convert.h"
 
 enum {
     MAX_NAME_BYTES = 255

@@ -72,13 +72,3 @@ char *pack_path_for_patch(const char *pack, const char *path, const struct store
     error_set(error, "both names for a patch of %s/%s are taken by other files", pack, path);
     return NULL;
 }
-
-bool pack_write_file(const char *pack, const char *path, struct text content, struct error *error)
-{
-    return file_write_below(pack, path, content, error);
-}
-
-bool pack_remove_file(const char *pack, const char *path, struct error *error)
-{
-    return file_remove_below(pack, path, error);
-}

@@ -11,6 +11,3 @@ char *pack_path_for_key(const char *pack, const struct ruleset *rules,
 /* The same for a patch, beside the key's `path`. It is one that no file has. */
 char *pack_path_for_patch(const char *pack, const char *path, const struct store_type *type,
                           struct error *error);
-/* A reader, or a crash, finds the old content or the new, and never a mix. */
-bool pack_write_file(const char *pack, const char *path, struct text content, struct error *error);
-bool pack_remove_file(const char *pack, const char *path, struct error *error);

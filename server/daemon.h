@@ -3,8 +3,6 @@
 
 #include "config/config.h"
 
-#include <stdio.h>
-
 enum exit_status {
     EXIT_FINE = 0,
     EXIT_CONTENT = 1, /* Errors in content, or not found. */

@@ -174,6 +174,7 @@ sources = files(
   'os/child_linux.c',
   'os/clock_linux.c',
   'os/filter_linux.c',
+  'os/lock_linux.c',
   'os/log.c',
   'os/process_linux.c',
   'os/signals.c',

@@ -9,7 +9,8 @@ if not cmocka.found()
   subdir_done()
 endif
 
-support = static_library('support', 'support/site.c', dependencies: [server, cmocka])
+support = static_library('support', 'support/scratch.c', 'support/site.c', 'packs/game.c',
+  dependencies: [server, cmocka])
 
 foreach name : [
   'codecs/test_json',
@@ -18,6 +19,16 @@ foreach name : [
   'codecs/test_schema',
   'codecs/test_table',
   'config/test_config',
+  'packs/test_buffers',
+  'packs/test_discovery',
+  'packs/test_disk',
+  'packs/test_memory_packs',
+  'packs/test_order',
+  'packs/test_scan',
+  'packs/test_watcher',
+  'packs/test_write',
+  'server/test_commands',
+  'server/test_load',
   'server/test_request',
   'store/test_contained',
   'store/test_failure',

@@ -17,8 +17,6 @@ static inline bool store_holds_scenes(const struct store_type *type)
     return type->format && type->format->holds_scenes;
 }
 
-void scene_stores_prepare(struct ruleset *rules);
-
 /* YAML, or a .hlasset that holds it. Of the dialect, only the depth applies. */
 bool scene_decode(struct text bytes, struct json_dialect dialect, struct place place,
                   struct json_document *out, problem_list *problems);

@@ -30,7 +30,6 @@ enum exit_status ask_for_json(const struct invocation *invocation, const char *c
     struct remote remote = { 0 };
     struct error error = { 0 };
     struct buffer reply = { 0 };
-    struct json_parse_error unused;
     enum answer answer = remote_open(&remote, invocation, &error)
                              ? remote_ask(&remote, words, &reply, &error)
                              : ANSWER_LOST;
@@ -42,7 +41,7 @@ enum exit_status ask_for_json(const struct invocation *invocation, const char *c
                                  ? EXIT_USAGE
                                  : EXIT_CONTENT,
                              "%s", error.message);
-    else if (json_canonicalize(buffer_text(&reply), true, json, &unused) != JSON_PARSED)
+    else if (json_canonicalize(buffer_text(&reply), true, json, NULL) != JSON_PARSED)
         status = output_fail(EXIT_USAGE, "%s did not answer with JSON", remote.address);
     remote_close(&remote);
     buffer_clear(&reply);

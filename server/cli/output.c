@@ -3,6 +3,7 @@
 #include "packs/disk/files.h"
 
 #include <errno.h>
+#include <stdio.h>
 
 void output_write(struct buffer *out)
 {

@@ -2,12 +2,11 @@
  * load the packs themselves. */
 #include "store/questions/questions.h"
 #include "codecs/json/scan.h"
+#include "packs/disk/files.h"
 #include "server/cli/answers.h"
 #include "server/cli/asking.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
-
-#include <sys/stat.h>
 
 struct cli_query {
     const char *words[4]; /* The request, ending with NULL. */
@@ -80,9 +79,8 @@ static enum exit_status run_query(struct invocation *invocation, const struct cl
 
 static bool is_field_path(const char *word)
 {
-    struct stat status;
-    return stat(word, &status) != 0 ||
-           (!S_ISDIR(status.st_mode) && !path_names_archive(text_of(word)));
+    enum path_kind kind = path_kind(word, LINKS_FOLLOWED);
+    return kind == PATH_MISSING || (kind != PATH_FOLDER && !path_names_archive(text_of(word)));
 }
 
 enum exit_status run_explain(struct invocation *invocation)
@@ -131,7 +129,7 @@ enum exit_status run_diff(struct invocation *invocation)
     if (!invocation->with == !invocation->without)
         return output_fail(EXIT_USAGE, "diff needs either --with PACK or --without PACK");
     /* The daemon may be in another folder. */
-    char *path = invocation->with ? realpath(invocation->with, NULL) : NULL;
+    char *path = invocation->with ? path_real(invocation->with) : NULL;
     const char *pack = path ? path : invocation->with ? invocation->with : invocation->without;
     struct load_request trial = { LOAD_WITHOUT_PACK, .pack = text_of(pack), .is_dry_run = true };
     if (invocation->with)

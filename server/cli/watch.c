@@ -53,9 +53,8 @@ static bool print_next(struct remote *remote, bool as_json, struct error *error)
     struct buffer reply = { 0 };
     struct buffer message = { 0 };
     struct buffer out = { 0 };
-    struct json_parse_error unused;
     bool ok = remote_read(remote, &reply, error) == ANSWER_TEXT &&
-              json_canonicalize(buffer_text(&reply), true, &message, &unused) == JSON_PARSED;
+              json_canonicalize(buffer_text(&reply), true, &message, NULL) == JSON_PARSED;
     if (ok && as_json)
         buffer_format(&out, "%s\n", buffer_string(&message));
     else if (ok)

@@ -4,7 +4,7 @@
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
 #include "server/report/excerpt.h"
-#include "store/questions/export.h"
+#include "store/questions/questions.h"
 
 static void add_tag(void *context, struct text tag)
 {

@@ -122,7 +122,7 @@ void command_media_status(struct call *call)
     const struct media *media = call->services->media;
     struct buffer json = { 0 };
     buffer_add_char(&json, '{');
-    json_put_integer(&json, "handles", (int64_t)media->library.by_key.count);
+    json_put_integer(&json, "handles", (int64_t)media->library.by_full_name.count);
     json_put_integer(&json, "bytes", (int64_t)media->library.bytes);
     json_put_integer(&json, "budget_bytes", (int64_t)media_settings_of(media)->budget_bytes);
     json_put_integer(&json, "loads", (int64_t)media->job_count);

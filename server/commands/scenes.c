@@ -1,4 +1,5 @@
 /* The commands between scenes and worlds. A scene is expanded off the loop. */
+#include "store/world/scenes.h"
 #include "codecs/json/path.h"
 #include "codecs/media/media_path.h"
 #include "codecs/scene/component.h"
@@ -7,9 +8,6 @@
 #include "server/commands/media_arguments.h"
 #include "server/commands/reload.h"
 #include "server/commands/world_arguments.h"
-#include "store/world/blueprint.h"
-#include "store/world/scene_files.h"
-#include "store/world/to_scene.h"
 
 enum {
     PRELOAD_OPTIONS = OPTION_LEASE | OPTION_PIXELS | OPTION_METADATA

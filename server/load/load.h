@@ -19,7 +19,8 @@ struct load {
     struct watcher *watcher;
     const atomic_bool *cancelled;
     atomic_size_t *files_read;
-    const struct table *hints;
+    const struct table *hints;     /* Where to look. Without them, everywhere. */
+    const struct buffers *buffers; /* Read in place of the files that they name. */
     hook_list hooks;
 
     /* As it goes. */

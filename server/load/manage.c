@@ -1,6 +1,7 @@
 /* Adding and removing packs and stores while the daemon runs. */
 #include "server/load/manage.h"
 
+#include "packs/disk/files.h"
 #include "packs/pack.h"
 #include "server/load/stages.h"
 
@@ -35,8 +36,8 @@ bool create_pack(struct load *load)
 /* What follows `folder` in `path`, once the links of both are resolved. NULL if it lies outside. */
 static char *real_rest(const char *folder, const char *path)
 {
-    char *real_folder = realpath(folder, NULL);
-    char *real = realpath(path, NULL);
+    char *real_folder = path_real(folder);
+    char *real = path_real(path);
     size_t length = real_folder ? strlen(real_folder) : 0;
     bool is_inside = real && real_folder && strncmp(real, real_folder, length) == 0 &&
                      (real[length] == '/' || !real[length]);

@@ -3,8 +3,6 @@
 #include "packs/disk/files.h"
 #include "packs/disk/watcher.h"
 
-#include <sys/stat.h>
-
 static bool adopt(struct load *load, struct text yaml, bool needs_packs, struct error *error)
 {
     const struct config *old = load->next.config;
@@ -62,12 +60,13 @@ static void follow_file(struct load *load)
 {
     const struct config *config = load->next.config;
     const char *file = load->live.config->file;
-    struct stat status;
+
     watcher_follow_path(load->watcher, file);
     path_comes_back(file, config->packs.removal_grace_ms,
                     &(size_t){ config->packs.removal_grace_ms });
+    enum path_kind kind = path_kind(file, LINKS_FOLLOWED);
     /* A pipe can be read only once. */
-    if (stat(file, &status) == 0 && !S_ISREG(status.st_mode))
+    if (kind != PATH_MISSING && kind != PATH_FILE)
         return;
     struct buffer yaml = { 0 };
     struct error error = { 0 };

@@ -22,6 +22,7 @@ void load_scan(struct load *load, const struct table *hints)
                                     .overrides = &load->next.runtime->packs,
                                     .previous = load->next.inventory,
                                     .hints = hints,
+                                    .buffers = load->buffers,
                                     .watcher = load->watcher,
                                     .cancelled = load->cancelled,
                                     .files_read = load->files_read };

@@ -1,10 +1,9 @@
 /* Dry runs in which one pack is there, or is not. */
 #include "codecs/base/suggest.h"
+#include "packs/disk/files.h"
 #include "packs/pack.h"
 #include "server/load/manage.h"
 #include "server/load/stages.h"
-
-#include <sys/stat.h>
 
 bool try_with_pack(struct load *load)
 {
@@ -12,12 +11,12 @@ bool try_with_pack(struct load *load)
     char *path = !load->request.may_name_any_path ? find_allowed_pack(load->live.config, given)
                  : text_is_plain(given, 4096)     ? path_resolve(NULL, given)
                                                   : NULL;
-    struct stat status;
+    enum path_kind kind = path ? path_kind(path, LINKS_FOLLOWED) : PATH_MISSING;
     string_replace(&load_edit_runtime(load)->packs.trial, path);
-    if (!path || stat(path, &status) != 0)
+    if (kind == PATH_MISSING)
         return error_set(&load->error, "cannot find the pack %.*s%s", TEXT_SHOWN(given),
                          path ? "" : " inside the configured mods or pack_folders");
-    return S_ISDIR(status.st_mode) || path_names_archive(text_of(path)) ||
+    return kind == PATH_FOLDER || path_names_archive(text_of(path)) ||
            error_set(&load->error, "a pack is a folder, a .zip or a .jar");
 }
 

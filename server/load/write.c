@@ -1,5 +1,6 @@
 #include "server/load/write.h"
 
+#include "packs/disk/files.h"
 #include "packs/disk/hints.h"
 #include "packs/scanner.h"
 #include "packs/write.h"
@@ -122,8 +123,8 @@ bool write_to_disk(struct write *write, const source_list *files)
     ok = ok && validate(write);
     for (size_t i = 0; ok && i < paths.count; i++) {
         hints_add(&hints, text_of(pack), text_of(paths.items[i]));
-        ok = write->json.data ? pack_write_file(pack, paths.items[i], write->json, error)
-                              : pack_remove_file(pack, paths.items[i], error);
+        ok = write->json.data ? file_write_below(pack, paths.items[i], write->json, error)
+                              : file_remove_below(pack, paths.items[i], error);
     }
     if (ok)
         load_scan(write->load, &hints);

@@ -1,5 +1,5 @@
 /* Writes of whole assets. */
-#include "codecs/yaml/from_json.h"
+#include "codecs/yaml/convert.h"
 #include "server/load/manage.h"
 #include "server/load/stages.h"
 #include "server/load/write.h"

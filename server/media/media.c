@@ -76,7 +76,8 @@ bool media_make_room(struct media *media, size_t bytes, size_t handles, struct e
     const struct library *library = &media->library;
     for (;; drop_oldest(media)) {
         bool lacks_bytes = bytes && library->bytes + bytes > settings->budget_bytes;
-        if (!lacks_bytes && (!handles || library->by_key.count + handles <= settings->handles))
+        if (!lacks_bytes &&
+            (!handles || library->by_full_name.count + handles <= settings->handles))
             return true;
         if (library->oldest_idle && bytes <= settings->budget_bytes)
             continue;
@@ -189,7 +190,7 @@ static void reload_outdated(struct media *media, const struct edits *edits, bool
     if (is_all) {
         forget_guids(media);
         media->epoch_of_all = media->epoch;
-        table_each (struct media_asset, asset, &media->library.by_key)
+        table_each (struct media_asset, asset, &media->library.by_full_name)
             if (asset->origin && !asset->stored)
                 table_put(&outdated, asset);
     }
@@ -208,7 +209,7 @@ void media_follow(struct media *media, const struct generation *generation,
     struct generation before = media->generation;
     media->generation = generation_share(generation);
     /* Another order uncovers other files, and another configuration may have other importers. */
-    if (media->library.by_key.count || media->guids_are_current || media->guid_job)
+    if (media->library.by_full_name.count || media->guids_are_current || media->guid_job)
         reload_outdated(media, edits,
                         !pack_orders_equal(before.registry->packs, generation->registry->packs) ||
                             before.config != generation->config);

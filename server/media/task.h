@@ -1,7 +1,7 @@
 /* What a decoding process is asked and what it answers, as the fields of messages. */
 #pragma once
 
-#include "codecs/media/settings.h"
+#include "codecs/media/import/settings.h"
 #include "server/media/wire.h"
 
 struct decode_task {

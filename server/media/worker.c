@@ -1,6 +1,7 @@
 /* The decoding process. It is this program, started with CHILD_FLAG. It opens no file of a pack:
  * its parent reads those, and hands over their bytes. */
 #include "codecs/media/hlasset.h"
+#include "codecs/media/import/importers.h"
 #include "server/media/decoder.h"
 #include "server/media/task.h"
 #include "server/os/filter.h"

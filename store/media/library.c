@@ -31,7 +31,7 @@ static void asset_clear(void *object)
 
 void library_clear(struct library *library)
 {
-    table_clear(&library->by_key);
+    table_clear(&library->by_full_name);
     table_clear(&library->by_input);
     list_clear(&library->slots);
     list_clear(&library->free_slots);
@@ -48,14 +48,14 @@ struct media_asset *library_at(const struct library *library, uint64_t handle)
 
 struct media_asset *library_find(const struct library *library, struct text full_name)
 {
-    return table_find(&library->by_key, full_name);
+    return table_find(&library->by_full_name, full_name);
 }
 
 struct media_asset *library_add(struct library *library, struct text full_name,
                                 struct media_asset *parent)
 {
     struct media_asset *asset =
-        table_adopt(&library->by_key, item_new(sizeof *asset, full_name, asset_clear));
+        table_adopt(&library->by_full_name, item_new(sizeof *asset, full_name, asset_clear));
     size_t slot = library->slots.count;
     if (library->free_slots.count)
         slot = library->free_slots.items[--library->free_slots.count];
@@ -225,7 +225,7 @@ size_t library_drop(struct library *library, struct media_asset *asset)
     library_set_stored(library, asset, NULL);
     library->slots.items[asset->handle >> 32] = NULL;
     list_add(&library->free_slots, (uint32_t)(asset->handle >> 32));
-    table_remove(&library->by_key, &asset->item);
+    table_remove(&library->by_full_name, &asset->item);
     return count;
 }
 

@@ -65,7 +65,7 @@ struct media_asset {
 typedef LIST(const struct media_part *) media_part_list;
 
 struct library {
-    struct table by_key;
+    struct table by_full_name;
     struct table by_input; /* Sets of assets, by the path of a file that they were read from. */
     media_asset_list slots;
     LIST(uint32_t) free_slots;

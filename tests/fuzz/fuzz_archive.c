@@ -17,9 +17,10 @@ void fuzz_archive(struct text input)
 {
     int file = memfd_create("archive", 0);
     REQUIRE(write(file, input.data, input.length) == (ssize_t)input.length);
+    REQUIRE(lseek(file, 0, SEEK_SET) == 0);
     struct error error = { 0 };
     struct buffer bytes = { 0 };
-    struct archive *archive = archive_open(file, &error);
+    struct archive *archive = archive_adopt(fdopen(file, "r"), &error);
     for (size_t i = 0; archive && i < archive->entries.count; i++) {
         const struct archive_entry *entry = &archive->entries.items[i];
         if (entry->path && !entry->is_unsafe)

@@ -9,7 +9,7 @@
 
 #include "config/config.h"
 #include "packs/scan.h"
-#include "tests/packs/scratch.h"
+#include "tests/support/scratch.h"
 
 struct game {
     void *scratch;

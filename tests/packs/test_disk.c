@@ -1,6 +1,6 @@
 #include "packs/disk/folder.h"
 #include "packs/disk/hints.h"
-#include "tests/packs/scratch.h"
+#include "tests/support/scratch.h"
 
 #include <errno.h>
 #include <sys/stat.h>

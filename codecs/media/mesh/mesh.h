@@ -1,5 +1,5 @@
-/* A mesh is one buffer, with views into it for each of its primitives. docs/media-formats.md gives
- * the layout, which is these structs. */
+/* A mesh is one buffer, with views into it for each of its primitives.
+ * docs/plugins/media-formats.md gives the layout, which is these structs. */
 #pragma once
 
 #include "codecs/media/product.h"

@@ -1,4 +1,4 @@
-#include "tests/packs/scratch.h"
+#include "tests/support/scratch.h"
 
 #include <ftw.h>
 #include <sys/stat.h>

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "codecs/media/import/settings.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "codecs/yaml/convert.h"
