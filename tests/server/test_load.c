@@ -307,9 +307,10 @@ static void with_a_state_a_number_outlives_a_restart(void **state)
 static void a_cancelled_load_fails_without_a_refusal(void **state)
 {
     struct fixture *fixture = *state;
+    atomic_bool cancelled = true;
     struct load load = { .live = generation_share(&fixture->served),
                          .request = put("Block:New", "{}"),
-                         .cancelled = &(atomic_bool){ true } };
+                         .cancelled = &cancelled };
     assert_false(load_run(&load));
     assert_false(load.was_refused);
     assert_int_equal(path_kind("mine/Server", LINKS_FOLLOWED), PATH_MISSING);
