@@ -23,10 +23,7 @@ static bool parse_host_and_port(struct text text, struct endpoint *out)
 {
     if (text_starts_with(text, TEXT("//")))
         text = text_from(text, 2);
-    const char *colon = NULL;
-    for (size_t i = 0; i < text.length; i++)
-        if (text.data[i] == ':')
-            colon = text.data + i;
+    const char *colon = text_find_last(text, ':');
     int64_t port;
     if (!colon || !text_to_integer(text_between(colon + 1, text_end(text)), &port) || port < 0 ||
         port > UINT16_MAX)

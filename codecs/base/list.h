@@ -29,6 +29,16 @@
     for (__typeof__(&*(list)->items) item = (list)->items; \
          (list)->count && item != (list)->items + (list)->count; item++)
 
+/* The others keep their order. */
+#define list_remove(list, item)                 \
+    do {                                        \
+        size_t kept = 0;                        \
+        list_each (other, list)                 \
+            if (*other != (item))               \
+                (list)->items[kept++] = *other; \
+        (list)->count = kept;                   \
+    } while (0)
+
 #define list_sort(list, compare)                                                             \
     ((list)->count > 1 ? qsort((list)->items, (list)->count, sizeof *(list)->items, compare) \
                        : (void)0)

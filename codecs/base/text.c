@@ -59,6 +59,14 @@ const char *text_find(struct text text, struct text part)
     return NULL;
 }
 
+const char *text_find_last(struct text text, char c)
+{
+    for (size_t i = text.length; i--;)
+        if (text.data[i] == c)
+            return text.data + i;
+    return NULL;
+}
+
 bool text_contains(struct text text, struct text part)
 {
     return text_find(text, part) != NULL;
@@ -88,10 +96,8 @@ struct text text_cut(struct text *rest, char separator)
 
 struct text text_last_step(struct text path)
 {
-    size_t start = path.length;
-    while (start && path.data[start - 1] != '/')
-        start--;
-    return start ? text_from(path, start) : path;
+    const char *slash = text_find_last(path, '/');
+    return slash ? text_between(slash + 1, text_end(path)) : path;
 }
 
 bool text_to_integer(struct text text, int64_t *out)

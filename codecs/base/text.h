@@ -79,6 +79,8 @@ bool text_starts_with(struct text text, struct text prefix);
 bool text_ends_with(struct text text, struct text suffix);
 /* Where `part` first starts, or NULL. An empty text has no parts. */
 const char *text_find(struct text text, struct text part);
+/* Where `c` last stands, or NULL. */
+const char *text_find_last(struct text text, char c);
 bool text_contains(struct text text, struct text part);
 struct text text_trim(struct text text);
 

@@ -61,12 +61,7 @@ static void on_registration_closed(uv_handle_t *handle)
 
 static void remove_registration(struct services *services, struct registration *registration)
 {
-    registration_list *registrations = &services->generators;
-    size_t kept = 0;
-    list_each (other, registrations)
-        if (*other != registration)
-            registrations->items[kept++] = *other;
-    registrations->count = kept;
+    list_remove(&services->generators, registration);
     reloader_remove_hook(services->reloader, registration->hook);
     hook_close(registration->hook);
     end_wait(registration, NO_TEXT);

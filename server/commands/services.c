@@ -25,7 +25,7 @@ void services_init(struct services *services, uv_loop_t *loop, const struct conf
 {
     services->loop = loop;
     services->config = shared_ref(config);
-    services->registry = registry_new(config->rules);
+
     services->started_ms = uv_now(loop);
     feed_init(&services->feed);
     clients_init(&services->clients, loop);

@@ -14,7 +14,7 @@ struct services {
     uv_loop_t *loop;
     /* Each commit replaces these two. */
     const struct config *config;
-    const struct registry *registry;
+    const struct registry *registry; /* NULL before the first. */
     const char *ledger_id;
 
     struct reloader *reloader;

@@ -286,11 +286,7 @@ void reloader_add_hook(struct reloader *reloader, struct hook *hook)
 
 void reloader_remove_hook(struct reloader *reloader, const struct hook *hook)
 {
-    size_t kept = 0;
-    list_each (other, &reloader->hooks)
-        if (*other != hook)
-            reloader->hooks.items[kept++] = *other;
-    reloader->hooks.count = kept;
+    list_remove(&reloader->hooks, hook);
 }
 
 struct reloader *reloader_start(uv_loop_t *loop, const struct reloader_options *options)

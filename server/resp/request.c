@@ -116,10 +116,8 @@ static bool take_word(char **at, const char *end, struct text *word)
 static bool looks_like_http(struct text line)
 {
     line = text_trim(line);
-    size_t start = line.length;
-    while (start && line.data[start - 1] != ' ')
-        start--;
-    struct text last = start ? text_from(line, start) : NO_TEXT;
+    const char *space = text_find_last(line, ' ');
+    struct text last = space ? text_between(space + 1, text_end(line)) : NO_TEXT;
     struct text first = text_cut(&line, ' ');
     return text_starts_with(last, TEXT("HTTP/")) || text_is(first, "POST") ||
            text_is(first, "Host:");

@@ -2,11 +2,9 @@
 import json
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
-
-ROOT = Path(__file__).resolve().parents[2]
+from harness import ROOT
 
 
 def lint(tree, *build):

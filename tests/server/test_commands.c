@@ -161,7 +161,7 @@ static int start(void **state)
                                                     .on_commit = on_commit,
                                                     .on_batch = on_batch,
                                                     .context = services });
-    while (!services->registry->generation)
+    while (!services->registry)
         uv_run(&fixture->loop, UV_RUN_ONCE);
     return 0;
 }
