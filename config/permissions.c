@@ -50,6 +50,13 @@ bool permissions_allow(const struct permissions *permissions, enum right right,
     return allows;
 }
 
+bool permissions_allow_any(const struct permissions *permissions, enum right right,
+                           enum category category)
+{
+    return !permissions || permissions->write.patterns[category].count ||
+           (right == RIGHT_READ && permissions->read.patterns[category].count);
+}
+
 bool permissions_allow_files(const struct permissions *permissions, enum right right)
 {
     return !permissions || permissions->write.has_files ||

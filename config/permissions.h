@@ -34,6 +34,9 @@ struct permissions *permissions_new(struct text name);
 const struct permissions *permissions_find(const struct table *by_token, struct text name);
 bool permissions_allow(const struct permissions *permissions, enum right right,
                        enum category category, struct text name);
+/* Whether any name at all is listed. */
+bool permissions_allow_any(const struct permissions *permissions, enum right right,
+                           enum category category);
 bool permissions_allow_files(const struct permissions *permissions, enum right right);
 /* Sets the error unless it is allowed. */
 bool permissions_check(const struct permissions *permissions, enum right right,

@@ -1,14 +1,16 @@
 #include "server/commands/access.h"
 
+#include "codecs/scene/component.h"
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
 #include "server/commands/services.h"
 #include "server/commands/session.h"
+#include "store/world/typed.h"
 
 bool call_may(struct call *call, enum right right, enum category category, struct text name)
 {
     struct error error = { 0 };
-    return permissions_check(session_permissions(call->session), right, category, name, &error) ||
+    return permissions_check(call->permissions, right, category, name, &error) ||
            call_fail(call, &error);
 }
 
@@ -20,8 +22,15 @@ static bool refuse(struct call *call, const char *what)
 
 bool call_may_use_files(struct call *call, enum right right)
 {
-    return permissions_allow_files(session_permissions(call->session), right) ||
+    return permissions_allow_files(call->permissions, right) ||
            refuse(call, right == RIGHT_READ ? "read files" : "write files");
+}
+
+bool call_may_use_type(struct call *call, struct text name)
+{
+    return component_type_find(call->registry->rules, name)
+               ? call_may(call, RIGHT_READ, CATEGORY_COMPONENTS, name)
+               : call_may(call, RIGHT_READ, CATEGORY_STORES, typed_name(name));
 }
 
 static bool may_read(struct call *call, struct text address)
@@ -50,12 +59,23 @@ bool access_reads_first(struct call *call)
     return may_read(call, call->arguments[0]);
 }
 
+/* Every `stride`th argument from `first` on. A run of one store is checked once. */
+static bool may_reach_stores(struct call *call, enum right right, size_t first, size_t stride)
+{
+    struct text allowed = NO_TEXT;
+    for (size_t i = first; i < call->count; i += stride) {
+        struct text store = address_store(call->arguments[i]);
+        if (!(allowed.data && text_equal(store, allowed)) &&
+            !call_may(call, right, CATEGORY_STORES, store))
+            return false;
+        allowed = store;
+    }
+    return true;
+}
+
 bool access_reads_all(struct call *call)
 {
-    for (size_t i = 0; i < call->count; i++)
-        if (!may_read(call, call->arguments[i]))
-            return false;
-    return true;
+    return may_reach_stores(call, RIGHT_READ, 0, 1);
 }
 
 static bool may_read_source(struct call *call, const struct definition *definition)
@@ -100,10 +120,7 @@ bool access_writes_second(struct call *call)
 
 bool access_fills(struct call *call)
 {
-    for (size_t i = 1; i < call->count; i += 2)
-        if (!call_may(call, RIGHT_WRITE, CATEGORY_STORES, address_store(call->arguments[i])))
-            return false;
-    return true;
+    return may_reach_stores(call, RIGHT_WRITE, 1, 2);
 }
 
 static bool may_list(struct call *call, struct text pattern)
@@ -142,9 +159,21 @@ bool access_allows_channel(const struct permissions *permissions, struct text ch
 bool access_subscribes(struct call *call)
 {
     for (size_t i = 0; i < call->count; i++)
-        if (!access_allows_channel(session_permissions(call->session), call->arguments[i]))
+        if (!access_allows_channel(call->permissions, call->arguments[i]))
             return refuse(call, "join channels but those of its stores, such as assets:Item");
     return true;
+}
+
+bool access_reads_worlds(struct call *call)
+{
+    return permissions_allow_any(call->permissions, RIGHT_READ, CATEGORY_COMPONENTS) ||
+           refuse(call, "read worlds, as it may read no component");
+}
+
+bool access_writes_worlds(struct call *call)
+{
+    return permissions_allow_any(call->permissions, RIGHT_WRITE, CATEGORY_COMPONENTS) ||
+           refuse(call, "change worlds, as it may write no component");
 }
 
 bool access_tracks_own_reads(struct call *call)

@@ -18,11 +18,15 @@ access_rule access_reads_first, access_reads_all, access_writes_first, access_wr
 access_rule access_reads_file_of_first;
 /* It must name one store, which the token may read. */
 access_rule access_searches, access_lists_first, access_scans, access_subscribes;
+/* It has that right for some component. The handler checks each one that it touches. */
+access_rule access_reads_worlds, access_writes_worlds;
 access_rule access_tracks_own_reads;
 access_rule access_reads_files, access_writes_files;
 
 bool access_allows_channel(const struct permissions *permissions, struct text channel);
 
-/* For handlers, on the loop. Otherwise they reply with an error. */
+/* For handlers. Otherwise they reply with an error. */
 bool call_may(struct call *call, enum right right, enum category category, struct text name);
 bool call_may_use_files(struct call *call, enum right right);
+/* A component type or a store, as a client names it. */
+bool call_may_use_type(struct call *call, struct text name);

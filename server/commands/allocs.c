@@ -6,7 +6,8 @@
 #include "server/commands/media_arguments.h"
 #include "server/commands/services.h"
 #include "server/commands/session.h"
-#include "store/world/typed.h"
+#include "server/commands/typed_value.h"
+#include "server/commands/work.h"
 
 /* {"type":"Transform","token":null,"steps":["position"]} */
 static struct blob *make_traits(const struct call *call, const char *type, const path_steps *steps)
@@ -29,14 +30,15 @@ static struct blob *make_traits(const struct call *call, const char *type, const
     return traits;
 }
 
-static struct text trait(const struct media_asset *alloc, const char *name)
+static struct text trait(const struct blob *traits, const char *name)
 {
-    return json_member(blob_text(alloc->traits), text_of(name));
+    return json_member(blob_text(traits), text_of(name));
 }
 
 static bool is_own(const struct call *call, const struct media_asset *alloc)
 {
-    char *maker = call->session->token_name ? json_string_copy(trait(alloc, "token")) : NULL;
+    char *maker =
+        call->session->token_name ? json_string_copy(trait(alloc->traits, "token")) : NULL;
     bool is_same = text_equal(text_of(maker), blob_text(call->session->token_name));
     free(maker);
     return is_same;
@@ -61,12 +63,12 @@ struct media_asset *alloc_find(struct call *call, struct text base)
 
 char *alloc_type(const struct media_asset *alloc)
 {
-    return json_string_copy(trait(alloc, "type"));
+    return json_string_copy(trait(alloc->traits, "type"));
 }
 
-bool alloc_enter(const struct media_asset *alloc, struct json_place *place)
+bool alloc_enter(const struct blob *traits, struct json_place *place)
 {
-    for (struct json_cursor step = json_enter(trait(alloc, "steps")); json_step(&step);) {
+    for (struct json_cursor step = json_enter(trait(traits, "steps")); json_step(&step);) {
         int64_t index;
         char *name =
             text_to_integer(step.value, &index) ? NULL : text_copy(json_unquote(step.value));
@@ -90,19 +92,25 @@ bool alloc_replace(struct call *call, struct media_asset *alloc, const struct bl
     return true;
 }
 
-void alloc_hand_out(struct call *call, const char *type, struct text whole, const path_steps *steps,
-                    struct text lease)
+size_t alloc_count_arguments(const struct call *call)
 {
+    return call->count > 2 && text_is(call->arguments[call->count - 2], "LEASE") ? call->count - 2
+                                                                                 : call->count;
+}
+
+void alloc_hand_out(struct call *call, const char *type, const struct blob *whole,
+                    const path_steps *steps)
+{
+    struct text lease =
+        alloc_count_arguments(call) < call->count ? call->arguments[call->count - 1] : NO_TEXT;
     struct media *media = call->services->media;
     struct error error = { 0 };
-    struct media_asset *alloc = media_new_nameless(media, MEDIA_ALLOC, whole.length, &error);
+    struct media_asset *alloc = media_new_nameless(media, MEDIA_ALLOC, whole->length, &error);
     if (!alloc) {
         call_fail(call, &error);
         return;
     }
-    struct blob *value = blob_new(whole);
-    library_set_stored(&media->library, alloc, value);
-    shared_unref(value);
+    library_set_stored(&media->library, alloc, whole);
     alloc->traits = make_traits(call, type, steps);
     if (media_hold(call, media, call->session, lease, alloc)) {
         struct buffer base = { 0 };
@@ -114,35 +122,24 @@ void alloc_hand_out(struct call *call, const char *type, struct text whole, cons
     media_end_use(media, alloc);
 }
 
-bool alloc_read_lease(struct call *call, size_t most, struct text *lease)
+static void accept_value(struct call *call)
 {
-    *lease = NO_TEXT;
-    if (call->count > 2 && text_is(call->arguments[call->count - 2], "LEASE")) {
-        *lease = call->arguments[call->count - 1];
-        call->count -= 2;
-    }
-    if (call->count > most)
-        call_fail_usage(call);
-    return call->count <= most;
+    typed_value_accept(call, alloc_count_arguments(call) > 1 ? call->arguments[1] : TEXT("{}"));
+}
+
+static void hand_out_value(struct call *call)
+{
+    const struct typed_value *typed = call->subject;
+    alloc_hand_out(call, typed->type, typed->value, &(path_steps){ 0 });
 }
 
 void command_alloc_new(struct call *call)
 {
-    struct text lease;
-    struct error error = { 0 };
-    if (!alloc_read_lease(call, 2, &lease))
-        return;
-    char *type = typed_find(call->registry->rules, call->arguments[0], &error);
-    const struct blob *value =
-        type ? typed_read(call->registry->rules, text_of(type),
-                          call->count > 1 ? call->arguments[1] : TEXT("{}"), &error)
-             : NULL;
-    if (value)
-        alloc_hand_out(call, type, blob_text(value), &(path_steps){ 0 }, lease);
-    else
-        call_fail(call, &error);
-    shared_unref(value);
-    free(type);
+    struct typed_value *typed;
+    if (alloc_count_arguments(call) > 2)
+        call_fail_usage(call);
+    else if ((typed = typed_value_named(call, call->arguments[0])))
+        call_work(call, (struct work){ typed, .step = accept_value, .conclude = hand_out_value });
 }
 
 void command_alloc_acquire(struct call *call)

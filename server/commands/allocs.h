@@ -17,11 +17,12 @@ struct media_asset *alloc_find(struct call *call, struct text base);
 char *alloc_type(const struct media_asset *alloc);
 /* Moves a place from the whole to the part that is the alloc's own. False, with no reply, if that
  * is no longer there. */
-bool alloc_enter(const struct media_asset *alloc, struct json_place *place);
+bool alloc_enter(const struct blob *traits, struct json_place *place);
 bool alloc_replace(struct call *call, struct media_asset *alloc, const struct blob *whole);
 
-/* Replies with the base of a new one, whose own part is what `steps` lead to. */
-void alloc_hand_out(struct call *call, const char *type, struct text whole, const path_steps *steps,
-                    struct text lease);
-/* Takes `LEASE name` off the end of the arguments. Fails if more than `most` are left. */
-bool alloc_read_lease(struct call *call, size_t most, struct text *lease);
+/* Replies with the base of a new one, whose own part is what `steps` lead to. The call may
+ * name a lease for it. */
+void alloc_hand_out(struct call *call, const char *type, const struct blob *whole,
+                    const path_steps *steps);
+/* For a call that makes one: how many arguments come before any `LEASE name`. */
+size_t alloc_count_arguments(const struct call *call);

@@ -66,6 +66,19 @@ static void put_info(struct buffer *json, const struct registry *registry,
     free(container);
 }
 
+bool asset_is_large(struct call *call)
+{
+    struct target target;
+    if (!address_find_value(call, call->arguments[0], &target) || !target.entry)
+        return false;
+    const struct entry *entry = target.entry;
+    size_t bytes = target.value.length;
+    for (uint32_t i = 0; i < entry->layer_count && bytes <= SLOW_BYTE_COUNT; i++)
+        bytes += sizeof entry->layers[i] + entry->layers[i].definition->body.length +
+                 blob_text(entry->layers[i].resolved.value).length;
+    return bytes > SLOW_BYTE_COUNT;
+}
+
 void command_asset_info(struct call *call)
 {
     struct target target;

@@ -21,3 +21,11 @@ bool call_fail(struct call *call, struct error *error)
     error_clear(error);
     return false;
 }
+
+size_t call_bytes(const struct call *call)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < call->count; i++)
+        bytes += call->arguments[i].length;
+    return bytes;
+}

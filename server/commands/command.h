@@ -18,14 +18,18 @@ struct call {
     size_t count;
     struct reply reply;
     const struct registry *registry;
+    const struct config *config;
+    const struct permissions *permissions; /* NULL unless its token is confined. */
     const char *ledger_id;
+    struct ids *ids;
+    const struct universe *universe;  /* Off the loop, only for its room. */
+    struct world *world;              /* For a call that has entered one. */
     const struct change_set *changes; /* For a call that waited for a reload. */
     void *subject;                    /* Something shared, for a handler that runs off the loop. */
     struct buffer *scratch;
     struct prefetched prefetched;
     /* These two are NULL off the loop. */
     struct services *services;
-
     struct session *session;
 };
 
@@ -91,3 +95,5 @@ bool call_integer(struct call *call, struct text text, int64_t *out);
 bool call_fail(struct call *call, struct error *error);
 /* Replies with a syntax error that shows the usage of the command. Returns false. */
 bool call_fail_usage(struct call *call);
+/* The bytes of all its arguments. */
+size_t call_bytes(const struct call *call);

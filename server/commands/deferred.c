@@ -4,11 +4,12 @@
 #include "server/net/client.h"
 
 struct deferred {
-    uv_work_t work;
+    struct job job;
     struct session *session;
     struct saved_request *request;
     command_handler *handler;
     command_handler *conclude;
+    struct claim *claim;
 
     struct call call;
     struct buffer output;
@@ -18,7 +19,6 @@ struct deferred {
 static struct deferred *defer(struct call *call, bool reads_values, size_t subject_bytes)
 {
     struct deferred *deferred = xcalloc(1, sizeof *deferred);
-    deferred->work.data = deferred;
     deferred->session = call->session;
     deferred->request = saved_request_new(call->arguments, call->count);
     deferred->call = (struct call){
@@ -27,12 +27,20 @@ static struct deferred *defer(struct call *call, bool reads_values, size_t subje
         .count = call->count,
         .reply = reply_begin(&deferred->output, call->reply.protocol, call->reply.max_bytes),
         .registry = shared_ref(call->registry),
+        .config = shared_ref(call->config),
+        .permissions = call->permissions,
         .ledger_id = call->ledger_id,
+        .ids = call->ids,
+        .universe = call->universe,
+        .world = call->world,
         .subject = shared_ref(call->subject),
         .scratch = &deferred->scratch,
     };
-    client_pause(call->session->client, reads_values,
-                 saved_request_bytes(call->arguments, call->count) + subject_bytes);
+    client_pause(call->session->client,
+                 (struct pause){ .holds_pushes = reads_values,
+                                 .is_for_write = call->command->access.level == FOR_WRITERS,
+                                 .held_bytes = saved_request_bytes(call->arguments, call->count) +
+                                               subject_bytes });
     return deferred;
 }
 
@@ -68,73 +76,104 @@ struct call *deferred_call(struct deferred *deferred)
 static void release_inputs(struct deferred *deferred)
 {
     shared_unref(deferred->call.registry);
+    shared_unref(deferred->call.config);
     shared_unref(deferred->call.changes);
     shared_unref(deferred->call.subject);
 
     buffer_clear(&deferred->scratch);
     free(deferred->request);
+    deferred->request = NULL;
 }
 
-static void work(uv_work_t *request)
+void deferred_finish(struct deferred *deferred)
 {
-    struct deferred *deferred = request->data;
+    if (deferred->request) {
+        reply_end(&deferred->call.reply);
+        release_inputs(deferred);
+    }
+    client_resume(deferred->session->client, &deferred->output);
+    free(deferred);
+}
+
+/* The client is resumed first, so that the handler finds it as dispatch would leave it. */
+static void continue_on_loop(struct deferred *deferred, command_handler *handler)
+{
+    struct session *session = deferred->session;
+    if (deferred_is_abandoned(deferred)) {
+        deferred_finish(deferred);
+        return;
+    }
+    client_resume(session->client, &deferred->output);
+    struct call call = deferred->call;
+    call.reply = reply_begin(session->client->replies, call.reply.protocol, call.reply.max_bytes);
+    call.services = session->services;
+    call.session = session;
+    handler(&call);
+    reply_end(&call.reply);
+    release_inputs(deferred);
+    free(deferred);
+}
+
+void deferred_retry(struct deferred *deferred)
+{
+    continue_on_loop(deferred, deferred->call.command->run);
+}
+
+static void work(struct job *job)
+{
+    struct deferred *deferred = (struct deferred *)job;
     deferred->handler(&deferred->call);
+    if (deferred->conclude && !reply_is_begun(&deferred->call.reply))
+        return;
     reply_end(&deferred->call.reply);
     release_inputs(deferred);
 }
 
-static void on_done(uv_work_t *request, int status)
+static void on_done(struct job *job)
 {
-    (void)status;
-    struct deferred *deferred = request->data;
-    client_resume(deferred->session->client, &deferred->output);
-    free(deferred);
+    struct deferred *deferred = (struct deferred *)job;
+    struct services *services = deferred->session->services;
+    struct claim *claim = deferred->claim;
+    if (deferred->request)
+        continue_on_loop(deferred, deferred->conclude);
+    else
+        deferred_finish(deferred);
+    claim_end(services, claim);
+}
+
+/* Over TCP, a client that has gone looks like one that has only ended its input. */
+static enum job_demand demand(struct job *job, bool has_waited)
+{
+    struct deferred *deferred = (struct deferred *)job;
+    struct client *client = deferred->session->client;
+    if (has_waited || client->has_gone)
+        client_close_if_gone(client);
+    if (deferred_is_abandoned(deferred))
+        return JOB_DROPPED;
+    return client->input_has_ended && !client->pause.is_for_write ? JOB_DOUBTFUL : JOB_WANTED;
+}
+
+void deferred_prepare(struct deferred *deferred, command_handler *handler,
+                      command_handler *conclude, struct claim *claim)
+{
+    deferred->handler = handler;
+    deferred->conclude = conclude;
+    deferred->claim = claim;
+    deferred->job = (struct job){
+        .lane = deferred->call.command, .work = work, .on_done = on_done, .demand = demand
+    };
+    workers_add(&deferred->session->services->workers, &deferred->job);
 }
 
 void deferred_run(struct deferred *deferred, command_handler *handler,
                   const struct change_set *changes)
 {
-    deferred->handler = handler;
     if (changes) {
         shared_unref(deferred->call.registry);
         deferred->call.registry = shared_ref(changes->next);
         deferred->call.changes = shared_ref(changes);
     }
-    uv_queue_work(deferred->session->services->loop, &deferred->work, work, on_done);
-}
-
-void deferred_finish(struct deferred *deferred)
-{
-    reply_end(&deferred->call.reply);
-    release_inputs(deferred);
-    on_done(&deferred->work, 0);
-}
-
-static void prepare(uv_work_t *request)
-{
-    struct deferred *deferred = request->data;
-    deferred->handler(&deferred->call);
-}
-
-static void on_prepared(uv_work_t *request, int status)
-{
-    (void)status;
-    struct deferred *deferred = request->data;
-    struct call *call = &deferred->call;
-    if (call->subject && !deferred_is_abandoned(deferred)) {
-        call->services = deferred->session->services;
-        call->session = deferred->session;
-        deferred->conclude(call);
-    }
-    deferred_finish(deferred);
-}
-
-void deferred_prepare(struct deferred *deferred, command_handler *handler,
-                      command_handler *conclude)
-{
-    deferred->handler = handler;
-    deferred->conclude = conclude;
-    uv_queue_work(deferred->session->services->loop, &deferred->work, prepare, on_prepared);
+    deferred_prepare(deferred, handler, NULL, NULL);
 }
 
 void deferred_answer(struct deferred *deferred, struct text text)

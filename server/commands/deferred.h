@@ -3,6 +3,7 @@
 
 #include "server/commands/command.h"
 
+struct claim;
 struct deferred;
 
 /* A call that reads values holds pushes back until its reply, or an invalidation could overtake it.
@@ -19,12 +20,15 @@ bool deferred_is_abandoned(const struct deferred *deferred);
 struct call *deferred_call(struct deferred *deferred);
 
 /* Each of these ends it. The first runs `handler` off the loop, on the registry of `changes` if
- * that is given. */
+ * that is given. Work that has not begun is dropped if the connection closes. */
 void deferred_run(struct deferred *deferred, command_handler *handler,
                   const struct change_set *changes);
-/* Runs `handler` off the loop. If that leaves a subject, `conclude` answers, on the loop. */
+/* Runs `handler` off the loop. Unless that replies, `conclude` goes on, on the loop, and may defer
+ * the call again. The claim, which may be NULL, ends after both. */
 void deferred_prepare(struct deferred *deferred, command_handler *handler,
-                      command_handler *conclude);
+                      command_handler *conclude, struct claim *claim);
+/* Runs its command again, with the subject that it had. */
+void deferred_retry(struct deferred *deferred);
 /* With the reply that its call has. */
 void deferred_finish(struct deferred *deferred);
 void deferred_answer(struct deferred *deferred, struct text text);

@@ -110,7 +110,11 @@ static inline struct call begin(struct session *session)
         .reply = reply_begin(client->replies, session->protocol,
                              gathered < limit ? limit - gathered : 0),
         .registry = held ? held : services->registry,
+        .config = services->config,
+        .permissions = session->token_name ? session_permissions(session) : NULL,
         .ledger_id = services->ledger_id,
+        .ids = &services->ids,
+        .universe = &services->universe,
         .scratch = &services->scratch,
         .services = services,
         .session = session,
@@ -148,5 +152,6 @@ bool dispatch_queued(struct session *session)
         const struct saved_request *request = transaction->queue.items[transaction->next++];
         dispatch(session, request->arguments, request->count, (struct prefetched){ 0 });
     }
+    session->client->is_in_transaction = transaction->registry != NULL;
     return true;
 }

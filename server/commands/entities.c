@@ -3,21 +3,28 @@
 #include "codecs/json/write.h"
 #include "codecs/scene/component.h"
 #include "server/commands/handlers.h"
-#include "server/commands/session.h"
 #include "server/commands/world_arguments.h"
 #include "store/world/typed.h"
 
-static bool find_named(struct call *call, struct located *out)
+enum {
+    SLOW_DEPTH = 4096
+};
+
+static bool has_large_family(struct call *call)
 {
-    return find_entity(call, call->arguments[0], call->arguments[1], out);
+    return family_is_large(peek_entity(call, call->arguments[1]));
 }
 
-void command_entity_get(struct call *call)
+static bool has_large_subtree(struct call *call)
 {
-    struct located found;
-    if (!look_for_entity(call, call->arguments[0], call->arguments[1], &found))
+    return subtree_is_large(call, peek_entity(call, call->arguments[1]));
+}
+
+static void describe(struct call *call)
+{
+    struct entity *entity;
+    if (!look_for_entity(call, call->arguments[1], &entity))
         return;
-    const struct entity *entity = found.entity;
     if (!entity) {
         reply_nil(&call->reply);
         return;
@@ -33,21 +40,22 @@ void command_entity_get(struct call *call)
     json_put_bool(&json, "enabled", !entity->seed.is_disabled);
     json_open(&json, "components", '{');
     list_each (component, &entity->seed.components)
-        if (permissions_allow(session_permissions(call->session), RIGHT_READ, CATEGORY_COMPONENTS,
+        if (permissions_allow(call->permissions, RIGHT_READ, CATEGORY_COMPONENTS,
                               (*component)->item.name))
             json_put_json(&json, (*component)->item.name.data, blob_text((*component)->value));
     buffer_add_string(&json, "}}");
     reply_json(&call->reply, &json);
 }
 
-/* `out` gets NULL for the top, which 0 and null name. */
-static bool find_parent(struct call *call, struct text id, struct entity **out)
+void command_entity_get(struct call *call)
 {
-    struct located parent = { 0 };
-    bool ok = !id.data || text_is(id, "0") || text_is(id, "null") ||
-              find_entity(call, call->arguments[0], id, &parent);
-    *out = parent.entity;
-    return ok;
+    call_in_world(call, has_large_family, describe, NULL);
+}
+
+/* 0 and null name the top. */
+static struct entity *find_parent(struct call *call, struct text id)
+{
+    return text_is(id, "0") || text_is(id, "null") ? &call->world->top : find_entity(call, id);
 }
 
 static bool read_components(struct call *call, struct text components, struct seed *seed)
@@ -74,7 +82,8 @@ static bool read_member(struct call *call, struct text name, struct text value, 
                         struct entity **parent)
 {
     if (text_equal(name, TEXT("parent")))
-        return find_parent(call, is_json_string(value) ? json_unquote(value) : value, parent);
+        return (*parent = find_parent(call, is_json_string(value) ? json_unquote(value) : value)) !=
+               NULL;
     if (text_equal(name, TEXT("components")) && is_json_object(value))
         return read_components(call, value, seed);
     if (text_equal(name, TEXT("name")) && (is_json_string(value) || is_json_null(value))) {
@@ -107,38 +116,66 @@ static bool read_seed(struct call *call, struct seed *seed, struct entity **pare
     return ok;
 }
 
-void command_entity_spawn(struct call *call)
+static void spawn(struct call *call)
 {
     struct seed seed = { 0 };
-    struct entity *parent = NULL;
+    struct entity *parent = &call->world->top;
     if (read_name(call, "world", call->arguments[0]) && read_seed(call, &seed, &parent) &&
-        call_has_room(call, seed_bytes(&seed), 0)) {
-        struct world *world = universe_reach_world(call_universe(call), call->arguments[0]);
-        reply_integer(&call->reply, (int64_t)world_spawn(world, ids_take(&call->services->ids, 1),
-                                                         parent ? parent : &world->top, &seed)
-                                        ->id);
-    }
+        call_has_room(call, seed_bytes(&seed), 0))
+        reply_integer(&call->reply,
+                      (int64_t)world_spawn(call->world, ids_take(call->ids, 1), parent, &seed)->id);
     seed_clear(&seed);
+}
+
+void command_entity_spawn(struct call *call)
+{
+    call_in_world(call, NULL, spawn, NULL);
+}
+
+static void despawn(struct call *call)
+{
+    struct entity *entity;
+    if (look_for_entity(call, call->arguments[1], &entity) &&
+        may_change_subtree(call, entity, SUBTREE_DESPAWN, NULL))
+        reply_integer(&call->reply, entity ? (int64_t)world_despawn(call->world, entity) : 0);
 }
 
 void command_entity_despawn(struct call *call)
 {
-    struct located found;
-    if (look_for_entity(call, call->arguments[0], call->arguments[1], &found) &&
-        may_change_subtree(call, found.entity, SUBTREE_DESPAWN, NULL))
-        reply_integer(&call->reply,
-                      found.entity ? (int64_t)world_despawn(found.world, found.entity) : 0);
+    call_in_world(call, has_large_subtree, despawn, NULL);
 }
 
-static bool read_move(struct call *call, struct text *parent, struct text *position)
+/* False for wrong options. */
+static bool read_move(const struct call *call, struct text *parent, struct text *position)
 {
     bool ok = call->count > 2 && call->count % 2 == 0;
+    *parent = *position = NO_TEXT;
     for (size_t i = 2; ok && i < call->count; i += 2) {
         bool is_parent = text_is(call->arguments[i], "PARENT");
         ok = is_parent || text_is(call->arguments[i], "POSITION");
         *(is_parent ? parent : position) = call->arguments[i + 1];
     }
-    return ok || call_fail_usage(call);
+    return ok;
+}
+
+static bool lies_deep(const struct entity *entity)
+{
+    for (size_t depth = 0; entity && depth < SLOW_DEPTH; depth++)
+        entity = entity->parent;
+    return entity != NULL;
+}
+
+static bool moves_much(struct call *call)
+{
+    const struct entity *entity = peek_entity(call, call->arguments[1]);
+    struct text parent;
+    struct text position;
+    if (!entity || !read_move(call, &parent, &position))
+        return false;
+    return component_bytes(components_find(&entity->seed.components, TRANSFORM)) >
+               SLOW_CHECK_BYTE_COUNT ||
+           (parent.data &&
+            (subtree_is_large(call, entity) || lies_deep(peek_entity(call, parent))));
 }
 
 static bool may_adopt(struct call *call, const struct entity *parent, const struct entity *entity)
@@ -149,67 +186,98 @@ static bool may_adopt(struct call *call, const struct entity *parent, const stru
     return false;
 }
 
-static bool set_position(struct call *call, struct located where, struct text position)
+/* The right comes first, since a complaint could quote the old value. */
+static bool set_position(struct call *call, struct entity *entity, struct text position)
 {
-    const struct blob *transform = read_position(
-        call, components_find(&where.entity->seed.components, TRANSFORM), &position, 1);
-    return transform && put_component(call, where, TRANSFORM, transform);
+    if (!call_may(call, RIGHT_WRITE, CATEGORY_COMPONENTS, TRANSFORM))
+        return false;
+    const struct blob *transform =
+        read_position(call, components_find(&entity->seed.components, TRANSFORM), &position, 1);
+    return transform && put_component(call, entity, TRANSFORM, transform);
+}
+
+static void move(struct call *call)
+{
+    struct text parent_id;
+    struct text position;
+    if (!read_move(call, &parent_id, &position)) {
+        call_fail_usage(call);
+        return;
+    }
+    struct entity *entity = find_entity(call, call->arguments[1]);
+    struct entity *parent = entity && parent_id.data ? find_parent(call, parent_id) : NULL;
+    if (!entity || (parent_id.data && (!parent || !may_adopt(call, parent, entity))) ||
+        (position.data && !set_position(call, entity, position)))
+        return;
+    if (parent)
+        entity_move(entity, parent);
+    reply_ok(&call->reply);
 }
 
 void command_entity_move(struct call *call)
 {
-    struct text parent_id = NO_TEXT;
-    struct text position = NO_TEXT;
-    struct located found;
-    struct entity *parent;
-    if (!read_move(call, &parent_id, &position) || !find_named(call, &found) ||
-        !find_parent(call, parent_id, &parent) ||
-        (parent_id.data && !may_adopt(call, parent, found.entity)) ||
-        (position.data && !set_position(call, found, position)))
-        return;
-    if (parent_id.data)
-        entity_move(found.entity, parent ? parent : &found.world->top);
-    reply_ok(&call->reply);
+    call_in_world(call, moves_much, move, NULL);
 }
 
 static void set_disabled(struct call *call, bool is_disabled)
 {
-    struct located found;
-    if (!find_named(call, &found) || !may_change_subtree(call, found.entity, SUBTREE_MOVE, NULL))
+    struct entity *entity = find_entity(call, call->arguments[1]);
+    if (!entity || !may_change_subtree(call, entity, SUBTREE_MOVE, NULL))
         return;
-    entity_set_disabled(found.entity, is_disabled);
+    entity_set_disabled(entity, is_disabled);
     reply_ok(&call->reply);
 }
 
-void command_entity_enable(struct call *call)
+static void enable(struct call *call)
 {
     set_disabled(call, false);
 }
 
-void command_entity_disable(struct call *call)
+void command_entity_enable(struct call *call)
+{
+    call_in_world(call, has_large_subtree, enable, NULL);
+}
+
+static void disable(struct call *call)
 {
     set_disabled(call, true);
 }
 
-void command_entity_add(struct call *call)
+void command_entity_disable(struct call *call)
 {
-    struct located found;
+    call_in_world(call, has_large_subtree, disable, NULL);
+}
+
+static void add_component(struct call *call)
+{
+    struct entity *entity = find_entity(call, call->arguments[1]);
     struct error error = { 0 };
     struct text type = call->arguments[2];
-    if (!find_named(call, &found) || !read_name(call, "component", type))
+    if (!entity || !read_name(call, "component", type) ||
+        !call_may(call, RIGHT_WRITE, CATEGORY_COMPONENTS, type))
         return;
     const struct blob *value = typed_read(
         call->registry->rules, type, call->count > 3 ? call->arguments[3] : TEXT("{}"), &error);
-    if (value ? put_component(call, found, type, value) : call_fail(call, &error))
+    if (value ? put_component(call, entity, type, value) : call_fail(call, &error))
         reply_ok(&call->reply);
+}
+
+void command_entity_add(struct call *call)
+{
+    call_in_world(call, NULL, add_component, NULL);
+}
+
+static void remove_component(struct call *call)
+{
+    struct entity *entity = find_entity(call, call->arguments[1]);
+    struct text type = call->arguments[2];
+    if (!entity || !may_write_component(call, entity, type))
+        return;
+    reply_integer(&call->reply, components_find(&entity->seed.components, type) != NULL);
+    world_remove_component(call->world, entity, type);
 }
 
 void command_entity_remove(struct call *call)
 {
-    struct located found;
-    struct text type = call->arguments[2];
-    if (!find_named(call, &found) || !may_write_component(call, found.entity, type))
-        return;
-    reply_integer(&call->reply, components_find(&found.entity->seed.components, type) != NULL);
-    world_remove_component(found.world, found.entity, type);
+    call_in_world(call, NULL, remove_component, NULL);
 }

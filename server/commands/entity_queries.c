@@ -67,49 +67,116 @@ static bool read_filter(struct call *call, struct filter *filter, int64_t *timeo
     return ok;
 }
 
-void command_entity_query(struct call *call)
+/* The subject of a call that looks for entities. */
+struct selection {
+    struct shared shared;
+    struct filter filter;
+    int64_t timeout_ms;
+    string_list locked_types;
+    struct open_query *query;
+};
+
+static void selection_clear(void *object)
 {
-    struct filter filter = { 0 };
-    entity_list found = { 0 };
-    if (read_filter(call, &filter, NULL)) {
-        world_select(table_find(&call_universe(call)->worlds, call->arguments[0]), &filter, &found);
-        reply_array(&call->reply, found.count);
+    struct selection *selection = object;
+    filter_clear(&selection->filter);
+    string_list_clear(&selection->locked_types);
+    shared_unref(selection->query);
+}
+
+static bool has_many_candidates(struct call *call)
+{
+    const struct selection *selection = call->subject;
+    return world_count_candidates(call->world, &selection->filter) * call->world->largest_bytes >
+           SLOW_COPY_BYTE_COUNT;
+}
+
+/* With `conclude`, the query stays open. It locks only what its client could write: a reader must
+ * not stop a writer. */
+static void select_in_world(struct call *call, command_handler *step, command_handler *conclude)
+{
+    if (claim_must_wait(call, (struct claim_name){ CLAIM_WORLD, call->arguments[0] }))
+        return;
+    struct selection *selection = call->subject = shared_new(sizeof *selection, selection_clear);
+    selection->timeout_ms = USUAL_TIMEOUT_MS;
+    if (read_filter(call, &selection->filter, conclude ? &selection->timeout_ms : NULL)) {
+        list_each (type, &selection->filter.with)
+            if (conclude && call->session->may_write &&
+                permissions_allow(call->permissions, RIGHT_WRITE, CATEGORY_COMPONENTS,
+                                  text_of(*type)))
+                list_add(&selection->locked_types, xstrdup(*type));
+        call_in_world(call, has_many_candidates, step, conclude);
     }
+    shared_unref(selection);
+    call->subject = NULL;
+}
+
+static void reply_ids(struct call *call)
+{
+    const struct selection *selection = call->subject;
+    entity_list found = { 0 };
+    world_select(call->world, &selection->filter, &found);
+    reply_array(&call->reply, found.count);
     list_each (entity, &found)
         reply_integer(&call->reply, (int64_t)(*entity)->id);
     list_clear(&found);
-    filter_clear(&filter);
 }
 
-static void open_query(struct call *call, const struct filter *filter, uint64_t timeout_ms)
+void command_entity_query(struct call *call)
 {
-    struct universe *universe = call_universe(call);
-    if (!filter->with.count) {
+    select_in_world(call, reply_ids, NULL);
+}
+
+static void copy_rows(struct call *call)
+{
+    struct selection *selection = call->subject;
+    if (selection->filter.with.count)
+        selection->query = query_open(ids_take(call->ids, 1), call->world, &selection->filter,
+                                      &selection->locked_types, call->config->limits.world_bytes);
+    else
         reply_error(&call->reply, "ERR an open query needs a component to read");
-        return;
+}
+
+/* Each owner has room of its own, so that none can crowd another out. NULL is too large. */
+static bool has_room_for(struct call *call, const struct open_query *wanted)
+{
+    const char *owner = session_owner(call->session);
+    size_t count = 0;
+    size_t bytes = wanted ? query_bytes(wanted) : 0;
+    table_each (const struct open_query, query, &call_universe(call)->queries) {
+        if (strcmp(query->owner, owner) == 0) {
+            count++;
+            bytes += query_bytes(query);
+        }
     }
-    if (universe->queries.count >= MAX_OPEN_QUERIES) {
+    if (count >= MAX_OPEN_QUERIES)
         reply_error(&call->reply, "ERR limit: %d queries are open; close some", MAX_OPEN_QUERIES);
+    else if (!wanted || bytes > call->config->limits.world_bytes)
+        reply_error(
+            &call->reply,
+            "ERR limit: the rows of open queries would exceed %zu bytes (limits.world_bytes)",
+            call->config->limits.world_bytes);
+    else
+        return true;
+    return false;
+}
+
+static void keep_open(struct call *call)
+{
+    const struct selection *selection = call->subject;
+    struct open_query *query = selection->query;
+    if (!has_room_for(call, query))
         return;
-    }
-    struct open_query query = { ids_take(&call->services->ids, 1), .timeout_ms = timeout_ms,
-                                .ends_ms = uv_now(call->services->loop) + timeout_ms };
-    query_open(&query, table_find(&universe->worlds, call->arguments[0]), filter);
-    if (call_has_room(call, query_bytes(&query), 0)) {
-        universe_add_query(universe, query);
-        reply_integer(&call->reply, (int64_t)query.id);
-    } else {
-        query_close(&query);
-    }
+    query->owner = xstrdup(session_owner(call->session));
+    query->timeout_ms = (uint64_t)selection->timeout_ms;
+    query->ends_ms = uv_now(call->services->loop) + query->timeout_ms;
+    universe_add_query(&call->services->universe, query);
+    reply_integer(&call->reply, (int64_t)query->id);
 }
 
 void command_query_open(struct call *call)
 {
-    struct filter filter = { 0 };
-    int64_t timeout_ms = USUAL_TIMEOUT_MS;
-    if (read_filter(call, &filter, &timeout_ms))
-        open_query(call, &filter, (uint64_t)timeout_ms);
-    filter_clear(&filter);
+    select_in_world(call, copy_rows, keep_open);
 }
 
 /* `out` gets NULL for one that has ended. */
@@ -119,44 +186,60 @@ static bool look_for_query(struct call *call, struct open_query **out)
     if (!call_integer(call, call->arguments[0], &id))
         return false;
     *out = universe_find_query(call_universe(call), (uint64_t)id);
-    for (size_t i = 0; *out && i < (*out)->types.count; i++)
-        if (!call_may(call, RIGHT_READ, CATEGORY_COMPONENTS, text_of((*out)->types.items[i])))
+    if (!*out || session_may_use(call->session, (*out)->owner))
+        return true;
+    reply_error(&call->reply,
+                "NOPERM that query was opened with other rights than this connection has");
+    return false;
+}
+
+/* The token may have lost a right since. */
+static bool may_read_rows(struct call *call, const struct open_query *query)
+{
+    list_each (type, &query->types)
+        if (!call_may(call, RIGHT_READ, CATEGORY_COMPONENTS, text_of(*type)))
             return false;
     return true;
 }
 
-static void put_row(struct buffer *json, const struct open_query *query,
-                    const struct entity *entity)
+struct page {
+    struct shared shared;
+    const struct open_query *query;
+    struct text rows;
+};
+
+static void page_clear(void *object)
 {
-    json_open(json, NULL, '{');
-    entity_put_identity(json, entity);
-    json_open(json, "components", '{');
-    list_each (type, &query->types)
-        json_put_json(json, *type,
-                      blob_text(components_find(&entity->seed.components, text_of(*type))->value));
-    buffer_add_string(json, "}}");
+    shared_unref(((struct page *)object)->query);
+}
+
+static void reply_page(struct call *call)
+{
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '[');
+    buffer_add(&json, ((const struct page *)call->subject)->rows);
+    buffer_add_char(&json, ']');
+    reply_json(&call->reply, &json);
 }
 
 void command_query_next(struct call *call)
 {
     struct open_query *query;
-    int64_t rows = USUAL_ROWS;
-    if (!look_for_query(call, &query) ||
-        (call->count > 1 && !call_integer(call, call->arguments[1], &rows)))
+    int64_t count = USUAL_ROWS;
+    if (!look_for_query(call, &query) || (query && !may_read_rows(call, query)) ||
+        (call->count > 1 && !call_integer(call, call->arguments[1], &count)))
         return;
-    if (!query || rows < 1) {
+    if (!query || count < 1) {
         reply_error(&call->reply, query ? "ERR the count must be at least 1"
                                         : "GONE that query has been closed, or has expired");
         return;
     }
-    struct buffer json = { 0 };
-    buffer_add_char(&json, '[');
-    for (; rows && query->next < query->entities.count && json.length < call->reply.max_bytes / 2;
-         rows--)
-        put_row(&json, query, query->entities.items[query->next++]);
-    buffer_add_char(&json, ']');
+    struct page *page = shared_new(sizeof *page, page_clear);
+    page->query = shared_ref(query);
+    page->rows = query_take_rows(query, (size_t)count, call->reply.max_bytes / 2);
     query->ends_ms = uv_now(call->services->loop) + query->timeout_ms;
-    reply_json(&call->reply, &json);
+    call_work(call,
+              (struct work){ page, page->rows.length > SLOW_COPY_BYTE_COUNT, .step = reply_page });
 }
 
 void command_query_close(struct call *call)

@@ -11,6 +11,8 @@
 enum {
     SLOW_ITEM_COUNT = 512,
     SLOW_BYTE_COUNT = 64 << 10,
+    SLOW_CHECK_BYTE_COUNT = 16 << 10, /* If they are parsed, folded or checked. */
+    SLOW_COPY_BYTE_COUNT = 1 << 20,   /* If they are only copied or freed. */
 };
 
 /* lookups.c */
@@ -32,6 +34,7 @@ bool scan_is_slow(struct call *call);
 /* assets.c */
 command_handler command_asset_info, command_asset_export, command_asset_under,
     command_asset_children, command_asset_contained, command_asset_source;
+bool asset_is_large(struct call *call);
 
 /* search.c */
 command_handler command_search, command_problem_search;

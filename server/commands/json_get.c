@@ -112,14 +112,27 @@ void command_json_get(struct call *call)
     buffer_clear(&get.json);
 }
 
-/* Only one short, plain path into a small value is sure to be quick. */
+/* Only a few short, plain paths into a small value are sure to be quick. */
 bool json_get_is_slow(struct call *call)
 {
-    struct text path = call->count == 2 ? call->arguments[1] : TEXT("");
-    if (call->count > 2 || path.length > 256 || text_contains(path, TEXT("..")) ||
-        text_contains(path, TEXT(",")))
-        return true;
+    enum {
+        PLAIN_PATH_BYTES = 256,
+        FEW_ARGUMENTS = 32,
+        TINY_VALUE_BYTES = 256
+    };
     struct target target;
-    return address_find_value(call, call->arguments[0], &target) &&
-           target.value.length > SLOW_BYTE_COUNT;
+    if (!address_find_value(call, call->arguments[0], &target))
+        return false;
+    size_t passes = call->count > 1 ? call->count - 1 : 1;
+    if (passes > FEW_ARGUMENTS || target.value.length * passes > SLOW_BYTE_COUNT)
+        return true;
+    struct json_style style = { 0 };
+    for (size_t i = 1; i < call->count; i++) {
+        struct text word = call->arguments[i];
+        if (word.length > PLAIN_PATH_BYTES || text_contains(word, TEXT("..")) ||
+            text_contains(word, TEXT(",")) ||
+            (style_option(&style, word) && target.value.length > TINY_VALUE_BYTES))
+            return true;
+    }
+    return false;
 }

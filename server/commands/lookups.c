@@ -1,10 +1,22 @@
 #include "server/commands/address.h"
+#include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
+
+/* A reply that turns out long is begun again, off the loop. */
+static bool leaves_loop(struct call *call, size_t bytes)
+{
+    if (bytes <= SLOW_COPY_BYTE_COUNT || !call->session)
+        return false;
+    reply_forget(&call->reply);
+    deferred_run(call_defer(call, true), call->command->run, NULL);
+    return true;
+}
 
 void command_get(struct call *call)
 {
     struct target target;
-    if (address_find_value(call, call->arguments[0], &target))
+    if (address_find_value(call, call->arguments[0], &target) &&
+        !leaves_loop(call, target.value.length))
         reply_value(&call->reply, target.value);
 }
 
@@ -12,13 +24,15 @@ void command_mget(struct call *call)
 {
     struct target target;
     struct prefetched prefetched[ADDRESSES_PREFETCHED];
+    size_t bytes = 0;
     reply_array(&call->reply, call->count);
     for (size_t i = 0; i < call->count; i++) {
         if (i % ADDRESSES_PREFETCHED == 0)
             address_prefetch(call->registry, call->arguments + i, call->count - i, call->scratch,
                              prefetched);
         call->prefetched = prefetched[i % ADDRESSES_PREFETCHED];
-        if (!address_find_value(call, call->arguments[i], &target))
+        if (!address_find_value(call, call->arguments[i], &target) ||
+            leaves_loop(call, bytes += target.value.length))
             return;
         reply_value(&call->reply, target.value);
     }

@@ -46,12 +46,30 @@ struct media_asset *media_read_handle(struct call *call, struct media *media, st
     return asset;
 }
 
+const char *media_find_lease_owner(const struct session *session, struct text name,
+                                   const struct media_asset *held)
+{
+    const char *own = session_owner(session);
+    const char *found = own;
+    table_each (const struct lease_owner, owner, &session->services->media->lease_owners) {
+        const struct lease *lease = table_find(&owner->leases, name);
+        if (!lease || (held && !table_find_like(&lease->holder, &held->item)) ||
+            !session_may_use(session, owner->item.name.data))
+            continue;
+        found = owner->item.name.data;
+        if (strcmp(found, own) == 0)
+            break;
+    }
+    return found;
+}
+
 /* The lease of that name, renewed, or with none the connection's own holder. */
-static struct table *media_read_holder(struct call *call, struct media *media,
-                                       struct session *session, struct text lease)
+static struct table *read_holder(struct call *call, struct session *session, const char *owner,
+                                 struct text lease)
 {
     struct error error = { 0 };
-    struct lease *found = lease.data ? lease_renew(media, lease, 0, &error) : NULL;
+    struct lease *found =
+        lease.data ? lease_renew(session->services->media, owner, lease, 0, &error) : NULL;
     if (error.message)
         call_fail(call, &error);
     return found ? &found->holder : lease.data ? NULL : &session->handles;
@@ -61,13 +79,18 @@ bool media_hold(struct call *call, struct media *media, struct session *session,
                 struct media_asset *asset)
 {
     struct error error = { 0 };
-    struct table *holder = media_read_holder(call, media, session, lease);
-    return holder && (holder_acquire(media, holder, asset, &error) || call_fail(call, &error));
+    struct table *holder = read_holder(call, session, session_owner(session), lease);
+    if (!holder)
+        return false;
+    if (session->may_write)
+        media_asset_guard(asset);
+    return holder_acquire(media, holder, asset, &error) || call_fail(call, &error);
 }
 
 static bool let_go(struct call *call, struct text lease, struct media_asset *asset)
 {
-    struct table *holder = media_read_holder(call, call->services->media, call->session, lease);
+    const char *owner = lease.data ? media_find_lease_owner(call->session, lease, asset) : NULL;
+    struct table *holder = read_holder(call, call->session, owner, lease);
     if (!holder || holder_release(call->services->media, holder, asset))
         return holder != NULL;
     reply_error(&call->reply, "ERR this %s holds no reference to that handle",

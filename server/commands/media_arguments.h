@@ -29,6 +29,11 @@ bool media_read_options(struct call *call, size_t first, unsigned allowed,
 
 struct media_asset *media_read_handle(struct call *call, struct media *media, struct text handle);
 
+/* Whose lease a release or an end of that name is for: the session's own, unless there is none and
+ * its rights are full. `held`, if given, must be in it. */
+const char *media_find_lease_owner(const struct session *session, struct text name,
+                                   const struct media_asset *held);
+
 /* Gives the holder of `lease` a reference. */
 bool media_hold(struct call *call, struct media *media, struct session *session, struct text lease,
                 struct media_asset *asset);

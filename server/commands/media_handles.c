@@ -91,13 +91,17 @@ void command_media_lease(struct call *call)
     int64_t timeout_ms = 0;
     if (call->count > 1 && !read_milliseconds(call, call->arguments[1], &timeout_ms))
         return;
-    struct lease *lease = lease_renew(media, call->arguments[0], (size_t)timeout_ms, &error);
+    struct text name = call->arguments[0];
+    bool ends = call->count > 1 && !timeout_ms;
+    const char *owner =
+        ends ? media_find_lease_owner(call->session, name, NULL) : session_owner(call->session);
+    struct lease *lease = lease_renew(media, owner, name, (size_t)timeout_ms, &error);
     if (!lease) {
         call_fail(call, &error);
         return;
     }
     reply_integer(&call->reply, (int64_t)lease->holder.count);
-    if (call->count > 1 && !timeout_ms)
+    if (ends)
         lease_end(media, lease);
 }
 
@@ -108,6 +112,10 @@ void command_media_unload(struct call *call)
         reply_error(&call->reply, "WRONGTYPE %s",
                     asset->parent ? "a sub-asset is unloaded with its parent"
                                   : "a batch can only be released");
+    else if (asset && asset->is_guarded && !call->session->may_write)
+        reply_error(&call->reply,
+                    "NOPERM a client with more rights has used %s, so unloading it needs a token",
+                    asset->path);
     else if (asset)
         reply_integer(&call->reply, media_unload(call->services->media, asset));
 }
@@ -126,7 +134,7 @@ void command_media_status(struct call *call)
     json_put_integer(&json, "bytes", (int64_t)media->library.bytes);
     json_put_integer(&json, "budget_bytes", (int64_t)media_settings_of(media)->budget_bytes);
     json_put_integer(&json, "loads", (int64_t)media->job_count);
-    json_put_integer(&json, "leases", (int64_t)media->leases.count);
+    json_put_integer(&json, "leases", (int64_t)leases_count(media));
     buffer_add_char(&json, '}');
     reply_json(&call->reply, &json);
 }

@@ -174,9 +174,8 @@ void command_batch_new(struct call *call)
     struct error error = { 0 };
     if (!media_read_options(call, 0, OPTION_LEASE | OPTION_PIXELS | OPTION_METADATA, &options))
         return;
-    struct media_asset *batch = media_new_nameless(call->services->media, MEDIA_BATCH, 0, &error);
-    if (batch)
-        batch->depth = options.depth;
+    struct media_asset *batch =
+        media_new_batch(call->services->media, options.depth, session_owner(call->session), &error);
     answer(call, &options, batch, &error);
 }
 
@@ -184,26 +183,27 @@ void command_batch_new(struct call *call)
 static bool fill_batch(struct media *media, struct waiter *waiter)
 {
     struct call *call = deferred_call(waiter->deferred);
-    for (size_t i = 1; i < call->count; i++)
-        if (text_starts_with(call->arguments[i], GUID_MARK) && !has_guids(media))
-            return false;
     struct media_options options = { .depth = waiter->asset->depth };
+    media_asset_list *members = &waiter->gathered;
     struct error error = { 0 };
-    media_asset_list members = { 0 };
-    struct media_asset *member;
-    for (size_t i = 1;
-         i < call->count && (member = request(media, call->arguments[i], &options, &error)); i++)
-        list_add(&members, member);
-    reply_array(&call->reply, members.count);
-    list_each (added, &members) {
-        if (!error.message)
-            library_hold(&media->library, waiter->asset, *added);
-        reply_integer(&call->reply, (int64_t)(*added)->handle);
-        media_end_use(media, *added);
+    for (size_t first = members->count; members->count + 1 < call->count;) {
+        struct text name = call->arguments[members->count + 1];
+        if ((text_starts_with(name, GUID_MARK) && !has_guids(media)) ||
+            (members->count > first && waiter_is_out_of_time(media, waiter)))
+            return false;
+        struct media_asset *member = request(media, name, &options, &error);
+        if (!member) {
+            deferred_fail(waiter->deferred, &error);
+            error_clear(&error);
+            return true;
+        }
+        list_add(members, member);
     }
-    if (error.message)
-        call_fail(call, &error);
-    list_clear(&members);
+    reply_array(&call->reply, members->count);
+    list_each (member, members) {
+        library_hold(&media->library, waiter->asset, *member);
+        reply_integer(&call->reply, (int64_t)(*member)->handle);
+    }
     deferred_finish(waiter->deferred);
     return true;
 }
@@ -213,6 +213,9 @@ void command_batch_add(struct call *call)
     struct media_asset *batch = media_read_handle(call, call->services->media, call->arguments[0]);
     if (batch && batch->type != MEDIA_BATCH) {
         reply_error(&call->reply, "WRONGTYPE %s is no batch; BATCH.NEW makes one", batch->path);
+    } else if (batch && !session_may_use(call->session, batch->maker)) {
+        reply_error(&call->reply,
+                    "NOPERM that batch was made with other rights than this connection has");
     } else if (batch && call->count - 1 > MAX_PATHS_AT_ONCE) {
         reply_error(&call->reply,
                     "ERR limit: more than %d paths in one command; add the rest with another",

@@ -1,10 +1,20 @@
 #include "server/commands/media_waiters.h"
 
 #include "server/commands/services.h"
+#include "server/os/clock.h"
+
+bool waiter_is_out_of_time(struct media *media, const struct waiter *waiter)
+{
+    if (clock_tick() == waiter->tick)
+        return false;
+    media_wake_at(media, 0);
+    return true;
+}
 
 /* Returns whether the wait is over, and the waiter freed. */
-static bool try_waiter(struct media *media, struct waiter *waiter)
+static bool try_waiter(struct media *media, struct waiter *waiter, uint64_t tick)
 {
+    waiter->tick = tick;
     if (deferred_is_abandoned(waiter->deferred)) {
         deferred_fail(waiter->deferred, &(struct error){ "the connection has closed" });
     } else if (!waiter->attempt(media, waiter)) {
@@ -14,6 +24,9 @@ static bool try_waiter(struct media *media, struct waiter *waiter)
     }
     if (waiter->asset)
         media_end_use(media, waiter->asset);
+    list_each (asset, &waiter->gathered)
+        media_end_use(media, *asset);
+    list_clear(&waiter->gathered);
     free(waiter);
     return true;
 }
@@ -24,15 +37,16 @@ void waiters_add(struct call *call, struct waiter waiter)
     struct waiter *own = xmalloc(sizeof *own);
     *own = waiter;
     own->deferred = call_defer(call, false);
-    if (!try_waiter(media, own))
+    if (!try_waiter(media, own, clock_tick()))
         list_add(&call->services->waiters, own);
 }
 
 void waiters_retry(struct services *services)
 {
     size_t kept = 0;
+    uint64_t tick = clock_tick();
     list_each (waiter, &services->waiters)
-        if (!try_waiter(services->media, *waiter))
+        if (!try_waiter(services->media, *waiter, tick))
             services->waiters.items[kept++] = *waiter;
     services->waiters.count = kept;
 }

@@ -10,9 +10,16 @@ struct waiter {
     bool (*attempt)(struct media *media, struct waiter *waiter);
     struct media_asset *asset; /* A use, which ends with the wait. May be NULL. */
     uint64_t deadline_ms;      /* It is also tried then. 0 for none. */
-    bool has_asked;            /* For the attempt's own use. */
     struct deferred *deferred;
+    uint64_t tick; /* When the present round of attempts began. */
+
+    /* For the attempt's own use. */
+    bool has_asked;
+    media_asset_list gathered; /* Uses, which end with the wait. */
 };
+
+/* For a long attempt. If so, it is to return, and is tried again soon. */
+bool waiter_is_out_of_time(struct media *media, const struct waiter *waiter);
 
 void waiters_add(struct call *call, struct waiter waiter);
 void waiters_retry(struct services *services);

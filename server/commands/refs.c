@@ -9,32 +9,52 @@
 #include "server/commands/session.h"
 #include "store/world/typed.h"
 
-/* A write may go to a vacant place. */
-static bool follow(struct call *call, enum right right, struct ref_base *ref_base)
+/* Finds the base on the loop, and leaves the rest to `step`, with the base as its subject. */
+static void use_base(struct call *call, enum right right, command_handler *step,
+                     command_handler *conclude)
 {
+    struct ref_base *ref_base = ref_base_find(call, right);
+    size_t quick_bytes = right == RIGHT_READ ? SLOW_BYTE_COUNT : SLOW_CHECK_BYTE_COUNT;
+    if (ref_base)
+        call_work(call, (struct work){ ref_base, ref_base->whole.length > quick_bytes,
+                                       ref_base->claim, step, conclude });
+}
+
+/* `count` is that of the arguments which are no options. A write may go to a vacant place. */
+static struct ref_base *follow(struct call *call, enum right right, size_t count)
+{
+    struct ref_base *ref_base = call->subject;
     struct error error = { 0 };
-    if (!ref_base_find(call, call->arguments[0], right, ref_base))
-        return false;
-    enum place_result result = json_path_follow(
-        &ref_base->place, call->count > 1 ? call->arguments[1] : TEXT("."), &error);
+    if (!ref_base_enter(call, ref_base))
+        return NULL;
+    enum place_result result =
+        json_path_follow(&ref_base->place, count > 1 ? call->arguments[1] : TEXT("."), &error);
     bool ok = result == PLACE_FOUND || (result == PLACE_VACANT && right == RIGHT_WRITE);
     if (!ok)
         reply_error(&call->reply, "%s %s", result == PLACE_MALFORMED ? "ERR" : "NOPATH",
                     error.message);
     error_clear(&error);
-    return ok;
+    return ok ? ref_base : NULL;
+}
+
+static void reply_part(struct call *call)
+{
+    const struct ref_base *ref_base = follow(call, RIGHT_READ, call->count);
+    if (ref_base)
+        reply_value(&call->reply, ref_base->place.value);
 }
 
 void command_ref_get(struct call *call)
 {
-    struct ref_base ref_base;
-    if (follow(call, RIGHT_READ, &ref_base))
-        reply_value(&call->reply, ref_base.place.value);
-    ref_base_clear(&ref_base);
+    use_base(call, RIGHT_READ, reply_part, NULL);
 }
 
-static void reply_kind(struct call *call, struct text value)
+static void reply_kind(struct call *call)
 {
+    const struct ref_base *ref_base = follow(call, RIGHT_READ, call->count);
+    if (!ref_base)
+        return;
+    struct text value = ref_base->place.value;
     struct buffer json = { 0 };
     buffer_add_char(&json, '{');
     json_put_string(&json, "kind", json_type_name(value));
@@ -54,13 +74,44 @@ static void reply_kind(struct call *call, struct text value)
 
 void command_ref_kind(struct call *call)
 {
-    struct ref_base ref_base;
-    if (follow(call, RIGHT_READ, &ref_base))
-        reply_kind(call, ref_base.place.value);
-    ref_base_clear(&ref_base);
+    use_base(call, RIGHT_READ, reply_kind, NULL);
 }
 
-static void write_asset(struct call *call, const struct ref_base *ref_base, struct text value)
+static const struct blob *fill_place(const struct ruleset *rules, const struct ref_base *ref_base,
+                                     struct text value, struct error *error)
+{
+    struct buffer filled = { 0 };
+    json_place_fill(&filled, ref_base->whole, &ref_base->place, value);
+    const struct blob *whole =
+        typed_accept(rules, text_of(ref_base->type), buffer_text(&filled), ref_base->whole, error);
+    buffer_clear(&filled);
+    return whole;
+}
+
+/* The result is the new whole, or for an asset only the new part. */
+static void check_write(struct call *call)
+{
+    const struct ruleset *rules = call->registry->rules;
+    struct ref_base *ref_base = follow(call, RIGHT_WRITE, call->count);
+    struct error error = { 0 };
+    if (!ref_base)
+        return;
+    if (ref_base->kind == BASE_HANDLE) {
+        reply_error(&call->reply, "READONLY the facts of a handle come from its file; MEDIA.STORE "
+                                  "makes an asset of your own");
+        return;
+    }
+    const struct blob *part =
+        typed_parse(rules, call->arguments[2], ref_base->place.steps.count, &error);
+    ref_base->result = !part || ref_base->kind == BASE_ASSET
+                           ? shared_ref(part)
+                           : fill_place(rules, ref_base, blob_text(part), &error);
+    if (!ref_base->result)
+        call_fail(call, &error);
+    shared_unref(part);
+}
+
+static void write_asset(struct call *call, const struct ref_base *ref_base)
 {
     if (call->session->transaction.registry) {
         reply_error(&call->reply, "ERR writing an asset is not allowed inside MULTI");
@@ -69,54 +120,45 @@ static void write_asset(struct call *call, const struct ref_base *ref_base, stru
     char *address = entry_address(ref_base->entry);
     call_load(call,
               (struct load_request){ LOAD_SET_FIELD, .address = text_of(address),
-                                     .path = call->arguments[1], .json = value },
+                                     .path = call->arguments[1],
+                                     .json = blob_text(ref_base->result) },
               NULL);
     free(address);
 }
 
-static void write_in_place(struct call *call, const struct ref_base *ref_base, struct text value)
+static void write_result(struct call *call)
 {
-    struct buffer filled = { 0 };
-    struct error error = { 0 };
-    json_place_fill(&filled, ref_base->whole, &ref_base->place, value);
-    const struct blob *whole = typed_accept(call->registry->rules, text_of(ref_base->type),
-                                            buffer_text(&filled), ref_base->whole, &error);
-    if (whole ? ref_base_replace(call, ref_base, whole) : call_fail(call, &error))
+    const struct ref_base *ref_base = call->subject;
+    if (ref_base->kind == BASE_ASSET)
+        write_asset(call, ref_base);
+    else if (ref_base_replace(call, ref_base))
         reply_ok(&call->reply);
-    shared_unref(whole);
-    buffer_clear(&filled);
 }
 
 void command_ref_set(struct call *call)
 {
-    struct ref_base ref_base;
-    struct error error = { 0 };
-    const struct blob *value = NULL;
-    if (!follow(call, RIGHT_WRITE, &ref_base))
-        goto out;
-    if (ref_base.kind == BASE_HANDLE)
-        reply_error(&call->reply, "READONLY the facts of a handle come from its file; MEDIA.STORE "
-                                  "makes an asset of your own");
-    else if (!(value = typed_parse(call->registry->rules, call->arguments[2],
-                                   ref_base.place.steps.count, &error)))
-        call_fail(call, &error);
-    else
-        (ref_base.kind == BASE_ASSET ? write_asset : write_in_place)(call, &ref_base,
-                                                                     blob_text(value));
-out:
-    shared_unref(value);
-    ref_base_clear(&ref_base);
+    use_base(call, RIGHT_WRITE, check_write, write_result);
+}
+
+/* Only a whole that has a type is of use around its part. */
+static void copy_value(struct call *call)
+{
+    struct ref_base *ref_base = follow(call, RIGHT_READ, alloc_count_arguments(call));
+    if (ref_base)
+        ref_base->result = blob_new(*ref_base->type ? ref_base->whole : ref_base->place.value);
+}
+
+static void hand_out_copy(struct call *call)
+{
+    const struct ref_base *ref_base = call->subject;
+    alloc_hand_out(call, ref_base->type, ref_base->result,
+                   *ref_base->type ? &ref_base->place.steps : &(path_steps){ 0 });
 }
 
 void command_ref_clone(struct call *call)
 {
-    struct text lease;
-    struct ref_base ref_base = { 0 };
-    if (alloc_read_lease(call, 2, &lease) && follow(call, RIGHT_READ, &ref_base)) {
-        if (*ref_base.type)
-            alloc_hand_out(call, ref_base.type, ref_base.whole, &ref_base.place.steps, lease);
-        else
-            alloc_hand_out(call, "", ref_base.place.value, &(path_steps){ 0 }, lease);
-    }
-    ref_base_clear(&ref_base);
+    if (alloc_count_arguments(call) > 2)
+        call_fail_usage(call);
+    else
+        use_base(call, RIGHT_READ, copy_value, hand_out_copy);
 }

@@ -1,9 +1,31 @@
 /* The commands that make and remove named values. */
 #include "codecs/json/write.h"
 #include "server/commands/handlers.h"
-#include "server/commands/session.h"
+#include "server/commands/typed_value.h"
 #include "server/commands/world_arguments.h"
 #include "store/world/typed.h"
+
+static struct claim_name claim_of(const struct call *call)
+{
+    return (struct claim_name){ CLAIM_RESOURCE, call->arguments[0] };
+}
+
+static void accept_value(struct call *call)
+{
+    typed_value_accept(call, call->arguments[1]);
+}
+
+static void keep_value(struct call *call)
+{
+    const struct typed_value *typed = call->subject;
+    struct text name = call->arguments[0];
+    const struct resource *old = table_find(&call->universe->resources, name);
+    if (!call_has_room(call, resource_bytes(name, typed->value),
+                       resource_bytes(name, old ? old->value : NULL)))
+        return;
+    universe_set_resource(&call->services->universe, name, typed->type, shared_ref(typed->value));
+    reply_ok(&call->reply);
+}
 
 void command_resource_set(struct call *call)
 {
@@ -13,40 +35,33 @@ void command_resource_set(struct call *call)
         return;
     }
     if (!read_name(call, "resource", name) ||
-        !call_may(call, RIGHT_WRITE, CATEGORY_RESOURCES, name))
+        !call_may(call, RIGHT_WRITE, CATEGORY_RESOURCES, name) ||
+        claim_must_wait(call, claim_of(call)))
         return;
-    struct universe *universe = call_universe(call);
-    const struct resource *old = table_find(&universe->resources, name);
-    struct error error = { 0 };
-    char *type = call->count > 2 ? typed_find(call->registry->rules, call->arguments[3], &error)
-                                 : xstrdup(old ? old->type : "");
-    const struct blob *value =
-        type ? typed_read(call->registry->rules, text_of(type), call->arguments[1], &error) : NULL;
-    if (value ? call_has_room(call, resource_bytes(name, value),
-                              resource_bytes(name, old ? old->value : NULL))
-              : call_fail(call, &error)) {
-        universe_set_resource(universe, name, type, shared_ref(value));
-        reply_ok(&call->reply);
-    }
-    shared_unref(value);
-    free(type);
+    const struct resource *old = table_find(&call->universe->resources, name);
+    struct typed_value *typed = call->count > 2 ? typed_value_named(call, call->arguments[3])
+                                                : typed_value_new(xstrdup(old ? old->type : ""));
+    if (typed)
+        call_work(call, (struct work){ typed, false, claim_of(call), accept_value, keep_value });
 }
 
 void command_resource_del(struct call *call)
 {
-    if (!call_may(call, RIGHT_WRITE, CATEGORY_RESOURCES, call->arguments[0]))
+    if (!call_may(call, RIGHT_WRITE, CATEGORY_RESOURCES, call->arguments[0]) ||
+        claim_must_wait(call, claim_of(call)))
         return;
     struct universe *universe = call_universe(call);
     reply_integer(&call->reply, table_find(&universe->resources, call->arguments[0]) != NULL);
     universe_set_resource(universe, call->arguments[0], NULL, NULL);
 }
 
-void command_resource_list(struct call *call)
+static void list_resources(struct call *call)
 {
+    const struct listing *listing = call->subject;
     LIST(const struct resource *) resources = { 0 };
     struct buffer json = { 0 };
-    table_each (const struct resource, resource, &call_universe(call)->resources)
-        if (permissions_allow(session_permissions(call->session), RIGHT_READ, CATEGORY_RESOURCES,
+    table_each (const struct resource, resource, &listing->table)
+        if (permissions_allow(call->permissions, RIGHT_READ, CATEGORY_RESOURCES,
                               resource->item.name))
             list_add(&resources, resource);
     list_sort(&resources, item_compare);
@@ -62,4 +77,9 @@ void command_resource_list(struct call *call)
     buffer_add_char(&json, ']');
     list_clear(&resources);
     reply_json(&call->reply, &json);
+}
+
+void command_resource_list(struct call *call)
+{
+    call_list(call, &call->universe->resources, list_resources);
 }

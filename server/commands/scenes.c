@@ -1,4 +1,4 @@
-/* The commands between scenes and worlds. A scene is expanded off the loop. */
+/* The commands between scenes and worlds. A scene is always expanded off the loop. */
 #include "store/world/scenes.h"
 #include "codecs/json/path.h"
 #include "codecs/media/media_path.h"
@@ -6,6 +6,7 @@
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
 #include "server/commands/media_arguments.h"
+#include "server/commands/media_waiters.h"
 #include "server/commands/reload.h"
 #include "server/commands/world_arguments.h"
 
@@ -57,17 +58,13 @@ static bool may_read_scene(struct call *call, struct text given)
            call_may(call, RIGHT_READ, CATEGORY_STORES, text_of(name.type->name));
 }
 
-/* Its subject is the configuration at first. */
 static void expand(struct call *call)
 {
-    const struct config *config = call->subject;
     const struct entry *scene = find_scene(call, call->arguments[1]);
     struct error error = { 0 };
-    call->subject =
-        scene ? blueprint_new(call->registry, scene, config->limits.world_bytes, &error) : NULL;
-    if (error.message)
+    if (scene && !(call->subject = blueprint_new(call->registry, scene,
+                                                 call->config->limits.world_bytes, &error)))
         call_fail(call, &error);
-    shared_unref(config);
 }
 
 static bool may_plant(struct call *call, const struct blueprint *blueprint)
@@ -81,15 +78,24 @@ static bool may_plant(struct call *call, const struct blueprint *blueprint)
     return true;
 }
 
-static void plant(struct call *call, struct world *world, struct blueprint *blueprint)
+/* All its room is taken first, since other threads may be filling other worlds. */
+static void plant(struct call *call, struct blueprint *blueprint)
 {
-    uint64_t first = ids_take(&call->services->ids, blueprint->entities.count);
+    struct world *world = call->world;
+    size_t reserved = blueprint->bytes;
+    *world->bytes += reserved;
+    uint64_t first = ids_take(call->ids, blueprint->entities.count);
     entity_list made = { 0 };
     list_each (planned, &blueprint->entities) {
+        size_t bytes = seed_bytes(&planned->seed);
+        bytes = bytes < reserved ? bytes : reserved;
+        reserved -= bytes;
+        *world->bytes -= bytes;
         struct entity *parent = made.count ? made.items[planned->parent] : &world->top;
         struct entity *entity = world_spawn(world, first + made.count, parent, &planned->seed);
         list_add(&made, entity);
     }
+    *world->bytes -= reserved;
     list_clear(&made);
     reply_integer(&call->reply, (int64_t)first);
 }
@@ -97,15 +103,13 @@ static void plant(struct call *call, struct world *world, struct blueprint *blue
 static void replace_content(struct call *call)
 {
     struct blueprint *blueprint = call->subject;
-    struct world *world = table_find(&call_universe(call)->worlds, call->arguments[0]);
     size_t freed = 0;
     if (!may_plant(call, blueprint) ||
-        (world && !may_change_subtree(call, &world->top, SUBTREE_SWEEP, &freed)) ||
+        !may_change_subtree(call, &call->world->top, SUBTREE_SWEEP, &freed) ||
         !call_has_room(call, blueprint->bytes, freed))
         return;
-    world = universe_reach_world(&call->services->universe, call->arguments[0]);
-    world_sweep(world);
-    plant(call, world, blueprint);
+    world_sweep(call->world);
+    plant(call, blueprint);
 }
 
 static void add_content(struct call *call)
@@ -121,25 +125,37 @@ static void add_content(struct call *call)
             return;
         components_put(root, component_new(TRANSFORM, transform));
     }
-    plant(call, universe_reach_world(&call->services->universe, call->arguments[0]), blueprint);
+    plant(call, blueprint);
 }
 
-static void expand_then(struct call *call, command_handler *conclude)
+static bool adds_much(struct call *call)
 {
-    if (!read_name(call, "world", call->arguments[0]) || !may_read_scene(call, call->arguments[1]))
-        return;
-    call->subject = (void *)call->services->config;
-    deferred_prepare(call_defer(call, false), expand, conclude);
+    return ((const struct blueprint *)call->subject)->bytes > SLOW_COPY_BYTE_COUNT / 4;
+}
+
+static bool replaces_much(struct call *call)
+{
+    return adds_much(call) || world_is_large(call);
+}
+
+/* The command runs a second time, with the blueprint as its subject. */
+static void expand_and_plant(struct call *call, world_test *is_slow, command_handler *step)
+{
+    if (call->subject)
+        call_in_world(call, is_slow, step, NULL);
+    else if (read_name(call, "world", call->arguments[0]) &&
+             may_read_scene(call, call->arguments[1]))
+        deferred_prepare(call_defer(call, false), expand, call->command->run, NULL);
 }
 
 void command_scene_load(struct call *call)
 {
-    expand_then(call, replace_content);
+    expand_and_plant(call, replaces_much, replace_content);
 }
 
 void command_scene_instantiate(struct call *call)
 {
-    expand_then(call, add_content);
+    expand_and_plant(call, adds_much, add_content);
 }
 
 static void list_scene_files(struct call *call)
@@ -148,40 +164,47 @@ static void list_scene_files(struct call *call)
     call->subject = scene ? scene_files_new(call->registry, scene) : NULL;
 }
 
-static bool fill_batch(struct media *media, struct media_asset *batch,
-                       const struct scene_files *files, struct error *error)
+static bool fill_batch(struct media *media, struct waiter *waiter)
 {
-    list_each (path, &files->paths) {
-        struct media_request request = { text_of(*path), .depth = batch->depth };
+    struct call *call = deferred_call(waiter->deferred);
+    const string_list *paths = &((const struct scene_files *)call->subject)->paths;
+    struct media_asset *batch = waiter->asset;
+    struct media_options options;
+    struct error error = { 0 };
+    for (size_t first = waiter->gathered.count, i = first; i < paths->count; i++) {
+        if (i > first && waiter_is_out_of_time(media, waiter))
+            return false;
+        struct media_request request = { text_of(paths->items[i]), .depth = batch->depth };
         if (batch->depth == DEPTH_METADATA)
             media_path_cut_sub_asset(&request.path);
-        struct media_asset *member = media_request(media, &request, error);
+        struct media_asset *member = media_request(media, &request, &error);
         if (!member)
-            return false;
+            break;
+        list_add(&waiter->gathered, member);
         library_hold(&media->library, batch, member);
-        media_end_use(media, member);
     }
+    media_read_options(call, 1, PRELOAD_OPTIONS, &options);
+    if (error.message)
+        call_fail(call, &error);
+    else if (media_hold(call, media, deferred_session(waiter->deferred), options.lease, batch))
+        reply_integer(&call->reply, (int64_t)batch->handle);
+    deferred_finish(waiter->deferred);
     return true;
 }
 
 static void start_batch(struct call *call)
 {
-    struct media *media = call->services->media;
     struct media_options options;
     struct error error = { 0 };
     media_read_options(call, 1, PRELOAD_OPTIONS, &options);
-    struct media_asset *batch = media_new_nameless(media, MEDIA_BATCH, 0, &error);
+    struct media_asset *batch =
+        media_new_batch(call->services->media, options.depth, session_owner(call->session), &error);
     if (!batch) {
         call_fail(call, &error);
         return;
     }
-    batch->depth = options.depth;
     batch->awaits_textures = true;
-    if (!fill_batch(media, batch, call->subject, &error))
-        call_fail(call, &error);
-    else if (media_hold(call, media, call->session, options.lease, batch))
-        reply_integer(&call->reply, (int64_t)batch->handle);
-    media_end_use(media, batch);
+    waiters_add(call, (struct waiter){ fill_batch, batch });
 }
 
 void command_scene_preload(struct call *call)
@@ -189,45 +212,51 @@ void command_scene_preload(struct call *call)
     struct media_options options;
     if (media_read_options(call, 1, PRELOAD_OPTIONS, &options) &&
         may_read_scene(call, call->arguments[0]) && call_may_use_files(call, RIGHT_READ))
-        deferred_prepare(call_defer(call, false), list_scene_files, start_batch);
+        deferred_prepare(call_defer(call, false), list_scene_files, start_batch, NULL);
 }
 
-static bool may_read_world(struct call *call, const struct world *world)
+static bool may_read_world(struct call *call)
 {
-    if (!world) {
-        reply_error(&call->reply, "GONE there is no world \"%.*s\"",
-                    TEXT_SHOWN(call->arguments[0]));
-        return false;
-    }
-    table_each (const struct item, type, &world->holders)
+    table_each (const struct item, type, &call->world->holders)
         if (!call_may(call, RIGHT_READ, CATEGORY_COMPONENTS, type->name))
             return false;
     return true;
 }
 
-void command_scene_save(struct call *call)
+/* Leaves the scene's JSON as the subject. */
+static void write_scene(struct call *call)
 {
-    const struct world *world = table_find(&call_universe(call)->worlds, call->arguments[0]);
     struct scene_name name;
-    if (!may_read_world(call, world) || !read_scene_name(call, call->arguments[2], &name) ||
+    if (!require_world(call) || !may_read_world(call) ||
+        !read_scene_name(call, call->arguments[2], &name) ||
         !call_may(call, RIGHT_WRITE, CATEGORY_STORES, text_of(name.type->name)))
         return;
     struct buffer json = { 0 };
-    struct buffer address = { 0 };
     struct error error = { 0 };
-
-    if (world_write_scene(&json, call->registry->rules, world, name, &error)) {
-        buffer_format(&address, "%s:", name.type->name);
-        buffer_add(&address, name.key);
-        call_write(call,
-                   (struct load_request){ LOAD_PUT_ASSET, .pack = call->arguments[1],
-                                          .address = buffer_text(&address),
-                                          .json = buffer_text(&json), .writes_yaml = true },
-                   3);
-    } else {
+    if (world_write_scene(&json, call->registry->rules, call->world, name, &error))
+        call->subject = blob_new(buffer_text(&json));
+    else
         call_fail(call, &error);
-    }
-
-    buffer_clear(&address);
     buffer_clear(&json);
+}
+
+static void put_scene(struct call *call)
+{
+    struct scene_name name;
+    struct buffer address = { 0 };
+    if (!read_scene_name(call, call->arguments[2], &name))
+        return;
+    buffer_format(&address, "%s:", name.type->name);
+    buffer_add(&address, name.key);
+    call_write(call,
+               (struct load_request){ LOAD_PUT_ASSET, .pack = call->arguments[1],
+                                      .address = buffer_text(&address),
+                                      .json = blob_text(call->subject), .writes_yaml = true },
+               3);
+    buffer_clear(&address);
+}
+
+void command_scene_save(struct call *call)
+{
+    call_in_world(call, world_is_large, write_scene, put_scene);
 }

@@ -30,6 +30,7 @@ void services_init(struct services *services, uv_loop_t *loop, const struct conf
     feed_init(&services->feed);
     clients_init(&services->clients, loop);
     services->clients.limits = config->limits;
+    workers_init(&services->workers, loop);
     ids_start(&services->ids, loop, config->state);
     services->media = media_new(loop, (struct media_callbacks){ .on_progress = on_media_progress,
                                                                 .wants_events = has_subscribers,
@@ -63,6 +64,7 @@ void services_stop(struct services *services)
 {
     listeners_close(&services->listeners);
     clients_close(&services->clients);
+    workers_stop(&services->workers);
     media_stop(services->media);
     mirror_stop(services->mirror, services->loop);
     services->mirror = NULL;

@@ -1,7 +1,9 @@
 /* All that a command can reach. It belongs to the loop's thread, and the daemon wires it up. */
 #pragma once
 
+#include "server/commands/claims.h"
 #include "server/commands/generators.h"
+#include "server/commands/workers.h"
 #include "server/events/feed.h"
 #include "server/net/clients.h"
 #include "server/net/listeners.h"
@@ -26,12 +28,14 @@ struct services {
     struct feed feed;
     struct universe universe;
     struct ids ids;
+    struct workers workers;
 
     /* What commands keep between calls. */
     struct table channels; /* Sets of subscribers, by channel or pattern. */
     struct table tracked;  /* Sets of reads, by canonical address. */
     registration_list generators;
     LIST(struct waiter *) waiters;
+    struct table claims[CLAIM_KIND_COUNT];
     struct buffer scratch;
 
     uint64_t started_ms;

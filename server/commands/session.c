@@ -70,6 +70,24 @@ const struct permissions *session_permissions(const struct session *session)
                             blob_text(session->token_name));
 }
 
+bool session_has_full_rights(const struct session *session)
+{
+    return session->may_write && !session->token_name;
+}
+
+/* No token has a line break in its name. */
+const char *session_owner(const struct session *session)
+{
+    return session->token_name  ? session->token_name->data
+           : session->may_write ? "\nwriters"
+                                : "\nreaders";
+}
+
+bool session_may_use(const struct session *session, const char *owner)
+{
+    return session_has_full_rights(session) || strcmp(session_owner(session), owner) == 0;
+}
+
 size_t session_bytes(const struct session *session)
 {
     return session->transaction.bytes + session->tracking.bytes +

@@ -64,6 +64,12 @@ void session_admit(struct session *session, const struct token *token);
 void session_revoke(struct session *session);
 /* As the configuration has it now. NULL unless it is confined. */
 const struct permissions *session_permissions(const struct session *session);
+/* Whose the leases, queries and batches are that it makes. Connections with the same rights are one
+ * owner, so that a pool of them works. */
+const char *session_owner(const struct session *session);
+/* Its own, or anybody's if its rights are full. */
+bool session_may_use(const struct session *session, const char *owner);
+bool session_has_full_rights(const struct session *session);
 /* What its commands have made the daemon keep. */
 size_t session_bytes(const struct session *session);
 /* For a protocol's on_closed. Gives up all that the client's session holds. */

@@ -3,7 +3,7 @@
 #include "codecs/json/place.h"
 #include "codecs/json/write.h"
 #include "codecs/scene/component.h"
-#include "server/commands/session.h"
+#include "server/commands/handlers.h"
 #include "store/world/typed.h"
 
 struct universe *call_universe(struct call *call)
@@ -12,11 +12,75 @@ struct universe *call_universe(struct call *call)
     return &call->services->universe;
 }
 
+bool call_enter_world(struct call *call, struct text name)
+{
+    if (claim_must_wait(call, (struct claim_name){ CLAIM_WORLD, name }))
+        return false;
+    call->world = universe_enter_world(call_universe(call), name);
+    return true;
+}
+
+void call_leave_world(struct call *call)
+{
+    if (call->world)
+        universe_leave_world(&call->services->universe, call->world);
+    call->world = NULL;
+}
+
+void call_in_world(struct call *call, world_test *is_slow, command_handler *step,
+                   command_handler *conclude)
+{
+    if (call_enter_world(call, call->arguments[0]))
+        call_work(call, (struct work){ shared_ref(call->subject),
+                                       is_slow && is_slow(call),
+                                       { CLAIM_WORLD, call->world->item.name },
+                                       step,
+                                       conclude });
+}
+
+const struct entity *peek_entity(const struct call *call, struct text id)
+{
+    int64_t number;
+    return text_to_integer(id, &number) ? world_find(call->world, (uint64_t)number) : NULL;
+}
+
+static bool spend(size_t *left, const struct entity *entity)
+{
+    size_t bytes = seed_bytes(&entity->seed);
+    bool has_enough = bytes <= *left;
+    *left -= has_enough ? bytes : 0;
+    return has_enough;
+}
+
+bool subtree_is_large(const struct call *call, const struct entity *root)
+{
+    /* Each component may have to be looked for in each query. */
+    size_t left = SLOW_COPY_BYTE_COUNT / (1 + call->world->queries.count);
+    const struct entity *entity = root;
+    while (entity && spend(&left, entity))
+        entity = entity_next(entity, root);
+    return entity != NULL;
+}
+
+bool world_is_large(struct call *call)
+{
+    return subtree_is_large(call, &call->world->top);
+}
+
+bool family_is_large(const struct entity *parent)
+{
+    size_t left = SLOW_COPY_BYTE_COUNT;
+    const struct entity *entity = parent;
+    while (entity && spend(&left, entity))
+        entity = entity == parent ? parent->first_child : entity->next;
+    return entity != NULL;
+}
+
 bool call_has_room(struct call *call, size_t added, size_t freed)
 {
     struct error error = { 0 };
-    return universe_has_room(call_universe(call), added, freed,
-                             call->services->config->limits.world_bytes, &error) ||
+    return universe_has_room(call->universe, added, freed, call->config->limits.world_bytes,
+                             &error) ||
            call_fail(call, &error);
 }
 
@@ -31,49 +95,51 @@ bool read_name(struct call *call, const char *noun, struct text name)
     return false;
 }
 
-bool look_for_entity(struct call *call, struct text world, struct text id, struct located *out)
+bool require_world(struct call *call)
+{
+    if (!call->world->exists)
+        reply_error(&call->reply, "GONE there is no world \"%.*s\"",
+                    TEXT_SHOWN(call->world->item.name));
+    return call->world->exists;
+}
+
+bool look_for_entity(struct call *call, struct text id, struct entity **out)
 {
     int64_t number;
     if (!call_integer(call, id, &number))
         return false;
-    out->world = table_find(&call_universe(call)->worlds, world);
-    out->entity = world_find(out->world, (uint64_t)number);
+    *out = world_find(call->world, (uint64_t)number);
     return true;
 }
 
-bool find_entity(struct call *call, struct text world, struct text id, struct located *out)
+struct entity *find_entity(struct call *call, struct text id)
 {
-    if (!look_for_entity(call, world, id, out))
-        return false;
-    if (!out->world)
-        reply_error(&call->reply, "GONE there is no world \"%.*s\"", TEXT_SHOWN(world));
-    else if (!out->entity)
-        reply_error(&call->reply, "GONE the world \"%.*s\" has no entity %.*s", TEXT_SHOWN(world),
-                    TEXT_SHOWN(id));
-    return out->entity != NULL;
+    struct entity *entity = NULL;
+    if (look_for_entity(call, id, &entity) && require_world(call) && !entity)
+        reply_error(&call->reply, "GONE the world \"%.*s\" has no entity %.*s",
+                    TEXT_SHOWN(call->world->item.name), TEXT_SHOWN(id));
+    return entity;
 }
 
 bool may_write_component(struct call *call, const struct entity *entity, struct text type)
 {
     struct error error = { 0 };
     return call_may(call, RIGHT_WRITE, CATEGORY_COMPONENTS, type) &&
-           (universe_is_unlocked(&call->services->universe, entity, type, &error) ||
-            call_fail(call, &error));
+           (world_is_unlocked(call->world, entity, type, &error) || call_fail(call, &error));
 }
 
 bool may_change_subtree(struct call *call, const struct entity *root,
                         enum subtree_change subtree_change, size_t *bytes)
 {
-    bool is_confined = call->session->token_name != NULL;
-    if (!is_confined && !bytes &&
-        (subtree_change == SUBTREE_MOVE || !call->services->universe.queries.count))
+    bool is_confined = call->permissions != NULL;
+    if (!is_confined && !bytes && (subtree_change == SUBTREE_MOVE || !call->world->queries.count))
         return true;
     for (const struct entity *entity = root; entity;) {
         if (subtree_change == SUBTREE_SWEEP && entity_is_spared(entity)) {
             entity = entity_after(entity, root);
             continue;
         }
-        for (size_t i = 0; (is_confined || entity->readers) && i < entity->seed.components.count;
+        for (size_t i = 0; (is_confined || entity->was_locked) && i < entity->seed.components.count;
              i++) {
             struct text type = entity->seed.components.items[i]->item.name;
             if (subtree_change == SUBTREE_MOVE
@@ -88,18 +154,18 @@ bool may_change_subtree(struct call *call, const struct entity *root,
     return true;
 }
 
-bool put_component(struct call *call, struct located where, struct text type,
+bool put_component(struct call *call, struct entity *entity, struct text type,
                    const struct blob *value)
 {
-    const component_list *components = &where.entity->seed.components;
+    const component_list *components = &entity->seed.components;
     const struct component *old = components_find(components, type);
     const struct component *component = component_new(type, value);
-    bool ok = may_write_component(call, where.entity, type) &&
+    bool ok = may_write_component(call, entity, type) &&
               call_has_room(call, component_bytes(component), component_bytes(old));
     if (ok && !(ok = old || components->count < MAX_COMPONENTS))
         reply_error(&call->reply, "ERR limit: an entity has at most %d components", MAX_COMPONENTS);
     if (ok)
-        world_put_component(where.world, where.entity, component);
+        world_put_component(call->world, entity, component);
     else
         shared_unref(component);
     return ok;
@@ -119,7 +185,7 @@ static void write_position(struct buffer *json, const struct text *arguments, si
 const struct blob *read_position(struct call *call, const struct component *old,
                                  const struct text *arguments, size_t count)
 {
-    const struct ruleset *rules = call->services->registry->rules;
+    const struct ruleset *rules = call->registry->rules;
     struct text before = old ? blob_text(old->value) : TEXT("{}");
     struct json_place place = { before };
     struct buffer json = { 0 };
@@ -137,12 +203,6 @@ const struct blob *read_position(struct call *call, const struct component *old,
     json_place_clear(&place);
     buffer_clear(&json);
     return transform;
-}
-
-void entity_put_identity(struct buffer *json, const struct entity *entity)
-{
-    json_put_integer(json, "id", (int64_t)entity->id);
-    json_put_json(json, "name", blob_text(entity->seed.name));
 }
 
 void entity_put_children(struct buffer *json, const char *name, const struct entity *entity)

@@ -8,14 +8,15 @@ static void open_world(struct buffer *json, const struct world *world)
 {
     json_open(json, NULL, '{');
     json_put_string(json, "name", world->item.name.data);
-    json_put_integer(json, "entities", (int64_t)world->entities.count);
+    json_put_integer(json, "entities", (int64_t)world->listed_count);
 }
 
-void command_world_list(struct call *call)
+static void list_worlds(struct call *call)
 {
+    const struct listing *listing = call->subject;
     LIST(const struct world *) worlds = { 0 };
     struct buffer json = { 0 };
-    table_each (const struct world, world, &call_universe(call)->worlds)
+    table_each (const struct world, world, &listing->table)
         list_add(&worlds, world);
     list_sort(&worlds, item_compare);
     buffer_add_char(&json, '[');
@@ -28,29 +29,45 @@ void command_world_list(struct call *call)
     reply_json(&call->reply, &json);
 }
 
-void command_world_info(struct call *call)
+void command_world_list(struct call *call)
 {
-    const struct world *world = table_find(&call_universe(call)->worlds, call->arguments[0]);
+    call_list(call, &call->universe->worlds, list_worlds);
+}
+
+static void describe_world(struct call *call)
+{
     struct buffer json = { 0 };
-    if (!world) {
+    if (!call->world->exists) {
         reply_nil(&call->reply);
         return;
     }
-    open_world(&json, world);
-    entity_put_children(&json, "roots", &world->top);
+    open_world(&json, call->world);
+    entity_put_children(&json, "roots", &call->world->top);
     buffer_add_char(&json, '}');
     reply_json(&call->reply, &json);
 }
 
+static bool has_many_roots(struct call *call)
+{
+    return family_is_large(&call->world->top);
+}
+
+void command_world_info(struct call *call)
+{
+    call_in_world(call, has_many_roots, describe_world, NULL);
+}
+
+static void drop_world(struct call *call)
+{
+    if (!may_change_subtree(call, &call->world->top, SUBTREE_DESPAWN, NULL))
+        return;
+    reply_integer(&call->reply, call->world->exists);
+    world_drop(call->world);
+}
+
 void command_world_drop(struct call *call)
 {
-    struct universe *universe = call_universe(call);
-    const struct world *world = table_find(&universe->worlds, call->arguments[0]);
-    if (world && !may_change_subtree(call, &world->top, SUBTREE_DESPAWN, NULL))
-        return;
-    reply_integer(&call->reply, world != NULL);
-    if (world)
-        table_remove(&universe->worlds, &world->item);
+    call_in_world(call, world_is_large, drop_world, NULL);
 }
 
 void command_component_list(struct call *call)
@@ -60,6 +77,9 @@ void command_component_list(struct call *call)
     component_types_list(call->registry->rules, &types);
     buffer_add_char(&json, '[');
     list_each (type, &types) {
+        if (!permissions_allow(call->permissions, RIGHT_READ, CATEGORY_COMPONENTS,
+                               (*type)->item.name))
+            continue;
         json_open(&json, NULL, '{');
         json_put_string(&json, "name", (*type)->item.name.data);
         json_put_json(&json, "defaults", text_of((*type)->defaults));

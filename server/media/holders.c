@@ -60,18 +60,33 @@ static void lease_clear(void *object)
     table_clear(&((struct lease *)object)->holder);
 }
 
-struct lease *lease_renew(struct media *media, struct text name, size_t timeout_ms,
-                          struct error *error)
+static void lease_owner_clear(void *object)
 {
-    struct lease *lease = table_find(&media->leases, name);
+    table_clear(&((struct lease_owner *)object)->leases);
+}
+
+static struct lease_owner *reach_owner(struct media *media, const char *name)
+{
+    struct lease_owner *owner = table_find(&media->lease_owners, text_of(name));
+    return owner ? owner
+                 : table_adopt(&media->lease_owners,
+                               item_new(sizeof *owner, text_of(name), lease_owner_clear));
+}
+
+struct lease *lease_renew(struct media *media, const char *owner_name, struct text name,
+                          size_t timeout_ms, struct error *error)
+{
+    struct lease_owner *owner = reach_owner(media, owner_name);
+    struct lease *lease = table_find(&owner->leases, name);
     if (!lease &&
-        (media->leases.count >= MAX_LEASES || !text_is_plain(name, MAX_LEASE_NAME_BYTES))) {
+        (owner->leases.count >= MAX_LEASES || !text_is_plain(name, MAX_LEASE_NAME_BYTES))) {
         error_set(error, "limit: at most %d leases, with names of 1 to %d bytes of text",
                   MAX_LEASES, MAX_LEASE_NAME_BYTES);
         return NULL;
     }
     if (!lease) {
-        lease = table_adopt(&media->leases, item_new(sizeof *lease, name, lease_clear));
+        lease = table_adopt(&owner->leases, item_new(sizeof *lease, name, lease_clear));
+        lease->owner = owner;
         lease->timeout_ms = DEFAULT_LEASE_MS;
     }
     lease->timeout_ms = timeout_ms ? timeout_ms : lease->timeout_ms;
@@ -80,15 +95,23 @@ struct lease *lease_renew(struct media *media, struct text name, size_t timeout_
     return lease;
 }
 
+size_t leases_count(const struct media *media)
+{
+    size_t count = 0;
+    table_each (const struct lease_owner, owner, &media->lease_owners)
+        count += owner->leases.count;
+    return count;
+}
+
 void lease_end(struct media *media, struct lease *lease)
 {
     holder_release_all(media, &lease->holder);
-    table_remove(&media->leases, &lease->item);
+    table_remove(&lease->owner->leases, &lease->item);
 }
 
-void leases_expire(struct media *media)
+static void expire(struct media *media, const struct lease_owner *owner)
 {
-    struct table all = table_share(&media->leases);
+    struct table all = table_share(&owner->leases);
     table_each (struct lease, lease, &all) {
         if (lease->ends_ms <= media_now(media))
             lease_end(media, lease);
@@ -96,4 +119,10 @@ void leases_expire(struct media *media)
             media_wake_at(media, lease->ends_ms);
     }
     table_clear(&all);
+}
+
+void leases_expire(struct media *media)
+{
+    table_each (const struct lease_owner, owner, &media->lease_owners)
+        expire(media, owner);
 }

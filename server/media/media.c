@@ -242,7 +242,7 @@ void media_stop(struct media *media)
 
 void media_free(struct media *media)
 {
-    table_clear(&media->leases);
+    table_clear(&media->lease_owners);
     table_clear(&media->guids);
     table_clear(&media->late_changes);
 

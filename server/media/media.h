@@ -35,7 +35,7 @@ struct media {
     uint64_t epoch_of_all; /* The last that may have changed any file. */
     struct table late_changes;
 
-    struct table leases; /* Of struct lease, by name. */
+    struct table lease_owners;
     size_t holding_count;
     uint64_t nameless_count;
 
@@ -89,6 +89,8 @@ struct media_asset *media_store(struct media *media, const struct media_request 
 /* Likewise a batch or an alloc, which has no path. */
 struct media_asset *media_new_nameless(struct media *media, enum media_type type, size_t bytes,
                                        struct error *error);
+struct media_asset *media_new_batch(struct media *media, enum media_depth depth, const char *maker,
+                                    struct error *error);
 
 void media_request_pixels(struct media *media, struct media_asset *texture);
 void media_request_guids(struct media *media);

@@ -230,3 +230,14 @@ void media_request_guids(struct media *media)
     media->job_count++;
     loaders_add(&media->loaders, media->guid_job);
 }
+
+struct media_asset *media_new_batch(struct media *media, enum media_depth depth, const char *maker,
+                                    struct error *error)
+{
+    struct media_asset *batch = media_new_nameless(media, MEDIA_BATCH, 0, error);
+    if (batch) {
+        batch->depth = depth;
+        batch->maker = xstrdup(maker);
+    }
+    return batch;
+}

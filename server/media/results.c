@@ -92,6 +92,8 @@ static void hold_texture(void *context, const struct media_request *texture)
     struct media_asset *asset = media_request(linking->media, &request, &unused);
     if (asset)
         list_add(&linking->model->textures, asset);
+    if (asset && linking->model->is_guarded)
+        media_asset_guard(asset);
     error_clear(&unused);
 }
 

@@ -1,11 +1,15 @@
 #include "server/net/client.h"
 
+#include "server/os/clock.h"
 #include "server/os/log.h"
 #include "server/os/process.h"
 
 enum {
     SLICE_BYTES = 256 << 10,
-    SLICE_REQUESTS = 2048,
+    /* Processor time that a slice may overrun, so that a short transaction is not interrupted. */
+    TRANSACTION_GRACE_MS = 2,
+    /* A paused client is read this far, to see whether its input ends. */
+    READ_AHEAD_BYTES = 64 << 10,
 
     KEPT_INPUT_BYTES = 2 << 10,
     KEPT_OUTPUT_BYTES = 1 << 20,
@@ -30,7 +34,7 @@ static bool is_backed_up(const struct client *client)
 
 static size_t held_bytes(const struct client *client)
 {
-    return client->input.length + client->paused_bytes + client->output.length +
+    return client->input.length + client->pause.held_bytes + client->output.length +
            client->pushes.length + client->sending.length + client->protocol->held_bytes(client);
 }
 
@@ -60,14 +64,19 @@ void client_close(struct client *client)
     uv_close(&client->socket.handle, on_closed);
 }
 
+/* What it has sent is still run, up to a read that is slow or long, since it may hold writes. */
+static void lose_peer(struct client *client)
+{
+    client->has_gone = client->input_has_ended = true;
+}
+
 static void on_written(uv_write_t *write, int status)
 {
     struct client *client = write->handle->data;
     buffer_clear(&client->sending);
     if (status < 0)
-        client_close(client);
-    else
-        client_run(client);
+        lose_peer(client);
+    client_run(client);
 }
 
 static void release_output(struct client *client)
@@ -86,12 +95,14 @@ static void flush(struct client *client)
         return;
     uv_buf_t bytes = { client->output.data, client->output.length };
     int written = bytes.len ? uv_try_write(&client->socket.stream, &bytes, 1) : 0;
-    if (written < 0 && written != UV_EAGAIN) {
+    if (written < 0 && written != UV_EAGAIN)
+        lose_peer(client);
+    if (client->has_gone && bytes.len > SLICE_BYTES) {
         client_close(client);
         return;
     }
     size_t sent = written < 0 ? 0 : (size_t)written;
-    if (sent == bytes.len) {
+    if (sent == bytes.len || client->has_gone) {
         release_output(client);
         return;
     }
@@ -110,28 +121,46 @@ void client_refuse(struct client *client, const char *error)
 
 static void deliver_pushes(struct client *client)
 {
-    if (client->pushes.length && !client->holds_pushes)
+    if (client->pushes.length && !client->pause.holds_pushes)
         client->protocol->send_pushes(client);
 }
 
-/* Returns whether it stopped for lack of input. */
-static bool run_slice(struct client *client)
+/* `grace_ends_ms` is 0 at first. */
+static bool is_out_of_time(const struct client *client, double *grace_ends_ms)
 {
+    if (clock_tick() == client->slice_tick)
+        return false;
+    if (client->is_in_transaction && !*grace_ends_ms)
+        *grace_ends_ms = clock_thread_ms() + TRANSACTION_GRACE_MS;
+    return !client->is_in_transaction || clock_thread_ms() > *grace_ends_ms;
+}
 
-    size_t slice_end = client->output.length + SLICE_BYTES;
-    for (size_t count = 0; client->phase == CLIENT_OPEN; count++) {
+enum slice_end {
+    SLICE_STARVED, /* Of input. */
+    SLICE_USED_UP,
+    SLICE_BLOCKED,
+};
+
+static enum slice_end run_slice(struct client *client)
+{
+    size_t output_end = client->output.length + SLICE_BYTES;
+    double grace_ends_ms = 0;
+    if (client->slice_loop_ms != uv_now(client->clients->loop)) {
+        client->slice_loop_ms = uv_now(client->clients->loop);
+        client->slice_tick = clock_tick();
+    }
+    for (bool is_first = true; client->phase == CLIENT_OPEN; is_first = false) {
         deliver_pushes(client);
         if (client->is_paused || is_backed_up(client))
             break;
-        if (count == SLICE_REQUESTS || client->output.length > slice_end) {
-            clients_schedule(client->clients, client);
-            break;
-        }
-        enum client_step step = client->protocol->step(client, count == 0);
+        if (!is_first &&
+            (client->output.length > output_end || is_out_of_time(client, &grace_ends_ms)))
+            return SLICE_USED_UP;
+        enum client_step step = client->protocol->step(client, is_first);
         if (step != STEP_TAKEN)
-            return step == STEP_NEEDS_INPUT;
+            return step == STEP_NEEDS_INPUT ? SLICE_STARVED : SLICE_BLOCKED;
     }
-    return false;
+    return SLICE_BLOCKED;
 }
 
 static void tidy_input(struct client *client, bool is_starved)
@@ -156,11 +185,10 @@ static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *bytes)
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *bytes)
 {
     struct client *client = stream->data;
-    if (count < 0 && count != UV_EOF) {
-        client_close(client);
-        return;
-    }
-    client->input_has_ended = count == UV_EOF;
+    if (count < 0 && (count != UV_EOF || socket_peer_has_gone(&client->socket)))
+        lose_peer(client);
+    else if (count < 0)
+        client->input_has_ended = true;
     if (count > 0 && client->phase == CLIENT_OPEN)
         buffer_add(&client->input, (struct text){ bytes->base, (size_t)count });
     if (count)
@@ -168,9 +196,11 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *bytes)
 }
 
 /* Requests that cannot be run yet are left with the kernel, which slows their sender down. */
-static void pace_reading(struct client *client, bool is_starved)
+static void pace_reading(struct client *client, enum slice_end end)
 {
-    bool wants_input = !client->input_has_ended && (is_starved || !client->input.length);
+    bool wants_input = !client->input_has_ended && end != SLICE_USED_UP &&
+                       (end == SLICE_STARVED || !client->input.length ||
+                        (client->is_paused && client->input.length < READ_AHEAD_BYTES));
     if (wants_input == client->is_reading)
         return;
     client->is_reading = wants_input;
@@ -202,7 +232,10 @@ void client_run(struct client *client)
         client->output = clients->spare_output;
         clients->spare_output = (struct buffer){ 0 };
     }
-    bool is_starved = run_slice(client);
+    enum slice_end end = run_slice(client);
+    bool is_starved = end == SLICE_STARVED;
+    if (end == SLICE_USED_UP)
+        clients_schedule(clients, client);
     if ((is_starved || client->is_long_polling) && client->input_has_ended)
         client->phase = CLIENT_LEAVING;
     bool was_backed_up = is_backed_up(client);
@@ -211,13 +244,15 @@ void client_run(struct client *client)
         flush(client);
     if (client->phase == CLIENT_LEAVING || client->phase == CLIENT_DRAINING)
         take_leave(client);
+    if (client->has_gone && client->is_paused)
+        client_close_if_gone(client);
     if (client->phase == CLIENT_CLOSED)
         return;
     if (was_backed_up && !is_backed_up(client))
         clients_schedule(clients, client);
     if (was_backed_up || client->phase != CLIENT_OPEN || client->protocol->sweep)
         clients_start_sweeping(clients);
-    pace_reading(client, is_starved);
+    pace_reading(client, end);
     clients_account(clients, client, held_bytes(client));
 }
 
@@ -293,20 +328,25 @@ void client_accept(struct clients *clients, uv_stream_t *server, const struct ar
         client_close(client);
 }
 
-void client_pause(struct client *client, bool holds_pushes, size_t held_bytes)
+void client_pause(struct client *client, struct pause pause)
 {
-    client->paused_bytes = held_bytes;
-    client->holds_pushes = holds_pushes;
+    client->pause = pause;
     client->is_paused = true;
     shared_ref(client);
+}
+
+void client_close_if_gone(struct client *client)
+{
+    if (!client->pause.is_for_write && (client->has_gone || socket_peer_has_gone(&client->socket)))
+        client_close(client);
 }
 
 void client_resume(struct client *client, struct buffer *reply)
 {
     /* So that a writer's cache is right by the time that it has its answer. */
     deliver_pushes(client);
-    client->is_paused = client->holds_pushes = false;
-    client->paused_bytes = 0;
+    client->is_paused = false;
+    client->pause = (struct pause){ 0 };
     if (client->replies->length) {
         buffer_add(client->replies, buffer_text(reply));
         buffer_clear(reply);

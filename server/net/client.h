@@ -1,5 +1,5 @@
-/* One connection: reads requests, runs them in order, and writes the replies. It runs in slices, so
- * that a long pipeline does not keep other clients waiting. */
+/* One connection: reads requests, runs them in order, and writes the replies. It runs in slices of
+ * a few milliseconds, so that a long pipeline does not keep other clients waiting. */
 #pragma once
 
 #include "server/net/clients.h"
@@ -38,6 +38,13 @@ struct protocol {
     void (*free)(struct client *client);
 };
 
+/* What a paused client waits for. */
+struct pause {
+    bool holds_pushes;
+    bool is_for_write; /* Which is done even if the client goes. */
+    size_t held_bytes; /* The copy of the command. */
+};
+
 struct client {
     struct shared shared;
     uint64_t id;
@@ -54,10 +61,14 @@ struct client {
 
     bool is_reading;
     bool input_has_ended;
+    bool has_gone;        /* It will read no reply. */
     bool is_paused;       /* For the reply to a command that is answered later. */
     bool is_long_polling; /* That reply may never come, so the end of input ends the client. */
-    bool holds_pushes;
-    size_t paused_bytes; /* The copy of that command. */
+    struct pause pause;
+
+    bool is_in_transaction; /* Between two of its commands, which should share a slice. */
+    uint64_t slice_loop_ms; /* The loop's time, which stands still while it reads many times. */
+    uint64_t slice_tick;
 
     struct buffer output;
     struct buffer *replies; /* Where commands write: the output, unless HTTP has to wrap them. */
@@ -95,8 +106,11 @@ void client_run(struct client *client);
 
 /* Pausing takes a reference, and resuming gives it up. The reply's buffer is cleared, and the
  * client goes on in its next turn. */
-void client_pause(struct client *client, bool holds_pushes, size_t held_bytes);
+void client_pause(struct client *client, struct pause pause);
 void client_resume(struct client *client, struct buffer *reply);
+
+/* Closes a paused client if nobody is there to take what it waits for. */
+void client_close_if_gone(struct client *client);
 
 /* Sends something that was not asked for, already encoded. */
 void client_push(struct client *client, struct text message);

@@ -1,6 +1,7 @@
 #include "server/net/clients.h"
 
 #include "server/net/client.h"
+#include "server/os/clock.h"
 #include "server/os/log.h"
 
 enum {
@@ -44,17 +45,23 @@ void clients_remove(struct clients *clients, struct client *client)
     client->held_bytes = 0;
 }
 
+/* Those whose turn has not come within a tick wait until the loop has looked for new requests. */
 static void give_turns(uv_idle_t *handle)
 {
     struct clients *clients = handle->data;
-    client_list due = clients->waiting;
-    clients->waiting = (client_list){ 0 };
-    uv_idle_stop(handle);
-    list_each (client, &due) {
-        (*client)->is_scheduled = false;
-        client_run(*client);
+    client_list *waiting = &clients->waiting;
+    size_t due = waiting->count;
+    size_t served = 0;
+    for (uint64_t tick = clock_tick(); served < due && (!served || clock_tick() == tick);) {
+        struct client *client = waiting->items[served++];
+        client->is_scheduled = false;
+        client_run(client);
+        shared_unref(client);
     }
-    shared_list_clear(&due);
+    waiting->count -= served;
+    memmove(waiting->items, waiting->items + served, waiting->count * sizeof *waiting->items);
+    if (!waiting->count)
+        uv_idle_stop(handle);
 }
 
 void clients_schedule(struct clients *clients, struct client *client)

@@ -13,14 +13,24 @@ void reply_end(struct reply *reply)
                     reply->max_bytes);
 }
 
+bool reply_is_begun(const struct reply *reply)
+{
+    return reply->out->length > reply->start || reply->is_too_large;
+}
+
+void reply_forget(struct reply *reply)
+{
+    reply->out->length = reply->start;
+    reply->is_too_large = false;
+}
+
 void reply_error(struct reply *reply, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *message = xvformat(format, arguments);
     va_end(arguments);
-    reply->out->length = reply->start;
-    reply->is_too_large = false;
+    reply_forget(reply);
     buffer_add_char(reply->out, '-');
     /* It may quote the request, where a line break would end the reply early. */
     buffer_add_printable(reply->out, text_of(message));

@@ -24,6 +24,10 @@ struct reply reply_begin(struct buffer *out, int protocol, size_t max_bytes);
 /* Turns a reply that grew too large into an error. */
 void reply_end(struct reply *reply);
 
+bool reply_is_begun(const struct reply *reply);
+/* Drops all that it has so far. */
+void reply_forget(struct reply *reply);
+
 /* Replaces all that the reply has so far. The message starts with its kind, such as ERR. */
 void reply_error(struct reply *reply, const char *format, ...) PRINTF_LIKE(2, 3);
 

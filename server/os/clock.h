@@ -19,6 +19,9 @@ static inline bool condition_wait_until(uv_cond_t *condition, uv_mutex_t *lock,
            uv_cond_timedwait(condition, lock, (deadline_ms - now) * 1000000) == 0;
 }
 
+/* A number that changes every few milliseconds, and is cheap enough to read after each request. */
+uint64_t clock_tick(void);
+
 /* The processor time that this thread has used. */
 double clock_thread_ms(void);
 

@@ -6,6 +6,13 @@ enum {
     MAX_TIME_BYTES = 64
 };
 
+uint64_t clock_tick(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+    return (uint64_t)time.tv_sec * 1000 + (uint64_t)time.tv_nsec / 1000000;
+}
+
 double clock_thread_ms(void)
 {
     struct timespec time;

@@ -25,6 +25,9 @@ int socket_bind_tcp(uv_tcp_t *tcp, struct endpoint *endpoint);
 /* Whether the peer has connected to this address of ours, given as text. */
 bool socket_has_address(const uv_tcp_t *tcp, struct text address);
 
+/* Whether the peer can no longer read. Over TCP, that shows only after something has been sent. */
+bool socket_peer_has_gone(const union stream *socket);
+
 /* A blocking connection, to be read and closed as a file. NULL with errno on failure. */
 FILE *socket_connect(const struct endpoint *endpoint);
 bool socket_send(FILE *connection, struct text bytes);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -108,6 +109,12 @@ bool socket_has_address(const uv_tcp_t *tcp, struct text address)
         return false;
     return text_is(address, text) || (text_starts_with(text_of(text), TEXT("::ffff:")) &&
                                       text_is(address, text + strlen("::ffff:")));
+}
+
+bool socket_peer_has_gone(const union stream *socket)
+{
+    struct pollfd watched = { 0 };
+    return uv_fileno(&socket->handle, &watched.fd) == 0 && poll(&watched, 1, 0) > 0;
 }
 
 FILE *socket_connect(const struct endpoint *endpoint)

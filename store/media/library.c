@@ -25,6 +25,7 @@ static void asset_clear(void *object)
     shared_unref(asset->traits);
     list_clear(&asset->sub_assets);
     list_clear(&asset->textures);
+    free(asset->maker);
     list_clear(&asset->members);
     table_clear(&asset->member_set);
 }
@@ -141,6 +142,24 @@ void library_let_go(struct library *library, media_asset_list *held, uint64_t no
     list_clear(held);
 }
 
+void media_asset_guard(struct media_asset *asset)
+{
+    media_asset_list due = { 0 };
+    list_add(&due, asset);
+    while (due.count) {
+        asset = due.items[--due.count];
+        asset = asset->parent ? asset->parent : asset;
+        if (asset->is_guarded)
+            continue;
+        asset->is_guarded = true;
+        list_each (texture, &asset->textures)
+            list_add(&due, *texture);
+        list_each (member, &asset->members)
+            list_add(&due, *member);
+    }
+    list_clear(&due);
+}
+
 void library_hold(struct library *library, struct media_asset *holder, struct media_asset *member)
 {
     if (table_find_like(&holder->member_set, &member->item))
@@ -148,6 +167,8 @@ void library_hold(struct library *library, struct media_asset *holder, struct me
     table_put(&holder->member_set, member);
     list_add(&holder->members, member);
     library_use(library, member);
+    if (holder->is_guarded)
+        media_asset_guard(member);
 }
 
 static uint32_t take_lowest_descriptor(struct library *library)

@@ -56,6 +56,8 @@ struct media_asset {
     size_t members_finished;   /* At least the first so many are. */
     struct table member_set;
     bool awaits_textures; /* Those of the models in this batch. */
+    char *maker;          /* Of a batch. */
+    bool is_guarded;      /* It has been held for a client that may write. */
 
     struct media_job *job; /* The one whose result counts, or NULL. */
     uint64_t idle_since;
@@ -108,6 +110,9 @@ void library_set_stored(struct library *library, struct media_asset *asset,
 /* Frees an idle asset with its sub-assets. What only it held becomes the next to be collected.
  * Returns how many handles went. */
 size_t library_drop(struct library *library, struct media_asset *asset);
+
+/* With all that it keeps loaded. */
+void media_asset_guard(struct media_asset *asset);
 
 /* Whether nothing more will happen to it unasked. For a batch, to any of its members. */
 bool media_asset_is_settled(struct media_asset *asset);

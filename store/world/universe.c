@@ -6,8 +6,7 @@ enum {
 
 void universe_clear(struct universe *universe)
 {
-    universe_expire(universe, UINT64_MAX);
-    list_clear(&universe->queries);
+    table_clear(&universe->queries);
     table_clear(&universe->worlds);
     table_clear(&universe->resources);
 }
@@ -21,10 +20,24 @@ bool universe_has_room(const struct universe *universe, size_t added, size_t fre
                      limit);
 }
 
-struct world *universe_reach_world(struct universe *universe, struct text name)
+struct world *universe_enter_world(struct universe *universe, struct text name)
 {
-    struct world *world = table_find(&universe->worlds, name);
-    return world ? world : table_adopt(&universe->worlds, world_new(name, &universe->bytes));
+    struct world *world = shared_ref(table_find(&universe->worlds, name));
+    world = world ? world : world_new(name, &universe->bytes);
+    world->queries = table_share(&universe->queries);
+    return world;
+}
+
+void universe_leave_world(struct universe *universe, struct world *world)
+{
+    table_clear(&world->queries);
+    world->listed_count = world->entities.count;
+    bool is_kept = table_find_like(&universe->worlds, &world->item) != NULL;
+    if (world->exists && !is_kept)
+        table_put(&universe->worlds, world);
+    else if (!world->exists && is_kept)
+        table_remove(&universe->worlds, &world->item);
+    shared_unref(world);
 }
 
 static void resource_clear(void *object)
@@ -54,43 +67,39 @@ void universe_set_resource(struct universe *universe, struct text name, const ch
     shared_unref(resource);
 }
 
-void universe_add_query(struct universe *universe, struct open_query query)
+static void expect_expiry(struct universe *universe, const struct open_query *query)
 {
-    universe->bytes += query_bytes(&query);
-    list_add(&universe->queries, query);
+    if (query->ends_ms < universe->next_expiry_ms)
+        universe->next_expiry_ms = query->ends_ms;
+}
+
+void universe_add_query(struct universe *universe, struct open_query *query)
+{
+    table_put(&universe->queries, query);
+    expect_expiry(universe, query);
 }
 
 struct open_query *universe_find_query(const struct universe *universe, uint64_t id)
 {
-    list_each (query, &universe->queries)
-        if (query->id == id)
-            return query;
-    return NULL;
+    return table_find(&universe->queries, (struct text){ (const char *)&id, sizeof id });
 }
 
 void universe_close_query(struct universe *universe, struct open_query *query)
 {
-    universe->bytes -= query_bytes(query);
-    query_close(query);
-    *query = universe->queries.items[--universe->queries.count];
+    table_remove(&universe->queries, &query->item);
 }
 
 void universe_expire(struct universe *universe, uint64_t now)
 {
-    for (size_t i = universe->queries.count; i--;)
-        if (universe->queries.items[i].ends_ms <= now)
-            universe_close_query(universe, &universe->queries.items[i]);
-}
-
-bool universe_is_unlocked(const struct universe *universe, const struct entity *entity,
-                          struct text type, struct error *error)
-{
-    for (size_t i = 0; entity->readers && i < universe->queries.count; i++)
-        if (query_reads(&universe->queries.items[i], entity, type))
-            return error_set_kind(
-                error, ERROR_LOCKED,
-                "the open query %llu is reading the %.*s of entity %llu; close it first",
-                (unsigned long long)universe->queries.items[i].id, TEXT_SHOWN(type),
-                (unsigned long long)entity->id);
-    return true;
+    if (now < universe->next_expiry_ms)
+        return;
+    struct table all = table_share(&universe->queries);
+    universe->next_expiry_ms = UINT64_MAX;
+    table_each (struct open_query, query, &all) {
+        if (query->ends_ms <= now)
+            universe_close_query(universe, query);
+        else
+            expect_expiry(universe, query);
+    }
+    table_clear(&all);
 }

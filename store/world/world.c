@@ -1,6 +1,7 @@
 #include "store/world/world.h"
 
 #include "codecs/base/word.h"
+#include "codecs/json/write.h"
 #include "store/sets.h"
 
 enum {
@@ -19,16 +20,24 @@ static void world_clear(void *object)
 {
     struct world *world = object;
     drop_entities(world);
+    table_clear(&world->queries);
     *world->bytes -= WORLD_OVERHEAD_BYTES;
 }
 
-struct world *world_new(struct text name, size_t *bytes)
+struct world *world_new(struct text name, atomic_size_t *bytes)
 {
     struct world *world = item_new(sizeof *world, name, world_clear);
     world->top.is_active = true;
     world->bytes = bytes;
     *bytes += WORLD_OVERHEAD_BYTES;
     return world;
+}
+
+void world_drop(struct world *world)
+{
+    drop_entities(world);
+    world->top.first_child = world->top.last_child = NULL;
+    world->exists = false;
 }
 
 /* Writes an entity's name in tables and sets: its id, highest byte first. */
@@ -41,7 +50,7 @@ static struct text write_id(char name[sizeof(uint64_t)], uint64_t id)
 struct entity *world_find(const struct world *world, uint64_t id)
 {
     char name[sizeof id];
-    return world ? table_find(&world->entities, write_id(name, id)) : NULL;
+    return table_find(&world->entities, write_id(name, id));
 }
 
 struct entity *entity_after(const struct entity *entity, const struct entity *root)
@@ -112,11 +121,19 @@ static void index_holder(struct world *world, const struct entity *entity,
     shared_unref(name);
 }
 
+/* Returns the entity's bytes. */
+static size_t measure(struct world *world, const struct entity *entity)
+{
+    size_t bytes = seed_bytes(&entity->seed);
+    world->largest_bytes = bytes > world->largest_bytes ? bytes : world->largest_bytes;
+    return bytes;
+}
+
 /* Takes over the reference. */
 static void enter(struct world *world, struct entity *entity)
 {
     table_adopt(&world->entities, entity);
-    *world->bytes += seed_bytes(&entity->seed);
+    *world->bytes += measure(world, entity);
     list_each (component, &entity->seed.components)
         index_holder(world, entity, *component);
 }
@@ -136,6 +153,7 @@ struct entity *world_spawn(struct world *world, uint64_t id, struct entity *pare
     *seed = (struct seed){ 0 };
     attach(entity, parent);
     enter(world, entity);
+    world->exists = true;
     return entity;
 }
 
@@ -177,7 +195,9 @@ void world_sweep(struct world *world)
         entity = (is_spared ? entity_after : entity_next)(entity, &world->top);
     }
     /* Quicker than taking most of the entities out of the tables one by one. */
-    struct world old = *world;
+    struct world old = { .entities = world->entities,
+                         .holders = world->holders,
+                         .bytes = world->bytes };
     world->entities = world->holders = (struct table){ 0 };
     world->top.first_child = world->top.last_child = NULL;
     list_each (root, &spared) {
@@ -197,6 +217,7 @@ void world_put_component(struct world *world, struct entity *entity,
     if (!old)
         index_holder(world, entity, component);
     components_put(&entity->seed.components, component);
+    measure(world, entity);
 }
 
 void world_remove_component(struct world *world, struct entity *entity, struct text type)
@@ -207,4 +228,10 @@ void world_remove_component(struct world *world, struct entity *entity, struct t
     *world->bytes -= component_bytes(old);
     sets_remove(&world->holders, &old->item, &entity->item);
     components_remove(&entity->seed.components, type);
+}
+
+void entity_put_identity(struct buffer *json, const struct entity *entity)
+{
+    json_put_integer(json, "id", (int64_t)entity->id);
+    json_put_json(json, "name", blob_text(entity->seed.name));
 }

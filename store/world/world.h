@@ -1,15 +1,16 @@
-/* A world is a forest of entities. It belongs to one thread, and is given its ids. No walk of it
+/* A world is a forest of entities. One thread at a time may use it, and gives it ids. No walk of it
  * recurses, so a chain of parents may be of any length. */
 #pragma once
 
+#include "codecs/base/buffer.h"
 #include "store/world/seed.h"
 
 struct entity {
     struct item item; /* By its id, in big-endian bytes, so that sets are in order of age. */
     uint64_t id;
     struct seed seed;
-    bool is_active;   /* Neither it nor an ancestor is disabled. */
-    uint32_t readers; /* Open queries. */
+    bool is_active;  /* Neither it nor an ancestor is disabled. */
+    bool was_locked; /* By a query, which may have ended. */
     struct entity *parent;
     struct entity *first_child, *last_child;
     struct entity *previous, *next;
@@ -20,11 +21,19 @@ struct world {
     struct entity top; /* The parent of those that have none. Its id is 0. */
     struct table entities;
     struct table holders; /* Sets of entities, by component type. */
-    size_t *bytes;        /* A total that it shares with others. */
+    size_t largest_bytes; /* No entity has ever been larger. */
+    atomic_size_t *bytes; /* A total that it shares with others. */
+
+    /* For its universe. */
+    bool exists;                /* It has been written to, and not dropped. */
+    struct table queries;       /* Those that were open when it was entered. */
+    atomic_size_t listed_count; /* Of its entities, when it was last left. */
 };
 
-struct world *world_new(struct text name, size_t *bytes);
-/* Accepts a NULL world. NULL if there is none. */
+struct world *world_new(struct text name, atomic_size_t *bytes);
+/* Despawns all, and it no longer exists. */
+void world_drop(struct world *world);
+/* NULL if there is none. */
 struct entity *world_find(const struct world *world, uint64_t id);
 /* The entity takes over what the seed holds. */
 struct entity *world_spawn(struct world *world, uint64_t id, struct entity *parent,
@@ -48,3 +57,6 @@ bool entity_is_inside(const struct entity *entity, const struct entity *outer);
 struct entity *entity_next(const struct entity *entity, const struct entity *root);
 /* The same, but passes over the children of `entity`. */
 struct entity *entity_after(const struct entity *entity, const struct entity *root);
+
+/* The members id and name. */
+void entity_put_identity(struct buffer *json, const struct entity *entity);

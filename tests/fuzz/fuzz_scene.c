@@ -25,7 +25,7 @@ static void require_round_trip(struct text json)
 static void plant_and_save(const struct ruleset *rules, struct blueprint *blueprint,
                            struct scene_name name)
 {
-    size_t bytes = 0;
+    atomic_size_t bytes = 0;
     struct world *world = world_new(TEXT("w"), &bytes);
     struct buffer json = { 0 };
     struct error error = { 0 };

@@ -23,13 +23,14 @@ static struct game *game_new(const char *settings)
 {
     struct game *game = xcalloc(1, sizeof *game);
     game->site = site_new(settings);
-    game->world = universe_reach_world(&game->universe, TEXT("main"));
+    game->world = universe_enter_world(&game->universe, TEXT("main"));
     return game;
 }
 
 /* Whatever a story did, every byte that was counted must be given back. */
 static void game_free(struct game *game)
 {
+    universe_leave_world(&game->universe, game->world);
     universe_clear(&game->universe);
     assert_int_equal(game->universe.bytes, 0);
     site_free(game->site);
@@ -279,27 +280,37 @@ TEST(a_filter_finds_the_oldest_first)
     game_free(game);
 }
 
-TEST(an_open_query_locks_what_it_reads_until_it_expires)
+static void pass_time(struct game *game, uint64_t now)
+{
+    universe_leave_world(&game->universe, game->world);
+    universe_expire(&game->universe, now);
+    game->world = universe_enter_world(&game->universe, TEXT("main"));
+}
+
+TEST(an_open_query_locks_what_it_is_told_to_until_it_expires)
 {
     struct game *game = game_new("");
-    struct universe *universe = &game->universe;
     struct entity *orc = spawn(game, NULL, "Orc", "Health Armor");
-    struct filter filter = { .with = words("Health") };
-    struct open_query query = { .id = 7, .ends_ms = 1000 };
-    query_open(&query, game->world, &filter);
+    struct filter filter = { .with = words("Health Armor"), .without = words("Wings") };
+    string_list locked = words("Health");
+    assert_null(query_open(7, game->world, &filter, &locked, 10));
+    struct open_query *query = query_open(7, game->world, &filter, &locked, 1000);
     filter_clear(&filter);
-    universe_add_query(universe, query);
+    string_list_clear(&locked);
+    query->ends_ms = 1000;
+    universe_add_query(&game->universe, query);
+    shared_unref(query);
     struct entity *later = spawn(game, NULL, "Elf", "Health");
 
-    universe_expire(universe, 999);
-    assert_false(universe_is_unlocked(universe, orc, TEXT("Health"), &game->error));
+    pass_time(game, 999);
+    assert_false(world_is_unlocked(game->world, orc, TEXT("Health"), &game->error));
     assert_int_equal(game->error.kind, ERROR_LOCKED);
-    assert_true(universe_is_unlocked(universe, orc, TEXT("Armor"), &game->error));
-    assert_true(universe_is_unlocked(universe, later, TEXT("Health"), &game->error));
+    assert_true(world_is_unlocked(game->world, orc, TEXT("Armor"), &game->error));
+    assert_true(world_is_unlocked(game->world, later, TEXT("Health"), &game->error));
 
-    universe_expire(universe, 1000);
-    assert_null(universe_find_query(universe, 7));
-    assert_true(universe_is_unlocked(universe, orc, TEXT("Health"), &game->error));
+    pass_time(game, 1000);
+    assert_null(universe_find_query(&game->universe, 7));
+    assert_true(world_is_unlocked(game->world, orc, TEXT("Health"), &game->error));
     game_free(game);
 }
 
@@ -434,7 +445,7 @@ int main(void)
         cmocka_unit_test(a_component_is_added_replaced_and_removed),
         cmocka_unit_test(a_written_component_gets_its_defaults_and_is_checked),
         cmocka_unit_test(a_filter_finds_the_oldest_first),
-        cmocka_unit_test(an_open_query_locks_what_it_reads_until_it_expires),
+        cmocka_unit_test(an_open_query_locks_what_it_is_told_to_until_it_expires),
         cmocka_unit_test(a_full_universe_may_still_shrink),
         cmocka_unit_test(a_blueprint_expands_sub_scenes_and_fills_in_defaults),
         cmocka_unit_test(a_scene_that_expands_to_too_much_gives_no_blueprint),
