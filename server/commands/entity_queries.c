@@ -95,8 +95,8 @@ static bool has_many_candidates(struct call *call)
  * not stop a writer. */
 static void select_in_world(struct call *call, command_handler *step, command_handler *conclude)
 {
-    if (claim_must_wait(call, (struct claim_name){ CLAIM_WORLD, call->arguments[0] }))
-        return;
+    /* A call that has waited for its world comes with the selection that it had made. */
+    void *earlier = call->subject;
     struct selection *selection = call->subject = shared_new(sizeof *selection, selection_clear);
     selection->timeout_ms = USUAL_TIMEOUT_MS;
     if (read_filter(call, &selection->filter, conclude ? &selection->timeout_ms : NULL)) {
@@ -108,7 +108,7 @@ static void select_in_world(struct call *call, command_handler *step, command_ha
         call_in_world(call, has_many_candidates, step, conclude);
     }
     shared_unref(selection);
-    call->subject = NULL;
+    call->subject = earlier;
 }
 
 static void reply_ids(struct call *call)

@@ -14,6 +14,9 @@ struct universe *call_universe(struct call *call)
 
 bool call_enter_world(struct call *call, struct text name)
 {
+    /* No world has such a name, so the rest of it need not be copied. */
+    name.length =
+        name.length > MAX_COMPONENT_NAME_BYTES ? MAX_COMPONENT_NAME_BYTES + 1 : name.length;
     if (claim_must_wait(call, (struct claim_name){ CLAIM_WORLD, name }))
         return false;
     call->world = universe_enter_world(call_universe(call), name);
