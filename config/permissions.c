@@ -50,6 +50,11 @@ bool permissions_allow(const struct permissions *permissions, enum right right,
     return allows;
 }
 
+bool permissions_allow_store(const struct permissions *permissions, const struct store_type *type)
+{
+    return permissions_allow(permissions, RIGHT_READ, CATEGORY_STORES, type->item.name);
+}
+
 bool permissions_allow_files(const struct permissions *permissions, enum right right)
 {
     return !permissions || permissions->write.has_files ||

@@ -4,6 +4,7 @@
 #include "codecs/base/error.h"
 #include "codecs/base/list.h"
 #include "codecs/base/table.h"
+#include "codecs/model/ruleset.h"
 
 enum category {
     CATEGORY_STORES, /* By folded name. */
@@ -34,6 +35,8 @@ struct permissions *permissions_new(struct text name);
 const struct permissions *permissions_find(const struct table *by_token, struct text name);
 bool permissions_allow(const struct permissions *permissions, enum right right,
                        enum category category, struct text name);
+/* To read it. */
+bool permissions_allow_store(const struct permissions *permissions, const struct store_type *type);
 bool permissions_allow_files(const struct permissions *permissions, enum right right);
 /* Sets the error unless it is allowed. */
 bool permissions_check(const struct permissions *permissions, enum right right,

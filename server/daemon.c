@@ -21,20 +21,23 @@ struct daemon {
     enum exit_status status;
 };
 
+static enum exit_status status_for(const struct error *error)
+{
+    return error->kind == ERROR_LOCKED ? EXIT_BUSY : EXIT_USAGE;
+}
+
 static void stop(struct daemon *daemon, enum exit_status status)
 {
     daemon->is_stopping = true;
     daemon->status = status;
     service_notify(SERVICE_STOPPING);
     services_stop(&daemon->services);
-    signals_release(&daemon->signals);
+    signals_close(&daemon->signals);
 }
 
 static void on_stop_signal(void *context, const char *signal_name)
 {
     struct daemon *daemon = context;
-    if (daemon->is_stopping)
-        return;
     log_line("stopping on %s", signal_name);
     stop(daemon, EXIT_FINE);
 }
@@ -59,8 +62,6 @@ static void on_reloaded(void *context, const struct change_set *changes, const s
 static void on_reload_signal(void *context)
 {
     struct daemon *daemon = context;
-    if (daemon->is_stopping)
-        return;
     renew_tokens(daemon, daemon->services.config);
     service_notify(SERVICE_RELOADING);
     reloader_request(daemon->services.reloader,
@@ -100,7 +101,7 @@ static void open_for_clients(struct daemon *daemon)
         buffer_clear(&addresses);
     } else {
         log_line("error: %s", error.message);
-        stop(daemon, EXIT_USAGE);
+        stop(daemon, status_for(&error));
     }
     error_clear(&error);
 }
@@ -146,9 +147,10 @@ static void on_commit(void *context, const struct commit *commit)
         update_mirror(services, commit);
 }
 
-static void on_failed_start(void *daemon)
+static void on_failed_start(void *context)
 {
-    stop(daemon, EXIT_USAGE);
+    struct daemon *daemon = context;
+    stop(daemon, state_was_locked_out(daemon->state) ? EXIT_BUSY : EXIT_USAGE);
 }
 
 static void on_batch(void *context)
@@ -178,9 +180,6 @@ static void serve(struct daemon *daemon, const struct config_request *command_li
                                                            .context = daemon,
                                                        });
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
-
-    signals_close(&daemon->signals);
-    uv_run(&daemon->loop, UV_RUN_DEFAULT);
     uv_loop_close(&daemon->loop);
     resp_server_clear(&daemon->resp);
     services_clear(services);
@@ -194,10 +193,12 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
     log_set_json(config->log_format == LOG_JSON);
     log_start();
     if (tokens_load(&daemon.services.tokens, config, &error) && listeners_check(config, &error) &&
-        (daemon.state = state_open(config, NULL, &error)))
+        (daemon.state = state_open(config, NULL, &error))) {
         serve(&daemon, command_line);
-    else
+    } else {
         log_line("error: %s", error.message);
+        daemon.status = status_for(&error);
+    }
 
     error_clear(&error);
     state_close(daemon.state);

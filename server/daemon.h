@@ -7,6 +7,7 @@ enum exit_status {
     EXIT_FINE = 0,
     EXIT_CONTENT = 1, /* Errors in content, or not found. */
     EXIT_USAGE = 2,   /* Or the configuration, the state or the connection. */
+    EXIT_BUSY = 75,   /* Another program holds a port or the ledger. It is EX_TEMPFAIL. */
 };
 
 /* Serves until a signal ends it, or it cannot start. */

@@ -1,5 +1,9 @@
 #include "store/numbering.h"
 
+#include "codecs/base/hash.h"
+
+#include <stdio.h>
+
 enum {
     PAGE_SLOTS = 512
 };
@@ -26,10 +30,26 @@ static void pages_clear(void *object)
     shared_list_clear(&((struct numbering_pages *)object)->list);
 }
 
+uint64_t number_digest(uint32_t index, struct text folded_address)
+{
+    /* SplitMix64's mixing, or two keys that swap their numbers would leave the sum as it was. */
+    uint64_t bits = hash_fnv(HASH_FNV_START, folded_address) + index * UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+struct shown_digest digest_show(uint64_t digest)
+{
+    struct shown_digest shown;
+    snprintf(shown.digits, sizeof shown.digits, "%016llx", (unsigned long long)digest);
+    return shown;
+}
+
 struct numbering numbering_share(const struct numbering *numbering)
 {
     return (struct numbering){ table_share(&numbering->by_key), shared_ref(numbering->pages),
-                               numbering->count };
+                               numbering->count, numbering->digest };
 }
 
 void numbering_clear(struct numbering *numbering)
@@ -76,8 +96,11 @@ const struct numbered *numbering_rename(struct numbering *numbering, uint32_t in
     numbered->index = index;
     text_place(numbered->key, key);
     const struct numbered **slot = &own_page(numbering, index)->slots[index % PAGE_SLOTS];
-    if (*slot)
+    if (*slot) {
         table_remove(&numbering->by_key, &(*slot)->item);
+        numbering->digest -= number_digest(index, (*slot)->item.name);
+    }
+    numbering->digest += number_digest(index, id->item.name);
     shared_unref(*slot);
     *slot = numbered;
     /* A later Unicode version could fold two saved keys alike. The older number stays the key's. */
@@ -101,4 +124,12 @@ const struct numbered *numbering_at(const struct numbering *numbering, uint64_t 
     if (index >= numbering->count)
         return NULL;
     return numbering->pages->list.items[index / PAGE_SLOTS]->slots[index % PAGE_SLOTS];
+}
+
+uint64_t numbering_digest_of_first(const struct numbering *numbering, uint32_t count)
+{
+    uint64_t digest = numbering->digest;
+    for (uint32_t index = count; index < numbering->count; index++)
+        digest -= number_digest(index, numbering_at(numbering, index)->item.name);
+    return digest;
 }

@@ -15,7 +15,18 @@ struct numbering {
     struct table by_key;
     struct numbering_pages *pages;
     uint32_t count;
+    uint64_t digest; /* The sum of number_digest over all of them. */
 };
+
+/* The same in every run and release, since digests are stored and compared between daemons. It
+ * tells accidents apart, and is no proof against forgery. */
+uint64_t number_digest(uint32_t index, struct text folded_address);
+
+struct shown_digest {
+    char digits[17];
+};
+
+struct shown_digest digest_show(uint64_t digest);
 
 struct numbering numbering_share(const struct numbering *numbering);
 void numbering_clear(struct numbering *numbering);
@@ -28,3 +39,5 @@ const struct numbered *numbering_rename(struct numbering *numbering, uint32_t in
 const struct numbered *numbering_find(const struct numbering *numbering,
                                       struct text folded_address);
 const struct numbered *numbering_at(const struct numbering *numbering, uint64_t index);
+/* As the digest was when it had only `count` numbers, but for renamings since. */
+uint64_t numbering_digest_of_first(const struct numbering *numbering, uint32_t count);

@@ -3,6 +3,7 @@
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
 #include "server/os/log.h"
+#include "server/state/database.h"
 #include "server/state/state.h"
 #include "store/ledger/text.h"
 
@@ -13,7 +14,7 @@ static enum exit_status export_ledger(const struct config *config)
     struct error error = { 0 };
     struct buffer out = { 0 };
     char *path = state_ledger_path(config);
-    struct ledger *ledger = ledger_open(path, &error);
+    struct ledger *ledger = database_open_ledger(path, &error);
     bool ok = ledger && ledger_check(ledger, &error) &&
               ledger_export(ledger, config->rules, &out, &error);
     if (!ok) {
@@ -48,12 +49,16 @@ static enum exit_status adopt(const struct config *config, const struct ledger_t
     struct state *state = state_open(config, text->id, error);
     bool is_usable = state && state_check(state, error);
     bool ok = is_usable && state_import(state, text, config->rules, &result, error);
-    if (ok)
+    struct error age = { 0 };
+    if (ok && state_check_age(state, &age))
         state_back_up(state);
+    else if (ok)
+        log_line("warning: the daemon will not start yet: %s", age.message);
+    error_clear(&age);
     state_close(state);
     log_stop();
     if (!ok)
-        return is_usable ? EXIT_CONTENT : EXIT_USAGE;
+        return is_usable && error->kind != ERROR_LOCKED ? EXIT_CONTENT : EXIT_USAGE;
     struct buffer out = { 0 };
     buffer_format(&out, "%zu numbers added, %zu already there, %zu reserved to fill gaps\n",
                   result.added, result.known, result.reserved);

@@ -5,6 +5,7 @@
 #include "server/cli/output.h"
 #include "server/cli/progress.h"
 #include "server/os/process.h"
+#include "server/os/signals.h"
 
 const struct config *cli_configure(struct invocation *invocation, bool needs_packs)
 {
@@ -21,6 +22,7 @@ const struct config *cli_configure(struct invocation *invocation, bool needs_pac
 
 enum exit_status run_serve(struct invocation *invocation)
 {
+    signals_catch_early();
     invocation->request.logs_json = invocation->json;
     invocation->request.packs = invocation->operands;
     const struct config *config = cli_configure(invocation, true);

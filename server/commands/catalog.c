@@ -1,4 +1,5 @@
 #include "codecs/json/write.h"
+#include "config/permissions.h"
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
 #include "store/questions/report.h"
@@ -28,7 +29,32 @@ void command_index_table(struct call *call)
     reply_json(&call->reply, &json);
 }
 
-static void put_store(struct buffer *json, const struct store *store)
+void command_index_digest(struct call *call)
+{
+    const struct store *store;
+    if (!address_find_indexed_store(call, call->arguments[0], &store))
+        return;
+    int64_t count = store->numbering.count;
+    if (call->count > 1 && !call_integer(call, call->arguments[1], &count))
+        return;
+    if (count < 0 || count > store->numbering.count) {
+        reply_error(&call->reply, "ERR the count must be from 0 to %u, the indexes that %s has",
+                    store->numbering.count, store->type->name);
+        return;
+    }
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '{');
+    json_put_string(&json, "id", call->ledger_id);
+    json_put_integer(&json, "count", count);
+    json_put_string(
+        &json, "digest",
+        digest_show(numbering_digest_of_first(&store->numbering, (uint32_t)count)).digits);
+    buffer_add_char(&json, '}');
+    reply_json(&call->reply, &json);
+}
+
+static void put_store(struct buffer *json, const struct store *store,
+                      const struct permissions *permissions)
 {
     json_open(json, NULL, '{');
     json_put_string(json, "name", store->type->name);
@@ -37,7 +63,8 @@ static void put_store(struct buffer *json, const struct store *store)
     json_put_bool(json, "indexed", store->type->indexed);
     json_open(json, "loads_after", '[');
     list_each (earlier, &store->type->loads_after)
-        json_put_string(json, NULL, (*earlier)->name);
+        if (permissions_allow_store(permissions, *earlier))
+            json_put_string(json, NULL, (*earlier)->name);
     buffer_add_char(json, ']');
     json_put_integer(json, "assets", (int64_t)store->served_count);
     buffer_add_char(json, '}');
@@ -45,10 +72,12 @@ static void put_store(struct buffer *json, const struct store *store)
 
 void command_store_list(struct call *call)
 {
+    const struct permissions *permissions = session_permissions(call->session);
     struct buffer json = { 0 };
     buffer_add_char(&json, '[');
     list_each (type, &call->registry->rules->load_order)
-        put_store(&json, &call->registry->stores[(*type)->number]);
+        if (permissions_allow_store(permissions, *type))
+            put_store(&json, &call->registry->stores[(*type)->number], permissions);
     buffer_add_char(&json, ']');
     reply_json(&call->reply, &json);
 }

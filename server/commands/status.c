@@ -1,6 +1,7 @@
 #include "codecs/base/fold.h"
 #include "codecs/base/glob.h"
 #include "codecs/json/write.h"
+#include "config/permissions.h"
 #include "server/commands/handlers.h"
 #include "server/commands/services.h"
 #include "server/mirror/mirror.h"
@@ -13,18 +14,48 @@ static int64_t uptime_seconds(const struct services *services)
     return (int64_t)((uv_now(services->loop) - services->started_ms) / 1000);
 }
 
-static void put_mirror(struct buffer *json, struct mirror *mirror)
+/* What is served, as far as the connection may read it. */
+struct overview {
+    bool is_confined;
+    size_t assets;
+    size_t stores;
+    uint64_t index_digest;
+};
+
+static struct overview overview_for(const struct call *call)
+{
+    const struct registry *registry = call->registry;
+    const struct permissions *permissions = session_permissions(call->session);
+    struct overview overview = { .is_confined = permissions != NULL };
+    list_each (type, &registry->rules->load_order) {
+        const struct store *store = &registry->stores[(*type)->number];
+        if (!permissions_allow_store(permissions, *type))
+            continue;
+        overview.assets += store->served_count;
+        overview.stores++;
+        overview.index_digest += (*type)->indexed ? store->numbering.digest : 0;
+    }
+    return overview;
+}
+
+/* For texts that may name files, other stores' keys and other hosts. */
+static const char *shown(const char *text, bool is_confined)
+{
+    return text && is_confined ? "hidden" : text;
+}
+
+static void put_mirror(struct buffer *json, struct mirror *mirror, bool is_confined)
 {
     if (!mirror) {
         json_put_string(json, "publish", NULL);
         return;
     }
     struct mirror_status status = mirror_status(mirror);
-    json_put_string(json, "publish", status.target);
+    json_put_string(json, "publish", shown(status.target, is_confined));
     json_put_string(json, "publish_state", mirror_state_names[status.state]);
     json_put_integer(json, "publish_lag", (int64_t)status.lag_generations);
     json_put_integer(json, "publish_lag_ms", (int64_t)status.lag_ms);
-    json_put_string(json, "publish_error", status.error);
+    json_put_string(json, "publish_error", shown(status.error, is_confined));
     free(status.error);
 }
 
@@ -33,6 +64,7 @@ void command_status(struct call *call)
     const struct services *services = call->services;
     const struct registry *registry = call->registry;
     struct reload_status reload = reloader_status(services->reloader);
+    struct overview overview = overview_for(call);
     struct buffer json = { 0 };
     buffer_add_char(&json, '{');
     json_put_string(&json, "version", ASSETD_VERSION);
@@ -40,19 +72,21 @@ void command_status(struct call *call)
     json_put_integer(&json, "uptime_seconds", uptime_seconds(services));
     json_put_integer(&json, "generation", (int64_t)registry->generation);
     cursor_put(&json, services->feed.run_id, registry->generation);
-    json_put_integer(&json, "assets", (int64_t)registry->served_count);
-    json_put_integer(&json, "stores", (int64_t)registry->rules->load_order.count);
+    json_put_integer(&json, "assets", (int64_t)overview.assets);
+    json_put_integer(&json, "stores", (int64_t)overview.stores);
     json_put_integer(&json, "packs", (int64_t)registry->packs->packs.count);
     json_put_integer(&json, "errors", (int64_t)registry->problem_counts[SEVERITY_ERROR]);
     json_put_integer(&json, "warnings", (int64_t)registry->problem_counts[SEVERITY_WARNING]);
     json_put_bool(&json, "partial", registry->rules->partial);
     json_put_string(&json, "watch", reload.watch_mode);
     json_put_double(&json, "last_reload_ms", round(reload.last_milliseconds * 10) / 10);
-    json_put_string(&json, "reload_error", reload.last_error);
+    json_put_string(&json, "reload_error", shown(reload.last_error, overview.is_confined));
     json_put_string(&json, "ledger_id", call->ledger_id);
+    json_put_string(&json, "index_digest", digest_show(overview.index_digest).digits);
     json_put_integer(&json, "clients", (int64_t)services->clients.all.count);
-    json_put_strings(&json, "listen", &services->listeners.addresses);
-    put_mirror(&json, services->mirror);
+    json_put_strings(&json, "listen",
+                     overview.is_confined ? &(string_list){ 0 } : &services->listeners.addresses);
+    put_mirror(&json, services->mirror, overview.is_confined);
     buffer_add_char(&json, '}');
     reply_json(&call->reply, &json);
 }
@@ -77,6 +111,7 @@ void command_info(struct call *call)
     const struct registry *registry = call->registry;
     struct buffer out = { 0 };
     size_t resident = 0;
+    size_t assets = overview_for(call).assets;
     if (open_section(call, &out, "Server"))
         buffer_format(&out,
                       "server_name:assetd\r\nassetd_version:" ASSETD_VERSION
@@ -99,12 +134,12 @@ void command_info(struct call *call)
         buffer_format(&out,
                       "generation:%llu\r\nassets:%zu\r\npacks:%zu\r\nerrors:%zu\r\nwarnings:%"
                       "zu\r\nwatch:%s\r\n",
-                      (unsigned long long)registry->generation, registry->served_count,
+                      (unsigned long long)registry->generation, assets,
                       registry->packs->packs.count, registry->problem_counts[SEVERITY_ERROR],
                       registry->problem_counts[SEVERITY_WARNING],
                       reloader_status(services->reloader).watch_mode);
     if (open_section(call, &out, "Keyspace"))
-        buffer_format(&out, "db0:keys=%zu,expires=0,avg_ttl=0\r\n", registry->served_count);
+        buffer_format(&out, "db0:keys=%zu,expires=0,avg_ttl=0\r\n", assets);
     reply_text(&call->reply, buffer_text(&out));
     buffer_clear(&out);
 }

@@ -9,7 +9,7 @@ enum {
 struct listener {
     union stream socket;
     struct listeners *listeners;
-    enum endpoint_kind kind;
+    struct endpoint endpoint; /* Its place is the configuration's. */
     bool is_local;
 };
 
@@ -33,18 +33,34 @@ static void on_connection(uv_stream_t *server, int status)
 {
     struct listener *listener = server->data;
     if (status == 0)
-        listener->listeners->on_connection(listener->listeners->context, server, listener->kind,
-                                           listener->is_local);
+        listener->listeners->on_connection(listener->listeners->context, server,
+                                           listener->endpoint.kind, listener->is_local);
+}
+
+static bool is_everywhere(const char *address)
+{
+    return strspn(address, "0.:") == strlen(address);
+}
+
+/* The last listener is the one that failed. */
+static bool is_in_own_way(const struct listeners *listeners, const struct endpoint *endpoint)
+{
+    for (size_t i = 0; i + 1 < listeners->open.count; i++) {
+        const struct endpoint *own = &listeners->open.items[i]->endpoint;
+        if (own->port == endpoint->port &&
+            (strcmp(own->place, endpoint->place) == 0 || is_everywhere(own->place) ||
+             is_everywhere(endpoint->place)))
+            return true;
+    }
+    return false;
 }
 
 static bool open_one(struct listeners *listeners, uv_loop_t *loop, unsigned mode,
                      struct endpoint endpoint, struct error *error)
 {
-    if (endpoint.kind == ENDPOINT_UNIX && !socket_clear_way(&endpoint, error))
-        return false;
     struct listener *listener = xcalloc(1, sizeof *listener);
     listener->listeners = listeners;
-    listener->kind = endpoint.kind;
+    listener->endpoint = endpoint;
     listener->is_local = endpoint_is_local(&endpoint);
     list_add(&listeners->open, listener);
     int status;
@@ -60,13 +76,20 @@ static bool open_one(struct listeners *listeners, uv_loop_t *loop, unsigned mode
         status = uv_listen(&listener->socket.stream, BACKLOG, on_connection);
     char *address = endpoint_show(&endpoint);
     list_add(&listeners->addresses, address);
-    return status == 0 || error_set(error, "cannot listen on %s: %s; choose another with --listen",
-                                    address, uv_strerror(status));
+    bool may_pass = status == UV_EADDRINUSE && endpoint.kind != ENDPOINT_UNIX &&
+                    !is_in_own_way(listeners, &endpoint);
+    return status == 0 || error_set_kind(error, may_pass ? ERROR_LOCKED : ERROR_OTHER,
+                                         "cannot listen on %s: %s; choose another with --listen",
+                                         address, uv_strerror(status));
 }
 
 bool listeners_open(struct listeners *listeners, uv_loop_t *loop, const struct config *config,
                     struct error *error)
 {
+    /* First, since a daemon that is there to stay has the ports too. */
+    list_each (endpoint, &config->listen)
+        if (endpoint->kind == ENDPOINT_UNIX && !socket_clear_way(endpoint, error))
+            return false;
     list_each (endpoint, &config->listen)
         if (!open_one(listeners, loop, (unsigned)config->socket_mode, *endpoint, error))
             return false;

@@ -18,6 +18,7 @@ struct listeners {
 /* What can be known to fail before anything is loaded. */
 bool listeners_check(const struct config *config, struct error *error);
 
+/* The error is of the kind ERROR_LOCKED if another program has a port. */
 bool listeners_open(struct listeners *listeners, uv_loop_t *loop, const struct config *config,
                     struct error *error);
 void listeners_close(struct listeners *listeners);

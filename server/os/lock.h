@@ -6,7 +6,9 @@
 
 struct lock;
 
-/* Makes the file if need be, and does not wait. If another process has the lock, `holder` gets that
- * one's id or "unknown", for the caller to free. Any other failure sets the error. */
+/* Makes the file if need be, follows no link, and does not wait. If another process has the lock,
+ * `holder` gets that one's id or "unknown", for the caller to free. Any other failure sets the
+ * error. */
 struct lock *lock_take(const char *path, char **holder, struct error *error);
+bool lock_is_held(const char *path);
 void lock_release(struct lock *lock);

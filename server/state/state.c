@@ -1,9 +1,10 @@
 #include "server/state/state.h"
 
 #include "packs/disk/files.h"
-#include "packs/disk/folder.h"
 #include "server/os/lock.h"
 #include "server/os/log.h"
+#include "server/state/database.h"
+#include "server/state/served.h"
 
 #include <errno.h>
 #include <uv.h>
@@ -11,21 +12,39 @@
 struct state {
     char *folder;
     char *ledger_path;
-    char *backup_folder;
-    size_t backup_count;
+    struct backups backups;
+    const struct ruleset *rules; /* Of the start. */
     struct lock *lock;
-    bool has_failed_save; /* Only loads use it, and one runs at a time. */
-    uv_mutex_t turn;      /* For the rest. */
+    /* Only loads change these three, and one runs at a time. */
+    struct served served;
+    bool has_failed_save;
+    bool was_locked_out;
+    uv_mutex_t turn; /* For the rest. */
     struct ledger *ledger;
-    bool is_checked;
+    bool is_whole;
+    bool is_newest;
     bool needs_backup;
 };
 
+static char *lock_path(const char *folder)
+{
+    return xformat("%s/lock", folder);
+}
+
+bool state_is_in_use(const struct config *config)
+{
+    char *path = lock_path(config->state);
+    bool is_held = lock_is_held(path);
+    free(path);
+    return is_held;
+}
+
 static bool take_lock(struct state *state, struct error *error)
 {
-    char *path = xformat("%s/lock", state->folder);
+    char *path = lock_path(state->folder);
     char *holder = NULL;
-    state->lock = lock_take(path, &holder, error);
+    if (state_check_kind(path, PATH_FILE, error))
+        state->lock = lock_take(path, &holder, error);
     if (holder)
         error_set(
             error,
@@ -37,60 +56,23 @@ static bool take_lock(struct state *state, struct error *error)
     return state->lock != NULL;
 }
 
-static void remove_database(const char *path)
-{
-    char *journal = xformat("%s-journal", path);
-    file_remove(journal);
-    file_remove(path);
-    free(journal);
-}
-
-static bool move_durably(const char *from, const char *to, const char *folder, struct error *error)
-{
-    int failure = file_rename(from, to);
-    if (failure)
-        return error_set(error, "cannot create %s: %s", to, errno_text(failure));
-    struct folder *opened;
-    if (folder_open(folder, &opened) == 0)
-        folder_sync(opened);
-    folder_close(opened);
-    return true;
-}
-
 /* Under another name first, so that an empty or partial ledger.db is always damage. */
 static bool create_ledger(const struct state *state, const char *id, struct error *error)
 {
     char *draft = xformat("%s.new", state->ledger_path);
-    remove_database(draft);
-    remove_database(state->ledger_path);
-    bool ok = ledger_create(draft, id, error) &&
-              move_durably(draft, state->ledger_path, state->folder, error);
+    database_remove(draft);
+    database_remove(state->ledger_path);
+    bool ok = database_check_files(draft, error) && ledger_create(draft, id, error) &&
+              database_move(draft, state->ledger_path, error);
     free(draft);
     return ok;
 }
 
-/* Named after the ledger, so that a new ledger never rotates a lost one's backups away. */
-static char *backup_path(const struct state *state, size_t age)
-{
-    return xformat("%s/ledger-%.8s.%zu.db", state->backup_folder, ledger_id(state->ledger), age);
-}
-
-static bool backup_is_current(const struct state *state)
-{
-    struct file_status backup;
-    struct file_status ledger;
-    char *newest = backup_path(state, 1);
-    bool is_current = path_status(newest, LINKS_FOLLOWED, &backup) == 0 &&
-                      path_status(state->ledger_path, LINKS_FOLLOWED, &ledger) == 0 &&
-                      backup.modified_ns >= ledger.modified_ns;
-    free(newest);
-    return is_current;
-}
-
 static bool point_to_backups(const struct state *state, struct error *error)
 {
-    return error_set(error, "%s; nothing was renumbered; look for a backup in %s", error->message,
-                     state->backup_folder);
+    return error->kind != ERROR_LOCKED &&
+           error_set(error, "%s; nothing was renumbered; look for a backup in %s", error->message,
+                     state->backups.folder);
 }
 
 static bool open_ledger(struct state *state, const char *expected_id, const char *new_id,
@@ -101,8 +83,9 @@ static bool open_ledger(struct state *state, const char *expected_id, const char
     if (is_new && expected_id && !text_is(text_of(new_id), expected_id))
         return error_set(
             error, "the index ledger %s is missing, but ledger_id expects %s; restore it from %s",
-            state->ledger_path, expected_id, state->backup_folder);
-    if (is_new && !create_ledger(state, new_id, error))
+            state->ledger_path, expected_id, state->backups.folder);
+    if (is_new ? !create_ledger(state, new_id, error)
+               : !database_check_files(state->ledger_path, error))
         return false;
     state->ledger = ledger_open(state->ledger_path, error);
     if (!state->ledger)
@@ -116,7 +99,8 @@ static bool open_ledger(struct state *state, const char *expected_id, const char
             "warning: CREATED A NEW INDEX LEDGER at %s, so numbers start from 0. Worlds saved with "
             "another ledger need that one back. To guard this one, set ledger_id: %s",
             state->ledger_path, id);
-    state->needs_backup = !backup_is_current(state);
+    state->needs_backup = !backups_are_current(&state->backups, id, state->ledger_path);
+    served_load(&state->served, state->folder, id);
     return true;
 }
 
@@ -130,8 +114,9 @@ struct state *state_open(const struct config *config, const char *new_id, struct
     struct state *state = xcalloc(1, sizeof *state);
     state->folder = xstrdup(config->state);
     state->ledger_path = state_ledger_path(config);
-    state->backup_folder = xformat("%s/backups", config->state);
-    state->backup_count = config->ledger_backups;
+    state->backups =
+        (struct backups){ xformat("%s/backups", config->state), config->ledger_backups };
+    state->rules = shared_ref(config->rules);
     uv_mutex_init(&state->turn);
     if (folders_make(state->folder, error) && take_lock(state, error) &&
         open_ledger(state, config->ledger_id, new_id, error))
@@ -149,7 +134,9 @@ void state_close(struct state *state)
     uv_mutex_destroy(&state->turn);
     free(state->folder);
     free(state->ledger_path);
-    free(state->backup_folder);
+    free(state->backups.folder);
+    shared_unref(state->rules);
+    served_clear(&state->served);
     free(state);
 }
 
@@ -161,19 +148,39 @@ const char *state_ledger_id(const struct state *state)
 bool state_check(struct state *state, struct error *error)
 {
     uv_mutex_lock(&state->turn);
-    bool ok = state->is_checked = state->is_checked || ledger_check(state->ledger, error);
+    bool ok = state->is_whole = state->is_whole || ledger_check(state->ledger, error);
     uv_mutex_unlock(&state->turn);
     return ok || point_to_backups(state, error);
 }
 
-bool state_load_indexes(struct state *state, struct registry *registry, struct error *error)
+bool state_check_age(struct state *state, struct error *error)
 {
-    if (!state_check(state, error))
-        return false;
     uv_mutex_lock(&state->turn);
-    bool ok = ledger_load(state->ledger, registry, error);
+    bool ok = state->is_newest =
+        state->is_newest ||
+        served_check(&state->served, &state->backups, state->rules, state->ledger, error);
     uv_mutex_unlock(&state->turn);
     return ok;
+}
+
+static bool note_outcome(struct state *state, bool ok, const struct error *error)
+{
+    state->was_locked_out = !ok && error->kind == ERROR_LOCKED;
+    return ok;
+}
+
+bool state_was_locked_out(const struct state *state)
+{
+    return state->was_locked_out;
+}
+
+bool state_load_indexes(struct state *state, struct registry *registry, struct error *error)
+{
+    bool ok = state_check(state, error) && state_check_age(state, error);
+    uv_mutex_lock(&state->turn);
+    ok = ok && ledger_load(state->ledger, registry, error);
+    uv_mutex_unlock(&state->turn);
+    return note_outcome(state, ok, error);
 }
 
 /* It may fail again: an edit that needs no number lands on a broken disk too. */
@@ -186,19 +193,29 @@ static void try_to_undo_failed_save(struct state *state)
     error_clear(&ignored);
 }
 
-bool state_save_indexes(struct state *state, const struct change_set *changes, struct error *error)
+static bool write_ledger(struct state *state, const struct change_set *changes, struct error *error)
 {
-    if (!changes->new_indexes.count && !changes->renamed_indexes.count) {
-        if (state->has_failed_save)
-            try_to_undo_failed_save(state);
-        return true;
-    }
     uv_mutex_lock(&state->turn);
-    bool ok = ledger_save(state->ledger, changes, error);
+    bool ok = served_prepare(&state->served, state->ledger, changes, error) &&
+              ledger_save(state->ledger, changes, error);
     state->needs_backup = state->needs_backup || ok;
     state->has_failed_save = !ok;
     uv_mutex_unlock(&state->turn);
-    return ok;
+    return note_outcome(state, ok, error);
+}
+
+bool state_save_indexes(struct state *state, const struct change_set *changes, struct error *error)
+{
+    if (changes->new_indexes.count || changes->renamed_indexes.count) {
+        if (!write_ledger(state, changes, error))
+            return false;
+    } else if (state->has_failed_save) {
+        try_to_undo_failed_save(state);
+    }
+    /* The ledger may still have the names of a save that failed. */
+    if (!state->has_failed_save)
+        served_record(&state->served, changes->next);
+    return true;
 }
 
 bool state_import(struct state *state, const struct ledger_text *text, const struct ruleset *rules,
@@ -211,33 +228,17 @@ bool state_import(struct state *state, const struct ledger_text *text, const str
     return ok;
 }
 
-static bool rotate_in(const struct state *state, const char *copy, struct error *error)
-{
-    char *older = backup_path(state, state->backup_count);
-    for (size_t age = state->backup_count - 1; age; age--) {
-        char *newer = backup_path(state, age);
-        file_rename(newer, older);
-        string_replace(&older, newer);
-    }
-    bool ok = move_durably(copy, older, state->backup_folder, error);
-    free(older);
-    return ok;
-}
-
 void state_back_up(struct state *state)
 {
     uv_mutex_lock(&state->turn);
-    /* A damaged ledger must not rotate a good backup away. */
-    if (state->is_checked && state->needs_backup && state->backup_count) {
+    /* A damaged or older ledger must not rotate a good backup away, and no backup may have numbers
+     * that are about to be taken back. */
+    if (state->is_whole && state->is_newest && !state->has_failed_save && state->needs_backup &&
+        state->backups.count) {
         struct error error = { 0 };
-        char *copy = xformat("%s/ledger.new", state->backup_folder);
-        remove_database(copy);
-        if (!folders_make(state->backup_folder, &error) ||
-            !ledger_copy(state->ledger, copy, &error) || !rotate_in(state, copy, &error))
+        if (!backups_add(&state->backups, state->ledger, &error))
             log_line("warning: the ledger was not backed up: %s", error.message);
         state->needs_backup = false;
-        remove_database(copy);
-        free(copy);
         error_clear(&error);
     }
     uv_mutex_unlock(&state->turn);

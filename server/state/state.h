@@ -1,4 +1,5 @@
-/* The state folder: a lock, the index ledger and its backups. Any thread may use it. */
+/* The state folder: a lock, the index ledger, its backups, and a tally of what was served from it.
+ * No link in it is followed. Any thread may use it. */
 #pragma once
 
 #include "config/config.h"
@@ -11,15 +12,22 @@ struct state;
 struct state *state_open(const struct config *config, const char *new_id, struct error *error);
 void state_close(struct state *state);
 
+/* Whether a daemon runs on it. */
+bool state_is_in_use(const struct config *config);
+
 /* For the caller to free. */
 char *state_ledger_path(const struct config *config);
 const char *state_ledger_id(const struct state *state);
 
-/* Fails for a damaged ledger. Loading indexes does this first. */
+/* Loading indexes does these two first. One fails for a damaged ledger, and the other for an older
+ * copy. Nothing is backed up until both have passed. */
 bool state_check(struct state *state, struct error *error);
+bool state_check_age(struct state *state, struct error *error);
 
 bool state_load_indexes(struct state *state, struct registry *registry, struct error *error);
 bool state_save_indexes(struct state *state, const struct change_set *changes, struct error *error);
+/* Whether the last of those failed only because another program held the ledger. */
+bool state_was_locked_out(const struct state *state);
 
 bool state_import(struct state *state, const struct ledger_text *text, const struct ruleset *rules,
                   struct import_result *result, struct error *error);

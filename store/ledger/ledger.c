@@ -1,5 +1,8 @@
 #include "store/ledger/ledger.h"
 
+#include "codecs/base/fold.h"
+#include "store/ledger/tally.h"
+
 #include <sqlite3.h>
 
 enum {
@@ -31,10 +34,15 @@ static const char count_uneven_stores[] =
     "                      FROM indexes GROUP BY store) AS found FULL JOIN stores USING (store)"
     " WHERE stores.count IS NOT found.rows OR low != 0 OR high != found.rows - 1";
 
+#define SELECT_KEYS "SELECT key FROM indexes WHERE store = ? ORDER BY number"
+
 static bool fail(const struct ledger *ledger, const char *doing, struct error *error)
 {
-    return error_set(error, "%s: cannot %s the index ledger: %s", ledger->path, doing,
-                     sqlite3_errmsg(ledger->db));
+    bool is_locked = sqlite3_errcode(ledger->db) == SQLITE_BUSY;
+    return error_set_kind(error, is_locked ? ERROR_LOCKED : ERROR_OTHER,
+                          "%s: cannot %s the index ledger: %s%s", ledger->path, doing,
+                          sqlite3_errmsg(ledger->db),
+                          is_locked ? "; try again once the program that has it open is done" : "");
 }
 
 static bool execute(const struct ledger *ledger, const char *sql)
@@ -71,6 +79,14 @@ static bool query_integer(const struct ledger *ledger, const char *sql, int64_t 
     return ok;
 }
 
+/* The file may be a stranger's, and a view or a trigger is a program that need never end. */
+static bool distrust_schema(sqlite3 *db)
+{
+    return sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL) == SQLITE_OK &&
+           sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL) == SQLITE_OK &&
+           sqlite3_db_config(db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL) == SQLITE_OK;
+}
+
 static struct ledger *connect_to(const char *path, int flags, struct error *error)
 {
     struct ledger *ledger = xcalloc(1, sizeof *ledger);
@@ -80,6 +96,7 @@ static struct ledger *connect_to(const char *path, int flags, struct error *erro
     /* EXTRA also syncs the folder after the journal is deleted, which is the moment of commit.
      * Spilling would add syncs to a large write. */
     bool ok = sqlite3_open_v2(plain, &ledger->db, flags, NULL) == SQLITE_OK &&
+              distrust_schema(ledger->db) &&
               sqlite3_busy_timeout(ledger->db, BUSY_TIMEOUT_MS) == SQLITE_OK &&
               execute(ledger, "PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF");
     free(plain);
@@ -135,11 +152,19 @@ bool ledger_check(const struct ledger *ledger, struct error *error)
            error_set(error, "%s: the index ledger is damaged: numbers are missing", ledger->path);
 }
 
+/* Files are named after it, so it must not be able to spell a path. */
+static bool read_id(struct ledger *ledger, struct error *error)
+{
+    ledger->id = query_value(ledger, "SELECT id FROM ledger", error);
+    return ledger->id &&
+           ((text_is_plain(text_of(ledger->id), SIZE_MAX) && !strpbrk(ledger->id, "/\\")) ||
+            error_set(error, "%s: the index ledger is damaged: its id is none", ledger->path));
+}
+
 struct ledger *ledger_open(const char *path, struct error *error)
 {
     struct ledger *ledger = connect_to(path, SQLITE_OPEN_READWRITE, error);
-    if (ledger && check_format(ledger, error) &&
-        (ledger->id = query_value(ledger, "SELECT id FROM ledger", error)))
+    if (ledger && check_format(ledger, error) && read_id(ledger, error))
         return ledger;
     ledger_close(ledger);
     return NULL;
@@ -161,10 +186,22 @@ const char *ledger_id(const struct ledger *ledger)
     return ledger->id;
 }
 
+const char *ledger_path(const struct ledger *ledger)
+{
+    return ledger->path;
+}
+
 static bool bind_text(sqlite3_stmt *statement, int parameter, struct text text)
 {
     return sqlite3_bind_text64(statement, parameter, text.data, text.length, SQLITE_STATIC,
                                SQLITE_UTF8) == SQLITE_OK;
+}
+
+/* Empty for NULL, which only a stranger's tables can hold. */
+static struct text column_text(sqlite3_stmt *statement, int column)
+{
+    const char *value = (const char *)sqlite3_column_text(statement, column);
+    return text_of(value ? value : "");
 }
 
 static void roll_back(const struct ledger *ledger)
@@ -203,8 +240,7 @@ bool ledger_load(struct ledger *ledger, struct registry *registry, struct error 
 {
     if (!ledger_undo_failed_save(ledger, error))
         return false;
-    sqlite3_stmt *select =
-        prepare(ledger, "SELECT key FROM indexes WHERE store = ? ORDER BY number");
+    sqlite3_stmt *select = prepare(ledger, SELECT_KEYS);
     bool ok = select != NULL;
     list_each (type, &registry->rules->load_order) {
         struct store *store = &registry->stores[(*type)->number];
@@ -331,12 +367,42 @@ bool ledger_list(struct ledger *ledger, ledger_row_list *rows, struct error *err
         prepare(ledger, "SELECT store, number, key FROM indexes ORDER BY store, number");
     int status = select ? sqlite3_step(select) : SQLITE_ERROR;
     for (; status == SQLITE_ROW; status = sqlite3_step(select))
-        list_add(rows,
-                 (struct ledger_row){ xstrdup((const char *)sqlite3_column_text(select, 0)),
-                                      (uint32_t)sqlite3_column_int64(select, 1),
-                                      xstrdup((const char *)sqlite3_column_text(select, 2)) });
+        list_add(rows, (struct ledger_row){ text_copy(column_text(select, 0)),
+                                            (uint32_t)sqlite3_column_int64(select, 1),
+                                            text_copy(column_text(select, 2)) });
     bool ok = status == SQLITE_DONE || fail(ledger, "read", error);
     sqlite3_finalize(select);
+    return ok;
+}
+
+bool ledger_tally(const struct ledger *ledger, struct table *tally, struct error *error)
+{
+    sqlite3_stmt *select = prepare(ledger, "SELECT store, count FROM stores");
+    int status = select ? sqlite3_step(select) : SQLITE_ERROR;
+    for (; status == SQLITE_ROW; status = sqlite3_step(select))
+        tally_row(tally, column_text(select, 0))->count = (uint32_t)sqlite3_column_int64(select, 1);
+    bool ok = status == SQLITE_DONE || fail(ledger, "read", error);
+    sqlite3_finalize(select);
+    return ok;
+}
+
+bool ledger_digest(const struct ledger *ledger, struct text store, uint32_t count, uint64_t *digest,
+                   struct error *error)
+{
+    sqlite3_stmt *select = prepare(ledger, SELECT_KEYS);
+    int status = select && bind_text(select, 1, store) ? sqlite3_step(select) : SQLITE_ERROR;
+    struct buffer address = { 0 };
+    buffer_add(&address, store);
+    buffer_add_char(&address, ':');
+    *digest = 0;
+    for (uint32_t i = 0; i < count && status == SQLITE_ROW; i++, status = sqlite3_step(select)) {
+        address.length = store.length + 1;
+        fold_append(&address, column_text(select, 0));
+        *digest += number_digest(i, buffer_text(&address));
+    }
+    bool ok = status == SQLITE_ROW || status == SQLITE_DONE || fail(ledger, "read", error);
+    sqlite3_finalize(select);
+    buffer_clear(&address);
     return ok;
 }
 

@@ -1,6 +1,8 @@
 /* The ledger keeps every index ever given out, in SQLite. Rows are added, and renamed for an alias,
  * but once served never removed. Saved worlds depend on it, so anything unexpected is an error and
- * nothing is ever repaired by guessing. One thread at a time may use a ledger. */
+ * nothing is ever repaired by guessing. One thread at a time may use a ledger.
+ *
+ * An error is of the kind ERROR_LOCKED if another program holds the file, which will pass. */
 #pragma once
 
 #include "store/build/change_set.h"
@@ -18,6 +20,7 @@ bool ledger_check(const struct ledger *ledger, struct error *error);
 void ledger_close(struct ledger *ledger);
 
 const char *ledger_id(const struct ledger *ledger);
+const char *ledger_path(const struct ledger *ledger);
 
 /* Fills the empty numberings of a registry's indexed stores, before its first build. */
 bool ledger_load(struct ledger *ledger, struct registry *registry, struct error *error);
