@@ -5,6 +5,7 @@
 #include "config/profile.h"
 #include "config/sections.h"
 #include "config/top_settings.h"
+#include "config/trust.h"
 #include "packs/disk/files.h"
 
 #include <errno.h>
@@ -101,6 +102,7 @@ static bool choose_listeners(struct config *config, const struct config_request 
 {
     if (request->listen.count)
         endpoint_list_clear(&config->listen);
+    config->listen_is_from_file = config->listen.count > 0;
     list_each (address, &request->listen)
         if (!add_listener(config, *address, error))
             return false;
@@ -117,6 +119,7 @@ static bool add_store(struct config *config, const struct added_store *store, st
 {
     if (ruleset_find(config->rules, text_of(store->name)))
         return true;
+    config->reads_for_client = true;
     buffer_format(&config->rule_settings, "%s=%s;", store->name, store->definition);
     struct yaml_file file;
     bool ok =
@@ -139,6 +142,9 @@ static bool apply_request(struct config *config, const struct config_request *re
         string_replace(&config->state, path_resolve(NULL, text_of(request->state)));
     if (request->token_file)
         string_replace(&config->token_file, path_resolve(NULL, text_of(request->token_file)));
+    config->overridden.state = request->state != NULL;
+    config->overridden.token_file = request->token_file != NULL;
+    config->overridden.listen = request->listen.count > 0;
     if (request->logs_json)
         config->log_format = LOG_JSON;
     config->rules->partial = config->rules->partial || request->partial;
@@ -152,8 +158,14 @@ static bool apply_request(struct config *config, const struct config_request *re
 static bool check_packs(const struct config *config, const struct config_request *request,
                         struct error *error)
 {
-    if (!config->packs.listed.count && !config->packs.mods.count && !config->file)
+    bool has_packs = config->packs.listed.count || config->packs.mods.count;
+    if (!has_packs && !config->file)
         return error_set(error, "no packs to load; name one, or give --mods DIR or -c FILE");
+    if (!has_packs && config->is_empty)
+        return error_set(error,
+                         "%s:1:1: the file is empty, so there are no packs to load; list them "
+                         "in it, as in `packs: [base]`",
+                         config->file);
     struct file_status status;
     list_each (listed, &config->packs.listed) {
         int failure = path_status(listed->path, LINKS_FOLLOWED, &status);
@@ -188,13 +200,21 @@ struct config *config_parse(const struct config_request *request, struct text ya
     config->media.may_run_commands = !request->was_found;
     const char *slash = config->file ? strrchr(config->file, '/') : NULL;
     config->folder = slash ? text_copy(text_between(config->file, slash + 1)) : NULL;
+    config->is_untrusted =
+        request->was_untrusted || (request->was_found && trust_folder_is_a_mod(config));
 
-    struct yaml_file file;
-    bool ok =
-        yaml_file_parse(&file, config->file ? config->file : DEFAULT_CONFIG_FILE, yaml, error) &&
-        apply_defaults(config, error) && apply_profile(config, &file) &&
-        apply_file(config, &file) && apply_request(config, request, error) &&
-        (!request->needs_packs || check_packs(config, request, error));
+    struct yaml_file file = { 0 };
+    /* Before an error can quote it. */
+    bool ok = !config->file || trust_check_path(config, NULL, "would read", config->file, error);
+    ok = ok &&
+         yaml_file_parse(&file, config->file ? config->file : DEFAULT_CONFIG_FILE, yaml, error);
+    const yaml_node_t *root = ok ? yaml_file_root(&file) : NULL;
+    config->is_untrusted = config->is_untrusted || (ok && request->was_found &&
+                                                    trust_folder_is_listed(config, &file, request));
+    config->is_empty = config->file && (!root || yaml_is_null(root));
+    ok = ok && apply_defaults(config, error) && apply_profile(config, &file) &&
+         apply_file(config, &file) && apply_request(config, request, error) &&
+         (!request->needs_packs || check_packs(config, request, error));
     yaml_file_clear(&file);
     if (!ok) {
         shared_unref(config);
@@ -218,6 +238,20 @@ int config_read_file(const char *path, struct buffer *out)
     return file_read_named(path, MAX_CONFIG_BYTES, out);
 }
 
+int config_read_plain_file(const char *path, struct buffer *out)
+{
+    struct file_status status;
+    int failure = path_status(path, LINKS_FOLLOWED, &status);
+    if (failure || status.kind != PATH_FILE)
+        return failure ? failure : EINVAL;
+    char *real = path_absolute(path);
+    char *folder = path_outer_folder(real);
+    failure = file_read_below(folder, text_last_step(text_of(real)), MAX_CONFIG_BYTES, false, out);
+    free(folder);
+    free(real);
+    return failure;
+}
+
 struct config *config_load(const struct config_request *request, struct error *error)
 {
     struct config_request found = *request;
@@ -225,9 +259,14 @@ struct config *config_load(const struct config_request *request, struct error *e
     found.was_found = !request->file;
     if (!found.file && path_kind(DEFAULT_CONFIG_FILE, LINKS_FOLLOWED) != PATH_MISSING)
         found.file = DEFAULT_CONFIG_FILE;
-    int failure = found.file ? config_read_file(found.file, &yaml) : 0;
+    int failure = !found.file       ? 0
+                  : found.was_found ? config_read_plain_file(found.file, &yaml)
+                                    : config_read_file(found.file, &yaml);
     struct config *config = NULL;
-    if (failure)
+    if (failure == EINVAL && found.was_found)
+        error_set(error, "%s is not a plain file; to read it all the same, name it with `-c %s`",
+                  found.file, found.file);
+    else if (failure)
         error_set(error, "cannot read the configuration %s: %s", found.file, errno_text(failure));
     else
         config = config_parse(&found, buffer_text(&yaml), error);

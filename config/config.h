@@ -51,6 +51,15 @@ struct config {
     char *file;   /* NULL without one. */
     char *folder; /* The file's, which its paths are relative to. */
     const struct blob *yaml;
+    bool is_empty;         /* There is a file, but it has no settings. */
+    bool is_untrusted;     /* It may have come with a mod, and config/trust.h bounds its reach. */
+    bool reads_for_client; /* From the first store on that a plugin has registered. */
+    bool listen_is_from_file;
+    struct {
+        bool state;
+        bool listen;
+        bool token_file;
+    } overridden; /* By the command line. */
     struct ruleset *rules;
     struct buffer rule_settings; /* All that went into the rules, to tell whether they changed. */
     struct pack_settings packs;
@@ -78,8 +87,9 @@ struct config {
 
 /* What the command line says. Its packs and mods go above the file's. */
 struct config_request {
-    const char *file; /* NULL for assetd.yaml, if there is one. */
-    bool was_found;   /* The file was not named, so it may be a stranger's. */
+    const char *file;   /* NULL for assetd.yaml, if there is one. */
+    bool was_found;     /* The file was not named, so it may be a stranger's. */
+    bool was_untrusted; /* An earlier version of it was, and no edit ends that. */
     string_list packs;
     string_list mods;
     string_list listen;
@@ -102,3 +112,5 @@ bool config_follow(struct config *config, const struct config *previous, struct 
 
 /* A configuration or a schema, of at most 4 MiB. Returns 0 or an errno value. */
 int config_read_file(const char *path, struct buffer *out);
+/* The same for a running daemon, which must not wait: EINVAL for a pipe or a device. */
+int config_read_plain_file(const char *path, struct buffer *out);

@@ -3,15 +3,30 @@
 
 #include "codecs/schema/schema.h"
 #include "codecs/yaml/convert.h"
+#include "config/trust.h"
 #include "packs/disk/files.h"
 
 #include <errno.h>
 
+static bool is_same_file(const char *path, const char *other)
+{
+    return other && paths_are_one_file(path, other);
+}
+
+/* Even one that happens to be a valid schema, which problems would then quote. */
+static bool holds_a_password(const struct config *config, const char *path)
+{
+    table_each (const struct permissions, permissions, &config->permissions)
+        if (is_same_file(path, permissions->file))
+            return true;
+    return is_same_file(path, config->token_file) ||
+           is_same_file(path, config->publish.password_file);
+}
+
 static int load_file(void *context, const char *path, struct buffer *out)
 {
     struct config *config = context;
-    enum path_kind kind = path_kind(path, LINKS_FOLLOWED);
-    int failure = kind == PATH_FILE || kind == PATH_MISSING ? config_read_file(path, out) : EINVAL;
+    int failure = holds_a_password(config, path) ? EACCES : config_read_plain_file(path, out);
     if (failure)
         return failure;
     list_add(&config->schema_files,
@@ -29,6 +44,31 @@ static char *make_absolute(const char *path)
     return absolute;
 }
 
+/* A client or a stranger's file can name any file as a schema, and must not learn its text. */
+static bool may_quote(const struct config *config, const char *path)
+{
+    return !config->reads_for_client && trust_allows_path(config, path);
+}
+
+/* Cuts an error in a file down to its place. */
+static void withhold_text(const struct config *config, size_t first_file, struct error *error)
+{
+    for (size_t i = first_file; i < config->schema_files.count; i++) {
+        const char *path = config->schema_files.items[i].path;
+        struct text message = text_of(error->message);
+        if (!text_starts_with(message, text_of(path)) || message.data[strlen(path)] != ':' ||
+            may_quote(config, path))
+            continue;
+        int place = (int)(strlen(path) + strspn(message.data + strlen(path), ":0123456789"));
+        error_set(
+            error,
+            "%.*s this is not a valid schema; to see why, list it in a configuration and name "
+            "that with `assetd check -c`",
+            place, message.data);
+        return;
+    }
+}
+
 bool read_schema(const struct given *given)
 {
     struct config *config = given->config;
@@ -40,17 +80,21 @@ bool read_schema(const struct given *given)
     char *absolute = make_absolute(path);
     struct buffer bytes = { 0 };
     struct error error = { 0 };
+    size_t first_file = config->schema_files.count;
     int failure = is_in_place ? 0 : load_file(config, path, &bytes);
     bool ok = is_in_place ? yaml_write_json(given->file, given->value, &bytes)
                           : !failure || yaml_fail(given->file, given->value,
                                                   "cannot read the schema %s: %s", path,
-                                                  errno_text(failure));
+                                                  failure == EINVAL ? "it is not a plain file"
+                                                                    : errno_text(failure));
     if (ok) {
         const struct schema **schema = given->field;
         shared_unref(*schema);
         *schema = schema_compile(&(struct schema_source){ is_in_place ? "as JSON" : path, absolute,
                                                           buffer_text(&bytes), load_file, config },
                                  &error);
+        if (!*schema)
+            withhold_text(config, first_file, &error);
         ok = *schema ||
              yaml_fail(given->file, given->value, "the schema cannot be used: %s", error.message);
     }

@@ -3,6 +3,7 @@
 #include "codecs/base/suggest.h"
 #include "codecs/json/write.h"
 #include "codecs/yaml/convert.h"
+#include "codecs/yaml/pasting.h"
 
 struct table_reading {
     const struct given *mapping;
@@ -76,6 +77,11 @@ void settings_write_help(struct buffer *out, const struct setting *table)
 bool given_text(const struct given *given, const yaml_node_t *node, struct text *out)
 {
     *out = yaml_text(node);
+    if (odd_space_length(*out) && node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+        return yaml_fail(given->file, node,
+                         "%s has a value that starts with an unusual space; remove that, or put "
+                         "the value in quotes",
+                         given->setting->name);
     if (out->length && !yaml_is_null(node) && !memchr(out->data, '\0', out->length))
         return true;
     return yaml_fail(given->file, node, "%s needs %s here", given->setting->name,
@@ -152,7 +158,7 @@ bool read_choice(const struct given *given)
 static bool store_in_range(const struct given *given, struct text digits, unsigned shift)
 {
     int64_t value;
-    if (!text_to_integer(digits, &value) || value < 0 ||
+    if (!digits.data || !yaml_to_integer(digits, &value) || value < 0 ||
         (size_t)value > given->setting->most >> shift ||
         (size_t)value << shift < given->setting->least)
         return false;
@@ -176,6 +182,8 @@ bool read_bytes(const struct given *given)
     while (digits.length < text.length && ascii_is_digit(text.data[digits.length]))
         digits.length++;
     struct text unit = text.data ? text_trim(text_from(text, digits.length)) : NO_TEXT;
+    if (store_in_range(given, text, 0))
+        return true;
     for (unsigned i = 0; i < COUNT_OF(units); i++)
         if (text_is(unit.length ? unit : TEXT("B"), units[i]) &&
             store_in_range(given, digits, 10 * i))

@@ -2,7 +2,7 @@
  * reference page all come from it. */
 #pragma once
 
-#include "codecs/yaml/file.h"
+#include "codecs/yaml/scalar.h"
 #include "config/config.h"
 
 struct setting;

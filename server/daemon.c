@@ -1,5 +1,7 @@
 #include "server/daemon.h"
 
+#include "config/trust.h"
+#include "packs/disk/files.h"
 #include "server/commands/services.h"
 #include "server/http/exchange.h"
 #include "server/load/reconfigure.h"
@@ -42,10 +44,21 @@ static void on_stop_signal(void *context, const char *signal_name)
     stop(daemon, EXIT_FINE);
 }
 
+/* A pipe will do at the start, but the loop must not wait for one. */
+static bool can_be_read_again(const char *path, struct error *error)
+{
+    return !path || path_kind(path, LINKS_FOLLOWED) != PATH_OTHER ||
+           error_set(error, "%s is a pipe or a device, which is read only at the start", path);
+}
+
 static void renew_tokens(struct daemon *daemon, const struct config *config)
 {
     struct error error = { 0 };
-    if (!tokens_load(&daemon->services.tokens, config, &error))
+    bool ok =
+        trust_check_passwords(config, &error) && can_be_read_again(config->token_file, &error);
+    table_each (const struct permissions, permissions, &config->permissions)
+        ok = ok && can_be_read_again(permissions->file, &error);
+    if (!ok || !tokens_load(&daemon->services.tokens, config, &error))
         log_line("error: %s; the last token stays in force", error.message);
     error_clear(&error);
 }
@@ -192,7 +205,8 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
     process_prepare_to_serve();
     log_set_json(config->log_format == LOG_JSON);
     log_start();
-    if (tokens_load(&daemon.services.tokens, config, &error) && listeners_check(config, &error) &&
+    if (trust_check_serving(config, &error) &&
+        tokens_load(&daemon.services.tokens, config, &error) && listeners_check(config, &error) &&
         (daemon.state = state_open(config, NULL, &error))) {
         serve(&daemon, command_line);
     } else {

@@ -1,9 +1,8 @@
-/* YAML as canonical JSON, and back. A scalar without quotes is null, a boolean or a number if JSON
- * would read it so. Anything else is a string, `yes` and `0x10` included. */
+/* YAML as canonical JSON, and back. */
 #pragma once
 
 #include "codecs/json/layout.h"
-#include "codecs/yaml/file.h"
+#include "codecs/yaml/scalar.h"
 
 bool yaml_write_json(struct yaml_file *file, const yaml_node_t *node, struct buffer *out);
 

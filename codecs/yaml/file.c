@@ -2,6 +2,8 @@
 
 #include "codecs/base/encoding.h"
 #include "codecs/base/table.h"
+#include "codecs/yaml/pasting.h"
+#include "codecs/yaml/scalar.h"
 
 enum {
     USUAL_DEPTH = 64,
@@ -43,6 +45,13 @@ static struct text line_of(struct text text, size_t line)
     return text_cut(&text, '\n');
 }
 
+static bool check_slip(struct yaml_file *file, struct slip slip)
+{
+    bool ok = !slip.message || fail_at(file, slip.position, slip.message);
+    free(slip.message);
+    return ok;
+}
+
 static bool fail_parser(struct yaml_file *file, const yaml_parser_t *parser, struct text text)
 {
     yaml_mark_t mark = parser->problem_mark;
@@ -51,6 +60,8 @@ static bool fail_parser(struct yaml_file *file, const yaml_parser_t *parser, str
             mark = text.data[i] == '\n'
                        ? (yaml_mark_t){ .line = mark.line + 1 }
                        : (yaml_mark_t){ .line = mark.line, .column = mark.column + 1 };
+    if (!check_slip(file, slip_find_in_text(text, yaml_position(mark).line)))
+        return false;
     struct buffer message = { 0 };
     buffer_format(&message, "not valid YAML: %s",
                   parser->problem ? parser->problem : "unknown fault");
@@ -78,6 +89,8 @@ struct tally {
     int depth;
     int documents;
     int anchors;
+    int nodes;
+    LIST(int) tagged_strings; /* By their numbers in the tree, which are in the file's order. */
 };
 
 static const char *tally_event(struct tally *tally, const yaml_event_t *event)
@@ -90,6 +103,9 @@ static const char *tally_event(struct tally *tally, const yaml_event_t *event)
     tally->anchors += (is_sequence && event->data.sequence_start.anchor) ||
                       (is_mapping && event->data.mapping_start.anchor) ||
                       (event->type == YAML_SCALAR_EVENT && event->data.scalar.anchor);
+    tally->nodes += is_sequence || is_mapping || event->type == YAML_SCALAR_EVENT;
+    if (event->type == YAML_SCALAR_EVENT && yaml_tag_means_string(event->data.scalar.tag))
+        list_add(&tally->tagged_strings, tally->nodes);
     if ((size_t)tally->depth > tally->max_depth)
         return "limit: nested too deeply";
     if (tally->anchors > MAX_ANCHORS)
@@ -98,11 +114,10 @@ static const char *tally_event(struct tally *tally, const yaml_event_t *event)
 }
 
 /* libyaml takes quadratic time on deep nesting, so that is refused before a tree is built. */
-static bool check_shape(struct yaml_file *file, struct text text)
+static bool check_shape(struct yaml_file *file, struct text text, struct tally *tally)
 {
     yaml_parser_t parser;
     start_parser(&parser, text);
-    struct tally tally = { file->max_depth };
     bool ok = true;
     for (bool more = true; ok && more;) {
         yaml_event_t event;
@@ -110,7 +125,7 @@ static bool check_shape(struct yaml_file *file, struct text text)
             ok = fail_parser(file, &parser, text);
             break;
         }
-        const char *complaint = tally_event(&tally, &event);
+        const char *complaint = tally_event(tally, &event);
         ok = !complaint || fail_at(file, yaml_position(event.start_mark), complaint);
         more = event.type != YAML_STREAM_END_EVENT;
         yaml_event_delete(&event);
@@ -131,12 +146,18 @@ bool yaml_file_load(struct yaml_file *file, struct text bytes)
     struct unicode_text unicode = { 0 };
     file->visits_left = VISITS_OF_ALIASES + bytes.length;
     bool ok = encoding_decode(bytes, &unicode) || fail_at(file, unicode.fault, unicode.complaint);
-    if (ok && (ok = check_shape(file, unicode.text))) {
+    struct tally tally = { .max_depth = file->max_depth };
+    if (ok && (ok = check_shape(file, unicode.text, &tally))) {
         yaml_parser_t parser;
         start_parser(&parser, unicode.text);
         ok = yaml_parser_load(&parser, &file->document) || fail_parser(file, &parser, unicode.text);
         yaml_parser_delete(&parser);
     }
+    for (size_t i = 0; ok && i < tally.tagged_strings.count; i++)
+        yaml_document_get_node(&file->document, tally.tagged_strings.items[i])->data.scalar.style =
+            YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    ok = ok && check_slip(file, slip_find_in_tree(&file->document));
+    list_clear(&tally.tagged_strings);
     buffer_clear(&unicode.converted);
     return ok;
 }
@@ -156,13 +177,6 @@ struct text yaml_text(const yaml_node_t *node)
     if (node->type != YAML_SCALAR_NODE)
         return NO_TEXT;
     return (struct text){ (const char *)node->data.scalar.value, node->data.scalar.length };
-}
-
-bool yaml_is_null(const yaml_node_t *node)
-{
-    struct text text = yaml_text(node);
-    return text.data && node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-           (!text.length || text_is(text, "~") || text_is(text, "null"));
 }
 
 static bool may_visit(struct yaml_file *file, const yaml_node_t *node)

@@ -33,7 +33,6 @@ bool yaml_fail(struct yaml_file *file, const yaml_node_t *node, const char *form
 struct position yaml_position(yaml_mark_t mark);
 /* Of a scalar, and none for any other node. */
 struct text yaml_text(const yaml_node_t *node);
-bool yaml_is_null(const yaml_node_t *node);
 
 /* Calls `read` for each item of a list. A single value counts as a list of one, and null as empty.
  */

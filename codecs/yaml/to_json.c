@@ -1,5 +1,3 @@
-#include "codecs/json/minify.h"
-#include "codecs/json/parse.h"
 #include "codecs/json/write.h"
 #include "codecs/yaml/convert.h"
 
@@ -13,37 +11,6 @@ struct converter {
 static void note_place(struct converter *converter, const yaml_node_t *node)
 {
     json_layout_add(&converter->layout, &converter->last, yaml_position(node->start_mark));
-}
-
-/* YAML writes a half as .5 too. */
-static bool write_bare_fraction(struct buffer *out, struct text text)
-{
-    size_t sign = text.data[0] == '-' || text.data[0] == '+';
-    if (text.data[sign] != '.' || !ascii_is_digit(text.data[sign + 1]))
-        return false;
-    char *whole = xformat("%s0%s", text.data[0] == '-' ? "-" : "", text.data + sign);
-    bool ok = json_canonicalize(text_of(whole), false, out, NULL) == JSON_PARSED;
-    free(whole);
-    return ok;
-}
-
-static bool write_literal(struct buffer *out, struct text text)
-{
-    int64_t integer;
-    if (!text.length || !strchr("0123456789+-.tTfF", text.data[0]))
-        return false;
-    if (text_to_integer(text, &integer)) {
-        buffer_add_integer(out, integer);
-        return true;
-    }
-    if (write_bare_fraction(out, text))
-        return true;
-    struct minified word = { 0 };
-    json_minify(text, 0, SIZE_MAX, &word);
-    bool ok = word.last.text.length == text.length &&
-              json_canonicalize(buffer_text(&word.json), false, out, NULL) == JSON_PARSED;
-    minified_clear(&word);
-    return ok;
 }
 
 static bool write_value(struct yaml_file *file, const yaml_node_t *node,
@@ -70,14 +37,10 @@ static bool write_value(struct yaml_file *file, const yaml_node_t *node,
 {
     struct buffer *json = &converter->json;
     note_place(converter, node);
-    if (node->type == YAML_SCALAR_NODE) {
-        if (yaml_is_null(node))
-            buffer_add(json, TEXT("null"));
-        else if (node->data.scalar.style != YAML_PLAIN_SCALAR_STYLE ||
-                 !write_literal(json, yaml_text(node)))
-            json_write_string(json, yaml_text(node));
-        return true;
-    }
+    if (node->type == YAML_SCALAR_NODE)
+        return yaml_write_scalar(file, node, json);
+    if (!yaml_check_collection(file, node))
+        return false;
     /* An alias can name the value that it is part of. */
     if (++converter->depth > file->max_depth)
         return yaml_fail(file, node, "limit: nested too deeply, or part of itself");

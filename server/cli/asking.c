@@ -15,7 +15,9 @@ bool daemon_is_running(const struct invocation *invocation)
         config_load(&(struct config_request){ .file = invocation->request.file,
                                               .state = invocation->request.state },
                     &unused);
-    FILE *connection = config ? socket_connect(config->listen.items) : NULL;
+    FILE *connection = config && remote_may_connect(config, config->listen.items, &unused)
+                           ? socket_connect(config->listen.items)
+                           : NULL;
     bool is_running = connection != NULL;
     if (connection)
         fclose(connection);

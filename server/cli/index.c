@@ -1,4 +1,5 @@
 /* index export and index import. */
+#include "config/trust.h"
 #include "packs/disk/files.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
@@ -95,8 +96,12 @@ enum exit_status run_index(struct invocation *invocation)
     const struct config *config = cli_configure(invocation, false);
     if (!config)
         return EXIT_USAGE;
-    enum exit_status status =
-        exports ? export_ledger(config) : import_ledger(config, words->items[1]);
+    struct error error = { 0 };
+    enum exit_status status = !trust_check_state(config, &error)
+                                  ? output_fail(EXIT_USAGE, "%s", error.message)
+                              : exports ? export_ledger(config)
+                                        : import_ledger(config, words->items[1]);
+    error_clear(&error);
     shared_unref(config);
     return status;
 }

@@ -1,8 +1,12 @@
 /* init: starts a configuration or a pack that passes `check`. It never replaces a file. */
 #include "codecs/json/write.h"
+#include "config/trust.h"
 #include "packs/disk/files.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
+
+#define SAMPLE \
+    "{\n  \"$Comment\": \"The file's name is its key. Parent names an asset to start from.\"\n}\n"
 
 static const char *const game_files[][2] = {
     { DEFAULT_CONFIG_FILE,
@@ -43,17 +47,23 @@ static enum exit_status start_game(const char *folder)
 }
 
 /* A first file, in a store where an empty one is valid. */
-static enum exit_status add_sample(const char *folder, const struct ruleset *rules)
+static enum exit_status add_sample(const char *folder, const struct config *config)
 {
+    const struct ruleset *rules = config->rules;
     const struct store_type *chosen = ruleset_find(rules, TEXT("Item"));
     list_each (type, &rules->load_order)
         chosen = chosen && !chosen->schema ? chosen : *type;
-    if (!chosen || chosen->schema)
-        return create(folder, "Server/.gitkeep", "");
-    char *name = xformat("Server/%s/Example%s", chosen->path, chosen->extension);
-    enum exit_status status = create(folder, name,
-                                     "{\n  \"$Comment\": \"The file's name is its key. Parent "
-                                     "names an asset to start from.\"\n}\n");
+    bool has_sample = chosen && !chosen->schema;
+    char *name = has_sample ? xformat("Server/%s/Example%s", chosen->path, chosen->extension)
+                            : xstrdup("Server/.gitkeep");
+    char *path = path_resolve(folder, text_of(name));
+    struct error error = { 0 };
+    enum exit_status status = path_stays_inside(folder, path) ||
+                                      trust_check_path(config, NULL, "would write to", path, &error)
+                                  ? create(folder, name, has_sample ? SAMPLE : "")
+                                  : output_fail(EXIT_USAGE, "%s", error.message);
+    error_clear(&error);
+    free(path);
     free(name);
     return status;
 }
@@ -73,7 +83,7 @@ static enum exit_status start_pack(struct invocation *invocation, const char *fo
                                  "\"IncludesAssetPack\": true\n}\n");
     enum exit_status status = create(path, "manifest.json", buffer_string(&manifest));
     if (status == EXIT_FINE)
-        status = add_sample(path, config->rules);
+        status = add_sample(path, config);
     buffer_clear(&manifest);
     free(real);
     free(path);

@@ -2,6 +2,7 @@
 #include "server/cli/loading.h"
 
 #include "codecs/json/write.h"
+#include "packs/disk/files.h"
 #include "server/cli/output.h"
 #include "server/cli/progress.h"
 #include "server/os/process.h"
@@ -16,6 +17,10 @@ const struct config *cli_configure(struct invocation *invocation, bool needs_pac
     const struct config *config = config_load(&invocation->request, &error);
     if (!config)
         output_fail(EXIT_USAGE, "%s", error.message);
+    else if (config->is_empty && path_kind(config->file, LINKS_FOLLOWED) == PATH_FILE)
+        output_fail(EXIT_FINE,
+                    "%s:1:1: warning: the file is empty, so every setting has its default",
+                    config->file);
     error_clear(&error);
     return config;
 }

@@ -1,8 +1,12 @@
 #include "server/cli/remote.h"
 
+#include "config/trust.h"
+#include "packs/disk/files.h"
 #include "server/net/reply.h"
 #include "server/net/tokens.h"
 #include "server/os/sockets.h"
+#include "server/state/database.h"
+#include "server/state/state.h"
 
 #include <errno.h>
 
@@ -98,14 +102,35 @@ static bool authenticate(struct remote *remote, const char *token_file, struct e
     return ok;
 }
 
+bool remote_may_connect(const struct config *config, const struct endpoint *endpoint,
+                        struct error *error)
+{
+    if (!trust_check_connection(config, endpoint, config->is_untrusted && state_is_in_use(config),
+                                error))
+        return false;
+    char *folder = path_outer_folder(endpoint->place);
+    bool is_link_in_state = endpoint->kind == ENDPOINT_UNIX && !config->overridden.listen &&
+                            paths_are_one_file(folder, config->state) &&
+                            path_kind(endpoint->place, LINKS_NOT_FOLLOWED) == PATH_LINK;
+    free(folder);
+    return !is_link_in_state || state_check_kind(endpoint->place, PATH_SOCKET, error);
+}
+
 static bool connect_to_any(struct remote *remote, const struct config *config,
                            const char *token_file, struct error *error)
 {
     list_each (endpoint, &config->listen) {
-        if (endpoint->kind == ENDPOINT_HTTP || !try_endpoint(remote, endpoint, error))
+        if (endpoint->kind == ENDPOINT_HTTP)
             continue;
-        if (!token_file && (config->require_token || !endpoint_is_local(endpoint)))
+        if (!remote_may_connect(config, endpoint, error))
+            return false;
+        if (!try_endpoint(remote, endpoint, error))
+            continue;
+        if (!token_file && (config->require_token || !endpoint_is_local(endpoint))) {
+            if (!trust_check_token_file(config, error))
+                return false;
             token_file = config->token_file;
+        }
         return !token_file || authenticate(remote, token_file, error);
     }
     return error->message ? false : error_set(error, "no unix: or tcp: address to connect to");

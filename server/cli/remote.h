@@ -12,6 +12,9 @@ struct remote {
 
 /* To --connect, or else to the first configured address that answers. */
 bool remote_open(struct remote *remote, const struct invocation *invocation, struct error *error);
+/* False where an untrusted configuration or a link in the state folder would lead astray. */
+bool remote_may_connect(const struct config *config, const struct endpoint *endpoint,
+                        struct error *error);
 void remote_close(struct remote *remote);
 
 enum answer {

@@ -3,6 +3,7 @@
 #include "codecs/formats.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "config/trust.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
 #include "store/editor/editor.h"
@@ -98,7 +99,7 @@ static bool read_settings(const char *folder, struct json_document *settings)
     char *path = path_resolve(folder, TEXT(SETTINGS_FILE));
     struct buffer bytes = { 0 };
     problem_list problems = { 0 };
-    int failure = config_read_file(path, &bytes);
+    int failure = config_read_plain_file(path, &bytes);
     struct json_dialect dialect = { .max_depth = 128, .warn_if_game_rejects = true };
     bool is_safe = failure == ENOENT || (!failure &&
                                          json_decode(buffer_text(&bytes), dialect,
@@ -146,12 +147,30 @@ static enum exit_status save_annotations(const char *folder, const struct rulese
     return save(folder, LUA_FOLDER "/assetd-types.lua", &lua);
 }
 
+/* A file that is a link is replaced, so only the folders and the file that is read can lead out. */
+static bool may_write(const struct config *config)
+{
+    static const char *const names[] = { SCHEMA_FOLDER, LUA_FOLDER, SETTINGS_FILE };
+    struct error error = { 0 };
+    for (size_t i = 0; !error.message && i < COUNT_OF(names); i++) {
+        char *path = path_resolve(config->folder, text_of(names[i]));
+        if (!trust_check_path(config, NULL, "would write to", path, &error))
+            output_fail(EXIT_USAGE, "%s", error.message);
+        free(path);
+    }
+    bool ok = !error.message;
+    error_clear(&error);
+    return ok;
+}
+
 enum exit_status run_schema(struct invocation *invocation)
 {
     invocation->request.packs = invocation->operands;
     const struct config *config = cli_configure(invocation, true);
-    if (!config)
+    if (!config || (!invocation->out && !may_write(config))) {
+        shared_unref(config);
         return EXIT_USAGE;
+    }
     const char *folder = invocation->out ? invocation->out : config->folder;
     struct generation generation = cli_load(config);
     enum exit_status status = EXIT_FINE;

@@ -1,5 +1,6 @@
 #include "server/load/reconfigure.h"
 
+#include "config/trust.h"
 #include "packs/disk/files.h"
 #include "packs/disk/watcher.h"
 
@@ -8,11 +9,13 @@ static bool adopt(struct load *load, struct text yaml, bool needs_packs, struct 
     const struct config *old = load->next.config;
     struct config_request request = *load->command_line;
     request.was_found = !request.file;
+    request.was_untrusted = old->is_untrusted;
     request.file = old->file;
     request.stores = &load->next.runtime->stores;
     request.needs_packs = needs_packs;
     struct config *config = config_parse(&request, yaml, error);
-    if (!config || !config_follow(config, old, error)) {
+    if (!config || (load->state && !trust_check_serving(config, error)) ||
+        !config_follow(config, old, error)) {
         shared_unref(config);
         return false;
     }
@@ -49,7 +52,7 @@ static bool schemas_changed(const struct load *load)
         watcher_follow_path(load->watcher, file->path);
         path_comes_back(file->path, config->packs.removal_grace_ms, &budget_ms);
         bytes.length = 0;
-        has_changed = has_changed || config_read_file(file->path, &bytes) ||
+        has_changed = has_changed || config_read_plain_file(file->path, &bytes) ||
                       !text_equal(buffer_text(&bytes), blob_text(file->bytes));
     }
     buffer_clear(&bytes);
@@ -70,7 +73,7 @@ static void follow_file(struct load *load)
         return;
     struct buffer yaml = { 0 };
     struct error error = { 0 };
-    int failure = config_read_file(file, &yaml);
+    int failure = config_read_plain_file(file, &yaml);
     bool has_changed = schemas_changed(load) || failure ||
                        !text_equal(buffer_text(&yaml), blob_text(config->yaml));
     if (failure)
@@ -95,7 +98,8 @@ bool reconfigure(struct load *load)
         return error_set_kind(&load->error, ERROR_INVALID, "%s", load->error.message);
     if (load->next.config->file)
         follow_file(load);
-    return true;
+    /* A pack's folder may have become a link since the file was read. */
+    return !load->request.pack.data || trust_check_writable_packs(load->next.config, &load->error);
 }
 
 static bool listen_alike(const endpoint_list *a, const endpoint_list *b)

@@ -4,7 +4,8 @@
 
 /* Brings the load's next configuration up to date with its file, and with the stores that plugins
  * have registered. A file that cannot be used becomes a problem, and leaves the last good one in
- * force. It fails only for a registration that cannot be used. */
+ * force. It fails only for a registration that cannot be used, or a write that an untrusted file
+ * would lead out of its folder. */
 bool reconfigure(struct load *load);
 
 /* The names of the settings that differ, but are read only at the start. */

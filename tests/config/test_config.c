@@ -25,6 +25,17 @@ TEST(paths_are_relative_to_the_file)
     shared_unref(config);
 }
 
+TEST(numbers_and_strings_are_those_of_yaml)
+{
+    struct config *config =
+        parse("poll_ms: 0x1F\nsettle_ms: 0o17\nlimits: {file_bytes: 0x1B}\nstate: !!str null");
+    assert_int_equal(config->poll_ms, 31);
+    assert_int_equal(config->settle_ms, 15);
+    assert_int_equal(config->rules->limits.file_bytes, 27);
+    assert_string_equal(config->state, "game/null");
+    shared_unref(config);
+}
+
 TEST(stores_load_in_topological_order)
 {
     struct config *config = parse("stores:\n"
@@ -87,6 +98,7 @@ TEST(each_mistake_has_its_place_and_a_way_out)
         { "state: a\nstate: b", "2:1: \"state\" is given twice" },
         { "stores:\n\tA: 1", "not tabs" },
         { "state: a\n---\nstate: b", "2:1: a second YAML document" },
+        { "state: \u00a0a", "1:8: state has a value that starts with an unusual space" },
         { "- a", "1:1: the configuration must be a mapping" },
         { "stores: {A: {path: A, builtin: {X: &x {Y: *x}}}}", "limit" },
     };
@@ -117,6 +129,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_are_relative_to_the_file),
+        cmocka_unit_test(numbers_and_strings_are_those_of_yaml),
         cmocka_unit_test(stores_load_in_topological_order),
         cmocka_unit_test(stores_extend_the_profile),
         cmocka_unit_test(each_mistake_has_its_place_and_a_way_out),

@@ -120,3 +120,11 @@ def test_the_readme_walk_through(game):
     old, new, file = re.search(r"sed -i 's/(.*)/(.*)/' (\S+)", readme).groups()
     game.write(file, (game.folder / file).read_text().replace(old, new))
     daemon.serves("Block:Granite", json.loads(after))
+
+
+@pytest.mark.parametrize("text", ["", "\ufeff\n", "# Nothing yet.\n", "---\n"])
+def test_an_empty_configuration_is_named(game, text):
+    game.write("assetd.yaml", text)
+    alone, with_a_pack = game.run("check"), game.run("check", "base")
+    assert alone.returncode == 2 and "assetd.yaml:1:1: the file is empty" in alone.stderr
+    assert with_a_pack.returncode == 0 and "assetd.yaml:1:1: warning: the file is empty" in with_a_pack.stderr

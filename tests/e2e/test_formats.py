@@ -41,6 +41,15 @@ def test_an_exported_ledger(game, sample):
     assert_keeps_its_numbers(game)
 
 
+@samples("served-*")
+def test_the_tally_of_what_was_served(game, sample):
+    game.write(".assetd/ledger.db", (SAMPLES / "ledger-1.db").read_bytes())
+    served = game.write(f".assetd/served-{LEDGER_ID[:8]}", sample.read_text().replace("\n5 ", "\n4 "))
+    assert "is older than" in game.run("serve", "--listen", "unix:s").stderr
+    shutil.copy(sample, served)
+    assert_keeps_its_numbers(game)
+
+
 @samples("ids-*")
 def test_the_ceiling_of_ids(game, sample):
     game.write(".assetd/ids", sample.read_bytes())
@@ -88,6 +97,7 @@ def test_each_format_that_is_written_today_has_its_sample(game):
         names = [f"ledger-{ledger.execute('PRAGMA user_version').fetchone()[0]}.db"]
     for name, text in (("ledger-%s.txt", game.run("index", "export").stdout),
                        ("ids-%s", (game.folder / ".assetd/ids").read_text()),
+                       ("served-%s", next(game.folder.glob(".assetd/served-*")).read_text()),
                        ("scene-%s.hvescn", (game.folder / "base/Server/Scenes/A.hvescn").read_text()),
                        ("texture-%s.hlasset", game.run("inspect", "--json", "a.hlasset").stdout)):
         names.append(name % re.search(r"format\W+(\d+)", str(text))[1])

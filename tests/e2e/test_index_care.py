@@ -74,3 +74,38 @@ def test_an_alias_that_comes_too_late_moves_nothing(game):
     with_alias(game)
     daemon = game.serve()
     assert table(daemon)["keys"] == ["Empty", "Unknown", "Rock", "Stone"] and daemon.codes() == ["alias"]
+
+
+def test_a_digest_tells_whether_two_daemons_of_one_ledger_agree(game):
+    game.configure("watch: off")
+    first = game.serve()
+    game.run("index", "import", "-", "--state", "second", input=game.run("index", "export").stdout)
+    second = game.serve("--state", "second", listen=["unix:t"])
+
+    def views(*count):
+        return [daemon.json("INDEX.DIGEST", "Block", *count) for daemon in (first, second)]
+
+    shared, same = views()
+    assert shared == same and (shared["id"], shared["count"]) == (table(first)["id"], 2)
+    for daemon, keys in ((first, "AB"), (second, "BA")):
+        for key in keys:
+            block = game.block(key, {})
+            daemon.ask("RELOAD")
+            block.unlink()
+    one, other = views()
+    assert (one["id"], one["count"]) == (other["id"], other["count"]) and one["digest"] != other["digest"]
+    assert [daemon.json("STATUS")["index_digest"] for daemon in (first, second)] == [one["digest"], other["digest"]]
+    assert views(2) == [shared, shared]
+    assert all("from 0 to 4" in first.refusal("INDEX.DIGEST", "Block", count) for count in (-1, 5))
+
+
+def test_a_digest_follows_a_renaming_as_a_fresh_start_has_it(game):
+    stone = game.block("Stone", {})
+    with_alias(game)
+    daemon = game.serve()
+    before = daemon.json("INDEX.DIGEST", "Block")
+    stone.rename(stone.with_name("Rock.json"))
+    daemon.serves("Block:Rock", {})
+    after = daemon.json("INDEX.DIGEST", "Block")
+    daemon.stop()
+    assert before != after == game.serve().json("INDEX.DIGEST", "Block")

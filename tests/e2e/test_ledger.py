@@ -1,3 +1,4 @@
+import re
 import resource
 import shutil
 import signal
@@ -5,6 +6,7 @@ import sqlite3
 
 import pytest
 import redis
+from harness import STORES
 
 
 def table(daemon):
@@ -108,3 +110,115 @@ def test_a_number_that_cannot_be_saved_is_never_seen(game):
     resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     daemon.serves("Block#3", {})
     assert daemon.json("STATUS")["reload_error"] is None
+
+
+def grow_and_put_back(game, settings="", stop=signal.SIGTERM):
+    """Returns the ledger's text from before the older copy came back."""
+    game.configure(settings)
+    game.serve().stop()
+    older = (game.folder / ".assetd/ledger.db").read_bytes()
+    daemon = game.serve()
+    for key in ("Zinc", "Amber"):
+        game.block(key, {})
+        daemon.ask("RELOAD")
+    daemon.stop(stop)
+    newer = game.run("index", "export").stdout
+    game.write(".assetd/ledger.db", older)
+    return newer
+
+
+def stored(game):
+    return {path: path.read_bytes() for path in game.folder.glob(".assetd/**/*.db")}
+
+
+def refusal_to_start(game):
+    before = stored(game)
+    result = game.run("serve", "--listen", "unix:s")
+    assert result.returncode == 2 and "is older than" in result.stderr and stored(game) == before
+    return result.stderr
+
+
+def forget_what_was_served(game):
+    """As in a folder that an earlier release has written."""
+    [served] = game.folder.glob(".assetd/served-*")
+    served.unlink()
+
+
+@pytest.mark.parametrize("has_tally", [True, False])
+def test_an_older_ledger_stops_the_start_and_the_named_backup_mends_it(game, has_tally):
+    grow_and_put_back(game)
+    if not has_tally:
+        forget_what_was_served(game)
+    advice = refusal_to_start(game)
+    assert "2 of the 4 numbers of the store block" in advice
+    shutil.copy(game.folder / re.search(r"copy the backup (\S+)", advice)[1], game.folder / ".assetd/ledger.db")
+    assert table(game.serve())["keys"][2:] == ["Zinc", "Amber"]
+
+
+def test_it_is_noticed_without_backups_and_a_newer_export_mends_it(game):
+    newer = grow_and_put_back(game, "ledger_backups: 0", signal.SIGKILL)
+    assert "no backup here" in refusal_to_start(game)
+    assert game.run("index", "import", "-", input=newer).returncode == 0
+    assert table(game.serve())["keys"][2:] == ["Zinc", "Amber"]
+
+
+def test_the_numbers_can_be_given_up_on_purpose(game):
+    grow_and_put_back(game)
+    for path in re.search(r"move (\S+) and (\S+) away", refusal_to_start(game)).groups():
+        shutil.move(game.folder / path, game.folder)
+    assert table(game.serve())["keys"][2:] == ["Amber", "Zinc"]
+
+
+@pytest.mark.parametrize("has_tally", [True, False])
+def test_an_import_that_parts_from_what_was_served_replaces_no_backup(game, has_tally):
+    grow_and_put_back(game)
+    if not has_tally:
+        forget_what_was_served(game)
+    backups = {path: data for path, data in stored(game).items() if path.parent.name == "backups"}
+    result = game.run("index", "import", "-", input="Block 2 Amber\nBlock 3 Zinc\nBlock 4 More")
+    assert result.returncode == 0 and "will not start yet" in result.stderr and backups.items() <= stored(game).items()
+    assert "other keys among the first 4" in refusal_to_start(game)
+
+
+def test_a_ledger_from_before_a_renaming_is_older_too(game):
+    stone = game.block("Stone", {})
+    game.serve().stop()
+    older = (game.folder / ".assetd/ledger.db").read_bytes()
+    stone.rename(stone.with_name("Rock.json"))
+    game.configure("ledger_backups: 0", stores=STORES.replace("Blocks", "Blocks\n    aliases: {Stone: Rock}"))
+    game.serve().stop()
+    game.configure()
+    game.serve().stop()
+    game.write(".assetd/ledger.db", older)
+    assert "other keys" in refusal_to_start(game)
+
+
+def test_a_missing_ledger_is_made_anew_and_the_lost_ones_record_is_kept(game):
+    grow_and_put_back(game)
+    older = (game.folder / ".assetd/ledger.db").rename(game.folder / "older.db")
+    daemon = game.serve()
+    daemon.stop()
+    assert "NEW INDEX LEDGER" in daemon.log
+    older.rename(game.folder / ".assetd/ledger.db")
+    refusal_to_start(game)
+
+
+def test_a_damaged_tally_or_backup_does_not_stop_the_right_ledger(game):
+    game.serve().stop()
+    for path in [*game.folder.glob(".assetd/served-*"), *game.folder.glob(".assetd/backups/*")]:
+        path.write_text("garbage")
+    assert "cannot be read" in game.serve().log
+
+
+def test_an_older_ledger_that_is_copied_under_a_running_daemon_is_not_added_to(game):
+    game.configure("watch: off")
+    game.serve().stop()
+    older = (game.folder / ".assetd/ledger.db").read_bytes()
+    game.block("Zinc", {})
+    game.serve().stop()
+    daemon = game.serve()
+    game.write(".assetd/ledger.db", older)
+    game.block("Amber", {})
+    assert "replaced by an older one" in daemon.refusal("RELOAD")
+    daemon.stop()
+    assert "copy the backup" in refusal_to_start(game)

@@ -1,12 +1,16 @@
 """What a service manager, a log collector and a shell need."""
 import json
 import os
+import re
+import select
 import signal
 import socket
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
-from harness import ASSETD, PATIENCE
+from harness import ASSETD, PATIENCE, ROOT
 
 
 def test_the_service_manager_hears_of_readiness_reloads_and_the_end(game):
@@ -22,6 +26,58 @@ def test_the_service_manager_hears_of_readiness_reloads_and_the_end(game):
         assert daemon.get("Block:Stone") == {}
         daemon.stop()
         assert manager.recv(100) == b"STOPPING=1"
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM, signal.SIGINT], ids=lambda number: number.name)
+def test_no_signal_kills_a_daemon_that_is_stopping(game, number):
+    daemon = game.serve()
+    daemon.process.terminate()
+    while daemon.process.poll() is None:
+        daemon.process.send_signal(number)
+    daemon.stop()
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM, signal.SIGINT], ids=lambda number: number.name)
+def test_nor_one_that_is_starting(game, number):
+    os.mkfifo(game.folder / "token")
+    writer = os.open(game.folder / "token", os.O_RDWR)
+    command = [ASSETD, "serve", "--listen", "unix:s", "--token-file", "token"]
+    with subprocess.Popen(command, cwd=game.folder, stderr=subprocess.PIPE, text=True) as process:
+        # It has taken the token's start out of the pipe, and waits for the rest.
+        os.write(writer, b"secret")
+        while select.select([writer], [], [], 0)[0] and process.poll() is None:
+            os.sched_yield()
+        process.send_signal(number)
+        os.close(writer)
+        if number == signal.SIGHUP:
+            assert any("ready:" in line for line in process.stderr)
+            process.terminate()
+        assert process.wait(PATIENCE) == 0
+
+
+def assert_systemd_retries(result):
+    [final] = re.findall(r"^RestartPreventExitStatus=(.*)", (ROOT / "packaging/assetd.service.in").read_text(), re.M)
+    assert result.returncode == 75 and "75" not in final.split() and "backup" not in result.stderr
+
+
+@pytest.mark.parametrize("kind", ["EXCLUSIVE", "IMMEDIATE"])
+def test_a_ledger_that_another_program_holds_is_worth_another_start(game, kind):
+    game.serve().stop()
+    game.block("New", {})
+    with closing(sqlite3.connect(game.folder / ".assetd/ledger.db")) as ledger:
+        ledger.execute(f"BEGIN {kind}")
+        assert_systemd_retries(game.run("serve", "--listen", "unix:s"))
+    assert game.serve().ask("INDEX.OF", "Block:New") == 2
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "http"])
+def test_so_is_a_port_in_use_unless_the_fault_is_there_to_stay(game, scheme):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = f"--listen={scheme}:127.0.0.1:{other.getsockname()[1]}"
+        assert_systemd_retries(game.run("serve", port))
+        game.serve()
+        assert game.run("serve", "--state", "other", port, "--listen=unix:s").returncode == 2
+    assert game.run("serve", "--state", "other", port, port).returncode == 2
 
 
 @pytest.mark.parametrize("settings, options", [("log_format: json", []), ("", ["--json"])])
