@@ -44,6 +44,13 @@ static char *make_absolute(const char *path)
     return absolute;
 }
 
+static const char *explain(const struct config *config, const char *path, int failure)
+{
+    return holds_a_password(config, path) ? "it holds a password"
+           : failure == EINVAL            ? "it is not a plain file"
+                                          : errno_text(failure);
+}
+
 /* A client or a stranger's file can name any file as a schema, and must not learn its text. */
 static bool may_quote(const struct config *config, const char *path)
 {
@@ -85,8 +92,7 @@ bool read_schema(const struct given *given)
     bool ok = is_in_place ? yaml_write_json(given->file, given->value, &bytes)
                           : !failure || yaml_fail(given->file, given->value,
                                                   "cannot read the schema %s: %s", path,
-                                                  failure == EINVAL ? "it is not a plain file"
-                                                                    : errno_text(failure));
+                                                  explain(config, path, failure));
     if (ok) {
         const struct schema **schema = given->field;
         shared_unref(*schema);

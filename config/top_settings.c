@@ -65,6 +65,15 @@ static bool read_paths(const struct given *given)
     return ok;
 }
 
+static bool read_password_file(const struct given *given)
+{
+    return read_path(given) &&
+           (path_kind(*(char **)given->field, LINKS_FOLLOWED) != PATH_OTHER ||
+            yaml_fail(given->file, given->value,
+                      "%s is read for each connection, so it cannot be a pipe or a device",
+                      given->setting->name));
+}
+
 static bool add_endpoint(struct yaml_file *file, const yaml_node_t *item, void *context)
 {
     const struct given *given = context;
@@ -253,7 +262,7 @@ const struct setting top_settings[] = {
     { "publish", read_publish, CONFIG(publish),
       .summary = "A Redis or Valkey server to mirror each commit into: "
                  "`redis://[[user]:password@]host[:port][/database][?prefix=text]`." },
-    { "publish_password_file", read_path, CONFIG(publish.password_file),
+    { "publish_password_file", read_password_file, CONFIG(publish.password_file),
       .summary = "A file that holds its password instead. It is read for each connection." },
     { "log_format", read_choice, CONFIG(log_format), .fallback = "text",
       .summary = "`text`, or `json` for an object on each line. `serve --json` says the same.",

@@ -67,7 +67,8 @@ static bool read_document(struct yaml_file *file, struct json_document *out)
     const yaml_node_t *root = yaml_file_root(file);
     if (!root || root->type != YAML_MAPPING_NODE) {
         file->fault = root ? yaml_position(root->start_mark) : (struct position){ 1, 1 };
-        return error_set(file->error, "the file must hold a mapping of `name: value` pairs");
+        return error_set(file->error, "the file %smust hold a mapping of `name: value` pairs",
+                         root ? "" : "is empty, but ");
     }
     struct converter converter = { 0 };
     bool ok = write_value(file, root, &converter);

@@ -99,6 +99,7 @@ TEST(each_mistake_has_its_place_and_a_way_out)
         { "stores:\n\tA: 1", "not tabs" },
         { "state: a\n---\nstate: b", "2:1: a second YAML document" },
         { "state: \u00a0a", "1:8: state has a value that starts with an unusual space" },
+        { "publish_password_file: /dev/null", "cannot be a pipe or a device" },
         { "- a", "1:1: the configuration must be a mapping" },
         { "stores: {A: {path: A, builtin: {X: &x {Y: *x}}}}", "limit" },
     };

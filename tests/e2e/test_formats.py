@@ -79,6 +79,16 @@ def test_a_saved_scene(game, sample):
     assert daemon.codes() == []
 
 
+@samples("scalars-*.hvescn")
+def test_a_saved_scene_whose_strings_look_like_other_things(game, sample):
+    game.configure(stores=SCENES)
+    game.write("base/Server/Scenes/A.hvescn", sample.read_bytes())
+    [entity] = game.values()["Scene:A"]["scene"]["entities"]
+    assert [entity["name"], *entity["components"]["Notes"]["values"]] == [
+        "0x1F", "0x1F", "0o17", "!!str 12", ".inf", "-.INF", ".nan", "nULL", "tRue", "1e3", "a:\xa0b", "```", "",
+        31, 1e30, -2.5e-7, 1.0, 9007199254740993, True, None]
+
+
 @samples("edits-*.patch")
 def test_saved_edits(game, sample):
     game.block("Stone", {"Hard": 1, "Faces": [{"U": 1, "V": 2}]})
