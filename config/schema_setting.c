@@ -8,6 +8,8 @@
 
 #include <errno.h>
 
+#define IN_PLACE "as JSON"
+
 static bool is_same_file(const char *path, const char *other)
 {
     return other && paths_are_one_file(path, other);
@@ -57,23 +59,19 @@ static bool may_quote(const struct config *config, const char *path)
     return !config->reads_for_client && trust_allows_path(config, path);
 }
 
-/* Cuts an error in a file down to its place. */
+/* Cuts an error down to its place, unless that is in the configuration's own text. */
 static void withhold_text(const struct config *config, size_t first_file, struct error *error)
 {
-    for (size_t i = first_file; i < config->schema_files.count; i++) {
-        const char *path = config->schema_files.items[i].path;
-        struct text message = text_of(error->message);
-        if (!text_starts_with(message, text_of(path)) || message.data[strlen(path)] != ':' ||
-            may_quote(config, path))
-            continue;
-        int place = (int)(strlen(path) + strspn(message.data + strlen(path), ":0123456789"));
-        error_set(
-            error,
-            "%.*s this is not a valid schema; to see why, list it in a configuration and name "
-            "that with `assetd check -c`",
-            place, message.data);
+    bool is_safe = true;
+    for (size_t i = first_file; i < config->schema_files.count; i++)
+        is_safe = is_safe && may_quote(config, config->schema_files.items[i].path);
+    if (is_safe || text_starts_with(text_of(error->message), TEXT(IN_PLACE ":")))
         return;
-    }
+    const char *place_end = text_find(text_of(error->message), TEXT(": "));
+    error_set(error,
+              "%.*s: this is not a valid schema; to see why, list it in a configuration and name "
+              "that with `assetd check -c`",
+              place_end ? (int)(place_end - error->message) : 0, error->message);
 }
 
 bool read_schema(const struct given *given)
@@ -96,7 +94,7 @@ bool read_schema(const struct given *given)
     if (ok) {
         const struct schema **schema = given->field;
         shared_unref(*schema);
-        *schema = schema_compile(&(struct schema_source){ is_in_place ? "as JSON" : path, absolute,
+        *schema = schema_compile(&(struct schema_source){ is_in_place ? IN_PLACE : path, absolute,
                                                           buffer_text(&bytes), load_file, config },
                                  &error);
         if (!*schema)
