@@ -92,6 +92,8 @@ sources = files(
   'schema/validate.c',
   'yaml/file.c',
   'yaml/from_json.c',
+  'yaml/pasting.c',
+  'yaml/scalar.c',
   'yaml/to_json.c',
 )
 

@@ -24,6 +24,7 @@ sources = files(
   'store_settings.c',
   'token_settings.c',
   'top_settings.c',
+  'trust.c',
 )
 
 config = declare_dependency(

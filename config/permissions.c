@@ -57,6 +57,11 @@ bool permissions_allow_any(const struct permissions *permissions, enum right rig
            (right == RIGHT_READ && permissions->read.patterns[category].count);
 }
 
+bool permissions_allow_store(const struct permissions *permissions, const struct store_type *type)
+{
+    return permissions_allow(permissions, RIGHT_READ, CATEGORY_STORES, type->item.name);
+}
+
 bool permissions_allow_files(const struct permissions *permissions, enum right right)
 {
     return !permissions || permissions->write.has_files ||

@@ -4,6 +4,7 @@
 #include "codecs/base/error.h"
 #include "codecs/base/list.h"
 #include "codecs/base/table.h"
+#include "codecs/model/ruleset.h"
 
 enum category {
     CATEGORY_STORES, /* By folded name. */
@@ -37,6 +38,8 @@ bool permissions_allow(const struct permissions *permissions, enum right right,
 /* Whether any name at all is listed. */
 bool permissions_allow_any(const struct permissions *permissions, enum right right,
                            enum category category);
+/* To read it. */
+bool permissions_allow_store(const struct permissions *permissions, const struct store_type *type);
 bool permissions_allow_files(const struct permissions *permissions, enum right right);
 /* Sets the error unless it is allowed. */
 bool permissions_check(const struct permissions *permissions, enum right right,

@@ -1,5 +1,7 @@
 #include "server/daemon.h"
 
+#include "config/trust.h"
+#include "packs/disk/files.h"
 #include "server/commands/services.h"
 #include "server/http/exchange.h"
 #include "server/load/reconfigure.h"
@@ -21,28 +23,42 @@ struct daemon {
     enum exit_status status;
 };
 
+static enum exit_status status_for(const struct error *error)
+{
+    return error->kind == ERROR_LOCKED ? EXIT_BUSY : EXIT_USAGE;
+}
+
 static void stop(struct daemon *daemon, enum exit_status status)
 {
     daemon->is_stopping = true;
     daemon->status = status;
     service_notify(SERVICE_STOPPING);
     services_stop(&daemon->services);
-    signals_release(&daemon->signals);
+    signals_close(&daemon->signals);
 }
 
 static void on_stop_signal(void *context, const char *signal_name)
 {
     struct daemon *daemon = context;
-    if (daemon->is_stopping)
-        return;
     log_line("stopping on %s", signal_name);
     stop(daemon, EXIT_FINE);
+}
+
+/* A pipe will do at the start, but the loop must not wait for one. */
+static bool can_be_read_again(const char *path, struct error *error)
+{
+    return !path || path_kind(path, LINKS_FOLLOWED) != PATH_OTHER ||
+           error_set(error, "%s is a pipe or a device, which is read only at the start", path);
 }
 
 static void renew_tokens(struct daemon *daemon, const struct config *config)
 {
     struct error error = { 0 };
-    if (!tokens_load(&daemon->services.tokens, config, &error))
+    bool ok =
+        trust_check_passwords(config, &error) && can_be_read_again(config->token_file, &error);
+    table_each (const struct permissions, permissions, &config->permissions)
+        ok = ok && can_be_read_again(permissions->file, &error);
+    if (!ok || !tokens_load(&daemon->services.tokens, config, &error))
         log_line("error: %s; the last token stays in force", error.message);
     error_clear(&error);
 }
@@ -59,8 +75,6 @@ static void on_reloaded(void *context, const struct change_set *changes, const s
 static void on_reload_signal(void *context)
 {
     struct daemon *daemon = context;
-    if (daemon->is_stopping)
-        return;
     renew_tokens(daemon, daemon->services.config);
     service_notify(SERVICE_RELOADING);
     reloader_request(daemon->services.reloader,
@@ -100,7 +114,7 @@ static void open_for_clients(struct daemon *daemon)
         buffer_clear(&addresses);
     } else {
         log_line("error: %s", error.message);
-        stop(daemon, EXIT_USAGE);
+        stop(daemon, status_for(&error));
     }
     error_clear(&error);
 }
@@ -146,9 +160,10 @@ static void on_commit(void *context, const struct commit *commit)
         update_mirror(services, commit);
 }
 
-static void on_failed_start(void *daemon)
+static void on_failed_start(void *context)
 {
-    stop(daemon, EXIT_USAGE);
+    struct daemon *daemon = context;
+    stop(daemon, state_was_locked_out(daemon->state) ? EXIT_BUSY : EXIT_USAGE);
 }
 
 static void on_batch(void *context)
@@ -178,9 +193,6 @@ static void serve(struct daemon *daemon, const struct config_request *command_li
                                                            .context = daemon,
                                                        });
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
-
-    signals_close(&daemon->signals);
-    uv_run(&daemon->loop, UV_RUN_DEFAULT);
     uv_loop_close(&daemon->loop);
     resp_server_clear(&daemon->resp);
     services_clear(services);
@@ -193,11 +205,14 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
     process_prepare_to_serve();
     log_set_json(config->log_format == LOG_JSON);
     log_start();
-    if (tokens_load(&daemon.services.tokens, config, &error) && listeners_check(config, &error) &&
-        (daemon.state = state_open(config, NULL, &error)))
+    if (trust_check_serving(config, &error) &&
+        tokens_load(&daemon.services.tokens, config, &error) && listeners_check(config, &error) &&
+        (daemon.state = state_open(config, NULL, &error))) {
         serve(&daemon, command_line);
-    else
+    } else {
         log_line("error: %s", error.message);
+        daemon.status = status_for(&error);
+    }
 
     error_clear(&error);
     state_close(daemon.state);

@@ -189,7 +189,10 @@ sources = files(
   'report/summary.c',
   'resp/connection.c',
   'resp/request.c',
+  'state/backups.c',
+  'state/database.c',
   'state/ids.c',
+  'state/served.c',
   'state/state.c',
 )
 

@@ -24,6 +24,7 @@ sources = files(
   'editor/shape.c',
   'ledger/import.c',
   'ledger/ledger.c',
+  'ledger/tally.c',
   'ledger/text.c',
   'media/library.c',
   'questions/audit.c',

@@ -15,9 +15,10 @@ support = static_library('support', 'support/scratch.c', 'support/site.c', 'pack
 foreach name : [
   'codecs/test_json',
   'codecs/test_names',
-  'codecs/test_sorted_set',
   'codecs/test_schema',
+  'codecs/test_sorted_set',
   'codecs/test_table',
+  'codecs/test_yaml',
   'config/test_config',
   'packs/test_buffers',
   'packs/test_discovery',

@@ -14,7 +14,7 @@ enum error_kind {
     ERROR_FORBIDDEN, /* To this token. */
     ERROR_GONE,
     ERROR_NO_PATH, /* Inside a value. */
-    ERROR_LOCKED,  /* By an open query. */
+    ERROR_LOCKED,  /* By an open query, or by another program. */
     ERROR_KIND_COUNT,
 };
 

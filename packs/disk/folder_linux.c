@@ -239,9 +239,9 @@ static bool write_all(int file, struct text content)
 
 int folder_replace_file(const struct folder *folder, const char *name, struct text content)
 {
-    /* Hidden, so that no scan takes it for content. */
+    /* Hidden, so that no scan takes it for content. Two threads may write in one folder. */
     char draft[64];
-    snprintf(draft, sizeof draft, ".assetd-%d.tmp", (int)getpid());
+    snprintf(draft, sizeof draft, ".assetd-%d.tmp", (int)gettid());
     folder_remove_file(folder, draft);
     int file = openat(folder->descriptor, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0)

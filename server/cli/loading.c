@@ -2,9 +2,11 @@
 #include "server/cli/loading.h"
 
 #include "codecs/json/write.h"
+#include "packs/disk/files.h"
 #include "server/cli/output.h"
 #include "server/cli/progress.h"
 #include "server/os/process.h"
+#include "server/os/signals.h"
 
 const struct config *cli_configure(struct invocation *invocation, bool needs_packs)
 {
@@ -15,12 +17,17 @@ const struct config *cli_configure(struct invocation *invocation, bool needs_pac
     const struct config *config = config_load(&invocation->request, &error);
     if (!config)
         output_fail(EXIT_USAGE, "%s", error.message);
+    else if (config->is_empty && path_kind(config->file, LINKS_FOLLOWED) == PATH_FILE)
+        output_fail(EXIT_FINE,
+                    "%s:1:1: warning: the file is empty, so every setting has its default",
+                    config->file);
     error_clear(&error);
     return config;
 }
 
 enum exit_status run_serve(struct invocation *invocation)
 {
+    signals_catch_early();
     invocation->request.logs_json = invocation->json;
     invocation->request.packs = invocation->operands;
     const struct config *config = cli_configure(invocation, true);

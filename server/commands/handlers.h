@@ -42,6 +42,7 @@ command_handler command_search, command_problem_search;
 bool search_read_request(struct call *call, struct search_request *out);
 
 /* catalog.c */
+command_handler command_index_digest;
 command_handler command_index_table, command_store_list, command_pack_list, command_pack_keys,
     command_problems;
 

@@ -49,6 +49,11 @@ const struct command commands[] = {
       .access = { FOR_READERS, access_reads_first },
       .summary = "The key's number, even after its removal, or nil.",
       .flags = COMMAND_READS_FIRST },
+    { "INDEX.DIGEST", "store [count]", command_index_digest, "Indexes",
+      .access = { FOR_READERS, access_reads_first },
+      .summary =
+          "JSON: a digest of the table, or of its first indexes, to compare between daemons.",
+      .is_slow = always },
     { "INDEX.TABLE", "store", command_index_table, "Indexes",
       .access = { FOR_READERS, access_reads_first },
       .summary =

@@ -3,26 +3,26 @@
 #include "codecs/base/encoding.h"
 #include "packs/disk/files.h"
 
+#include <errno.h>
+
 char *password_read(const char *path, const char *setting, struct error *error)
 {
-    FILE *file;
-    int failure = file_open(path, &file);
-    if (failure) {
+    struct buffer bytes = { 0 };
+    int failure = file_read_named(path, 4095, &bytes);
+    if (failure && failure != EFBIG && failure != ENODATA) {
+        buffer_clear(&bytes);
         error_set(error, "cannot read the %s %s: %s", setting, path, errno_text(failure));
         return NULL;
     }
-    char bytes[4096];
-    size_t length = fread(bytes, 1, sizeof bytes, file);
-    fclose(file);
     struct unicode_text unicode = { 0 };
-    bool is_text =
-        length < sizeof bytes && encoding_decode((struct text){ bytes, length }, &unicode);
+    bool is_text = !failure && encoding_decode(buffer_text(&bytes), &unicode);
     struct text text = text_trim(unicode.text);
     char *token =
         is_text && text.length && !memchr(text.data, '\0', text.length) ? text_copy(text) : NULL;
     if (!token)
         error_set(error, "the %s %s must hold a password: some text, under 4 KiB", setting, path);
     buffer_clear(&unicode.converted);
+    buffer_clear(&bytes);
     return token;
 }
 
