@@ -159,7 +159,7 @@ static const struct setting limit_settings[] = {
     { "memory_pack_bytes", read_bytes, RULES(limits.memory_pack_bytes), .fallback = "256MiB",
       .summary = "The JSON in all packs in memory.", .least = 0, .most = 1024 * GIB },
     { "world_bytes", read_bytes, CONFIG(limits.world_bytes), .fallback = "256MiB",
-      .summary = "All worlds, open queries and resources. An entity counts about 500 bytes.",
+      .summary = "All worlds and resources, where an entity counts about 500 bytes. Also, apart from those, the rows of one owner's open queries.",
       .least = 0, .most = 1024 * GIB },
     { "request_bytes", read_bytes, CONFIG(limits.request_bytes), .fallback = "32MiB",
       .summary = "One request, or all of a `MULTI`.", .least = 64, .most = GIB },

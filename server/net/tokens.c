@@ -5,10 +5,16 @@
 
 #include <errno.h>
 
+enum {
+    MAX_FILE_BYTES = 4095,
+    /* No encoding grows more than that as UTF-8. */
+    MAX_PASSWORD_BYTES = 3 * MAX_FILE_BYTES,
+};
+
 char *password_read(const char *path, const char *setting, struct error *error)
 {
     struct buffer bytes = { 0 };
-    int failure = file_read_named(path, 4095, &bytes);
+    int failure = file_read_named(path, MAX_FILE_BYTES, &bytes);
     if (failure && failure != EFBIG && failure != ENODATA) {
         buffer_clear(&bytes);
         error_set(error, "cannot read the %s %s: %s", setting, path, errno_text(failure));
@@ -39,6 +45,8 @@ static bool token_matches(const char *token, struct text offered)
 const struct token *tokens_find(const token_list *tokens, struct text offered)
 {
     const struct token *found = NULL;
+    if (offered.length > MAX_PASSWORD_BYTES)
+        return NULL;
     list_each (token, tokens)
         found = token_matches(token->password, offered) ? token : found;
     return found;
