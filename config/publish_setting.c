@@ -41,6 +41,7 @@ static const char *read_parts(const UriUriA *uri, struct publish_target *target)
     target->host = text_copy(text_in(uri->hostText));
     target->user = unescaped(user);
     target->password = unescaped(secret);
+    target->has_one_word = target->password && !user.data;
     target->port = USUAL_PORT;
     if (!read_number(text_in(uri->portText), UINT16_MAX, &target->port) || !target->port)
         return "its port must be from 1 to 65535";
@@ -80,7 +81,8 @@ static bool strings_equal(const char *a, const char *b)
 bool publish_targets_equal(const struct publish_target *a, const struct publish_target *b)
 {
     return strings_equal(a->host, b->host) && a->port == b->port && a->database == b->database &&
-           strings_equal(a->user, b->user) && strings_equal(a->password, b->password) &&
+           a->has_one_word == b->has_one_word && strings_equal(a->user, b->user) &&
+           strings_equal(a->password, b->password) &&
            strings_equal(a->password_file, b->password_file) && strings_equal(a->prefix, b->prefix);
 }
 

@@ -1,4 +1,4 @@
-/* The `publish` setting: redis://[[user]:password@]host[:port][/database][?prefix=text] */
+/* The `publish` setting: redis://[[user]:[password]@]host[:port][/database][?prefix=text] */
 #pragma once
 
 #include <stdbool.h>
@@ -10,6 +10,8 @@ struct publish_target {
     int database;
     char *user;
     char *password;
+    /* What stands before the @ has no colon. It is in `password`, but may be a user's name. */
+    bool has_one_word;
     char *password_file;
     char *prefix;
 };

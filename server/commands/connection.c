@@ -6,27 +6,37 @@
 #include "server/net/tokens.h"
 
 enum {
-    MAX_LABEL_BYTES = 256
+    MAX_LABEL_BYTES = 256,
+    /* No token's file holds so much, and comparing takes time for each byte that is offered. */
+    MAX_TOKEN_BYTES = 16 << 10,
 };
 
-static bool authenticate(struct call *call, struct text offered)
+/* Without tokens, the user "default" is like a Redis user without a password: any will do, and it
+ * gains no right. `user` may be none. */
+static bool authenticate(struct call *call, struct text user, struct text offered)
 {
-    const struct token *token = tokens_find(&call->services->tokens, offered);
-    if (!call->services->tokens.count) {
+    const token_list *tokens = &call->services->tokens;
+    if (!tokens->count && call->session->may_read && text_equal(user, TEXT("default")))
+        return true;
+    if (!tokens->count) {
         reply_error(&call->reply, "ERR AUTH was sent, but this daemon has no token_file");
         return false;
     }
+    const struct token *token =
+        offered.length > MAX_TOKEN_BYTES ? NULL : tokens_find(tokens, offered);
     if (!token) {
         reply_error(&call->reply, "WRONGPASS invalid token");
         return false;
     }
     session_admit(call->session, token);
+    tracking_doubt_rights(&call->session->tracking);
     return true;
 }
 
 void command_auth(struct call *call)
 {
-    if (authenticate(call, call->arguments[call->count - 1]))
+    if (authenticate(call, call->count > 1 ? call->arguments[0] : NO_TEXT,
+                     call->arguments[call->count - 1]))
         reply_ok(&call->reply);
 }
 
@@ -45,18 +55,31 @@ static bool set_label(struct call *call, char **label, struct text text)
     return is_plain;
 }
 
+/* Returns false after an error, having changed nothing. */
 static bool apply_hello_options(struct call *call)
 {
-    bool ok = true;
-    for (size_t i = 1; ok && i < call->count; i += 2) {
-        if (text_is(call->arguments[i], "AUTH") && i + 2 < call->count) {
-            ok = authenticate(call, call->arguments[++i + 1]);
-        } else if (text_is(call->arguments[i], "SETNAME") && i + 1 < call->count) {
-            ok = set_label(call, &call->session->name, call->arguments[i + 1]);
-        } else {
-            ok = call_fail_usage(call);
-        }
+    const struct text *credentials = NULL;
+    struct text name = text_of(call->session->name);
+    for (size_t i = 1; i < call->count; i += 2) {
+        if (text_is(call->arguments[i], "AUTH") && i + 2 < call->count)
+            credentials = &call->arguments[++i];
+        else if (text_is(call->arguments[i], "SETNAME") && i + 1 < call->count)
+            name = call->arguments[i + 1];
+        else
+            return call_fail_usage(call);
     }
+    if (!credentials && !call->session->may_read) {
+        reply_error(&call->reply,
+                    "NOAUTH Authentication required; send HELLO 3 AUTH default TOKEN");
+        return false;
+    }
+    char *label = NULL;
+    bool ok = set_label(call, &label, name) &&
+              (!credentials || authenticate(call, credentials[0], credentials[1]));
+    if (ok)
+        string_replace(&call->session->name, label);
+    else
+        free(label);
     return ok;
 }
 
@@ -87,11 +110,6 @@ void command_hello(struct call *call)
     }
     if (!apply_hello_options(call))
         return;
-    if (!call->session->may_read) {
-        reply_error(&call->reply,
-                    "NOAUTH Authentication required; send HELLO 3 AUTH default TOKEN");
-        return;
-    }
     call->reply.protocol = call->session->protocol = (int)protocol;
     describe_server(call);
 }
@@ -138,8 +156,9 @@ void command_quit(struct call *call)
 static void session_reset(struct session *session)
 {
     struct services *services = session->services;
-    pubsub_leave_all(services, session);
-    tracking_stop(services, &session->tracking);
+    errands_clear(&session->errands);
+    pubsub_leave_all(session);
+    tracking_stop(session);
     generators_leave(services, session->id);
     holder_release_all(services->media, &session->handles);
     transaction_clear(&session->transaction);

@@ -29,6 +29,14 @@ static size_t count_subcommands(const struct command *first)
     return count;
 }
 
+static const struct command *find_family(struct text name)
+{
+    for (const struct command *command = commands; command < commands + command_count; command++)
+        if (first_word(command).length == name.length && fold_equal(first_word(command), name))
+            return command;
+    return NULL;
+}
+
 /* The first row of each family that the arguments name, or of all. An unknown name gives NULL. */
 static command_list select_families(struct call *call)
 {
@@ -36,16 +44,16 @@ static command_list select_families(struct call *call)
     for (size_t i = 0; i < command_count && !call->count; i++)
         if (starts_family(&commands[i]))
             list_add(&selected, &commands[i]);
-    for (size_t i = 0; i < call->count && i < SLOW_ITEM_COUNT; i++) {
-        const struct command *found = NULL;
-        for (size_t j = command_count; j--;) {
-            char *name = text_copy(first_word(&commands[j]));
-            found = text_is(call->arguments[i], name) ? &commands[j] : found;
-            free(name);
-        }
-        list_add(&selected, found);
-    }
+    for (size_t i = 0; i < call->count; i++)
+        list_add(&selected, find_family(call->arguments[i]));
     return selected;
+}
+
+static bool has_few_names(struct call *call)
+{
+    if (call->count > SLOW_ITEM_COUNT)
+        reply_error(&call->reply, "ERR limit: at most %d names", SLOW_ITEM_COUNT);
+    return call->count <= SLOW_ITEM_COUNT;
 }
 
 /* In lower case, and as "client|id" for a subcommand. */
@@ -84,6 +92,8 @@ static void reply_details(struct call *call, const struct command *command, bool
 
 void command_command(struct call *call)
 {
+    if (!has_few_names(call))
+        return;
     command_list selected = select_families(call);
     reply_array(&call->reply, selected.count);
     list_each (command, &selected) {
@@ -160,6 +170,8 @@ static void reply_docs(struct call *call, const struct command *command, bool as
 
 void command_command_docs(struct call *call)
 {
+    if (!has_few_names(call))
+        return;
     command_list selected = select_families(call);
     size_t known = 0;
     list_each (command, &selected)

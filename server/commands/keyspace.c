@@ -9,13 +9,16 @@ enum {
     CURSOR_HASH_BITS = 40,
     MAX_PATTERN_BYTES = 1024,
     DEFAULT_PAGE = 100,
+    /* Of entries times bytes of the pattern, which at worst is what matching costs. */
+    SLOW_SCAN_WORK = 4096,
 };
 
 /* Folded, for the caller to free. NULL after an error. */
 static char *read_pattern(struct call *call, struct text pattern)
 {
+    /* No key has a NUL. Cut short at one, the pattern would match too much. */
     if (pattern.length <= MAX_PATTERN_BYTES)
-        return fold_copy(pattern);
+        return fold_copy(memchr(pattern.data, '\0', pattern.length) ? TEXT("") : pattern);
     reply_error(&call->reply, "ERR limit: the pattern is longer than %d bytes", MAX_PATTERN_BYTES);
     return NULL;
 }
@@ -83,7 +86,8 @@ bool scan_is_slow(struct call *call)
 {
     struct page page;
     return read_scan_options(call, &page) &&
-           (page.effort > SLOW_ITEM_COUNT || page.pattern.length > 64);
+           (page.effort > SLOW_ITEM_COUNT ||
+            (size_t)page.effort * page.pattern.length > SLOW_SCAN_WORK);
 }
 
 /* Returns the cursor to go on from. */

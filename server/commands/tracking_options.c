@@ -6,6 +6,7 @@
 enum {
     MAX_PREFIXES = 256,
     MAX_PREFIX_BYTES = 1024,
+    MAX_OPTION_WORDS = 4 * MAX_PREFIXES,
 };
 
 static bool *flag_named(struct tracking *tracking, struct text word)
@@ -22,6 +23,8 @@ static bool *flag_named(struct tracking *tracking, struct text word)
 /* Returns a complaint, or NULL. */
 static const char *read_options(const struct call *call, struct tracking *wanted)
 {
+    if (call->count > MAX_OPTION_WORDS)
+        return "limit: too many options";
     for (size_t i = 1; i < call->count; i++) {
         struct text word = call->arguments[i];
         bool *flag = flag_named(wanted, word);
@@ -59,6 +62,29 @@ static const char *find_conflict(const struct tracking *now, const struct tracki
                                                                        : NULL;
 }
 
+/* Or a confined token could fill another plugin's connection with pushes of its own choosing. */
+static bool may_redirect(const struct call *call, uint64_t id)
+{
+    const struct blob *token = call->session->token_name;
+    return !id || !token ||
+           text_equal(
+               blob_text(token),
+               blob_text(session_of(clients_find(&call->services->clients, id))->token_name));
+}
+
+static void turn_on(struct tracking *tracking, const struct tracking *wanted)
+{
+    tracking->is_on = true;
+    tracking->broadcasts = wanted->broadcasts;
+    tracking->is_opt_in = wanted->is_opt_in;
+    tracking->is_opt_out = wanted->is_opt_out;
+    tracking->is_no_loop = wanted->is_no_loop;
+    tracking->redirect = wanted->redirect;
+    string_list_append(&tracking->prefixes, &wanted->prefixes);
+    if (wanted->broadcasts && !wanted->prefixes.count && !string_list_has(&tracking->prefixes, ""))
+        list_add(&tracking->prefixes, xstrdup(""));
+}
+
 void command_client_tracking(struct call *call)
 {
     struct tracking *tracking = &call->session->tracking;
@@ -70,16 +96,15 @@ void command_client_tracking(struct call *call)
         complaint = find_conflict(tracking, &wanted);
     if (complaint) {
         reply_error(&call->reply, "ERR %s", complaint);
-    } else if (wanted.is_on) {
-        string_list_append(&tracking->prefixes, &wanted.prefixes);
-        *tracking = (struct tracking){
-            true,  wanted.broadcasts, wanted.is_opt_in,   wanted.is_opt_out, wanted.is_no_loop,
-            false, wanted.redirect,   tracking->prefixes, tracking->reads,   tracking->bytes
-        };
+    } else if (!wanted.is_on) {
+        tracking_stop(call->session);
+        reply_ok(&call->reply);
+    } else if (may_redirect(call, wanted.redirect)) {
+        turn_on(tracking, &wanted);
         reply_ok(&call->reply);
     } else {
-        tracking_stop(call->services, tracking);
-        reply_ok(&call->reply);
+        reply_error(&call->reply, "NOPERM this token is confined, and may redirect only to a "
+                                  "connection that has presented it");
     }
     string_list_clear(&wanted.prefixes);
 }
@@ -106,10 +131,16 @@ void command_client_getredir(struct call *call)
 void command_client_trackinginfo(struct call *call)
 {
     const struct tracking *tracking = &call->session->tracking;
-    const char *flags[] = { tracking->is_on ? "on" : "off", tracking->broadcasts ? "bcast" : NULL,
+    const char *choice = tracking->is_opt_in ? "caching-yes" : "caching-no";
+    bool is_broken =
+        tracking->redirect && !clients_find(&call->services->clients, tracking->redirect);
+    const char *flags[] = { tracking->is_on ? "on" : "off",
+                            tracking->broadcasts ? "bcast" : NULL,
                             tracking->is_opt_in ? "optin" : NULL,
                             tracking->is_opt_out ? "optout" : NULL,
-                            tracking->is_no_loop ? "noloop" : NULL };
+                            tracking->next_is_exception ? choice : NULL,
+                            tracking->is_no_loop ? "noloop" : NULL,
+                            is_broken ? "broken_redirect" : NULL };
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i])

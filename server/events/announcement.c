@@ -1,19 +1,44 @@
 #include "server/events/announcement.h"
 
+#include "codecs/base/fold.h"
 #include "codecs/json/write.h"
 #include "server/events/touched.h"
 
-/* Beyond this, naming each thing to clients that cache would hold up the loop. */
+/* Beyond this, it is cheaper for a client to empty its cache than to be told of each thing. */
 enum {
     MAX_CHANGES_TRACKED = 20000
 };
 
 struct composer {
-    struct announcement *announcement;
+    struct news *news;
     const struct registry *before;
     const struct registry *after;
     const struct announcement_options *options;
 };
+
+static void news_clear(void *object)
+{
+    struct news *news = object;
+    list_each (message, &news->messages) {
+        free(message->channel);
+        free(message->folded_channel);
+        shared_unref(message->json);
+    }
+    list_clear(&news->messages);
+}
+
+struct news *news_new(void)
+{
+    return shared_new(sizeof(struct news), news_clear);
+}
+
+void news_add(struct news *news, const char *channel, struct text json)
+{
+    list_add(&news->messages, (struct message){ .channel = xstrdup(channel),
+                                                .folded_channel = fold_copy(text_of(channel)),
+                                                .json = blob_new(json) });
+    news->bytes += json.length;
+}
 
 char *cursor_format(const char *run_id, uint64_t generation)
 {
@@ -36,8 +61,8 @@ void resync_write(struct buffer *json, const char *run_id, uint64_t generation)
 }
 
 /* `members` is a JSON object, whose members follow those that every message has. */
-static struct message compose(const struct composer *composer, char *channel, const char *type,
-                              struct text members)
+static void compose(const struct composer *composer, const char *channel, const char *type,
+                    struct text members)
 {
     bool fits = members.length <= composer->options->max_bytes;
     struct buffer json = { 0 };
@@ -49,9 +74,8 @@ static struct message compose(const struct composer *composer, char *channel, co
         json_put_json(&json, NULL, text_from(members, 1));
     else
         buffer_add_char(&json, '}');
-    struct message message = { channel, blob_new(buffer_text(&json)) };
+    news_add(composer->news, channel, buffer_text(&json));
     buffer_clear(&json);
-    return message;
 }
 
 static bool is_loaded(const struct change *change)
@@ -134,8 +158,9 @@ static void put_store(const struct composer *composer, struct buffer *all,
     put_keys(&json, "stale", changes, count, is_stale);
     put_files(&json, changes, count);
     buffer_add_char(&json, '}');
-    list_add(&composer->announcement->messages,
-             compose(composer, xformat(MAIN_CHANNEL ":%s", name), "store", buffer_text(&json)));
+    char *channel = xformat(MAIN_CHANNEL ":%s", name);
+    compose(composer, channel, "store", buffer_text(&json));
+    free(channel);
     json_put_json(all, NULL, buffer_text(&json));
     buffer_clear(&json);
 }
@@ -193,8 +218,7 @@ static void put_section(const struct composer *composer, struct buffer *json, co
                         const char *channel, struct buffer *section)
 {
     buffer_add_char(section, '}');
-    list_add(&composer->announcement->messages,
-             compose(composer, xstrdup(channel), channel, buffer_text(section)));
+    compose(composer, channel, channel, buffer_text(section));
     json_put_json(json, name, buffer_text(section));
     section->length = 1;
 }
@@ -221,32 +245,30 @@ static void put_comings_and_goings(const struct composer *composer, struct buffe
 void announcement_make(struct announcement *announcement, const struct registry *before,
                        const struct change_set *changes, const struct announcement_options *options)
 {
-    struct composer composer = { announcement, before, changes->next, options };
+    struct composer composer = { news_new(), before, changes->next, options };
     struct buffer json = { 0 };
-    list_add(&announcement->messages, (struct message){ 0 });
+    /* The main message is made of the others, and yet goes first. */
+    list_add(&composer.news->messages, (struct message){ 0 });
     buffer_add_char(&json, '{');
     put_stores(&composer, &json, changes);
     put_comings_and_goings(&composer, &json);
     json_put_integer(&json, "errors", (int64_t)changes->next->problem_counts[SEVERITY_ERROR]);
     json_put_integer(&json, "warnings", (int64_t)changes->next->problem_counts[SEVERITY_WARNING]);
     buffer_add_char(&json, '}');
-    announcement->messages.items[0] =
-        compose(&composer, xstrdup(MAIN_CHANNEL), "commit", buffer_text(&json));
+    compose(&composer, MAIN_CHANNEL, "commit", buffer_text(&json));
+    composer.news->messages.items[0] =
+        composer.news->messages.items[--composer.news->messages.count];
+    announcement->news = composer.news;
     buffer_clear(&json);
 
     /* New rules can change a placeholder, or whether a store has indexes at all. */
-    announcement->touches_everything =
-        before->rules != changes->next->rules || changes->all.count > MAX_CHANGES_TRACKED;
-    if (!announcement->touches_everything)
-        touched_collect(&announcement->touched, changes);
+    if (before->rules == changes->next->rules && changes->all.count <= MAX_CHANGES_TRACKED)
+        announcement->touched = touched_new(changes);
 }
 
 void announcement_clear(struct announcement *announcement)
 {
-    list_each (message, &announcement->messages) {
-        free(message->channel);
-        shared_unref(message->json);
-    }
-    list_clear(&announcement->messages);
-    table_clear(&announcement->touched);
+    shared_unref(announcement->news);
+    shared_unref(announcement->touched);
+    *announcement = (struct announcement){ 0 };
 }

@@ -8,13 +8,23 @@
 
 struct message {
     char *channel;
+    char *folded_channel;
     const struct blob *json;
 };
 
+/* Shared, for all who have yet to be told. */
+struct news {
+    struct shared shared;
+    LIST(struct message) messages; /* A commit's first is for the main channel. */
+    size_t bytes;
+};
+
+struct news *news_new(void);
+void news_add(struct news *news, const char *channel, struct text json);
+
 struct announcement {
-    LIST(struct message) messages; /* The first is for the main channel. */
-    struct table touched;          /* Of struct touched. */
-    bool touches_everything;
+    const struct news *news;       /* NULL for a commit that shows no change. */
+    const struct touched *touched; /* NULL stands for everything. */
 };
 
 struct announcement_options {

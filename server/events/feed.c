@@ -32,27 +32,43 @@ void feed_add(struct feed *feed, const struct blob *message, size_t max_count, s
     memmove(messages, messages + dropped, feed->messages.count * sizeof *messages);
 }
 
-bool feed_write_since(const struct feed *feed, uint64_t generation, struct text cursor,
-                      struct buffer *json)
+static void missed_clear(void *object)
 {
-    int64_t since = (int64_t)generation;
-    struct text run = cursor.data ? text_cut(&cursor, '-') : text_of(feed->run_id);
-    if (run.data != feed->run_id && (!text_to_integer(cursor, &since) || since < 0))
-        return false;
-    const char *reason = NULL;
-    if (!text_equal(run, text_of(feed->run_id)) || (uint64_t)since > generation)
-        reason = "other-run";
-    else if (generation - (uint64_t)since > feed->messages.count)
-        reason = "too-old";
+    shared_list_clear(&((struct missed *)object)->messages);
+}
 
+struct missed *feed_since(const struct feed *feed, uint64_t newest, uint64_t generation,
+                          struct text cursor)
+{
+    int64_t number = (int64_t)generation;
+    struct text run = cursor.data ? text_cut(&cursor, '-') : text_of(feed->run_id);
+    if (run.data != feed->run_id && (!text_to_integer(cursor, &number) || number < 0))
+        return NULL;
+    uint64_t since = (uint64_t)number;
+    struct missed *missed = shared_new(sizeof *missed, missed_clear);
+    memcpy(missed->run_id, feed->run_id, sizeof missed->run_id);
+    missed->generation = generation;
+    if (!text_equal(run, text_of(feed->run_id)) || since > generation)
+        missed->loss = "other-run";
+    else if (since < generation && newest - since > feed->messages.count)
+        missed->loss = "too-old";
+    for (; !missed->loss && since < generation; since++) {
+        const struct blob *message = feed->messages.items[feed->messages.count - (newest - since)];
+        list_add(&missed->messages, shared_ref(message));
+        missed->bytes += message->length;
+    }
+    return missed;
+}
+
+void missed_write(struct buffer *json, const struct missed *missed)
+{
     buffer_add_char(json, '{');
-    json_put_integer(json, "generation", (int64_t)generation);
-    cursor_put(json, feed->run_id, generation);
-    json_put_bool(json, "resync", reason != NULL);
-    json_put_string(json, "reason", reason);
+    json_put_integer(json, "generation", (int64_t)missed->generation);
+    cursor_put(json, missed->run_id, missed->generation);
+    json_put_bool(json, "resync", missed->loss != NULL);
+    json_put_string(json, "reason", missed->loss);
     json_open(json, "changes", '[');
-    for (size_t missed = reason ? 0 : generation - (uint64_t)since; missed; missed--)
-        json_put_json(json, NULL, blob_text(feed->messages.items[feed->messages.count - missed]));
+    list_each (message, &missed->messages)
+        json_put_json(json, NULL, blob_text(*message));
     buffer_add_string(json, "]}");
-    return true;
 }

@@ -5,8 +5,10 @@
 #include "codecs/base/buffer.h"
 #include "codecs/base/shared.h"
 
+#define RUN_ID_BYTES 13
+
 struct feed {
-    char run_id[13];
+    char run_id[RUN_ID_BYTES];
     LIST(const struct blob *) messages; /* Of consecutive generations, up to the present one. */
     size_t bytes;
 };
@@ -17,7 +19,19 @@ void feed_clear(struct feed *feed);
 /* Forgets the oldest messages beyond either bound. */
 void feed_add(struct feed *feed, const struct blob *message, size_t max_count, size_t max_bytes);
 
-/* Writes the answer to CHANGES.SINCE. False if the cursor is not one. With none, nothing was
- * missed. */
-bool feed_write_since(const struct feed *feed, uint64_t generation, struct text cursor,
-                      struct buffer *json);
+/* What lies between a cursor and a generation. It is shared, and any thread may read it. */
+struct missed {
+    struct shared shared;
+    char run_id[RUN_ID_BYTES];
+    uint64_t generation;
+    const char *loss; /* Why the messages are lost, or NULL. */
+    LIST(const struct blob *) messages;
+    size_t bytes;
+};
+
+/* NULL if the cursor is not one. With none, nothing was missed. `generation` is the reader's, which
+ * in a transaction may be older than `newest`, that of the feed's last message. */
+struct missed *feed_since(const struct feed *feed, uint64_t newest, uint64_t generation,
+                          struct text cursor);
+/* The answer to CHANGES.SINCE. */
+void missed_write(struct buffer *json, const struct missed *missed);

@@ -3,15 +3,23 @@
 #include "codecs/asset/tags.h"
 #include "codecs/base/fold.h"
 
+struct name {
+    struct item item; /* Canonical. */
+    char *folded;
+    char *spelling;
+};
+
 struct collector {
-    struct table *touched;
+    struct table names;
+    size_t bytes;
     const struct store *store;
     struct buffer canonical;
 };
 
-static void touched_clear(void *object)
+static void name_clear(void *object)
 {
-    free(((struct touched *)object)->spelling);
+    free(((struct name *)object)->folded);
+    free(((struct name *)object)->spelling);
 }
 
 static void touch(struct collector *collector, char mark, struct text canonical,
@@ -22,12 +30,15 @@ static void touch(struct collector *collector, char mark, struct text canonical,
     buffer_add(&collector->canonical, type->item.name);
     buffer_add_char(&collector->canonical, mark);
     buffer_add(&collector->canonical, canonical);
-    if (table_find(collector->touched, buffer_text(&collector->canonical)))
+    if (table_find(&collector->names, buffer_text(&collector->canonical)))
         return;
-    struct touched *touched =
-        item_new(sizeof *touched, buffer_text(&collector->canonical), touched_clear);
-    touched->spelling = xformat("%s%c%.*s", type->name, mark, (int)spelled.length, spelled.data);
-    table_adopt(collector->touched, touched);
+    struct name *name = table_adopt(
+        &collector->names, item_new(sizeof *name, buffer_text(&collector->canonical), name_clear));
+    name->folded = fold_copy(name->item.name);
+    char *address = xformat("%s%c%.*s", type->name, mark, (int)spelled.length, spelled.data);
+    name->spelling = xformat("$%zu\r\n%s\r\n", strlen(address), address);
+    free(address);
+    collector->bytes += name->item.name.length + strlen(name->folded) + strlen(name->spelling);
 }
 
 static void touch_index(struct collector *collector, uint32_t index)
@@ -71,13 +82,93 @@ static void touch_change(struct collector *collector, const struct change *chang
         touch_placeholders(collector);
 }
 
-void touched_collect(struct table *touched, const struct change_set *changes)
+static void touched_clear(void *object)
 {
-    struct collector collector = { .touched = touched };
+    struct touched *touched = object;
+    free(touched->canonical);
+    buffer_clear(&touched->bytes);
+}
+
+static int compare_folded(const void *a, const void *b)
+{
+    const struct name *first = *(const struct name *const *)a;
+    const struct name *second = *(const struct name *const *)b;
+    int order = strcmp(first->folded, second->folded);
+    return order ? order : item_compare(a, b);
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return text_compare(*(const struct text *)a, *(const struct text *)b);
+}
+
+/* The room for it has been reserved, so nothing moves. */
+static struct text keep(struct touched *touched, struct text text)
+{
+    buffer_add(&touched->bytes, text);
+    return text_from(buffer_text(&touched->bytes), touched->bytes.length - text.length);
+}
+
+static struct touched *lay_out(const struct collector *collector)
+{
+    LIST(const struct name *) names = { 0 };
+    table_each (const struct name, name, &collector->names)
+        list_add(&names, name);
+    list_sort(&names, compare_folded);
+    struct touched *touched = shared_new(sizeof *touched, touched_clear);
+    touched->count = names.count;
+    touched->canonical = xcalloc(3 * names.count + 1, sizeof *touched->canonical);
+    touched->folded = touched->canonical + names.count;
+    touched->spellings = touched->folded + names.count;
+    buffer_reserve(&touched->bytes, collector->bytes);
+    for (size_t i = 0; i < names.count; i++)
+        touched->spellings[i] = keep(touched, text_of(names.items[i]->spelling));
+    for (size_t i = 0; i < names.count; i++) {
+        touched->canonical[i] = keep(touched, names.items[i]->item.name);
+        touched->folded[i] = keep(touched, text_of(names.items[i]->folded));
+    }
+    qsort(touched->canonical, touched->count, sizeof *touched->canonical, compare_texts);
+    list_clear(&names);
+    return touched;
+}
+
+struct touched *touched_new(const struct change_set *changes)
+{
+    struct collector collector = { 0 };
     list_each (change, &changes->all) {
         collector.store = &changes->next->stores[change->after->id->store];
         if (change->is_loaded || change->is_removed)
             touch_change(&collector, change);
     }
+    struct touched *touched = lay_out(&collector);
+    table_clear(&collector.names);
     buffer_clear(&collector.canonical);
+    return touched;
+}
+
+bool touched_has(const struct touched *touched, struct text canonical)
+{
+    return bsearch(&canonical, touched->canonical, touched->count, sizeof canonical,
+                   compare_texts) != NULL;
+}
+
+/* How many sort before the prefix, with or without those that start with it. */
+static size_t count_before(const struct touched *touched, struct text prefix, bool includes)
+{
+    size_t low = 0;
+    for (size_t high = touched->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        struct text name = touched->folded[middle];
+        if (text_starts_with(name, prefix) ? includes : text_compare(name, prefix) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct touched_range touched_under(const struct touched *touched, struct text prefix)
+{
+    return (struct touched_range){ .first = count_before(touched, prefix, false),
+                                   .end = count_before(touched, prefix, true) };
 }

@@ -26,7 +26,15 @@ static void write_event(struct buffer *out, struct text json)
 
 void events_send(struct exchange *exchange, struct text pushes)
 {
-    while (exchange->stage == EXCHANGE_STREAMING && pushes.length) {
+    if (exchange->stage != EXCHANGE_STREAMING)
+        return;
+    /* Its reader connects again, and is then asked for the token. */
+    if (!exchange->has_token && exchange->session.services->config->require_token) {
+        if (exchange->client->phase == CLIENT_OPEN)
+            exchange->client->phase = CLIENT_LEAVING;
+        return;
+    }
+    while (pushes.length) {
         struct reply_item item = translate_take(&pushes);
         if (item.mark == JSON_MARK)
             write_event(&exchange->client->output, item.text);
@@ -41,26 +49,50 @@ static void write_resync(struct buffer *out, const struct services *services)
     buffer_clear(&json);
 }
 
+struct catching_up {
+    struct errand errand;
+    struct missed *missed;
+    size_t next;
+};
+
+static void catching_up_clear(void *object)
+{
+    shared_unref(((struct catching_up *)object)->missed);
+}
+
+static bool send_missed(struct errand *errand, struct session *session)
+{
+    struct catching_up *task = (struct catching_up *)errand;
+    const struct missed *missed = task->missed;
+    struct buffer *out = &session->client->output;
+    clients_schedule(session->client->clients, session->client);
+    if (task->next < missed->messages.count) {
+        write_event(out, blob_text(missed->messages.items[task->next++]));
+        return false;
+    }
+    char *cursor = cursor_format(missed->run_id, missed->generation);
+    buffer_format(out, "id: %s\n\n", cursor);
+    free(cursor);
+    return true;
+}
+
 /* Only the main channel is kept, so on any other, to have missed something is to start over. */
 static void catch_up(struct exchange *exchange, struct text cursor, bool has_main_channel)
 {
     const struct services *services = exchange->session.services;
-    struct buffer *out = &exchange->client->output;
-    struct buffer since = { 0 };
-    bool is_cursor =
-        feed_write_since(&services->feed, services->registry->generation, cursor, &since);
-    struct text missed = json_member(buffer_text(&since), TEXT("changes"));
-    buffer_add_string(out, "retry: 1000\n");
-    if (!is_cursor || json_text_is(json_member(buffer_text(&since), TEXT("resync")), 't') ||
-        (missed.length > 2 && !has_main_channel)) {
-        write_resync(out, services);
-    } else {
-        for (struct json_cursor message = json_enter(missed); json_step(&message);)
-            write_event(out, message.value);
-        write_id(out, buffer_text(&since));
-        buffer_add_char(out, '\n');
+    uint64_t generation = services->registry->generation;
+    struct missed *missed = feed_since(&services->feed, generation, generation, cursor);
+    buffer_add_string(&exchange->client->output, "retry: 1000\n");
+    if (!missed || missed->loss || (missed->messages.count && !has_main_channel)) {
+        write_resync(&exchange->client->output, services);
+        shared_unref(missed);
+        return;
     }
-    buffer_clear(&since);
+    struct catching_up *task = shared_new(sizeof *task, catching_up_clear);
+    task->errand.step = send_missed;
+    task->errand.bytes = missed->bytes;
+    task->missed = missed;
+    errands_add(&exchange->session, &task->errand);
 }
 
 void serve_events(const struct visit *visit)

@@ -1,6 +1,7 @@
 #include "server/http/exchange.h"
 
 #include "server/commands/dispatch.h"
+#include "server/commands/handlers.h"
 #include "server/commands/services.h"
 #include "server/http/response.h"
 #include "server/http/routes.h"
@@ -34,6 +35,9 @@ static void drop_request(struct exchange *exchange)
 {
     http_request_clear(&exchange->request);
     buffer_clear(&exchange->replies);
+    posted_clear(&exchange->posted);
+    buffer_clear(&exchange->answer.json);
+    exchange->answer = (struct answer){ 0 };
     shared_unref(exchange->file);
     exchange->file = NULL;
 }
@@ -47,7 +51,10 @@ static void free_exchange(struct client *client)
 static size_t held_bytes(const struct client *client)
 {
     const struct exchange *exchange = client->state;
-    return MAX_HEAD_BYTES + exchange->request.body.length + exchange->replies.length +
+    size_t made = exchange->stage == EXCHANGE_WORKING
+                      ? 0
+                      : posted_bytes(&exchange->posted) + exchange->answer.json.length;
+    return MAX_HEAD_BYTES + exchange->request.body.length + exchange->replies.length + made +
            session_bytes(&exchange->session);
 }
 
@@ -57,6 +64,37 @@ void exchange_ask(struct exchange *exchange, const struct text *words, size_t co
     exchange->stage = EXCHANGE_ASKING;
     exchange->conclude = conclude;
     dispatch(&exchange->session, words, count, (struct prefetched){ 0 });
+}
+
+static void run_job(uv_work_t *job)
+{
+    struct exchange *exchange = job->data;
+    exchange->work(exchange);
+}
+
+static void on_job_done(uv_work_t *job, int status)
+{
+    (void)status;
+    struct exchange *exchange = job->data;
+    exchange->stage = EXCHANGE_ASKING;
+    clients_schedule(exchange->client->clients, exchange->client);
+    shared_unref(exchange->client);
+}
+
+void exchange_work(struct exchange *exchange, size_t bytes, void (*work)(struct exchange *exchange),
+                   void (*conclude)(struct exchange *exchange))
+{
+    if (bytes <= SLOW_BYTE_COUNT) {
+        work(exchange);
+        conclude(exchange);
+        return;
+    }
+    exchange->stage = EXCHANGE_WORKING;
+    exchange->work = work;
+    exchange->conclude = conclude;
+    exchange->job.data = exchange;
+    shared_ref(exchange->client);
+    uv_queue_work(exchange->session.services->loop, &exchange->job, run_job, on_job_done);
 }
 
 /* After a step that may have finished the response. */
@@ -82,7 +120,7 @@ static enum client_step take_head(struct exchange *exchange)
     request->max_body_bytes = session->may_read
                                   ? exchange->session.services->config->limits.request_bytes
                                   : ANONYMOUS_BODY_BYTES;
-    if (text_is(http_header(request, "Expect"), "100-continue") &&
+    if (request->is_http_1_1 && text_is(http_header(request, "Expect"), "100-continue") &&
         http_request_awaits_body(request))
         buffer_add_string(&exchange->client->output, "HTTP/1.1 100 Continue\r\n\r\n");
     return STEP_TAKEN;
@@ -135,6 +173,8 @@ static enum client_step step(struct client *client, bool starts_turn)
         exchange->stage = EXCHANGE_READING;
         exchange->conclude(exchange);
         return move_on(exchange);
+    case EXCHANGE_WORKING:
+        return STEP_NEEDS_ROOM;
     case EXCHANGE_SENDING:
         return send_chunk(exchange);
     default:
@@ -149,7 +189,8 @@ static bool sweep(struct client *client)
     struct exchange *exchange = client->state;
     const struct services *services = exchange->session.services;
     size_t queued = client_unsent_bytes(client);
-    if (exchange->stage == EXCHANGE_ASKING || queued < exchange->queued_at_sweep)
+    if (exchange->stage == EXCHANGE_ASKING || exchange->stage == EXCHANGE_WORKING ||
+        queued < exchange->queued_at_sweep)
         note_progress(exchange);
     exchange->queued_at_sweep = queued;
     uint64_t idle_ms = uv_now(services->loop) - exchange->last_progress_ms;

@@ -3,14 +3,26 @@
 #pragma once
 
 #include "server/commands/media_bytes.h"
+#include "server/http/posted.h"
 #include "server/http/request.h"
 #include "server/net/client.h"
 
 enum exchange_stage {
     EXCHANGE_READING,
     EXCHANGE_ASKING,    /* Its commands are running. */
+    EXCHANGE_WORKING,   /* On another thread. */
     EXCHANGE_SENDING,   /* A body that is too large to be queued at once. */
     EXCHANGE_STREAMING, /* Events, until the connection ends. */
+};
+
+#define ETAG_BYTES 40
+
+/* What the replies come to. */
+struct answer {
+    char mark;        /* That of the reply. */
+    struct text body; /* Part of the replies, or all of `json`. */
+    struct buffer json;
+    char etag[ETAG_BYTES];
 };
 
 struct exchange {
@@ -18,10 +30,15 @@ struct exchange {
     struct session session;
     struct http_request request;
     enum exchange_stage stage;
+    bool has_token;
+    struct posted posted;
     struct buffer replies;
+    struct answer answer;
+    uv_work_t job;
+    void (*work)(struct exchange *exchange);
     void (*conclude)(struct exchange *exchange); /* Responds, once the replies are there. */
     struct lent_file *file;
-    struct text unsent; /* Part of the file. */
+    struct text unsent; /* Part of the file, or of the answer. */
 
     uint64_t last_progress_ms;
     size_t queued_at_sweep;
@@ -31,9 +48,14 @@ struct exchange {
 /* Its context is the struct services. */
 extern const struct protocol http_protocol;
 
-/* Starts a command. Several may be started, if all but the last answer at once. */
+/* Starts a command. */
 void exchange_ask(struct exchange *exchange, const struct text *words, size_t count,
                   void (*conclude)(struct exchange *exchange));
+
+/* Runs `work`, and then `conclude`. If so many bytes are much, `work` runs off the loop. It may
+ * read the request and the replies, and write `posted` and the answer. */
+void exchange_work(struct exchange *exchange, size_t bytes, void (*work)(struct exchange *exchange),
+                   void (*conclude)(struct exchange *exchange));
 
 /* events.c. `pushes` are in PROTOCOL_HTTP. */
 void events_send(struct exchange *exchange, struct text pushes);

@@ -1,6 +1,7 @@
 /* /v1/files: a file under Common/. A pack is a stranger's, so only what cannot hold a script gets
  * its own type, and all else is a download. */
 #include "server/commands/dispatch.h"
+#include "server/http/preconditions.h"
 #include "server/http/response.h"
 #include "server/http/routes.h"
 
@@ -53,14 +54,6 @@ static enum range_kind read_range(struct text header, struct text *bytes)
     return RANGE_PART;
 }
 
-static bool has_changed_since_start(const struct exchange *exchange)
-{
-    struct text known = http_header(&exchange->request, "If-Range");
-    return known.data && (known.length < 2 || known.data[0] != '"' ||
-                          !text_equal((struct text){ known.data + 1, known.length - 2 },
-                                      text_of(exchange->file->sha256)));
-}
-
 static void send_file(struct exchange *exchange)
 {
     const struct blob *whole = exchange->file->bytes;
@@ -69,10 +62,13 @@ static void send_file(struct exchange *exchange)
         return;
     }
     struct text bytes = blob_text(whole);
-    enum range_kind range = has_changed_since_start(exchange)
-                                ? RANGE_WHOLE
-                                : read_range(http_header(&exchange->request, "Range"), &bytes);
-    const char *type = type_of(http_path(&exchange->request));
+    const struct http_request *request = &exchange->request;
+    const char *etag = *exchange->file->sha256 ? exchange->file->sha256 : NULL;
+    enum range_kind range =
+        precondition_status(request, etag) == STATUS_OK && precondition_allows_range(request, etag)
+            ? read_range(http_header(request, "Range"), &bytes)
+            : RANGE_WHOLE;
+    const char *type = type_of(http_path(request));
     size_t first = (size_t)(bytes.data - whole->data);
     struct buffer headers = { 0 };
     buffer_add_string(&headers, "Accept-Ranges: bytes\r\n");
@@ -89,13 +85,8 @@ static void send_file(struct exchange *exchange)
         if (!type)
             buffer_add_string(&headers, "Content-Disposition: attachment\r\n");
         struct response response = { range == RANGE_PART ? STATUS_PARTIAL_CONTENT : STATUS_OK,
-                                     type ? type : OCTET_STREAM,
-                                     *exchange->file->sha256 ? exchange->file->sha256 : NULL,
-                                     buffer_string(&headers) };
-        if (respond_head(exchange, response, bytes.length)) {
-            exchange->stage = EXCHANGE_SENDING;
-            exchange->unsent = bytes;
-        }
+                                     type ? type : OCTET_STREAM, etag, buffer_string(&headers) };
+        respond_in_pieces(exchange, response, bytes);
     }
     buffer_clear(&headers);
 }

@@ -48,13 +48,20 @@ static bool is_from_other_site(const struct http_request *request)
 static bool check_place(struct exchange *exchange)
 {
     const struct http_request *request = &exchange->request;
-    struct text host = http_header(request, "Host");
+    /* HTTP lets a target that is a whole URL speak in place of the header. */
+    struct text authority = http_authority(request);
+    struct text host = authority.data ? authority : http_header(request, "Host");
     struct text origin = http_header(request, "Origin");
     size_t hosts = http_header_count(request, "Host");
-    if (hosts > 1 || (!hosts && request->needs_host) || http_header_count(request, "Origin") > 1 ||
+    if (hosts > 1 || (!hosts && request->is_http_1_1) || http_header_count(request, "Origin") > 1 ||
         !text_starts_with(http_path(request), TEXT("/")))
         respond_error(exchange, STATUS_BAD_REQUEST,
                       "ERR a request needs one Host, and a path that starts with a slash");
+    else if (authority.data && !is_our_host(exchange, authority))
+        respond_error(exchange, STATUS_BAD_REQUEST,
+                      "ERR this is no proxy, and \"%.*s\" is not this daemon; if it should be, add "
+                      "it to http_hosts",
+                      TEXT_SHOWN(authority));
     else if (hosts && !is_our_host(exchange, host))
         respond_error(
             exchange, STATUS_FORBIDDEN,
@@ -74,7 +81,7 @@ static bool check_token(struct exchange *exchange)
     const struct services *services = exchange->session.services;
     struct text offered = http_header(&exchange->request, "Authorization");
     session_revoke(session);
-    session->may_read = session->may_read && !services->config->require_token;
+    exchange->has_token = false;
     /* Any other scheme is meant for a proxy on the way. */
     if (!text_is(text_cut(&offered, ' '), "Bearer"))
         return true;
@@ -86,7 +93,8 @@ static bool check_token(struct exchange *exchange)
                       services->tokens.count
                           ? "WRONGPASS invalid token"
                           : "WRONGPASS a token was sent, but this daemon has no token_file");
-    return token != NULL;
+    exchange->has_token = token != NULL;
+    return exchange->has_token;
 }
 
 bool guard_admit(struct exchange *exchange)

@@ -132,7 +132,7 @@ static void note_what_is_parsed(struct http_request *request)
     for (enum method method = METHOD_GET; method < COUNT_OF(methods); method++)
         if (methods[method].parsed == request->parser->method)
             request->method = method;
-    request->needs_host = request->parser->http_minor > 0;
+    request->is_http_1_1 = request->parser->http_minor > 0;
     request->keeps_alive =
         request->progress == HTTP_COMPLETE && http_should_keep_alive(request->parser);
 }
@@ -185,10 +185,28 @@ size_t http_header_count(const struct http_request *request, const char *name)
     return count;
 }
 
+struct text http_authority(const struct http_request *request)
+{
+    struct text target = buffer_text(&request->target);
+    struct text rest = text_cut(&target, '?');
+    struct text scheme = text_cut(&rest, ':');
+    if ((!text_is(scheme, "http") && !text_is(scheme, "https")) ||
+        !text_starts_with(rest, TEXT("//")))
+        return NO_TEXT;
+    rest = text_from(rest, 2);
+    return text_cut(&rest, '/');
+}
+
 struct text http_path(const struct http_request *request)
 {
     struct text target = buffer_text(&request->target);
-    return text_cut(&target, '?');
+    struct text path = text_cut(&target, '?');
+    struct text authority = http_authority(request);
+    if (!authority.data)
+        return path;
+    return text_end(authority) == text_end(path)
+               ? TEXT("/")
+               : text_between(text_end(authority), text_end(path));
 }
 
 struct text http_query(const struct http_request *request)

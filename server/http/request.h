@@ -29,6 +29,7 @@ enum status {
     STATUS_METHOD_NOT_ALLOWED = 405,
     STATUS_REQUEST_TIMEOUT = 408,
     STATUS_CONFLICT = 409,
+    STATUS_PRECONDITION_FAILED = 412,
     STATUS_PAYLOAD_TOO_LARGE = 413,
     STATUS_RANGE_NOT_SATISFIABLE = 416,
     STATUS_UNPROCESSABLE_ENTITY = 422,
@@ -54,7 +55,7 @@ struct http_request {
     enum http_progress progress;
     size_t max_body_bytes;
     enum method method;
-    bool needs_host; /* By its version. */
+    bool is_http_1_1;
     bool keeps_alive;
     struct buffer target;
     LIST(struct http_header) headers;
@@ -78,6 +79,8 @@ bool http_request_awaits_body(const struct http_request *request);
 /* The first of that name, or none. */
 struct text http_header(const struct http_request *request, const char *name);
 size_t http_header_count(const struct http_request *request, const char *name);
+/* The host and port of a target that is a whole URL, as one sends it to a proxy. Otherwise none. */
+struct text http_authority(const struct http_request *request);
 /* Still percent-encoded. The query may be none. */
 struct text http_path(const struct http_request *request);
 struct text http_query(const struct http_request *request);

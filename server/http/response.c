@@ -1,6 +1,8 @@
 #include "server/http/response.h"
 
 #include "codecs/base/hash.h"
+#include "server/commands/handlers.h"
+#include "server/http/preconditions.h"
 #include "server/http/translate.h"
 #include "server/net/reply.h"
 #include "server/os/clock.h"
@@ -23,6 +25,7 @@ static const char *reason_of(enum status status)
         [STATUS_METHOD_NOT_ALLOWED] = "Method Not Allowed",
         [STATUS_REQUEST_TIMEOUT] = "Request Timeout",
         [STATUS_CONFLICT] = "Conflict",
+        [STATUS_PRECONDITION_FAILED] = "Precondition Failed",
         [STATUS_PAYLOAD_TOO_LARGE] = "Payload Too Large",
         [STATUS_RANGE_NOT_SATISFIABLE] = "Range Not Satisfiable",
         [STATUS_UNPROCESSABLE_ENTITY] = "Unprocessable Entity",
@@ -38,26 +41,19 @@ static bool is_read(const struct exchange *exchange)
     return exchange->request.method == METHOD_GET || exchange->request.method == METHOD_HEAD;
 }
 
-static bool client_has(const struct exchange *exchange, const char *etag)
-{
-    for (struct text rest = http_header(&exchange->request, "If-None-Match"); rest.data;) {
-        struct text tag = text_trim(text_cut(&rest, ','));
-        if (text_is(tag, "*"))
-            return true;
-        text_cut(&tag, '"');
-        if (tag.data && text_equal(text_cut(&tag, '"'), text_of(etag)))
-            return true;
-    }
-    return false;
-}
-
 bool respond_head(struct exchange *exchange, struct response response, size_t length)
 {
     struct buffer *out = &exchange->client->output;
-    bool is_known = response.etag && is_read(exchange) && client_has(exchange, response.etag);
-    enum status status = is_known          ? STATUS_NOT_MODIFIED
-                         : response.status ? response.status
-                                           : STATUS_OK;
+    enum status status = response.status ? response.status : STATUS_OK;
+    enum status verdict = is_read(exchange) && status < STATUS_NOT_MODIFIED
+                              ? precondition_status(&exchange->request, response.etag)
+                              : STATUS_OK;
+    if (verdict == STATUS_PRECONDITION_FAILED) {
+        respond_error(exchange, verdict, "CONFLICT its ETag is not the one that If-Match gives");
+        return false;
+    }
+    bool is_known = verdict == STATUS_NOT_MODIFIED;
+    status = is_known ? verdict : status;
     buffer_format(out, "HTTP/1.1 %d %s\r\n", status, reason_of(status));
     clock_add_utc(out, "Date: %a, %d %b %Y %H:%M:%S GMT\r\n");
     if (!is_known)
@@ -84,11 +80,24 @@ void respond(struct exchange *exchange, struct response response, struct text bo
         buffer_add(&exchange->client->output, body);
 }
 
+void respond_in_pieces(struct exchange *exchange, struct response response, struct text body)
+{
+    if (respond_head(exchange, response, body.length)) {
+        exchange->stage = EXCHANGE_SENDING;
+        exchange->unsent = body;
+    }
+}
+
+static void write_etag(char etag[ETAG_BYTES], struct text body)
+{
+    snprintf(etag, ETAG_BYTES, "%zx-%016llx", body.length,
+             (unsigned long long)hash_fnv(HASH_FNV_START, body));
+}
+
 void respond_cacheable(struct exchange *exchange, struct response response, struct text body)
 {
-    char etag[40];
-    snprintf(etag, sizeof etag, "%zx-%016llx", body.length,
-             (unsigned long long)hash_fnv(HASH_FNV_START, body));
+    char etag[ETAG_BYTES];
+    write_etag(etag, body);
     response.etag = etag;
     respond(exchange, response, body);
 }
@@ -137,32 +146,48 @@ void respond_refusal(struct exchange *exchange, struct text error)
     size_t kind = 0;
     while (!text_starts_with(error, text_of(kinds[kind].start)))
         kind++;
-    respond_error_with(exchange, (struct response){ kinds[kind].status }, error);
+    bool was_to_be_new = exchange->request.method == METHOD_PUT &&
+                         text_starts_with(error, TEXT("CONFLICT")) &&
+                         http_header_count(&exchange->request, "If-None-Match");
+    respond_error_with(
+        exchange,
+        (struct response){ was_to_be_new ? STATUS_PRECONDITION_FAILED : kinds[kind].status },
+        error);
 }
 
-static void respond_with_item(struct exchange *exchange, struct reply_item item, struct text *rest)
+static void prepare_answer(struct exchange *exchange)
 {
-    struct response response = { .type = item.mark == BYTES_MARK ? OCTET_STREAM : JSON_TYPE };
-    struct buffer json = { 0 };
-    if (item.mark != BYTES_MARK && item.mark != JSON_MARK) {
-        translate_write(&json, item, rest);
-        item.text = buffer_text(&json);
-    }
-    (is_read(exchange) && item.mark != BYTES_MARK ? respond_cacheable : respond)(exchange, response,
-                                                                                 item.text);
-    buffer_clear(&json);
-}
-
-void respond_with_reply(struct exchange *exchange)
-{
+    struct answer *answer = &exchange->answer;
     struct text rest = buffer_text(&exchange->replies);
     struct reply_item item = translate_take(&rest);
     while (item.mark == '+' && rest.length)
         item = translate_take(&rest);
-    if (item.mark == '-')
-        respond_refusal(exchange, item.text);
+    answer->mark = item.mark;
+    answer->body = item.text;
+    if (item.mark != '-' && item.mark != BYTES_MARK && item.mark != JSON_MARK) {
+        translate_write(&answer->json, item, &rest);
+        answer->body = buffer_text(&answer->json);
+    }
+    if (is_read(exchange) && item.mark != BYTES_MARK)
+        write_etag(answer->etag, answer->body);
+}
+
+static void send_answer(struct exchange *exchange)
+{
+    const struct answer *answer = &exchange->answer;
+    struct response response = { .type = answer->mark == BYTES_MARK ? OCTET_STREAM : JSON_TYPE,
+                                 .etag = *answer->etag ? answer->etag : NULL };
+    if (answer->mark == '-')
+        respond_refusal(exchange, answer->body);
+    else if (answer->body.length > SLOW_BYTE_COUNT)
+        respond_in_pieces(exchange, response, answer->body);
     else
-        respond_with_item(exchange, item, &rest);
+        respond(exchange, response, answer->body);
+}
+
+void respond_with_reply(struct exchange *exchange)
+{
+    exchange_work(exchange, exchange->replies.length, prepare_answer, send_answer);
 }
 
 void respond_with_reply_or_404(struct exchange *exchange)

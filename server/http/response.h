@@ -8,15 +8,17 @@
 struct response {
     enum status status; /* 200 unless given. */
     const char *type;
-    const char *etag;    /* Without its quotes. With one, a client that has it gets 304. */
+    const char *etag;    /* Without its quotes. */
     const char *headers; /* More, each with its line end. */
     const char *policy;  /* Its Content-Security-Policy. Unless given, nothing in it can run. */
 };
 
 /* Writes the head, and returns whether the body is to follow. SIZE_MAX is a length that the end of
- * the connection will tell. */
+ * the connection will tell. A read whose precondition fails gets 304 or 412 instead. */
 bool respond_head(struct exchange *exchange, struct response response, size_t length);
 void respond(struct exchange *exchange, struct response response, struct text body);
+/* For a body that lasts as long as the request, and may be large. */
+void respond_in_pieces(struct exchange *exchange, struct response response, struct text body);
 /* With an ETag made of the body. */
 void respond_cacheable(struct exchange *exchange, struct response response, struct text body);
 /* The message starts with its kind, as a reply's does. */

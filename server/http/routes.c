@@ -168,18 +168,34 @@ static void run_command(const struct visit *visit, const struct route *route)
 {
     text_list words = { 0 };
     struct buffer address = { 0 };
-    bool ok =
-        route->method == METHOD_GET || !http_header(&visit->exchange->request, "If-Match").data;
-    if (!ok)
-        respond_error(visit->exchange, STATUS_BAD_REQUEST,
-                      "ERR an ETag is not a version; give the one of ASSET.INFO as the parameter "
-                      "\"version\"");
+    bool ok = true;
     for (struct text rest = text_of(route->words); ok && rest.length;)
         ok = add_word(visit, &words, text_cut(&rest, ' '), &address);
+    if (route->method == METHOD_PUT &&
+        http_header_count(&visit->exchange->request, "If-None-Match")) {
+        list_add(&words, TEXT("IFVERSION"));
+        list_add(&words, TEXT("0"));
+    }
     if (ok)
         exchange_ask(visit->exchange, words.items, words.count, respond_with_reply_or_404);
     list_clear(&words);
     buffer_clear(&address);
+}
+
+/* One that a write cannot honour is refused, or a careful write would become a blind one. */
+static bool check_preconditions(const struct visit *visit, const struct route *route)
+{
+    const struct http_request *request = &visit->exchange->request;
+    struct text unless = http_header(request, "If-None-Match");
+    bool asks_for_new = route->method == METHOD_PUT && text_is(unless, "*") &&
+                        !visit_parameter(visit, TEXT("version")).data;
+    if (route->method == METHOD_GET ||
+        (!http_header_count(request, "If-Match") && (!unless.data || asks_for_new)))
+        return true;
+    respond_error(visit->exchange, STATUS_BAD_REQUEST,
+                  "ERR an ETag is not a version; give the one of ASSET.INFO as the parameter "
+                  "\"version\"");
+    return false;
 }
 
 static void run(struct exchange *exchange, const struct route *route, const struct text steps[2])
@@ -187,7 +203,7 @@ static void run(struct exchange *exchange, const struct route *route, const stru
     struct visit visit = { exchange };
     for (size_t i = 0; i < COUNT_OF(visit.steps); i++)
         percent_decode(&visit.steps[i], steps[i], false);
-    if (read_parameters(&visit, route)) {
+    if (read_parameters(&visit, route) && check_preconditions(&visit, route)) {
         if (route->handler)
             route->handler(&visit);
         else

@@ -65,6 +65,13 @@ enum head_verdict head_read(redisContext *link, struct plan *plan, struct owners
     return verdict;
 }
 
+bool head_retract(redisContext *link, struct plan *plan, struct error *error)
+{
+    LINK_SEND(link, TEXT("HDEL"), plan_redis_key(plan, HEAD_NAME), TEXT("generation"),
+              TEXT("cursor"));
+    return link_expect(link, 1, error);
+}
+
 void head_plan(struct plan *plan, const struct ownership *ownership,
                const struct registry *registry)
 {

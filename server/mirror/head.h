@@ -30,5 +30,7 @@ enum head_verdict {
 /* Reads it and watches it. For HEAD_IS_OURS, `generation` gets the one that the mirror has. */
 enum head_verdict head_read(redisContext *link, struct plan *plan, struct ownership *ownership,
                             uint64_t *generation, struct error *error);
+/* Takes its generation and cursor out, for a mirror that is about to be between two generations. */
+bool head_retract(redisContext *link, struct plan *plan, struct error *error);
 void head_plan(struct plan *plan, const struct ownership *ownership,
                const struct registry *registry);

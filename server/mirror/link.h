@@ -24,6 +24,12 @@ redisReply *link_read(redisContext *link, struct error *error);
 /* Reads so many replies, none of which may be an error. */
 bool link_expect(redisContext *link, size_t count, struct error *error);
 
+/* Sets the error from a reply that is one. Returns false. */
+bool link_fail_with(const redisReply *refusal, struct error *error);
+bool link_is_out_of_memory(const struct error *error);
+/* By how much the engine is over its maxmemory, or INT64_MAX if it does not say. */
+int64_t link_excess_bytes(redisContext *link);
+
 /* None unless it is a string. */
 static inline struct text reply_as_text(const redisReply *reply)
 {

@@ -10,6 +10,8 @@ enum {
     /* Each holds a generation. Beyond this it is cheaper to reconcile with the last. */
     MAX_WAITING = 64,
     CHECK_MS = 500,
+    /* Without a sign of life for so long, it cannot be said to follow. */
+    SILENCE_MS = 2500,
     FIRST_RETRY_MS = 50,
     LONGEST_RETRY_MS = 1000,
     /* Finding out may take a reading of the whole mirror. */
@@ -42,6 +44,7 @@ struct mirror {
     uint64_t newest;
     uint64_t mirrored;
     uint64_t behind_since_ms; /* 0 while it is current. */
+    uint64_t confirmed_ms;    /* When it was last found to follow. */
 };
 
 static void fall_behind(struct mirror *mirror)
@@ -57,6 +60,18 @@ static void on_reconcile(void *context)
     if (mirror->state == MIRROR_FOLLOWING)
         mirror->state = MIRROR_RECONCILING;
     fall_behind(mirror);
+    uv_mutex_unlock(&mirror->lock);
+}
+
+static void on_found(void *context, uint64_t generation)
+{
+    struct mirror *mirror = context;
+    uv_mutex_lock(&mirror->lock);
+    mirror->mirrored = generation < mirror->newest ? generation : mirror->newest;
+    if (mirror->state == MIRROR_FOLLOWING && !generation) {
+        mirror->state = MIRROR_RECONCILING;
+        fall_behind(mirror);
+    }
     uv_mutex_unlock(&mirror->lock);
 }
 
@@ -97,9 +112,11 @@ static void record(struct mirror *mirror, enum mirror_state state, const char *e
     string_replace(&mirror->error, xstrdup(error));
     if (state == MIRROR_FOLLOWING) {
         mirror->mirrored = generation;
+        mirror->confirmed_ms = clock_ms();
         mirror->behind_since_ms = mirror->waiting.count ? mirror->waiting.items[0]->since_ms : 0;
-    } else {
-        fall_behind(mirror);
+    } else if (mirror->confirmed_ms &&
+               (!mirror->behind_since_ms || mirror->confirmed_ms < mirror->behind_since_ms)) {
+        mirror->behind_since_ms = mirror->confirmed_ms;
     }
     uv_mutex_unlock(&mirror->lock);
     if (is_new_trouble && state == MIRROR_REFUSED)
@@ -112,17 +129,44 @@ static void record(struct mirror *mirror, enum mirror_state state, const char *e
                  (unsigned long long)generation);
 }
 
+/* A connection on which a transaction has failed is of no further use. */
+static enum publish_outcome make_room(struct mirror *mirror, struct error *error)
+{
+    hang_up(mirror);
+    return be_connected(mirror, error)
+               ? publish_make_room(&mirror->publisher, mirror->current->registry, error)
+               : PUBLISH_FAILED;
+}
+
+static enum publish_outcome publish(struct mirror *mirror, struct error *error)
+{
+    if (!be_connected(mirror, error))
+        return PUBLISH_FAILED;
+    enum publish_outcome outcome = publish_generation(&mirror->publisher, mirror->current, error);
+    /* First what is gone makes room, and then what has shrunk. */
+    for (int round = 0; outcome == PUBLISH_FULL && round < 2; round++) {
+        struct error trouble = { 0 };
+        on_reconcile(mirror);
+        outcome = make_room(mirror, &trouble);
+        if (outcome == PUBLISH_FULL)
+            break;
+        error_clear(error);
+        *error = trouble;
+        if (outcome == PUBLISH_DONE)
+            outcome = publish_generation(&mirror->publisher, mirror->current, error);
+    }
+    return outcome;
+}
+
 static enum mirror_state attempt(struct mirror *mirror)
 {
     static const enum mirror_state states[] = { [PUBLISH_DONE] = MIRROR_FOLLOWING,
                                                 [PUBLISH_FAILED] = MIRROR_DOWN,
+                                                [PUBLISH_FULL] = MIRROR_DOWN,
                                                 [PUBLISH_REFUSED] = MIRROR_REFUSED };
     struct error error = { 0 };
     mirror->did_reconcile = false;
-    enum mirror_state state =
-        be_connected(mirror, &error)
-            ? states[publish_generation(&mirror->publisher, mirror->current, &error)]
-            : MIRROR_DOWN;
+    enum mirror_state state = states[publish(mirror, &error)];
     if (state != MIRROR_FOLLOWING)
         hang_up(mirror);
     record(mirror, state, error.message);
@@ -189,6 +233,7 @@ struct mirror *mirror_start(const struct config *config, const struct registry *
     mirror->publisher = (struct publisher){ .prefix = text_of(config->publish.prefix),
                                             .ownership = { identity },
                                             .on_reconcile = on_reconcile,
+                                            .on_found = on_found,
                                             .context = mirror };
     mirror->current = publication_new(registry, NULL, NULL);
     mirror->socket = -1;
@@ -209,7 +254,7 @@ bool mirror_has_target(const struct mirror *mirror, const struct publish_target 
 void mirror_add(struct mirror *mirror, const struct change_set *changes,
                 const struct announcement *announcement)
 {
-    struct publication *publication = publication_new(changes->next, changes, announcement);
+    struct publication *publication = publication_new(changes->next, changes, announcement->news);
     publication->since_ms = clock_ms();
     uv_mutex_lock(&mirror->lock);
     publication_list *waiting = &mirror->waiting;
@@ -230,6 +275,12 @@ struct mirror_status mirror_status(struct mirror *mirror)
                                     mirror->behind_since_ms ? clock_ms() - mirror->behind_since_ms
                                                             : 0,
                                     xstrdup(mirror->error) };
+    uint64_t silent_ms = clock_ms() - mirror->confirmed_ms;
+    if (status.state == MIRROR_FOLLOWING && silent_ms > SILENCE_MS) {
+        status.state = MIRROR_DOWN;
+        status.lag_ms = status.lag_ms > silent_ms ? status.lag_ms : silent_ms;
+        string_replace(&status.error, xstrdup("the server has not answered lately"));
+    }
     uv_mutex_unlock(&mirror->lock);
     return status;
 }

@@ -110,8 +110,24 @@ static bool check_results(const redisReply *results, struct error *error)
         return error_set(error, "someone else changed the mirror meanwhile");
     for (size_t i = 0; i < results->elements; i++)
         if (results->element[i]->type == REDIS_REPLY_ERROR)
-            return error_set(error, "the server says: %s", results->element[i]->str);
+            return link_fail_with(results->element[i], error);
     return true;
+}
+
+static bool send_parts(const struct plan *plan, redisContext *link, bool ends_in_exec,
+                       struct error *error)
+{
+    bool ok = true;
+    for (size_t i = 0, start = 0; ok && i < plan->parts.count; start = plan->parts.items[i++].end) {
+        if (redisAppendFormattedCommand(link, plan->commands.data + start,
+                                        plan->parts.items[i].end - start) != REDIS_OK)
+            out_of_memory();
+        /* A command that is refused here makes the engine refuse the EXEC too. */
+        if (ends_in_exec && i + 1 == plan->parts.count)
+            LINK_SEND(link, TEXT("EXEC"));
+        ok = link_expect(link, plan->parts.items[i].command_count, error);
+    }
+    return ok;
 }
 
 bool plan_run(struct plan *plan, redisContext *link, struct error *error)
@@ -119,18 +135,14 @@ bool plan_run(struct plan *plan, redisContext *link, struct error *error)
     plan_end_members(plan, &plan->listed, "SADD", KEYS_NAME);
     /* Alone, or if it were refused, the rest would run one by one. */
     LINK_SEND(link, TEXT("MULTI"));
-    bool ok = link_expect(link, 1, error);
-    for (size_t i = 0, start = 0; ok && i < plan->parts.count; start = plan->parts.items[i++].end) {
-        if (redisAppendFormattedCommand(link, plan->commands.data + start,
-                                        plan->parts.items[i].end - start) != REDIS_OK)
-            out_of_memory();
-        /* A command that is refused here makes the engine refuse the EXEC too. */
-        if (i + 1 == plan->parts.count)
-            LINK_SEND(link, TEXT("EXEC"));
-        ok = link_expect(link, plan->parts.items[i].command_count, error);
-    }
+    bool ok = link_expect(link, 1, error) && send_parts(plan, link, true, error);
     redisReply *results = ok ? link_read(link, error) : NULL;
     ok = results && check_results(results, error);
     freeReplyObject(results);
     return ok;
+}
+
+bool plan_run_singly(const struct plan *plan, redisContext *link, struct error *error)
+{
+    return send_parts(plan, link, false, error);
 }

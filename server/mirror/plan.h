@@ -58,6 +58,8 @@ void plan_delete(struct plan *plan, struct text name);
 
 /* As one transaction. It fails if a key that is watched has changed. */
 bool plan_run(struct plan *plan, redisContext *link, struct error *error);
+/* One command after another, for an engine that is too full to queue any. */
+bool plan_run_singly(const struct plan *plan, redisContext *link, struct error *error);
 
 struct digits {
     char text[12];
@@ -70,13 +72,21 @@ void update_plan(struct plan *plan, const struct change_set *changes);
 
 /* reconcile.c */
 
+/* What would free memory on the way to a generation. An engine that is full still takes it. */
+struct savings {
+    struct plan gone;   /* Deletes content that the generation does not have. */
+    struct plan shrunk; /* Deletes values that it has, but shorter. */
+    size_t shrunk_bytes;
+};
+
 struct reconciling {
     redisContext *link;
     const struct registry *registry;
     /* For a mirror that another run has written: each of its numbers must mean what it does here.
      */
     bool checks_numbers;
-    bool numbers_differ; /* Set, with the error, if that is why it failed. */
+    bool numbers_differ;     /* Set, with the error, if that is why it failed. */
+    struct savings *savings; /* To be filled, or NULL. */
 };
 
 bool reconcile_plan(struct plan *plan, struct reconciling *reconciling, struct error *error);

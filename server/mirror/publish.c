@@ -8,21 +8,16 @@ static void publication_clear(void *object)
     struct publication *publication = object;
     shared_unref(publication->registry);
     shared_unref(publication->changes);
-    announcement_clear(&publication->announcement);
+    shared_unref(publication->news);
 }
 
 struct publication *publication_new(const struct registry *registry,
-                                    const struct change_set *changes,
-                                    const struct announcement *announcement)
+                                    const struct change_set *changes, const struct news *news)
 {
     struct publication *publication = shared_new(sizeof *publication, publication_clear);
     publication->registry = shared_ref(registry);
     publication->changes = shared_ref(changes);
-    for (size_t i = 0; announcement && i < announcement->messages.count; i++) {
-        const struct message *message = &announcement->messages.items[i];
-        list_add(&publication->announcement.messages,
-                 (struct message){ xstrdup(message->channel), shared_ref(message->json) });
-    }
+    publication->news = shared_ref(news);
     return publication;
 }
 
@@ -51,18 +46,34 @@ static void plan_resync(struct plan *plan, const char *run_id, const struct regi
     buffer_clear(&json);
 }
 
+static enum head_verdict read_head(struct publisher *publisher, struct plan *plan,
+                                   uint64_t *mirrored, struct error *error)
+{
+    enum head_verdict head =
+        head_read(publisher->link, plan, &publisher->ownership, mirrored, error);
+    if (head != HEAD_UNREADABLE)
+        publisher->on_found(publisher->context, head == HEAD_IS_OURS ? *mirrored : 0);
+    return head;
+}
+
+/* A write that changes nothing, which a replica refuses all the same. */
+static bool is_writable(redisContext *link, struct plan *plan, struct error *error)
+{
+    LINK_SEND(link, TEXT("SREM"), plan_redis_key(plan, KEYS_NAME), TEXT(""));
+    return link_expect(link, 1, error);
+}
+
 static enum publish_outcome run(struct publisher *publisher, struct plan *plan,
                                 const struct publication *publication, struct error *error)
 {
     const struct registry *registry = publication->registry;
     uint64_t mirrored = 0;
-    enum head_verdict head =
-        head_read(publisher->link, plan, &publisher->ownership, &mirrored, error);
+    enum head_verdict head = read_head(publisher, plan, &mirrored, error);
     if (head == HEAD_UNREADABLE || head == HEAD_REFUSES)
         return head == HEAD_REFUSES ? PUBLISH_REFUSED : PUBLISH_FAILED;
     bool is_trusted = head == HEAD_IS_OURS && publisher->has_reconciled;
     if (is_trusted && mirrored == registry->generation)
-        return PUBLISH_DONE;
+        return is_writable(publisher->link, plan, error) ? PUBLISH_DONE : PUBLISH_FAILED;
 
     bool is_next = is_trusted && publication->changes && mirrored + 1 == registry->generation;
     struct reconciling reconciling = { publisher->link, registry, head != HEAD_IS_OURS };
@@ -75,13 +86,15 @@ static enum publish_outcome run(struct publisher *publisher, struct plan *plan,
     }
     head_plan(plan, &publisher->ownership, registry);
     if (is_next) {
-        list_each (message, &publication->announcement.messages)
+        list_each (message, &publication->news->messages)
             plan_message(plan, message->channel, blob_text(message->json));
     } else {
         plan_resync(plan, publisher->ownership.identity.run_id, registry);
     }
     publisher->has_reconciled = plan_run(plan, publisher->link, error);
-    return publisher->has_reconciled ? PUBLISH_DONE : PUBLISH_FAILED;
+    if (publisher->has_reconciled)
+        return PUBLISH_DONE;
+    return link_is_out_of_memory(error) ? PUBLISH_FULL : PUBLISH_FAILED;
 }
 
 enum publish_outcome publish_generation(struct publisher *publisher,
@@ -90,5 +103,50 @@ enum publish_outcome publish_generation(struct publisher *publisher,
     struct plan plan = { publisher->prefix };
     enum publish_outcome outcome = run(publisher, &plan, publication, error);
     plan_clear(&plan);
+    return outcome;
+}
+
+/* The head is retracted afterwards too, in case another publisher has written it meanwhile. */
+static bool shed(struct publisher *publisher, struct plan *removals, struct error *error)
+{
+    if (!head_retract(publisher->link, removals, error))
+        return false;
+    publisher->on_found(publisher->context, 0);
+    return plan_run_singly(removals, publisher->link, error) &&
+           head_retract(publisher->link, removals, error);
+}
+
+/* Readers miss a value that is deleted before it is set, so that is done only if it makes room for
+ * the `needed` bytes of the transaction, which the engine holds twice. */
+static enum publish_outcome save(struct publisher *publisher, struct savings *savings,
+                                 size_t needed, struct error *error)
+{
+    if (savings->gone.parts.count)
+        return shed(publisher, &savings->gone, error) ? PUBLISH_DONE : PUBLISH_FAILED;
+    if (!savings->shrunk_bytes ||
+        link_excess_bytes(publisher->link) > (int64_t)savings->shrunk_bytes - 2 * (int64_t)needed)
+        return PUBLISH_FULL;
+    return shed(publisher, &savings->shrunk, error) ? PUBLISH_DONE : PUBLISH_FAILED;
+}
+
+enum publish_outcome publish_make_room(struct publisher *publisher, const struct registry *registry,
+                                       struct error *error)
+{
+    struct plan plan = { .prefix = publisher->prefix };
+    struct savings savings = { .gone = plan, .shrunk = plan };
+    uint64_t mirrored = 0;
+    enum head_verdict head = read_head(publisher, &plan, &mirrored, error);
+    struct reconciling reconciling = { .link = publisher->link,
+                                       .registry = registry,
+                                       .checks_numbers = head != HEAD_IS_OURS,
+                                       .savings = &savings };
+    enum publish_outcome outcome = PUBLISH_FAILED;
+    if (!error->message && reconcile_plan(&plan, &reconciling, error))
+        outcome = save(publisher, &savings, plan.commands.length, error);
+    else if (head == HEAD_REFUSES || reconciling.numbers_differ)
+        outcome = PUBLISH_REFUSED;
+    plan_clear(&plan);
+    plan_clear(&savings.gone);
+    plan_clear(&savings.shrunk);
     return outcome;
 }

@@ -20,6 +20,7 @@ struct wanted {
     enum key_kind kind;
     const struct store *store;
     struct text value;
+    bool is_placeholder;
     const struct sorted_set *tagged;
     struct blob *name;
 };
@@ -132,7 +133,26 @@ static void compare_collection(struct reconciler *reconciler, const struct wante
             want_member(&collection, text_of(digits.text),
                         collection.is_hash ? text_of(indexed.key) : NO_TEXT);
     }
+    struct savings *savings = reconciler->request->savings;
+    if (savings && wanted->kind == KEY_TAG) {
+        table_each (const struct item, member, &collection.members)
+            plan_add(&savings->gone, "SREM", collection.name, member->name, NO_TEXT);
+    }
     end_collection(&collection);
+}
+
+static void compare_value(struct reconciler *reconciler, const struct wanted *wanted,
+                          struct text present)
+{
+    struct savings *savings = reconciler->request->savings;
+    if (text_equal(present, wanted->value))
+        return;
+    plan_add(reconciler->plan, "SET", blob_text(wanted->name), wanted->value, NO_TEXT);
+    if (!savings || present.length <= wanted->value.length)
+        return;
+    plan_add(wanted->is_placeholder ? &savings->gone : &savings->shrunk, "DEL",
+             blob_text(wanted->name), NO_TEXT, NO_TEXT);
+    savings->shrunk_bytes += wanted->is_placeholder ? 0 : present.length;
 }
 
 static void compare_asked(struct reconciler *reconciler)
@@ -143,8 +163,8 @@ static void compare_asked(struct reconciler *reconciler)
                                 : link_read(reconciler->request->link, reconciler->error);
         if (reply && wanted->kind != KEY_VALUE)
             compare_collection(reconciler, wanted, reply);
-        else if (reply && !text_equal(reply_as_text(reply), wanted->value))
-            plan_add(reconciler->plan, "SET", blob_text(wanted->name), wanted->value, NO_TEXT);
+        else if (reply)
+            compare_value(reconciler, wanted, reply_as_text(reply));
         freeReplyObject(reply);
         shared_unref(wanted->name);
     }
@@ -181,8 +201,9 @@ static void want_indexes(struct reconciler *reconciler, const struct store *stor
          (struct wanted){ KEY_PLACEHOLDERS, store });
     for (uint32_t index = 0; index < store->numbering.count; index++) {
         struct digits digits = digits_of(index);
+        struct indexed indexed = store_at_index(store, index);
         want(reconciler, plan_name(plan, store, '#', text_of(digits.text)),
-             (struct wanted){ .value = store_at_index(store, index).value });
+             (struct wanted){ .value = indexed.value, .is_placeholder = indexed.is_placeholder });
     }
 }
 
@@ -213,8 +234,11 @@ bool reconcile_plan(struct plan *plan, struct reconciling *reconciling, struct e
     list_each (type, &reconciling->registry->rules->load_order)
         want_store(&reconciler, &reconciling->registry->stores[(*type)->number]);
     compare_asked(&reconciler);
-    table_each (const struct item, gone, &reconciler.unclaimed)
+    table_each (const struct item, gone, &reconciler.unclaimed) {
         plan_delete(plan, gone->name);
+        if (reconciling->savings)
+            plan_delete(&reconciling->savings->gone, gone->name);
+    }
     table_clear(&reconciler.unclaimed);
     list_clear(&reconciler.asked);
     return !error->message;

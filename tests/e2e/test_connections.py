@@ -112,6 +112,39 @@ def test_beyond_loopback_reads_need_the_token(game):
     assert game.run("get", "Block:Empty", "--connect", address, "--token-file", "token").stdout == "{}\n"
 
 
+def test_without_tokens_the_default_user_takes_any_password_and_gains_nothing(game):
+    wire = Wire(game.serve(listen=["tcp:127.0.0.1:0"]), tcp=True)
+    assert wire.ask("HELLO", 3, "AUTH", "default", "x")["proto"] == 3 and wire.ask("AUTH", "default", "x") == "OK"
+    assert wire.ask("PACK.CREATE", "p").startswith("NOPERM")
+    assert all("no token_file" in wire.ask("AUTH", *words) for words in (["x"], ["other", "x"]))
+
+
+def test_a_hello_that_fails_changes_nothing(game):
+    game.write("token", "s3cret")
+    game.configure("token_file: token")
+    wire = Wire(game.serve(listen=["tcp:127.0.0.1:0"]), tcp=True)
+    assert wire.ask("HELLO", 3, "SETNAME", "a", "AUTH", "default", "x" * 100_000).startswith("WRONGPASS")
+    assert wire.ask("HELLO", 3, "AUTH", "default", "s3cret", "SETNAME", "a b").startswith("ERR")
+    assert wire.ask("CLIENT", "GETNAME") is None and wire.ask("PACK.CREATE", "p").startswith("NOAUTH")
+
+
+def test_an_open_connection_may_read_once_no_token_is_required(game):
+    game.write("token", "s3cret")
+    game.configure("token_file: token\nrequire_token: true")
+    daemon = game.serve()
+    wire = Wire(daemon)
+    assert wire.ask("PING").startswith("NOAUTH")
+    game.configure("token_file: token")
+    daemon.client(password="s3cret").execute_command("RELOAD")
+    assert wire.ask("PING") == "PONG"
+
+
+def test_what_cannot_be_answered_whole_is_not_answered_in_part(game):
+    wire = Wire(game.serve())
+    assert "limit" in wire.ask("COMMAND", "INFO", *["GET"] * 513)
+    assert wire.ask("KEYS", "*\0x") == [] and wire.ask("KEYS", "*") != []
+
+
 def test_the_socket_file_is_guarded_replaced_when_dead_and_removed_at_the_end(game):
     first = game.serve()
     assert os.stat(first.path).st_mode & 0o777 == 0o660

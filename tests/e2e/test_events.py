@@ -74,6 +74,46 @@ def test_a_plugin_catches_up_or_is_told_that_it_cannot(game, daemon):
     assert {"resync": True, "reason": "other-run"}.items() <= game.serve().json("CHANGES.SINCE", start).items()
 
 
+def test_a_transaction_gives_the_cursor_of_the_generation_that_it_reads(game, daemon):
+    start = daemon.json("CHANGES.SINCE")["cursor"]
+    game.configure("watch: off\nlimits: {client_queue_bytes: 256KiB}")
+    game.block("Big", {"Text": "x" * 100_000})
+    daemon.ask("RELOAD")
+    before = [daemon.ask("CHANGES.SINCE"), daemon.ask("CHANGES.SINCE", start), daemon.ask("GET", "Block:Stone")]
+    wire = Wire(daemon)
+    for request in "MULTI", *["GET Block:Big"] * 40, "CHANGES.SINCE", f"CHANGES.SINCE {start}", "GET Block:Stone":
+        wire.ask(*request.split())
+    wire.send("EXEC")
+    assert wire.file.readline() == b"*43\r\n"
+    edit(daemon, 2)
+    assert [wire.read() for _ in range(43)][40:] == before
+
+
+def test_thousands_of_subscriptions_are_confirmed_and_served_in_order(daemon):
+    names = [f"{number}{'é' * 20}" for number in range(3000)]
+    wire = Wire(daemon, 3)
+    wire.socket.sendall(Wire.encode("SUBSCRIBE", *names, "ASSETS") + Wire.encode("PSUBSCRIBE", *names, "*:block")
+                        + Wire.encode("PING"))
+    assert [wire.read()[1:] for _ in range(6002)] == [
+        [name, count] for count, name in enumerate([*names, "ASSETS", *names, "*:block"], 1)]
+    assert wire.read() == "PONG"
+    wire.send("UNSUBSCRIBE", *names)
+    assert [wire.read()[2] for _ in names][-1] == 3002
+    edit(daemon, 2)
+    wire.send("PUNSUBSCRIBE")
+    assert [wire.read()[:2] for _ in range(2)] == [["message", "ASSETS"], ["pmessage", "*:block"]]
+    assert [wire.read()[1] for _ in range(3001)] == sorted([*names, "*:block"])
+
+
+def test_a_long_history_is_given_whole(game, daemon):
+    game.configure("watch: off")
+    daemon.ask("RELOAD")
+    start, feed = daemon.json("CHANGES.SINCE")["cursor"], daemon.subscribe("assets")
+    for pack in "ab":
+        daemon.ask("PACK.FILL", pack, *(word for n in range(100) for word in (f"Sound:{pack * 500}{n}", "{}")))
+    assert daemon.json("CHANGES.SINCE", start)["changes"] == [feed.message(), feed.message()]
+
+
 def test_watch_prints_the_feed(game, daemon):
     with subprocess.Popen([ASSETD, "watch", "--connect", daemon.path], stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                           text=True) as watch:

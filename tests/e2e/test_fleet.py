@@ -3,14 +3,16 @@ import contextlib
 import json
 import queue
 import random
+import re
 import shutil
 import signal
 import socket
 import threading
+import time
 
 import pytest
 from engines import Engine, free_port
-from harness import PATIENCE, STORES, Game
+from harness import PATIENCE, ROOT, STORES, Game
 from web import LISTEN, Web
 
 SETTINGS = "removal_grace_ms: 0\nwatch: off\n"
@@ -287,6 +289,7 @@ def test_of_two_copies_of_a_ledger_the_later_takes_over_unless_a_number_would_mo
     rival.block("Stone", {"Mine": True})
     second.ask("RELOAD")
     first.logged("has taken it over")
+    assert first.json("STATUS")["publish_lag"] == first.generation()
     assert_mirrored(second, engine)
 
 
@@ -302,6 +305,95 @@ def test_a_password_is_sent_and_never_shown(game, secret, more):
         assert_mirrored(daemon, engine)
         shown = daemon.log + game.run("status", "--connect", "unix:s").stdout
         assert f"redis://127.0.0.1:{engine.port}/3" in shown and "p@ss" not in shown and "p%40ss" not in shown
+
+
+@pytest.mark.parametrize("secret, more, rule", [
+    ("pub@", "publish_password_file: p", ">p@ss"), ("pub:@", "publish_password_file: p", ">p@ss"),
+    ("pub@", "", "nopass"), ("pub:@", "", "nopass"), ("other@", "", "off")])
+def test_a_user_is_sent_with_or_without_a_password(game, secret, more, rule):
+    game.write("p", "p@ss")
+    with Engine(password="other") as engine:
+        engine.redis.execute_command("ACL", "SETUSER", "pub", "on", rule, "+@all", "~*", "&*")
+        game.configure(f"publish: redis://{secret}127.0.0.1:{engine.port}\n{more}")
+        assert_mirrored(game.serve(), engine)
+        assert ("pub" in {client["user"] for client in engine.redis.client_list()}) == (rule != "off")
+
+
+def fill_up(engine):
+    """Puts it over its maxmemory by a megabyte."""
+    engine.redis.config_set("maxmemory", engine.redis.info("memory")["used_memory"] - (1 << 20))
+
+
+def test_the_permissions_in_the_manual_are_enough_and_a_missing_channel_is_named(game):
+    rules = re.search(r"^ACL SETUSER publisher (.*?)```", (ROOT / "docs/operating/fleet.md").read_text(), re.M | re.S)
+    rules = rules[1].split()
+    game.block("Large", {"Text": "x" * (2 << 20), "Tags": {"Type": ["Rock"]}})
+    with Engine(database=1) as engine:
+        engine.redis.execute_command("ACL", "SETUSER", "publisher", *(rule for rule in rules if rule[0] != "&"))
+        setting = f"{SETTINGS}publish: redis://publisher:PASSWORD@127.0.0.1:{engine.port}/1?prefix=hearthvale/\n"
+        game.configure(setting)
+        daemon = game.serve()
+        daemon.logged("warning: publish: .*NOPERM.*&assets")
+        engine.redis.execute_command("ACL", "SETUSER", "publisher", *rules)
+        assert_mirrored(daemon, engine, prefix="hearthvale/")
+        engine.redis.acl_log_reset()
+        game.configure(setting + "partial: true")
+        game.mod("a")
+        daemon.ask("RELOAD")
+        engine.catch_up(daemon, "hearthvale/")
+        fill_up(engine)
+        game.block("Large", {})
+        daemon.ask("RELOAD")
+        assert_mirrored(daemon, engine, prefix="hearthvale/")
+        assert engine.redis.execute_command("ACL", "LOG") == []
+
+
+def test_a_full_mirror_shrinks_and_claims_no_generation_meanwhile(game, engine):
+    publish(game, engine.port)
+    small = game.block("Small", {"Tags": {"Type": ["Rock"]}})
+    large = game.block("Large", {"Text": "x" * (2 << 20), "Tags": {"Type": ["Rock"]}})
+    game.block("Stone", {"Text": "long"})
+    daemon = game.serve()
+    engine.catch_up(daemon)
+    fill_up(engine)
+    before = content(engine)
+    game.block("Stone", {})
+    daemon.ask("RELOAD")
+    daemon.logged("warning: publish: .*OOM")
+    assert content(engine) == before and engine.redis.hget("assetd", "generation") == "1"
+
+    small.unlink()
+    daemon.ask("RELOAD")
+    status = await_status(daemon, lambda status: status["publish_lag"] == 3)
+    assert status["publish_state"] == "down" and engine.redis.hmget("assetd", "generation", "cursor") == [None, None]
+    large.unlink()
+    daemon.ask("RELOAD")
+    assert_mirrored(daemon, engine)
+
+
+def await_status(daemon, condition):
+    """For a change that is not logged."""
+    deadline = time.monotonic() + PATIENCE
+    while not condition(status := daemon.json("STATUS")):
+        assert time.monotonic() < deadline, status
+        time.sleep(0.01)
+    return status
+
+
+def test_a_mirror_that_becomes_a_replica_or_falls_silent_is_not_said_to_follow(game, engine):
+    publish(game, engine.port)
+    daemon = game.serve()
+    daemon.logged("is reconciled")
+    with socket.create_server(("127.0.0.1", 0)) as silent_primary:
+        engine.redis.execute_command("REPLICAOF", *silent_primary.getsockname())
+        daemon.logged("warning: publish: .*READONLY")
+        status = daemon.json("STATUS")
+        assert status["publish_state"] == "down" and "READONLY" in status["publish_error"]
+        engine.redis.execute_command("REPLICAOF", "NO", "ONE")
+    daemon.until(lambda: daemon.log.count("is reconciled") == 2)
+    engine.process.send_signal(signal.SIGSTOP)
+    status = await_status(daemon, lambda status: status["publish_state"] == "down")
+    assert status["publish_lag_ms"] > 2000 and "not answered" in status["publish_error"]
 
 
 def test_a_replica_is_no_place_to_publish_to(game, engine):

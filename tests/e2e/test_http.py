@@ -152,6 +152,60 @@ def test_a_file_comes_whole_or_in_ranges(game, daemon, web):
     )] == [416, 416, 200, 200, 200, 304]
 
 
+@pytest.mark.parametrize("path, usual", [("/v1/files/a.txt", 206), ("/v1/assets/Block/Stone", 200)])
+def test_preconditions_come_before_a_range(game, daemon, web, path, usual):
+    game.common("a.txt", "0123456789")
+    daemon.ask("RELOAD")
+    tag = web.send(path).headers["ETag"]
+    for headers, status in (
+        ({"If-Match": tag}, usual), ({"If-Match": f'"old", {tag}'}, usual), ({"If-Match": "*"}, usual),
+        ({"If-Match": '"old"'}, 412), ({"If-Match": f"W/{tag}"}, 412), ({"If-Match": tag[:-1] + "x"}, 412),
+        ({"If-Match": '"old"', "if-match": tag}, usual), ({"If-None-Match": '"old"', "if-none-match": tag}, 304),
+        ({"If-Match": '"old"', "If-None-Match": tag}, 412), ({"If-Match": '"old"', "Range": "bytes=99-"}, 412),
+        ({"If-None-Match": tag, "Range": "bytes=99-"}, 304), ({"If-Range": tag[:-1] + "x"}, 200),
+        ({"If-Unmodified-Since": "Sat, 01 Jan 2000 00:00:00 GMT"}, usual),
+    ):
+        for method in "GET", "HEAD":
+            assert web.status(path, method, headers={"Range": "bytes=2-4", **headers}) == status, headers
+    assert web.status(path + "x", headers={"If-Match": "*"}) == 404
+
+
+def test_a_write_honours_its_precondition_or_is_refused(daemon, web):
+    path, new = "/v1/assets/Block/Slate?pack=mine", {**TOKEN, "If-None-Match": "*"}
+    assert [web.status(path, "PUT", {"N": number}, new) for number in (1, 2)] == [200, 412]
+    assert web.status(path, "PUT", {}, {**TOKEN, "If-None-Match": '"x"'}) == web.status(path, "DELETE", None, new) == 400
+    assert web.status("/v1/commands", "POST", ["ASSET.DEL", "mine", "Block:Slate"], {**TOKEN, "If-Match": '"x"'}) == 400
+    assert daemon.get("Block:Slate") == {"N": 1}
+
+
+@pytest.mark.parametrize("target, host, status", [
+    ("http://localhost:1/v1/assets?q=stone", "localhost", 200), ("HTTP://[::1]/healthz", "localhost", 200),
+    ("http://localhost", "localhost", 200), ("http://localhost/healthz", "game.example", 200),
+    ("http://localhost@game.example/healthz", "localhost", 400), ("ftp://localhost/healthz", "localhost", 400),
+    ("http:///healthz", "localhost", 400),
+])
+def test_a_whole_url_as_the_target_names_the_host(web, target, host, status):
+    assert web.status(target, headers={"Host": host}) == status
+
+
+def test_large_requests_and_answers_are_the_same_as_small_ones(game, daemon, web):
+    value = {"Text": "é" * 200_000}
+    game.block("Large", value)
+    daemon.ask("RELOAD")
+    large = web.send("/v1/assets/Block/Large")
+    assert json.loads(large.body) == value
+    assert web.status("/v1/assets/Block/Large", headers={"If-None-Match": large.headers["ETag"]}) == 304
+    assert web.json("/v1/commands", "POST", ["MGET", *["Block:Empty"] * 10_000]) == [{}] * 10_000
+    echoes = [["ECHO", f'"{number}'] for number in range(10_000)]
+    assert web.json("/v1/commands", "POST", echoes) == [words[1] for words in echoes]
+    for body, status in (([*echoes, ["MULTI"]], 400), ([*echoes, ["NOPE"], ["PING"]], 404), (str(echoes), 400)):
+        assert web.status("/v1/commands", "POST", body) == status
+    with connect(daemon) as gone:
+        body = json.dumps(echoes).encode()
+        gone.sendall(b"POST /v1/commands HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % len(body) + body)
+    assert web.json("/v1/commands", "POST", [["CHANGES.SINCE"], ["PING"]])[1] == "PONG"
+
+
 @pytest.mark.parametrize("name", ["a.html", "a.svg", "a.js", "a.xml", "a", "a.png.html"])
 def test_a_file_that_could_run_is_a_sandboxed_download(game, daemon, web, name):
     game.common(name, "<script>1</script>")
@@ -194,6 +248,20 @@ def test_where_reads_need_a_token_only_the_console_and_the_health_check_do_not(g
     assert [web.status(path, headers={"Authorization": "Bearer some"}) for path in paths] == [403] * 4 + [200] * 3
     assert web.status("/v1/assets/Item", headers={"Authorization": "Bearer some"}) == 200
     assert web.status("/v1/commands", "POST", [["PING"]]) == 401
+
+
+def test_open_connections_follow_require_token(game, daemon):
+    admin, stream = daemon.client(password="sesame"), Web(daemon).open("/v1/events")
+    next_event(stream)
+    game.configure(SETTINGS + "require_token: true", packs=PACKS)
+    admin.execute_command("RELOAD")
+    admin.execute_command("ASSET.PUT", "mine", "Block:Secret", "{}")
+    assert b"Secret" not in stream.read()
+    web = Web(daemon)
+    assert web.status("/v1/assets/Block/Stone") == 401
+    game.configure(SETTINGS, packs=PACKS)
+    admin.execute_command("RELOAD")
+    assert web.status("/v1/assets/Block/Stone") == 200 and daemon.log.count("is in force") == 2
 
 
 @pytest.mark.parametrize("request_, status", [

@@ -1,9 +1,11 @@
 import json
 import os
+import random
 import shutil
 import subprocess
 
 import pytest
+from engines import Engine
 from harness import ROOT, Push, Wire
 
 
@@ -14,6 +16,12 @@ def daemon(game):
     game.block("Slate", {"Parent": "Stone"})
     game.block("Ice", {"Tags": {"Cold": []}}, game.mod("a"))
     return game.serve(listen=["unix:s", "tcp:127.0.0.1:0"])
+
+
+@pytest.fixture(scope="module")
+def engine():
+    with Engine() as engine:
+        yield engine
 
 
 def tracker(daemon, *options, reads=()):
@@ -112,6 +120,111 @@ def test_broadcast_opt_in_opt_out_and_off(daemon):
         ["Block:Slate", "Block:Stone"], ["Block:Slate"], ["Block:Stone"], []]
     assert broadcast.ask("CLIENT", "TRACKINGINFO") == {"flags": {"on", "bcast"}, "redirect": 0, "prefixes": ["block:s"]}
     assert "needs BCAST" in off.ask("CLIENT", "TRACKING", "ON", "PREFIX", "a")
+
+
+def test_each_key_has_a_push_of_its_own_except_in_a_broadcast(daemon):
+    reader, broadcast = tracker(daemon, reads=["MGET Block:Stone Block:Slate"]), tracker(daemon, "BCAST")
+    edit_stone(daemon, Hard=2)
+    assert sorted(reader.read()[1] for _ in range(2)) == [["Block:Slate"], ["Block:Stone"]]
+    assert {"Block:Slate", "Block:Stone"} < set(broadcast.read()[1])
+
+
+@pytest.mark.parametrize("between", [
+    "CLIENT ID", "CLIENT SETNAME a,CLIENT GETNAME", "CLIENT TRACKING ON OPTIN", "CLIENT ID 1", "CLIENT NOPE", "NOPE",
+    "GET", "PING", "MULTI,EXEC", "MULTI,DISCARD", "MULTI,NOPE,EXEC", "MULTI,CLIENT CACHING YES,EXEC"])
+def test_a_choice_to_cache_lasts_as_long_as_in_redis(daemon, engine, between):
+    ours, theirs = Wire(daemon, 3), Wire(engine, 3, tcp=True)
+    for wire in ours, theirs:
+        for request in "CLIENT TRACKING ON OPTIN", "CLIENT CACHING YES", *between.split(","):
+            wire.ask(*request.split())
+    assert ours.ask("CLIENT", "TRACKINGINFO") == theirs.ask("CLIENT", "TRACKINGINFO")
+    for wire in ours, theirs:
+        wire.ask("GET", "Block:Stone")
+    edit_stone(daemon, Hard=2)
+    engine.redis.set("Block:Stone", "{}")
+    assert invalidated(ours) == invalidated(theirs)
+
+
+def test_a_choice_to_cache_covers_a_whole_transaction(daemon):
+    wire = tracker(daemon, "OPTIN", reads=["CLIENT CACHING YES", "MULTI", "GET Block:Stone", "GET block:stone", "EXEC",
+                                           "GET Block:Slate"])
+    edit_stone(daemon, Hard=2)
+    assert invalidated(wire) == ["Block:Stone", "block:stone"]
+
+
+def test_a_broadcast_names_each_key_under_its_prefixes_once(daemon):
+    chance = random.Random(3)
+    choices = ["", "s", "sound:", "SOUND:a", "sound:ab", "Sound:ß", "item:", "item:b", "item@", "item@T=a", "z"]
+    wires = {}
+    for _ in range(30):
+        prefixes = tuple(chance.sample(choices, chance.randint(1, 4)))
+        wires[prefixes] = tracker(daemon, "BCAST", *(word for prefix in prefixes for word in ("PREFIX", prefix)))
+    widened = tracker(daemon, "BCAST", reads=["CLIENT TRACKING ON BCAST PREFIX z"])
+    keys = [f"{store}:{a}{b}" for store in ("Sound", "Item") for a in "aBs" for b in "abS"]
+    daemon.ask("PACK.FILL", "p", *(word for key in keys for word in (key, '{"Tags": {"T": ["A"]}}')))
+    everything = invalidated(widened)
+    assert set(keys) | {"Item@T=A"} < set(everything)
+    for prefixes, wire in wires.items():
+        folded = tuple(prefix.casefold() for prefix in prefixes)
+        assert invalidated(wire) == [key for key in everything if key.casefold().startswith(folded)], prefixes
+
+
+def test_a_large_commit_reaches_every_cache_before_its_message_and_its_writers_reply(game, daemon):
+    game.configure("watch: off")
+    daemon.ask("RELOAD")
+    keys = sorted(f"Sound:{'s' * 400}{number}" for number in range(3000))
+    writer, listener = tracker(daemon), Wire(daemon, 3)
+    redirected, broadcast = tracker(daemon, "REDIRECT", listener.ask("CLIENT", "ID")), tracker(daemon, "BCAST")
+    for wire in writer, redirected:
+        assert wire.ask("EXISTS", *keys) == 0
+    for wire in listener, broadcast:
+        wire.ask("SUBSCRIBE", "assets")
+    writer.send("PACK.FILL", "many", *(word for key in keys for word in (key, "{}")))
+    for wire in writer, listener, broadcast:
+        heard = []
+        while (push := wire.read())[0] == "invalidate":
+            heard += push[1]
+        assert sorted(heard) == keys
+
+
+def test_a_reader_hears_that_its_listener_has_gone(daemon):
+    listener = Wire(daemon, 3)
+    number = listener.ask("CLIENT", "ID")
+    reader = tracker(daemon, "REDIRECT", number, reads=["GET Block:Stone"])
+    listener.close()
+    while "broken_redirect" not in reader.ask("CLIENT", "TRACKINGINFO")["flags"]:
+        pass
+    edit_stone(daemon, Hard=2)
+    assert reader.read() == ["tracking-redir-broken", number]
+
+
+def confine(daemon, stores):
+    daemon.game.write("shop", "some")
+    daemon.game.configure("watch: off\ntokens: {shop: {file: shop, read: {stores: [%s]}}}" % stores)
+    daemon.ask("RELOAD")
+
+
+def test_a_confined_token_hears_nothing_of_other_stores_through_what_came_before(daemon):
+    confine(daemon, "Sound, Item")
+    broadcast = tracker(daemon, "BCAST", reads=["AUTH some"])
+    early = tracker(daemon, reads=["MGET Block:Stone Block:Ice Sound:Old", "AUTH some"])
+    daemon.game.write("base/Server/Sounds/New.json", {})
+    edit_stone(daemon, Hard=2)
+    assert invalidated(broadcast) == ["Sound:New"]
+    assert invalidated(early) == ["Block:Ice", "Block:Stone"], "whether they have changed or not"
+
+    early.ask("MGET", "Item:A", "Item:B")
+    confine(daemon, "Sound")
+    daemon.ask("PACK.FILL", "p", "Item:A", "{}")
+    assert {"Item:A", "Item:B"} <= set(invalidated(early))
+
+
+def test_a_confined_token_redirects_only_to_its_own_connections(daemon):
+    confine(daemon, "Sound")
+    reader, own, other = Wire(daemon), Wire(daemon), Wire(daemon, 3)
+    assert reader.ask("AUTH", "some") == own.ask("AUTH", "some") == "OK"
+    assert reader.ask("CLIENT", "TRACKING", "ON", "REDIRECT", other.ask("CLIENT", "ID")).startswith("NOPERM")
+    assert reader.ask("CLIENT", "TRACKING", "ON", "REDIRECT", own.ask("CLIENT", "ID")) == "OK"
 
 
 def test_a_huge_commit_invalidates_everything(daemon):

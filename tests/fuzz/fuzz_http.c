@@ -1,4 +1,5 @@
 /* An HTTP request. It must read the same however its bytes are split. */
+#include "server/http/preconditions.h"
 #include "server/http/request.h"
 #include "tests/fuzz/targets.h"
 
@@ -20,10 +21,12 @@ static void summarize(struct buffer *out, struct text input, size_t piece_bytes)
     REQUIRE(request.body.length <= MAX_BODY_BYTES &&
             (progress != HTTP_REFUSED || request.complaint));
     if (progress == HTTP_COMPLETE) {
+        buffer_add(out, http_authority(&request));
         percent_decode(out, http_path(&request), false);
         percent_decode(out, http_query(&request), true);
         buffer_add(out, http_header(&request, "Host"));
         buffer_add(out, buffer_text(&request.body));
+        buffer_add_integer(out, precondition_status(&request, "a"));
         buffer_add_count(out, http_header_count(&request, "Host"), "host");
     }
     http_request_clear(&request);

@@ -48,7 +48,7 @@ public final class Assetd implements AutoCloseable {
 
     /**
      * The cached value of {@code Store:Key} or {@code Store#12}. Null if there is no such asset, or if it has not
-     * been read yet, which this call then sets going.
+     * been read yet, which this call then sets going. {@link #isAbsent} tells the two apart.
      */
     public Json get(String address) {
         Cache.Entry entry = cache.find(address);
@@ -57,6 +57,16 @@ public final class Assetd implements AutoCloseable {
             return null;
         }
         return entry.value();
+    }
+
+    /** Whether the cache knows that there is no such asset. False for one that has not been read yet. */
+    public boolean isAbsent(String address) {
+        requireKind(address, false);
+        Cache.Entry entry = cache.find(address);
+        if (entry == null) {
+            want(address, false);
+        }
+        return entry != null && !entry.isRefused() && entry.value() == null;
     }
 
     /** The cached value, or else the server's. From then on {@link #get} has it. */
@@ -93,15 +103,15 @@ public final class Assetd implements AutoCloseable {
         return callbacks.promise(() -> engine.failAfterTimeout(engine.refresher().sync()));
     }
 
-    /** Hears each change in order, once the cache and the tables have it. */
+    /** Hears each change in order, once the tables have it, and the cache has what it loaded. */
     public Registration onChange(Consumer<Change> listener) {
-        return engine.feed().listeners().add(listener);
+        return engine.feed().listen(change -> change, listener);
     }
 
     /** The same, for the part of each change that is about one store. */
     public Registration onChange(String store, Consumer<Change> listener) {
         String folded = followed(store);
-        return onChange(change -> Optional.ofNullable(change.about(folded::equals)).ifPresent(listener));
+        return engine.feed().listen(change -> change.about(folded::equals), listener);
     }
 
     /** Hears {@link #isConnected()} when it changes, and at once if the client has ever been connected. */

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Values, tag sets and misses, by address as the caller spelled it. An invalidation removes nothing: the entry
@@ -125,11 +126,13 @@ final class Cache {
         return tracked.size() + readsPerRound() > 2L * capacity;
     }
 
-    /** Reads what is outdated or wanted, and gives the action that makes it visible. */
-    CompletableFuture<Runnable> read(Source source) {
+    /** Reads what is outdated, wanted or likely to be, and gives the action that makes it visible. */
+    CompletableFuture<Runnable> read(Source source, Stream<String> likely) {
         Set<String> addresses = new HashSet<>();
         waiters.keySet().stream().limit(readsPerRound()).forEach(addresses::add);
         wanted.stream().limit(readsPerRound() - addresses.size()).forEach(addresses::add);
+        likely.filter(address -> !entries.containsKey(address)).distinct()
+                .limit(readsPerRound() - addresses.size()).forEach(addresses::add);
         outdated.stream().filter(entries::containsKey).forEach(addresses::add);
         outdated.clear();
 

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 record Endpoint(String place, int port, String user, String password, int database, String prefix) {
     private static final String HOST = "(?<host>\\[[^\\]]+\\]|[^:/?@\\[\\]]+)";
     private static final Pattern TCP = Pattern.compile("tcp:" + HOST + ":(?<port>\\d{1,5})");
-    private static final Pattern REDIS = Pattern.compile("redis://(?:(?<user>[^:@]*):(?<password>.*)@)?" + HOST
+    private static final Pattern REDIS = Pattern.compile("redis://(?:(?<user>[^:@]*)(?::(?<password>.*))?@)?" + HOST
             + "(?::(?<port>\\d{1,5}))?(?:/(?<database>\\d{1,9})?)?(?:\\?prefix=(?<prefix>[^&]*))?");
     private static final String DEFAULT_USER = "default";
     private static final String REDIS_PORT = "6379";
@@ -33,7 +33,7 @@ record Endpoint(String place, int port, String user, String password, int databa
         }
         // The address is not repeated, since it may hold a password.
         throw new IllegalArgumentException("an address is unix:PATH, tcp:HOST:PORT or "
-                + "redis://[[user]:password@]host[:port][/db][?prefix=P]");
+                + "redis://[[user][:password]@]host[:port][/db][?prefix=P]");
     }
 
     private static int portOf(Matcher address) {
@@ -49,6 +49,10 @@ record Endpoint(String place, int port, String user, String password, int databa
         // URLDecoder is made for forms, where a plus is a space.
         return text == null || text.isEmpty() ? otherwise
                 : URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
+    }
+
+    boolean namesUser() {
+        return !user.equals(DEFAULT_USER);
     }
 
     boolean isUnix() {

@@ -2,7 +2,13 @@ package assetd;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The client's place in the server's history, and the changes that listeners have yet to hear. */
 final class Feed {
@@ -10,6 +16,7 @@ final class Feed {
     private final Callbacks callbacks;
     private final Consumer<Change> onChange;
     private final Listeners<Change> listeners;
+    private final List<UnaryOperator<Change>> interests = new CopyOnWriteArrayList<>();
     private final List<Change> unannounced = new ArrayList<>();
     private String cursor;
     private boolean hasStarted;
@@ -22,9 +29,17 @@ final class Feed {
         listeners = Listeners.ofChanges(callbacks);
     }
 
-    /** For any thread. */
-    Listeners<Change> listeners() {
-        return listeners;
+    /** For any thread. The interest gives the part of a change that the listener is to hear, or null. */
+    Registration listen(UnaryOperator<Change> interest, Consumer<Change> listener) {
+        interests.add(interest);
+        Registration added = listeners.add(change -> Optional.ofNullable(interest.apply(change)).ifPresent(listener));
+        AtomicBoolean isOpen = new AtomicBoolean(true);
+        return () -> {
+            added.close();
+            if (isOpen.getAndSet(false)) {
+                interests.remove(interest);
+            }
+        };
     }
 
     /** For any thread. Null until it is known. */
@@ -62,6 +77,13 @@ final class Feed {
 
     int unannouncedCount() {
         return unannounced.size();
+    }
+
+    /** The addresses that some listener is about to hear of as loaded. */
+    Stream<String> unannouncedLoads() {
+        return unannounced.stream()
+                .flatMap(change -> interests.stream().map(interest -> interest.apply(change)))
+                .filter(Objects::nonNull).flatMap(change -> change.loaded().stream());
     }
 
     void announce(int count) {

@@ -18,7 +18,7 @@ public final class Options {
     private Executor executor;
     private Consumer<AssetdException> onError;
 
-    /** {@code unix:PATH}, {@code tcp:HOST:PORT} or {@code redis://[[user]:password@]host[:port][/db][?prefix=P]}. */
+    /** {@code unix:PATH}, {@code tcp:HOST:PORT} or {@code redis://[[user][:password]@]host[:port][/db][?prefix=P]}. */
     public Options(String address) {
         endpoint = Endpoint.parse(address);
     }

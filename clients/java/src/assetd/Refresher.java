@@ -135,7 +135,7 @@ final class Refresher {
         List<CompletableFuture<Void>> served = List.copyOf(waiters);
         List<CompletableFuture<Runnable>> reads = new ArrayList<>();
         tables.forEach(table -> reads.add(table.read(reading)));
-        reads.add(cache.read(reading));
+        reads.add(cache.read(reading, feed.unannouncedLoads()));
         // Asked again, since a mirror that was emptied meanwhile has answered "missing" to everything.
         return Futures.all(reads).thenCompose(ignored -> reading.hasContent()).thenApply(hasContent -> {
             if (hasContent) {

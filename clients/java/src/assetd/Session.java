@@ -2,6 +2,7 @@ package assetd;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -95,8 +96,8 @@ final class Session {
     /** Nothing else is sent until this is answered, or a wrong token would leave it to run without one. */
     private CompletableFuture<Reply> greet(Link link) {
         Endpoint endpoint = settings.endpoint();
-        CompletableFuture<Reply> hello = settings.token() == null ? link.ask("HELLO", 3)
-                : link.ask("HELLO", 3, "AUTH", endpoint.user(), settings.token());
+        CompletableFuture<Reply> hello = settings.token() == null && !endpoint.namesUser() ? link.ask("HELLO", 3)
+                : link.ask("HELLO", 3, "AUTH", endpoint.user(), Objects.requireNonNullElse(settings.token(), ""));
         return endpoint.database() == 0 ? hello : hello.thenCompose(reply -> link.ask("SELECT", endpoint.database()));
     }
 

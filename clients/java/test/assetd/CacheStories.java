@@ -113,6 +113,22 @@ final class CacheStories {
         expect(0, sounds.size());
     }
 
+    static void aListenerGetsWhatIsNewAndAMissIsNoAbsence(Stage stage) {
+        Assetd assets = stage.connect();
+        await(assets.sync());
+        BlockingQueue<List<Object>> seen = new LinkedBlockingQueue<>();
+        assets.onChange("Block", change -> seen.add(Arrays.asList(assets.get("Block:New"),
+                assets.isAbsent("Block:New"))));
+        stage.edit("New", 4);
+        expect(List.of(block(4), false), next(seen));
+        stage.ask("remove", "New");
+        expect(Arrays.asList(null, true), next(seen));
+
+        expect(List.of(false, false), List.of(assets.isAbsent("Block:Stone"), assets.isAbsent("Block:Never")));
+        await(assets.sync());
+        expect(List.of(false, true), List.of(assets.isAbsent("Block:Stone"), assets.isAbsent("Block:Never")));
+    }
+
     /** First reads and re-reads race with commits, while a tick watches for a gap or a step back. */
     static void racingEditsLeaveNoGapAndNothingStale(Stage stage) {
         Assetd assets = stage.connect();

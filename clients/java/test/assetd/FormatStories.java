@@ -50,6 +50,7 @@ final class FormatStories {
         expect(new Endpoint("host", 6379, "default", null, 0, ""), Endpoint.parse("redis://host"));
         expect(new Endpoint("a_b", 1, "me", "p@s+s", 2, "game:"),
                 Endpoint.parse("redis://me:p%40s+s@a_b:1/2?prefix=game:"));
+        expect(new Endpoint("host", 6379, "me", null, 0, ""), Endpoint.parse("redis://me@host"));
         for (String wrong : List.of("", "unix:", "host:1", "tcp:host", "tcp:host:0", "redis://", "redis://host?x=1")) {
             expectRejected(() -> new Options(wrong));
         }
