@@ -116,17 +116,22 @@ static bool shed(struct publisher *publisher, struct plan *removals, struct erro
            head_retract(publisher->link, removals, error);
 }
 
-/* Readers miss a value that is deleted before it is set, so that is done only if it makes room for
- * the `needed` bytes of the transaction, which the engine holds twice. */
+/* `needed` is the size of the transaction, which the engine holds twice. */
 static enum publish_outcome save(struct publisher *publisher, struct savings *savings,
                                  size_t needed, struct error *error)
 {
-    if (savings->gone.parts.count)
-        return shed(publisher, &savings->gone, error) ? PUBLISH_DONE : PUBLISH_FAILED;
-    if (!savings->shrunk_bytes ||
-        link_excess_bytes(publisher->link) > (int64_t)savings->shrunk_bytes - 2 * (int64_t)needed)
+    int64_t excess = link_excess_bytes(publisher->link);
+    int64_t reserve = 2 * (int64_t)needed;
+    if (excess < -reserve)
+        return PUBLISH_DONE;
+    /* Readers miss a value that is deleted before it is set, so that is done only if it helps. */
+    bool shrinking_helps =
+        savings->shrunk_bytes && excess <= (int64_t)savings->shrunk_bytes - reserve;
+    if (!savings->gone.parts.count && !shrinking_helps)
         return PUBLISH_FULL;
-    return shed(publisher, &savings->shrunk, error) ? PUBLISH_DONE : PUBLISH_FAILED;
+    return shed(publisher, savings->gone.parts.count ? &savings->gone : &savings->shrunk, error)
+               ? PUBLISH_DONE
+               : PUBLISH_FAILED;
 }
 
 enum publish_outcome publish_make_room(struct publisher *publisher, const struct registry *registry,

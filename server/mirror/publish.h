@@ -43,6 +43,6 @@ enum publish_outcome publish_generation(struct publisher *publisher,
 
 /* After PUBLISH_FULL, and on a new connection. A full engine refuses every transaction, even one
  * that would shrink it. So this deletes, with no transaction, what the generation no longer needs.
- * PUBLISH_DONE means that something went, and PUBLISH_FULL that nothing could. */
+ * PUBLISH_DONE means that another try is worthwhile, and PUBLISH_FULL that it is not. */
 enum publish_outcome publish_make_room(struct publisher *publisher, const struct registry *registry,
                                        struct error *error);

@@ -320,8 +320,8 @@ def test_a_user_is_sent_with_or_without_a_password(game, secret, more, rule):
 
 
 def fill_up(engine):
-    """Puts it over its maxmemory by a megabyte."""
-    engine.redis.config_set("maxmemory", engine.redis.info("memory")["used_memory"] - (1 << 20))
+    """Too little for a block of 2 MiB, which is there both by key and by index."""
+    engine.redis.config_set("maxmemory", 4 << 20)
 
 
 def test_the_permissions_in_the_manual_are_enough_and_a_missing_channel_is_named(game):
