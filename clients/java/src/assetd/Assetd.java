@@ -51,21 +51,14 @@ public final class Assetd implements AutoCloseable {
      * been read yet, which this call then sets going. {@link #isAbsent} tells the two apart.
      */
     public Json get(String address) {
-        Cache.Entry entry = cache.find(address);
-        if (entry == null) {
-            want(address, false);
-            return null;
-        }
-        return entry.value();
+        Cache.Entry entry = look(address);
+        return entry == null ? null : entry.value();
     }
 
     /** Whether the cache knows that there is no such asset. False for one that has not been read yet. */
     public boolean isAbsent(String address) {
         requireKind(address, false);
-        Cache.Entry entry = cache.find(address);
-        if (entry == null) {
-            want(address, false);
-        }
+        Cache.Entry entry = look(address);
         return entry != null && !entry.isRefused() && entry.value() == null;
     }
 
@@ -103,7 +96,7 @@ public final class Assetd implements AutoCloseable {
         return callbacks.promise(() -> engine.failAfterTimeout(engine.refresher().sync()));
     }
 
-    /** Hears each change in order, once the tables have it, and the cache has what it loaded. */
+    /** Hears each change in order, once the cache and the tables have it, and {@link #get} has what it loaded. */
     public Registration onChange(Consumer<Change> listener) {
         return engine.feed().listen(change -> change, listener);
     }
@@ -165,6 +158,15 @@ public final class Assetd implements AutoCloseable {
     @Override
     public void close() {
         engine.close();
+    }
+
+    private Cache.Entry look(String address) {
+        Cache.Entry entry = cache.find(address);
+        if (entry != null) {
+            return entry;
+        }
+        want(address, false);
+        return cache.findPreview(address);
     }
 
     private void want(String address, boolean isTag) {

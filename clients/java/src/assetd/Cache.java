@@ -51,6 +51,9 @@ final class Cache {
     private final int capacity;
     private final Consumer<AssetdException> report;
     private final ConcurrentHashMap<String, Entry> entries = new ConcurrentHashMap<>();
+    /** What listeners were last told is loaded. Apart from the entries, so that a large commit evicts nothing. */
+    private final Map<String, Entry> previews = new ConcurrentHashMap<>();
+    private final Deque<String> previewOrder = new ArrayDeque<>();
     /** Apart from the entries, so that misses in an outage cannot push out what is cached. */
     private final Set<String> wanted = ConcurrentHashMap.newKeySet();
     private final Map<String, List<CompletableFuture<Entry>>> waiters = new HashMap<>();
@@ -72,6 +75,11 @@ final class Cache {
             entry.isUsed = true;
         }
         return entry;
+    }
+
+    /** For any thread, after {@link #find} has failed. Null if it was not read for the listeners either. */
+    Entry findPreview(String address) {
+        return previews.get(address);
     }
 
     /** For any thread. Whether this is news to the loop. */
@@ -110,6 +118,8 @@ final class Cache {
         tracked.values().forEach(outdated::addAll);
         outdated.addAll(entries.keySet());
         tracked.clear();
+        previews.clear();
+        previewOrder.clear();
     }
 
     /** Whether there are any. No invalidation says when a refusal ends. */
@@ -126,20 +136,24 @@ final class Cache {
         return tracked.size() + readsPerRound() > 2L * capacity;
     }
 
-    /** Reads what is outdated, wanted or likely to be, and gives the action that makes it visible. */
-    CompletableFuture<Runnable> read(Source source, Stream<String> likely) {
+    /** Reads what is outdated, wanted or about to be announced, and gives the action that makes it visible. */
+    CompletableFuture<Runnable> read(Source source, Stream<String> announced) {
         Set<String> addresses = new HashSet<>();
         waiters.keySet().stream().limit(readsPerRound()).forEach(addresses::add);
         wanted.stream().limit(readsPerRound() - addresses.size()).forEach(addresses::add);
-        likely.filter(address -> !entries.containsKey(address)).distinct()
-                .limit(readsPerRound() - addresses.size()).forEach(addresses::add);
+        Set<String> previewed = new HashSet<>();
+        announced.filter(address -> !entries.containsKey(address)).distinct()
+                .limit(readsPerRound() - addresses.size()).forEach(previewed::add);
         outdated.stream().filter(entries::containsKey).forEach(addresses::add);
+        outdated.stream().filter(previews::containsKey).forEach(previewed::add);
         outdated.clear();
 
         Map<String, CompletableFuture<Entry>> reads = new HashMap<>();
         addresses.forEach(address -> reads.put(address, readOne(source, address)));
+        previewed.forEach(address -> reads.computeIfAbsent(address, ignored -> readOne(source, address)));
         return Futures.all(reads.values()).thenApply(ignored -> () -> {
-            reads.forEach((address, read) -> put(address, read.join()));
+            addresses.forEach(address -> put(address, reads.get(address).join()));
+            previewed.forEach(address -> putPreview(address, reads.get(address).join()));
             evict();
         });
     }
@@ -179,6 +193,15 @@ final class Cache {
             refused.remove(address);
         } else if (refused.add(address) && waiting == null) {
             report.accept(entry.refusal.during("reading " + address));
+        }
+    }
+
+    private void putPreview(String address, Entry entry) {
+        if (previews.put(address, entry) == null) {
+            previewOrder.add(address);
+        }
+        if (previews.size() > readsPerRound()) {
+            previews.remove(previewOrder.remove());
         }
     }
 
