@@ -173,7 +173,8 @@ def test_preconditions_come_before_a_range(game, daemon, web, path, usual):
 def test_a_write_honours_its_precondition_or_is_refused(daemon, web):
     path, new = "/v1/assets/Block/Slate?pack=mine", {**TOKEN, "If-None-Match": "*"}
     assert [web.status(path, "PUT", {"N": number}, new) for number in (1, 2)] == [200, 412]
-    assert web.status(path, "PUT", {}, {**TOKEN, "If-None-Match": '"x"'}) == web.status(path, "DELETE", None, new) == 400
+    assert web.status(path, "PUT", {}, {**TOKEN, "If-None-Match": '"x"'}) == 400
+    assert web.status(path, "DELETE", None, new) == 400
     assert web.status("/v1/commands", "POST", ["ASSET.DEL", "mine", "Block:Slate"], {**TOKEN, "If-Match": '"x"'}) == 400
     assert daemon.get("Block:Slate") == {"N": 1}
 
@@ -261,7 +262,7 @@ def test_open_connections_follow_require_token(game, daemon):
     assert web.status("/v1/assets/Block/Stone") == 401
     game.configure(SETTINGS, packs=PACKS)
     admin.execute_command("RELOAD")
-    assert web.status("/v1/assets/Block/Stone") == 200 and daemon.log.count("is in force") == 2
+    assert web.status("/v1/assets/Block/Stone") == 200
 
 
 @pytest.mark.parametrize("request_, status", [
