@@ -41,8 +41,9 @@ struct missed *feed_since(const struct feed *feed, uint64_t newest, uint64_t gen
                           struct text cursor)
 {
     int64_t number = (int64_t)generation;
-    struct text run = cursor.data ? text_cut(&cursor, '-') : text_of(feed->run_id);
-    if (run.data != feed->run_id && (!text_to_integer(cursor, &number) || number < 0))
+    bool has_cursor = cursor.data != NULL;
+    struct text run = has_cursor ? text_cut(&cursor, '-') : text_of(feed->run_id);
+    if (has_cursor && (!text_to_integer(cursor, &number) || number < 0))
         return NULL;
     uint64_t since = (uint64_t)number;
     struct missed *missed = shared_new(sizeof *missed, missed_clear);
