@@ -42,14 +42,15 @@ struct missed *feed_since(const struct feed *feed, uint64_t newest, uint64_t gen
 {
     int64_t number = (int64_t)generation;
     bool has_cursor = cursor.data != NULL;
-    struct text run = has_cursor ? text_cut(&cursor, '-') : text_of(feed->run_id);
+    struct text own_run = { feed->run_id, strlen(feed->run_id) };
+    struct text run = has_cursor ? text_cut(&cursor, '-') : own_run;
     if (has_cursor && (!text_to_integer(cursor, &number) || number < 0))
         return NULL;
     uint64_t since = (uint64_t)number;
     struct missed *missed = shared_new(sizeof *missed, missed_clear);
     memcpy(missed->run_id, feed->run_id, sizeof missed->run_id);
     missed->generation = generation;
-    if (!text_equal(run, text_of(feed->run_id)) || since > generation)
+    if (!text_equal(run, own_run) || since > generation)
         missed->loss = "other-run";
     else if (since < generation && newest - since > feed->messages.count)
         missed->loss = "too-old";
