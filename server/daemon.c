@@ -88,7 +88,7 @@ static void on_connection(void *context, uv_stream_t *server, enum endpoint_kind
     struct arrival arrival = { .protocol = &resp_protocol,
                                .context = &daemon->resp,
                                .is_tcp = kind != ENDPOINT_UNIX,
-                               .is_local = is_local && !daemon->services.config->require_token };
+                               .is_local = is_local };
     if (kind == ENDPOINT_HTTP) {
         arrival.protocol = &http_protocol;
         arrival.context = &daemon->services;
@@ -137,7 +137,7 @@ static void update_mirror(struct services *services, const struct commit *commit
 {
     const struct publish_target *target = &services->config->publish;
     if (services->mirror && mirror_has_target(services->mirror, target)) {
-        if (commit->announcement->messages.count)
+        if (commit->announcement->news)
             mirror_add(services->mirror, commit->changes, commit->announcement);
         return;
     }

@@ -91,7 +91,7 @@ void deferred_finish(struct deferred *deferred)
         reply_end(&deferred->call.reply);
         release_inputs(deferred);
     }
-    client_resume(deferred->session->client, &deferred->output);
+    errands_resume(deferred->session, &deferred->output);
     free(deferred);
 }
 

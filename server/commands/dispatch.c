@@ -129,6 +129,8 @@ void dispatch(struct session *session, const struct text *arguments, size_t coun
     call.prefetched = prefetched;
     if (!run(&call, arguments, count))
         transaction->is_spoiled = transaction->is_open;
+    if (session->tracking.next_is_exception)
+        tracking_end_request(&call);
     reply_end(&call.reply);
 }
 
@@ -144,6 +146,8 @@ void dispatch_with_subject(struct session *session, const struct text *arguments
 bool dispatch_queued(struct session *session)
 {
     struct transaction *transaction = &session->transaction;
+    if (session->errands.first && errands_step(session))
+        return true;
     if (!transaction->registry)
         return false;
     if (transaction->next == transaction->queue.count) {

@@ -4,8 +4,6 @@
 #include "server/commands/pubsub.h"
 #include "server/mirror/mirror.h"
 
-#define MEDIA_CHANNEL "media"
-
 static void on_media_progress(void *services)
 {
     waiters_retry(services);
@@ -13,12 +11,12 @@ static void on_media_progress(void *services)
 
 static bool has_subscribers(void *services)
 {
-    return ((const struct services *)services)->channels.count > 0;
+    return ((const struct services *)services)->media_listeners.count > 0;
 }
 
 static void on_media_event(void *services, struct text json)
 {
-    pubsub_send(services, MEDIA_CHANNEL, json);
+    pubsub_announce_media(services, json);
 }
 
 void services_init(struct services *services, uv_loop_t *loop, const struct config *config)
@@ -28,6 +26,7 @@ void services_init(struct services *services, uv_loop_t *loop, const struct conf
 
     services->started_ms = uv_now(loop);
     feed_init(&services->feed);
+    courier_init(&services->courier, loop);
     clients_init(&services->clients, loop);
     services->clients.limits = config->limits;
     workers_init(&services->workers, loop);
@@ -40,12 +39,11 @@ void services_init(struct services *services, uv_loop_t *loop, const struct conf
 
 static void announce(struct services *services, const struct announcement *announcement)
 {
-    feed_add(&services->feed, announcement->messages.items[0].json, services->config->event_history,
-             4 * services->config->limits.event_bytes);
+    feed_add(&services->feed, announcement->news->messages.items[0].json,
+             services->config->event_history, 4 * services->config->limits.event_bytes);
     /* First, so that a plugin which reads on hearing of a change does not read its cache. */
-    tracking_announce(services, announcement);
-    list_each (message, &announcement->messages)
-        pubsub_send(services, message->channel, blob_text(message->json));
+    tracking_announce(services, announcement->touched);
+    pubsub_announce(services, announcement->news);
 }
 
 void services_commit(struct services *services, const struct commit *commit)
@@ -56,7 +54,7 @@ void services_commit(struct services *services, const struct commit *commit)
     services->config = shared_ref(commit->generation->config);
     services->registry = shared_ref(commit->generation->registry);
     services->clients.limits = services->config->limits;
-    if (commit->announcement->messages.count)
+    if (commit->announcement->news)
         announce(services, commit->announcement);
 }
 
@@ -66,6 +64,7 @@ void services_stop(struct services *services)
     clients_close(&services->clients);
     workers_stop(&services->workers);
     media_stop(services->media);
+    courier_close(&services->courier);
     mirror_stop(services->mirror, services->loop);
     services->mirror = NULL;
     reloader_stop(services->reloader);
@@ -76,6 +75,7 @@ void services_clear(struct services *services)
     reloader_free(services->reloader);
     media_free(services->media);
     feed_clear(&services->feed);
+    list_clear(&services->media_listeners);
     list_clear(&services->generators);
     list_clear(&services->waiters);
     buffer_clear(&services->scratch);

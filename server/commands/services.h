@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/commands/claims.h"
+#include "server/commands/errands.h"
 #include "server/commands/generators.h"
 #include "server/commands/workers.h"
 #include "server/events/feed.h"
@@ -31,8 +32,8 @@ struct services {
     struct workers workers;
 
     /* What commands keep between calls. */
-    struct table channels; /* Sets of subscribers, by channel or pattern. */
-    struct table tracked;  /* Sets of reads, by canonical address. */
+    struct courier courier;
+    client_list media_listeners;
     registration_list generators;
     LIST(struct waiter *) waiters;
     struct table claims[CLAIM_KIND_COUNT];

@@ -2,9 +2,11 @@
 
 #include "server/commands/services.h"
 
-/* About what a subscription costs at most, with the longest name. */
 enum {
-    SUBSCRIPTION_BYTES = 1280
+    /* About what a subscription costs, if its name is a long one. */
+    SUBSCRIPTION_BYTES = 1280,
+    /* Without what it shares with those of other clients. */
+    ERRAND_BYTES = 640,
 };
 
 size_t saved_request_bytes(const struct text *arguments, size_t count)
@@ -51,8 +53,8 @@ void session_init(struct session *session, struct services *services, struct cli
 
 void session_revoke(struct session *session)
 {
-    session->may_read = session->is_local;
-    session->may_write = session->is_local && !session->client->is_tcp;
+    session->may_read = session->is_local && !session->services->config->require_token;
+    session->may_write = session->may_read && !session->client->is_tcp;
     shared_unref(session->token_name);
     session->token_name = NULL;
 }
@@ -91,5 +93,6 @@ bool session_may_use(const struct session *session, const char *owner)
 size_t session_bytes(const struct session *session)
 {
     return session->transaction.bytes + session->tracking.bytes +
+           session->errands.count * ERRAND_BYTES +
            session->subscriptions.count * SUBSCRIPTION_BYTES;
 }

@@ -1,6 +1,7 @@
 /* What a connection's commands remember. */
 #pragma once
 
+#include "server/commands/errands.h"
 #include "server/commands/tracking.h"
 #include "server/net/client.h"
 #include "store/registry.h"
@@ -46,7 +47,11 @@ struct session {
     char *library_name;
     char *library_version;
     struct transaction transaction;
-    struct table subscriptions; /* The names of its channels and patterns. */
+    struct errands errands;
+    struct table subscriptions; /* To channels and patterns. */
+    struct table channels;      /* Sets of the former, by folded name. */
+    struct table patterns;      /* The latter. */
+    size_t media_subscriptions;
     struct tracking tracking;
     struct table handles; /* How many references it has to each. */
 };

@@ -363,8 +363,8 @@ const struct command commands[] = {
 
     { "CHANGES.SINCE", "[cursor]", command_changes_since, "Events",
       .access = { FOR_READERS, access_closed },
-      .summary = "JSON: the messages after a cursor, or why they are lost, and the present cursor.",
-      .flags = COMMAND_NOT_IN_MULTI },
+      .summary =
+          "JSON: the messages after a cursor, or why they are lost, and the present cursor." },
     { "SUBSCRIBE", "channel...", command_subscribe, "Events",
       .access = { FOR_READERS, access_subscribes },
       .summary = "Joins channels: assets, assets:Store, packs, stores or media.",

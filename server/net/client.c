@@ -291,7 +291,6 @@ struct client *client_new(struct clients *clients, const struct arrival *arrival
         uv_pipe_init(clients->loop, &client->socket.pipe, 0);
     client->socket.handle.data = client;
     client->replies = &client->output;
-    client->slot = clients->all.count;
     list_add(&clients->all, client);
     client->protocol->open(client, arrival->context, arrival->is_local);
     return client;

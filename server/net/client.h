@@ -80,7 +80,6 @@ struct client {
     unsigned idle_sweeps;
 
     /* Kept by struct clients. */
-    size_t slot;
     size_t held_bytes;
     bool is_scheduled;
 };

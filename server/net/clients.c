@@ -19,7 +19,7 @@ void clients_init(struct clients *clients, uv_loop_t *loop)
 void clients_close(struct clients *clients)
 {
     while (clients->all.count)
-        client_close(clients->all.items[0]);
+        client_close(clients->all.items[clients->all.count - 1]);
     list_clear(&clients->all);
     shared_list_clear(&clients->waiting);
     buffer_clear(&clients->spare_output);
@@ -28,19 +28,28 @@ void clients_close(struct clients *clients)
     uv_close((uv_handle_t *)&clients->sweeper, NULL);
 }
 
+static int compare_id(const void *id, const void *client)
+{
+    return COMPARE(*(const uint64_t *)id, (*(struct client *const *)client)->id);
+}
+
+static struct client **find_slot(const struct clients *clients, uint64_t id)
+{
+    const client_list *all = &clients->all;
+    return all->count ? bsearch(&id, all->items, all->count, sizeof *all->items, compare_id) : NULL;
+}
+
 struct client *clients_find(const struct clients *clients, uint64_t id)
 {
-    list_each (client, &clients->all)
-        if ((*client)->id == id)
-            return *client;
-    return NULL;
+    struct client **slot = find_slot(clients, id);
+    return slot ? *slot : NULL;
 }
 
 void clients_remove(struct clients *clients, struct client *client)
 {
-    struct client *last = clients->all.items[--clients->all.count];
-    clients->all.items[client->slot] = last;
-    last->slot = client->slot;
+    struct client **slot = find_slot(clients, client->id);
+    struct client **last = clients->all.items + --clients->all.count;
+    memmove(slot, slot + 1, (size_t)(last - slot) * sizeof *slot);
     clients->held_bytes -= client->held_bytes;
     client->held_bytes = 0;
 }
@@ -77,7 +86,7 @@ static void sweep(uv_timer_t *timer)
 {
     struct clients *clients = timer->data;
     bool is_needed = false;
-    /* Backwards, because closing a client moves the last one into its slot. */
+    /* Backwards, because closing a client moves those after it. */
     for (size_t i = clients->all.count; i--;)
         is_needed = client_sweep(clients->all.items[i]) || is_needed;
     if (!is_needed)

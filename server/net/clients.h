@@ -13,8 +13,8 @@ typedef LIST(struct client *) client_list;
 struct clients {
     uv_loop_t *loop;
     struct client_limits limits; /* For its owner to keep up to date. */
-    client_list all;
-    client_list waiting; /* For another turn. Holds references. */
+    client_list all;             /* In order of id. */
+    client_list waiting;         /* For another turn. Holds references. */
     uv_idle_t turns;
     uv_timer_t sweeper; /* Runs only while some client is stalled, leaving or speaking HTTP. */
     uint64_t last_id;

@@ -93,6 +93,9 @@ static enum client_step run_request(struct client *client, bool starts_turn)
     if (dispatch_queued(&connection->session))
         return STEP_TAKEN;
 
+    /* require_token may have been turned off. */
+    if (!connection->session.may_read)
+        session_revoke(&connection->session);
     size_t available = client->input.length - client->input_used;
     size_t max_bytes = connection->session.may_read ? client->clients->limits.request_bytes
                                                     : UNAUTHENTICATED_REQUEST_BYTES;

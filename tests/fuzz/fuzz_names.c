@@ -49,8 +49,12 @@ static void try_cursor(struct text cursor)
     struct buffer json = { 0 };
     struct blob *message = blob_new(TEXT("{}"));
     feed_add(&feed, message, 2, 100);
-    if (feed_write_since(&feed, 5, cursor, &json))
+    struct missed *missed = feed_since(&feed, 5, 5, cursor);
+    if (missed) {
+        missed_write(&json, missed);
         require_canonical(buffer_text(&json));
+    }
+    shared_unref(missed);
     buffer_clear(&json);
     shared_unref(message);
     feed_clear(&feed);
