@@ -17,6 +17,16 @@ static inline struct text binary_take(struct text *rest, uint64_t length)
     return taken;
 }
 
+static inline struct text binary_take_up_to(struct text *rest, size_t length)
+{
+    return binary_take(rest, length < rest->length ? length : rest->length);
+}
+
+static inline bool binary_has(struct text bytes, size_t offset, const char *magic)
+{
+    return offset < bytes.length && text_starts_with(text_from(bytes, offset), text_of(magic));
+}
+
 static inline void binary_take_into(struct text *rest, void *out, size_t length)
 {
     struct text taken = binary_take(rest, length);
@@ -29,6 +39,13 @@ static inline void binary_take_into(struct text *rest, void *out, size_t length)
 static inline uint32_t binary_take_u32(struct text *rest)
 {
     uint32_t value;
+    binary_take_into(rest, &value, sizeof value);
+    return value;
+}
+
+static inline uint64_t binary_take_u64(struct text *rest)
+{
+    uint64_t value;
     binary_take_into(rest, &value, sizeof value);
     return value;
 }

@@ -6,3 +6,8 @@ bool decode_audio(struct decoding *decoding, media_product *product)
     (void)product;
     return decoding_lacks_library(decoding);
 }
+
+bool decode_stored_audio(struct decoding *decoding, media_product *product)
+{
+    return decode_audio(decoding, product);
+}

@@ -1,90 +1,98 @@
 #include "codecs/media/audio/audio.h"
 
 #include "codecs/json/write.h"
+#include "codecs/media/audio/sound.h"
+#include "codecs/media/binary.h"
 
-#include <sndfile.h>
-
-struct stream {
-    struct text bytes;
-    sf_count_t at;
+enum {
+    ID3_HEADER_BYTES = 10,
+    ID3_HAS_FOOTER = 0x10,
 };
 
-static sf_count_t on_length(void *stream)
+struct sound_format {
+    const char *name;
+    bool (*matches)(struct text bytes);
+    sound_reader *read;
+};
+
+/* Taggers put ID3v2 before any kind of audio, and some leave their padding out of its size. */
+static struct text skip_tags(struct text rest)
 {
-    return (sf_count_t)((struct stream *)stream)->bytes.length;
+    while (text_starts_with(rest, TEXT("ID3"))) {
+        uint8_t header[ID3_HEADER_BYTES];
+        binary_take_into(&rest, header, sizeof header);
+        size_t size = 0;
+        for (size_t i = 6; i < sizeof header; i++)
+            size = size << 7 | (header[i] & 0x7f);
+        binary_take(&rest, size + (header[5] & ID3_HAS_FOOTER ? ID3_HEADER_BYTES : 0));
+    }
+    while (rest.length && !rest.data[0])
+        rest = text_from(rest, 1);
+    return rest;
 }
 
-static sf_count_t on_tell(void *stream)
+static bool is_wav(struct text bytes)
 {
-    return ((struct stream *)stream)->at;
+    return (binary_has(bytes, 0, "RIFF") || binary_has(bytes, 0, "RIFX") ||
+            binary_has(bytes, 0, "RF64")) &&
+           binary_has(bytes, 8, "WAVE");
 }
 
-static sf_count_t on_seek(sf_count_t offset, int whence, void *stream)
+static bool is_ogg(struct text bytes)
 {
-    sf_count_t base = whence == SEEK_SET   ? 0
-                      : whence == SEEK_CUR ? on_tell(stream)
-                                           : on_length(stream);
-    sf_count_t at;
-    if (__builtin_add_overflow(base, offset, &at) || at < 0)
-        return -1;
-    return ((struct stream *)stream)->at = at;
+    return binary_has(bytes, 0, "OggS");
 }
 
-static sf_count_t on_read(void *out, sf_count_t length, void *context)
+/* Eleven bits that are set, and a layer. AAC starts the same, but with a layer of 0. */
+static bool is_mp3(struct text bytes)
 {
-    struct stream *stream = context;
-    sf_count_t left = on_length(stream) - stream->at;
-    length = length < left ? length : left;
-    if (length <= 0)
-        return 0;
-    memcpy(out, stream->bytes.data + stream->at, (size_t)length);
-    stream->at += length;
-    return length;
+    const uint8_t *header = (const uint8_t *)bytes.data;
+    return bytes.length >= 2 && header[0] == 0xff && header[1] >= 0xe0 && header[1] & 0x06;
 }
 
-/* libsndfile knows two dozen other formats, which a stranger should not get to choose from. */
-static const char *format_of(struct text bytes)
+static const struct sound_format *find_format(struct text bytes, struct error *error)
 {
-    if (text_starts_with(bytes, TEXT("RIFF")) && bytes.length >= 12 &&
-        text_starts_with(text_from(bytes, 8), TEXT("WAVE")))
-        return "wav";
-    if (text_starts_with(bytes, TEXT("OggS")))
-        return "ogg";
-    bool has_frame =
-        bytes.length >= 2 && (uint8_t)bytes.data[0] == 0xff && (uint8_t)bytes.data[1] >= 0xe0;
-    return has_frame || text_starts_with(bytes, TEXT("ID3")) ? "mp3" : NULL;
+    static const struct sound_format formats[] = {
+        { "wav", is_wav, sound_read_wav },
+        { "ogg", is_ogg, sound_read_ogg },
+        { "mp3", is_mp3, sound_read_mp3 },
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i].matches(bytes))
+            return &formats[i];
+    error_set(error, "it is %snot WAV, OGG or MP3 audio",
+              binary_has(bytes, 0, "fLaC") ? "FLAC, " : "");
+    return NULL;
 }
 
-static bool check_sound(const SF_INFO *info, const char *format, struct error *error)
+static bool add_audio(struct decoding *decoding, bool accepts_mixed, media_product *product)
 {
-    /* Any format can hide behind an ID3 tag. */
-    if (strcmp(format, "mp3") == 0 && (info->format & SF_FORMAT_TYPEMASK) != SF_FORMAT_MPEG)
-        return error_set(error, "it is not WAV, OGG or MP3 audio");
-    return (info->frames >= 0 && info->frames != SF_COUNT_MAX && info->samplerate > 0) ||
-           error_set(error, "the audio is cut short, so its length is unknown");
+    struct text bytes = skip_tags(decoding->bytes);
+    const struct sound_format *format = find_format(bytes, decoding->error);
+    struct sound sound = { 0 };
+    if (!format ||
+        (!format->read(bytes, &sound, decoding->error) && !(sound.is_mixed && accepts_mixed)))
+        return false;
+    error_clear(decoding->error);
+    struct buffer facts = { 0 };
+    buffer_add_char(&facts, '{');
+    json_put_string(&facts, "format", format->name);
+    if (!sound.is_mixed) {
+        json_put_double(&facts, "duration", (double)sound.frames / sound.rate);
+        json_put_integer(&facts, "rate", sound.rate);
+        json_put_integer(&facts, "channels", sound.channels);
+        json_put_integer(&facts, "frames", sound.frames);
+    }
+    product_add(product, "", MEDIA_AUDIO, &facts, decoding->bytes);
+    return true;
 }
 
 bool decode_audio(struct decoding *decoding, media_product *product)
 {
-    const char *format = format_of(decoding->bytes);
-    if (!format)
-        return error_set(decoding->error, "it is not WAV, OGG or MP3 audio");
-    SF_VIRTUAL_IO io = { on_length, on_seek, on_read, NULL, on_tell };
-    SF_INFO info = { 0 };
-    struct stream stream = { decoding->bytes, 0 };
-    SNDFILE *sound = sf_open_virtual(&io, SFM_READ, &info, &stream);
-    if (!sound)
-        return error_set(decoding->error, "the audio cannot be read: %s", sf_strerror(NULL));
-    sf_close(sound);
-    if (!check_sound(&info, format, decoding->error))
-        return false;
-    struct buffer facts = { 0 };
-    buffer_add_char(&facts, '{');
-    json_put_string(&facts, "format", format);
-    json_put_double(&facts, "duration", (double)info.frames / info.samplerate);
-    json_put_integer(&facts, "rate", info.samplerate);
-    json_put_integer(&facts, "channels", info.channels);
-    json_put_integer(&facts, "frames", info.frames);
-    product_add(product, "", MEDIA_AUDIO, &facts, decoding->bytes);
-    return true;
+    return add_audio(decoding, false, product);
+}
+
+bool decode_stored_audio(struct decoding *decoding, media_product *product)
+{
+    return add_audio(decoding, true, product);
 }

@@ -160,7 +160,7 @@ static bool add_payload(struct decoding *decoding, uint32_t type, media_product 
     case HLASSET_CUBE_MAP:
         return add_image(decoding, type == HLASSET_CUBE_MAP, product);
     case HLASSET_AUDIO:
-        return decode_audio(decoding, product);
+        return decode_stored_audio(decoding, product);
     case HLASSET_SCENE:
         /* The engine fixes no layout for it, so what is not our YAML is served as bytes. */
         if (decode_scene(decoding, product))
