@@ -4,6 +4,7 @@ import ctypes
 import ctypes.util
 import io
 import json
+import math
 import struct
 import tempfile
 import zlib
@@ -24,6 +25,20 @@ def image(color=(255, 0, 0, 255), size=(2, 1), mode="RGBA", kind="PNG", **option
 def png_that_claims(width, height):
     header = b"IHDR" + struct.pack(">II", width, height) + image()[24:29]
     return image()[:12] + header + struct.pack(">I", zlib.crc32(header)) + image()[33:]
+
+
+def jpeg_with_sampling(across, down, side=40):
+    """Pillow writes only three samplings. Each block here is flat, and a little brighter than the last."""
+    def segment(marker, *content):
+        return struct.pack(">BBH", 0xff, marker, 2 + len(content)) + bytes(content)
+    units = math.ceil(side / (8 * across)) * math.ceil(side / (8 * down))
+    bits = "0100" * units * (across * down + 2)
+    bits += "1" * (-len(bits) % 8)
+    return b"".join([
+        b"\xff\xd8", segment(0xdb, 0, *[8] * 64),
+        segment(0xc0, 8, 0, side, 0, side, 3, 1, across << 4 | down, 0, 2, 0x11, 0, 3, 0x11, 0),
+        segment(0xc4, 0x00, 1, *[0] * 15, 2), segment(0xc4, 0x10, 1, *[0] * 15, 0),
+        segment(0xda, 3, 1, 0, 2, 0, 3, 0, 0, 63, 0), int(bits, 2).to_bytes(len(bits) // 8, "big"), b"\xff\xd9"])
 
 
 def hdr(rows, order="-Y"):
@@ -60,6 +75,19 @@ def exr(pixels, width, compression, tile=None):
             library.ImfOutputWritePixels(out, height)
             library.ImfCloseOutputFile(out)
         return file.read()
+
+
+def float_exr(values, compression):
+    """One row of the channel Y. It is stored as it is, as any writer does when compression gains nothing."""
+    window = struct.pack("<4i", 0, 0, len(values) - 1, 0)
+    attributes = [("channels", "chlist", b"Y\0" + struct.pack("<4i", 2, 0, 1, 1) + b"\0"),
+                  ("compression", "compression", bytes([compression])), ("dataWindow", "box2i", window),
+                  ("displayWindow", "box2i", window), ("lineOrder", "lineOrder", b"\0"),
+                  ("pixelAspectRatio", "float", struct.pack("<f", 1)), ("screenWindowCenter", "v2f", bytes(8)),
+                  ("screenWindowWidth", "float", struct.pack("<f", 1))]
+    header = b"v/1\1\2\0\0\0" + b"".join(
+        f"{name}\0{kind}\0".encode() + struct.pack("<I", len(value)) + value for name, kind, value in attributes)
+    return header + struct.pack(f"<xQii{len(values)}f", len(header) + 9, 0, 4 * len(values), *values)
 
 
 def sound(kind, frames=22050, rate=44100, channels=2):

@@ -1,3 +1,4 @@
+import base64
 import csv
 import io
 import json
@@ -9,7 +10,7 @@ from collections import Counter
 import pytest
 from harness import Wire
 from PIL import Image
-from samples import QUAD, SPIRV, Model, exr, hdr, hero, image, png_that_claims, sound
+from samples import QUAD, SPIRV, Model, exr, float_exr, hdr, hero, image, jpeg_with_sampling, png_that_claims, sound
 
 COUNTS = ["meshes", "primitives", "vertices", "triangles", "materials", "images"]
 
@@ -144,6 +145,24 @@ def test_nodes_lightmaps_and_shaders_of_vulkan_schnee(game):
         assert (material["shader"], material["shader_parameters"]) == ("staticLightmap", {"Glow": 2})
 
 
+def test_a_required_extension_is_refused_only_if_it_changes_what_is_read(wire):
+    for name in "KHR_lights_punctual", "KHR_animation_pointer", "KHR_materials_variants":
+        assert decode(wire, f"{name}.glb", Model(extensionsRequired=[name]).mesh().glb())["triangles"] == 2
+    for name in "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_audio_x":
+        assert name in decode(wire, "a.glb", Model(extensionsRequired=[name]).mesh().glb())["error"]
+
+
+def test_a_texture_with_a_fallback_is_read_from_that(wire):
+    def model(fallback):
+        images = [{"uri": f"data:image/{kind};base64,{base64.b64encode(image(kind=kind)).decode()}"}
+                  for kind in ("webp", "png")]
+        return Model(images=images, materials=[{"normalTexture": {"index": 0}}], textures=[
+            {"source": fallback, "extensions": {"EXT_texture_webp": {"source": 0}}}]).mesh(material=0).gltf()
+    material = wire.json("MEDIA.INFO", decode(wire, "a.gltf", model(1))["sub_assets"]["Material_0"])
+    assert wire.bytes("MEDIA.READ", material["textures"]["normal"]["handle"]) == b"\xff\0\0\xff" * 2
+    assert "images[0]: it is WebP" in decode(wire, "b.gltf", model(0))["error"]
+
+
 def damaged(change):
     model = Model().mesh()
     change(model.json)
@@ -181,6 +200,35 @@ def test_png_and_jpeg_become_rgba(wire, mode, color, options, channels):
     assert wire.bytes("MEDIA.READ", info["handle"]) == Image.open(io.BytesIO(content)).convert("RGBA").tobytes()
 
 
+def test_a_jpeg_with_harmless_quirks_is_read(wire):
+    plain = image((200, 100, 50), (40, 40), "RGB", "JPEG")
+    for number, content in enumerate([
+        plain.replace(b"\xff\xdb", b"\0\0\xff\xdb", 1), plain[:-2] + bytes(20) + plain[-2:], plain + b"tail",
+        plain.replace(b"JFIF\0\1\1", b"JFIF\0\2\1"),
+        *(jpeg_with_sampling(*sampling) for sampling in [(1, 4), (4, 2), (3, 1)]),
+    ]):
+        pixels = wire.bytes("MEDIA.READ", decode(wire, f"{number}.jpg", content)["handle"])
+        assert pixels == Image.open(io.BytesIO(content)).convert("RGBA").tobytes(), number
+
+
+def test_a_jpeg_that_lacks_pixels_is_refused(wire):
+    whole = jpeg_with_sampling(1, 1)
+    for number, content in enumerate([whole[:-12], whole[:-12] + whole[-2:]]):
+        assert "cannot be read" in wire.ask("MEDIA.READ", decode(wire, f"{number}.jpg", content)["handle"])
+
+
+def test_hdr_with_any_axes_and_with_repeated_pixels(wire):
+    for number, (size, stored, reds) in enumerate([
+        ("-Y 2 -X 3", [3, 2, 1, 6, 5, 4], [1, 2, 3, 4, 5, 6]), ("+X 3 -Y 2", [1, 4, 2, 5, 3, 6], [1, 2, 3, 4, 5, 6]),
+        ("-X 3 +Y 2", [6, 3, 5, 2, 4, 1], [1, 2, 3, 4, 5, 6]), ("-Y 1 +X 3", [7, b"\1\1\1\2"], [7, 7, 7]),
+    ]):
+        content = f"#?RADIANCE\n\n{size}\n".encode() + b"".join(
+            red if isinstance(red, bytes) else bytes([red, 0, 0, 136]) for red in stored)
+        info = decode(wire, f"{number}.hdr", content)
+        assert [pixel[0] for pixel in struct.iter_unpack("<4f", wire.bytes("MEDIA.READ", info["handle"]))] == reds
+        assert info["width"] == 3
+
+
 @pytest.mark.parametrize("width", [2, 9])
 def test_hdr(wire, width):
     rows = [[(128, 64, x, 129 + y) for x in range(width)] for y in range(2)]
@@ -197,6 +245,40 @@ def test_exr_keeps_its_channels_in_order(wire, compression, tile):
     info = decode(wire, "a.exr", exr(pixels, 20, compression, tile))
     assert (info["width"], info["height"], info["layout"]) == (20, 37, "rgba32f")
     assert list(struct.unpack(f"<{len(pixels)}f", wire.bytes("MEDIA.READ", info["handle"]))) == pixels
+
+
+@pytest.mark.parametrize("compression", [6, 7], ids=["b44", "b44a"])
+def test_exr_with_chunks_that_b44_could_not_shrink(wire, compression):
+    def read(name, content):
+        data = wire.bytes("MEDIA.READ", decode(wire, name, content)["handle"])
+        return [value for value, in struct.iter_unpack("<f", data)]
+    last_row = [value for x in range(64) for value in (x, x + 1, x + 2, x + 3)]
+    assert read("a.exr", exr([0.5] * 4 * 64 * 64 + last_row, 64, compression)) == [0.5] * 4 * 64 * 64 + last_row
+    assert read("b.exr", float_exr([1.5, 2.5, 3.5], compression))[::4] == [1.5, 2.5, 3.5]
+
+
+def test_audio_as_taggers_and_recorders_leave_it(wire):
+    first_tag, last_tag = b"ID3\3" + bytes(5) + b"\x10" + bytes(16), b"TAG" + b"Title".ljust(125, b"\0")
+    wav, ogg, mp3 = map(sound, ["wav", "ogg", "mp3"])
+    for name, content, frames in [
+        ("tagged.ogg", ogg + last_tag, 22050), ("both.ogg", first_tag + ogg + last_tag, 22050),
+        ("chained.ogg", ogg + last_tag + sound("ogg", 1000), 23050), ("tagged.mp3", first_tag + mp3 + last_tag, 22050),
+        ("tagged.wav", wav + last_tag, 22050), ("piped.wav", b"RIFF" + bytes(4) + wav[8:40] + bytes(4) + wav[44:], 22050),
+    ]:
+        info = decode(wire, name, content)
+        assert (info.get("frames"), info.get("format")) == (frames, name[-3:]), info
+        assert wire.bytes("MEDIA.READ", info["handle"]) == content
+    for name, content, complaint in [
+        ("short.ogg", ogg[:-5], "cut short"), ("mixed.ogg", ogg + sound("ogg", rate=22050), "changes its rate"),
+        ("mixed.mp3", mp3 + sound("mp3", rate=32000), "changes its rate"),
+    ]:
+        assert complaint in decode(wire, name, content)["error"]
+
+
+def test_an_mp3_without_a_header_is_measured_and_not_guessed(wire):
+    def block(rate_code, size):
+        return bytes([0xff, 0xfb, rate_code << 4 | 4, 0]).ljust(size, b"\0")
+    assert decode(wire, "a.mp3", block(1, 96) * 3 + block(9, 384) * 20)["frames"] == 23 * 1152
 
 
 @pytest.mark.parametrize("kind", ["wav", "ogg", "mp3"])

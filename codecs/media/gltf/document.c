@@ -12,10 +12,17 @@ static const char *const list_names[GLTF_LIST_COUNT] = {
     "meshes",    "nodes",   "samplers",    "scenes", "textures",
 };
 
-/* Those that change nothing that is read here, or whose members are handed on whole. */
+/* The extensions that a file may require. One that ends in _ stands for all that start so. */
 static const char *const understood[] = {
-    "KHR_mesh_quantization",   "KHR_texture_transform", "VULKAN_SCHNEE_engine_properties",
-    "VULKAN_SCHNEE_materials", "VulkanSchnee",          "VulkanSchneeMaterial",
+    /* These are read, or handed on whole. */
+    "KHR_materials_", "KHR_mesh_quantization", "KHR_texture_transform",
+    "VULKAN_SCHNEE_engine_properties", "VULKAN_SCHNEE_materials", "VulkanSchnee",
+    "VulkanSchneeMaterial",
+    /* These add only what is never read: lights, behaviour, sound, physics and notes. */
+    "KHR_lights_", "EXT_lights_", "KHR_animation_pointer", "KHR_interactivity",
+    "KHR_node_hoverability", "KHR_node_selectability", "KHR_audio", "KHR_audio_emitter",
+    "MSFT_audio_emitter", "KHR_implicit_shapes", "KHR_physics_rigid_bodies", "KHR_xmp",
+    "KHR_xmp_json_ld", "EXT_mesh_features", "EXT_structural_metadata"
 };
 
 static bool split_glb(struct gltf *gltf, struct text *json)
@@ -57,10 +64,13 @@ static bool decode_json(struct gltf *gltf, struct text json)
 
 static bool is_understood(struct text name)
 {
-    for (size_t i = 0; i < COUNT_OF(understood); i++)
-        if (text_equal(name, text_of(understood[i])))
+    for (size_t i = 0; i < COUNT_OF(understood); i++) {
+        struct text known = text_of(understood[i]);
+        if (text_ends_with(known, TEXT("_")) ? text_starts_with(name, known)
+                                             : text_equal(name, known))
             return true;
-    return text_starts_with(name, TEXT("KHR_materials_"));
+    }
+    return false;
 }
 
 static bool check_requirements(struct text root, struct error *error)

@@ -22,8 +22,23 @@ static bool add_picture(const struct gltf *gltf, const char *name, struct text b
     return ok;
 }
 
+/* For each image, whether a texture uses it without the help of an extension. */
+static bool *find_needed_images(const struct gltf *gltf)
+{
+    size_t count = gltf->lists[GLTF_IMAGES].count;
+    bool *is_needed = xcalloc(count, sizeof *is_needed);
+    list_each (texture, &gltf->lists[GLTF_TEXTURES]) {
+        int64_t source;
+        struct text value = MEMBER(*texture, "source");
+        if (text_to_integer(text_cut(&value, '.'), &source) && (uint64_t)source < count)
+            is_needed[source] = true;
+    }
+    return is_needed;
+}
+
 /* Its path, for the caller to free. */
-static char *add_image(const struct gltf *gltf, size_t number, media_product *product)
+static char *add_image(const struct gltf *gltf, size_t number, bool is_needed,
+                       media_product *product)
 {
     struct text image = gltf->lists[GLTF_IMAGES].items[number];
     struct text uri = MEMBER(image, "uri");
@@ -36,11 +51,13 @@ static char *add_image(const struct gltf *gltf, size_t number, media_product *pr
     bool ok = uri.data ? gltf_read_uri(gltf, uri, &decoded)
                        : gltf_index(gltf, image, "bufferView", GLTF_BUFFER_VIEWS, &view) &&
                              gltf_view(gltf, view, &bytes, &(size_t){ 0 });
+    bytes = uri.data ? buffer_text(&decoded) : bytes;
     /* One that only an optional extension can use, such as WebP, is left out. */
     struct text kind = MEMBER(image, "mimeType");
-    bool is_other = text_is(kind, "\"image/webp\"") || text_is(kind, "\"image/ktx2\"");
-    ok = ok &&
-         (is_other || add_picture(gltf, name, uri.data ? buffer_text(&decoded) : bytes, product));
+    bool is_optional =
+        !is_needed || text_is(kind, "\"image/webp\"") || text_is(kind, "\"image/ktx2\"");
+    if (ok && (!is_optional || picture_is_supported(bytes)))
+        ok = add_picture(gltf, name, bytes, product);
     char *path = ok ? xformat(SUB_ASSET_MARK "%s", name) : NULL;
     buffer_clear(&decoded);
     free(name);
@@ -148,14 +165,24 @@ static bool add_material(const struct gltf *gltf, size_t number, media_product *
     return ok;
 }
 
+static bool add_images(struct gltf *gltf, media_product *product)
+{
+    bool *is_needed = find_needed_images(gltf);
+    bool ok = true;
+    for (size_t i = 0; ok && i < gltf->lists[GLTF_IMAGES].count; i++) {
+        char *path = add_image(gltf, i, is_needed[i], product);
+        if (path)
+            list_add(&gltf->image_paths, path);
+        ok = path || gltf_fail_in(gltf, GLTF_IMAGES, i);
+    }
+    free(is_needed);
+    return ok;
+}
+
 bool gltf_add_materials(struct gltf *gltf, media_product *product)
 {
-    for (size_t i = 0; i < gltf->lists[GLTF_IMAGES].count; i++) {
-        char *path = add_image(gltf, i, product);
-        if (!path)
-            return gltf_fail_in(gltf, GLTF_IMAGES, i);
-        list_add(&gltf->image_paths, path);
-    }
+    if (!add_images(gltf, product))
+        return false;
     for (size_t i = 0; i < gltf->lists[GLTF_MATERIALS].count; i++)
         if (!add_material(gltf, i, product))
             return gltf_fail_in(gltf, GLTF_MATERIALS, i);

@@ -60,6 +60,23 @@ static void copy_plane(struct picture *picture, const float *plane, const exr_ch
     }
 }
 
+/* A chunk that compression would not shrink is stored as it is. Version 3.1.5 overlooks that for
+ * B44 and B44A, and unpacks it all the same. */
+static exr_result_t keep_stored(exr_decode_pipeline_t *pipeline)
+{
+    memmove(pipeline->unpacked_buffer, pipeline->packed_buffer, pipeline->chunk.packed_size);
+    return EXR_ERR_SUCCESS;
+}
+
+static bool run_pipeline(exr_context_t exr, exr_decode_pipeline_t *pipeline)
+{
+    if (exr_decoding_choose_default_routines(exr, 0, pipeline) != EXR_ERR_SUCCESS)
+        return false;
+    if (pipeline->decompress_fn && pipeline->chunk.packed_size == pipeline->chunk.unpacked_size)
+        pipeline->decompress_fn = keep_stored;
+    return exr_decoding_run(exr, 0, pipeline) == EXR_ERR_SUCCESS;
+}
+
 /* Each channel goes to a plane of its own: asked to interleave, version 3.1.5 gives ABGR. */
 static bool read_chunk(exr_context_t exr, const exr_chunk_info_t *chunk, size_t left, size_t top,
                        struct picture *picture)
@@ -77,8 +94,7 @@ static bool read_chunk(exr_context_t exr, const exr_chunk_info_t *chunk, size_t 
         channel->user_pixel_stride = sizeof *planes;
         channel->user_line_stride = chunk->width * (int32_t)sizeof *planes;
     }
-    bool ok = exr_decoding_choose_default_routines(exr, 0, &pipeline) == EXR_ERR_SUCCESS &&
-              exr_decoding_run(exr, 0, &pipeline) == EXR_ERR_SUCCESS;
+    bool ok = run_pipeline(exr, &pipeline);
     /* Backwards, so that colours go over Y. */
     for (size_t i = (size_t)pipeline.channel_count; ok && i--;) {
         size_t place = place_of(pipeline.channels[i].channel_name);
@@ -117,6 +133,10 @@ static bool count_channels(const exr_attr_chlist_t *channels, struct picture *pi
 {
     for (int i = 0; i < channels->num_channels; i++) {
         const exr_attr_chlist_entry_t *channel = &channels->entries[i];
+        if (strcmp(channel->name.str, "RY") == 0 || strcmp(channel->name.str, "BY") == 0)
+            return error_set(error,
+                             "an EXR with chroma channels (RY and BY, usually subsampled) is not "
+                             "supported; save it as RGB");
         if (channel->x_sampling != 1 || channel->y_sampling != 1)
             return error_set(error, "an EXR with subsampled channels is not supported");
         picture->channels += place_of(channel->name.str) != UNUSED;

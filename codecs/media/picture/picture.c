@@ -1,31 +1,53 @@
 #include "codecs/media/picture/picture.h"
 
 #include "codecs/json/write.h"
+#include "codecs/media/binary.h"
 
 static size_t pixel_size(const struct picture *picture)
 {
     return picture->is_float ? 4 * sizeof(float) : 4;
 }
 
+struct picture_format {
+    const char *name;
+    const char *magic;
+    size_t offset;
+    picture_reader *read; /* NULL for one that is known only to be named. */
+};
+
+static const struct picture_format *find_format(struct text bytes)
+{
+    static const struct picture_format formats[] = {
+        { "png", "\x89PNG\r\n\x1a\n", .read = picture_read_png },
+        { "jpeg", "\xff\xd8", .read = picture_read_jpeg },
+        { "hdr", "#?", .read = picture_read_hdr },
+        { "exr", "v/1\x01", .read = picture_read_exr },
+        { "WebP", "WEBP", .offset = 8 },
+        { "AVIF", "ftypavi", .offset = 4 },
+        { "KTX", "\xabKTX" },
+        { "DDS", "DDS " },
+        { "GIF", "GIF8" },
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (binary_has(bytes, formats[i].offset, formats[i].magic))
+            return &formats[i];
+    return NULL;
+}
+
+bool picture_is_supported(struct text bytes)
+{
+    const struct picture_format *format = find_format(bytes);
+    return format && format->read;
+}
+
 bool picture_read(struct decoding *decoding, struct picture *picture)
 {
-    static const struct {
-        const char *magic;
-        const char *format;
-        picture_reader *read;
-    } formats[] = {
-        { "\x89PNG\r\n\x1a\n", "png", picture_read_png },
-        { "\xff\xd8\xff", "jpeg", picture_read_jpeg },
-        { "#?", "hdr", picture_read_hdr },
-        { "v/1\x01", "exr", picture_read_exr },
-    };
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (text_starts_with(decoding->bytes, text_of(formats[i].magic))) {
-            picture->format = formats[i].format;
-            return formats[i].read(decoding, picture);
-        }
-    }
-    return error_set(decoding->error, "it is not a PNG, JPEG, HDR or EXR image");
+    const struct picture_format *format = find_format(decoding->bytes);
+    if (!format || !format->read)
+        return error_set(decoding->error, "it is %s%snot a PNG, JPEG, HDR or EXR image",
+                         format ? format->name : "", format ? ", " : "");
+    picture->format = format->name;
+    return format->read(decoding, picture);
 }
 
 bool picture_prepare(struct decoding *decoding, struct picture *picture)

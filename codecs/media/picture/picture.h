@@ -12,6 +12,9 @@ struct picture {
     char *pixels; /* NULL if only the header was read. For the caller to free. */
 };
 
+/* Whether it starts like a format that picture_read takes. */
+bool picture_is_supported(struct text bytes);
+
 /* By its first bytes, not its extension. Pixels are read only at DEPTH_PIXELS. */
 bool picture_read(struct decoding *decoding, struct picture *picture);
 
