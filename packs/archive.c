@@ -1,5 +1,6 @@
 #include "packs/archive.h"
 
+#include "packs/archive_prefix.h"
 #include "packs/disk/folder.h"
 #include "packs/zone.h"
 
@@ -12,6 +13,7 @@ enum {
     MODE_KIND = 0170000,
     MODE_LINK = 0120000,
     TRIES_BEFORE_SLEEP = 1000,
+    METHOD_ZSTANDARD = 93, /* Which libzip 1.7 has no name for. */
 };
 
 struct archive_reader {
@@ -120,7 +122,7 @@ static zip_t *open_zip(FILE *file, struct error *error)
     zip_error_init(&reason);
     zip_stat_t status;
     zip_t *zip = NULL;
-    zip_source_t *source = zip_source_filep_create(file, 0, -1, &reason);
+    zip_source_t *source = zip_source_filep_create(file, archive_measure_prefix(file), -1, &reason);
     if (!source)
         fclose(file);
     /* libzip takes an empty file for an empty archive, but it is a copy that has just begun. */
@@ -219,6 +221,32 @@ static void take_turn(struct archive_reader *reader)
     uv_mutex_lock(&reader->turn);
 }
 
+static const char *name_method(uint16_t method)
+{
+    static const char *const names[] = {
+        [ZIP_CM_SHRINK] = "Shrink", [ZIP_CM_IMPLODE] = "Implode", [ZIP_CM_DEFLATE64] = "Deflate64",
+        [ZIP_CM_BZIP2] = "bzip2",   [ZIP_CM_LZMA] = "LZMA",       [METHOD_ZSTANDARD] = "Zstandard",
+        [ZIP_CM_XZ] = "XZ",         [ZIP_CM_PPMD] = "PPMd",
+    };
+    return method < COUNT_OF(names) && names[method] ? names[method] : "an unknown method";
+}
+
+/* For an entry that libzip has just failed to open. */
+static bool explain_refusal(zip_t *zip, uint64_t number, struct error *error)
+{
+    error_set(error, "%s", zip_strerror(zip));
+    zip_stat_t status;
+    if (zip_stat_index(zip, number, 0, &status) != 0)
+        return false;
+    if (status.encryption_method != ZIP_EM_NONE)
+        return error_set(error, "it is encrypted; zip it again without a password");
+    if (!zip_compression_method_supported(status.comp_method, false))
+        return error_set(
+            error, "it is compressed with %s, which is not supported; zip it again with Deflate",
+            name_method(status.comp_method));
+    return false;
+}
+
 static bool read_in_turn(const struct archive *archive, const struct archive_entry *entry,
                          bool stays_deflated, struct buffer *out, struct error *error)
 {
@@ -229,7 +257,7 @@ static bool read_in_turn(const struct archive *archive, const struct archive_ent
         zip_fopen_index(reader->zip, entry->number, stays_deflated ? ZIP_FL_COMPRESSED : 0);
     bool ok =
         file ? read_entry(file, stays_deflated ? entry->deflated_size : entry->size, out, error)
-             : error_set(error, "%s", zip_strerror(reader->zip));
+             : explain_refusal(reader->zip, entry->number, error);
     if (file)
         zip_fclose(file);
     uv_mutex_unlock(&reader->turn);
@@ -274,9 +302,11 @@ bool archive_read_start(const struct archive *archive, const struct archive_entr
     take_turn(reader);
     zip_file_t *file = zip_fopen_index(reader->zip, entry->number, 0);
     int64_t count = file ? zip_fread(file, buffer_reserve(out, length), length) : -1;
+    bool ok = file ? count >= 0 || error_set(error, "the archive is damaged")
+                   : explain_refusal(reader->zip, entry->number, error);
     if (file)
         zip_fclose(file);
     uv_mutex_unlock(&reader->turn);
-    out->length = count < 0 ? 0 : (size_t)count;
-    return count >= 0 || error_set(error, "the archive is damaged");
+    out->length = ok ? (size_t)count : 0;
+    return ok;
 }
