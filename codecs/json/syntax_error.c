@@ -144,6 +144,11 @@ static bool ends_in_real(struct text json)
     return json.length && is_one_of(json.data[json.length - 1], ".eE");
 }
 
+static bool awaits_end(enum expected expected)
+{
+    return expected == EXPECTED_OBJECT_END || expected == EXPECTED_ARRAY_END;
+}
+
 static char *explain_misplaced(const struct minified *seen, enum expected expected)
 {
     struct text token = seen->last.text;
@@ -155,8 +160,11 @@ static char *explain_misplaced(const struct minified *seen, enum expected expect
     if (expected == EXPECTED_NAME)
         return xformat("expected a member name in double quotes, but found %.*s",
                        TEXT_SHOWN(token));
-    if (expected == EXPECTED_OBJECT_END || expected == EXPECTED_ARRAY_END)
-        return xformat("expected a comma or '%c', but found %.*s",
+    if (awaits_end(expected))
+        return xformat("expected %s or '%c', but found %.*s",
+                       !text_is(seen->before_last.text, ",") ? "a comma"
+                       : expected == EXPECTED_OBJECT_END     ? "a member"
+                                                             : "a value",
                        expected == EXPECTED_OBJECT_END ? '}' : ']', TEXT_SHOWN(token));
     if (is_separator)
         return xformat("expected a value, but found %c", token.data[0]);
@@ -186,6 +194,22 @@ static char *explain(struct text text, const struct minified *seen, enum json_pa
     return message ? message : explain_misplaced(seen, expected_at_fault(seen));
 }
 
+/* A trailing comma is dropped only once the bracket after it is read. So a reading that should end
+ * at the wrong bracket of `[1,}` ends at the comma, and has to go on for one token. */
+static void pass_trailing_comma(struct text text, struct minified *seen)
+{
+    if (!text_is(seen->last.text, ",") || !awaits_end(expected_at_fault(seen)))
+        return;
+    struct minified next = { 0 };
+    json_minify(text_between(text_end(seen->last.text), text_end(text)), SIZE_MAX, 1, &next);
+    if (next.last.text.data) {
+        minified_clear(seen);
+        *seen = (struct minified){ 0 };
+        json_minify(text_between(text.data, text_end(next.last.text)), SIZE_MAX, SIZE_MAX, seen);
+    }
+    minified_clear(&next);
+}
+
 struct problem *json_explain_error(struct text text, enum json_parse_result result,
                                    const struct json_parse_error *error, struct place place)
 {
@@ -200,6 +224,7 @@ struct problem *json_explain_error(struct text text, enum json_parse_result resu
         place.position = seen.last.position;
         message = xstrdup("the file ends after this, before its object is closed");
     } else {
+        pass_trailing_comma(text, &seen);
         place.position = seen.last.position;
         message = explain(text, &seen, result, error);
     }
