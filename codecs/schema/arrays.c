@@ -61,7 +61,7 @@ static bool check_contains(struct visit *visit, const struct keyword *keyword)
     list_each (element, &visit->parts) {
         bool fits = visit_part_quietly(visit, keyword->branches.items[0].node, element->value);
         matches += fits;
-        element->taken = element->taken || fits;
+        element->taken = element->taken || (fits && visit->node->draft == DRAFT_2020);
     }
     return check_size(visit, least ? least : &(struct keyword){ .value = TEXT("1") }, false,
                       matches, unit) &&

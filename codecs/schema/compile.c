@@ -2,6 +2,7 @@
 #include "codecs/json/scan.h"
 #include "codecs/json/steps.h"
 #include "codecs/json/write.h"
+#include "codecs/schema/drafts.h"
 #include "codecs/schema/keywords.h"
 #include "codecs/schema/pattern.h"
 #include "codecs/schema/uri.h"
@@ -70,21 +71,41 @@ static struct schema_resource *add_resource(struct compiler *compiler, const cha
 
 static void add_anchor(struct schema_node *node, struct text name, bool is_dynamic)
 {
-    if (!is_json_string(name))
-        return;
-    struct anchor *anchor = item_new(sizeof *anchor, json_unquote(name), NULL);
+    struct anchor *anchor = item_new(sizeof *anchor, name, NULL);
     anchor->node = node;
     anchor->is_dynamic = is_dynamic;
     table_adopt(&node->resource->anchors, anchor);
 }
 
+/* `fragment` is that of its $id. */
+static void add_anchors(struct schema_node *node, struct text fragment)
+{
+    struct text plain = json_member(node->body, TEXT("$anchor"));
+    struct text dynamic = json_member(node->body, TEXT("$dynamicAnchor"));
+    if (fragment.length && node->draft <= DRAFT_7)
+        add_anchor(node, fragment, false);
+    if (is_json_string(plain))
+        add_anchor(node, json_unquote(plain), false);
+    if (is_json_string(dynamic))
+        add_anchor(node, json_unquote(dynamic), true);
+    if (node->draft == DRAFT_2019 && node == node->resource->root &&
+        json_text_is(json_member(node->body, TEXT("$recursiveAnchor")), 't'))
+        add_anchor(node, RECURSIVE_ANCHOR, true);
+}
+
 static bool identify(struct compiler *compiler, struct schema_node *node)
 {
-    struct text id = json_member(node->body, TEXT("$id"));
+    struct text dialect = json_member(node->body, TEXT("$schema"));
+    node->draft = draft_named(dialect, node->draft);
+    if (node->draft == DRAFT_TOO_OLD)
+        return error_set(compiler->error, "%.*s is not supported; use a draft from 4 to 2020-12",
+                         TEXT_SHOWN(dialect)) ||
+               fail_at(compiler, node, dialect.data);
+    struct text id = draft_find_id(node);
+    struct text rest = is_json_string(id) ? json_unquote(id) : NO_TEXT;
     if (!node->resource)
         node->resource = add_resource(compiler, node->document->uri, node);
-    if (is_json_string(id)) {
-        struct text rest = json_unquote(id);
+    if (rest.data) {
         char *uri = uri_resolve(node->resource->item.name.data, text_cut(&rest, '#'));
         if (!uri)
             return error_set(compiler->error, "$id is not a URI") ||
@@ -92,20 +113,18 @@ static bool identify(struct compiler *compiler, struct schema_node *node)
         node->resource = add_resource(compiler, uri, node);
         free(uri);
     }
-    add_anchor(node, json_member(node->body, TEXT("$anchor")), false);
-    add_anchor(node, json_member(node->body, TEXT("$dynamicAnchor")), true);
+    add_anchors(node, rest);
     return true;
 }
 
 static const struct schema_node *compile_node(struct compiler *compiler, struct text body,
-                                              const struct schema_document *document,
-                                              struct schema_resource *resource);
+                                              const struct schema_node *outer);
 
 static bool add_branch(struct compiler *compiler, const struct schema_node *node,
                        struct keyword *keyword, struct text name, struct text body)
 {
     struct branch branch = { .name = name };
-    if (body.data && !(branch.node = compile_node(compiler, body, node->document, node->resource)))
+    if (body.data && !(branch.node = compile_node(compiler, body, node)))
         return false;
     bool is_pattern =
         keyword->kind == KEYWORD_PATTERN || keyword->kind == KEYWORD_PATTERN_PROPERTIES;
@@ -118,30 +137,29 @@ static bool add_branch(struct compiler *compiler, const struct schema_node *node
 static bool compile_keyword(struct compiler *compiler, const struct schema_node *node,
                             struct keyword *keyword)
 {
-    const struct keyword_form *form = &keyword_forms[keyword->kind];
+    const struct keyword_form *form = keyword->form;
     const char *wanted = keyword_misfit(form->shape, keyword->value);
+    bool is_tuple = form == &keyword_forms[KEYWORD_ITEMS] && is_json_array(keyword->value);
     if (wanted)
-        return error_set(compiler->error, "%s must be %s", form->name, wanted) ||
+        return error_set(compiler->error, "%s must be %s%s", form->name, wanted,
+                         is_tuple ? "; for a list, write prefixItems, or declare draft 7 in $schema"
+                                  : "") ||
                fail_at(compiler, node, keyword->value.data);
     if (keyword->kind == KEYWORD_PATTERN)
         return add_branch(compiler, node, keyword, json_unquote(keyword->value), NO_TEXT);
     if (form->shape == SHAPE_SCHEMA)
         return add_branch(compiler, node, keyword, NO_TEXT, keyword->value);
-    bool has_schemas = form->shape == SHAPE_SCHEMA_LIST || form->shape == SHAPE_SCHEMA_MAP;
+    bool has_schemas = form->shape == SHAPE_SCHEMA_LIST || form->shape == SHAPE_SCHEMA_MAP ||
+                       keyword->kind == KEYWORD_DEPENDENT_SCHEMAS;
     for (struct json_cursor part = json_enter(keyword->value); has_schemas && json_step(&part);)
-        if (!add_branch(compiler, node, keyword, part.name, part.value))
+        if (!is_json_array(part.value) &&
+            !add_branch(compiler, node, keyword, part.name, part.value))
             return false;
     return true;
 }
 
-static int compare_keywords(const void *a, const void *b)
-{
-    return COMPARE(((const struct keyword *)a)->kind, ((const struct keyword *)b)->kind);
-}
-
 static const struct schema_node *compile_node(struct compiler *compiler, struct text body,
-                                              const struct schema_document *document,
-                                              struct schema_resource *resource)
+                                              const struct schema_node *outer)
 {
     struct text key = { (const char *)&body.data, sizeof body.data };
     struct schema_node *node = table_find(&compiler->schema->nodes, key);
@@ -149,25 +167,23 @@ static const struct schema_node *compile_node(struct compiler *compiler, struct 
         return node;
     node = table_adopt(&compiler->schema->nodes, item_new(sizeof *node, key, node_clear));
     node->body = body;
-    node->document = document;
-    node->resource = resource;
+    node->document = outer->document;
+    node->resource = outer->resource;
+    node->draft = outer->draft;
     list_add(&compiler->nodes, node);
     if (!identify(compiler, node))
         return NULL;
-    for (struct json_cursor member = json_enter(body); json_step(&member);)
-        for (size_t kind = 0; kind < KEYWORD_COUNT; kind++)
-            if (text_equal(member.name, text_of(keyword_forms[kind].name)))
-                list_add(&node->keywords,
-                         (struct keyword){ (enum keyword_kind)kind, member.value });
-    list_sort(&node->keywords, compare_keywords);
+    draft_list_keywords(node);
     list_each (keyword, &node->keywords)
         if (!compile_keyword(compiler, node, keyword))
             return NULL;
     return node;
 }
 
+/* `draft` applies unless it declares its own. */
 static const struct schema_node *compile_document(struct compiler *compiler, const char *name,
-                                                  const char *uri, struct text bytes)
+                                                  const char *uri, struct text bytes,
+                                                  enum draft draft)
 {
     struct schema_document *document = xcalloc(1, sizeof *document);
     document->name = xstrdup(name);
@@ -185,7 +201,8 @@ static const struct schema_node *compile_document(struct compiler *compiler, con
     shared_list_clear(&problems);
     return compiler->error->message
                ? NULL
-               : compile_node(compiler, blob_text(document->json.json), document, NULL);
+               : compile_node(compiler, blob_text(document->json.json),
+                              &(struct schema_node){ .document = document, .draft = draft });
 }
 
 /* A schema whose $id is on the web still finds its neighbours on disk. NULL without an error if
@@ -202,7 +219,7 @@ static const struct schema_node *load_beside(struct compiler *compiler,
     if (!root && path && compiler->source->load &&
         compiler->schema->documents.count < MAX_DOCUMENTS &&
         compiler->source->load(compiler->source->context, path, &bytes) == 0)
-        root = compile_document(compiler, path, uri, buffer_text(&bytes));
+        root = compile_document(compiler, path, uri, buffer_text(&bytes), from->draft);
     buffer_clear(&bytes);
     free(path);
     free(uri);
@@ -242,7 +259,7 @@ static void find_fragment(struct compiler *compiler, const struct schema_node *r
     for (text_cut(&fragment, '/'); fragment.data && body.data;)
         body = follow_token(body, text_cut(&fragment, '/'));
     if (body.data && !keyword_misfit(SHAPE_SCHEMA, body))
-        target->node = compile_node(compiler, body, root->document, root->resource);
+        target->node = compile_node(compiler, body, root);
 }
 
 static bool link_reference(struct compiler *compiler, const struct schema_node *node,
@@ -260,6 +277,9 @@ static bool link_reference(struct compiler *compiler, const struct schema_node *
     struct branch target = { 0 };
     if (root)
         find_fragment(compiler, root, text_of(fragment), &target);
+    if (target.node && keyword->kind == KEYWORD_DYNAMIC_REF && node->draft == DRAFT_2019 &&
+        table_find(&target.node->resource->anchors, RECURSIVE_ANCHOR))
+        target.name = RECURSIVE_ANCHOR;
     if (target.node) {
         list_add(&keyword->branches, target);
     } else if (!compiler->error->message) {
@@ -280,7 +300,7 @@ struct schema *schema_compile(const struct schema_source *source, struct error *
     struct compiler compiler = { schema, source, { 0 }, error };
     char *uri = uri_from_path(source->path);
     schema->match_limits = pattern_limits_new();
-    schema->root = compile_document(&compiler, source->name, uri, source->bytes);
+    schema->root = compile_document(&compiler, source->name, uri, source->bytes, DRAFT_2020);
     bool ok = schema->root != NULL;
     /* Linking may load more, so the list grows while it is walked. */
     for (size_t i = 0; ok && i < compiler.nodes.count; i++) {

@@ -8,9 +8,9 @@
 const struct keyword_form keyword_forms[KEYWORD_COUNT] = {
     [KEYWORD_TYPE] = { "type", SHAPE_TYPES },
     [KEYWORD_ENUM] = { "enum", SHAPE_ARRAY },
-    [KEYWORD_CONST] = { "const", SHAPE_ANY },
+    [KEYWORD_CONST] = { "const", SHAPE_ANY, DRAFT_6 },
     [KEYWORD_REF] = { "$ref", SHAPE_STRING },
-    [KEYWORD_DYNAMIC_REF] = { "$dynamicRef", SHAPE_STRING },
+    [KEYWORD_DYNAMIC_REF] = { "$dynamicRef", SHAPE_STRING, DRAFT_2020 },
     [KEYWORD_MULTIPLE_OF] = { "multipleOf", SHAPE_POSITIVE },
     [KEYWORD_MAXIMUM] = { "maximum", SHAPE_NUMBER },
     [KEYWORD_EXCLUSIVE_MAXIMUM] = { "exclusiveMaximum", SHAPE_NUMBER },
@@ -22,31 +22,31 @@ const struct keyword_form keyword_forms[KEYWORD_COUNT] = {
     [KEYWORD_MAX_ITEMS] = { "maxItems", SHAPE_COUNT },
     [KEYWORD_MIN_ITEMS] = { "minItems", SHAPE_COUNT },
     [KEYWORD_UNIQUE_ITEMS] = { "uniqueItems", SHAPE_BOOLEAN },
-    [KEYWORD_PREFIX_ITEMS] = { "prefixItems", SHAPE_SCHEMA_LIST },
+    [KEYWORD_PREFIX_ITEMS] = { "prefixItems", SHAPE_SCHEMA_LIST, DRAFT_2020 },
     [KEYWORD_ITEMS] = { "items", SHAPE_SCHEMA },
-    [KEYWORD_CONTAINS] = { "contains", SHAPE_SCHEMA },
-    [KEYWORD_MAX_CONTAINS] = { "maxContains", SHAPE_COUNT },
-    [KEYWORD_MIN_CONTAINS] = { "minContains", SHAPE_COUNT },
+    [KEYWORD_CONTAINS] = { "contains", SHAPE_SCHEMA, DRAFT_6 },
+    [KEYWORD_MAX_CONTAINS] = { "maxContains", SHAPE_COUNT, DRAFT_2019 },
+    [KEYWORD_MIN_CONTAINS] = { "minContains", SHAPE_COUNT, DRAFT_2019 },
     [KEYWORD_MAX_PROPERTIES] = { "maxProperties", SHAPE_COUNT },
     [KEYWORD_MIN_PROPERTIES] = { "minProperties", SHAPE_COUNT },
     [KEYWORD_REQUIRED] = { "required", SHAPE_NAMES },
-    [KEYWORD_DEPENDENT_REQUIRED] = { "dependentRequired", SHAPE_NAMES_BY_NAME },
+    [KEYWORD_DEPENDENT_REQUIRED] = { "dependentRequired", SHAPE_NAMES_BY_NAME, DRAFT_2019 },
     [KEYWORD_PROPERTIES] = { "properties", SHAPE_SCHEMA_MAP },
     [KEYWORD_PATTERN_PROPERTIES] = { "patternProperties", SHAPE_SCHEMA_MAP },
     [KEYWORD_ADDITIONAL_PROPERTIES] = { "additionalProperties", SHAPE_SCHEMA },
-    [KEYWORD_PROPERTY_NAMES] = { "propertyNames", SHAPE_SCHEMA },
-    [KEYWORD_DEPENDENT_SCHEMAS] = { "dependentSchemas", SHAPE_SCHEMA_MAP },
+    [KEYWORD_PROPERTY_NAMES] = { "propertyNames", SHAPE_SCHEMA, DRAFT_6 },
+    [KEYWORD_DEPENDENT_SCHEMAS] = { "dependentSchemas", SHAPE_SCHEMA_MAP, DRAFT_2019 },
     [KEYWORD_ALL_OF] = { "allOf", SHAPE_SCHEMA_LIST },
     [KEYWORD_ANY_OF] = { "anyOf", SHAPE_SCHEMA_LIST },
     [KEYWORD_ONE_OF] = { "oneOf", SHAPE_SCHEMA_LIST },
     [KEYWORD_NOT] = { "not", SHAPE_SCHEMA },
-    [KEYWORD_IF] = { "if", SHAPE_SCHEMA },
-    [KEYWORD_THEN] = { "then", SHAPE_SCHEMA },
-    [KEYWORD_ELSE] = { "else", SHAPE_SCHEMA },
+    [KEYWORD_IF] = { "if", SHAPE_SCHEMA, DRAFT_7 },
+    [KEYWORD_THEN] = { "then", SHAPE_SCHEMA, DRAFT_7 },
+    [KEYWORD_ELSE] = { "else", SHAPE_SCHEMA, DRAFT_7 },
     [KEYWORD_DEFS] = { "$defs", SHAPE_SCHEMA_MAP },
     [KEYWORD_DEFINITIONS] = { "definitions", SHAPE_SCHEMA_MAP },
-    [KEYWORD_UNEVALUATED_ITEMS] = { "unevaluatedItems", SHAPE_SCHEMA },
-    [KEYWORD_UNEVALUATED_PROPERTIES] = { "unevaluatedProperties", SHAPE_SCHEMA },
+    [KEYWORD_UNEVALUATED_ITEMS] = { "unevaluatedItems", SHAPE_SCHEMA, DRAFT_2019 },
+    [KEYWORD_UNEVALUATED_PROPERTIES] = { "unevaluatedProperties", SHAPE_SCHEMA, DRAFT_2019 },
 };
 
 const char *type_in_words(struct text type)
@@ -96,6 +96,11 @@ static bool is_names(struct text value)
     return all_are(value, '[', is_json_string);
 }
 
+static bool is_dependency(struct text value)
+{
+    return is_names(value) || is_schema(value);
+}
+
 const char *keyword_misfit(enum keyword_shape shape, struct text value)
 {
     switch (shape) {
@@ -127,6 +132,9 @@ const char *keyword_misfit(enum keyword_shape shape, struct text value)
         return all_are(value, '[', is_schema) ? NULL : "an array of schemas";
     case SHAPE_SCHEMA_MAP:
         return all_are(value, '{', is_schema) ? NULL : "an object of schemas";
+    case SHAPE_DEPENDENCIES:
+        return all_are(value, '{', is_dependency) ? NULL
+                                                  : "an object of schemas or arrays of names";
     }
     return NULL;
 }

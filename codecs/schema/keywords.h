@@ -17,11 +17,13 @@ enum keyword_shape {
     SHAPE_SCHEMA,
     SHAPE_SCHEMA_LIST,
     SHAPE_SCHEMA_MAP,
+    SHAPE_DEPENDENCIES, /* For each name, either names or a schema. */
 };
 
 struct keyword_form {
     const char *name;
     enum keyword_shape shape;
+    enum draft since;
 };
 
 extern const struct keyword_form keyword_forms[KEYWORD_COUNT];

@@ -8,7 +8,18 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-/* In the order in which they are checked. additionalProperties must see only what its two siblings
+enum draft {
+    DRAFT_TOO_OLD,
+    DRAFT_4,
+    DRAFT_6,
+    DRAFT_7,
+    DRAFT_2019,
+    DRAFT_2020,
+};
+
+/* Those of draft 2020-12, which the other drafts' are read as.
+ *
+ * In the order in which they are checked. additionalProperties must see only what its two siblings
  * have covered, and the last two what all others have. */
 enum keyword_kind {
     KEYWORD_TYPE,
@@ -64,6 +75,7 @@ struct branch {
 struct keyword {
     enum keyword_kind kind;
     struct text value;
+    const struct keyword_form *form; /* As it was written. */
     LIST(struct branch) branches;
 };
 
@@ -91,6 +103,7 @@ struct schema_node {
     struct text body;
     const struct schema_document *document;
     struct schema_resource *resource;
+    enum draft draft;
     LIST(struct keyword) keywords; /* By kind. */
 };
 

@@ -32,7 +32,7 @@ static bool check_dependencies(const struct visit *visit, struct text dependenci
 {
     bool is_valid = true;
     for (struct json_cursor dependency = json_enter(dependencies); json_step(&dependency);)
-        if (has_member(visit, dependency.name))
+        if (is_json_array(dependency.value) && has_member(visit, dependency.name))
             is_valid = check_present(visit, dependency.value, dependency.name) && is_valid;
     return is_valid;
 }

@@ -1,38 +1,29 @@
 #include "codecs/schema/pattern.h"
 
 #include "codecs/json/scan.h"
+#include "codecs/schema/ecmascript.h"
 
 enum {
     MATCH_STEPS = 1000000,
     MATCH_HEAP_KIB = 16 << 10,
 };
 
-/* PCRE2 10.42 knows Unicode's categories only by their short names. */
-static void shorten_categories(struct buffer *out, struct text pattern)
+/* NULL with a reason in `code`. */
+static pcre2_code *compile(struct buffer *pattern, int *code)
 {
-    static const char *const names[][2] = {
-        { "{Letter}", "{L}" },
-        { "{Uppercase_Letter}", "{Lu}" },
-        { "{Lowercase_Letter}", "{Ll}" },
-        { "{Number}", "{N}" },
-        { "{Decimal_Number}", "{Nd}" },
-        { "{digit}", "{Nd}" },
-        { "{Punctuation}", "{P}" },
-        { "{Symbol}", "{S}" },
-        { "{Mark}", "{M}" },
-    };
-    while (pattern.length) {
-        struct text piece = { pattern.data, pattern.data[0] == '\\' && pattern.length > 1 ? 2 : 1 };
-        buffer_add(out, piece);
-        pattern = text_from(pattern, piece.length);
-        for (size_t i = 0; text_is(piece, "\\p") && i < COUNT_OF(names); i++) {
-            if (text_starts_with(pattern, text_of(names[i][0]))) {
-                buffer_add_string(out, names[i][1]);
-                pattern = text_from(pattern, strlen(names[i][0]));
-                break;
-            }
-        }
-    }
+    pcre2_compile_context *context = pcre2_compile_context_create(NULL);
+    if (!context)
+        out_of_memory();
+    pcre2_set_compile_extra_options(context,
+                                    PCRE2_EXTRA_ALT_BSUX | PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES);
+    size_t offset;
+    pcre2_code *compiled =
+        pcre2_compile((PCRE2_SPTR)buffer_string(pattern), pattern->length,
+                      PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_MATCH_UNSET_BACKREF |
+                          PCRE2_ALLOW_EMPTY_CLASS | PCRE2_NEVER_BACKSLASH_C,
+                      code, &offset, context);
+    pcre2_compile_context_free(context);
+    return compiled;
 }
 
 pcre2_code *pattern_compile(struct text escaped, struct error *error)
@@ -40,17 +31,18 @@ pcre2_code *pattern_compile(struct text escaped, struct error *error)
     struct buffer written = { 0 };
     struct buffer pattern = { 0 };
     json_unescape(&written, escaped);
-    shorten_categories(&pattern, buffer_text(&written));
+    ecmascript_translate(&pattern, buffer_text(&written));
     int code;
-    size_t offset;
-    pcre2_code *compiled = pcre2_compile((PCRE2_SPTR)buffer_string(&pattern), pattern.length,
-                                         PCRE2_UTF | PCRE2_ALT_BSUX | PCRE2_DOLLAR_ENDONLY |
-                                             PCRE2_ALLOW_EMPTY_CLASS | PCRE2_NEVER_BACKSLASH_C,
-                                         &code, &offset, NULL);
+    pcre2_code *compiled = compile(&pattern, &code);
+    /* A group is copied for each repeat, so (.|\n){1,2000} has room only for PCRE2's own dot. */
+    if (!compiled && code == PCRE2_ERROR_PATTERN_TOO_LARGE)
+        compiled = compile(&written, &code);
     if (!compiled) {
         PCRE2_UCHAR reason[256];
         pcre2_get_error_message(code, reason, sizeof reason);
-        error_set(error, "this pattern is malformed: %s", (const char *)reason);
+        error_set(error, "this pattern is %s: %s",
+                  code == PCRE2_ERROR_LOOKBEHIND_NOT_FIXED_LENGTH ? "not supported" : "malformed",
+                  (const char *)reason);
     }
     buffer_clear(&written);
     buffer_clear(&pattern);

@@ -1,4 +1,4 @@
-/* A schema's patterns are ECMAScript's. PCRE2 is set to read them as nearly so as it can. */
+/* A schema's patterns are ECMAScript's. They are respelled for PCRE2, which runs them. */
 #pragma once
 
 #include "codecs/schema/nodes.h"

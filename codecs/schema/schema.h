@@ -1,5 +1,5 @@
-/* JSON Schema 2020-12. `format` and the content keywords only annotate, as the draft has it. A $ref
- * may name another file, but nothing is ever fetched from a network. */
+/* JSON Schema, from draft 4 to 2020-12. `format` and the content keywords only annotate, as the
+ * draft has it. A $ref may name another file, but nothing is ever fetched from a network. */
 #pragma once
 
 #include "codecs/base/error.h"

@@ -1,6 +1,7 @@
 #include "store/editor/shape.h"
 
 #include "codecs/json/scan.h"
+#include "codecs/schema/keywords.h"
 #include "codecs/schema/nodes.h"
 
 enum {
@@ -60,10 +61,15 @@ struct shape shape_inside(const struct shape *outer, enum shape_part part, struc
     struct shape inner = { 0 };
     for (size_t i = 0; i < outer->schemas.count; i++) {
         const struct schema_node *node = outer->schemas.items[i];
+        /* In a tuple, no one schema holds for all the elements. */
+        const struct keyword *tuple =
+            part == SHAPE_ELEMENTS ? node_keyword(node, KEYWORD_PREFIX_ITEMS) : NULL;
+        for (size_t place = 0; tuple && place < tuple->branches.count; place++)
+            add_schema(&inner, tuple->branches.items[place].node, false);
         node =
             name.data ? keyword_branch(node_keyword(node, kind), name) : node_subschema(node, kind);
         if (node && is_json_object(node->body))
-            add_schema(&inner, node, i < outer->certain);
+            add_schema(&inner, node, i < outer->certain && !tuple);
     }
     list_each (rule, &outer->rules) {
         add_rules(&inner, kind == KEYWORD_ITEMS ? (*rule)->elements : (*rule)->values);
@@ -87,12 +93,22 @@ void shape_list_members(const struct shape *shape, string_list *names)
     string_list_sort(names);
 }
 
+/* By its name in draft 2020-12, if the node's own draft lets it count. */
+static struct text find_assertion(const struct schema_node *node, const char *name)
+{
+    list_each (keyword, &node->keywords)
+        if (strcmp(keyword_forms[keyword->kind].name, name) == 0)
+            return keyword->value;
+    return NO_TEXT;
+}
+
 struct text shape_keyword(const struct shape *shape, const char *name, bool is_annotation)
 {
     struct text value = NO_TEXT;
     for (size_t i = 0; !value.data && i < (is_annotation ? shape->schemas.count : shape->certain);
          i++)
-        value = json_member(shape->schemas.items[i]->body, text_of(name));
+        value = is_annotation ? json_member(shape->schemas.items[i]->body, text_of(name))
+                              : find_assertion(shape->schemas.items[i], name);
     return value;
 }
 
@@ -100,12 +116,12 @@ bool shape_is_closed(const struct shape *shape)
 {
     bool closed = false;
     for (size_t i = 0; i < shape->schemas.count; i++) {
-        struct text body = shape->schemas.items[i]->body;
-        if (json_member(body, TEXT("patternProperties")).data)
+        const struct schema_node *node = shape->schemas.items[i];
+        if (find_assertion(node, "patternProperties").data)
             return false;
         closed = closed || (i < shape->certain &&
-                            (json_text_is(json_member(body, TEXT("additionalProperties")), 'f') ||
-                             json_text_is(json_member(body, TEXT("unevaluatedProperties")), 'f')));
+                            (json_text_is(find_assertion(node, "additionalProperties"), 'f') ||
+                             json_text_is(find_assertion(node, "unevaluatedProperties"), 'f')));
     }
     return closed;
 }

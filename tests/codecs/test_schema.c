@@ -1,5 +1,6 @@
 #include "codecs/json/decode.h"
 #include "codecs/json/scan.h"
+#include "codecs/json/write.h"
 #include "codecs/schema/schema.h"
 #include "config/config.h"
 #include "tests/support/check.h"
@@ -65,6 +66,10 @@ TEST(a_faulty_schema_is_refused_with_its_place)
     assert_verdict("{\n  \"type\": \"nubmer\"}", "1", "block.json:2:11");
     assert_verdict("{\"pattern\": \"(\"}", "1", "block.json:1:13");
     assert_verdict("{\"minimum\": \"1\"}", "1", "block.json:1:13");
+    assert_verdict("{\"items\": [true]}", "1", "declare draft 7");
+    assert_verdict("{\"$schema\": \"http://json-schema.org/draft-03/schema#\"}", "1",
+                   "draft-03/schema#\" is not supported");
+    assert_verdict("{\"pattern\": \"(?<=a+)b\"}", "1", "not supported: lookbehind");
 }
 
 TEST(a_schema_that_never_ends_hits_a_limit)
@@ -73,6 +78,56 @@ TEST(a_schema_that_never_ends_hits_a_limit)
     assert_verdict("{\"pattern\": \"^(a+)+$\"}",
                    "\"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!\"",
                    "takes too long");
+}
+
+static bool matches(const char *pattern, const char *subject)
+{
+    struct buffer json = { 0 };
+    struct error error = { 0 };
+    violation_list violations = { 0 };
+    buffer_add_char(&json, '{');
+    json_put_string(&json, "pattern", pattern);
+    buffer_add_char(&json, '}');
+    struct schema *schema = compile(buffer_text(&json), &error);
+    if (!schema)
+        fail_msg("%s: %s", pattern, error.message);
+    json.length = 0;
+    json_write_string(&json, text_of(subject));
+    schema_validate(schema, buffer_text(&json), &violations);
+    bool is_match = !violations.count;
+    violations_clear(&violations);
+    shared_unref(schema);
+    buffer_clear(&json);
+    return is_match;
+}
+
+TEST(patterns_mean_what_they_do_in_ecmascript)
+{
+    /* A pattern, what it matches, and what it does not. */
+    static const char *const cases[][3] = {
+        { "^[\\w-.]+$", "a-b.c", "a,b" },
+        { "^[+-\\d]+$", "+-1", "," },
+        { "^[.,.]$", ",", "a" },
+        { "^[^\\uD800-\\uDFFF]$", "\U0001F600", "ab" },
+        { "^\\uD83D\\uDE00$", "\U0001F600", "\U0001F601" },
+        { "^[\\u{1F600}-\\u{1F602}]$", "\U0001F601", "u" },
+        { "^\\p{Space_Separator}$", "\u3000", "\t" },
+        { "^\\P{General_Category=Letter_Number}$", "1", "\u2167" },
+        { "^\\p{Script=Greek}\\p{Assigned}$", "\u03b1a", "aa" },
+        { "^\\s[\\s]$", "\u00a0\ufeff", " \xc2\x85" },
+        { "^\\S[^\\S\\n]$", "a\u00a0", "\u00a0\u00a0" },
+        { "^.$", "\xc2\x85", "\r" },
+        { "^.$", "\U0001F600", "\u2028" },
+        { "^\\v\\i$", "\vi", "\ni" },
+        { "^(a)?\\1b$", "b", "ab" },
+        /* These are PCRE2's own. */
+        { "(?is)\\Aa.\\z", "A\n", "A" },
+        { "^[[:alpha:]]\\Q.[\\E$", "a.[", "ab[" },
+        { "^(.|\\n){1,2000}$", "a\nb", "" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        if (!matches(cases[i][0], cases[i][1]) || matches(cases[i][0], cases[i][2]))
+            fail_msg("%s", cases[i][0]);
 }
 
 static size_t run_group(const char *file, struct text group)
@@ -141,6 +196,7 @@ int main(void)
         cmocka_unit_test(a_reference_may_name_a_file_but_never_a_host),
         cmocka_unit_test(a_faulty_schema_is_refused_with_its_place),
         cmocka_unit_test(a_schema_that_never_ends_hits_a_limit),
+        cmocka_unit_test(patterns_mean_what_they_do_in_ecmascript),
         cmocka_unit_test(the_official_suite_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,3 +96,12 @@ def test_every_file_of_the_example_game_fits_its_editor_schema(game):
         assert files
         for file in files:
             validator.validate(json.loads(file.read_text()))
+
+
+def test_editor_schemas_follow_an_older_draft(typed):
+    typed.write("block.json", {"$schema": "http://json-schema.org/draft-04/schema#", "properties": {
+        "Hard": {"maximum": 5, "exclusiveMaximum": True},
+        "Range": {"items": [{"type": "string"}], "additionalItems": {"type": "number"}}}})
+    assert typed.run("schema").returncode == 0
+    blocks = editor_validator(typed.folder, "Block")
+    assert blocks.is_valid({"Hard": 4, "Range": ["far", 2]}) and not blocks.is_valid({"Hard": 5})
