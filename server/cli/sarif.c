@@ -10,17 +10,25 @@ static void put_text(struct buffer *out, const char *name, const char *text)
     buffer_add_char(out, '}');
 }
 
-static void put_location(struct buffer *out, const struct problem *problem)
+/* GitHub refuses a whole upload for one result without a place. A problem that is in no file of a
+ * pack comes from the settings. */
+static const char *file_of(const struct config *config, const struct problem *problem)
+{
+    return problem->file ? problem->file : config->file ? config->file : ".";
+}
+
+static void put_location(struct buffer *out, const struct config *config,
+                         const struct problem *problem)
 {
     json_open(out, "locations", '[');
     json_open(out, NULL, '{');
     json_open(out, "physicalLocation", '{');
     json_open(out, "artifactLocation", '{');
-    char *uri = uri_from_path(problem->file);
+    char *uri = uri_from_path(file_of(config, problem));
     json_put_string(out, "uri", uri);
     free(uri);
     buffer_add_char(out, '}');
-    if (problem->position.line) {
+    if (problem->file && problem->position.line) {
         json_open(out, "region", '{');
         json_put_integer(out, "startLine", problem->position.line);
         json_put_integer(out, "startColumn", problem->position.column);
@@ -29,7 +37,8 @@ static void put_location(struct buffer *out, const struct problem *problem)
     buffer_add_string(out, "}}]");
 }
 
-static void put_result(struct buffer *out, const struct finding *finding)
+static void put_result(struct buffer *out, const struct config *config,
+                       const struct finding *finding)
 {
     struct buffer message = { 0 };
     finding_write_message(&message, finding);
@@ -37,13 +46,12 @@ static void put_result(struct buffer *out, const struct finding *finding)
     json_put_string(out, "ruleId", problem_kinds[finding->problem->code].name);
     json_put_string(out, "level", severity_name(finding->problem->severity));
     put_text(out, "message", buffer_string(&message));
-    if (finding->problem->file)
-        put_location(out, finding->problem);
+    put_location(out, config, finding->problem);
     buffer_add_char(out, '}');
     buffer_clear(&message);
 }
 
-void sarif_write(struct buffer *out, const struct report *report)
+void sarif_write(struct buffer *out, const struct config *config, const struct report *report)
 {
     buffer_add_string(
         out,
@@ -58,6 +66,6 @@ void sarif_write(struct buffer *out, const struct report *report)
     }
     buffer_add_string(out, "]}},\"results\":[");
     list_each (finding, &report->findings)
-        put_result(out, finding);
+        put_result(out, config, finding);
     buffer_add_string(out, "]}]}\n");
 }

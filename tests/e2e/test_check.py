@@ -54,6 +54,13 @@ def test_sarif(game):
         "region": {"startLine": 2, "startColumn": 12}}
 
 
+def test_sarif_places_a_problem_of_the_settings_in_their_file(game):
+    game.configure("disable_mods: [nope]", stores="stores: {Block: {path: Blocks, builtin: {Air: {Parent: Gas}}}}")
+    results = json.loads(game.run("check", "--sarif").stdout)["runs"][0]["results"]
+    assert {result["ruleId"]: result["locations"] for result in results} == dict.fromkeys(
+        ["config", "parent-missing"], [{"physicalLocation": {"artifactLocation": {"uri": "assetd.yaml"}}}])
+
+
 def test_watch_checks_again_after_each_save(game):
     game.block("Ice", "{")
     with subprocess.Popen([ASSETD, "check", "--watch", "--json"], cwd=game.folder, stdout=subprocess.PIPE) as check:
