@@ -16,6 +16,15 @@ static const struct layer *top_value(const struct entry *entry)
     return entry ? entry_value_below(entry, entry->layers + entry->layer_count) : NULL;
 }
 
+const struct layer *layer_container(const struct registry *registry, const struct layer *layer)
+{
+    const struct entry *outer = registry_find(registry, layer->resolved.definition->container->id);
+    const struct layer *container = entry_pack_layer(outer, layer_pack(layer));
+    return entry_has_patches(outer) && layer_base(outer, top_value(outer)) == container
+               ? top_value(outer)
+               : container;
+}
+
 static const struct layer *parent_layer(const struct registry *registry, const struct layer *layer)
 {
     const struct definition *definition = layer->resolved.definition;
@@ -26,11 +35,7 @@ static const struct layer *parent_layer(const struct registry *registry, const s
         return top_value(registry_find_parent(registry, definition));
     if (definition->parent_kind != PARENT_CONTAINER)
         return entry_value_below(registry_find(registry, definition->id), layer);
-    const struct entry *outer = registry_find(registry, definition->container->id);
-    const struct layer *container = entry_pack_layer(outer, layer_pack(layer));
-    return entry_has_patches(outer) && layer_base(outer, top_value(outer)) == container
-               ? top_value(outer)
-               : container;
+    return layer_container(registry, layer);
 }
 
 void origins_list(layer_list *list, const struct registry *registry, const struct layer *layer)

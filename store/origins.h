@@ -15,6 +15,9 @@ void origins_list(layer_list *list, const struct registry *registry, const struc
  */
 const struct layer *layer_base(const struct entry *entry, const struct layer *layer);
 
+/* For a good layer of an inline asset: the layer whose value it was built in. */
+const struct layer *layer_container(const struct registry *registry, const struct layer *layer);
+
 /* One step into a definition's own text. In a patch, `name` is set to the member's, operator and
  * all. */
 struct text origin_follow(const struct definition *definition, struct text own,

@@ -3,6 +3,7 @@
 #include "codecs/json/compare.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "store/questions/finder.h"
 #include "store/questions/leaves.h"
 #include "store/questions/questions.h"
 
@@ -16,58 +17,59 @@ struct query {
     layer_list layers; /* Those with a value, lowest first. */
     size_t editor;
     size_t found;
+    struct finder finder;
 };
 
-static void index_elements(struct table *hashes, struct text array)
+typedef LIST(uint64_t) hash_list;
+
+/* Of one field. */
+struct edit {
+    struct text after;
+    /* Of an array: the hashes of elements. */
+    hash_list added;
+    hash_list removed;
+};
+
+static void list_lacking(struct query *query, hash_list *out, struct text array, struct text other)
 {
     for (struct json_cursor element = json_enter(array);
          !element.in_object && json_step(&element);) {
         uint64_t hash = json_hash(element.value);
-        table_add_name(hashes, (struct text){ (const char *)&hash, sizeof hash });
+        if (!finder_has_element(&query->finder, other, hash))
+            list_add(out, hash);
     }
 }
 
-/* Two packs that add to one list are not in conflict while each one's elements are there. */
-static bool array_edit_stands(struct text before, struct text after, struct text now)
+static bool edit_stands(struct query *query, const struct edit *edit, struct text now)
 {
-    struct table old = { 0 };
-    struct table edited = { 0 };
-    struct table present = { 0 };
-    index_elements(&old, before);
-    index_elements(&edited, after);
-    index_elements(&present, now);
-    bool stands = true;
-    table_each (const struct item, element, &edited)
-        stands = stands && (table_find_like(&old, element) || table_find_like(&present, element));
-    table_each (const struct item, element, &old)
-        stands =
-            stands && (table_find_like(&edited, element) || !table_find_like(&present, element));
-    table_clear(&old);
-    table_clear(&edited);
-    table_clear(&present);
-    return stands;
+    struct text after = edit->after;
+    if (!is_json_array(after) || !is_json_array(now))
+        return json_equivalent(after, now) ||
+               (is_json_object(after) && after.length == 2 && is_json_object(now));
+    /* Two packs that add to one list are not in conflict while each one's elements are there. */
+    list_each (hash, &edit->added)
+        if (!finder_has_element(&query->finder, now, *hash))
+            return false;
+    list_each (hash, &edit->removed)
+        if (finder_has_element(&query->finder, now, *hash))
+            return false;
+    return true;
 }
 
-static bool edit_stands(struct text before, struct text after, struct text now)
+static struct text value_in(struct query *query, size_t number, const path_steps *steps)
 {
-    if (is_json_array(after) && is_json_array(now))
-        return array_edit_stands(before, after, now);
-    return json_equivalent(after, now) ||
-           (is_json_object(after) && after.length == 2 && is_json_object(now));
+    return finder_follow(&query->finder, blob_text(query->layers.items[number]->resolved.value),
+                         steps);
 }
 
-static struct text value_in(const struct query *query, size_t number, const path_steps *steps)
-{
-    return leaves_follow(blob_text(query->layers.items[number]->resolved.value), steps);
-}
-
-static void put_side(const struct query *query, const char *name, size_t number,
-                     const path_steps *steps, struct text value)
+static void put_side(struct query *query, const char *name, size_t number, const path_steps *steps)
 {
     struct text unused;
+    struct text value = value_in(query, number, steps);
     const struct definition *definition = query->layers.items[number]->resolved.definition;
     json_open(query->json, name, '{');
-    leaves_put_place(query->json, definition, leaves_find_own(definition, steps, &unused));
+    finder_put_place(&query->finder, query->json, definition,
+                     finder_find_own(&query->finder, definition, steps, &unused).data);
     if (value.data)
         json_put_json(query->json, "value", value);
     buffer_add_char(query->json, '}');
@@ -78,20 +80,17 @@ static bool builds_on_layer_below(const struct layer *layer)
     return layer_is_patch(layer) || layer->resolved.definition->parent_kind == PARENT_SUPER;
 }
 
-static void judge_edit(void *context, const path_steps *steps, struct text before,
-                       struct text after)
+static void judge_edit(struct query *query, const path_steps *steps, const struct edit *edit)
 {
-    struct query *query = context;
     const struct layer *editor = query->layers.items[query->editor];
-    struct text served = leaves_follow(query->entry->value, steps);
-    if (query->found >= MAX_PER_ASSET || edit_stands(before, after, served))
+    if (edit_stands(query, edit, finder_follow(&query->finder, query->entry->value, steps)))
         return;
     /* A copy of the lowest file repeats what it does not mean to change. */
     if (query->editor && !builds_on_layer_below(editor) &&
-        json_equivalent(after, value_in(query, 0, steps)))
+        json_equivalent(edit->after, value_in(query, 0, steps)))
         return;
     size_t winner = query->editor + 1;
-    while (edit_stands(before, after, value_in(query, winner, steps)))
+    while (edit_stands(query, edit, value_in(query, winner, steps)))
         winner++;
     const struct layer *other = query->layers.items[winner];
     if (text_equal(layer_pack(editor), layer_pack(other)) ||
@@ -102,10 +101,26 @@ static void judge_edit(void *context, const path_steps *steps, struct text befor
     json_open(query->json, NULL, '{');
     json_put_string(query->json, "address", address);
     leaves_put_field(query->json, steps);
-    put_side(query, "lost", query->editor, steps, after);
-    put_side(query, "winner", winner, steps, value_in(query, winner, steps));
+    put_side(query, "lost", query->editor, steps);
+    put_side(query, "winner", winner, steps);
     buffer_add_char(query->json, '}');
     free(address);
+}
+
+static void on_difference(void *context, const path_steps *steps, struct text before,
+                          struct text after)
+{
+    struct query *query = context;
+    if (query->found >= MAX_PER_ASSET)
+        return;
+    struct edit edit = { .after = after };
+    if (is_json_array(after)) {
+        list_lacking(query, &edit.added, after, before);
+        list_lacking(query, &edit.removed, before, after);
+    }
+    judge_edit(query, steps, &edit);
+    list_clear(&edit.added);
+    list_clear(&edit.removed);
 }
 
 /* Without the base game, or for a key that it lacks, the lowest layer is a mod's work too. */
@@ -128,10 +143,11 @@ static void run_query(struct buffer *json, const struct registry *registry,
         if (query.editor || is_a_mods_work(registry, editor))
             leaves_compare(&steps,
                            query.editor ? value_in(&query, query.editor - 1, &steps) : NO_TEXT,
-                           blob_text(editor->resolved.value), judge_edit, &query);
+                           blob_text(editor->resolved.value), on_difference, &query);
     }
     list_clear(&steps);
     list_clear(&query.layers);
+    finder_clear(&query.finder);
 }
 
 void put_conflicts(struct buffer *json, const char *name, const struct registry *registry,

@@ -89,6 +89,22 @@ static void put_new_conflicts(struct buffer *json, const struct change_set *chan
     list_clear(&new_entries);
 }
 
+/* Someone who tries a new version of a pack would otherwise read "0 removed" as "nothing lost". */
+static void put_note(struct buffer *json, const struct change_set *changes)
+{
+    list_each (pack, &changes->next->packs->packs) {
+        if (pack_order_find(changes->before->packs, (*pack)->item.name))
+            continue;
+        char *note = xformat(
+            "\"%s\" replaces no pack and only lies on top, so what it lacks is not removed; "
+            "to replace a pack, it needs the same name in its manifest",
+            (*pack)->item.name.data);
+        json_put_string(json, "note", note);
+        free(note);
+        return;
+    }
+}
+
 void write_diff(struct buffer *json, const struct change_set *changes)
 {
     struct report report = { 0 };
@@ -100,6 +116,7 @@ void write_diff(struct buffer *json, const struct change_set *changes)
     report_some(&report, changes->next, changes->new_problems.items, changes->new_problems.count);
     report_write_json(json, "problems", &report);
     put_new_conflicts(json, changes);
+    put_note(json, changes);
     buffer_add_char(json, '}');
     report_clear(&report);
 }

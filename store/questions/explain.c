@@ -1,6 +1,7 @@
 #include "codecs/json/path.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "store/questions/finder.h"
 #include "store/questions/leaves.h"
 #include "store/questions/questions.h"
 #include "store/questions/report.h"
@@ -12,10 +13,12 @@ enum {
 
 struct explanation {
     struct buffer *json;
+    const struct registry *registry;
     const struct entry *entry;
     layer_list layers; /* Those that the value is built from, then the covered ones. */
     size_t built_from;
     size_t fields;
+    struct finder finder;
 };
 
 static const char *relation_of(const struct explanation *explanation, size_t number)
@@ -30,12 +33,14 @@ static const char *relation_of(const struct explanation *explanation, size_t num
     return layer == explanation->entry->base ? "own" : "super";
 }
 
-static void put_origin(struct buffer *json, const char *name, const struct definition *definition,
-                       const char *at, const char *via, struct text value)
+static void put_origin(struct explanation *explanation, const char *name,
+                       const struct definition *definition, const char *at, const char *via,
+                       struct text value)
 {
+    struct buffer *json = explanation->json;
     char *address = definition_address(definition);
     json_open(json, name, '{');
-    leaves_put_place(json, definition, at);
+    finder_put_place(&explanation->finder, json, definition, at);
     json_put_string(json, "address", address);
     json_put_string(json, "via", via);
     if (value.data)
@@ -44,35 +49,74 @@ static void put_origin(struct buffer *json, const char *name, const struct defin
     free(address);
 }
 
-static struct text value_in(const struct explanation *explanation, size_t number,
+static struct text value_in(struct explanation *explanation, const struct layer *layer,
                             const path_steps *steps)
 {
-    return number < explanation->layers.count
-               ? leaves_follow(blob_text(explanation->layers.items[number]->resolved.value), steps)
-               : NO_TEXT;
+    return layer ? finder_follow(&explanation->finder, blob_text(layer->resolved.value), steps)
+                 : NO_TEXT;
 }
 
-/* NULL unless the layer itself had a say in the field. */
-static const char *find_say(const struct explanation *explanation, size_t number,
-                            const path_steps *steps)
+/* NULL unless the layer itself had a say in the field. The first `built_from` layers each start
+ * from the next. */
+static const char *find_say(struct explanation *explanation, const layer_list *layers,
+                            size_t built_from, size_t number, const path_steps *steps)
 {
     struct text name;
-    const struct layer *layer = explanation->layers.items[number];
-    const char *at = leaves_find_own(layer->resolved.definition, steps, &name);
+    const struct layer *layer = layers->items[number];
+    struct text own =
+        finder_find_own(&explanation->finder, layer->resolved.definition, steps, &name);
     bool was_idle = layer_is_patch(layer) && text_ends_with(name, TEXT("?")) &&
-                    number + 1 < explanation->built_from &&
-                    value_in(explanation, number + 1, steps).data;
-    return was_idle ? NULL : at;
+                    number + 1 < built_from &&
+                    value_in(explanation, layers->items[number + 1], steps).data;
+    return was_idle ? NULL : own.data;
+}
+
+/* The container that gave one of these layers a tag, or NULL. */
+static const struct layer *find_tag_giver(struct explanation *explanation, const layer_list *layers,
+                                          size_t count, const path_steps *steps)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct layer *layer = layers->items[i];
+        if (layer->state != LAYER_GOOD ||
+            !definition_takes_container_tags(layer->resolved.definition))
+            continue;
+        const struct layer *container = layer_container(explanation->registry, layer);
+        if (value_in(explanation, container, steps).data)
+            return container;
+    }
+    return NULL;
+}
+
+/* A container may have the tag from a parent or a patch, or from its own container. */
+static const char *trace_tag(struct explanation *explanation, const path_steps *steps,
+                             const struct definition **author)
+{
+    layer_list layers = { 0 };
+    const char *at = NULL;
+    for (const struct layer *giver =
+             find_tag_giver(explanation, &explanation->layers, explanation->built_from, steps);
+         giver && !at; giver = find_tag_giver(explanation, &layers, layers.count, steps)) {
+        layers.count = 0;
+        origins_list(&layers, explanation->registry, giver);
+        for (size_t i = 0; !at && i < layers.count; i++)
+            if ((at = find_say(explanation, &layers, layers.count, i, steps)))
+                *author = layers.items[i]->resolved.definition;
+    }
+    list_clear(&layers);
+    return at;
 }
 
 /* Tags from a container, and what a template adds, are in no layer's own text. */
-static void put_outside_origin(const struct explanation *explanation, const path_steps *steps)
+static void put_outside_origin(struct explanation *explanation, const path_steps *steps)
 {
     const struct definition *definition = explanation->entry->base->resolved.definition;
+    const struct definition *author = definition->container;
+    bool is_tag = steps->count && text_equal(steps->items[0].name, TEXT("Tags"));
+    const char *at = is_tag ? trace_tag(explanation, steps, &author) : NULL;
     struct text unused;
-    const struct definition *outer = definition->container;
-    const char *at = outer ? leaves_find_own(outer, steps, &unused) : NULL;
-    put_origin(explanation->json, "set_by", at ? outer : definition, at,
+    if (!at && author)
+        at = finder_find_own(&explanation->finder, author, steps, &unused).data;
+    put_origin(explanation, "set_by", at ? author : definition, at,
                definition->is_generated ? "generated" : "container", NO_TEXT);
 }
 
@@ -86,27 +130,30 @@ static void put_field(void *context, const path_steps *steps, struct text none, 
     json_open(json, NULL, '{');
     leaves_put_field(json, steps);
     json_put_json(json, "value", value);
+    const layer_list *layers = &explanation->layers;
     size_t number = 0;
     const char *at = NULL;
-    while (number < explanation->built_from && !(at = find_say(explanation, number, steps)))
+    while (number < explanation->built_from &&
+           !(at = find_say(explanation, layers, explanation->built_from, number, steps)))
         number++;
     if (at)
-        put_origin(json, "set_by", explanation->layers.items[number]->resolved.definition, at,
+        put_origin(explanation, "set_by", layers->items[number]->resolved.definition, at,
                    relation_of(explanation, number), NO_TEXT);
     else
         put_outside_origin(explanation, steps);
     json_open(json, "replaced", '[');
     for (number += at != NULL; number < explanation->layers.count; number++)
-        if ((at = find_say(explanation, number, steps)))
-            put_origin(json, NULL, explanation->layers.items[number]->resolved.definition, at,
-                       relation_of(explanation, number), value_in(explanation, number, steps));
+        if ((at = find_say(explanation, layers, explanation->built_from, number, steps)))
+            put_origin(explanation, NULL, layers->items[number]->resolved.definition, at,
+                       relation_of(explanation, number),
+                       value_in(explanation, layers->items[number], steps));
     buffer_add_string(json, "]}");
 }
 
-static void list_layers(struct explanation *explanation, const struct registry *registry)
+static void list_layers(struct explanation *explanation)
 {
     const struct entry *entry = explanation->entry;
-    origins_list(&explanation->layers, registry, entry->served);
+    origins_list(&explanation->layers, explanation->registry, entry->served);
     explanation->built_from = explanation->layers.count;
     const struct layer *lowest_used = entry->served;
     list_each (layer, &explanation->layers)
@@ -122,7 +169,7 @@ static void put_fields(struct explanation *explanation, const text_list *matches
     json_open(explanation->json, "fields", '[');
     list_each (match, matches) {
         steps.count = 0;
-        json_steps_to(&steps, explanation->entry->value, match->data);
+        finder_steps_to(&explanation->finder, &steps, explanation->entry->value, match->data);
         if (steps.count || match->length > 2)
             leaves_compare(&steps, NO_TEXT, *match, put_field, explanation);
     }
@@ -134,7 +181,7 @@ static void put_fields(struct explanation *explanation, const text_list *matches
 bool ask_explain(const struct registry *registry, const struct text *arguments, size_t count,
                  struct buffer *json, struct error *error)
 {
-    struct explanation explanation = { .json = json };
+    struct explanation explanation = { .json = json, .registry = registry };
     if (!find_asked(registry, arguments[0], &explanation.entry, error))
         return false;
     const struct entry *entry = explanation.entry;
@@ -147,14 +194,14 @@ bool ask_explain(const struct registry *registry, const struct text *arguments, 
                                           TEXT_SHOWN(arguments[0]), TEXT_SHOWN(path)));
     if (ok) {
         char *address = entry_address(entry);
-        list_layers(&explanation, registry);
+        list_layers(&explanation);
         buffer_add_char(json, '{');
         json_put_string(json, "address", address);
         json_put_bool(json, "stale", entry->served->resolved.is_stale);
         json_put_bool(json, "incomplete", entry->served->resolved.is_incomplete);
         json_open(json, "layers", '[');
         for (size_t i = 0; i < explanation.layers.count; i++)
-            put_origin(json, NULL, explanation.layers.items[i]->resolved.definition, NULL,
+            put_origin(&explanation, NULL, explanation.layers.items[i]->resolved.definition, NULL,
                        relation_of(&explanation, i), NO_TEXT);
         buffer_add_char(json, ']');
         put_fields(&explanation, &matches);
@@ -163,5 +210,6 @@ bool ask_explain(const struct registry *registry, const struct text *arguments, 
     }
     list_clear(&explanation.layers);
     list_clear(&matches);
+    finder_clear(&explanation.finder);
     return ok;
 }

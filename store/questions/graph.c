@@ -1,8 +1,11 @@
 /* The edges of an asset are those of the text that its served value is made of: its own layer, what
  * that takes through `super`, and its patches. */
 #include "codecs/base/fold.h"
+#include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "store/questions/finder.h"
 #include "store/questions/leaves.h"
+#include "store/questions/links.h"
 #include "store/questions/questions.h"
 #include "store/questions/report.h"
 #include "store/sets.h"
@@ -18,18 +21,24 @@ struct edge {
 
 typedef LIST(struct edge) edge_list;
 
-static const char *find_spelling(const struct layer *layer, const struct asset_id *id)
+/* A layer's problems are in the order of its mentions, so `next` only moves on. */
+static const char *take_spelling(const struct layer *layer, size_t *next, const struct asset_id *id)
 {
-    list_each (problem, &layer->problems)
-        if ((*problem)->code == PROBLEM_REF_MISSING &&
-            fold_equal(text_of((*problem)->wanted), asset_id_folded_key(id)))
-            return (*problem)->wanted;
-    return NULL;
+    while (*next < layer->problems.count &&
+           layer->problems.items[*next]->code != PROBLEM_REF_MISSING)
+        ++*next;
+    const struct problem *problem =
+        *next < layer->problems.count ? layer->problems.items[*next] : NULL;
+    if (!problem || id->store == NO_STORE ||
+        !fold_equal(text_of(problem->wanted), asset_id_folded_key(id)))
+        return NULL;
+    ++*next;
+    return problem->wanted;
 }
 
-static void add_layer_edges(edge_list *edges, const struct layer *layer)
+static void add_family_edges(edge_list *edges, const struct layer *layer,
+                             const struct definition *definition)
 {
-    const struct definition *definition = layer->definition;
     if (definition->parent_kind == PARENT_KEY &&
         (layer->resolved.has_parent || !definition->parent_is_implied))
         list_add(edges, (struct edge){ definition_parent_id(definition), "parent", definition,
@@ -37,26 +46,79 @@ static void add_layer_edges(edge_list *edges, const struct layer *layer)
     if (definition->parent_kind == PARENT_CONTAINER)
         list_add(edges, (struct edge){ shared_ref(definition->container->id), "parent", definition,
                                        definition->parent_key });
-    for (uint32_t i = 0; !layer_is_patch(layer) && i < definition->child_count; i++)
+    for (uint32_t i = 0; !definition_is_patch(definition) && i < definition->child_count; i++)
         if (resolved_contains(&layer->resolved, &definition->children[i]))
             list_add(edges, (struct edge){ shared_ref(definition->children[i].id), "contains",
                                            definition, definition->children[i].key });
-    list_each (id, &layer->mentions)
-        list_add(edges, (struct edge){
-                            shared_ref(*id), (*id)->store == NO_STORE ? "file" : "ref", definition,
-                            (*id)->store == NO_STORE ? NULL : find_spelling(layer, *id) });
 }
 
-/* A failed layer counts too: it is what a modder is asking about. */
-static void list_edges(edge_list *edges, const struct entry *entry)
+static bool keeps_former_value(const struct layer *layer)
+{
+    return layer->state != LAYER_GOOD && layer->resolved.value;
+}
+
+struct former_reader {
+    edge_list *edges;
+    const struct resolved *former;
+    struct finder finder;
+    path_steps steps;
+};
+
+static void add_if_own(void *context, const struct link *link)
+{
+    struct former_reader *reader = context;
+    const struct definition *definition = reader->former->definition;
+    struct text unused;
+    reader->steps.count = 0;
+    bool is_name = finder_steps_to(&reader->finder, &reader->steps,
+                                   blob_text(reader->former->value), link->token.data);
+    struct text own = finder_find_own(&reader->finder, definition, &reader->steps, &unused);
+    /* A patch's array has only some of the elements, and an object has become an inline asset. */
+    bool is_own =
+        is_name ? own.data != NULL : !is_json_object(own) && text_contains(own, link->token);
+    if (is_own)
+        list_add(reader->edges,
+                 (struct edge){ .target = link->store ? asset_id_new(link->store, link->name)
+                                                      : asset_id_new_file(link->name),
+                                .kind = link->store ? "ref" : "file",
+                                .written_in = definition });
+}
+
+/* A layer's mentions are of its present text, so those of a kept value are found again. */
+static void add_former_edges(edge_list *edges, const struct registry *registry,
+                             const struct layer *layer)
+{
+    struct former_reader reader = { .edges = edges, .former = &layer->resolved };
+    add_family_edges(edges, layer, layer->resolved.definition);
+    links_each_of_layer(registry, layer, add_if_own, &reader);
+    finder_clear(&reader.finder);
+    list_clear(&reader.steps);
+}
+
+static void add_layer_edges(edge_list *edges, const struct layer *layer)
+{
+    size_t next_problem = 0;
+    add_family_edges(edges, layer, layer->definition);
+    list_each (id, &layer->mentions)
+        list_add(edges,
+                 (struct edge){ shared_ref(*id), (*id)->store == NO_STORE ? "file" : "ref",
+                                layer->definition, take_spelling(layer, &next_problem, *id) });
+}
+
+/* A failed layer counts too, with both its text and the value that it keeps: it is what a modder is
+ * asking about. */
+static void list_edges(edge_list *edges, const struct registry *registry, const struct entry *entry)
 {
     for (uint32_t i = entry->layer_count; i--;) {
         const struct layer *layer = &entry->layers[i];
         if (!layer_is_in_force(layer))
             continue;
         add_layer_edges(edges, layer);
+        if (keeps_former_value(layer))
+            add_former_edges(edges, registry, layer);
         if (layer->resolved.value && !layer_is_patch(layer) &&
-            layer->definition->parent_kind != PARENT_SUPER)
+            layer->definition->parent_kind != PARENT_SUPER &&
+            layer->resolved.definition->parent_kind != PARENT_SUPER)
             break;
     }
 }
@@ -81,7 +143,9 @@ static char *name_target(const struct registry *registry, const struct edge *edg
         return xformat(COMMON "%s", id->item.name.data);
     }
     const struct entry *entry = registry_find(registry, id);
-    *is_missing = !entry_is_defined(entry);
+    /* An inline asset is kept with its container, though a broken file defines only its own key. */
+    *is_missing = !entry_is_defined(entry) &&
+                  !(entry && entry->served && strcmp(edge->kind, "contains") == 0);
     if (!*is_missing)
         return entry_address(entry);
     return xformat("%s:%s", registry->stores[id->store].type->name,
@@ -93,7 +157,7 @@ static void put_edges(struct buffer *json, const struct registry *registry,
                       const struct entry *entry, const struct asset_id *only)
 {
     edge_list edges = { 0 };
-    list_edges(&edges, entry);
+    list_edges(&edges, registry, entry);
     list_sort(&edges, compare_edges);
     list_each (edge, &edges) {
         if ((edge != edges.items && compare_edges(edge, edge - 1) == 0) ||
@@ -137,6 +201,15 @@ static void add_members(struct table *users, const struct table *sets, const str
         table_put(users, user);
 }
 
+/* No table says what a kept value names, so each that there is may be a user. */
+static void add_keepers(struct table *users, const struct registry *registry)
+{
+    table_each (const struct entry, entry, &registry->with_problems)
+        for (uint32_t i = 0; i < entry->layer_count; i++)
+            if (keeps_former_value(&entry->layers[i]))
+                table_put(users, entry->id);
+}
+
 static void find_users(struct table *users, const struct registry *registry,
                        const struct asset_id *id)
 {
@@ -168,15 +241,17 @@ bool ask_used_by(const struct registry *registry, const struct text *arguments, 
     struct table users = { 0 };
     entry_list entries = { 0 };
     find_users(&users, registry, id);
+    bool is_known = users.count || !type || registry_find(registry, id);
+    add_keepers(&users, registry);
     table_each (const struct asset_id, user, &users)
         if (registry_find(registry, user))
             list_add(&entries, registry_find(registry, user));
     list_sort(&entries, item_compare);
-    bool ok = entries.count || !type || registry_find(registry, id) ||
-              report_not_served(registry, arguments[0], error);
     buffer_add_char(json, '[');
+    size_t start = json->length;
     list_each (entry, &entries)
         put_edges(json, registry, *entry, id);
+    bool ok = is_known || json->length > start || report_not_served(registry, arguments[0], error);
     buffer_add_char(json, ']');
     list_clear(&entries);
     table_clear(&users);

@@ -1,5 +1,6 @@
 /* One asset laid open: its layers, its links, and what a new file for it would come to. */
 #include "codecs/json/write.h"
+#include "store/questions/finder.h"
 #include "store/questions/leaves.h"
 #include "store/questions/links.h"
 #include "store/questions/questions.h"
@@ -25,7 +26,9 @@ static void put_layer(struct buffer *json, const struct entry *entry, const stru
     const struct definition *definition = layer->definition;
     char *container = definition->container ? definition_address(definition->container) : NULL;
     json_open(json, NULL, '{');
-    leaves_put_place(json, definition, NULL);
+    struct finder finder = { 0 };
+    finder_put_place(&finder, json, definition, NULL);
+    finder_clear(&finder);
     json_put_string(json, "state", state_of(entry, layer));
     json_put_bool(json, "patch", layer_is_patch(layer));
     json_put_string(json, "parent", definition->parent_key);

@@ -43,47 +43,12 @@ void leaves_compare(path_steps *steps, struct text before, struct text after, le
     list_clear(&entries);
 }
 
-struct text leaves_follow(struct text value, const path_steps *steps)
-{
-    list_each (step, steps)
-        value = json_follow_step(value, *step);
-    return value;
-}
-
 void leaves_put_field(struct buffer *json, const path_steps *steps)
 {
     struct buffer field = { 0 };
     json_steps_write(&field, steps);
     json_put_string(json, "field", buffer_string(&field));
     buffer_clear(&field);
-}
-
-const char *leaves_find_own(const struct definition *definition, const path_steps *steps,
-                            struct text *name)
-{
-    struct text own = definition->body;
-    *name = NO_TEXT;
-    list_each (step, steps) {
-        /* A patch's elements do not lie where the result's do, and its null removes all below. */
-        if (definition_is_patch(definition) && (!step->name.data || is_json_null(own)))
-            break;
-        own = origin_follow(definition, own, *step, name);
-    }
-    return own.data;
-}
-
-void leaves_put_place(struct buffer *json, const struct definition *definition, const char *at)
-{
-    const struct source *source = definition->source;
-    json_put_string(json, "pack", source->pack->data);
-    json_put_string(json, "file", source->file);
-    if (!source->file || !definition->body.data)
-        return;
-    struct json_mark mark = definition->mark;
-    struct position position =
-        json_locate(&source->document, &mark, at ? at : definition->body.data);
-    json_put_integer(json, "line", position.line);
-    json_put_integer(json, "column", position.column);
 }
 
 bool find_asked(const struct registry *registry, struct text address, const struct entry **entry,

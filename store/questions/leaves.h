@@ -13,18 +13,7 @@ typedef void leaf_visitor(void *context, const path_steps *steps, struct text be
 void leaves_compare(path_steps *steps, struct text before, struct text after, leaf_visitor *visit,
                     void *context);
 
-struct text leaves_follow(struct text value, const path_steps *steps);
-
 void leaves_put_field(struct buffer *json, const path_steps *steps);
-
-/* Where a definition's own text has the leaf, or NULL. In a patch, `name` is set to the
- * member's, with its operator. */
-const char *leaves_find_own(const struct definition *definition, const path_steps *steps,
-                            struct text *name);
-
-/* The members pack, file, line and column, for a token of a definition, or for its start if NULL.
- */
-void leaves_put_place(struct buffer *json, const struct definition *definition, const char *at);
 
 /* Reads "Store:Key". The entry may be NULL. */
 bool find_asked(const struct registry *registry, struct text address, const struct entry **entry,
