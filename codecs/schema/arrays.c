@@ -2,25 +2,12 @@
 #include "codecs/json/scan.h"
 #include "codecs/schema/visit.h"
 
-struct hashed {
-    uint64_t hash;
-    struct text value;
-};
-
-static int compare_hashed(const void *a, const void *b)
-{
-    const struct hashed *left = a;
-    const struct hashed *right = b;
-    return left->hash != right->hash ? COMPARE(left->hash, right->hash)
-                                     : COMPARE(left->value.data, right->value.data);
-}
-
 static bool check_unique(const struct visit *visit)
 {
-    LIST(struct hashed) sorted = { 0 };
+    LIST(struct hashed_value) sorted = { 0 };
     list_each (part, &visit->parts)
-        list_add(&sorted, (struct hashed){ json_hash(part->value), part->value });
-    list_sort(&sorted, compare_hashed);
+        list_add(&sorted, (struct hashed_value){ json_hash(part->value), part->value });
+    list_sort(&sorted, hashed_value_compare);
     const char *first_repeat = NULL;
     for (size_t i = 1; i < sorted.count; i++) {
         struct text value = sorted.items[i].value;

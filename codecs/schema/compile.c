@@ -1,4 +1,5 @@
 #include "codecs/json/decode.h"
+#include "codecs/json/members.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/steps.h"
 #include "codecs/json/write.h"
@@ -16,7 +17,15 @@ struct compiler {
     struct schema *schema;
     const struct schema_source *source;
     LIST(struct schema_node *) nodes; /* In the order of their making, to be linked. */
+    struct table sorted_objects;
+    json_entry_list members;
     struct error *error;
+};
+
+/* An object that a reference has led through. Thousands may lead through one $defs. */
+struct sorted_object {
+    struct item item; /* By its address. */
+    struct json_members members;
 };
 
 static void node_clear(void *object)
@@ -26,6 +35,8 @@ static void node_clear(void *object)
         list_each (branch, &keyword->branches)
             pcre2_code_free(branch->pattern);
         list_clear(&keyword->branches);
+        list_clear(&keyword->by_name);
+        list_clear(&keyword->choices);
     }
     list_clear(&node->keywords);
 }
@@ -155,6 +166,7 @@ static bool compile_keyword(struct compiler *compiler, const struct schema_node 
         if (!is_json_array(part.value) &&
             !add_branch(compiler, node, keyword, part.name, part.value))
             return false;
+    keyword_index(keyword);
     return true;
 }
 
@@ -226,7 +238,21 @@ static const struct schema_node *load_beside(struct compiler *compiler,
     return root;
 }
 
-static struct text follow_token(struct text value, struct text token)
+static struct text find_member(struct compiler *compiler, struct text object, struct text name)
+{
+    if (!is_json_object(object))
+        return NO_TEXT;
+    struct text key = { (const char *)&object.data, sizeof object.data };
+    struct sorted_object *sorted = table_find(&compiler->sorted_objects, key);
+    if (!sorted) {
+        sorted = table_adopt(&compiler->sorted_objects, item_new(sizeof *sorted, key, NULL));
+        sorted->members = json_members_push(&compiler->members, object);
+    }
+    const struct json_entry *member = json_members_find(sorted->members, name);
+    return member ? member->value : NO_TEXT;
+}
+
+static struct text follow_token(struct compiler *compiler, struct text value, struct text token)
 {
     struct buffer name = { 0 };
     for (size_t i = 0; i < token.length; i++) {
@@ -239,8 +265,8 @@ static struct text follow_token(struct text value, struct text token)
     json_escape(&escaped, buffer_text(&name));
     int64_t index;
     bool is_index = is_json_array(value) && text_to_integer(token, &index);
-    value = json_follow_step(value, is_index ? (struct path_step){ .index = (size_t)index }
-                                             : (struct path_step){ .name = buffer_text(&escaped) });
+    value = is_index ? json_follow_step(value, (struct path_step){ .index = (size_t)index })
+                     : find_member(compiler, value, buffer_text(&escaped));
     buffer_clear(&name);
     buffer_clear(&escaped);
     return value;
@@ -257,7 +283,7 @@ static void find_fragment(struct compiler *compiler, const struct schema_node *r
     }
     struct text body = root->body;
     for (text_cut(&fragment, '/'); fragment.data && body.data;)
-        body = follow_token(body, text_cut(&fragment, '/'));
+        body = follow_token(compiler, body, text_cut(&fragment, '/'));
     if (body.data && !keyword_misfit(SHAPE_SCHEMA, body))
         target->node = compile_node(compiler, body, root);
 }
@@ -297,7 +323,7 @@ static bool link_reference(struct compiler *compiler, const struct schema_node *
 struct schema *schema_compile(const struct schema_source *source, struct error *error)
 {
     struct schema *schema = shared_new(sizeof *schema, schema_clear);
-    struct compiler compiler = { schema, source, { 0 }, error };
+    struct compiler compiler = { .schema = schema, .source = source, .error = error };
     char *uri = uri_from_path(source->path);
     schema->match_limits = pattern_limits_new();
     schema->root = compile_document(&compiler, source->name, uri, source->bytes, DRAFT_2020);
@@ -310,6 +336,8 @@ struct schema *schema_compile(const struct schema_source *source, struct error *
                 ok = link_reference(&compiler, node, keyword);
     }
     list_clear(&compiler.nodes);
+    list_clear(&compiler.members);
+    table_clear(&compiler.sorted_objects);
     free(uri);
     if (ok)
         return schema;

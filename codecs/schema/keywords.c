@@ -153,10 +153,59 @@ const struct schema_node *node_subschema(const struct schema_node *node, enum ke
     return keyword && keyword->branches.count ? keyword->branches.items[0].node : NULL;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return text_compare((*(const struct branch *const *)a)->name,
+                        (*(const struct branch *const *)b)->name);
+}
+
+int hashed_value_compare(const void *a, const void *b)
+{
+    const struct hashed_value *left = a;
+    const struct hashed_value *right = b;
+    return left->hash != right->hash ? COMPARE(left->hash, right->hash)
+                                     : COMPARE(left->value.data, right->value.data);
+}
+
+void keyword_index(struct keyword *keyword)
+{
+    if (keyword->kind == KEYWORD_PROPERTIES) {
+        list_each (branch, &keyword->branches)
+            list_add(&keyword->by_name, branch);
+        list_sort(&keyword->by_name, compare_names);
+    } else if (keyword->kind == KEYWORD_ENUM) {
+        for (struct json_cursor choice = json_enter(keyword->value); json_step(&choice);)
+            list_add(&keyword->choices,
+                     (struct hashed_value){ json_hash(choice.value), choice.value });
+        list_sort(&keyword->choices, hashed_value_compare);
+    }
+}
+
 const struct schema_node *keyword_branch(const struct keyword *keyword, struct text name)
 {
-    for (size_t i = 0; keyword && i < keyword->branches.count; i++)
-        if (text_equal(keyword->branches.items[i].name, name))
-            return keyword->branches.items[i].node;
-    return NULL;
+    const struct branch *wanted = &(struct branch){ .name = name };
+    const struct branch **found =
+        keyword && keyword->by_name.count
+            ? bsearch(&wanted, keyword->by_name.items, keyword->by_name.count, sizeof *found,
+                      compare_names)
+            : NULL;
+    return found ? (*found)->node : NULL;
+}
+
+bool keyword_has_choice(const struct keyword *keyword, struct text value)
+{
+    const struct hashed_value *choices = keyword->choices.items;
+    uint64_t hash = json_hash(value);
+    size_t first = 0;
+    for (size_t end = keyword->choices.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (choices[middle].hash < hash)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (; first < keyword->choices.count && choices[first].hash == hash; first++)
+        if (json_equivalent(choices[first].value, value))
+            return true;
+    return false;
 }

@@ -35,3 +35,8 @@ const char *keyword_misfit(enum keyword_shape shape, struct text value);
 bool type_admits(struct text type, struct text value);
 /* "a number". NULL for an unknown type. */
 const char *type_in_words(struct text type);
+
+/* Sorts what is looked up in a keyword, once it has its branches. */
+void keyword_index(struct keyword *keyword);
+/* For `enum`. */
+bool keyword_has_choice(const struct keyword *keyword, struct text value);

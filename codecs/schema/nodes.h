@@ -72,11 +72,21 @@ struct branch {
     pcre2_code *pattern;
 };
 
+struct hashed_value {
+    uint64_t hash;
+    struct text value;
+};
+
+/* By hash, and then by place. */
+int hashed_value_compare(const void *a, const void *b);
+
 struct keyword {
     enum keyword_kind kind;
     struct text value;
     const struct keyword_form *form; /* As it was written. */
     LIST(struct branch) branches;
+    LIST(const struct branch *) by_name; /* Of `properties`. */
+    LIST(struct hashed_value) choices;   /* Of `enum`, sorted. */
 };
 
 struct schema_document {
@@ -120,4 +130,5 @@ struct schema {
 const struct keyword *node_keyword(const struct schema_node *node, enum keyword_kind kind);
 /* The first subschema of such a keyword. */
 const struct schema_node *node_subschema(const struct schema_node *node, enum keyword_kind kind);
+/* Of `properties`, which may be NULL. */
 const struct schema_node *keyword_branch(const struct keyword *keyword, struct text name);

@@ -2,21 +2,33 @@
 #include "codecs/json/scan.h"
 #include "codecs/schema/visit.h"
 
-static bool has_member(const struct visit *visit, struct text name)
+enum {
+    FEW_MEMBERS = 64
+};
+
+bool visit_has_member(struct visit *visit, struct text name)
 {
-    list_each (member, &visit->parts)
-        if (text_equal(member->name, name))
-            return true;
-    return false;
+    if (!is_json_object(visit->value))
+        return false;
+    if (visit->parts.count <= FEW_MEMBERS) {
+        list_each (member, &visit->parts)
+            if (text_equal(member->name, name))
+                return true;
+        return false;
+    }
+    if (!visit->names.count)
+        list_each (member, &visit->parts)
+            table_add_name(&visit->names, member->name);
+    return table_find(&visit->names, name) != NULL;
 }
 
 /* `because` is the member that calls for them, or none. */
-static bool check_present(const struct visit *visit, struct text names, struct text because)
+static bool check_present(struct visit *visit, struct text names, struct text because)
 {
     violation_list *violations = visit->validator->violations;
     bool is_valid = true;
     for (struct json_cursor name = json_enter(names); json_step(&name);) {
-        if (has_member(visit, json_unquote(name.value)))
+        if (visit_has_member(visit, json_unquote(name.value)))
             continue;
         size_t known = violations ? violations->count : 0;
         is_valid = violate(visit, visit->value.data, "needs the member %.*s%s%.*s",
@@ -28,11 +40,11 @@ static bool check_present(const struct visit *visit, struct text names, struct t
     return is_valid;
 }
 
-static bool check_dependencies(const struct visit *visit, struct text dependencies)
+static bool check_dependencies(struct visit *visit, struct text dependencies)
 {
     bool is_valid = true;
     for (struct json_cursor dependency = json_enter(dependencies); json_step(&dependency);)
-        if (is_json_array(dependency.value) && has_member(visit, dependency.name))
+        if (is_json_array(dependency.value) && visit_has_member(visit, dependency.name))
             is_valid = check_present(visit, dependency.value, dependency.name) && is_valid;
     return is_valid;
 }
@@ -56,7 +68,7 @@ static void offer_properties(struct suggestion *nearest, string_list *names,
 static bool refuse_member(const struct visit *visit, const struct keyword *keyword,
                           struct text name)
 {
-    if (!visit->validator->violations)
+    if (!visit_reports(visit))
         return false;
     struct suggestion nearest = { .wanted = name };
     string_list names = { 0 };
@@ -87,9 +99,13 @@ static bool check_member(const struct visit *visit, const struct keyword *keywor
                     ? refuse_member(visit, keyword, member->name)
                     : visit_part(visit, keyword->branches.items[0].node, member->value));
     }
+    if (keyword->kind == KEYWORD_PROPERTIES) {
+        const struct schema_node *node = keyword_branch(keyword, member->name);
+        member->taken = member->taken || node;
+        return !node || visit_part(visit, node, member->value);
+    }
     list_each (branch, &keyword->branches) {
-        if (branch->pattern ? !visit_matches(visit, branch, member->name)
-                            : !text_equal(branch->name, member->name))
+        if (!visit_matches(visit, branch, member->name))
             continue;
         member->taken = true;
         is_valid = visit_part(visit, branch->node, member->value) && is_valid;

@@ -14,5 +14,6 @@ enum pattern_result {
     PATTERN_GAVE_UP,
 };
 
-enum pattern_result pattern_search(const pcre2_code *pattern, pcre2_match_context *limits,
+/* The branch has the pattern, and its text as a name. */
+enum pattern_result pattern_search(const struct branch *branch, pcre2_match_context *limits,
                                    struct text escaped);

@@ -31,12 +31,12 @@ static bool check_type(const struct visit *visit, struct text types)
     return false;
 }
 
-static bool check_enum(const struct visit *visit, struct text choices)
+static bool check_enum(const struct visit *visit, const struct keyword *keyword)
 {
-    for (struct json_cursor choice = json_enter(choices); json_step(&choice);)
-        if (json_equivalent(choice.value, visit->value))
-            return true;
-    if (!visit->validator->violations)
+    struct text choices = keyword->value;
+    if (keyword_has_choice(keyword, visit->value))
+        return true;
+    if (!visit_reports(visit))
         return false;
     string_list names = { 0 };
     struct suggestion nearest = { .wanted = is_json_string(visit->value)
@@ -115,7 +115,7 @@ bool check_scalar(struct visit *visit, const struct keyword *keyword)
     if (kind == KEYWORD_TYPE)
         return check_type(visit, keyword->value);
     if (kind == KEYWORD_ENUM)
-        return check_enum(visit, keyword->value);
+        return check_enum(visit, keyword);
     if (kind == KEYWORD_CONST)
         return json_equivalent(keyword->value, value) ||
                violate(visit, value.data, "must be %.*s, not %.*s", TEXT_SHOWN(keyword->value),

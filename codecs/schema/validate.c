@@ -11,10 +11,16 @@ enum {
     STEPS_PER_BYTE = 50,
 };
 
+bool visit_reports(const struct visit *visit)
+{
+    const violation_list *violations = visit->validator->violations;
+    return violations && violations->count < MAX_VIOLATIONS;
+}
+
 bool violate(const struct visit *visit, const char *at, const char *format, ...)
 {
     violation_list *violations = visit->validator->violations;
-    if (!violations || violations->count >= MAX_VIOLATIONS)
+    if (!visit_reports(visit))
         return false;
     va_list arguments;
     va_start(arguments, format);
@@ -34,7 +40,7 @@ bool visit_matches(const struct visit *visit, const struct branch *branch, struc
     if (visit->validator->gave_up_at)
         return false;
     enum pattern_result result =
-        pattern_search(branch->pattern, visit->validator->schema->match_limits, escaped);
+        pattern_search(branch, visit->validator->schema->match_limits, escaped);
     return result == PATTERN_GAVE_UP ? give_up(visit->validator, escaped.data - 1)
                                      : result == PATTERN_MATCHES;
 }
@@ -130,8 +136,7 @@ static bool check_in_place(struct visit *visit, const struct keyword *keyword)
     case KEYWORD_ALL_OF:
     case KEYWORD_DEPENDENT_SCHEMAS:
         list_each (branch, &keyword->branches)
-            if (keyword->kind != KEYWORD_DEPENDENT_SCHEMAS ||
-                json_member(visit->value, branch->name).data)
+            if (keyword->kind != KEYWORD_DEPENDENT_SCHEMAS || visit_has_member(visit, branch->name))
                 is_valid = apply(visit, branch->node) && is_valid;
         return is_valid;
     case KEYWORD_ANY_OF:
@@ -186,6 +191,7 @@ static bool run(struct validator *validator, const struct schema_node *node, str
     for (size_t i = 0; outer && (is_valid || validator->violations) && i < visit.parts.count; i++)
         outer->parts.items[i].taken = outer->parts.items[i].taken || visit.parts.items[i].taken;
     list_clear(&visit.parts);
+    table_clear(&visit.names);
     return is_valid;
 }
 

@@ -16,8 +16,9 @@ struct visit {
     struct validator *validator;
     const struct schema_node *node;
     struct text value;
-    json_entry_list
-        parts; /* The members or elements. `taken` marks those that a keyword covered. */
+    /* The members or elements. `taken` marks those that a keyword covered. */
+    json_entry_list parts;
+    struct table names; /* Of the members, if they are many and one has been asked for. */
 };
 
 /* Checks a part of the value, or the name of one. */
@@ -25,6 +26,10 @@ bool visit_part(const struct visit *visit, const struct schema_node *node, struc
 bool visit_part_quietly(const struct visit *visit, const struct schema_node *node,
                         struct text part);
 
+bool visit_has_member(struct visit *visit, struct text name);
+
+/* Whether another violation would be kept, and so is worth wording. */
+bool visit_reports(const struct visit *visit);
 /* Returns false. */
 bool violate(const struct visit *visit, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
 

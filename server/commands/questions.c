@@ -1,15 +1,23 @@
 #include "store/questions/questions.h"
+#include "config/permissions.h"
+#include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
+#include "server/commands/session.h"
+
+static void conclude(struct call *call, bool is_answered, struct buffer *json, struct error *error)
+{
+    if (is_answered)
+        reply_value(&call->reply, buffer_text(json));
+    else
+        call_fail(call, error);
+    buffer_clear(json);
+}
 
 static void answer(struct call *call, question *ask)
 {
     struct buffer json = { 0 };
     struct error error = { 0 };
-    if (ask(call->registry, call->arguments, call->count, &json, &error))
-        reply_value(&call->reply, buffer_text(&json));
-    else
-        call_fail(call, &error);
-    buffer_clear(&json);
+    conclude(call, ask(call->registry, call->arguments, call->count, &json, &error), &json, &error);
 }
 
 void command_explain(struct call *call)
@@ -42,7 +50,24 @@ void command_asset_layers(struct call *call)
     answer(call, ask_layers);
 }
 
+static bool may_read(const void *permissions, const struct store_type *store)
+{
+    return store ? permissions_allow(permissions, RIGHT_READ, CATEGORY_STORES, store->item.name)
+                 : permissions_allow_files(permissions, RIGHT_READ);
+}
+
+static void answer_links(struct call *call)
+{
+    struct buffer json = { 0 };
+    struct error error = { 0 };
+    struct sight sight = { .sees = may_read, .context = call->subject };
+    conclude(call, ask_links(call->registry, call->arguments[0], sight, &json, &error), &json,
+             &error);
+}
+
+/* The session stays on the loop, so its permissions go along as the subject. */
 void command_asset_links(struct call *call)
 {
-    answer(call, ask_links);
+    call->subject = (void *)session_permissions(call->session);
+    deferred_run(call_defer(call, true), answer_links, NULL);
 }

@@ -64,15 +64,19 @@ bool ask_layers(const struct registry *registry, const struct text *arguments, s
 
 struct link_writer {
     const struct registry *registry;
+    struct sight sight;
     struct buffer *json;
 };
 
 static void put_link(void *context, const struct link *link)
 {
-    const struct registry *registry = ((const struct link_writer *)context)->registry;
-    struct buffer *json = ((const struct link_writer *)context)->json;
+    const struct link_writer *writer = context;
+    const struct registry *registry = writer->registry;
+    struct buffer *json = writer->json;
+    bool is_seen = writer->sight.sees(writer->sight.context, link->store);
     const struct entry *target =
-        link->store ? store_find(&registry->stores[link->store->number], link->name) : NULL;
+        is_seen && link->store ? store_find(&registry->stores[link->store->number], link->name)
+                               : NULL;
     char *address = entry_is_defined(target)
                         ? entry_address(target)
                         : xformat("%s%s%.*s", link->store ? link->store->name : "Common",
@@ -86,23 +90,26 @@ static void put_link(void *context, const struct link *link)
     json_put_string(json, "address", address);
     json_put(json, "written");
     json_write_string(json, link->written);
-    json_put_bool(json, "missing",
-                  link->store ? !entry_is_defined(target)
-                              : !table_find(&registry->files, link->name));
+    if (!is_seen)
+        json_put_string(json, "missing", NULL);
+    else
+        json_put_bool(json, "missing",
+                      link->store ? !entry_is_defined(target)
+                                  : !table_find(&registry->files, link->name));
     buffer_add_char(json, '}');
     free(address);
 }
 
-bool ask_links(const struct registry *registry, const struct text *arguments, size_t count,
+bool ask_links(const struct registry *registry, struct text address, struct sight sight,
                struct buffer *json, struct error *error)
 {
-    (void)count;
     const struct entry *entry;
-    if (!find_asked(registry, arguments[0], &entry, error))
+    if (!find_asked(registry, address, &entry, error))
         return false;
     buffer_add_char(json, '[');
-    if (entry && entry->served)
-        links_each(registry, entry, put_link, &(struct link_writer){ registry, json });
+    if (entry)
+        links_each(registry, entry, put_link,
+                   &(struct link_writer){ .registry = registry, .sight = sight, .json = json });
     buffer_add_char(json, ']');
     return true;
 }

@@ -16,10 +16,19 @@ question ask_conflicts;
 question ask_uses, ask_used_by;
 /* Address: what each layer says and comes to. */
 question ask_layers;
-/* Address: the fields of its value that name an asset or a file. */
-question ask_links;
 /* Where loads_after and the fields of the stores disagree. */
 question ask_audit;
+
+/* What the asker may know of. */
+struct sight {
+    bool (*sees)(const void *context, const struct store_type *store); /* NULL stands for files. */
+    const void *context;
+};
+
+/* The fields of an address's value that name an asset or a file. Of a target that is out of sight,
+ * it tells only what the field says. */
+bool ask_links(const struct registry *registry, struct text address, struct sight sight,
+               struct buffer *json, struct error *error);
 
 /* What a change set would do, down to fields, with the problems and conflicts that it brings. */
 void write_diff(struct buffer *json, const struct change_set *changes);

@@ -130,6 +130,30 @@ TEST(patterns_mean_what_they_do_in_ecmascript)
             fail_msg("%s", cases[i][0]);
 }
 
+TEST(a_long_string_is_not_searched_from_every_place)
+{
+    struct buffer value = { 0 };
+    buffer_add_char(&value, '"');
+    for (size_t i = 0; i < 100000; i++)
+        buffer_add_char(&value, 'a');
+    buffer_add_char(&value, '"');
+    assert_verdict("{\"pattern\": \"[a-z]+\\\\d\"}", buffer_string(&value), "takes too long");
+    assert_verdict("{\"pattern\": \".*\\\\d\"}", buffer_string(&value), "must match");
+    assert_true(matches("^\"[a-z]+\"$", buffer_string(&value)));
+    buffer_clear(&value);
+}
+
+TEST(a_missing_member_is_found_among_many)
+{
+    struct buffer value = { 0 };
+    for (int i = 0; i < 100; i++)
+        buffer_format(&value, "%c\"m%d\":1", i ? ',' : '{', i);
+    buffer_add_char(&value, '}');
+    assert_verdict("{\"dependentRequired\": {\"m7\": [\"m99\", \"m100\"]}}", buffer_string(&value),
+                   "@0 needs the member \"m100\"");
+    buffer_clear(&value);
+}
+
 static size_t run_group(const char *file, struct text group)
 {
     struct error error = { 0 };
@@ -197,6 +221,8 @@ int main(void)
         cmocka_unit_test(a_faulty_schema_is_refused_with_its_place),
         cmocka_unit_test(a_schema_that_never_ends_hits_a_limit),
         cmocka_unit_test(patterns_mean_what_they_do_in_ecmascript),
+        cmocka_unit_test(a_long_string_is_not_searched_from_every_place),
+        cmocka_unit_test(a_missing_member_is_found_among_many),
         cmocka_unit_test(the_official_suite_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,6 @@
 """The commands behind the console's pages."""
+import json
+
 import pytest
 
 
@@ -25,6 +27,18 @@ def test_links_include_those_that_are_inherited(daemon):
             for link in daemon.json("ASSET.LINKS", "Block:Slate")] == [
         ("Sound", "ref", "Sound:Tap", False), ("Texture", "file", "Common/Lost.png", True),
         ("States.Wet", "contains", "Block:*Stone_States_Wet", False)]
+
+
+def test_links_tell_a_confined_token_nothing_of_targets_that_it_may_not_read(game):
+    game.write("admin.token", "all")
+    game.write("shop.token", "some")
+    game.configure("token_file: admin.token\ntokens: {shop: {file: shop.token, read: {stores: [Block]}}}")
+    game.write("base/Server/Sounds/Tap.json", {})
+    game.common("a.png", b"")
+    game.block("Stone", {"Sound": "tap", "Texture": "a.png", "States": {"Wet": {}}})
+    links = json.loads(game.serve().client(password="some").execute_command("ASSET.LINKS", "Block:Stone"))
+    assert [(link["address"], link["missing"]) for link in links] == [
+        ("Sound:tap", None), ("Common/a.png", None), ("Block:*Stone_States_Wet", False)]
 
 
 def test_a_source_is_the_text_of_the_file_even_if_it_is_broken(daemon):
