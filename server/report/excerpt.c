@@ -20,10 +20,13 @@ static void read_from_archive(struct excerpts *excerpts, const char *path, const
         string_replace(&excerpts->archive_path, xstrdup(path));
         excerpts->archive = archive_open(path, &error);
     }
-    if (excerpts->archive)
-        list_each (entry, &excerpts->archive->entries)
-            if (strcmp(entry->name, name) == 0 && entry->size <= max_bytes)
-                archive_read(excerpts->archive, entry, &excerpts->bytes, &error);
+    const struct archive *archive = excerpts->archive;
+    const struct archive_entry *entry =
+        archive && text_starts_with(text_of(name), archive->wrapper)
+            ? archive_find(archive, text_of(name + archive->wrapper.length))
+            : NULL;
+    if (entry && entry->size <= max_bytes)
+        archive_read(archive, entry, &excerpts->bytes, &error);
     error_clear(&error);
 }
 

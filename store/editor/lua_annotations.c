@@ -195,7 +195,9 @@ static unsigned kinds_implied(const struct shape *shape)
              json_step(&choice);)
             kinds |= kind_of_value(choice.value);
         kinds |= node_keyword(*node, KEYWORD_PROPERTIES) ? 1U << KIND_OBJECT : 0;
-        kinds |= node_keyword(*node, KEYWORD_ITEMS) ? 1U << KIND_ARRAY : 0;
+        kinds |= node_keyword(*node, KEYWORD_ITEMS) || node_keyword(*node, KEYWORD_PREFIX_ITEMS)
+                     ? 1U << KIND_ARRAY
+                     : 0;
     }
     /* An inline asset is served as its key. */
     list_each (rule, &shape->rules) {
@@ -243,25 +245,28 @@ static struct spot spot_inside(const struct spot *outer, enum shape_part part, s
     return inner;
 }
 
-static bool is_required(const struct spot *spot, struct text name)
+static void list_required(const struct spot *spot, struct table *names)
 {
-    for (size_t i = 0; i < spot->shape.certain; i++)
-        for (struct json_cursor required =
-                 json_enter(json_member(spot->shape.schemas.items[i]->body, TEXT("required")));
-             json_step(&required);)
-            if (is_json_string(required.value) && text_equal(json_unquote(required.value), name))
-                return true;
-    return json_member(spot->example, name).data != NULL;
+    for (size_t i = 0; i < spot->shape.certain; i++) {
+        const struct keyword *required =
+            node_keyword(spot->shape.schemas.items[i], KEYWORD_REQUIRED);
+        for (struct json_cursor name = json_enter(required ? required->value : NO_TEXT);
+             json_step(&name);)
+            table_add_name(names, json_unquote(name.value));
+    }
+    for (struct json_cursor field = json_enter(spot->example);
+         field.in_object && json_step(&field);)
+        table_add_name(names, field.name);
 }
 
 static void write_field(struct writer *writer, struct buffer *out, const struct spot *spot,
-                        struct text name)
+                        struct text name, bool is_required)
 {
     /* Reading such a name gives the method. */
     for (size_t i = 0; i < COUNT_OF(reference_methods); i++)
         if (text_equal(name, text_of(reference_methods[i])))
             return;
-    if (!start_field(out, name, !is_required(spot, name)))
+    if (!start_field(out, name, !is_required))
         return;
     struct spot member = spot_inside(spot, SHAPE_MEMBER, name);
     write_type(writer, out, &member);
@@ -280,8 +285,12 @@ static void write_class(struct writer *writer, const struct spot *spot)
     shape_list_members(&spot->shape, &names);
     buffer_format(&class, "---@class %s: assetd.Reference", spot->class_name);
     end_line(&class, &spot->shape);
+    struct table required = { 0 };
+    list_required(spot, &required);
     list_each (name, &names)
-        write_field(writer, &class, spot, text_of(*name));
+        write_field(writer, &class, spot, text_of(*name),
+                    table_find(&required, text_of(*name)) != NULL);
+    table_clear(&required);
     struct spot others = spot_inside(spot, SHAPE_VALUES, NO_TEXT);
     if (!is_closed || others.shape.schemas.count) {
         buffer_add_string(&class, "---@field [string] ");

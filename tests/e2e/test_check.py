@@ -19,6 +19,11 @@ def test_the_caret_stands_under_the_fault_in_archives_and_other_encodings(game):
     assert {"field": "Sound", "store": "Sound", "key": "Crak"}.items() <= game.problems()[0].items()
 
 
+def test_a_source_line_is_found_inside_a_wrapping_folder(game):
+    game.archive("mods/a.zip", {"a/manifest.json": {"Name": "a"}, "a/Server/Blocks/Ice.json": '{"A": oops}'})
+    assert '1 | {"A": oops}' in game.run("check").stdout
+
+
 def test_a_source_line_cannot_drive_the_terminal(game):
     game.block("Ice", '{"A": "\x1b[2J' + "x" * 5000 + '"}')
     text = game.run("check").stdout

@@ -145,6 +145,13 @@ def test_nodes_lightmaps_and_shaders_of_vulkan_schnee(game):
         assert (material["shader"], material["shader_parameters"]) == ("staticLightmap", {"Glow": 2})
 
 
+def test_a_node_takes_the_engine_properties_of_its_mesh_unless_it_has_its_own(wire):
+    model = Model(nodes=[{"mesh": 0}, {"mesh": 0, "extensions": {"VulkanSchnee": {"version": "2"}}}, {}]).mesh()
+    model.json["meshes"][0]["extensions"] = {"VulkanSchnee": {"version": "1"}}
+    assert [node.get("engine") for node in decode(wire, "a.glb", model.glb())["nodes"]] == [
+        {"version": "1"}, {"version": "2"}, None]
+
+
 def test_a_required_extension_is_refused_only_if_it_changes_what_is_read(wire):
     for name in "KHR_lights_punctual", "KHR_animation_pointer", "KHR_materials_variants":
         assert decode(wire, f"{name}.glb", Model(extensionsRequired=[name]).mesh().glb())["triangles"] == 2

@@ -12,6 +12,7 @@ struct node {
     float local[16];
     float world[16];
     bool has_matrix;
+    struct text engine;
 };
 
 typedef LIST(size_t) number_list;
@@ -96,15 +97,23 @@ static bool place_nodes(const struct gltf *gltf, struct node *nodes, size_t coun
     return is_tree || error_set(gltf->decoding->error, "some nodes are their own ancestors");
 }
 
-static struct text engine_properties(const struct gltf *gltf, const struct node *node,
-                                     size_t number)
+static struct text engine_of(struct text holder)
 {
-    struct text found = gltf_extension(gltf->lists[GLTF_NODES].items[number],
-                                       "VULKAN_SCHNEE_engine_properties", "VulkanSchnee");
-    return found.data || node->mesh == GLTF_NONE
-               ? found
-               : gltf_extension(gltf->lists[GLTF_MESHES].items[node->mesh],
-                                "VULKAN_SCHNEE_engine_properties", "VulkanSchnee");
+    return gltf_extension(holder, "VULKAN_SCHNEE_engine_properties", "VulkanSchnee");
+}
+
+/* A node's own properties, or else its mesh's. Many nodes may share one large mesh. */
+static void find_engine_properties(const struct gltf *gltf, struct node *nodes, size_t count)
+{
+    text_list of_meshes = { 0 };
+    list_each (mesh, &gltf->lists[GLTF_MESHES])
+        list_add(&of_meshes, engine_of(*mesh));
+    for (size_t i = 0; i < count; i++) {
+        nodes[i].engine = engine_of(gltf->lists[GLTF_NODES].items[i]);
+        if (!nodes[i].engine.data && nodes[i].mesh < of_meshes.count)
+            nodes[i].engine = of_meshes.items[nodes[i].mesh];
+    }
+    list_clear(&of_meshes);
 }
 
 /* The texture goes into `textures`, where the daemon looks for what to load. */
@@ -134,7 +143,7 @@ static bool put_node(const struct gltf *gltf, struct buffer *facts, struct buffe
                      const struct node *node, size_t number)
 {
     struct text json = gltf->lists[GLTF_NODES].items[number];
-    struct text engine = engine_properties(gltf, node, number);
+    struct text engine = node->engine;
     size_t start = facts->length;
     json_open(facts, NULL, '{');
     gltf_put_member(facts, "name", MEMBER(json, "name"), "null");
@@ -191,6 +200,7 @@ bool gltf_put_nodes(const struct gltf *gltf, struct buffer *facts)
     for (size_t i = 0; ok && i < count; i++)
         ok = read_node(gltf, nodes, i) || gltf_fail_in(gltf, GLTF_NODES, i);
     ok = ok && place_nodes(gltf, nodes, count) && put_roots(gltf, facts);
+    find_engine_properties(gltf, nodes, count);
     json_open(facts, "nodes", '[');
     for (size_t i = 0; ok && i < count; i++)
         ok = put_node(gltf, facts, &textures, &nodes[i], i) || gltf_fail_in(gltf, GLTF_NODES, i);
