@@ -270,7 +270,8 @@ def test_audio_as_taggers_and_recorders_leave_it(wire):
     for name, content, frames in [
         ("tagged.ogg", ogg + last_tag, 22050), ("both.ogg", first_tag + ogg + last_tag, 22050),
         ("chained.ogg", ogg + last_tag + sound("ogg", 1000), 23050), ("tagged.mp3", first_tag + mp3 + last_tag, 22050),
-        ("tagged.wav", wav + last_tag, 22050), ("piped.wav", b"RIFF" + bytes(4) + wav[8:40] + bytes(4) + wav[44:], 22050),
+        ("tagged.wav", wav + last_tag, 22050),
+        ("piped.wav", b"RIFF" + bytes(4) + wav[8:40] + bytes(4) + wav[44:], 22050),
     ]:
         info = decode(wire, name, content)
         assert (info.get("frames"), info.get("format")) == (frames, name[-3:]), info

@@ -1,7 +1,6 @@
-/* The readers that are ours: glTF and GLB, .hlasset, HDR and SPIR-V, and the daemon's of what a
- * decoding process answers. The first byte picks the importer. Each other file is the input again.
- */
-#include "codecs/media/hlasset.h"
+/* The readers that are ours: glTF and GLB, .hlasset, HDR, SPIR-V, the tags, chunks and pages of
+ * audio, and the daemon's of what a decoding process answers. The first byte picks the importer.
+ * Each other file is the input again. */
 #include "codecs/media/import/importers.h"
 #include "codecs/media/media_path.h"
 #include "server/media/task.h"
@@ -10,6 +9,14 @@
 enum {
     HEADER_BYTES = 8
 };
+
+/* libsndfile leaks when it refuses an Ogg's headers. The daemon runs it in a child process. */
+const char *leaks_of_libraries(void) __asm__("__lsan_default_suppressions");
+
+const char *leaks_of_libraries(void)
+{
+    return "leak:libvorbis.so\nleak:libogg.so\nleak:libopus.so\nleak:libsndfile.so\n";
+}
 
 static bool fetch(void *input, struct text path, struct buffer *out, struct error *error)
 {
@@ -41,12 +48,10 @@ static void require_it_crosses_the_wire(const media_product *product, const stru
 void fuzz_media(struct text input)
 {
     static const char *const names[] = { "model", "hlasset", "texture", "shader" };
-    /* These would reach a library, which runs in a child process for good reason. */
-    if (!input.length || text_contains(input, TEXT("v/1\x01")) ||
-        text_contains(input, TEXT("OggS")) || text_contains(input, TEXT("RIFF")) ||
-        (hlasset_has_magic(text_from(input, 1)) && input.length > 25 &&
-         input.data[25] == HLASSET_AUDIO))
+    /* This would reach a library that runs in a child process for good reason. */
+    if (!input.length || text_contains(input, TEXT("v/1\x01")))
         return;
+    const char *name = input.data[0] == 'A' ? "audio" : names[input.data[0] & 3];
     struct text bytes = text_from(input, 1);
     struct blob *file = blob_new(bytes);
     struct error error = { 0 };
@@ -54,7 +59,7 @@ void fuzz_media(struct text input)
     media_product product = { 0 };
     struct decoding decoding = { TEXT("a/b.gltf"), bytes,  DEPTH_PIXELS, 1 << 20, fetch,
                                  enter_stage,      &bytes, &error };
-    if (importer_run(importer_named(text_of(names[input.data[0] & 3])), &decoding, &product)) {
+    if (importer_run(importer_named(text_of(name)), &decoding, &product)) {
         require_it_crosses_the_wire(&product, file);
         REQUIRE(hlasset_make_payload(&decoding, &product, &payload) || error.message);
     } else {
