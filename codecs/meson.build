@@ -84,6 +84,8 @@ sources = files(
   'scene/scene.c',
   'schema/arrays.c',
   'schema/compile.c',
+  'schema/drafts.c',
+  'schema/ecmascript.c',
   'schema/keywords.c',
   'schema/objects.c',
   'schema/pattern.c',
@@ -101,8 +103,10 @@ wanted = get_option('media')
 exr = dependency('OpenEXR', required: wanted, include_type: 'system')
 media_libraries = [
   dependency('libpng', required: wanted, include_type: 'system'),
-  dependency('libturbojpeg', required: wanted),
+  dependency('libjpeg', required: wanted),
   dependency('sndfile', required: wanted),
+  dependency('ogg', required: wanted),
+  dependency('libmpg123', required: wanted),
   cc.find_library('meshoptimizer', required: wanted),
   # Only the part that is written in C.
   exr.partial_dependency(compile_args: true),
@@ -116,6 +120,10 @@ if has_media
   uses += media_libraries
   sources += files(
     'media/audio/audio.c',
+    'media/audio/headers.c',
+    'media/audio/mp3.c',
+    'media/audio/ogg.c',
+    'media/audio/wav.c',
     'media/mesh/meshlets.c',
     'media/picture/exr.c',
     'media/picture/jpeg.c',

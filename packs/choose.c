@@ -99,10 +99,23 @@ static struct pack *find_namesake(const pack_list *found, const struct pack *pac
     return NULL;
 }
 
-static void settle_namesakes(struct scanner *scanner, struct pack *pack, struct pack *other)
+/* The trial is the last that was found. In place of a listed or added pack, it is no mod. */
+static void replace_by_trial(const pack_list *found, struct pack *trial, struct pack *other)
+{
+    string_replace(&other->chosen_name, NULL);
+    if (other->mods_folder)
+        return;
+    string_replace(&trial->mods_folder, NULL);
+    trial->is_added = other->is_added;
+    list_each (slot, found)
+        *slot = *slot == other ? trial : *slot == trial ? other : *slot;
+}
+
+static void settle_namesakes(struct scanner *scanner, const pack_list *found, struct pack *pack,
+                             struct pack *other)
 {
     if (pack->is_trial) {
-        string_replace(&other->chosen_name, NULL);
+        replace_by_trial(found, pack, other);
         return;
     }
     struct pack *winner = displaces(pack, other) ? pack : other;
@@ -127,7 +140,7 @@ static void name_pack(struct scanner *scanner, const pack_list *found, struct pa
     pack->chosen_name = name_of(pack);
     struct pack *other = find_namesake(found, pack);
     if (other && has_identity(pack) && has_identity(other)) {
-        settle_namesakes(scanner, pack, other);
+        settle_namesakes(scanner, found, pack, other);
         return;
     }
     if (has_identity(pack) && is_reserved(scanner, pack->chosen_name)) {

@@ -4,6 +4,7 @@ uses = [disk, dependency('libzip'), dependency('zlib')]
 
 sources = files(
   'archive.c',
+  'archive_prefix.c',
   'buffers.c',
   'choose.c',
   'common.c',

@@ -32,6 +32,7 @@ sources = files(
   'questions/diff.c',
   'questions/explain.c',
   'questions/export.c',
+  'questions/finder.c',
   'questions/graph.c',
   'questions/layers.c',
   'questions/leaves.c',

@@ -17,11 +17,13 @@ enum keyword_shape {
     SHAPE_SCHEMA,
     SHAPE_SCHEMA_LIST,
     SHAPE_SCHEMA_MAP,
+    SHAPE_DEPENDENCIES, /* For each name, either names or a schema. */
 };
 
 struct keyword_form {
     const char *name;
     enum keyword_shape shape;
+    enum draft since;
 };
 
 extern const struct keyword_form keyword_forms[KEYWORD_COUNT];
@@ -33,3 +35,8 @@ const char *keyword_misfit(enum keyword_shape shape, struct text value);
 bool type_admits(struct text type, struct text value);
 /* "a number". NULL for an unknown type. */
 const char *type_in_words(struct text type);
+
+/* Sorts what is looked up in a keyword, once it has its branches. */
+void keyword_index(struct keyword *keyword);
+/* For `enum`. */
+bool keyword_has_choice(const struct keyword *keyword, struct text value);

@@ -8,7 +8,18 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-/* In the order in which they are checked. additionalProperties must see only what its two siblings
+enum draft {
+    DRAFT_TOO_OLD,
+    DRAFT_4,
+    DRAFT_6,
+    DRAFT_7,
+    DRAFT_2019,
+    DRAFT_2020,
+};
+
+/* Those of draft 2020-12, which the other drafts' are read as.
+ *
+ * In the order in which they are checked. additionalProperties must see only what its two siblings
  * have covered, and the last two what all others have. */
 enum keyword_kind {
     KEYWORD_TYPE,
@@ -61,10 +72,21 @@ struct branch {
     pcre2_code *pattern;
 };
 
+struct hashed_value {
+    uint64_t hash;
+    struct text value;
+};
+
+/* By hash, and then by place. */
+int hashed_value_compare(const void *a, const void *b);
+
 struct keyword {
     enum keyword_kind kind;
     struct text value;
+    const struct keyword_form *form; /* As it was written. */
     LIST(struct branch) branches;
+    LIST(const struct branch *) by_name; /* Of `properties`. */
+    LIST(struct hashed_value) choices;   /* Of `enum`, sorted. */
 };
 
 struct schema_document {
@@ -91,6 +113,7 @@ struct schema_node {
     struct text body;
     const struct schema_document *document;
     struct schema_resource *resource;
+    enum draft draft;
     LIST(struct keyword) keywords; /* By kind. */
 };
 
@@ -107,4 +130,5 @@ struct schema {
 const struct keyword *node_keyword(const struct schema_node *node, enum keyword_kind kind);
 /* The first subschema of such a keyword. */
 const struct schema_node *node_subschema(const struct schema_node *node, enum keyword_kind kind);
+/* Of `properties`, which may be NULL. */
 const struct schema_node *keyword_branch(const struct keyword *keyword, struct text name);

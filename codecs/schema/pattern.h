@@ -1,4 +1,4 @@
-/* A schema's patterns are ECMAScript's. PCRE2 is set to read them as nearly so as it can. */
+/* A schema's patterns are ECMAScript's. They are respelled for PCRE2, which runs them. */
 #pragma once
 
 #include "codecs/schema/nodes.h"
@@ -14,5 +14,6 @@ enum pattern_result {
     PATTERN_GAVE_UP,
 };
 
-enum pattern_result pattern_search(const pcre2_code *pattern, pcre2_match_context *limits,
+/* The branch has the pattern, and its text as a name. */
+enum pattern_result pattern_search(const struct branch *branch, pcre2_match_context *limits,
                                    struct text escaped);

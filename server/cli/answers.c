@@ -170,6 +170,8 @@ void write_differences(struct buffer *out, struct text json)
         write_form(out, ": %severity: %message [%code]\n", problem.value);
     }
     write_conflict_list(out, member(json, "conflicts"));
+    if (member(json, "note").data)
+        write_form(out, "note: %note\n", json);
     buffer_format(out, "%zu added, %zu removed, %zu changed, %zu broken\n", added, removed, changed,
                   broken);
 }

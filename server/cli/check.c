@@ -32,7 +32,7 @@ static enum exit_status print_check(const struct invocation *invocation,
     if (invocation->sarif || invocation->json)
         report_all(&report, registry, !invocation->sarif || invocation->verbose);
     if (invocation->sarif) {
-        sarif_write(&out, &report);
+        sarif_write(&out, generation->config, &report);
     } else if (invocation->json) {
         buffer_add_char(&out, '{');
         json_put_bool(&out, "failed", failed);

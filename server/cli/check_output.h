@@ -20,4 +20,4 @@ void check_write_text(struct buffer *out, const struct config *config,
 size_t check_count_excused(const struct registry *registry);
 
 /* SARIF 2.1.0, which code hosts show beside the lines of a change. */
-void sarif_write(struct buffer *out, const struct report *report);
+void sarif_write(struct buffer *out, const struct config *config, const struct report *report);

@@ -44,6 +44,8 @@ enum command_flag {
     COMMAND_READS_ALL = 1 << 4,
     /* It changes how the connection itself behaves, so HTTP has no use for it. */
     COMMAND_NEEDS_SOCKET = 1 << 5,
+    /* It goes through its arguments on the loop, so it takes only so many. */
+    COMMAND_SHORT_LIST = 1 << 6,
 };
 
 /* Returns false after replying with an error. */

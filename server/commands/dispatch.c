@@ -5,6 +5,10 @@
 #include "server/commands/services.h"
 #include "server/net/client.h"
 
+enum {
+    MAX_SHORT_LIST = 8192
+};
+
 static void reply_unknown(struct call *call, const struct text *arguments, size_t count)
 {
     if (command_has_subcommands(arguments[0])) {
@@ -32,6 +36,11 @@ static bool find_command(struct call *call, const struct text *arguments, size_t
     call->arguments = arguments + words;
     call->count = count - words;
     struct arity arity = command_arity(command);
+    if (call->count > MAX_SHORT_LIST && (command->flags & COMMAND_SHORT_LIST)) {
+        reply_error(&call->reply, "ERR limit: %s takes at most %d arguments", command->name,
+                    MAX_SHORT_LIST);
+        return false;
+    }
     if (call->count >= arity.least && call->count <= arity.most)
         return true;
     reply_error(&call->reply, "ERR wrong number of arguments for '%s' command; usage: %s %s",

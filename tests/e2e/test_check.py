@@ -19,6 +19,11 @@ def test_the_caret_stands_under_the_fault_in_archives_and_other_encodings(game):
     assert {"field": "Sound", "store": "Sound", "key": "Crak"}.items() <= game.problems()[0].items()
 
 
+def test_a_source_line_is_found_inside_a_wrapping_folder(game):
+    game.archive("mods/a.zip", {"a/manifest.json": {"Name": "a"}, "a/Server/Blocks/Ice.json": '{"A": oops}'})
+    assert '1 | {"A": oops}' in game.run("check").stdout
+
+
 def test_a_source_line_cannot_drive_the_terminal(game):
     game.block("Ice", '{"A": "\x1b[2J' + "x" * 5000 + '"}')
     text = game.run("check").stdout
@@ -52,6 +57,13 @@ def test_sarif(game):
     assert finding["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "base/Server/Blocks/Thin%20Ice.json"},
         "region": {"startLine": 2, "startColumn": 12}}
+
+
+def test_sarif_places_a_problem_of_the_settings_in_their_file(game):
+    game.configure("disable_mods: [nope]", stores="stores: {Block: {path: Blocks, builtin: {Air: {Parent: Gas}}}}")
+    results = json.loads(game.run("check", "--sarif").stdout)["runs"][0]["results"]
+    assert {result["ruleId"]: result["locations"] for result in results} == dict.fromkeys(
+        ["config", "parent-missing"], [{"physicalLocation": {"artifactLocation": {"uri": "assetd.yaml"}}}])
 
 
 def test_watch_checks_again_after_each_save(game):

@@ -113,3 +113,9 @@ def test_a_long_batch_is_filled_in_slices_and_in_order(game, daemon):
     handles = wire.ask("BATCH.ADD", batch, *paths)
     assert [wire.ask("MEDIA.PATH", handle) for handle in handles[::100]] == paths[::100]
     wire.close()
+
+
+def test_a_list_that_the_loop_would_go_through_has_a_limit(daemon):
+    for words in (["INFO"], ["CONFIG", "GET"], ["UNSUBSCRIBE"], ["PUNSUBSCRIBE"]):
+        assert "limit" in daemon.refusal(*words, *range(8193))
+    assert daemon.ask("CONFIG", "GET", *range(8191), "databases") == ["databases", "1"]
