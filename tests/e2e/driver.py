@@ -41,6 +41,13 @@ JUNK = ["", " ", "-1", "0", "1", "2147483648", "4294967296", "922337203685477580
         "@", "Block:", "Block#", "Block#-1", "Block@", "asset:", "alloc:", "component://", "guid:", "null", "{", "[]",
         '""', "{}{}", "\r\n", "\0", "a\0b", b"\xff\xfe", b"\xed\xa0\x80", "é" * 600, "a" + "\u0301" * 300, "x" * 40000,
         "[" * 300, "[" * 100 + "]" * 100, "LEASE", "WAIT", "FORCE", "assetd:edits", "assetd:builtin"]
+# Each step is a row, and its first arguments.
+STORIES = [
+    [("REF.SET", ["asset:Block:Stone"]), ("REF.SET", ["asset:Block:Stone", ".N"]),
+     ("ASSET.SAVE", ["mine", "Block:Stone"])],
+    [("GENERATE.REGISTER", ["Block", "made"]), *[("GENERATE.NEXT", ["made", 20]), ("GENERATE.REPLY", ["made"])] * 2],
+    [("QUIT", [])],
+]
 END = "end of the burst"
 
 
@@ -152,7 +159,7 @@ class Words:
             "type": [*COMPONENTS, "Block", "string"], "world": ["w", "w", "w", "v"],
             "id": [lambda: self.recall("entity")], "query": [lambda: self.recall("query")],
             "handle": [lambda: self.recall(self.pick("handle", "handle", "batch"))],
-            "batch": [lambda: self.recall("batch" if self.command == "BATCH.ADD" else "round")],
+            "batch": [lambda: self.recall("batch") if self.command == "BATCH.ADD" else self.given["round"][-1]],
             "cursor": [0, lambda: self.recall("cursor")], "scene": ["Door"] * 8 + ["Scene:Large", "New"],
             "position": ["[1,2,3]", 1], "tag": ["Rock", "Rock=Hard"], "store@tag": ["Block@Rock", "Item@None"],
             "pattern": ["*", "Block:*", "assets*", "[a-", "max*"],
@@ -238,16 +245,20 @@ class Driver:
         self.recent.extend(burst)
         return names, burst
 
+    def note(self, name, reply, is_sure=True):
+        if not isinstance(reply, Error) and reply != "QUEUED":
+            self.accepted[name] += 1
+            if is_sure:
+                self.words.learn(name, reply)
+
     def take(self, connection, names):
         """Returns whether the connection is of further use."""
         replies = connection.read()
         if replies is None or len(replies) != len(names):
             return False
+        # Each channel has a reply of its own, so replies may have slipped.
         for name, reply in zip(names, replies):
-            if not isinstance(reply, Error) and reply != "QUEUED":
-                self.accepted[name] += 1
-                if not any("SUBSCRIBE" in other for other in names):
-                    self.words.learn(name, reply)
+            self.note(name, reply, is_sure=not any("SUBSCRIBE" in other for other in names))
         return not {"SUBSCRIBE", "PSUBSCRIBE"} & set(names)
 
     def post(self):
@@ -258,6 +269,17 @@ class Driver:
         for body in self.chance.choice([burst, [burst]]):
             web.send("/v1/commands", "POST", body, {"Authorization": "Bearer all"})
         web.close()
+
+    def tell(self, story):
+        """Rows that are accepted only in one order, one reply at a time, while the bursts are under way."""
+        wire = Wire(self.daemon)
+        for name, fixed in story:
+            words = self.words.fitting(name, dict(self.rows)[name])
+            words[1:len(fixed) + 1] = fixed
+            self.sent[name] += 1
+            self.recent.append(words)
+            self.note(name, wire.ask(*words))
+        wire.close()
 
     def run_round(self):
         awaited = []
@@ -272,6 +294,8 @@ class Driver:
             self.game.block(self.words.pick(*KEYS[1:4]), self.words.pick(self.words.json, "{"))
         if self.chance.random() < 0.1:
             self.post()
+        if self.chance.random() < 0.1:
+            self.tell(self.chance.choice(STORIES))
         self.connections = []
         for connection, names in awaited:
             if self.take(connection, names):
