@@ -31,7 +31,8 @@ media: {keep_ms: 50, handles: 2000}
 """
 STORES = ["Block", "Item", "Sound", "Scene", "Loot", "Extra"]
 KEYS = ["Stone", "granite", "Door", "Bell", "Large", "New", "Straße", "Stone_On", "Empty"]
-FILES = ["Red.png", "Hero.glb", "Hero.glb::Mesh_0", "Hero.glb::Texture_0", "Bell.wav", "Broken.png", "None.png"]
+FILES = ["Red.png", "Models/Hero.glb", "Models/Hero.glb::Mesh_0", "Models/Hero.glb::Texture_0",
+         "Textures/Bumps.png", "Bell.wav", "Broken.png", "None.png"]
 COMPONENTS = ["Transform", "Health", "Chest", "Persistent", "SceneRoot", "Odd"]
 MEMBERS = ["N", "Parent", "Sound", "Sounds", "States", "Block", "Loot", "Tags", "L", "L+", "Texture", "$Requires",
            "position", "slots", "points", "name", "parent", "components", "scene", "entities", *COMPONENTS]
@@ -67,8 +68,8 @@ def furnish(game):
     game.write("base/Server/Sounds/Bell.json", {})
     put_scene(game, "Door", entry("Lamp", [entry("Box", Chest={"sound": "Bell.wav"}, Health={})], Transform={}))
     put_scene(game, "Large", *[sub_scene("Door") for _ in range(400)])
-    for path, content in (("Red.png", image()), ("Hero.glb", hero().glb()), ("Bell.wav", sound("wav")),
-                          ("Broken.png", b"no")):
+    for path, content in (("Red.png", image()), ("Models/Hero.glb", hero().glb()), ("Bell.wav", sound("wav")),
+                          ("Textures/Bumps.png", image()), ("Broken.png", b"no")):
         game.common(path, content)
 
 
