@@ -118,7 +118,7 @@ static void settle_namesakes(struct scanner *scanner, struct pack *pack, struct 
 static bool is_reserved(const struct scanner *scanner, const char *name)
 {
     const struct inventory *previous = scanner->request->previous;
-    return strcmp(name, BUILTIN_PACK) == 0 ||
+    return strcmp(name, BUILTIN_PACK) == 0 || strcmp(name, EDITS_PACK) == 0 ||
            (previous && memory_pack_find(&previous->memory, text_of(name)));
 }
 

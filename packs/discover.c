@@ -50,9 +50,9 @@ static void add_mod(struct discovery *discovery, const char *mods_folder,
     bool is_link = status.kind == PATH_LINK;
     if (is_link)
         watcher_follow_path(discovery->scanner->request->watcher, path);
-    bool exists = folder_child_status(folder, name, LINKS_FOLLOWED, &status) == 0;
-    bool could_be_pack =
-        exists ? status.kind == PATH_FOLDER || path_names_archive(text_of(name)) : is_link;
+    int failure = folder_child_status(folder, name, LINKS_FOLLOWED, &status);
+    bool could_be_pack = failure ? is_link || failure != ENOENT
+                                 : status.kind == PATH_FOLDER || path_names_archive(text_of(name));
     could_be_pack =
         could_be_pack && !string_list_has(&discovery->scanner->request->overrides->removed, path);
     struct pack *pack = could_be_pack && !is_listed(discovery, path)
@@ -73,10 +73,12 @@ static void keep_unreadable(struct discovery *discovery, const char *mods_folder
     struct problem *problem = problem_new(PROBLEM_UNREADABLE, (struct place){ .file = mods_folder },
                                           "cannot read the mods folder: %s", errno_text(failure));
     list_add(&discovery->scanner->edits->problems, problem);
+    const struct scan_request *request = discovery->scanner->request;
     bool held_packs = false;
     table_each (const struct pack, old, previous_packs(discovery)) {
-        struct pack *pack =
-            was_in(old, mods_folder) ? add_pack(discovery, pack_path(old), mods_folder) : NULL;
+        bool stays = request->rules->on_error == ON_ERROR_KEEP && was_in(old, mods_folder) &&
+                     !string_list_has(&request->overrides->removed, pack_path(old));
+        struct pack *pack = stays ? add_pack(discovery, pack_path(old), mods_folder) : NULL;
         if (!pack)
             continue;
         held_packs = pack->is_unreadable = true;

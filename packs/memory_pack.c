@@ -9,18 +9,19 @@ enum {
 };
 
 struct memory_file {
-    struct item item; /* By a letter for its kind, and the asset's id. */
+    struct item item; /* By a letter for its kind, and the asset's id. If covered, by its origin. */
     enum source_kind kind;
     char *store;
     char *key;
     char *origin;
     const struct blob *json;
-    const struct source *source; /* NULL while its store is not registered. */
+    const struct source *source; /* NULL while it is covered, or its store is not registered. */
 };
 
-struct origin {
+/* A named set, in a table of such. It is never empty. */
+struct group {
     struct item item;
-    struct table files;
+    struct table members;
 };
 
 static void file_clear(void *object)
@@ -33,17 +34,37 @@ static void file_clear(void *object)
     shared_unref(file->source);
 }
 
-static void origin_clear(void *object)
+static void group_clear(void *object)
 {
-    table_clear(&((struct origin *)object)->files);
+    table_clear(&((struct group *)object)->members);
 }
 
-static void *origin_copy(const void *object)
+static void *group_copy(const void *object)
 {
-    const struct origin *origin = object;
-    struct origin *copy = item_new(sizeof *copy, origin->item.name, origin_clear);
-    copy->files = table_share(&origin->files);
+    const struct group *group = object;
+    struct group *copy = item_new(sizeof *copy, group->item.name, group_clear);
+    copy->members = table_share(&group->members);
     return copy;
+}
+
+/* Takes over the reference to the member. */
+static void group_add(struct table *groups, struct text name, void *member)
+{
+    struct item probe = item_probe(name);
+    struct group *group = table_edit(groups, &probe, group_copy);
+    if (!group)
+        group = table_adopt(groups, item_new(sizeof *group, name, group_clear));
+    table_adopt(&group->members, member);
+}
+
+static void group_remove(struct table *groups, struct text name, struct text member)
+{
+    struct item probe = item_probe(name);
+    struct item member_probe = item_probe(member);
+    struct group *group = table_edit(groups, &probe, group_copy);
+    table_remove(&group->members, &member_probe);
+    if (!group->members.count)
+        table_remove(groups, &probe);
 }
 
 static void pack_clear(void *object)
@@ -53,6 +74,7 @@ static void pack_clear(void *object)
     shared_unref(pack->rules);
     table_clear(&pack->files);
     table_clear(&pack->origins);
+    table_clear(&pack->covered);
     free(pack->input_store);
 }
 
@@ -86,6 +108,7 @@ struct memory_pack *memory_pack_edit(memory_pack_list *packs, struct text name,
     }
     pack->files = table_share(&old->files);
     pack->origins = table_share(&old->origins);
+    pack->covered = table_share(&old->covered);
     pack->bytes = old->bytes;
     pack->input_store = xstrdup(old->input_store);
     pack->is_stale = old->is_stale;
@@ -99,21 +122,18 @@ static void retire(const struct memory_file *file, struct edits *edits)
         list_add(&edits->retired, shared_ref(file->source));
 }
 
+static size_t bytes_of(const struct memory_file *file)
+{
+    return file->json->length + OVERHEAD_BYTES;
+}
+
 static void delete_file(struct memory_pack *pack, const struct memory_file *file,
                         struct edits *edits)
 {
     if (!file)
         return;
     retire(file, edits);
-    pack->bytes -= file->json->length + OVERHEAD_BYTES;
-    const struct origin *known =
-        file->origin ? table_find(&pack->origins, text_of(file->origin)) : NULL;
-    struct origin *origin = known ? table_edit(&pack->origins, &known->item, origin_copy) : NULL;
-    if (origin) {
-        table_remove(&origin->files, &file->item);
-        if (!origin->files.count)
-            table_remove(&pack->origins, &origin->item);
-    }
+    pack->bytes -= bytes_of(file);
     table_remove(&pack->files, &file->item);
 }
 
@@ -132,30 +152,57 @@ static const struct source *decode(const struct memory_pack *pack, const struct 
 }
 
 /* `content` gives all but the item and the source. */
-static const struct source *add_file(struct memory_pack *pack, struct text id,
-                                     const struct memory_file *content, struct edits *edits)
+static struct memory_file *file_new(struct text name, const struct memory_file *content)
 {
-    struct memory_file *file = item_new(sizeof *file, id, file_clear);
+    struct memory_file *file = item_new(sizeof *file, name, file_clear);
     file->kind = content->kind;
     file->store = xstrdup(content->store);
     file->key = xstrdup(content->key);
     file->origin = xstrdup(content->origin);
     file->json = shared_ref(content->json);
+    return file;
+}
+
+static void add_file(struct memory_pack *pack, struct text id, const struct memory_file *content,
+                     struct edits *edits)
+{
+    struct memory_file *file = file_new(id, content);
     file->source = decode(pack, file);
     delete_file(pack, table_find_like(&pack->files, &file->item), edits);
     table_adopt(&pack->files, file);
-    pack->bytes += file->json->length + OVERHEAD_BYTES;
+    pack->bytes += bytes_of(file);
     if (file->source)
         list_add(&edits->added, shared_ref(file->source));
-    if (file->origin) {
-        struct origin *fresh = item_new(sizeof *fresh, text_of(file->origin), origin_clear);
-        struct origin *origin = table_edit(&pack->origins, &fresh->item, origin_copy);
-        table_put(origin ? &origin->files : &fresh->files, file);
-        if (!origin)
-            table_put(&pack->origins, fresh);
-        shared_unref(fresh);
-    }
-    return file->source;
+}
+
+static void drop_covered(struct memory_pack *pack, struct text id, struct text origin)
+{
+    const struct group *rivals = table_find(&pack->covered, id);
+    const struct memory_file *file = rivals ? table_find(&rivals->members, origin) : NULL;
+    if (!file)
+        return;
+    pack->bytes -= bytes_of(file);
+    group_remove(&pack->covered, id, origin);
+}
+
+static void cover(struct memory_pack *pack, struct text id, const struct memory_file *content)
+{
+    drop_covered(pack, id, text_of(content->origin));
+    group_add(&pack->covered, id, file_new(text_of(content->origin), content));
+    pack->bytes += bytes_of(content);
+}
+
+static void uncover_last(struct memory_pack *pack, struct text id, struct edits *edits)
+{
+    const struct group *rivals = table_find(&pack->covered, id);
+    const struct memory_file *last = NULL;
+    if (rivals)
+        table_each (const struct memory_file, file, &rivals->members)
+            last = last && item_compare(&last, &file) > 0 ? last : file;
+    if (!last)
+        return;
+    add_file(pack, id, last, edits);
+    drop_covered(pack, id, last->item.name);
 }
 
 /* A key may have both an asset and a patch. */
@@ -167,19 +214,26 @@ static struct buffer file_id(const struct memory_asset *asset)
     return id;
 }
 
-const struct source *memory_pack_put(struct memory_pack *pack, const struct memory_asset *asset,
-                                     struct edits *edits)
+void memory_pack_put(struct memory_pack *pack, const struct memory_asset *asset,
+                     struct edits *edits)
 {
-    struct buffer id = file_id(asset);
+    struct buffer id_bytes = file_id(asset);
+    struct text id = buffer_text(&id_bytes);
     struct memory_file content = { .kind = asset->kind,
                                    .store = xstrdup(asset->type->name),
                                    .key = text_copy(asset->key),
                                    .origin = asset->origin.data ? text_copy(asset->origin) : NULL,
                                    .json = blob_new(asset->json) };
-    const struct source *source = add_file(pack, buffer_text(&id), &content, edits);
+    const struct memory_file *rival = content.origin ? table_find(&pack->files, id) : NULL;
+    int order = rival ? text_compare(asset->origin, text_of(rival->origin)) : 0;
+    if (content.origin)
+        group_add(&pack->origins, asset->origin, item_new(sizeof(struct item), id, NULL));
+    if (order)
+        cover(pack, id, order < 0 ? &content : rival);
+    if (order >= 0)
+        add_file(pack, id, &content, edits);
     file_clear(&content);
-    buffer_clear(&id);
-    return source;
+    buffer_clear(&id_bytes);
 }
 
 void memory_pack_delete(struct memory_pack *pack, const struct memory_asset *asset,
@@ -192,11 +246,19 @@ void memory_pack_delete(struct memory_pack *pack, const struct memory_asset *ass
 
 void memory_pack_delete_origin(struct memory_pack *pack, struct text origin, struct edits *edits)
 {
-    const struct origin *found = table_find(&pack->origins, origin);
-    struct table files = found ? table_share(&found->files) : (struct table){ 0 };
-    table_each (const struct memory_file, file, &files)
-        delete_file(pack, file, edits);
-    table_clear(&files);
+    const struct group *given = table_find(&pack->origins, origin);
+    if (!given)
+        return;
+    table_each (const struct item, id, &given->members) {
+        const struct memory_file *file = table_find_like(&pack->files, id);
+        if (text_equal(text_of(file->origin), origin)) {
+            delete_file(pack, file, edits);
+            uncover_last(pack, id->name, edits);
+        } else {
+            drop_covered(pack, id->name, origin);
+        }
+    }
+    table_remove(&pack->origins, &given->item);
 }
 
 void memory_pack_remove(memory_pack_list *packs, struct text name, struct edits *edits)

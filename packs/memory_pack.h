@@ -5,6 +5,9 @@
 
 #include "codecs/asset/edits.h"
 
+/* Holds the writes through references. No other pack may have its name. */
+#define EDITS_PACK "assetd:edits"
+
 struct memory_pack {
     struct item item; /* By name. */
     const struct blob *name;
@@ -14,6 +17,7 @@ struct memory_pack {
     /* For a generated pack. */
     char *input_store;
     struct table origins; /* What each key of that store gave. */
+    struct table covered; /* For each address, the files that lost to a later key's. */
     bool is_stale;
 };
 
@@ -43,11 +47,11 @@ void memory_pack_remove(memory_pack_list *packs, struct text name, struct edits 
 /* Within limits.memory_pack_bytes, and a bound on their number. */
 bool memory_packs_check_limits(const memory_pack_list *packs, struct error *error);
 
-/* Returns the new source, borrowed. */
-const struct source *memory_pack_put(struct memory_pack *pack, const struct memory_asset *asset,
-                                     struct edits *edits);
+/* Where several origins give one address, the last in the order of keys is served. */
+void memory_pack_put(struct memory_pack *pack, const struct memory_asset *asset,
+                     struct edits *edits);
 /* Only the type, key and kind of `asset` count. */
 void memory_pack_delete(struct memory_pack *pack, const struct memory_asset *asset,
                         struct edits *edits);
-/* Deletes what was generated from one key. */
+/* Deletes what was generated from one key, which may uncover what others gave. */
 void memory_pack_delete_origin(struct memory_pack *pack, struct text origin, struct edits *edits);

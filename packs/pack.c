@@ -85,6 +85,14 @@ void pack_set_notice(struct pack *pack, struct text inner, struct problem *probl
     shared_unref(notice);
 }
 
+const struct node *pack_find_node(const struct pack *pack, struct text inner)
+{
+    const struct node *node = pack->root;
+    while (node && inner.length)
+        node = table_find(&node->children, text_cut(&inner, '/'));
+    return node;
+}
+
 static void node_clear(void *object)
 {
     struct node *node = object;

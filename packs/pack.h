@@ -85,4 +85,7 @@ char *pack_show(const struct pack *pack, struct text inner);
 /* Takes over the reference. NULL clears the path's notice. */
 void pack_set_notice(struct pack *pack, struct text inner, struct problem *problem);
 
+/* Of a folder pack, by a path inside it. NULL if the scan found nothing there. */
+const struct node *pack_find_node(const struct pack *pack, struct text inner);
+
 struct node *node_new(enum node_kind kind, struct text name);

@@ -12,9 +12,19 @@ static void forget_findings(struct pack *pack)
     pack->is_unreadable = false;
 }
 
-static void give_up(struct pack *pack, enum problem_code code, const char *what, const char *reason)
+static void drop_manifest(struct pack *pack)
+{
+    shared_unref(pack->manifest);
+    pack->manifest = NULL;
+    pack->has_manifest_file = false;
+}
+
+static void give_up(const struct scanner *scanner, struct pack *pack, enum problem_code code,
+                    const char *what, const char *reason)
 {
     forget_findings(pack);
+    if (scanner->request->rules->on_error == ON_ERROR_DROP)
+        drop_manifest(pack);
     pack->is_unreadable = true;
     pack->identity = (struct file_identity){ 0 };
     list_add(&pack->probe_problems,
@@ -30,13 +40,6 @@ static void adopt_manifest(const struct scanner *scanner, struct pack *pack,
         return;
     shared_unref(pack->manifest);
     pack->manifest = manifest;
-}
-
-static void drop_manifest(struct pack *pack)
-{
-    shared_unref(pack->manifest);
-    pack->manifest = NULL;
-    pack->has_manifest_file = false;
 }
 
 static const struct manifest *decode_manifest(const struct scanner *scanner, struct pack *pack,
@@ -93,7 +96,12 @@ static void find_folder_manifest(struct scanner *scanner, struct pack *pack,
 {
     folder_listing listing = { 0 };
     const char *name = NULL;
-    folder_list(folder, &listing);
+    int failure = folder_list(folder, &listing);
+    if (failure) {
+        give_up(scanner, pack, PROBLEM_UNREADABLE, "cannot read the pack", errno_text(failure));
+        folder_listing_clear(&listing);
+        return;
+    }
     overlay_add_to_listing(pack->overlay, &listing);
     pack->looks_like_pack = false;
     list_each (entry, &listing) {
@@ -172,10 +180,10 @@ static void probe_archive(struct scanner *scanner, struct pack *pack, FILE *file
     struct error error = { 0 };
     pack->archive = archive_adopt(file, &error);
     if (!pack->archive) {
-        give_up(pack, PROBLEM_ARCHIVE, "cannot open the archive, which may be incomplete",
+        give_up(scanner, pack, PROBLEM_ARCHIVE, "cannot open the archive, which may be incomplete",
                 error.message);
     } else if (!archive_fits(pack->archive, scanner->request->rules)) {
-        give_up(pack, PROBLEM_LIMIT, "the archive is not loaded",
+        give_up(scanner, pack, PROBLEM_LIMIT, "the archive is not loaded",
                 "its definition files unpack to more than limits.archive_bytes");
     } else {
         pack->is_replaced = pack->looks_like_pack = true;
@@ -191,7 +199,7 @@ void pack_probe(struct scanner *scanner, struct pack *pack)
     int failure = path_open(pack_path(pack), &opened);
     bool is_archive = opened.file && path_names_archive(pack->item.name);
     if (!is_archive && !opened.folder) {
-        give_up(pack, PROBLEM_UNREADABLE, "cannot read the pack",
+        give_up(scanner, pack, PROBLEM_UNREADABLE, "cannot read the pack",
                 failure ? errno_text(failure) : "not a folder or an archive");
         if (opened.file)
             fclose(opened.file);

@@ -129,6 +129,18 @@ static bool has_unread_part(const struct pack *pack)
     return pack->is_unreadable;
 }
 
+static bool keeps_unread_part(const struct pack *pack)
+{
+    table_each (const struct notice, notice, &pack->notices) {
+        const struct node *node = notice->problem->code == PROBLEM_UNREADABLE
+                                      ? pack_find_node(pack, notice->item.name)
+                                      : NULL;
+        if (node && (node->source || node->children.count))
+            return true;
+    }
+    return false;
+}
+
 static void read_from_nothing(struct scanner *scanner, struct pack *pack)
 {
     unload(scanner, pack);
@@ -143,7 +155,7 @@ static void describe(struct pack_order *order, const struct pack *pack)
     info->version = pack->manifest ? xstrdup(pack->manifest->version) : NULL;
     info->is_archive = pack->is_archive;
     info->is_writable = pack->is_writable;
-    info->is_stale = pack->is_unreadable;
+    info->is_stale = pack->is_unreadable || keeps_unread_part(pack);
 }
 
 /* A probe runs before the pack has a name, and its findings outlive the name. */

@@ -39,17 +39,30 @@ static void note_unreadable(struct walk *walk, int failure)
     free(file);
 }
 
-/* What cannot be looked at is not known to be gone, so it stays. */
-static struct node *keep_unreadable(struct walk *walk, const struct found_file *found, int failure)
+static bool drops_unreadable(const struct walk *walk)
 {
-    note_unreadable(walk, failure);
-    return found->old ? shared_ref(found->old) : node_new(NODE_SKIPPED, found->node_name);
+    return walk->scanner->request->rules->on_error == ON_ERROR_DROP;
+}
+
+/* Hints into such a folder say too little, since its tree may be any age. */
+static bool was_unreadable(const struct walk *walk)
+{
+    const struct notice *notice = table_find(&walk->pack->notices, buffer_text(&walk->path));
+    return notice && notice->problem->code == PROBLEM_UNREADABLE;
 }
 
 static struct node *nothing(struct walk *walk, const struct found_file *found)
 {
     scanner_forget(walk->scanner, walk->pack, found->old, found->path);
     return NULL;
+}
+
+/* What cannot be looked at is not known to be gone, so it stays as a last good value does. */
+static struct node *keep_unreadable(struct walk *walk, const struct found_file *found, int failure)
+{
+    const struct node *kept = drops_unreadable(walk) ? nothing(walk, found) : found->old;
+    note_unreadable(walk, failure);
+    return kept ? shared_ref(kept) : node_new(NODE_SKIPPED, found->node_name);
 }
 
 /* Without its list of stores. */
@@ -159,6 +172,7 @@ static void visit_name(struct walk *walk, const struct level *level, const char 
                                 .path = text_of(path),
                                 .node_name = text_of(name),
                                 .old = table_find(children, text_of(name)) };
+    hint = was_unreadable(walk) ? NULL : hint;
     pack_set_notice(walk->pack, found.path, NULL);
     struct node *node = find_node(walk, level, &found, kind, hint);
     if (node && node != found.old)
@@ -177,6 +191,10 @@ static void visit_all(struct walk *walk, const struct level *level, const struct
     folder_listing listing = { 0 };
     int failure = level->folder ? folder_list(level->folder, &listing) : 0;
     if (failure && failure != ENOENT) {
+        if (drops_unreadable(walk)) {
+            scanner_forget(walk->scanner, walk->pack, old, buffer_text(&walk->path));
+            table_clear(&level->node->children);
+        }
         note_unreadable(walk, failure);
         folder_listing_clear(&listing);
         return;
@@ -216,6 +234,7 @@ static struct node *visit_folder(struct walk *walk, const struct folder *folder,
 void walk_folder_pack(struct scanner *scanner, struct pack *pack, const struct hint *hint)
 {
     struct walk walk = { .scanner = scanner, .pack = pack };
+    hint = was_unreadable(&walk) ? NULL : hint;
     pack_set_notice(pack, TEXT(""), NULL);
     struct folder *root;
     int failure = folder_open(pack_path(pack), &root);

@@ -1,4 +1,4 @@
-/* Changes the files of a folder pack. `path` is inside the pack, and no link on it is followed. */
+/* Where a write to a folder pack goes. `path` is inside the pack, and no link on it is followed. */
 #pragma once
 
 #include "codecs/model/ruleset.h"
@@ -9,5 +9,5 @@ char *pack_path_for_key(const char *pack, const struct ruleset *rules,
                         const struct store_type *type, struct text key, struct error *error);
 
 /* The same for a patch, beside the key's `path`. It is one that no file has. */
-char *pack_path_for_patch(const char *pack, const char *path, const struct store_type *type,
-                          struct error *error);
+char *pack_path_for_patch(const char *pack, const struct ruleset *rules, const char *path,
+                          const struct store_type *type, struct error *error);

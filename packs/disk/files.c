@@ -130,40 +130,25 @@ bool files_list_below(const char *root, string_list *out, struct error *error)
     return list_inside(root, "", out, error);
 }
 
-/* Removes the file if there is no content. */
-static bool change_file(const char *root, const char *path, struct text content,
-                        struct error *error)
+bool file_write_below(const char *root, const char *path, struct text content, struct error *error)
 {
-    const char *name = text_last_step(text_of(path)).data;
     struct folder *folder;
-    int failure = open_folder_of(root, text_of(path), content.data != NULL, &folder);
+    int failure = open_folder_of(root, text_of(path), true, &folder);
     if (!failure) {
-        failure = content.data ? folder_replace_file(folder, name, content)
-                               : folder_remove_file(folder, name);
+        failure = folder_replace_file(folder, text_last_step(text_of(path)).data, content);
         folder_sync(folder);
         folder_close(folder);
     }
-    return !failure || error_set(error, "cannot %s %s/%s: %s", content.data ? "write" : "remove",
-                                 root, path, errno_text(failure));
-}
-
-bool file_write_below(const char *root, const char *path, struct text content, struct error *error)
-{
-    return change_file(root, path, content, error);
+    return !failure || error_set(error, "cannot write %s/%s: %s", root, path, errno_text(failure));
 }
 
 bool file_write(const char *path, struct text content, struct error *error)
 {
     char *folder = path_outer_folder(path);
     bool ok = folders_make(folder, error) &&
-              change_file(folder, text_last_step(text_of(path)).data, content, error);
+              file_write_below(folder, text_last_step(text_of(path)).data, content, error);
     free(folder);
     return ok;
-}
-
-bool file_remove_below(const char *root, const char *path, struct error *error)
-{
-    return change_file(root, path, NO_TEXT, error);
 }
 
 int file_remove(const char *path)

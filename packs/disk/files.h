@@ -42,11 +42,10 @@ int file_open(const char *path, FILE **out);
 /* The plain files at any depth, sorted, each as its path below the root. */
 bool files_list_below(const char *root, string_list *out, struct error *error);
 
-/* These three are durable, and a write makes the folders that are missing. A reader, or a crash,
+/* These two are durable, and make the folders that are missing. A reader, or a crash,
  * finds the old content or the new, and never a mix. */
 bool file_write_below(const char *root, const char *path, struct text content, struct error *error);
 bool file_write(const char *path, struct text content, struct error *error);
-bool file_remove_below(const char *root, const char *path, struct error *error);
 
 /* These are not durable until the folder is synced. A rename replaces what is in its way. */
 int file_remove(const char *path);

@@ -69,8 +69,14 @@ int folder_read_start(const struct folder *folder, const char *name, size_t leng
 /* A reader, or a crash, finds the old content or the new, and never a mix. The mode stays. */
 int folder_replace_file(const struct folder *folder, const char *name, struct text content);
 int folder_remove_file(const struct folder *folder, const char *name);
-/* Makes the changes to its names durable, where the file system can. */
-void folder_sync(const struct folder *folder);
+/* Only an empty folder. */
+int folder_remove_child(const struct folder *folder, const char *name);
+/* Replaces any file that is in its way. */
+int folder_rename_file(const struct folder *folder, const char *from, const char *to);
+/* Gives a file a second name. */
+int folder_link_file(const struct folder *folder, const char *name, const char *other_name);
+/* Makes the changes to its names durable. A file system that cannot do that is no failure. */
+int folder_sync(const struct folder *folder);
 
 /* Many editors save by removing a file and writing it anew. So if its folder has only just changed,
  * this waits up to `grace_ms` for the name to come back, and takes the time from `budget_ms`. */

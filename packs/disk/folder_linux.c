@@ -263,7 +263,24 @@ int folder_remove_file(const struct folder *folder, const char *name)
     return unlinkat(folder->descriptor, name, 0) == 0 ? 0 : errno;
 }
 
-void folder_sync(const struct folder *folder)
+int folder_remove_child(const struct folder *folder, const char *name)
 {
-    fsync(folder->descriptor);
+    return unlinkat(folder->descriptor, name, AT_REMOVEDIR) == 0 ? 0 : errno;
+}
+
+int folder_rename_file(const struct folder *folder, const char *from, const char *to)
+{
+    return renameat(folder->descriptor, from, folder->descriptor, to) == 0 ? 0 : errno;
+}
+
+int folder_link_file(const struct folder *folder, const char *name, const char *other_name)
+{
+    return linkat(folder->descriptor, name, folder->descriptor, other_name, 0) == 0 ? 0 : errno;
+}
+
+int folder_sync(const struct folder *folder)
+{
+    return fsync(folder->descriptor) != 0 && (errno == EIO || errno == ENOSPC || errno == EDQUOT)
+               ? errno
+               : 0;
 }

@@ -1,6 +1,7 @@
 uses = [codecs, dependency('libuv')]
 
 sources = files(
+  'file_changes.c',
   'files.c',
   'folder.c',
   'hints.c',

@@ -41,6 +41,7 @@ struct watcher {
     struct table watches;
     struct table content;
     struct table followed;
+    bool has_left_content; /* Since that was last asked. */
     char *weakness;
 };
 
@@ -60,6 +61,7 @@ static void detach(struct watcher *watcher, struct interest *interest)
     interest->watch = NULL;
     if (!watch)
         return;
+    watcher->has_left_content = watcher->has_left_content || interest->is_content;
     size_t kept = 0;
     list_each (other, &watch->interests)
         if (*other != interest)
@@ -327,6 +329,15 @@ bool watcher_take(struct watcher *watcher, struct table *hints)
     watcher->hint_count = 0;
     watcher->lost_events = false;
     return is_complete;
+}
+
+bool watcher_has_left_folders(struct watcher *watcher)
+{
+    uv_mutex_lock(&watcher->lock);
+    bool has_left = watcher->has_left_content;
+    watcher->has_left_content = false;
+    uv_mutex_unlock(&watcher->lock);
+    return has_left;
 }
 
 char *watcher_weakness(struct watcher *watcher)

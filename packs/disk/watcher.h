@@ -45,3 +45,7 @@ void watcher_follow_name(struct watcher *watcher, const char *folder, const char
 void watcher_follow_path(struct watcher *watcher, const char *path);
 /* Ends whatever has not been followed since the last call. */
 void watcher_drop_unfollowed(struct watcher *watcher);
+
+/* Whether a scan has stopped watching a pack's folder since the last call. If that scan is not
+ * committed, only a walk of everything watches the folder again. */
+bool watcher_has_left_folders(struct watcher *watcher);

@@ -126,6 +126,8 @@ void command_generate_register(struct call *call)
     struct error error = { 0 };
     if (!registration && services->generators.count >= MAX_GENERATORS)
         error_set(&error, "limit: more than %d generators", MAX_GENERATORS);
+    else if (text_equal(name, TEXT(EDITS_PACK)))
+        error_set(&error, "the pack " EDITS_PACK " is kept for REF.SET");
     else if (!pack || pack->path || pack->is_writable)
         check_new_pack_name(call->registry->packs, name, &error);
     if (error.message) {

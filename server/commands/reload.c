@@ -1,65 +1,25 @@
 #include "server/commands/reload.h"
 
-#include "codecs/json/write.h"
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
+#include "server/commands/load_reply.h"
 #include "server/commands/services.h"
 #include "server/reload/reloader.h"
 #include "store/questions/questions.h"
-#include "store/questions/report.h"
-
-enum {
-    NEW_PROBLEMS_LISTED = 100
-};
-
-static void put_addresses(struct buffer *json, const char *name, const entry_list *entries)
-{
-    json_open(json, name, '[');
-    entries_put_addresses(json, entries);
-    buffer_add_char(json, ']');
-}
-
-/* All that stand, and not only this scan's: the watcher may have been quicker. */
-static void put_failures(struct buffer *json, const struct registry *registry)
-{
-    string_list keys = { 0 };
-    string_list files = { 0 };
-    report_failures(registry, &keys, &files);
-    json_put_strings(json, "failed_keys", &keys);
-    json_put_strings(json, "failed_files", &files);
-    json_put_bool(json, "failed", keys.count || files.count);
-    string_list_clear(&keys);
-    string_list_clear(&files);
-}
-
-static void put_new_problems(struct buffer *json, const struct change_set *changes)
-{
-    struct report report = { 0 };
-    size_t count = changes->new_problems.count;
-    report_some(&report, changes->next, changes->new_problems.items,
-                count < NEW_PROBLEMS_LISTED ? count : NEW_PROBLEMS_LISTED);
-    report_write_json(json, "new_problems", &report);
-    report_clear(&report);
-}
-
-static void put_version(struct buffer *json, const struct registry *registry, struct text address)
-{
-    const struct store_type *type = ruleset_find(registry->rules, text_cut(&address, ':'));
-    char *version = entry_version(store_find(&registry->stores[type->number], address));
-    json_put_string(json, "version", version);
-    free(version);
-}
 
 /* The subject of a call that waits for its load. */
 struct pending_load {
     struct shared shared;
     struct load_request *request;
     command_handler *answer;
+    const struct config *config; /* Once loaded. It says what the token may be told. */
 };
 
 static void pending_load_clear(void *object)
 {
-    free(((struct pending_load *)object)->request);
+    struct pending_load *pending = object;
+    free(pending->request);
+    shared_unref(pending->config);
 }
 
 static const struct load_request *request_of(const struct call *call)
@@ -69,23 +29,9 @@ static const struct load_request *request_of(const struct call *call)
 
 static void reply_changes(struct call *call)
 {
-    const struct load_request *request = request_of(call);
-    struct buffer json = { 0 };
-    buffer_add_char(&json, '{');
-    json_put_integer(&json, "generation",
-                     (int64_t)call->registry->generation -
-                         (request->is_dry_run && call->changes->is_visible));
-    put_addresses(&json, "loaded", &call->changes->loaded);
-    put_addresses(&json, "removed", &call->changes->removed);
-    put_failures(&json, call->registry);
-    if (call->changes->new_problems.count)
-        put_new_problems(&json, call->changes);
-    if (request->action == LOAD_PUT_ASSET || request->action == LOAD_DELETE_ASSET)
-        put_version(&json, call->registry, request->address);
-    if (request->is_dry_run)
-        json_put_bool(&json, "dry_run", true);
-    buffer_add_char(&json, '}');
-    reply_json(&call->reply, &json);
+    const struct pending_load *pending = call->subject;
+    reply_load(call, pending->request,
+               permissions_find(&pending->config->permissions, pending->request->token_name));
 }
 
 static void reply_diff(struct call *call)
@@ -104,7 +50,8 @@ static void reply_trial(struct call *call)
 
 static void on_loaded(void *deferred, const struct change_set *changes, const struct error *error)
 {
-    const struct pending_load *pending = deferred_call(deferred)->subject;
+    struct pending_load *pending = deferred_call(deferred)->subject;
+    pending->config = shared_ref(deferred_session(deferred)->services->config);
     deferred_session(deferred)->awaits_load = false;
     if (!changes) {
         deferred_fail(deferred, error);
@@ -114,6 +61,11 @@ static void on_loaded(void *deferred, const struct change_set *changes, const st
         reply_ok(&deferred_call(deferred)->reply);
         deferred_finish(deferred);
     }
+}
+
+static bool is_abandoned(void *deferred)
+{
+    return deferred_is_abandoned(deferred);
 }
 
 void call_load(struct call *call, struct load_request request, command_handler *answer)
@@ -131,12 +83,13 @@ void call_load(struct call *call, struct load_request request, command_handler *
     request.token_name = blob_text(call->session->token_name);
     pending->request = load_request_copy(&request, &bytes);
     pending->answer = answer;
-    call->session->awaits_load = true;
+    call->session->awaits_load = !request.is_dry_run;
     bool only_rescans = request.action == LOAD_RESCAN && !request.is_dry_run;
     reloader_request(
         call->services->reloader,
         &(struct reload_request){ .load = only_rescans ? NULL : pending->request,
                                   .done = on_loaded,
+                                  .is_abandoned = is_abandoned,
                                   .context = call_defer_subject(call, pending, bytes) });
     shared_unref(pending);
 }
@@ -244,8 +197,13 @@ void command_pack_add(struct call *call)
 
 void command_pack_create(struct call *call)
 {
-    call_load(call, (struct load_request){ LOAD_CREATE_PACK, .pack = call->arguments[0] },
-              reply_changes);
+    const struct permissions *permissions = session_permissions(call->session);
+    if (permissions && !permissions->write.patterns[CATEGORY_STORES].count)
+        reply_error(&call->reply,
+                    "NOPERM this token may write no store, and so may not make a pack");
+    else
+        call_load(call, (struct load_request){ LOAD_CREATE_PACK, .pack = call->arguments[0] },
+                  reply_changes);
 }
 
 void command_pack_remove(struct call *call)

@@ -1,12 +1,9 @@
 /* Writes through a reference to an asset. Each asset has at most one patch for them, in memory. */
 #include "codecs/asset/overwrite.h"
-#include "codecs/json/compare.h"
 #include "codecs/json/path.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "server/load/write.h"
-
-#define EDITS_PACK "assetd:edits"
 
 /* Above what mods use, so that a write has the last word. They also tell these patches apart. */
 enum {
@@ -46,18 +43,23 @@ static bool find_served(struct write *write, struct text address)
 
 static bool apply(struct write *write, const struct json_place *place, struct text wanted)
 {
+    if (!is_json_object(wanted))
+        return error_set_kind(&write->load->error, ERROR_INVALID,
+                              "an asset must be an object, not %s; nothing was changed",
+                              json_kind_name(wanted));
+    if (!memory_pack_find(&write->load->inventory->memory, TEXT(EDITS_PACK)) &&
+        !write_make_pack(write, TEXT(EDITS_PACK)))
+        return false;
     struct buffer single = { 0 };
     struct buffer patch = { 0 };
     overwrite_make(&single, &place->steps, wanted, place->value);
     overwrite_combine(&patch, patch_text(find_patch(write, TEXT(EDITS_PACK), LIVE_PRIORITY)),
                       buffer_text(&single), wanted, LIVE_PRIORITY);
     write->json = buffer_text(&patch);
+    write->wanted = wanted;
+    write->obstacle = "a patch cannot give that value, as with Parent or $Comment";
     write_in_memory(write, TEXT(EDITS_PACK));
-    bool ok = write_finish_in_memory(write) &&
-              (json_equivalent(registry_find(write->after, write->entry->id)->value, wanted) ||
-               error_set_kind(&write->load->error, ERROR_INVALID,
-                              "a patch cannot give that value, as with "
-                              "Parent or $Comment; nothing was changed"));
+    bool ok = write_finish_in_memory(write);
     buffer_clear(&single);
     buffer_clear(&patch);
     return ok;
@@ -103,9 +105,31 @@ bool revert_asset(struct load *load)
     return write_end(&write, write_finish_in_memory(&write));
 }
 
+/* An earlier save that is broken for now would, once repaired, undo this one. A file that does not
+ * parse has no priority to be told by. */
+static bool check_other_saves(const struct write *write, const struct source *saved)
+{
+    for (uint32_t i = 0; i < write->entry->layer_count; i++) {
+        const struct layer *layer = &write->entry->layers[i];
+        const struct source *source = layer->definition->source;
+        const struct pack_info *pack = pack_order_find(write->before->packs, layer_pack(layer));
+        if (source != saved && source->kind == SOURCE_PATCH && layer->state == LAYER_FAILED &&
+            (source_failure(source) || source->priority == SAVED_PRIORITY) &&
+            !layer->definition->container && pack->path && pack->is_writable &&
+            pack->rank >= write->pack->rank)
+            return error_set_kind(&write->load->error, ERROR_INVALID,
+                                  "%s is broken, and may hold an earlier save; repair or remove it "
+                                  "first; nothing was changed",
+                                  source->file);
+    }
+    return true;
+}
+
 static bool save_patch(struct write *write, const struct source *live)
 {
     const struct source *saved = find_patch(write, write->pack->item.name, SAVED_PRIORITY);
+    if (!check_other_saves(write, saved))
+        return false;
     struct buffer patch = { 0 };
     struct buffer styled = { 0 };
     overwrite_combine(&patch, patch_text(saved), patch_text(live), write->entry->value,
@@ -115,6 +139,9 @@ static bool save_patch(struct write *write, const struct source *live)
     write_in_memory(write, TEXT(EDITS_PACK));
     list_add(&write->load->edits.retired, shared_ref(live));
     write->json = buffer_text(&styled);
+    write->wanted = write->entry->value;
+    write->obstacle = "saved there, the edits would not give the value that is served, as when a "
+                      "higher pack has an earlier save";
     bool ok = write_to_disk(write, &(source_list){ &saved, saved != NULL });
     buffer_clear(&patch);
     buffer_clear(&styled);

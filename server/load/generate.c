@@ -18,7 +18,7 @@ struct turn {
     struct load *load;
     struct hook *hook;
     enum hook_need need;
-    const struct registry *seen; /* What it was last shown. */
+    const struct change_set *seen; /* The build that it was last shown in this load, or NULL. */
 };
 
 /* The value that a generator is shown, from the packs below `pack`. */
@@ -50,18 +50,34 @@ struct shown {
 
 typedef LIST(struct shown) shown_list;
 
-static void list_changed(shown_list *list, const struct load *load, const struct registry *seen,
+static void add_if_changed(shown_list *list, const struct registry *now,
+                           const struct registry *seen, const struct asset_id *id, struct text pack)
+{
+    const struct layer *input = input_of(now, registry_find(now, id), pack);
+    const struct layer *before = input_of(seen, registry_find(seen, id), pack);
+    if (inputs_differ(input, before))
+        list_add(list, (struct shown){
+                           input, text_of((input ? input : before)->resolved.definition->key) });
+}
+
+/* Each build lists its changes from the live registry. So a key that one round changed, and the
+ * next changed back, is only among those that were `seen`. */
+static void list_changed(shown_list *list, const struct load *load, const struct change_set *seen,
                          const struct store_type *type, struct text pack)
 {
-    list_each (change, &load->changes->all) {
-        if (change->after->id->store != type->number)
-            continue;
-        const struct layer *now = input_of(load->next.registry, change->after, pack);
-        const struct layer *before = input_of(seen, registry_find(seen, change->after->id), pack);
-        if (inputs_differ(now, before))
-            list_add(list, (struct shown){
-                               now, text_of((now ? now : before)->resolved.definition->key) });
+    const struct change_set *const builds[] = { load->changes, seen };
+    struct table compared = { 0 };
+    for (size_t i = 0; i < COUNT_OF(builds) && builds[i]; i++) {
+        list_each (change, &builds[i]->all) {
+            const struct asset_id *id = change->after->id;
+            if (id->store != type->number || table_find_like(&compared, &id->item))
+                continue;
+            if (seen)
+                table_put(&compared, id);
+            add_if_changed(list, load->next.registry, seen ? seen->next : load->base, id, pack);
+        }
     }
+    table_clear(&compared);
 }
 
 static void list_all(shown_list *list, const struct registry *registry,
@@ -236,11 +252,11 @@ static bool take_turn(struct turn *turn, bool is_too_late)
     if (turn->need == HOOK_NEEDS_NOTHING || !type)
         return false;
     shown_list list = { 0 };
-    const struct registry *shown = shared_ref(load->next.registry);
+    const struct change_set *shown = shared_ref(load->changes);
     if (!pack)
         turn->need = HOOK_NEEDS_ALL;
     if (turn->need == HOOK_NEEDS_ALL)
-        list_all(&list, shown, type, name);
+        list_all(&list, shown->next, type, name);
     else
         list_changed(&list, load, turn->seen, type, name);
     bool has_news = list.count || turn->need == HOOK_NEEDS_ALL;
@@ -284,7 +300,7 @@ static void flag_unattended(struct load *load, const struct turn *turns)
             continue;
         shown_list missed = { 0 };
         if (type)
-            list_changed(&missed, load, load->base, type, pack->item.name);
+            list_changed(&missed, load, NULL, type, pack->item.name);
         if (missed.count || !type)
             has_flagged = edit_pack(load, pack->item.name)->is_stale = true;
         list_clear(&missed);
@@ -298,8 +314,7 @@ void generate(struct load *load)
     size_t count = load->hooks.count;
     struct turn *turns = xcalloc(count, sizeof *turns);
     for (size_t i = 0; i < count; i++)
-        turns[i] = (struct turn){ load, load->hooks.items[i], hook_begin(load->hooks.items[i]),
-                                  shared_ref(load->base) };
+        turns[i] = (struct turn){ load, load->hooks.items[i], hook_begin(load->hooks.items[i]) };
     bool has_news = true;
     for (int round = 0; has_news && round <= MAX_ROUNDS; round++) {
         has_news = false;

@@ -17,9 +17,9 @@ static const struct action {
     [LOAD_SET_FIELD] = { .after_scan = set_asset_field },
     [LOAD_REVERT_ASSET] = { .after_scan = revert_asset },
     [LOAD_SAVE_ASSET] = { .after_scan = save_asset },
-    [LOAD_ADD_PACK] = { .before_scan = add_pack, .after_scan = check_pack_added },
+    [LOAD_ADD_PACK] = { .after_scan = add_pack },
     [LOAD_CREATE_PACK] = { .after_scan = create_pack },
-    [LOAD_REMOVE_PACK] = { .before_scan = remove_disk_pack, .after_scan = remove_memory_pack },
+    [LOAD_REMOVE_PACK] = { .after_scan = remove_pack },
     [LOAD_REGISTER_STORE] = { .before_scan = register_store },
     [LOAD_UNREGISTER_STORE] = { .before_scan = unregister_store },
     [LOAD_WITH_PACK] = { .before_scan = try_with_pack },
@@ -67,7 +67,7 @@ static bool may_go_on(struct load *load)
            error_set(&load->error, "the load was cancelled");
 }
 
-bool load_run(struct load *load)
+static bool take_steps(struct load *load)
 {
     const struct action *action = &actions[load->request.action];
     const struct edits *edits = &load->edits;
@@ -78,8 +78,9 @@ bool load_run(struct load *load)
     if (!take_step(load, action->before_scan) || !take_step(load, reconfigure) ||
         !scan_and_choose_base(load))
         return false;
-    load->found_edits = edits->added.count || edits->retired.count || edits->files_added.count ||
-                        edits->files_removed.count;
+    load->found_edits =
+        !load->stores_changed && (edits->added.count || edits->retired.count ||
+                                  edits->files_added.count || edits->files_removed.count);
     if (!may_go_on(load) || !take_step(load, action->after_scan))
         return false;
     load_build(load);
@@ -89,6 +90,16 @@ bool load_run(struct load *load)
     /* Before the commit, because a client keeps any index that it has seen. */
     return may_go_on(load) &&
            (!load->state || state_save_indexes(load->state, load->changes, &load->error));
+}
+
+bool load_run(struct load *load)
+{
+    bool ok = take_steps(load);
+    if (ok)
+        file_changes_keep(&load->files);
+    else
+        file_changes_undo(&load->files, &load->error);
+    return ok;
 }
 
 void load_clear(struct load *load)

@@ -3,6 +3,7 @@
  * load without a state. It runs on any thread, and changes nothing that is being served. */
 #pragma once
 
+#include "packs/disk/file_changes.h"
 #include "server/load/generation.h"
 #include "server/load/hook.h"
 #include "server/load/request.h"
@@ -30,6 +31,7 @@ struct load {
     struct problem *config_problem;
     struct edits edits;
     bool stores_changed;
+    file_change_list files; /* What a write has done to the disk. It is undone if the load fails. */
 
     /* To be committed only if load_run returns true. */
     const struct change_set *changes;

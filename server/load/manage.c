@@ -3,7 +3,7 @@
 
 #include "packs/disk/files.h"
 #include "packs/pack.h"
-#include "server/load/stages.h"
+#include "server/load/write.h"
 
 enum {
     MAX_PACK_NAME_BYTES = 200,
@@ -22,15 +22,12 @@ bool check_new_pack_name(const struct pack_order *packs, struct text name, struc
 
 bool create_pack(struct load *load)
 {
-    memory_pack_list *packs = &load->inventory->memory;
-    const struct memory_pack *existing = memory_pack_find(packs, load->request.pack);
+    const struct memory_pack *existing =
+        memory_pack_find(&load->inventory->memory, load->request.pack);
     if (existing && !existing->input_store)
         return true;
-    memory_packs_describe(packs, &load->edits);
-    if (!check_new_pack_name(load->edits.packs, load->request.pack, &load->error))
-        return false;
-    memory_pack_edit(packs, load->request.pack, load->next.config->rules);
-    return memory_packs_check_limits(packs, &load->error);
+    struct write write = write_begin(load);
+    return write_end(&write, write_make_pack(&write, load->request.pack));
 }
 
 /* What follows `folder` in `path`, once the links of both are resolved. NULL if it lies outside. */
@@ -91,26 +88,10 @@ static bool is_loaded(const struct inventory *inventory, const char *path)
     return false;
 }
 
-bool add_pack(struct load *load)
+static bool check_pack_added(struct load *load, const char *path)
 {
-    char *path = find_allowed_pack(load->live.config, load->request.path);
-    if (!path)
-        return error_set(&load->error,
-                         "there is no \"%.*s\" inside the configured mods or pack_folders",
-                         TEXT_SHOWN(load->request.path));
-    struct pack_overrides *overrides = &load_edit_runtime(load)->packs;
-    if (!string_list_remove(&overrides->removed, path) && !is_loaded(load->live.inventory, path) &&
-        !string_list_has(&overrides->added, path))
-        list_add(&overrides->added, xstrdup(path));
-    free(path);
-    return true;
-}
-
-bool check_pack_added(struct load *load)
-{
-    char *path = find_allowed_pack(load->live.config, load->request.path);
-    const struct pack *pack = path ? table_find(&load->inventory->packs, text_of(path)) : NULL;
-    bool ok = path && is_loaded(load->inventory, path);
+    const struct pack *pack = table_find(&load->inventory->packs, text_of(path));
+    bool ok = is_loaded(load->inventory, path);
     const char *reason = "it is disabled, or not a pack";
     list_each (problem, &load->edits.problems) {
         bool is_clash = (*problem)->code == PROBLEM_PACK_DUPLICATE && pack && pack->manifest &&
@@ -119,37 +100,79 @@ bool check_pack_added(struct load *load)
             reason = is_clash ? "a pack of its name is already loaded" : (*problem)->message;
         ok = ok && !is_clash;
     }
-    free(path);
     return ok || error_set_kind(&load->error, ERROR_INVALID, "the pack was not added: %s", reason);
 }
 
-bool remove_disk_pack(struct load *load)
+/* What loads as a mod has a mod's place, even if the watcher had yet to notice it. */
+bool add_pack(struct load *load)
+{
+    char *path = find_allowed_pack(load->next.config, load->request.path);
+    if (!path)
+        return error_set(&load->error,
+                         "there is no \"%.*s\" inside the configured mods or pack_folders",
+                         TEXT_SHOWN(load->request.path));
+    struct pack_overrides *overrides = &load_edit_runtime(load)->packs;
+    if (string_list_remove(&overrides->removed, path))
+        load_choose_packs_again(load);
+    if (!is_loaded(load->inventory, path) && !string_list_has(&overrides->added, path)) {
+        list_add(&overrides->added, xstrdup(path));
+        load_choose_packs_again(load);
+    }
+    bool ok = check_pack_added(load, path);
+    free(path);
+    return ok;
+}
+
+/* An added pack that no longer loads has no name, but must not be there for good. */
+static const struct pack *find_disk_pack(const struct inventory *inventory, const char *name)
+{
+    const struct pack *unloaded = NULL;
+    table_each (const struct pack, pack, &inventory->packs) {
+        if (pack->chosen_name && strcmp(pack->chosen_name, name) == 0)
+            return pack;
+        if (pack->is_added && !pack->chosen_name && pack_goes_by(pack, name))
+            unloaded = pack;
+    }
+    return unloaded;
+}
+
+static void remove_disk_pack(struct load *load, const struct pack *pack)
+{
+    struct pack_overrides *overrides = &load_edit_runtime(load)->packs;
+    char *path = xstrdup(pack_path(pack));
+    if (string_list_remove(&overrides->added, path)) {
+        load_choose_packs_again(load);
+        /* It may have become a mod since it was added. */
+        pack = table_find(&load->inventory->packs, text_of(path));
+    }
+    if (pack && pack->chosen_name) {
+        list_add(&overrides->removed, xstrdup(path));
+        load_choose_packs_again(load);
+    }
+    free(path);
+}
+
+bool remove_pack(struct load *load)
 {
     struct text name = load->request.pack;
-    const struct pack_info *info = pack_order_find(load->live.registry->packs, name);
-    if (!info)
-        return error_set(&load->error, "unknown pack \"%.*s\"", TEXT_SHOWN(name));
-    const struct pack *pack =
-        info->path ? table_find(&load->live.inventory->packs, text_of(info->path)) : NULL;
-    if (!pack)
+    if (memory_pack_find(&load->inventory->memory, name)) {
+        if (load_has_generator(load, name))
+            return error_set(&load->error,
+                             "a generator fills this pack; send GENERATE.UNREGISTER first");
+        load_drop_memory_pack(load, name);
         return true;
+    }
+    char *terminated = text_copy(name);
+    const struct pack *pack =
+        strlen(terminated) == name.length ? find_disk_pack(load->inventory, terminated) : NULL;
+    free(terminated);
+    if (!pack)
+        return error_set(&load->error, "unknown pack \"%.*s\"", TEXT_SHOWN(name));
     if (!pack->is_added && !pack->mods_folder)
         return error_set(&load->error,
                          "the pack \"%.*s\" is listed in the configuration; remove it there",
                          TEXT_SHOWN(name));
-    struct pack_overrides *overrides = &load_edit_runtime(load)->packs;
-    if (!string_list_remove(&overrides->added, info->path))
-        list_add(&overrides->removed, xstrdup(info->path));
-    return true;
-}
-
-bool remove_memory_pack(struct load *load)
-{
-    list_each (hook, &load->hooks)
-        if (text_equal((*hook)->item.name, load->request.pack))
-            return error_set(&load->error,
-                             "a generator fills this pack; send GENERATE.UNREGISTER first");
-    memory_pack_remove(&load->inventory->memory, load->request.pack, &load->edits);
+    remove_disk_pack(load, pack);
     return true;
 }
 

@@ -33,6 +33,19 @@ void load_scan(struct load *load, const struct table *hints)
         list_add(&load->edits.problems, shared_ref(load->config_problem));
 }
 
+void load_choose_packs_again(struct load *load)
+{
+    load_scan(load, &(struct table){ 0 });
+}
+
+void load_drop_memory_pack(struct load *load, struct text name)
+{
+    if (!memory_pack_find(&load->inventory->memory, name))
+        return;
+    memory_pack_remove(&load->inventory->memory, name, &load->edits);
+    load_choose_packs_again(load);
+}
+
 void load_build(struct load *load)
 {
     memory_packs_describe(&load->inventory->memory, &load->edits);
@@ -40,4 +53,12 @@ void load_build(struct load *load)
     load->changes = change_set_build(load->base, &load->edits);
     shared_unref(load->next.registry);
     load->next.registry = shared_ref(load->changes->next);
+}
+
+bool load_has_generator(const struct load *load, struct text pack)
+{
+    list_each (hook, &load->hooks)
+        if (text_equal((*hook)->item.name, pack))
+            return true;
+    return false;
 }

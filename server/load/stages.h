@@ -5,7 +5,12 @@
 #include "server/load/load.h"
 
 void load_scan(struct load *load, const struct table *hints);
+/* After a change to which packs are wanted. It looks inside none that it knows. */
+void load_choose_packs_again(struct load *load);
+/* If there is one. A pack on disk that waited for its name then loads. */
+void load_drop_memory_pack(struct load *load, struct text name);
 void load_build(struct load *load);
+bool load_has_generator(const struct load *load, struct text pack);
 /* The next generation's own copy. */
 struct runtime *load_edit_runtime(struct load *load);
 
@@ -20,8 +25,7 @@ load_step put_asset, delete_asset, fill_pack;
 load_step set_asset_field, revert_asset, save_asset;
 
 /* manage.c */
-load_step add_pack, check_pack_added, create_pack, remove_disk_pack, remove_memory_pack,
-    register_store, unregister_store;
+load_step add_pack, create_pack, remove_pack, register_store, unregister_store;
 
 /* trial.c */
 load_step try_with_pack, try_without_disk_pack, try_without_memory_pack;

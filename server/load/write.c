@@ -1,9 +1,9 @@
 #include "server/load/write.h"
 
-#include "packs/disk/files.h"
 #include "packs/disk/hints.h"
 #include "packs/scanner.h"
 #include "packs/write.h"
+#include "server/load/manage.h"
 
 bool write_read_address(struct write *write, struct text address)
 {
@@ -12,6 +12,11 @@ bool write_read_address(struct write *write, struct text address)
         return false;
     write->entry = store_find(&write->before->stores[write->type->number], write->key);
     return true;
+}
+
+static const struct pack *folder_of(const struct write *write)
+{
+    return table_find(&write->load->inventory->packs, text_of(write->pack->path));
 }
 
 bool write_find_pack(struct write *write, struct text name)
@@ -26,38 +31,27 @@ bool write_find_pack(struct write *write, struct text name)
             "the pack \"%.*s\" is not writable; only a folder marked `writable: true` "
             "under `packs` is, or a pack from PACK.CREATE",
             TEXT_SHOWN(name));
-    return !pack->is_stale ||
+    return !pack->path || !folder_of(write)->is_unreadable ||
            error_set(error, "the pack \"%.*s\" cannot be read now", TEXT_SHOWN(name));
 }
 
-/* A file of one store may define inline assets of others. */
-static bool may_change(const struct write *write, const source_list *sources)
+bool write_make_pack(struct write *write, struct text name)
 {
-    const struct permissions *permissions =
-        permissions_find(&write->load->next.config->permissions, write->load->request.token_name);
-    for (size_t i = 0; permissions && i < sources->count; i++)
-        for (uint32_t j = 0; j < sources->items[i]->definition_count; j++)
-            if (!permissions_check(permissions, RIGHT_WRITE, CATEGORY_STORES,
-                                   text_of(sources->items[i]->definitions[j].type->name),
-                                   &write->load->error))
-                return false;
-    return true;
-}
-
-static bool validate(struct write *write)
-{
-    if (!may_change(write, &write->trial.added) || !may_change(write, &write->trial.retired))
+    struct load *load = write->load;
+    if (!check_new_pack_name(write->before->packs, name, &load->error))
         return false;
-    write->trial.packs = shared_ref(write->load->edits.packs);
-    problem_list_append(&write->trial.problems, &write->before->pack_problems);
-    return validate_edits(write->before, &write->trial, write->is_forced, &write->after,
-                          &write->load->error);
+    if (load_has_generator(load, name))
+        return error_set(&load->error, "a generator is registered for the pack \"%.*s\"",
+                         TEXT_SHOWN(name));
+    if (!write_may_make_pack(write, name))
+        return false;
+    memory_pack_edit(&load->inventory->memory, name, write->before->rules);
+    return memory_packs_check_limits(&load->inventory->memory, &load->error);
 }
 
 static void add_trial_source(struct write *write, const char *path, struct text key)
 {
-    const struct pack *pack =
-        table_find(&write->load->inventory->packs, text_of(write->pack->path));
+    const struct pack *pack = folder_of(write);
     char *shown = pack_show(pack, text_of(path));
     struct source_origin origin = { write->before->rules, write->type, pack->name, shown, key,
                                     write->kind };
@@ -86,7 +80,8 @@ static bool plan_files(struct write *write, const source_list *files, string_lis
     char *path =
         pack_path_for_key(write->pack->path, write->before->rules, write->type, write->key, error);
     if (path && write->kind == SOURCE_PATCH)
-        string_replace(&path, pack_path_for_patch(write->pack->path, path, write->type, error));
+        string_replace(&path, pack_path_for_patch(write->pack->path, write->before->rules, path,
+                                                  write->type, error));
     if (!path)
         return false;
     list_add(paths, path);
@@ -108,6 +103,21 @@ static void adopt_trial(struct write *write)
         list_add(&write->load->edits.retired, shared_ref(*source));
 }
 
+/* The answer must hold for what the scan found, and not only for what was sent. */
+static bool check_read_back(const struct write *write, const char *path)
+{
+    const struct pack *pack = folder_of(write);
+    const struct node *node = pack ? pack_find_node(pack, text_of(path)) : NULL;
+    const struct source *found = node ? node->source : NULL;
+    bool is_as_written =
+        write->json.data ? found && source_equal(found, write->trial.added.items[0]) : !found;
+    return is_as_written ||
+           error_set(&write->load->error, "%s/%s did not read back as it was %s: %s",
+                     write->pack->path, path, write->json.data ? "written" : "left",
+                     found && source_failure(found) ? source_failure(found)->message
+                                                    : "it, or its pack, has changed meanwhile");
+}
+
 bool write_to_disk(struct write *write, const source_list *files)
 {
     struct error *error = &write->load->error;
@@ -120,14 +130,15 @@ bool write_to_disk(struct write *write, const source_list *files)
         string_list_clear(&paths);
         return ok;
     }
-    ok = ok && validate(write);
+    ok = ok && write_validate(write);
     for (size_t i = 0; ok && i < paths.count; i++) {
         hints_add(&hints, text_of(pack), text_of(paths.items[i]));
-        ok = write->json.data ? file_write_below(pack, paths.items[i], write->json, error)
-                              : file_remove_below(pack, paths.items[i], error);
+        ok = file_changes_make(&write->load->files, pack, paths.items[i], write->json, error);
     }
     if (ok)
         load_scan(write->load, &hints);
+    list_each (path, &paths)
+        ok = ok && check_read_back(write, *path);
     table_clear(&hints);
     string_list_clear(&paths);
     return ok;
@@ -138,10 +149,11 @@ bool write_finish_in_memory(struct write *write)
 {
     struct load *load = write->load;
     memory_packs_describe(&load->inventory->memory, &load->edits);
-    if (!memory_packs_check_limits(&load->inventory->memory, &load->error))
+    /* A lowered limit must not stand in the way of making room. */
+    if (write->json.data && !memory_packs_check_limits(&load->inventory->memory, &load->error))
         return false;
     adopt_trial(write);
-    return is_trial(write) || validate(write);
+    return is_trial(write) || write_validate(write);
 }
 
 void write_in_memory(struct write *write, struct text pack_name)
@@ -160,13 +172,14 @@ struct write write_begin(struct load *load)
     load_build(load);
     return (struct write){ .load = load,
                            .before = shared_ref(load->next.registry),
-                           .is_forced = load->request.is_forced };
+                           .is_forced = load->request.is_forced,
+                           .permissions = permissions_find(&load->next.config->permissions,
+                                                           load->request.token_name) };
 }
 
 bool write_end(struct write *write, bool ok)
 {
     edits_clear(&write->trial);
     shared_unref(write->before);
-    shared_unref(write->after);
     return ok;
 }

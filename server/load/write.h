@@ -1,6 +1,7 @@
 /* A plugin's change to one pack. It first builds what is on disk now, is checked against that, and
- * only then changes anything. Loads run one at a time, so no other write comes between. Each
- * function that returns false has set the load's error. */
+ * only then changes anything. A file that it changes is read back, and is restored if the load then
+ * fails. Writes run one at a time, so no other comes between. Each function that returns false has
+ * set the load's error. */
 #pragma once
 
 #include "server/load/stages.h"
@@ -15,9 +16,12 @@ struct write {
     struct text json; /* None to delete. */
 
     bool is_forced;
+    const struct permissions *permissions; /* NULL unless its token is confined. */
+    /* The value that the entry must then be served with, if any, and the likely cause if not. */
+    struct text wanted;
+    const char *obstacle;
     const struct entry *entry; /* May be NULL. */
     struct edits trial;
-    const struct registry *after; /* With the trial, once that has been checked. */
 };
 
 struct write write_begin(struct load *load);
@@ -25,13 +29,16 @@ struct write write_begin(struct load *load);
 bool write_end(struct write *write, bool ok);
 bool write_read_address(struct write *write, struct text address);
 bool write_find_pack(struct write *write, struct text name);
+/* An empty one in memory. */
+bool write_make_pack(struct write *write, struct text name);
 /* Replaces the last of the pack's `files` for the key, makes one, or deletes all. */
 bool write_to_disk(struct write *write, const source_list *files);
 /* May be repeated for other keys, before the next finishes. The pack is made if need be. */
 void write_in_memory(struct write *write, struct text pack_name);
 bool write_finish_in_memory(struct write *write);
 
-/* validate.c. Refuses if an asset of an added source would fail, or, unless forced, if there would
- * be an error anywhere that there is not now. `after` gets a reference to the outcome. */
-bool validate_edits(const struct registry *before, const struct edits *edits, bool is_forced,
-                    const struct registry **after, struct error *error);
+/* validate.c. Tries the trial out. It refuses if an added source
+ * would fail, or, unless forced, if there would be an error anywhere that there is not now. */
+bool write_validate(struct write *write);
+/* Whether a confined token may bring a pack of this name into being. */
+bool write_may_make_pack(const struct write *write, struct text name);

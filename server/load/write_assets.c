@@ -1,6 +1,5 @@
 /* Writes of whole assets. */
 #include "codecs/yaml/convert.h"
-#include "server/load/manage.h"
 #include "server/load/stages.h"
 #include "server/load/write.h"
 
@@ -80,9 +79,7 @@ bool fill_pack(struct load *load)
     struct write write = write_begin(load);
     struct text name = load->request.pack;
     const struct memory_pack *pack = memory_pack_find(&load->inventory->memory, name);
-
-    if (pack ? !write_find_pack(&write, name)
-             : !check_new_pack_name(write.before->packs, name, &load->error))
+    if (pack ? !write_find_pack(&write, name) : !write_make_pack(&write, name))
         return write_end(&write, false);
     list_each (asset, &load->request.assets) {
         write.json = asset->json;

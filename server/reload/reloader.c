@@ -14,8 +14,16 @@ enum {
 
 typedef LIST(struct reload_request) request_list;
 
+/* Runs one load at a time. */
+struct lane {
+    uv_async_t finished; /* First, so that its callback finds the lane. */
+    struct reload *running;
+    request_list waiting;
+};
+
 struct reload {
     struct reloader *reloader;
+    struct lane *lane;
     struct load load;
     struct scan_scope scan_scope;
     request_list requests;
@@ -33,14 +41,13 @@ struct reloader {
     struct generation generation;
     hook_list hooks; /* Borrowed. */
     struct trigger trigger;
-    uv_async_t finished;
+    struct lane commits; /* Those that wait in it are operations. */
+    struct lane dry_runs;
     uv_async_t batch_posted;
-    struct reload *running;
     atomic_bool cancelled;
     /* What the next loads are for. */
     bool is_due;
     request_list rescans;
-    request_list operations;
     bool last_was_operation;
 
     struct reload_times times;
@@ -73,54 +80,91 @@ static void work(void *argument)
     reload->cpu_milliseconds = clock_thread_ms();
     if (reload->ok && !is_dry_run(reload))
         prepare_news(reload);
-    uv_async_send(&reload->reloader->finished);
+    uv_async_send(&reload->lane->finished);
+}
+
+static struct reload_request take_first(request_list *requests)
+{
+    struct reload_request request = requests->items[0];
+    memmove(requests->items, requests->items + 1, --requests->count * sizeof request);
+    return request;
+}
+
+static void take_request(struct reload *reload, struct reload_request request)
+{
+    list_add(&reload->requests, request);
+    reload->load.request = *request.load;
 }
 
 /* Operations and plain loads take turns, so that neither starves the other. */
 static void take_requests(struct reloader *reloader, struct reload *reload)
 {
-    request_list *operations = &reloader->operations;
+    request_list *operations = &reloader->commits.waiting;
     reloader->last_was_operation =
         operations->count && !(reloader->is_due && reloader->last_was_operation);
-    if (!reloader->last_was_operation) {
-        reload->requests = reloader->rescans;
-        reload->scan_scope.is_everywhere = reloader->rescans.count > 0;
-        reloader->rescans = (request_list){ 0 };
-        reloader->is_due = false;
+    if (reloader->last_was_operation) {
+        take_request(reload, take_first(operations));
         return;
     }
-    struct reload_request request = operations->items[0];
-    memmove(operations->items, operations->items + 1, --operations->count * sizeof request);
-    list_add(&reload->requests, request);
-    reload->load.request = *request.load;
+    reload->requests = reloader->rescans;
+    reload->scan_scope.is_everywhere = reloader->rescans.count > 0;
+    reloader->rescans = (request_list){ 0 };
+    reloader->is_due = false;
+}
+
+static struct reload *reload_new(struct reloader *reloader, struct lane *lane)
+{
+    struct reload *reload = lane->running = xcalloc(1, sizeof *reload);
+    reload->reloader = reloader;
+    reload->lane = lane;
+    reload->started_ns = uv_hrtime();
+    reload->load = (struct load){ .live = generation_share(&reloader->generation),
+                                  .command_line = reloader->options.command_line,
+                                  .state = reloader->options.state,
+                                  .cancelled = &reloader->cancelled };
+    return reload;
+}
+
+static void start_thread(struct reload *reload)
+{
+    if (uv_thread_create(&reload->thread, work, reload) != 0)
+        out_of_memory();
+}
+
+static void begin_commit(struct reloader *reloader)
+{
+    struct reload *reload = reload_new(reloader, &reloader->commits);
+    struct load *load = &reload->load;
+    take_requests(reloader, reload);
+    trigger_begin_scan(&reloader->trigger, &reload->scan_scope);
+    load->hints = reload->scan_scope.is_everywhere ? NULL : &reload->scan_scope.hints;
+    load->watcher = reloader->trigger.watcher;
+    list_each (hook, &reloader->hooks)
+        list_add(&load->hooks, shared_ref(*hook));
+    start_thread(reload);
+}
+
+static void begin_dry_run(struct reloader *reloader, struct reload_request request)
+{
+    if (request.is_abandoned && request.is_abandoned(request.context)) {
+        request.done(request.context, NULL, &(struct error){ "nobody waits for the answer" });
+        return;
+    }
+    struct reload *reload = reload_new(reloader, &reloader->dry_runs);
+    take_request(reload, request);
+    if (request.load->trusts_last_scan)
+        reload->load.hints = &reload->scan_scope.hints;
+    start_thread(reload);
 }
 
 static void begin_if_due(struct reloader *reloader)
 {
-    if (reloader->running || atomic_load(&reloader->cancelled) ||
-        (!reloader->is_due && !reloader->operations.count))
+    if (atomic_load(&reloader->cancelled))
         return;
-
-    struct reload *reload = reloader->running = xcalloc(1, sizeof *reload);
-    struct load *load = &reload->load;
-    reload->reloader = reloader;
-    reload->started_ns = uv_hrtime();
-    take_requests(reloader, reload);
-    load->live = generation_share(&reloader->generation);
-    load->command_line = reloader->options.command_line;
-    load->state = reloader->options.state;
-    load->cancelled = &reloader->cancelled;
-    if (!is_dry_run(reload)) {
-        trigger_begin_scan(&reloader->trigger, &reload->scan_scope);
-        load->hints = reload->scan_scope.is_everywhere ? NULL : &reload->scan_scope.hints;
-        load->watcher = reloader->trigger.watcher;
-        list_each (hook, &reloader->hooks)
-            list_add(&load->hooks, shared_ref(*hook));
-    } else if (load->request.trusts_last_scan) {
-        load->hints = &reload->scan_scope.hints;
-    }
-    if (uv_thread_create(&reload->thread, work, reload) != 0)
-        out_of_memory();
+    if (!reloader->commits.running && (reloader->is_due || reloader->commits.waiting.count))
+        begin_commit(reloader);
+    while (!reloader->dry_runs.running && reloader->dry_runs.waiting.count)
+        begin_dry_run(reloader, take_first(&reloader->dry_runs.waiting));
 }
 
 void reloader_wake(struct reloader *reloader)
@@ -219,13 +263,17 @@ static void on_cleaned_up(uv_work_t *request, int status)
     free(request->data);
 }
 
-static void close_handles(struct reloader *reloader)
+static void close_if_idle(struct reloader *reloader)
 {
+    if (reloader->commits.running || reloader->dry_runs.running)
+        return;
     const struct error stopping = { "the daemon is stopping" };
     answer(&reloader->rescans, NULL, &stopping);
-    answer(&reloader->operations, NULL, &stopping);
+    answer(&reloader->commits.waiting, NULL, &stopping);
+    answer(&reloader->dry_runs.waiting, NULL, &stopping);
     trigger_close(&reloader->trigger);
-    uv_close((uv_handle_t *)&reloader->finished, NULL);
+    uv_close((uv_handle_t *)&reloader->commits.finished, NULL);
+    uv_close((uv_handle_t *)&reloader->dry_runs.finished, NULL);
     uv_close((uv_handle_t *)&reloader->batch_posted, NULL);
 }
 
@@ -249,7 +297,7 @@ static void conclude(struct reloader *reloader, struct reload *reload)
 static void on_finished(uv_async_t *handle)
 {
     struct reloader *reloader = handle->data;
-    struct reload *reload = reloader->running;
+    struct reload *reload = ((struct lane *)handle)->running;
     struct load *load = &reload->load;
     uv_thread_join(&reload->thread);
     if (!atomic_load(&reloader->cancelled) && !is_dry_run(reload))
@@ -257,11 +305,11 @@ static void on_finished(uv_async_t *handle)
     if (!reload->ok && !load->was_refused)
         error_set(&load->error, "the reload was not committed: %s", load->error.message);
     answer(&reload->requests, reload->ok ? load->changes : NULL, &load->error);
-    reloader->running = NULL;
+    reload->lane->running = NULL;
     reload->clean_up.data = reload;
     uv_queue_work(handle->loop, &reload->clean_up, clean_up, on_cleaned_up);
     if (atomic_load(&reloader->cancelled))
-        close_handles(reloader);
+        close_if_idle(reloader);
     else
         begin_if_due(reloader);
 }
@@ -294,9 +342,11 @@ struct reloader *reloader_start(uv_loop_t *loop, const struct reloader_options *
     struct reloader *reloader = xcalloc(1, sizeof *reloader);
     reloader->options = *options;
     reloader->generation = generation_new(options->config);
-    uv_async_init(loop, &reloader->finished, on_finished);
+    uv_async_init(loop, &reloader->commits.finished, on_finished);
+    uv_async_init(loop, &reloader->dry_runs.finished, on_finished);
     uv_async_init(loop, &reloader->batch_posted, on_batch_posted);
-    reloader->finished.data = reloader->batch_posted.data = reloader;
+    reloader->commits.finished.data = reloader->dry_runs.finished.data =
+        reloader->batch_posted.data = reloader;
     trigger_init(&reloader->trigger, loop, on_due, reloader);
     trigger_configure(&reloader->trigger, options->config);
     reloader_request(reloader, &(struct reload_request){ 0 });
@@ -306,8 +356,7 @@ struct reloader *reloader_start(uv_loop_t *loop, const struct reloader_options *
 void reloader_stop(struct reloader *reloader)
 {
     atomic_store(&reloader->cancelled, true);
-    if (!reloader->running)
-        close_handles(reloader);
+    close_if_idle(reloader);
 }
 
 void reloader_free(struct reloader *reloader)
@@ -320,7 +369,10 @@ void reloader_free(struct reloader *reloader)
 
 void reloader_request(struct reloader *reloader, const struct reload_request *request)
 {
-    list_add(request->load ? &reloader->operations : &reloader->rescans, *request);
+    request_list *queue = !request->load              ? &reloader->rescans
+                          : request->load->is_dry_run ? &reloader->dry_runs.waiting
+                                                      : &reloader->commits.waiting;
+    list_add(queue, *request);
     reloader->is_due = reloader->is_due || !request->load;
     begin_if_due(reloader);
 }

@@ -2,6 +2,8 @@
  *
  *     notice -> scan -> build -> save new indexes -> commit -> announce -> free the old
  *     (loop)    (------------ worker ------------)   (----- loop -----)    (thread pool)
+ *
+ * Dry runs commit nothing, so they have a queue and a thread of their own, and hold up no commit.
  */
 #pragma once
 
@@ -42,6 +44,8 @@ struct reload_request {
     /* Borrowed until `done` is called. NULL to look at everything; such requests share a load. */
     const struct load_request *load;
     reload_callback *done; /* May be NULL. */
+    /* May be NULL. If it says so when a dry run's turn comes, that is answered with an error. */
+    bool (*is_abandoned)(void *context);
     void *context;
 };
 

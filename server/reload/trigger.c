@@ -96,7 +96,7 @@ void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope)
                        !trigger->needs_everything;
     hints_merge(&scan_scope->hints, &trigger->left_over);
     scan_scope->is_audit = trigger->is_audit_due && is_complete && !trigger->first_event_ms &&
-                           !scan_scope->hints.count;
+                           !scan_scope->hints.count && !trigger->is_behind;
     scan_scope->is_everywhere = scan_scope->is_everywhere || !is_complete || trigger->is_audit_due;
     table_clear(&trigger->left_over);
     uv_timer_stop(&trigger->timer);
@@ -120,9 +120,12 @@ static void judge_watcher(struct trigger *trigger, const struct scan_scope *scan
 void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_scope,
                       const struct scan_outcome *outcome)
 {
+    bool has_left_folders = trigger->watcher && watcher_has_left_folders(trigger->watcher);
+    trigger->is_behind = !outcome->was_committed;
     if (!outcome->was_committed) {
         hints_merge(&trigger->left_over, &scan_scope->hints);
-        trigger->needs_everything = trigger->needs_everything || scan_scope->is_everywhere;
+        trigger->needs_everything =
+            trigger->needs_everything || scan_scope->is_everywhere || has_left_folders;
     }
     if (trigger->watcher)
         judge_watcher(trigger, scan_scope, outcome);

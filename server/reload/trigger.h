@@ -14,6 +14,8 @@ struct trigger {
     uv_timer_t timer;
     uint64_t first_event_ms; /* Of those not yet taken, or 0. */
     struct table left_over;  /* Hints of a scan that was not committed. */
+    bool is_behind; /* The last scan was not committed, so the next may find news without an event.
+                     */
     bool needs_everything;
     uv_timer_t audit_timer;
     bool is_audit_due;
