@@ -1,40 +1,17 @@
 """Whatever happens to the process or its disk, no index that a client saw is lost or moved."""
 import errno
-import mmap
 import random
 import shutil
 import signal
-import struct
 import subprocess
 from pathlib import Path
 
 import pytest
 import redis
-from harness import IS_SANITIZED, STORES, preloading
+from failures import NEVER, Disk
+from harness import IS_SANITIZED, STORES
 
-NEVER = -1
-KILL = 0
 SETTINGS = "watch: off\nremoval_grace_ms: 0\nledger_backups: 0"
-
-
-class Disk:
-    """The other side of tests/support/broken_disk.c."""
-
-    def __init__(self, game):
-        path = game.write("plan", bytes(8))
-        with path.open("r+b") as file:
-            self.plan = mmap.mmap(file.fileno(), 8)
-        self.env = preloading("broken_disk", BROKEN_DISK=str(path))
-        self.fail_after(NEVER)
-
-    def serve(self, game):
-        daemon = game.serve(env=self.env)
-        daemon.ask("ENTITY.SPAWN", "w")  # Waits for the file of ids, which would use up some of the calls.
-        return daemon
-
-    def fail_after(self, calls, failure=KILL):
-        self.plan[4:] = struct.pack("i", failure)
-        self.plan[:4] = struct.pack("i", calls)
 
 
 class Witness:

@@ -1,12 +1,15 @@
-/* Preloaded into the daemon, to fail SQLite's writes as a disk would. The file that BROKEN_DISK
- * names holds a count and an errno value: after that many more calls, the rest fail with it. With
- * errno 0 the process is killed instead. A count below zero fails nothing. */
+/* Preloaded into the daemon, to fail its writes as a disk would. The file that BROKEN_DISK names
+ * holds a count and an errno value: after that many more calls, the rest fail with it. If the value
+ * is negated, only one does. With errno 0 the process is killed instead. A count below zero fails
+ * nothing. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -31,8 +34,10 @@ static int fails(void)
         plan->calls_left--;
     else if (plan->calls_left == 0 && !plan->failure)
         kill(getpid(), SIGKILL);
-    else if (plan->calls_left == 0)
-        return errno = plan->failure;
+    else if (plan->calls_left == 0) {
+        plan->calls_left -= plan->failure < 0;
+        return errno = abs(plan->failure);
+    }
     return 0;
 }
 
@@ -54,4 +59,19 @@ int fdatasync(int fildes)
 int unlink(const char *name)
 {
     return fails() ? -1 : unlinkat(AT_FDCWD, name, 0);
+}
+
+int renameat(int oldfd, const char *old, int newfd, const char *new)
+{
+    return fails() ? -1 : (int)syscall(SYS_renameat2, oldfd, old, newfd, new, 0);
+}
+
+int linkat(int fromfd, const char *from, int tofd, const char *to, int flags)
+{
+    return fails() ? -1 : (int)syscall(SYS_linkat, fromfd, from, tofd, to, flags);
+}
+
+int mkdirat(int fd, const char *path, mode_t mode)
+{
+    return fails() ? -1 : (int)syscall(SYS_mkdirat, fd, path, mode);
 }
