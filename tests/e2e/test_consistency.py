@@ -5,8 +5,10 @@ import threading
 
 import pytest
 from failures import BOUND_BY_MODES, unlock
-from harness import ASSETD, Game
+from harness import ASSETD, IS_SANITIZED, Game
 from vandal import FOLDERS, Plugins, Vandal
+
+STEPS = 60 if IS_SANITIZED else 150
 
 
 def cold(game, *arguments):
@@ -35,7 +37,7 @@ def vandal(game, request):
 def test_after_random_edits_the_daemon_equals_dump_and_check_without_being_asked(game, vandal):
     daemon = game.serve(wrapper=BOUND_BY_MODES)
     numbers = []
-    for step in range(150):
+    for step in range(STEPS):
         for _ in range(vandal.random.randint(1, 4)):
             vandal.strike()
         settle(game, daemon, step)
@@ -55,7 +57,7 @@ def test_and_after_random_writes_it_equals_a_start_with_the_packs_in_memory_as_f
     daemon = game.serve(wrapper=BOUND_BY_MODES)
     plugins = Plugins(vandal, daemon)
     try:
-        for step in range(150):
+        for step in range(STEPS):
             for _ in range(vandal.random.randint(1, 4)):
                 vandal.random.choice([vandal, plugins]).strike()
             settle(game, daemon, step)
@@ -65,6 +67,21 @@ def test_and_after_random_writes_it_equals_a_start_with_the_packs_in_memory_as_f
     finally:
         plugins.close()
     assert daemon.json("STATUS")["watch"] == "inotify" and len(plugins.accepted) >= 8
+
+
+def test_what_was_kept_of_an_unreadable_folder_is_current_once_it_can_be_read(game, vandal):
+    game.configure("removal_grace_ms: 0\nsettle_ms: 1")
+    vandal.value = lambda store: {"N": vandal.random.randrange(100)}  # Never fails, so only the locks keep anything.
+    vandal.break_file = vandal.reconfigure = vandal.lock
+    daemon = game.serve(wrapper=BOUND_BY_MODES)
+    for step in range(STEPS // 5):
+        for turn in range(3):
+            for _ in range(4):
+                vandal.strike()
+            settle(game, daemon, [step, turn])
+        vandal.unlock()
+        settle(game, daemon, step)
+        assert (daemon.values(), daemon.json("PROBLEMS")) == cold(game), f"step {step}"
 
 
 def test_a_reader_never_sees_two_generations_mixed(game):

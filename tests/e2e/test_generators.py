@@ -140,3 +140,54 @@ def test_the_example_plugin_follows_the_rocks_and_its_slabs_keep_their_numbers(g
     finally:
         plugin.kill()
         plugin.wait()
+
+
+def test_of_two_keys_that_give_one_address_the_last_in_order_wins_and_the_other_waits(game, daemon):
+    plugin = Plugin(daemon)
+    plugin.next()
+    plugin.reply({key: {"Item:Shared": {"From": key}} for key in ("Stone", "Slate")})
+    daemon.serves("Item:Shared", {"From": "Stone"})
+    game.block("Slate", {})
+    plugin.next()
+    plugin.reply({"Slate": {"Item:Shared": {"From": "the new Slate"}}})
+    daemon.serves("Block:Slate", {})
+    assert daemon.get("Item:Shared") == {"From": "Stone"}
+    (game.folder / "base/Server/Blocks/Stone.json").unlink()
+    plugin.next()
+    plugin.reply({})
+    daemon.serves("Item:Shared", {"From": "the new Slate"})
+
+
+def test_a_generator_hears_when_another_takes_back_a_change_in_the_same_commit(game, daemon):
+    def start(pack, answer):
+        plugin = Plugin(daemon, "Block", pack)
+        plugin.next()
+        plugin.reply(answer)
+        daemon.ask("RELOAD")
+        return plugin
+
+    slab = {"Stone": {"Block:Slab": {"Parent": "Stone"}}}
+    lower, upper = start("lower", slab), start("upper", {})
+    # Its pack keeps its place, but it is now asked last.
+    lower = start("lower", slab)
+    game.block("Stone", {"Hard": 2})
+    assert upper.next()["assets"]["Slab"] == {"Hard": 2}
+    upper.reply({})
+    lower.next()
+    lower.reply({"Stone": {"Block:Slab": {"Parent": "Stone", "Hard": 1}}})
+    assert upper.next()["assets"] == {"Slab": {"Hard": 1}}
+
+
+def test_a_generator_has_its_name_to_itself_from_the_start(daemon):
+    plugin = Plugin(daemon)
+    assert "generator" in daemon.refusal("PACK.CREATE", "made")
+    assert "generator" in daemon.refusal("PACK.FILL", "made", "Item:A", "{}")
+    assert "REF.SET" in plugin.ask("GENERATE.REGISTER", "Block", "assetd:edits")
+
+
+def test_a_dry_run_does_not_queue_behind_a_commit(game, daemon):
+    plugin = started(daemon)
+    game.block("Stone", {"Hard": 2})
+    plugin.next()
+    assert daemon.json("RELOAD", "DRYRUN")["loaded"] == ["Block:Slate", "Block:Stone"]
+    assert plugin.reply({}) == "OK"

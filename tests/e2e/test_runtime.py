@@ -88,3 +88,41 @@ def test_a_plugin_registers_a_store_of_its_own(game, daemon):
 def test_a_store_that_cannot_be_is_refused(daemon, words, complaint):
     assert complaint in daemon.refusal(*words)
     assert daemon.json("RELOAD")["generation"] == 1
+
+
+def test_a_mod_loads_once_the_pack_in_memory_that_had_its_name_is_removed(game, daemon):
+    daemon.ask("PACK.CREATE", "T:b")
+    game.block("Late", {}, game.mod("b"))
+    assert daemon.json("RELOAD")["failed_files"] == ["mods/b"]
+    assert "Block:Late" in daemon.ask("DIFF", "WITHOUT", "T:b")
+    reply = daemon.json("PACK.REMOVE", "T:b")
+    assert reply["loaded"] == ["Block:Late"] and not reply["failed"]
+
+
+def test_no_mod_can_take_the_name_of_the_edits(game, daemon):
+    game.write("mods/m/manifest.json", {"Group": "assetd", "Name": "edits"})
+    daemon.ask("RELOAD")
+    assert daemon.ask("REF.SET", "asset:Block:Stone", ".By", "1") == "OK"
+    assert daemon.packs() == ["base", "T:a", "assetd:edits"] and daemon.codes() == ["pack-duplicate"]
+
+
+@pytest.mark.parametrize("is_mod_at_first", [True, False])
+def test_a_pack_that_was_added_from_the_mods_is_gone_once_removed(game, is_mod_at_first):
+    game.configure("watch: off")
+    daemon = game.serve()
+    game.block("Late", {}, game.mod("b") if is_mod_at_first else "mods/b")
+    assert daemon.json("PACK.ADD", "mods/b")["loaded"] == ["Block:Late"]
+    game.mod("b")
+    assert daemon.json("PACK.REMOVE", "T:b")["removed"] == ["Block:Late"]
+
+
+def test_a_mod_can_be_removed_while_its_mods_folder_is_away(game, daemon):
+    (game.folder / "mods").rename(game.folder / "away")
+    daemon.ask("PACK.REMOVE", "T:a")
+    assert daemon.get("Block:Stone") == {"By": "base"}
+
+
+def test_room_can_be_made_under_a_lowered_limit(game, daemon):
+    daemon.ask("PACK.FILL", "mine", *(word for key in "ABCD" for word in (f"Sound:{key}", "{}")))
+    game.configure("limits: {memory_pack_bytes: 1KiB}")
+    assert daemon.json("ASSET.DEL", "mine", "Sound:A")["removed"] == ["Sound:A"]

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from failures import BOUND_BY_MODES
 from harness import IS_SANITIZED, preloading
 
 STONE = "Server/Blocks/Stone.json"
@@ -221,6 +222,23 @@ def test_an_unreadable_root_keeps_its_content(game, folder):
     (game.folder / "away").rename(game.folder / folder)
     daemon.serves("Block:Stone", {"Hard": 2})
     assert daemon.codes() == []
+
+
+@pytest.mark.parametrize("mode", [0, 0o111, 0o644], ids=oct)
+@pytest.mark.parametrize("folder", ["mods", "mods/a", "mods/a/Server", "mods/a/Server/Blocks"])
+def test_and_so_does_any_folder_that_loses_a_permission(game, folder, mode):
+    game.block("Stone", {"Hard": 1}, game.mod("a"))
+    daemon = game.serve(wrapper=BOUND_BY_MODES)
+    (game.folder / folder).chmod(mode)
+    try:
+        daemon.until(lambda: daemon.codes() == ["unreadable"])
+        assert daemon.get("Block:Stone") == {"Hard": 1} and daemon.json("ASSET.INFO", "Block:Stone")["stale"]
+    finally:
+        (game.folder / folder).chmod(0o755)
+    daemon.until(lambda: daemon.codes() == [])
+    game.block("Stone", {"Hard": 2}, "mods/a")
+    daemon.serves("Block:Stone", {"Hard": 2})
+    assert not daemon.json("ASSET.INFO", "Block:Stone")["stale"]
 
 
 def test_saving_a_covered_file_does_not_uncover_it(game, daemon):

@@ -1,7 +1,11 @@
 import json
 import os
+import re
 import shutil
+import socket
+import struct
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import redis
@@ -61,6 +65,8 @@ def test_a_put_replaces_the_file_that_the_key_has_and_reuses_folders_in_any_case
     (["ASSET.PUT", "mine", "Block:A\0B", "{}"], "control characters"),
     (["ASSET.PUT", "mine", "Block:Stone", "{}", "IFVERSION", "0"], "CONFLICT"),
     (["ASSET.DEL", "mine", "Block:Stone"], "has no file"),
+    (["REF.SET", "asset:Block:Stone", ".", "[1]"], "INVALID an asset must be an object"),
+    (["REF.SET", "asset:Block:Stone", ".", '"text"'], "INVALID an asset must be an object"),
 ])
 def test_a_refused_write_changes_nothing(game, daemon, words, complaint):
     assert complaint in daemon.refusal(*words)
@@ -179,3 +185,33 @@ def test_a_folder_that_cannot_be_made_is_told_with_its_reason(game):
     stranger = {"user": 65534} if os.geteuid() == 0 else {}
     daemon = game.serve(executable=game.folder / "assetd", **stranger)
     assert "Permission denied" in daemon.refusal("ASSET.PUT", "base", "Block:New", "{}")
+
+
+def test_a_client_that_has_gone_loses_its_dry_runs_but_not_its_writes(game):
+    def bytes_read():
+        return int(re.search(r"rchar: (\d+)", Path(f"/proc/{daemon.process.pid}/io").read_text())[1])
+
+    game.write("token", "t")
+    game.configure("watch: off\nremoval_grace_ms: 10000\ntoken_file: token")
+    game.block("Large", {"Text": "x" * 500_000}, "tried")
+    game.block("Stone", {})
+    daemon = game.serve(listen=["unix:s", "tcp:127.0.0.1:0"])
+    before = bytes_read()
+    # Each scan waits for this file to come back.
+    (game.folder / "base/Server/Blocks/Stone.json").unlink()
+    first, leavers = Wire(daemon), [Wire(daemon, tcp=True) for _ in range(9)]
+    first.ask("PING")
+    first.send("RELOAD", "DRYRUN")
+    daemon.ask("PING")
+    requests = [["DIFF", "WITH", "tried"]] * 7 + [["PACK.CREATE", "a"], ["PACK.CREATE", "b"]]
+    for wire, words in zip(leavers, requests):
+        wire.socket.sendall(Wire.encode("AUTH", "t") + Wire.encode(*words))
+        assert wire.read() == "OK"
+        wire.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        wire.close()
+    for _ in range(2):
+        daemon.ask("PING")
+    game.block("Stone", {})
+    assert "dry_run" in first.read() and "dry_run" in first.ask("RELOAD", "DRYRUN")
+    daemon.until(lambda: sorted(daemon.packs()) == ["a", "b", "base"])
+    assert bytes_read() - before < 500_000

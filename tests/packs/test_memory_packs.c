@@ -77,6 +77,28 @@ static void what_one_key_generated_goes_together(void **state)
     assert_null(memory_pack_find(&game->inventory->memory, TEXT("made")));
 }
 
+static void a_key_that_goes_uncovers_what_the_last_before_it_generated(void **state)
+{
+    struct game *game = *state;
+    static const char *const made[][2] = { { "bow", "{\"N\":2}" },
+                                           { "saw", "{\"N\":3}" },
+                                           { "axe", "{\"N\":1}" } };
+    game_scan(game);
+    for (size_t i = 0; i < COUNT_OF(made); i++) {
+        struct memory_asset asset = block(game, "A", made[i][1]);
+        asset.origin = text_of(made[i][0]);
+        put(game, "made", asset);
+    }
+    game_scan(game);
+    memory_pack_delete_origin(edit(game, "made"), TEXT("saw"), &game->edits);
+    assert_edits(game, "+memory:made/Block/A {\"N\":2}, -memory:made/Block/A");
+    game_scan(game);
+    memory_pack_delete_origin(edit(game, "made"), TEXT("axe"), &game->edits);
+    memory_pack_delete_origin(edit(game, "made"), TEXT("bow"), &game->edits);
+    assert_edits(game, "-memory:made/Block/A");
+    assert_int_equal(edit(game, "made")->bytes, 0);
+}
+
 static void new_rules_decode_them_again(void **state)
 {
     struct game *game = *state;
@@ -118,6 +140,7 @@ int main(void)
         game_test(they_lie_above_the_disk_with_generated_ones_on_top),
         game_test(an_edit_leaves_the_earlier_inventory_as_it_was),
         game_test(what_one_key_generated_goes_together),
+        game_test(a_key_that_goes_uncovers_what_the_last_before_it_generated),
         game_test(new_rules_decode_them_again),
         game_test(even_empty_assets_count_against_the_limit),
         game_test(a_mod_cannot_take_the_name_of_one),
