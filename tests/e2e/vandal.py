@@ -61,9 +61,10 @@ class Vandal:
         self.game.write(self.place(store).with_suffix(self.random.choice([".patch", ".patch", ".put"])), patch)
 
     def lock(self):
-        """The marks in base's Loot stay readable."""
-        paths = [*self.some("Server/[BIS]*"), *self.some("Server/*/*"), *self.some("Common"), *self.some("*.json"),
-                 *self.packs()[1:], *self.game.folder.glob("mods/*.zip"), self.game.folder / "mods"]
+        """Spares the marks, and the manifest of the added pack, which unlike a mod loads without one."""
+        paths = [*self.some("Server/[BIS]*"), *self.some("Server/*/*"), *self.some("Common"), *self.packs()[1:],
+                 *sorted(self.game.folder.glob("mods/*/manifest.json")), *self.game.folder.glob("mods/*.zip"),
+                 self.game.folder / "mods"]
         path = self.random.choice(paths)
         if path.name != "Mark.json":
             path.chmod(self.random.choice([0, 0o111, 0o644]))
