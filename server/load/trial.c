@@ -52,6 +52,6 @@ bool try_without_disk_pack(struct load *load)
 
 bool try_without_memory_pack(struct load *load)
 {
-    memory_pack_remove(&load->inventory->memory, load->request.pack, &load->edits);
+    load_drop_memory_pack(load, load->request.pack);
     return true;
 }
