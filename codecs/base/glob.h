@@ -3,5 +3,6 @@
 
 #include "codecs/base/text.h"
 
-/* Compares bytes. Takes time at most in proportion to the product of the two lengths. */
+/* Compares bytes. At worst, it reads the pattern once for each distinct byte of the name, and the
+ * name once for each 64 elements of the pattern. */
 bool glob_match(struct text pattern, struct text name);

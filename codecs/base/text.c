@@ -5,6 +5,11 @@
 
 #include <utf8proc.h>
 
+/* A part up to this long is compared afresh at each place. */
+enum {
+    LONGEST_COMPARED_PART = 64
+};
+
 int text_compare(struct text a, struct text b)
 {
     size_t common = a.length < b.length ? a.length : b.length;
@@ -38,12 +43,35 @@ bool text_ends_with(struct text text, struct text suffix)
            text_equal(text_from(text, text.length - suffix.length), suffix);
 }
 
+/* Knuth, Morris and Pratt's search, which never goes back in the text. */
+static const char *find_long(struct text text, struct text part)
+{
+    /* For each length of the part's start, the longest shorter start that also ends it. */
+    size_t *overlaps = xcalloc(part.length + 1, sizeof *overlaps);
+    for (size_t i = 1, matched = 0; i < part.length; i++) {
+        while (matched && part.data[i] != part.data[matched])
+            matched = overlaps[matched];
+        overlaps[i + 1] = matched += part.data[i] == part.data[matched];
+    }
+    size_t at = 0;
+    size_t matched = 0;
+    for (; at < text.length && matched < part.length; at++) {
+        while (matched && text.data[at] != part.data[matched])
+            matched = overlaps[matched];
+        matched += text.data[at] == part.data[matched];
+    }
+    free(overlaps);
+    return matched == part.length ? text.data + at - matched : NULL;
+}
+
 const char *text_find(struct text text, struct text part)
 {
     if (text_is_empty(text) || text.length < part.length)
         return NULL;
     if (text_is_empty(part))
         return text.data;
+    if (part.length > LONGEST_COMPARED_PART)
+        return find_long(text, part);
     /* memchr leaps to one byte of the part. Not to an opening quote, of which JSON is full. */
     size_t anchor = part.length > 1 && part.data[0] == '"';
     size_t last = part.length - 1;
