@@ -41,8 +41,9 @@ static void entry_clear(void *object)
 
 struct entry *entry_new(const struct asset_id *id, size_t layer_count)
 {
+    size_t layer_bytes = sizeof(struct layer) + sizeof(struct layer *);
     struct entry *entry =
-        item_new_like(sizeof *entry + layer_count * sizeof *entry->layers, &id->item, entry_clear);
+        item_new_like(sizeof *entry + layer_count * layer_bytes, &id->item, entry_clear);
     entry->id = shared_ref(id);
     entry->index = NO_INDEX;
     entry->layer_count = (uint32_t)layer_count;
@@ -100,38 +101,111 @@ char *entry_version(const struct entry *entry)
     return xformat("%016llx", (unsigned long long)state);
 }
 
-const struct layer *entry_pack_layer(const struct entry *entry, struct text pack)
+struct layer_place {
+    enum source_kind kind;
+    struct text name; /* Of the pack, or of a patch's file. */
+};
+
+static struct layer_place place_of(const struct source *source)
 {
+    return (struct layer_place){ source->kind, source->kind == SOURCE_ASSET
+                                                   ? blob_text(source->pack)
+                                                   : text_of(source->file) };
+}
+
+static int compare_to_place(const struct layer *layer, struct layer_place place)
+{
+    struct layer_place own = place_of(layer->definition->source);
+    return own.kind != place.kind ? COMPARE(own.kind, place.kind)
+                                  : text_compare(own.name, place.name);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const struct layer *left = *(const struct layer *const *)a;
+    const struct layer *right = *(const struct layer *const *)b;
+    int order = compare_to_place(left, place_of(right->definition->source));
+    return order ? order : COMPARE(left, right);
+}
+
+static const struct layer **layers_by_place(const struct entry *entry)
+{
+    return (const struct layer **)(entry->layers + entry->layer_count);
+}
+
+void entry_sort_places(struct entry *entry)
+{
+    const struct layer **layers = layers_by_place(entry);
     for (uint32_t i = 0; i < entry->layer_count; i++)
-        if (layer_is_in_force(&entry->layers[i]) && !layer_is_patch(&entry->layers[i]) &&
-            text_equal(layer_pack(&entry->layers[i]), pack))
-            return &entry->layers[i];
+        layers[i] = &entry->layers[i];
+    if (entry->layer_count > 1)
+        qsort(layers, entry->layer_count, sizeof *layers, compare_places);
+}
+
+/* How many layers sort before the place, or with `and_in` also in it. */
+static size_t count_before(const struct entry *entry, struct layer_place place, bool and_in)
+{
+    size_t low = 0;
+    for (size_t high = entry->layer_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_to_place(layers_by_place(entry)[middle], place) < (int)and_in)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static struct layer_range find_place(const struct entry *entry, struct layer_place place)
+{
+    if (!entry)
+        return (struct layer_range){ 0 };
+    size_t first = count_before(entry, place, false);
+    return (struct layer_range){ layers_by_place(entry) + first,
+                                 count_before(entry, place, true) - first };
+}
+
+struct layer_range entry_layers_in_place(const struct entry *entry, const struct source *source)
+{
+    return find_place(entry, place_of(source));
+}
+
+static const struct layer *find_in_force(struct layer_range layers)
+{
+    for (size_t i = layers.count; i--;)
+        if (layer_is_in_force(layers.items[i]))
+            return layers.items[i];
     return NULL;
 }
 
-bool layer_has_place_of(const struct layer *layer, const struct source *other)
+const struct layer *entry_pack_layer(const struct entry *entry, struct text pack)
 {
-    const struct source *source = layer->definition->source;
-    if (source->kind != other->kind)
-        return false;
-    return source->kind == SOURCE_ASSET
-               ? text_equal(blob_text(source->pack), blob_text(other->pack))
-               : strcmp(source->file, other->file) == 0;
+    return find_in_force(find_place(entry, (struct layer_place){ SOURCE_ASSET, pack }));
 }
 
 const struct layer *entry_layer_for(const struct entry *entry, const struct source *source)
 {
-    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
-        if (layer_is_in_force(&entry->layers[i]) && layer_has_place_of(&entry->layers[i], source))
-            return &entry->layers[i];
-    return NULL;
+    return find_in_force(entry_layers_in_place(entry, source));
+}
+
+void entry_set_footing(const struct entry *entry, struct layer *layer, const struct layer *footing)
+{
+    uint32_t own = (uint32_t)(layer - entry->layers);
+    layer->knows_footing = true;
+    layer->footing = footing ? (uint32_t)(footing - entry->layers) : own;
+    layer->base = layer_is_patch(layer) && footing && footing->resolved.value ? footing->base : own;
 }
 
 const struct layer *entry_value_below(const struct entry *entry, const struct layer *layer)
 {
-    while (layer != entry->layers)
+    while (layer != entry->layers) {
         if ((--layer)->resolved.value)
             return layer;
+        if (layer->knows_footing) {
+            layer = &entry->layers[layer->footing];
+            return layer->resolved.value ? layer : NULL;
+        }
+    }
     return NULL;
 }
 

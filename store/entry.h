@@ -39,6 +39,10 @@ struct layer {
     _Atomic uint8_t state; /* An enum layer_state. */
     bool is_retired;       /* Its source has been replaced or removed. */
     bool defines;          /* It is not retired, and its definition defines the key. */
+    /* Shortcuts to lower layers by their number, since a key can have thousands. */
+    bool knows_footing;
+    uint32_t footing; /* The next with a value, or else with a cause, or else this one. */
+    uint32_t base;    /* For a patch with a value, the one that it patches. Otherwise this one. */
     struct resolved resolved;
     /* Why it failed, is absent or is stale: a problem of its own, or of what it depends on. */
     const struct problem *cause;
@@ -58,12 +62,16 @@ struct entry {
     const struct asset_id *id;
     uint32_t index;
     uint32_t layer_count;
-    struct layer layers[];
+    struct layer layers[]; /* Followed by a pointer to each, sorted by place. */
 };
 
 typedef LIST(const struct entry *) entry_list;
 
 struct entry *entry_new(const struct asset_id *id, size_t layer_count);
+/* To be called whenever its layers have been moved, before any is looked for by its place. */
+void entry_sort_places(struct entry *entry);
+/* Sets the shortcuts of a layer. `footing` is NULL if nothing below has a value or a cause. */
+void entry_set_footing(const struct entry *entry, struct layer *layer, const struct layer *footing);
 
 struct resolved resolved_share(const struct resolved *resolved);
 void resolved_clear(struct resolved *resolved);
@@ -85,8 +93,14 @@ static inline bool entry_has_patches(const struct entry *entry)
     return entry->layer_count && layer_is_patch(&entry->layers[entry->layer_count - 1]);
 }
 
-/* Whether a layer takes the place that `other` would: that of its pack, or of its patch file. */
-bool layer_has_place_of(const struct layer *layer, const struct source *other);
+struct layer_range {
+    const struct layer *const *items;
+    size_t count;
+};
+
+/* The layers that take the place that `source` would, lowest first. A place is that of a pack, or
+ * of a patch file. Accepts a NULL entry. */
+struct layer_range entry_layers_in_place(const struct entry *entry, const struct source *source);
 
 static inline struct text layer_pack(const struct layer *layer)
 {

@@ -131,7 +131,8 @@ static void write_members(struct merge *merge, const struct site *object, enum m
     struct json_members own =
         json_members_push(&merge->entries, object->inherited.data ? object->own : NO_TEXT);
     buffer_add_char(&merge->value, '{');
-    for (struct json_cursor inherited = json_enter(object->inherited); json_step(&inherited);) {
+    for (struct json_cursor inherited = json_enter(object->inherited);
+         json_outline_step(merge->parent_outline, &inherited);) {
         struct json_entry *given = json_members_find(own, inherited.name);
         if (given) {
             given->taken = true;
@@ -152,22 +153,23 @@ static void write_members(struct merge *merge, const struct site *object, enum m
     json_members_pop(own);
 }
 
-static struct field_match match_type(const struct site *object)
+static struct field_match match_type(const struct merge *merge, const struct site *object)
 {
     if (!field_match_has_conditions(object->match))
         return object->match;
     struct text type = json_member(object->own, TYPE);
-    return field_match_type(object->match, type.data ? type : json_member(object->inherited, TYPE),
-                            false);
+    if (!type.data)
+        type = json_outline_member(merge->parent_outline, object->inherited, TYPE);
+    return field_match_type(object->match, type, false);
 }
 
 static void write_object(struct merge *merge, struct site object)
 {
-    enum merge_mode mode = field_match_merge(match_type(&object));
+    enum merge_mode mode = field_match_merge(match_type(merge, &object));
     if (mode == MERGE_REPLACE || !is_json_object(object.inherited))
         object.inherited = NO_TEXT;
     /* Again, because an object that replaces its parent's does not take its Type. */
-    object.match = match_type(&object);
+    object.match = match_type(merge, &object);
 
     const struct field_rule *rule =
         object.trail ? field_match_role(object.match, object.own) : NULL;
@@ -252,6 +254,7 @@ static void apply_generator(struct merge *merge)
 void merge_begin(struct merge *merge, const struct definition *definition)
 {
     merge->definition = definition;
+    merge->parent_outline = NULL;
     merge->value.length = merge->fields.length = merge->mentions.count = 0;
     merge->real_children.count = 0;
     for (uint32_t i = 0; i < definition->child_count; i++)
@@ -263,17 +266,16 @@ void merge_end(struct merge *merge)
     list_sort(&merge->mentions, compare_mentions);
 }
 
-void merge_run(struct merge *merge, const struct definition *definition, struct text parent,
-               struct text container)
+void merge_run(struct merge *merge, const struct definition *definition,
+               struct inheritance inheritance)
 {
     merge_begin(merge, definition);
+    merge->parent_outline = inheritance.parent_outline;
     merge->container_tags =
-        definition_takes_container_tags(definition) ? json_member(container, TAGS) : NO_TEXT;
-    if (!is_json_object(merge->container_tags))
-        merge->container_tags = NO_TEXT;
+        is_json_object(inheritance.container_tags) ? inheritance.container_tags : NO_TEXT;
 
     struct field_match match = field_match_root(&merge->stack, &definition->type->fields);
-    write_object(merge, (struct site){ match, definition->body, parent, NULL });
+    write_object(merge, (struct site){ match, definition->body, inheritance.parent, NULL });
     field_match_drop(match);
     merge_end(merge);
     if (definition->is_generated)
@@ -282,7 +284,8 @@ void merge_run(struct merge *merge, const struct definition *definition, struct 
 
 void merge_scan_value(struct merge *merge, const struct store_type *type, struct text value)
 {
-    merge_run(merge, &(struct definition){ .type = type, .body = value }, NO_TEXT, NO_TEXT);
+    merge_run(merge, &(struct definition){ .type = type, .body = value },
+              (struct inheritance){ 0 });
     merge->definition = NULL;
 }
 

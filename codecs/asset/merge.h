@@ -11,6 +11,7 @@
 #include "codecs/fields/match.h"
 #include "codecs/fields/trail.h"
 #include "codecs/json/members.h"
+#include "codecs/json/outline.h"
 
 /* A value of the definition itself that a rule wants checked. */
 struct mention {
@@ -30,14 +31,21 @@ struct merge {
     LIST(bool) real_children; /* For each child of the definition, whether it is an asset. */
 
     const struct definition *definition;
+    const json_outline *parent_outline;
     struct text container_tags;
     field_stack stack;
     json_entry_list entries;
 };
 
-/* `parent` and `container` are resolved values, or none. */
-void merge_run(struct merge *merge, const struct definition *definition, struct text parent,
-               struct text container);
+/* What a definition is laid over. Any part may be left out. */
+struct inheritance {
+    struct text parent; /* A resolved value. */
+    const json_outline *parent_outline;
+    struct text container_tags; /* For a definition that takes them. */
+};
+
+void merge_run(struct merge *merge, const struct definition *definition,
+               struct inheritance inheritance);
 /* Finds the mentions of a whole resolved value, where a layer has only those of its own text. */
 void merge_scan_value(struct merge *merge, const struct store_type *type, struct text value);
 void merge_clear(struct merge *merge);

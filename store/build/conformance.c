@@ -23,7 +23,8 @@ static const char *find_token(const struct definition *definition, const path_st
     return is_name && name.data ? name.data - 1 : own.data;
 }
 
-static struct problem *describe(const struct evaluation *evaluation, const layer_list *origins,
+/* `origins` is filled when a violation first needs it. */
+static struct problem *describe(const struct evaluation *evaluation, layer_list *origins,
                                 const struct violation *violation)
 {
     const struct definition *own = evaluation->layer->definition;
@@ -31,6 +32,8 @@ static struct problem *describe(const struct evaluation *evaluation, const layer
     path_steps steps = { 0 };
     bool is_name = json_steps_to(&steps, buffer_text(&evaluation->merge->value), violation->at);
     const char *at = find_token(own, &steps, is_name);
+    if (!at && !origins->count)
+        origins_list(origins, evaluation->registry, evaluation->parent);
     for (size_t i = 0; !at && i < origins->count; i++)
         at = find_token(author = origins->items[i]->resolved.definition, &steps, is_name);
     if (!at)
@@ -64,8 +67,6 @@ const struct problem *conformance_check(const struct evaluation *evaluation, boo
     if (definition->type->format->check)
         definition->type->format->check(evaluation->registry->rules,
                                         buffer_text(&evaluation->merge->value), &violations);
-    if (violations.count)
-        origins_list(&origins, evaluation->registry, evaluation->parent);
     list_each (violation, &violations) {
         if (violation->is_absence && !is_whole)
             continue;

@@ -229,9 +229,12 @@ static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
     }
     if (entry->layer_count > 1)
         qsort(entry->layers, entry->layer_count, sizeof *entry->layers, compare_layers);
-    for (uint32_t i = 0; i < entry->layer_count; i++)
+    for (uint32_t i = 0; i < entry->layer_count; i++) {
+        entry->layers[i].base = i;
         if (layer_is_patch(&entry->layers[i]))
             entry->layers[i].rank = FIRST_PATCH_RANK + i;
+    }
+    entry_sort_places(entry);
     table_put(&drafter->next->stores[draft->id->store].entries, entry);
 
     touch_dependents(drafter, &drafter->live->children, &entry->item);

@@ -30,22 +30,20 @@ void layer_withdraw(struct layer *layer, const struct problem *cause)
     decide(layer, LAYER_ABSENT, cause);
 }
 
-void layer_shadow(struct layer *layer, const struct layer *rival)
+void layer_shadow(struct layer *layer, const struct layer *winner)
 {
     resolved_clear(&layer->resolved);
     decide(layer, LAYER_SHADOWED, NULL);
     if (layer->is_retired)
         return;
-    while (rival->state == LAYER_SHADOWED || rival->state == LAYER_ABSENT)
-        rival++;
     const struct definition *loser = layer->definition;
-    const char *winner = rival->definition->source->file;
+    const char *file = winner->definition->source->file;
     list_add(&layer->problems,
-             definition_problem(
-                 loser, PROBLEM_DUPLICATE_KEY, loser->container ? loser->body.data : NULL, NULL,
-                 "%s \"%s\" is defined twice in this pack; this one is ignored, and "
-                 "the one in %s is used",
-                 loser->type->name, loser->key, winner ? winner : "the configuration"));
+             definition_problem(loser, PROBLEM_DUPLICATE_KEY,
+                                loser->container ? loser->body.data : NULL, NULL,
+                                "%s \"%s\" is defined twice in this pack; this one is ignored, and "
+                                "the one in %s is used",
+                                loser->type->name, loser->key, file ? file : "the configuration"));
 }
 
 static struct problem *describe_missing_super(const struct evaluation *evaluation, const char *at)
@@ -139,7 +137,7 @@ static bool builds_on_incomplete(const struct evaluation *evaluation)
            (definition->is_generated || definition_takes_container_tags(definition));
 }
 
-static void accept(const struct evaluation *evaluation, bool is_short)
+static void adopt_value(const struct evaluation *evaluation, bool is_short)
 {
     struct layer *layer = evaluation->layer;
     const struct layer *parent = evaluation->parent;
@@ -165,9 +163,9 @@ static void accept(const struct evaluation *evaluation, bool is_short)
     decide(layer, LAYER_GOOD, stale_cause);
 }
 
-static struct text value_of(const struct layer *layer)
+static const struct blob *value_of(const struct layer *layer)
 {
-    return layer ? blob_text(layer->resolved.value) : NO_TEXT;
+    return layer ? layer->resolved.value : NULL;
 }
 
 static bool lacks_ancestor(const struct layer *layer)
@@ -213,8 +211,10 @@ static const struct problem *evaluate_asset(const struct evaluation *evaluation)
         list_add(&layer->problems, problem);
     }
     /* Even without its parent, so that one run shows all that is wrong with the file. */
-    merge_run(evaluation->merge, layer->definition, value_of(evaluation->parent),
-              value_of(evaluation->container));
+    merge_run(evaluation->merge, layer->definition,
+              large_values_inheritance(evaluation->large_values, layer->definition,
+                                       value_of(evaluation->parent),
+                                       value_of(evaluation->container)));
     const struct problem *failure =
         check_value(evaluation, !parent_failed && !is_short_of_ancestor(evaluation));
     if (parent_failed)
@@ -236,7 +236,7 @@ void layer_evaluate(const struct evaluation *evaluation)
     const struct problem *failure = source_failure(layer->definition->source);
     /* Before merging too, or thousands of copies would be made only to be refused. */
     if (!failure && evaluation->parent)
-        failure = budget_check(evaluation->budget, layer, value_of(evaluation->parent).length);
+        failure = budget_check(evaluation->budget, layer, value_of(evaluation->parent)->length);
     if (!failure)
         failure = layer_is_patch(layer) ? evaluate_patch(evaluation) : evaluate_asset(evaluation);
     if (!failure && evaluation->parent)
@@ -244,5 +244,5 @@ void layer_evaluate(const struct evaluation *evaluation)
     if (failure)
         layer_fail(layer, failure, evaluation->registry->rules);
     else
-        accept(evaluation, is_short_of_ancestor(evaluation));
+        adopt_value(evaluation, is_short_of_ancestor(evaluation));
 }

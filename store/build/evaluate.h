@@ -4,11 +4,15 @@
 
 #include "codecs/asset/merge.h"
 #include "store/build/budget.h"
+#include "store/build/large_values.h"
+#include "store/build/scene_graph.h"
 
 struct evaluation {
     const struct registry *registry;
     struct merge *merge;
     struct budget *budget;
+    struct large_values *large_values;
+    const struct scene_graph *scenes;
     const struct entry *entry;
     struct layer *layer;
     /* Each may be NULL. */
@@ -23,7 +27,7 @@ void layer_evaluate(const struct evaluation *evaluation);
 void layer_fail(struct layer *layer, const struct problem *cause, const struct ruleset *rules);
 void layer_hold(struct layer *layer, const struct problem *cause);
 void layer_withdraw(struct layer *layer, const struct problem *cause);
-void layer_shadow(struct layer *layer, const struct layer *rival);
+void layer_shadow(struct layer *layer, const struct layer *winner);
 
 /* The steps of layer_evaluate that have a file of their own. */
 

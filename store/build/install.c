@@ -14,6 +14,7 @@ struct installation {
 static void close_entry(struct entry *entry)
 {
     uint32_t kept = 0;
+    const struct layer *footing = NULL;
     for (uint32_t i = 0; i < entry->layer_count; i++) {
         struct layer *layer = &entry->layers[i];
         if (layer->is_retired && layer->state != LAYER_HELD) {
@@ -22,9 +23,14 @@ static void close_entry(struct entry *entry)
         }
         if (!layer->definition->container)
             problem_list_append(&layer->problems, &layer->definition->source->problems);
-        entry->layers[kept++] = *layer;
+        entry->layers[kept] = *layer;
+        layer = &entry->layers[kept++];
+        entry_set_footing(entry, layer, footing);
+        if (layer->resolved.value || (layer->cause && !(footing && footing->resolved.value)))
+            footing = layer;
     }
     entry->layer_count = kept;
+    entry_sort_places(entry);
     entry->served = entry_value_below(entry, entry->layers + kept);
     entry->base = layer_base(entry, entry->served);
     entry->value = entry->served ? blob_text(entry->served->resolved.value) : NO_TEXT;

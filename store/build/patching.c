@@ -43,12 +43,13 @@ static bool has_inline(const void *context, const struct definition *child)
     const struct evaluation *evaluation = context;
     const struct layer *base = layer_base(evaluation->entry, evaluation->parent);
     const struct entry *inner = registry_find(evaluation->registry, child->id);
-    for (uint32_t i = 0; base && inner && i < inner->layer_count; i++) {
-        const struct definition *candidate = inner->layers[i].definition;
-        if (candidate->container && !definition_is_patch(candidate) &&
-            resolved_contains(&base->resolved, candidate))
+    if (!base || layer_is_patch(base))
+        return false;
+    struct layer_range candidates = entry_layers_in_place(inner, base->resolved.definition->source);
+    list_each (candidate, &candidates)
+        if ((*candidate)->definition->container &&
+            resolved_contains(&base->resolved, (*candidate)->definition))
             return true;
-    }
     return false;
 }
 

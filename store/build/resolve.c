@@ -22,6 +22,8 @@ struct task {
 struct resolver {
     const struct registry *registry;
     struct budget *budget;
+    struct large_values *large_values;
+    const struct scene_graph *scenes;
     /* Not the call stack: a chain can be as long as the store. */
     LIST(struct task) tasks;
     struct merge merge;
@@ -32,8 +34,13 @@ struct search {
     const struct entry *entry;
     const struct layer *undecided;
     const struct layer *found;
-    const struct problem *cause; /* Why the highest candidate is of no use. */
+    const struct layer *failed; /* The highest candidate that has a cause to be of no use. */
 };
+
+static const struct problem *cause_of(const struct layer *layer)
+{
+    return layer ? layer->cause : NULL;
+}
 
 static bool is_undecided(const struct layer *layer)
 {
@@ -41,21 +48,49 @@ static bool is_undecided(const struct layer *layer)
     return state == LAYER_PENDING || state == LAYER_WAITING;
 }
 
-/* The highest layer with a value, among those of packs below `ceiling`. */
-static struct search search_value(const struct entry *entry, uint32_t ceiling)
+/* Notes what a decided layer has to offer. */
+static void consider(struct search *search, const struct layer *layer)
+{
+    if (layer->resolved.value)
+        search->found = layer;
+    else if (!search->failed && layer->cause)
+        search->failed = layer;
+}
+
+/* The highest layer with a value, among the lowest `count`. */
+static struct search search_among(const struct entry *entry, size_t count)
 {
     struct search search = { .entry = entry };
-    for (uint32_t i = entry ? entry->layer_count : 0; i-- && !search.undecided && !search.found;) {
-        const struct layer *layer = &entry->layers[i];
-        if (layer->rank >= ceiling)
-            continue;
-        if (is_undecided(layer))
+    while (count-- && !search.found) {
+        const struct layer *layer = &entry->layers[count];
+        if (is_undecided(layer)) {
             search.undecided = layer;
-        else if (layer->resolved.value)
-            search.found = layer;
-        else if (!search.cause)
-            search.cause = layer->cause;
+            break;
+        }
+        consider(&search, layer);
+        if (!search.found && layer->knows_footing) {
+            consider(&search, &entry->layers[layer->footing]);
+            break;
+        }
     }
+    return search;
+}
+
+static struct search search_value(const struct entry *entry)
+{
+    return search_among(entry, entry ? entry->layer_count : 0);
+}
+
+/* Among the layers of lower packs and earlier patches. The layer keeps the outcome, so that those
+ * above it need not look through the same layers again. */
+static struct search search_below(const struct task *task)
+{
+    const struct layer *end = task->layer;
+    while (end != task->entry->layers && end[-1].rank == task->layer->rank)
+        end--;
+    struct search search = search_among(task->entry, (size_t)(end - task->entry->layers));
+    if (!search.undecided && end == task->layer)
+        entry_set_footing(task->entry, task->layer, search.found ? search.found : search.failed);
     return search;
 }
 
@@ -64,17 +99,15 @@ static struct search search_container(const struct registry *registry, const str
 {
     const struct definition *container = inner->definition->container;
     struct search search = { .entry = registry_find(registry, container->id) };
-    uint32_t count = search.entry ? search.entry->layer_count : 0;
-    for (uint32_t i = count; i-- && !search.undecided && !search.found;) {
-        const struct layer *layer = &search.entry->layers[i];
-        if (!layer_has_place_of(layer, inner->definition->source))
-            continue;
+    struct layer_range layers = entry_layers_in_place(search.entry, inner->definition->source);
+    for (size_t i = layers.count; i-- && !search.undecided && !search.found;) {
+        const struct layer *layer = layers.items[i];
         if (is_undecided(layer))
             search.undecided = layer;
         else if (layer_is_in_force(layer))
             search.found = layer;
         if (layer->definition == container && !is_undecided(layer) && layer->state != LAYER_GOOD)
-            search.cause = layer->cause;
+            search.failed = layer;
     }
     return search;
 }
@@ -94,13 +127,22 @@ static struct search search_rival(const struct task *task)
     return search;
 }
 
+/* Of a layer that has a rival, and so only decided layers above it in its pack. */
+static const struct layer *find_winner(const struct task *task)
+{
+    struct layer_range layers = entry_layers_in_place(task->entry, task->layer->definition->source);
+    while (layers.items[layers.count - 1]->state == LAYER_ABSENT)
+        layers.count--;
+    return layers.items[layers.count - 1];
+}
+
 /* The container with its patches, if it is the layer that they apply to. */
 static struct search search_patched(const struct registry *registry, const struct layer *container)
 {
     const struct entry *entry =
         container ? registry_find(registry, container->definition->id) : NULL;
     struct search top =
-        entry && entry_has_patches(entry) ? search_value(entry, UINT32_MAX) : (struct search){ 0 };
+        entry && entry_has_patches(entry) ? search_value(entry) : (struct search){ 0 };
     if (top.undecided || (top.found && layer_base(entry, top.found) == container))
         return top;
     return (struct search){ .found = container };
@@ -111,15 +153,15 @@ static struct search search_parent(const struct registry *registry, const struct
 {
     const struct definition *definition = task->layer->definition;
     if (definition_is_patch(definition))
-        return search_value(task->entry, task->layer->rank);
+        return search_below(task);
     const struct entry *named = registry_find_parent(registry, definition);
     switch (definition->parent_kind) {
     case PARENT_KEY:
         if (named == task->entry)
             return (struct search){ .entry = task->entry, .undecided = task->layer };
-        return search_value(named, UINT32_MAX);
+        return search_value(named);
     case PARENT_SUPER:
-        return search_value(task->entry, task->layer->rank);
+        return search_below(task);
     case PARENT_CONTAINER:
         return search_patched(registry, container);
     default:
@@ -138,7 +180,7 @@ static struct search attempt(struct resolver *resolver, struct task *task)
         if (container.undecided)
             return container;
         if (!container.found || !resolved_contains(&container.found->resolved, layer->definition)) {
-            layer_withdraw(layer, layer->is_retired ? NULL : container.cause);
+            layer_withdraw(layer, layer->is_retired ? NULL : cause_of(container.failed));
             return done;
         }
     }
@@ -147,7 +189,7 @@ static struct search attempt(struct resolver *resolver, struct task *task)
     if (rival.undecided)
         return rival;
     if (rival.found) {
-        layer_shadow(layer, rival.found);
+        layer_shadow(layer, find_winner(task));
         return done;
     }
     /* A patch needs something to stand on, even to be held. */
@@ -161,17 +203,19 @@ static struct search attempt(struct resolver *resolver, struct task *task)
         if (needs_parent && !parent.found && !definition_defines(layer->definition))
             layer_withdraw(layer, NULL);
         else
-            layer_hold(layer, container.found ? container.found->cause : NULL);
+            layer_hold(layer, cause_of(container.found));
         return done;
     }
     layer_evaluate(&(struct evaluation){ .registry = resolver->registry,
                                          .merge = &resolver->merge,
                                          .budget = resolver->budget,
+                                         .large_values = resolver->large_values,
+                                         .scenes = resolver->scenes,
                                          .entry = task->entry,
                                          .layer = layer,
                                          .container = container.found,
                                          .parent = parent.found,
-                                         .parent_failure = parent.cause });
+                                         .parent_failure = cause_of(parent.failed) });
     return done;
 }
 
@@ -320,7 +364,11 @@ static void sweep_while_it_pays(const struct resolver *blank, const draft_list *
 void resolve_drafts(struct registry *next, const draft_list *drafts)
 {
     struct budget budget;
-    struct resolver resolver = { next, &budget };
+    struct large_values large_values;
+    struct scene_graph scenes = { 0 };
+    struct resolver resolver = { next, &budget, &large_values, &scenes };
+    large_values_init(&large_values);
+    scene_graph_build(&scenes, next, drafts);
     budget_init(&budget, next, drafts);
     sweep_while_it_pays(&resolver, drafts);
     list_each (draft, drafts) {
@@ -330,6 +378,8 @@ void resolve_drafts(struct registry *next, const draft_list *drafts)
                 resolve_layer(&resolver, entry, &entry->layers[i]);
     }
     next->lacks_room = next->lacks_room || budget.refusal;
+    scene_graph_clear(&scenes);
+    large_values_clear(&large_values);
     list_clear(&resolver.tasks);
     merge_clear(&resolver.merge);
 }

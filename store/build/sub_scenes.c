@@ -1,61 +1,63 @@
-/* Finds a scene that is a sub-scene of itself. It follows what the top file of each scene says, and
- * not what they resolve to, so the outcome does not depend on the order of resolving. A cycle that
- * only inheritance or a patch closes is found when the scene is expanded. */
+/* Reports a scene that is a sub-scene of itself. A cycle that only inheritance or a patch closes is
+ * not in the graph, and is found when the scene is expanded. */
 #include "store/build/evaluate.h"
 
 enum {
-    NAMES_SHOWN = 8
+    NAMES_SHOWN = 8,
+    /* Each scene on a cycle looks for its own way round, so each looks only so far. */
+    MAX_LINKS_TRIED = 64,
 };
 
 /* Breadth first, so that the cycle reported is the shortest. */
 struct stop {
-    const struct definition *scene;
+    const struct scene_node *scene;
     size_t previous;
     struct text path; /* In the scene before. */
 };
 
-struct search {
-    const struct registry *registry;
-    LIST(struct stop) stops;
-    size_t current;
-    struct table seen;
-};
+typedef LIST(struct stop) stop_list;
 
-static const struct definition *top_definition(const struct entry *entry)
+static bool has_reached(const stop_list *stops, const struct scene_node *scene)
 {
-    for (uint32_t i = entry ? entry->layer_count : 0; i--;)
-        if (!entry->layers[i].is_retired && !layer_is_patch(&entry->layers[i]))
-            return entry->layers[i].definition;
-    return NULL;
+    for (size_t i = 1; i < stops->count; i++)
+        if (stops->items[i].scene == scene)
+            return true;
+    return false;
 }
 
-/* Returns false on coming back to the start. */
-static bool follow(void *context, const struct sub_scene *sub_scene)
+/* Adds stops in the group of the first. Returns whether the last is the first again. */
+static bool go_round(stop_list *stops)
 {
-    struct search *search = context;
-    const struct store *store = &search->registry->stores[sub_scene->type->number];
-    const struct definition *next = top_definition(store_find(store, sub_scene->key));
-    if (next && !table_find_like(&search->seen, &next->id->item)) {
-        table_put(&search->seen, next->id);
-        list_add(&search->stops, (struct stop){ next, search->current, sub_scene->token });
+    const struct scene_node *start = stops->items[0].scene;
+    size_t tried = 0;
+    for (size_t current = 0; current < stops->count; current++) {
+        const struct scene_node *scene = stops->items[current].scene;
+        list_each (link, &scene->links) {
+            if (stops->count > 1 && ++tried > MAX_LINKS_TRIED)
+                return false;
+            if (link->to->group == start->group && !has_reached(stops, link->to))
+                list_add(stops, (struct stop){ link->to, current, link->path });
+            if (link->to == start)
+                return true;
+        }
     }
-    return next != search->stops.items[0].scene;
+    return false;
 }
 
-static struct problem *describe(const struct search *search)
+/* The way to the last stop, which leads on to the first if it is not that. */
+static struct problem *describe(const stop_list *stops, bool is_whole)
 {
-    const struct stop *stops = search->stops.items;
+    const struct definition *scene = stops->items[0].scene->definition;
     LIST(const struct stop *) way = { 0 };
     struct buffer names = { 0 };
-    const struct stop *first = &stops[search->stops.count - 1];
+    const struct stop *first = &stops->items[stops->count - 1];
     for (list_add(&way, first); first->previous; list_add(&way, first))
-        first = &stops[first->previous];
+        first = &stops->items[first->previous];
     for (size_t i = 0; i < way.count && i < NAMES_SHOWN; i++)
-        buffer_format(&names, " -> %s", way.items[way.count - 1 - i]->scene->key);
-    struct problem *problem =
-        definition_problem(stops->scene, PROBLEM_SCENE_CYCLE, first->path.data, NULL,
-                           "the scene contains itself: %s%s%s", stops->scene->key,
-                           buffer_string(&names), way.count > NAMES_SHOWN ? " -> ..." : "");
+        buffer_format(&names, " -> %s", way.items[way.count - 1 - i]->scene->definition->key);
+    struct problem *problem = definition_problem(
+        scene, PROBLEM_SCENE_CYCLE, first->path.data, NULL, "the scene contains itself: %s%s%s",
+        scene->key, buffer_string(&names), way.count > NAMES_SHOWN || !is_whole ? " -> ..." : "");
     buffer_clear(&names);
     list_clear(&way);
     return problem;
@@ -63,21 +65,16 @@ static struct problem *describe(const struct search *search)
 
 const struct problem *sub_scenes_check(const struct evaluation *evaluation)
 {
-    const struct registry *registry = evaluation->registry;
     struct layer *layer = evaluation->layer;
-    const struct format *format = layer->definition->type->format;
-    if (!format->each_sub_scene || layer->definition != top_definition(evaluation->entry))
+    const struct scene_node *scene = scene_graph_find(evaluation->scenes, layer->definition);
+    if (!scene)
         return NULL;
-    struct search search = { registry };
-    struct problem *problem = NULL;
-    list_add(&search.stops, (struct stop){ layer->definition });
-    for (; !problem && search.current < search.stops.count; search.current++) {
-        const struct definition *scene = search.stops.items[search.current].scene;
-        if (!format->each_sub_scene(registry->rules, scene->type, text_of(scene->key), scene->body,
-                                    follow, &search))
-            list_add(&layer->problems, problem = describe(&search));
-    }
-    list_clear(&search.stops);
-    table_clear(&search.seen);
+    stop_list stops = { 0 };
+    list_add(&stops, (struct stop){ .scene = scene });
+    bool is_whole = go_round(&stops);
+    struct problem *problem = stops.count > 1 ? describe(&stops, is_whole) : NULL;
+    if (problem)
+        list_add(&layer->problems, problem);
+    list_clear(&stops);
     return problem;
 }
