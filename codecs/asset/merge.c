@@ -128,8 +128,8 @@ static struct json_cursor enter_new_members(const struct site *object, struct js
 
 static void write_members(struct merge *merge, const struct site *object, enum merge_mode mode)
 {
-    struct json_members own =
-        json_members_push(&merge->entries, object->inherited.data ? object->own : NO_TEXT);
+    struct json_members own = json_members_push_outlined(
+        &merge->entries, merge->own_outline, object->inherited.data ? object->own : NO_TEXT);
     buffer_add_char(&merge->value, '{');
     for (struct json_cursor inherited = json_enter(object->inherited);
          json_outline_step(merge->parent_outline, &inherited);) {
@@ -142,7 +142,8 @@ static void write_members(struct merge *merge, const struct site *object, enum m
             write_member(merge, object, inherited.name, NO_TEXT, inherited.value);
         }
     }
-    for (struct json_cursor member = enter_new_members(object, own); json_step(&member);) {
+    for (struct json_cursor member = enter_new_members(object, own);
+         json_outline_step(merge->own_outline, &member);) {
         const struct json_entry *given = json_members_find(own, member.name);
         if (!(given && given->taken) && is_part_of_value(object, member.name))
             write_member(merge, object, member.name, member.value, NO_TEXT);
@@ -157,7 +158,7 @@ static struct field_match match_type(const struct merge *merge, const struct sit
 {
     if (!field_match_has_conditions(object->match))
         return object->match;
-    struct text type = json_member(object->own, TYPE);
+    struct text type = json_outline_member(merge->own_outline, object->own, TYPE);
     if (!type.data)
         type = json_outline_member(merge->parent_outline, object->inherited, TYPE);
     return field_match_type(object->match, type, false);
@@ -191,7 +192,8 @@ static void write_array(struct merge *merge, struct site array)
 {
     struct trail trail = { .outer = array.trail };
     buffer_add_char(&merge->value, '[');
-    for (struct json_cursor element = json_enter(array.own); json_step(&element); trail.index++) {
+    for (struct json_cursor element = json_enter(array.own);
+         json_outline_step(merge->own_outline, &element); trail.index++) {
         json_put(&merge->value, NULL);
         struct field_match match = field_match_element(array.match);
         write_value(merge, (struct site){ match, element.value, NO_TEXT, &trail });
@@ -254,6 +256,7 @@ static void apply_generator(struct merge *merge)
 void merge_begin(struct merge *merge, const struct definition *definition)
 {
     merge->definition = definition;
+    merge->own_outline = &definition->source->outline;
     merge->parent_outline = NULL;
     merge->value.length = merge->fields.length = merge->mentions.count = 0;
     merge->real_children.count = 0;
@@ -284,9 +287,12 @@ void merge_run(struct merge *merge, const struct definition *definition,
 
 void merge_scan_value(struct merge *merge, const struct store_type *type, struct text value)
 {
-    merge_run(merge, &(struct definition){ .type = type, .body = value },
+    struct source source = { .outline = json_outline_if_deep(value) };
+    merge_run(merge, &(struct definition){ .source = &source, .type = type, .body = value },
               (struct inheritance){ 0 });
     merge->definition = NULL;
+    merge->own_outline = NULL;
+    list_clear(&source.outline);
 }
 
 void merge_clear(struct merge *merge)

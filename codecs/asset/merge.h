@@ -31,6 +31,7 @@ struct merge {
     LIST(bool) real_children; /* For each child of the definition, whether it is an asset. */
 
     const struct definition *definition;
+    const json_outline *own_outline;
     const json_outline *parent_outline;
     struct text container_tags;
     field_stack stack;

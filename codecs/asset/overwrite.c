@@ -1,13 +1,15 @@
 #include "codecs/asset/overwrite.h"
 
 #include "codecs/asset/operators.h"
+#include "codecs/base/table.h"
+#include "codecs/json/members.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 
 #define UNTOUCHED TEXT("{}")
 #define PRIORITY "$Priority"
 
-/* Each is searched for among the others. */
+/* An object with more members is written whole. */
 enum {
     MAX_MEMBERS_COMPARED = 1000
 };
@@ -57,21 +59,25 @@ static void write_difference(struct buffer *out, struct text old, struct text va
         write_literal(out, value);
         return;
     }
+    json_entry_list entries = { 0 };
+    struct json_members old_members = json_members_push(&entries, old);
+    struct json_members new_members = json_members_push(&entries, value);
     buffer_add_char(out, '{');
     for (struct json_cursor member = json_enter(value); json_step(&member);) {
-        struct text before = json_member(old, member.name);
+        struct text before = json_members_value(old_members, member.name);
         if (text_equal(before, member.value))
             continue;
         json_put_escaped(out, member.name);
         write_difference(out, before, member.value);
     }
     for (struct json_cursor member = json_enter(old); json_step(&member);) {
-        if (json_member(value, member.name).data)
+        if (json_members_find(new_members, member.name))
             continue;
         json_put_escaped(out, member.name);
         buffer_add_string(out, "null");
     }
     buffer_add_char(out, '}');
+    list_clear(&entries);
 }
 
 static void make(struct buffer *out, const struct path_step *step, size_t count, struct text value,
@@ -123,12 +129,30 @@ static struct change change_at(const struct json_cursor *member)
     return change;
 }
 
-static struct change find_change(struct text patch, struct text name)
+struct named_change {
+    struct item item;
+    struct change change;
+};
+
+/* By name. Of several for one name, the first counts. */
+static struct table index_changes(struct text patch)
 {
-    for (struct json_cursor member = json_enter(patch); json_step(&member);)
-        if (text_equal(change_at(&member).name, name))
-            return change_at(&member);
-    return (struct change){ 0 };
+    struct table changes = { 0 };
+    for (struct json_cursor member = json_enter(patch); json_step(&member);) {
+        struct change change = change_at(&member);
+        if (table_find(&changes, change.name))
+            continue;
+        struct named_change *named = item_new(sizeof *named, change.name, NULL);
+        named->change = change;
+        table_adopt(&changes, named);
+    }
+    return changes;
+}
+
+static struct change find_change(const struct table *changes, struct text name)
+{
+    const struct named_change *named = table_find(changes, name);
+    return named ? named->change : (struct change){ 0 };
 }
 
 static void combine(struct buffer *out, struct text older, struct text newer, struct text value);
@@ -183,16 +207,24 @@ static void combine(struct buffer *out, struct text older, struct text newer, st
         write_literal(out, value);
         return;
     }
+    struct table old_changes = index_changes(older);
+    struct table new_changes = index_changes(newer);
+    json_entry_list entries = { 0 };
+    struct json_members members =
+        json_members_push(&entries, is_json_object(value) ? value : NO_TEXT);
     buffer_add_char(out, '{');
     for (struct json_cursor member = json_enter(older); json_step(&member);) {
         struct change change = change_at(&member);
-        combine_changes(out, change, find_change(newer, change.name),
-                        json_member(value, change.name));
+        combine_changes(out, change, find_change(&new_changes, change.name),
+                        json_members_value(members, change.name));
     }
     for (struct json_cursor member = json_enter(newer); json_step(&member);)
-        if (!find_change(older, change_at(&member).name).value.data)
+        if (!find_change(&old_changes, change_at(&member).name).value.data)
             json_put_json(out, NULL, change_at(&member).whole);
     buffer_add_char(out, '}');
+    table_clear(&old_changes);
+    table_clear(&new_changes);
+    list_clear(&entries);
 }
 
 void overwrite_combine(struct buffer *out, struct text older, struct text newer, struct text value,

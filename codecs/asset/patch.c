@@ -1,6 +1,7 @@
 #include "codecs/asset/patch.h"
 
 #include "codecs/asset/operators.h"
+#include "codecs/asset/pieces.h"
 #include "codecs/asset/tags.h"
 #include "codecs/fields/template.h"
 #include "codecs/json/compare.h"
@@ -8,7 +9,9 @@
 #include "codecs/json/steps.h"
 #include "codecs/json/write.h"
 
-/* Each element that has $Match searches the whole array. */
+#define MATCH TEXT("$Match")
+
+/* Elements that match by different members each search the whole array. */
 enum {
     MAX_MATCH_BYTES = 1 << 28
 };
@@ -16,6 +19,7 @@ enum {
 struct patcher {
     struct merge *merge;
     const struct patch_target *target;
+    json_outline old_outline;
     size_t match_bytes;
 };
 
@@ -27,39 +31,15 @@ struct cut {
     const struct trail *trail;
 };
 
-/* A member or element on its way to the result. */
-struct piece {
-    struct item item;    /* By name, for a member. */
-    struct text value;   /* None once it is deleted. */
-    struct buffer owned; /* Behind the value, once it has changed. */
-};
-
-typedef LIST(struct piece *) piece_list;
-
-static void piece_clear(void *object)
+static struct text given_member(const struct patcher *patcher, const struct cut *object,
+                                struct text name)
 {
-    buffer_clear(&((struct piece *)object)->owned);
+    return json_outline_member(patcher->merge->own_outline, object->given, name);
 }
 
-static struct piece *add_piece(piece_list *pieces, struct text name, struct text value)
+static bool step_given(const struct patcher *patcher, struct json_cursor *given)
 {
-    struct piece *piece = item_new(sizeof *piece, name, piece_clear);
-    piece->value = value;
-    list_add(pieces, piece);
-    return piece;
-}
-
-static void write_pieces(struct buffer *out, const piece_list *pieces, bool are_members)
-{
-    list_each (piece, pieces) {
-        if (!(*piece)->value.data)
-            continue;
-        if (are_members)
-            json_put_escaped(out, (*piece)->item.name);
-        else
-            json_put(out, NULL);
-        buffer_add(out, (*piece)->value);
-    }
+    return json_outline_step(patcher->merge->own_outline, given);
 }
 
 static void complain(struct patcher *patcher, const struct cut *cut, enum severity severity,
@@ -101,26 +81,26 @@ static bool screen_member(struct patcher *patcher, const struct cut *object, str
                  "is ignored, because a patch applies after inheritance");
         return false;
     }
-    return !is_editor_member(name) && !text_equal(name, TEXT("$Match")) &&
+    return !is_editor_member(name) && !text_equal(name, MATCH) &&
            (object->trail || !text_starts_with(name, TEXT("$")));
 }
 
 static void write_members(struct patcher *patcher, struct buffer *out, const struct cut *object)
 {
-    piece_list pieces = { 0 };
-    struct table by_name = { 0 };
-    for (struct json_cursor old = json_enter(object->old); old.in_object && json_step(&old);)
-        table_put(&by_name, add_piece(&pieces, old.name, old.value));
-    for (struct json_cursor given = json_enter(object->given); json_step(&given);) {
+    struct member_pieces members = { 0 };
+    for (struct json_cursor given = json_enter(object->given); step_given(patcher, &given);) {
+        patch_take_operator(&given.name);
+        member_pieces_name(&members, given.name);
+    }
+    member_pieces_read(&members, &patcher->old_outline, object->old);
+    for (struct json_cursor given = json_enter(object->given); step_given(patcher, &given);) {
         struct text name = given.name;
         enum patch_operator operation = patch_take_operator(&name);
         struct cut member = { .given = given.value,
                               .trail = &(struct trail){ object->trail, name, 0 } };
         if (!screen_member(patcher, object, name, &member))
             continue;
-        struct piece *piece = table_find(&by_name, name);
-        if (!piece)
-            table_put(&by_name, piece = add_piece(&pieces, name, NO_TEXT));
+        struct piece *piece = member_pieces_find(&members, name);
         if (operation == PATCH_DEFAULT && piece->value.data)
             continue;
         const struct field_rule *key_rule = field_match_key_role(object->match);
@@ -130,11 +110,8 @@ static void write_members(struct patcher *patcher, struct buffer *out, const str
         member.match = field_match_member(object->match, name);
         patch_piece(patcher, piece, member, operation);
     }
-    buffer_add_char(out, '{');
-    write_pieces(out, &pieces, true);
-    buffer_add_char(out, '}');
-    table_clear(&by_name);
-    shared_list_clear(&pieces);
+    member_pieces_write(out, &members);
+    member_pieces_clear(&members);
 }
 
 static void write_exact(struct patcher *patcher, struct buffer *out, const struct cut *cut,
@@ -154,14 +131,17 @@ static void write_exact(struct patcher *patcher, struct buffer *out, const struc
 
 static void write_object(struct patcher *patcher, struct buffer *out, struct cut object)
 {
-    struct text exact = json_member(object.given, PATCH_EXACT);
+    struct text exact = given_member(patcher, &object, PATCH_EXACT);
     if (exact.data) {
         write_exact(patcher, out, &object, exact);
         return;
     }
-    struct text type = json_member(object.given, TEXT("Type"));
-    object.match = field_match_type(
-        object.match, type.data ? type : json_member(object.old, TEXT("Type")), false);
+    if (field_match_has_conditions(object.match)) {
+        struct text type = given_member(patcher, &object, TEXT("Type"));
+        if (!type.data)
+            type = json_outline_member(&patcher->old_outline, object.old, TEXT("Type"));
+        object.match = field_match_type(object.match, type, false);
+    }
     const struct field_rule *rule =
         object.trail ? field_match_role(object.match, object.given) : NULL;
     if (rule && rule->role == ROLE_CONTAINS) {
@@ -185,61 +165,63 @@ static void write_object(struct patcher *patcher, struct buffer *out, struct cut
     write_members(patcher, out, &object);
 }
 
-static struct piece *find_match(struct patcher *patcher, const piece_list *pieces,
+static struct piece *find_match(struct patcher *patcher, struct piece_finder *finder,
                                 const struct cut *element, struct text field)
 {
-    struct text wanted = json_member(element->given, json_unquote(field));
-    for (size_t i = 0; wanted.data && i < pieces->count && patcher->match_bytes <= MAX_MATCH_BYTES;
-         i++) {
-        patcher->match_bytes += pieces->items[i]->value.length;
-        if (json_equivalent(json_member(pieces->items[i]->value, json_unquote(field)), wanted))
-            return pieces->items[i];
-    }
-    if (patcher->match_bytes > MAX_MATCH_BYTES)
+    struct text wanted = given_member(patcher, element, field);
+    if (patcher->match_bytes > MAX_MATCH_BYTES) {
         complain(patcher, element, SEVERITY_ERROR, "is beyond the limit on searching with $Match");
-    return NULL;
+        return NULL;
+    }
+    return wanted.data ? piece_finder_find(finder, field, wanted, &patcher->match_bytes) : NULL;
 }
 
-static bool uses_match(struct text array)
+static bool uses_match(const struct patcher *patcher, struct text array)
 {
-    for (struct json_cursor element = json_enter(array); json_step(&element);)
-        if (json_member(element.value, TEXT("$Match")).data)
+    for (struct json_cursor element = json_enter(array); step_given(patcher, &element);)
+        if (given_member(patcher, &(struct cut){ .given = element.value }, MATCH).data)
             return true;
     return false;
 }
 
-static void drop_present(piece_list *added, const piece_list *old)
+/* Patches an element that was there, which may change what it is found by. */
+static void patch_old_element(struct patcher *patcher, struct piece_finder *old,
+                              struct piece *piece, struct cut element)
 {
-    struct table present = { 0 };
-    for (size_t i = 0; i < old->count + added->count; i++) {
-        struct piece *piece = i < old->count ? old->items[i] : added->items[i - old->count];
-        uint64_t hash = piece->value.data ? json_hash(piece->value) : 0;
-        struct text key = { (const char *)&hash, sizeof hash };
-        const struct piece *twin = table_find(&present, key);
-        if (!twin)
-            ((struct piece *)table_adopt(&present, item_new(sizeof *twin, key, NULL)))->value =
-                piece->value;
-        else if (i >= old->count && json_equivalent(twin->value, piece->value))
-            piece->value = NO_TEXT;
-    }
-    table_clear(&present);
+    uint64_t before = old->passed ? json_hash(json_member(piece->value, old->field)) : 0;
+    patch_piece(patcher, piece, element, PATCH_SET);
+    if (old->passed && json_hash(json_member(piece->value, old->field)) != before)
+        piece_finder_clear(old);
 }
 
-static void patch_element(struct patcher *patcher, piece_list *old, piece_list *added,
+static void patch_element(struct patcher *patcher, struct piece_finder *old, piece_list *added,
                           struct cut element, enum patch_operator operation)
 {
-    struct text field = json_member(element.given, TEXT("$Match"));
-    struct piece *piece = is_json_string(field) ? find_match(patcher, old, &element, field) : NULL;
-    if (!piece && operation == PATCH_BY_POSITION && element.trail->index < old->count)
-        piece = old->items[element.trail->index];
+    struct text field = given_member(patcher, &element, MATCH);
+    struct piece *piece =
+        is_json_string(field) ? find_match(patcher, old, &element, json_unquote(field)) : NULL;
+    if (!piece && operation == PATCH_BY_POSITION && element.trail->index < old->pieces->count)
+        piece = old->pieces->items[element.trail->index];
     bool leaves_alone = operation == PATCH_BY_POSITION && text_equal(element.given, TEXT("{}"));
     if (leaves_alone || (!piece && field.data && operation == PATCH_SET))
         return;
-    if (!piece && is_json_null(element.given) && operation != PATCH_BY_POSITION)
-        add_piece(added, NO_TEXT, element.given);
+    if (piece)
+        patch_old_element(patcher, old, piece, element);
+    else if (is_json_null(element.given) && operation != PATCH_BY_POSITION)
+        pieces_add(added, element.given);
     else
-        patch_piece(patcher, piece ? piece : add_piece(added, NO_TEXT, NO_TEXT), element,
-                    PATCH_SET);
+        patch_piece(patcher, pieces_add(added, NO_TEXT), element, PATCH_SET);
+}
+
+/* As one run, unless the patch may reach into them. */
+static void read_elements(const struct patcher *patcher, piece_list *old, struct text array,
+                          bool reaches_in)
+{
+    struct json_cursor element = json_enter(is_json_array(array) ? array : NO_TEXT);
+    if (!reaches_in && element.rest.length)
+        pieces_add(old, element.rest);
+    while (reaches_in && json_outline_step(&patcher->old_outline, &element))
+        pieces_add(old, element.value);
 }
 
 static void write_array(struct patcher *patcher, struct buffer *out, const struct cut *array,
@@ -247,28 +229,31 @@ static void write_array(struct patcher *patcher, struct buffer *out, const struc
 {
     piece_list old = { 0 };
     piece_list added = { 0 };
-    bool replaces = operation == PATCH_SET && !uses_match(array->given);
-    for (struct json_cursor element = json_enter(array->old);
-         !replaces && !element.in_object && json_step(&element);)
-        add_piece(&old, NO_TEXT, element.value);
+    struct piece_finder finder = { .pieces = &old };
+    bool reaches_in = operation == PATCH_BY_POSITION || uses_match(patcher, array->given);
+    bool replaces = operation == PATCH_SET && !reaches_in;
+    if (!replaces)
+        read_elements(patcher, &old, array->old, reaches_in);
     struct trail trail = { .outer = array->trail };
-    for (struct json_cursor given = json_enter(array->given); json_step(&given); trail.index++) {
+    for (struct json_cursor given = json_enter(array->given); step_given(patcher, &given);
+         trail.index++) {
         struct field_match match = field_match_element(array->match);
-        patch_element(patcher, &old, &added, (struct cut){ match, NO_TEXT, given.value, &trail },
+        patch_element(patcher, &finder, &added, (struct cut){ match, NO_TEXT, given.value, &trail },
                       operation);
         field_match_drop(match);
     }
     if (operation == PATCH_APPEND || operation == PATCH_PREPEND)
-        drop_present(&added, &old);
+        pieces_drop_present(&added, &old);
     bool prepends = operation == PATCH_PREPEND || operation == PATCH_PREPEND_ALL;
     if (replaces || operation != PATCH_SET || added.count || is_json_array(array->old)) {
         buffer_add_char(out, '[');
-        write_pieces(out, prepends ? &added : &old, false);
-        write_pieces(out, prepends ? &old : &added, false);
+        pieces_put_elements(out, prepends ? &added : &old);
+        pieces_put_elements(out, prepends ? &old : &added);
         buffer_add_char(out, ']');
     } else {
         buffer_add(out, array->old);
     }
+    piece_finder_clear(&finder);
     shared_list_clear(&old);
     shared_list_clear(&added);
 }
@@ -302,19 +287,23 @@ static void write_patched(struct patcher *patcher, struct buffer *out, struct cu
 void patch_run(struct merge *merge, const struct definition *patch,
                const struct patch_target *target)
 {
-    struct patcher patcher = { merge, target, 0 };
+    struct patcher patcher = { .merge = merge, .target = target };
+    if (patch->source->outline.count)
+        patcher.old_outline = json_outline_if_deep(target->value);
     merge_begin(merge, patch);
     struct field_match match = field_match_root(&merge->stack, &patch->type->fields);
     write_object(&patcher, &merge->value, (struct cut){ match, target->value, patch->body, NULL });
     field_match_drop(match);
     struct text tags = json_member(patch->body, TEXT("Tags"));
-    struct text patched_tags = json_member(buffer_text(&merge->value), TEXT("Tags"));
-    if (tags.data && patched_tags.data && tags_find_malformed(patched_tags).data)
+    struct text patched_tags =
+        tags.data ? json_member(buffer_text(&merge->value), TEXT("Tags")) : NO_TEXT;
+    if (patched_tags.data && tags_find_malformed(patched_tags).data)
         merge_note(merge,
                    (struct mention){ .token = tags,
                                      .complaint = "must stay lists of strings by group",
                                      .severity = SEVERITY_ERROR },
                    &(struct trail){ .name = TEXT("Tags") });
+    list_clear(&patcher.old_outline);
     merge_end(merge);
 }
 

@@ -10,6 +10,7 @@ static void source_clear(void *object)
         definition_clear(&source->definitions[i]);
     free(source->definitions);
     shared_list_clear(&source->problems);
+    list_clear(&source->outline);
     json_document_clear(&source->document);
     shared_unref(source->pack);
     shared_unref(source->rules);

@@ -8,6 +8,7 @@
  * which of its children are real. A source depends on nothing but its bytes and the ruleset. */
 #pragma once
 
+#include "codecs/json/outline.h"
 #include "codecs/model/id.h"
 
 /* One byte, because there is a definition for each asset. */
@@ -50,6 +51,7 @@ struct source {
     const struct blob *pack; /* Its name. */
     const char *file;        /* As shown to people. NULL for a built-in. */
     struct json_document document;
+    json_outline outline; /* Of a deep document. */
     problem_list problems;
     struct definition *definitions;
     uint32_t definition_count;

@@ -49,7 +49,10 @@ static void imply_parent(struct definition *definition, const struct definition 
 
 static void read_parent(struct definition *definition, const struct definition *container)
 {
-    struct text parent = json_rare_member(definition->body, TEXT("\"Parent\":"));
+    const json_outline *outline = &definition->source->outline;
+    struct text parent = outline->count
+                             ? json_outline_member(outline, definition->body, TEXT("Parent"))
+                             : json_rare_member(definition->body, TEXT("\"Parent\":"));
     char *key = json_string_copy(parent);
     if (key && *key)
         set_parent(definition, strcmp(key, "super") == 0 ? PARENT_SUPER : PARENT_KEY, key);
@@ -159,11 +162,13 @@ static bool reaches_in(struct json_cursor *member)
 static void search_object(struct splitter *splitter, struct field_match match, struct text object,
                           const struct trail *trail, bool may_inherit)
 {
+    const json_outline *outline = &splitter->source->outline;
     if (field_match_has_conditions(match))
-        match = field_match_type(match, json_member(object, TEXT("Type")), may_inherit);
+        match = field_match_type(match, json_outline_member(outline, object, TEXT("Type")),
+                                 may_inherit);
     if (trail && add_children_for(splitter, match, object, trail))
         return;
-    for (struct json_cursor member = json_enter(object); json_step(&member);) {
+    for (struct json_cursor member = json_enter(object); json_outline_step(outline, &member);) {
         if (is_editor_member(member.name) ||
             (splitter->source->kind != SOURCE_ASSET && !reaches_in(&member)))
             continue;
@@ -184,7 +189,8 @@ static void search_value(struct splitter *splitter, struct field_match match, st
         return;
     }
     struct trail step = { .outer = trail };
-    for (struct json_cursor element = json_enter(value); json_step(&element); step.index++) {
+    for (struct json_cursor element = json_enter(value);
+         json_outline_step(&splitter->source->outline, &element); step.index++) {
         struct field_match inner = field_match_element(match);
         search_value(splitter, inner, element.value, &step, splitter->source->kind != SOURCE_ASSET);
         field_match_drop(inner);
@@ -221,6 +227,7 @@ static void link_definitions(struct splitter *splitter)
 void source_split(struct source *source, const struct store_type *type, struct text key)
 {
     struct splitter splitter = { .source = source };
+    source->outline = json_outline_if_deep(blob_text(source->document.json));
     add_definition(&splitter,
                    (struct definition){ .type = type, .body = blob_text(source->document.json) },
                    key);
@@ -231,6 +238,7 @@ void source_split(struct source *source, const struct store_type *type, struct t
         list_each (found, &splitter.found)
             definition_clear(&found->definition);
         list_add(&source->problems, splitter.failure);
+        list_clear(&source->outline);
         json_document_clear(&source->document);
         source_split(source, type, key);
     } else {

@@ -55,12 +55,14 @@ bool json_equivalent(struct text a, struct text b)
 uint64_t json_hash(struct text value)
 {
     if (is_json_number(value)) {
-        double number = (double)json_number(value) + 0.0;
-        return hash_text((struct text){ (const char *)&number, sizeof number }, 0);
+        /* Large integers share a double, and differ in what it leaves over. */
+        long double number = json_number(value);
+        double parts[] = { (double)number + 0.0, (double)(number - (double)number) + 0.0 };
+        return hash_text((struct text){ (const char *)parts, sizeof parts }, 0);
     }
     if (!is_json_object(value) && !is_json_array(value))
         return hash_text(value, 0);
-    uint64_t sum = 0;
+    uint64_t sum = is_json_object(value);
     uint64_t position = 0;
     for (struct json_cursor part = json_enter(value); json_step(&part); position += !part.in_object)
         sum += hash_text(part.name, json_hash(part.value) + position);

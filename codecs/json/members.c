@@ -21,8 +21,15 @@ static int compare_entries(const void *a, const void *b)
 
 struct json_members json_members_push(json_entry_list *list, struct text object)
 {
+    return json_members_push_outlined(list, NULL, object);
+}
+
+struct json_members json_members_push_outlined(json_entry_list *list, const json_outline *outline,
+                                               struct text object)
+{
     struct json_members members = { list, list->count, 0 };
-    for (struct json_cursor member = json_enter(object); json_step(&member); members.count++)
+    for (struct json_cursor member = json_enter(object); json_outline_step(outline, &member);
+         members.count++)
         list_add(list, (struct json_entry){ member.name, member.value, false });
     if (members.count > 1)
         qsort(json_members_at(members, 0), members.count, sizeof *list->items, compare_entries);
@@ -45,4 +52,10 @@ struct json_entry *json_members_find(struct json_members members, struct text na
         return NULL;
     return bsearch(&(struct json_entry){ .name = name }, json_members_at(members, 0), members.count,
                    sizeof(struct json_entry), compare_names);
+}
+
+struct text json_members_value(struct json_members members, struct text name)
+{
+    const struct json_entry *entry = json_members_find(members, name);
+    return entry ? entry->value : NO_TEXT;
 }

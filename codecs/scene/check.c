@@ -11,6 +11,7 @@ enum {
 struct checker {
     const struct ruleset *rules;
     violation_list *violations;
+    json_outline outline;
     size_t counts[SEVERITY_COUNT];
     struct table unknown_types; /* Each is reported once. */
 };
@@ -117,16 +118,18 @@ static void check_entries(struct checker *checker, struct text entries)
 {
     if (!expect(checker, entries, is_json_array(entries), "a list of entities, each after a dash"))
         return;
-    for (struct json_cursor entry = json_enter(entries); json_step(&entry);)
+    for (struct json_cursor entry = json_enter(entries);
+         json_outline_step(&checker->outline, &entry);)
         if (expect(checker, entry.value, is_json_object(entry.value),
                    "an entity, with a name and components"))
-            for (struct json_cursor member = json_enter(entry.value); json_step(&member);)
+            for (struct json_cursor member = json_enter(entry.value);
+                 json_outline_step(&checker->outline, &member);)
                 check_member(checker, member.name, member.value);
 }
 
 void scene_check(const struct ruleset *rules, struct text scene, violation_list *violations)
 {
-    struct checker checker = { rules, violations };
+    struct checker checker = { rules, violations, json_outline_if_deep(scene) };
     struct text body = json_member(scene, TEXT("scene"));
     struct text format = json_member(body, TEXT("assetd_format"));
     int64_t number;
@@ -148,5 +151,6 @@ void scene_check(const struct ruleset *rules, struct text scene, violation_list 
                                 PROBLEM_SCHEMA, .is_absence = true });
     else
         check_entries(&checker, scene_entities(scene));
+    list_clear(&checker.outline);
     table_clear(&checker.unknown_types);
 }

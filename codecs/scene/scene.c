@@ -62,10 +62,11 @@ struct text scene_entities(struct text scene)
     return json_member(json_member(scene, TEXT("scene")), TEXT("entities"));
 }
 
-struct scene_entry scene_entry_read(struct text entry)
+struct scene_entry scene_entry_read(const json_outline *outline, struct text entry)
 {
     struct scene_entry read = { 0 };
-    for (struct json_cursor member = json_enter(entry); member.in_object && json_step(&member);) {
+    for (struct json_cursor member = json_enter(entry);
+         member.in_object && json_outline_step(outline, &member);) {
         if (text_equal(member.name, TEXT("name")))
             read.name = member.value;
         else if (text_equal(member.name, TEXT("components")) && is_json_object(member.value))
@@ -99,6 +100,7 @@ struct sub_scene_search {
     struct scene_name own;
     sub_scene_visitor *visit;
     void *context;
+    json_outline outline;
 };
 
 static bool visit_sub_scene(const struct sub_scene_search *wanted, struct text token)
@@ -113,8 +115,9 @@ static bool visit_sub_scene(const struct sub_scene_search *wanted, struct text t
 
 static bool search(const struct sub_scene_search *wanted, struct text entries, bool is_first)
 {
-    for (struct json_cursor next = json_enter(entries); json_step(&next); is_first = false) {
-        struct scene_entry entry = scene_entry_read(next.value);
+    for (struct json_cursor next = json_enter(entries); json_outline_step(&wanted->outline, &next);
+         is_first = false) {
+        struct scene_entry entry = scene_entry_read(&wanted->outline, next.value);
         bool is_sub_scene =
             entry.sub_scene.data &&
             !(is_first && scene_entry_is_own_root(&entry, wanted->rules, wanted->own));
@@ -129,9 +132,14 @@ bool scene_each_sub_scene(const struct ruleset *rules, const struct store_type *
                           struct text key, struct text scene, sub_scene_visitor *visit,
                           void *context)
 {
-    struct sub_scene_search wanted = {
-        .rules = rules, .own = { .type = store, .key = key }, .visit = visit, .context = context
-    };
-    return !text_contains(scene, TEXT("\"scene_path\"")) ||
-           search(&wanted, scene_entities(scene), true);
+    if (!text_contains(scene, TEXT("\"scene_path\"")))
+        return true;
+    struct sub_scene_search wanted = { .rules = rules,
+                                       .own = { .type = store, .key = key },
+                                       .visit = visit,
+                                       .context = context,
+                                       .outline = json_outline_if_deep(scene) };
+    bool went_on = search(&wanted, scene_entities(scene), true);
+    list_clear(&wanted.outline);
+    return went_on;
 }

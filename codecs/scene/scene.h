@@ -6,6 +6,7 @@
  * first entry would be the scene's own root, as the Helios editor saves it. */
 #pragma once
 
+#include "codecs/json/outline.h"
 #include "codecs/model/ruleset.h"
 
 #define SCENE_EXTENSION ".hvescn"
@@ -52,7 +53,8 @@ struct scene_entry {
 };
 
 struct text scene_entities(struct text scene);
-struct scene_entry scene_entry_read(struct text entry);
+/* The outline may be NULL. */
+struct scene_entry scene_entry_read(const json_outline *outline, struct text entry);
 /* For the first entry of the scene `own`. */
 bool scene_entry_is_own_root(const struct scene_entry *entry, const struct ruleset *rules,
                              struct scene_name own);

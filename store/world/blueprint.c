@@ -167,14 +167,15 @@ static bool add_sub_scene(struct expander *expander, size_t number, const struct
     return ok;
 }
 
-static bool add_entries(struct expander *expander, size_t parent, struct json_cursor entries)
+static bool add_entries(struct expander *expander, size_t parent, const json_outline *outline,
+                        struct json_cursor entries)
 {
     bool ok = true;
     expander->depth++;
-    while (ok && json_step(&entries)) {
+    while (ok && json_outline_step(outline, &entries)) {
         if (!is_json_object(entries.value))
             continue;
-        struct scene_entry entry = scene_entry_read(entries.value);
+        struct scene_entry entry = scene_entry_read(outline, entries.value);
         size_t number = add_entity(expander, parent);
         if (entry.expanded_from.data)
             add_scene_root(expander, number, json_member(entry.components, SCENE_ROOT),
@@ -184,7 +185,7 @@ static bool add_entries(struct expander *expander, size_t parent, struct json_cu
         else
             describe(expander, number, &entry);
         ok = ok && is_within_limits(expander, number) &&
-             add_entries(expander, number, json_enter(entry.children));
+             add_entries(expander, number, outline, json_enter(entry.children));
     }
     expander->depth--;
     return ok;
@@ -200,7 +201,7 @@ static struct scene_entry take_own_root(const struct ruleset *rules, const struc
                                         struct json_cursor *entries)
 {
     struct json_cursor rest = *entries;
-    struct scene_entry first = scene_entry_read(json_step(&rest) ? rest.value : NO_TEXT);
+    struct scene_entry first = scene_entry_read(NULL, json_step(&rest) ? rest.value : NO_TEXT);
     if (!scene_entry_is_own_root(&first, rules, name_of(scene)))
         return (struct scene_entry){ 0 };
     *entries = rest;
@@ -242,9 +243,11 @@ static bool add_scene(struct expander *expander, size_t root, const struct entry
         describe(expander, root, &own);
     else
         name_root(expander, scene, &own);
+    json_outline outline = json_outline_if_deep(scene->value);
     bool ok = is_within_limits(expander, root) &&
-              add_entries(expander, root, json_enter(own.children)) &&
-              add_entries(expander, root, entries);
+              add_entries(expander, root, &outline, json_enter(own.children)) &&
+              add_entries(expander, root, &outline, entries);
+    list_clear(&outline);
     expander->open_scenes.count--;
     return ok;
 }
