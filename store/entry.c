@@ -58,10 +58,7 @@ bool resolved_contains(const struct resolved *container, const struct definition
 
 bool entry_is_defined(const struct entry *entry)
 {
-    for (uint32_t i = 0; entry && i < entry->layer_count; i++)
-        if (entry->layers[i].defines)
-            return true;
-    return false;
+    return entry && entry->is_defined;
 }
 
 bool entry_has_failed_layer(const struct entry *entry)

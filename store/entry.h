@@ -17,6 +17,7 @@ struct resolved {
     const struct definition *definition;
     const struct blob *real_children; /* A bool for each child of the definition. */
     uint32_t chain_length;
+    uint32_t patch_count; /* Those of its own key that went into the value. */
     bool has_parent;
     bool lacks_ancestor; /* Under `partial`. */
     bool is_stale;
@@ -62,6 +63,7 @@ struct entry {
     const struct asset_id *id;
     uint32_t index;
     uint32_t layer_count;
+    bool is_defined;       /* By any layer. */
     struct layer layers[]; /* Followed by a pointer to each, sorted by place. */
 };
 

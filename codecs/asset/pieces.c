@@ -8,11 +8,6 @@ enum {
     FEW_NAMES = 4
 };
 
-struct hashed_piece {
-    struct item item;
-    struct piece *piece;
-};
-
 static void piece_clear(void *object)
 {
     buffer_clear(&((struct piece *)object)->owned);
@@ -44,14 +39,10 @@ static struct piece *find_or_note(struct table *by_hash, struct text value, stru
 {
     uint64_t hash = json_hash(value);
     struct text key = { (const char *)&hash, sizeof hash };
-    struct hashed_piece *noted = table_find(by_hash, key);
-    if (noted)
-        return noted->piece;
-    if (piece) {
-        noted = table_adopt(by_hash, item_new(sizeof *noted, key, NULL));
-        noted->piece = piece;
-    }
-    return NULL;
+    struct piece *noted = table_get_pointer(by_hash, key);
+    if (!noted && piece)
+        table_set_pointer(by_hash, key, piece);
+    return noted;
 }
 
 void pieces_drop_present(piece_list *added, const piece_list *old)

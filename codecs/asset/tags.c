@@ -108,6 +108,17 @@ struct text tags_find_malformed(struct text tags)
     return NO_TEXT;
 }
 
+struct text tags_find_oversized(struct text asset)
+{
+    struct text tags = json_rare_member(asset, TEXT("\"Tags\":"));
+    for (struct json_cursor group = json_enter(tags);
+         tags.length > LONG_TAG_GROUP_BYTES && json_step(&group);)
+        if (group.name.length > LONG_TAG_GROUP_BYTES &&
+            json_count(group.value) > MAX_VALUES_OF_LONG_TAG_GROUP)
+            return group.name;
+    return NO_TEXT;
+}
+
 void tags_each(struct text tags, void (*visit)(void *context, struct text tag), void *context)
 {
     struct buffer tag = { 0 };

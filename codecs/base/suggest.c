@@ -1,8 +1,14 @@
 #include "codecs/base/suggest.h"
 
 enum {
-    LONGEST_NAME = 255
+    LONGEST_NAME = 255,
+    TOO_FAR = 1000,
+    /* An index is sorted only once that has come to pay. */
+    SEARCHES_UNSORTED = 4,
 };
+
+/* The edits from one start of a name to each start of another. */
+typedef uint16_t edit_row[LONGEST_NAME + 2];
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -14,27 +20,42 @@ static bool same_letter(char a, char b)
     return ascii_lower(a) == ascii_lower(b);
 }
 
-/* Edits between two names, where swapping neighbours is one. Gives up above `bound`. */
+static void fill_first_row(edit_row row, struct text b)
+{
+    for (size_t j = 0; j <= b.length; j++)
+        row[j] = (uint16_t)j;
+}
+
+/* Fills the row of `a` from those of its two shorter starts, where swapping neighbours is one edit.
+ * Only the starts of `b` whose length is within `bound` are looked at. Returns the least. */
+static size_t fill_row(edit_row row, const edit_row above, const edit_row second_above,
+                       struct text a, struct text b, size_t bound)
+{
+    size_t i = a.length;
+    size_t j = i > bound ? i - bound : 1;
+    size_t least = row[j - 1] = j == 1 ? (uint16_t)i : TOO_FAR;
+    for (; j <= b.length && j <= i + bound; j++) {
+        size_t edits = smaller(smaller(above[j], row[j - 1]) + 1,
+                               (size_t)above[j - 1] + !same_letter(a.data[i - 1], b.data[j - 1]));
+        if (i > 1 && j > 1 && same_letter(a.data[i - 1], b.data[j - 2]) &&
+            same_letter(a.data[i - 2], b.data[j - 1]))
+            edits = smaller(edits, (size_t)second_above[j - 2] + 1);
+        row[j] = (uint16_t)edits;
+        least = smaller(least, edits);
+    }
+    row[j] = TOO_FAR;
+    return least;
+}
+
+/* Of names whose lengths are within `bound`. Gives up above that. */
 static size_t edit_distance(struct text a, struct text b, size_t bound)
 {
-    size_t rows[3][LONGEST_NAME + 1];
-    for (size_t j = 0; j <= b.length; j++)
-        rows[0][j] = j;
-    for (size_t i = 1; i <= a.length; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i - 1) % 3];
-        size_t least = row[0] = i;
-        for (size_t j = 1; j <= b.length; j++) {
-            row[j] = smaller(smaller(above[j], row[j - 1]) + 1,
-                             above[j - 1] + !same_letter(a.data[i - 1], b.data[j - 1]));
-            if (i > 1 && j > 1 && same_letter(a.data[i - 1], b.data[j - 2]) &&
-                same_letter(a.data[i - 2], b.data[j - 1]))
-                row[j] = smaller(row[j], rows[(i - 2) % 3][j - 2] + 1);
-            least = smaller(least, row[j]);
-        }
-        if (least > bound)
-            return least;
-    }
+    edit_row rows[3];
+    fill_first_row(rows[0], b);
+    for (size_t i = 1; i <= a.length; i++)
+        if (fill_row(rows[i % 3], rows[(i + 2) % 3], rows[(i + 1) % 3], (struct text){ a.data, i },
+                     b, bound) > bound)
+            return TOO_FAR;
     return rows[a.length % 3][b.length];
 }
 
@@ -51,23 +72,110 @@ static void drop_common_ends(struct text *a, struct text *b)
     }
 }
 
+/* The most edits that a name may need and still be taken. */
+static size_t bound_of(const struct suggestion *suggestion)
+{
+    if (suggestion->best)
+        return suggestion->distance;
+    return suggestion->any_distance ? LONGEST_NAME : smaller(1 + suggestion->wanted.length / 5, 3);
+}
+
 void suggestion_offer(struct suggestion *suggestion, const char *name)
 {
     struct text wanted = suggestion->wanted;
     struct text offered = text_of(name);
-    size_t bound = suggestion->any_distance ? LONGEST_NAME : smaller(1 + wanted.length / 5, 3);
-    if (suggestion->best)
-        bound = suggestion->distance;
+    size_t bound = bound_of(suggestion);
     if (wanted.length > LONGEST_NAME || offered.length > LONGEST_NAME ||
         offered.length > wanted.length + bound || wanted.length > offered.length + bound)
         return;
     drop_common_ends(&wanted, &offered);
     size_t distance = edit_distance(wanted, offered, bound);
-    if (distance > bound ||
+    if (distance > bound || (!distance && suggestion->must_differ) ||
+        (suggestion->except && strcmp(name, suggestion->except) == 0) ||
         (suggestion->best && distance == bound && strcmp(name, suggestion->best) >= 0))
         return;
     suggestion->best = name;
     suggestion->distance = distance;
+}
+
+/* Sorted names are a tree of their starts, and names that share a start share its rows. */
+struct walk {
+    struct suggestion *suggestion;
+    const char *const *names;
+    size_t bound;
+    size_t steps;
+    edit_row rows[LONGEST_NAME + 1];
+};
+
+static uint8_t letter_at(const char *name, size_t at)
+{
+    return (uint8_t)ascii_lower(name[at]);
+}
+
+static int compare_letters(const void *a, const void *b)
+{
+    const char *left = *(const char *const *)a;
+    const char *right = *(const char *const *)b;
+    size_t at = 0;
+    while (left[at] && same_letter(left[at], right[at]))
+        at++;
+    return COMPARE(letter_at(left, at), letter_at(right, at));
+}
+
+/* Where the names end that go on as the first one does. */
+static size_t end_of_branch(const struct walk *walk, size_t first, size_t end, size_t depth)
+{
+    uint8_t letter = letter_at(walk->names[first], depth);
+    if (letter_at(walk->names[end - 1], depth) == letter)
+        return end;
+    while (first < end) {
+        size_t middle = first + (end - first) / 2;
+        if (letter_at(walk->names[middle], depth) == letter)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return end;
+}
+
+/* Through names whose first `depth` letters are alike. */
+static void offer_near(struct walk *walk, size_t first, size_t end, size_t depth)
+{
+    struct text wanted = walk->suggestion->wanted;
+    for (; first < end && !walk->names[first][depth]; first++, walk->steps++)
+        if (wanted.length <= depth + walk->bound)
+            suggestion_offer(walk->suggestion, walk->names[first]);
+    for (size_t next; first < end && depth < LONGEST_NAME; first = next, walk->steps++) {
+        next = end_of_branch(walk, first, end, depth);
+        if (fill_row(walk->rows[depth + 1], walk->rows[depth], walk->rows[depth ? depth - 1 : 0],
+                     (struct text){ walk->names[first], depth + 1 }, wanted,
+                     walk->bound) <= walk->bound)
+            offer_near(walk, first, next, depth + 1);
+    }
+}
+
+size_t suggestion_offer_index(struct suggestion *suggestion, struct name_index *index)
+{
+    if (index->searches++ < SEARCHES_UNSORTED) {
+        list_each (name, &index->names)
+            suggestion_offer(suggestion, *name);
+        return index->names.count;
+    }
+    if (index->searches == SEARCHES_UNSORTED + 1)
+        list_sort(&index->names, compare_letters);
+    if (suggestion->wanted.length > LONGEST_NAME)
+        return 0;
+    struct walk *walk = xmalloc(sizeof *walk);
+    walk->suggestion = suggestion;
+    walk->names = index->names.items;
+    walk->steps = 0;
+    fill_first_row(walk->rows[0], suggestion->wanted);
+    /* Each further edit costs far more than all the fewer ones. */
+    for (walk->bound = 0; walk->bound <= bound_of(suggestion); walk->bound++)
+        offer_near(walk, 0, index->names.count, 0);
+    size_t steps = walk->steps;
+    free(walk);
+    return steps;
 }
 
 void suggestion_append(const struct suggestion *suggestion, struct buffer *message)

@@ -7,15 +7,28 @@
 #pragma once
 
 #include "codecs/base/buffer.h"
+#include "codecs/base/list.h"
 
 struct suggestion {
     struct text wanted;
-    bool any_distance; /* Otherwise only names that a typo could explain are taken. */
-    const char *best;  /* Borrowed from an offer. NULL while none is near. */
+    bool any_distance;  /* Otherwise only names that a typo could explain are taken. */
+    bool must_differ;   /* From the wanted name, by more than its case. */
+    const char *except; /* A name not to take, or NULL. */
+    const char *best;   /* Borrowed from an offer. NULL while none is near. */
     size_t distance;
 };
 
 void suggestion_offer(struct suggestion *suggestion, const char *name);
+
+/* Many names, to be offered to many suggestions. Add them all before the first offer. */
+struct name_index {
+    LIST(const char *) names; /* Borrowed. */
+    size_t searches;
+};
+
+/* The same as offering each name, but most that are far off are never looked at. Returns how many
+ * steps that took. */
+size_t suggestion_offer_index(struct suggestion *suggestion, struct name_index *index);
 
 /* Appends `; did you mean "Stone"?` if there is a name to suggest. */
 void suggestion_append(const struct suggestion *suggestion, struct buffer *message);

@@ -313,3 +313,21 @@ void *table_next(struct table_cursor *cursor)
     }
     return NULL;
 }
+
+struct pointer_item {
+    struct item item;
+    void *pointer;
+};
+
+void table_set_pointer(struct table *table, struct text name, void *pointer)
+{
+    struct pointer_item *item = item_new(sizeof *item, name, NULL);
+    item->pointer = pointer;
+    table_adopt(table, item);
+}
+
+void *table_get_pointer(const struct table *table, struct text name)
+{
+    const struct pointer_item *item = table_find(table, name);
+    return item ? item->pointer : NULL;
+}

@@ -56,6 +56,9 @@ void table_put(struct table *table, const void *item);
 void *table_adopt(struct table *table, void *item);
 /* For a table that is only a set of names. */
 void table_add_name(struct table *table, struct text name);
+/* For a table that only leads from names to things that it does not own. */
+void table_set_pointer(struct table *table, struct text name, void *pointer);
+void *table_get_pointer(const struct table *table, struct text name);
 void table_remove(struct table *table, const struct item *other);
 
 /* The item with the name of `other`, safe to change: if anything else can see it, it is first

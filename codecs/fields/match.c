@@ -34,9 +34,7 @@ struct field_match field_match_member(struct field_match object, struct text nam
     struct field_match match = begin(object.stack);
     for (size_t i = 0; i < object.count; i++) {
         struct field_state state = *field_match_state(object, i);
-        list_each (member, &state.node->members)
-            if (text_equal((struct text){ (*member)->name, (*member)->name_length }, name))
-                include(&match, *member, state.is_guess);
+        include(&match, field_node_find_member(state.node, name), state.is_guess);
         include(&match, state.node->values, state.is_guess);
     }
     return match;

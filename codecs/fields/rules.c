@@ -3,7 +3,9 @@
 #include "codecs/json/write.h"
 
 enum {
-    MAX_PATH_BYTES = 1024
+    MAX_PATH_BYTES = 1024,
+    /* Up to this many names are quicker to compare than one is to hash. */
+    FEW_MEMBERS = 32,
 };
 
 static struct field_node *node_below(const struct field_node *parent)
@@ -28,20 +30,30 @@ static char *escaped_copy(struct text text)
     return buffer_take(&escaped);
 }
 
+struct field_node *field_node_find_member(const struct field_node *parent, struct text name)
+{
+    if (parent->members.count > FEW_MEMBERS)
+        return table_get_pointer(&parent->members_by_name, name);
+    list_each (member, &parent->members)
+        if (text_equal((struct text){ (*member)->name, (*member)->name_length }, name))
+            return *member;
+    return NULL;
+}
+
 struct field_node *field_node_member(struct field_node *parent, struct text name)
 {
     char *escaped = escaped_copy(name);
-    list_each (member, &parent->members) {
-        if (strcmp((*member)->name, escaped) == 0) {
-            free(escaped);
-            return *member;
-        }
+    struct field_node *node = field_node_find_member(parent, text_of(escaped));
+    if (node) {
+        free(escaped);
+        return node;
     }
-    struct field_node *node = node_below(parent);
+    node = node_below(parent);
     node->name = escaped;
     node->name_length = strlen(escaped);
     node->member_count++;
     list_add(&parent->members, node);
+    table_set_pointer(&parent->members_by_name, text_of(escaped), node);
     return node;
 }
 
@@ -123,6 +135,7 @@ void field_node_clear(struct field_node *node)
     list_each (condition, &node->conditions)
         node_free(*condition);
     list_clear(&node->members);
+    table_clear(&node->members_by_name);
     list_clear(&node->conditions);
     node_free(node->elements);
     node_free(node->values);

@@ -7,6 +7,7 @@
 
 #include "codecs/base/error.h"
 #include "codecs/base/list.h"
+#include "codecs/base/table.h"
 #include "codecs/base/text.h"
 
 struct store_type;
@@ -75,6 +76,7 @@ struct field_node {
     size_t name_length;
     string_list types; /* Of a condition, likewise. */
     field_node_list members;
+    struct table members_by_name;
     field_node_list conditions;
     struct field_node *elements;
     struct field_node *values;
@@ -90,6 +92,8 @@ struct field_node {
 /* The node for `path`, made if need be. NULL for a malformed path. */
 struct field_node *field_node_reach(struct field_node *root, struct text path, struct error *error);
 struct field_node *field_node_member(struct field_node *parent, struct text name);
+/* NULL if no rule names it. The name is escaped. */
+struct field_node *field_node_find_member(const struct field_node *parent, struct text name);
 void field_node_clear(struct field_node *node);
 
 enum missing_policy field_rule_missing(const struct field_rule *rule);

@@ -3,6 +3,7 @@
 enum {
     OUTSIZED_BYTES = 256 << 10,
     OUTSIZED_SHARE = 8,
+    MANY_PATCHES = 1000,
 };
 
 static enum value_class class_of(const struct definition *definition, size_t bytes)
@@ -75,4 +76,26 @@ const struct problem *budget_take(struct budget *budget, struct layer *layer, si
     if (!refusal)
         atomic_fetch_add(&budget->used[class_of(layer->definition, bytes)], bytes);
     return refusal;
+}
+
+const struct problem *budget_check_patch(const struct budget *budget, struct layer *layer,
+                                         const struct resolved *below)
+{
+    size_t share = share_of(budget, VALUE_OUTSIZED);
+    if (below->patch_count < MANY_PATCHES || below->value->length <= share / below->patch_count)
+        return NULL;
+    struct problem *problem =
+        definition_problem(layer->definition, PROBLEM_LIMIT, layer->definition->body.data, NULL,
+                           "this asset has %u patches already, and a copy of its value for each "
+                           "comes to more than %zu bytes "
+                           "(their share of limits.inherited_bytes); join some of them in one file",
+                           below->patch_count, share);
+    list_add(&layer->problems, problem);
+    return problem;
+}
+
+void budget_spend(struct budget *budget, const struct layer *layer, size_t bytes)
+{
+    if (class_of(layer->definition, bytes) == VALUE_OUTSIZED)
+        atomic_fetch_add(&budget->used[VALUE_OUTSIZED], bytes);
 }

@@ -19,5 +19,15 @@ void budget_init(struct budget *budget, const struct registry *next, const draft
 const struct problem *budget_check(struct budget *budget, struct layer *layer, size_t bytes);
 const struct problem *budget_take(struct budget *budget, struct layer *layer, size_t bytes);
 
+/* The same for one more patch on `below`. Each keeps the whole value, so patches that each add to
+ * it cost their number squared. Past a thousand, those of one key count as outsized on their own.
+ */
+const struct problem *budget_check_patch(const struct budget *budget, struct layer *layer,
+                                         const struct resolved *below);
+
+/* For a copy that takes no lasting room, as when its asset fails. An outsized one counts for the
+ * rest of the build, so that the time for such copies is bounded too. */
+void budget_spend(struct budget *budget, const struct layer *layer, size_t bytes);
+
 /* Adds an entry's values to the totals, or with a `change` of -1 takes them off. */
 void budget_count(size_t totals[VALUE_CLASS_COUNT], const struct entry *entry, int change);

@@ -205,6 +205,7 @@ static void add_layer(const struct drafter *drafter, const struct draft *draft,
     layer->rank = pack ? (uint32_t)pack->rank : 0;
     layer->is_retired = retired != NULL;
     layer->defines = !retired && definition_defines(definition);
+    draft->entry->is_defined = draft->entry->is_defined || layer->defines;
     const struct layer *before = entry_layer_for(draft->old, definition->source);
     if (before)
         layer->resolved = resolved_share(&before->resolved);

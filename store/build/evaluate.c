@@ -1,5 +1,6 @@
 #include "store/build/evaluate.h"
 
+#include "codecs/asset/tags.h"
 #include "codecs/json/scan.h"
 #include "store/build/references.h"
 
@@ -150,6 +151,7 @@ static void adopt_value(const struct evaluation *evaluation, bool is_short)
         .value = share_value(layer, buffer_text(&merge->value)),
         .definition = definition_ref(layer->definition),
         .chain_length = parent ? parent->resolved.chain_length + !layer_is_patch(layer) : 0,
+        .patch_count = layer_is_patch(layer) ? (parent ? parent->resolved.patch_count : 0) + 1 : 0,
         .has_parent = parent != NULL,
         .lacks_ancestor = is_short,
         .is_stale = stale_cause != NULL,
@@ -173,22 +175,39 @@ static bool lacks_ancestor(const struct layer *layer)
     return layer && layer->resolved.lacks_ancestor;
 }
 
+/* NULL for a value that is not too large. */
+static struct problem *describe_excess(const struct evaluation *evaluation)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    struct text value = buffer_text(&evaluation->merge->value);
+    size_t largest = evaluation->registry->rules->limits.file_bytes;
+    if (value.length > largest)
+        return definition_problem(
+            definition, PROBLEM_LIMIT, definition->body.data, NULL,
+            "with what it inherits, the value is larger than %zu bytes (limits.file_bytes)",
+            largest);
+    struct text group = tags_find_oversized(value);
+    return group.data ? definition_problem(definition, PROBLEM_LIMIT, definition->body.data, NULL,
+                                           "the name of the tag group \"%.*s\" is longer than %d "
+                                           "bytes, so its limit is %d values",
+                                           TEXT_SHOWN(group), LONG_TAG_GROUP_BYTES,
+                                           MAX_VALUES_OF_LONG_TAG_GROUP)
+                      : NULL;
+}
+
 static const struct problem *check_value(const struct evaluation *evaluation, bool is_whole)
 {
     struct layer *layer = evaluation->layer;
     const struct problem *failure =
         references_check(evaluation->registry, evaluation->merge, layer, is_whole);
-    size_t largest = evaluation->registry->rules->limits.file_bytes;
-    if (evaluation->merge->value.length <= largest) {
-        const struct problem *violation = conformance_check(evaluation, is_whole);
-        failure = failure ? failure : violation;
-        return failure ? failure : sub_scenes_check(evaluation);
+    struct problem *excess = describe_excess(evaluation);
+    if (excess) {
+        list_add(&layer->problems, excess);
+        return excess;
     }
-    struct problem *problem = definition_problem(
-        layer->definition, PROBLEM_LIMIT, layer->definition->body.data, NULL,
-        "with what it inherits, the value is larger than %zu bytes (limits.file_bytes)", largest);
-    list_add(&layer->problems, problem);
-    return problem;
+    const struct problem *violation = conformance_check(evaluation, is_whole);
+    failure = failure ? failure : violation;
+    return failure ? failure : sub_scenes_check(evaluation);
 }
 
 /* An inline asset that takes its container's parent lacks it when the container does. */
@@ -201,7 +220,8 @@ static bool is_short_of_ancestor(const struct evaluation *evaluation)
                                          : definition->parent_kind != PARENT_NONE;
 }
 
-static const struct problem *evaluate_asset(const struct evaluation *evaluation)
+static const struct problem *evaluate_asset(const struct evaluation *evaluation,
+                                            struct inheritance inheritance)
 {
     struct layer *layer = evaluation->layer;
     bool parent_failed = !evaluation->parent && evaluation->parent_failure;
@@ -211,10 +231,7 @@ static const struct problem *evaluate_asset(const struct evaluation *evaluation)
         list_add(&layer->problems, problem);
     }
     /* Even without its parent, so that one run shows all that is wrong with the file. */
-    merge_run(evaluation->merge, layer->definition,
-              large_values_inheritance(evaluation->large_values, layer->definition,
-                                       value_of(evaluation->parent),
-                                       value_of(evaluation->container)));
+    merge_run(evaluation->merge, layer->definition, inheritance);
     const struct problem *failure =
         check_value(evaluation, !parent_failed && !is_short_of_ancestor(evaluation));
     if (parent_failed)
@@ -228,19 +245,43 @@ static const struct problem *evaluate_patch(const struct evaluation *evaluation)
     return check_value(evaluation, !lacks_ancestor(evaluation->parent));
 }
 
+/* Leaves the value in the merge. Returns the cause for the layer to fail, or NULL. */
+static const struct problem *evaluate_within_budget(const struct evaluation *evaluation)
+{
+    struct layer *layer = evaluation->layer;
+    struct budget *budget = evaluation->budget;
+    const struct layer *parent = evaluation->parent;
+    bool is_patch = layer_is_patch(layer);
+    struct inheritance inheritance =
+        is_patch ? (struct inheritance){ .parent = blob_text(value_of(parent)) }
+                 : large_values_inheritance(evaluation->large_values, layer->definition,
+                                            value_of(parent), value_of(evaluation->container));
+    size_t inherited = inheritance.parent.length > inheritance.container_tags.length
+                           ? inheritance.parent.length
+                           : inheritance.container_tags.length;
+    /* Before merging too, or thousands of copies would be made only to be refused. */
+    const struct problem *failure =
+        is_patch && parent ? budget_check_patch(budget, layer, &parent->resolved) : NULL;
+    if (!failure && inherited)
+        failure = budget_check(budget, layer, inherited);
+    if (failure)
+        return failure;
+    failure = is_patch ? evaluate_patch(evaluation) : evaluate_asset(evaluation, inheritance);
+    if (!failure && parent)
+        return budget_take(budget, layer, evaluation->merge->value.length);
+    if (inherited)
+        budget_spend(budget, layer, evaluation->merge->value.length);
+    return failure;
+}
+
 void layer_evaluate(const struct evaluation *evaluation)
 {
     struct layer *layer = evaluation->layer;
     if (layer_is_patch(layer) && patching_skip(evaluation))
         return;
     const struct problem *failure = source_failure(layer->definition->source);
-    /* Before merging too, or thousands of copies would be made only to be refused. */
-    if (!failure && evaluation->parent)
-        failure = budget_check(evaluation->budget, layer, value_of(evaluation->parent)->length);
     if (!failure)
-        failure = layer_is_patch(layer) ? evaluate_patch(evaluation) : evaluate_asset(evaluation);
-    if (!failure && evaluation->parent)
-        failure = budget_take(evaluation->budget, layer, evaluation->merge->value.length);
+        failure = evaluate_within_budget(evaluation);
     if (failure)
         layer_fail(layer, failure, evaluation->registry->rules);
     else
