@@ -4,92 +4,83 @@
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 
-/* Each group has a pair without a value, which keeps an empty group and sorts first. */
-struct pair {
-    struct text group;
-    struct text value;
+/* A group or a value, each time that it is given. */
+struct occurrence {
+    struct text text;
+    struct text values; /* Of a group. */
     size_t order;
-    size_t group_order;
+    size_t first; /* The order of the first with this text. */
 };
 
-typedef LIST(struct pair) pair_list;
+typedef LIST(struct occurrence) occurrence_list;
 
-static void add_pair(pair_list *pairs, struct text group, struct text value)
+static void add_occurrence(occurrence_list *list, struct text text, struct text values)
 {
-    size_t order = pairs->count;
-    list_add(pairs, (struct pair){ group, value, order, 0 });
-}
-
-static void collect(pair_list *pairs, struct text tags)
-{
-    for (struct json_cursor group = json_enter(tags); group.in_object && json_step(&group);) {
-        if (is_editor_member(group.name))
-            continue;
-        if (is_json_string(group.value)) {
-            add_pair(pairs, group.name, NO_TEXT);
-            add_pair(pairs, group.name, group.value);
-        } else if (is_json_array(group.value)) {
-            add_pair(pairs, group.name, NO_TEXT);
-            for (struct json_cursor value = json_enter(group.value); json_step(&value);)
-                if (is_json_string(value.value))
-                    add_pair(pairs, group.name, value.value);
-        }
-    }
+    size_t order = list->count;
+    list_add(list, (struct occurrence){ .text = text, .values = values, .order = order });
 }
 
 static int compare_content(const void *a, const void *b)
 {
-    const struct pair *left = a;
-    const struct pair *right = b;
-    int order = text_compare(left->group, right->group);
-    if (!order)
-        order = text_compare(left->value, right->value);
+    const struct occurrence *left = a;
+    const struct occurrence *right = b;
+    int order = text_compare(left->text, right->text);
     return order ? order : COMPARE(left->order, right->order);
 }
 
 static int compare_appearance(const void *a, const void *b)
 {
-    const struct pair *left = a;
-    const struct pair *right = b;
-    int order = COMPARE(left->group_order, right->group_order);
+    const struct occurrence *left = a;
+    const struct occurrence *right = b;
+    int order = COMPARE(left->first, right->first);
     return order ? order : COMPARE(left->order, right->order);
 }
 
-static void drop_repeats(pair_list *pairs)
+/* Moves each repeat up to follow the first with its text. */
+static void gather_repeats(occurrence_list *list)
 {
-    list_sort(pairs, compare_content);
-    size_t kept = 0;
-    list_each (pair, pairs) {
-        const struct pair *last = kept ? &pairs->items[kept - 1] : NULL;
-        bool same_group = last && text_equal(last->group, pair->group);
-        if (same_group && text_equal(last->value, pair->value))
-            continue;
-        pair->group_order = same_group ? last->group_order : pair->order;
-        pairs->items[kept++] = *pair;
+    list_sort(list, compare_content);
+    list_each (each, list) {
+        bool is_repeat = each != list->items && text_equal(each[-1].text, each->text);
+        each->first = is_repeat ? each[-1].first : each->order;
     }
-    pairs->count = kept;
-    list_sort(pairs, compare_appearance);
+    list_sort(list, compare_appearance);
+}
+
+/* Empties the list. */
+static void put_group(struct buffer *out, struct text name, occurrence_list *values)
+{
+    gather_repeats(values);
+    json_put_escaped(out, name);
+    buffer_add_char(out, '[');
+    list_each (value, values)
+        if (value->order == value->first)
+            json_put_json(out, NULL, value->text);
+    buffer_add_char(out, ']');
+    values->count = 0;
 }
 
 void tags_unite(struct buffer *out, const struct text *sets, size_t count)
 {
-    pair_list pairs = { 0 };
+    occurrence_list groups = { 0 };
+    occurrence_list values = { 0 };
     for (size_t i = 0; i < count; i++)
-        collect(&pairs, sets[i]);
-    drop_repeats(&pairs);
+        for (struct json_cursor group = json_enter(sets[i]); group.in_object && json_step(&group);)
+            if (!is_editor_member(group.name) &&
+                (is_json_string(group.value) || is_json_array(group.value)))
+                add_occurrence(&groups, group.name, group.value);
+    gather_repeats(&groups);
     buffer_add_char(out, '{');
-    list_each (pair, &pairs) {
-        if (pair->value.data) {
-            json_put_json(out, NULL, pair->value);
-            continue;
-        }
-        if (pair != pairs.items)
-            buffer_add_char(out, ']');
-        json_put_escaped(out, pair->group);
-        buffer_add_char(out, '[');
+    list_each (group, &groups) {
+        for (struct json_cursor value = json_enter_one_or_many(group->values); json_step(&value);)
+            if (is_json_string(value.value))
+                add_occurrence(&values, value.value, NO_TEXT);
+        if (group + 1 == groups.items + groups.count || group[1].first != group->first)
+            put_group(out, group->text, &values);
     }
-    buffer_add_string(out, pairs.count ? "]}" : "}");
-    list_clear(&pairs);
+    buffer_add_char(out, '}');
+    list_clear(&groups);
+    list_clear(&values);
 }
 
 struct text tags_find_malformed(struct text tags)

@@ -4,6 +4,9 @@
 #include "codecs/model/version.h"
 #include "tests/support/check.h"
 
+#include <fnmatch.h>
+#include <utf8proc.h>
+
 static void assert_folds_alike(const char *a, const char *b)
 {
     struct buffer folded = { 0 };
@@ -121,6 +124,123 @@ TEST(a_formatted_string_may_have_any_length)
     }
 }
 
+TEST(marks_in_any_order_fold_as_in_utf8proc)
+{
+    static const char *const parts[] = { "a",      "E",      "\u00c9", "\u00df",    "\u0301",
+                                         "\u0316", "\u0323", "\u0307", "\u0345",    "\u0344",
+                                         "\u1e69", "\u1f82", "\u1100", "\u1161",    "\u11a8",
+                                         "\uac01", "\u0f73", "\u05b0", "\U0001d15e" };
+    uint64_t seed = 11;
+    for (int i = 0; i < 5000; i++) {
+        struct buffer name = { 0 };
+        struct buffer folded = { 0 };
+        for (size_t count = 1 + random_below(&seed, 20); count--;)
+            buffer_add_string(&name, parts[random_below(&seed, COUNT_OF(parts))]);
+        uint8_t *expected;
+        assert_true(utf8proc_map((const uint8_t *)name.data, (utf8proc_ssize_t)name.length,
+                                 &expected,
+                                 UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD) > 0);
+        fold_append(&folded, buffer_text(&name));
+        assert_buffer(&folded, (const char *)expected);
+        free(expected);
+        buffer_clear(&name);
+    }
+}
+
+/* Nearly all of one letter, so that a search goes far before it fails. */
+static void add_monotony(struct buffer *out, size_t length, uint64_t *seed)
+{
+    while (length--)
+        buffer_add_char(out, random_below(seed, 70) ? 'a' : 'b');
+}
+
+TEST(a_long_part_or_pattern_matches_as_in_the_c_library)
+{
+    static const char *const ends[] = { "*", "?", "[ab]", "b*", "b", "\\a*" };
+    uint64_t seed = 7;
+    int matches = 0;
+    for (int i = 0; i < 1000; i++) {
+        struct buffer name = { 0 };
+        struct buffer pattern = { 0 };
+        add_monotony(&name, 1 + random_below(&seed, 600), &seed);
+        buffer_add_char(&pattern, '*');
+        add_monotony(&pattern, 50 + random_below(&seed, 60), &seed);
+        const char *part = buffer_string(&pattern) + 1;
+        const char *whole = buffer_string(&name);
+        assert_ptr_equal(text_find(text_of(whole), text_of(part)), strstr(whole, part));
+        for (int piece = 0; piece < 2; piece++) {
+            add_monotony(&pattern, random_below(&seed, 20), &seed);
+            buffer_add_string(&pattern, ends[random_below(&seed, COUNT_OF(ends))]);
+        }
+        bool expected = fnmatch(buffer_string(&pattern), whole, 0) == 0;
+        assert_int_equal(glob_match(buffer_text(&pattern), text_of(whole)), expected);
+        matches += expected;
+        buffer_clear(&name);
+        buffer_clear(&pattern);
+    }
+    assert_in_range(matches, 20, 980);
+}
+
+static void draw_name(char name[static 16], uint64_t *seed)
+{
+    size_t length = random_below(seed, 15);
+    for (name[length] = '\0'; length--;)
+        name[length] = "aAbc"[random_below(seed, 4)];
+}
+
+TEST(an_index_suggests_what_offering_each_name_does)
+{
+    static char names[300][16];
+    struct name_index index = { 0 };
+    uint64_t seed = 3;
+    int found = 0;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        draw_name(names[i], &seed);
+        list_add(&index.names, names[i]);
+    }
+    for (int i = 0; i < 600; i++) {
+        char wanted[16];
+        draw_name(wanted, &seed);
+        struct suggestion plain = { .wanted = text_of(wanted),
+                                    .must_differ = i % 2,
+                                    .except = names[i % 300] };
+        struct suggestion indexed = plain;
+        /* Without a bound, each name's whole table of edits is filled. */
+        struct suggestion unbounded = plain;
+        unbounded.any_distance = true;
+        for (size_t n = 0; n < COUNT_OF(names); n++) {
+            suggestion_offer(&plain, names[n]);
+            suggestion_offer(&unbounded, names[n]);
+        }
+        suggestion_offer_index(&indexed, &index);
+        assert_true(text_equal(text_of(indexed.best), text_of(plain.best)));
+        assert_ptr_equal(plain.best,
+                         unbounded.distance <= 1 + strlen(wanted) / 5 ? unbounded.best : NULL);
+        found += plain.best != NULL;
+    }
+    assert_in_range(found, 100, 599);
+    list_clear(&index.names);
+}
+
+TEST(an_index_looks_at_few_of_many_names)
+{
+    string_list names = { 0 };
+    struct name_index index = { 0 };
+    for (int i = 0; i < 5000; i++) {
+        list_add(&names, xformat("Sound_%d", i));
+        list_add(&index.names, names.items[i]);
+    }
+    size_t steps = 0;
+    for (int i = 0; i < 10; i++) {
+        struct suggestion nearest = { .wanted = TEXT("Suond_4321") };
+        steps = suggestion_offer_index(&nearest, &index);
+        assert_string_equal(nearest.best, "Sound_4321");
+    }
+    assert_in_range(steps, 1, 200);
+    list_clear(&index.names);
+    string_list_clear(&names);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +251,10 @@ int main(void)
         cmocka_unit_test(ranges_follow_the_game),
         cmocka_unit_test(a_part_is_found_where_strstr_finds_it),
         cmocka_unit_test(a_formatted_string_may_have_any_length),
+        cmocka_unit_test(marks_in_any_order_fold_as_in_utf8proc),
+        cmocka_unit_test(a_long_part_or_pattern_matches_as_in_the_c_library),
+        cmocka_unit_test(an_index_suggests_what_offering_each_name_does),
+        cmocka_unit_test(an_index_looks_at_few_of_many_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,9 +80,13 @@ def growing_patches(game):
     game.archive("mods/a.zip", {"manifest.json": MANIFEST, **patches})
 
 
+def tags_that_repeat_a_long_name(game):
+    game.block("Bomb", {"Tags": {"x" * MIB: [str(n) for n in range(100_000)]}})
+
+
 @pytest.mark.parametrize("bomb", [
     huge_file, deep_nesting, long_chain, overlapping_archive, exploding_keys, countless_inline_assets,
-    states_that_inherit_a_large_container, children_of_a_large_parent, growing_patches])
+    states_that_inherit_a_large_container, children_of_a_large_parent, growing_patches, tags_that_repeat_a_long_name])
 def test_content_over_a_limit_fails_alone(game, bomb):
     if IS_SANITIZED:
         # It would make the default a matter of gigabytes.
@@ -97,6 +101,20 @@ def test_a_million_mistakes_in_one_file_are_not_all_listed(game):
     daemon = serve(game)
     assert len(daemon.codes()) == 1001
     assert_survives(game, daemon, ["ref-missing", "limit"])
+
+
+@pytest.mark.parametrize("between", [" ", "\n", "\r\n\r\n"])
+def test_each_of_many_mistakes_is_shown_with_its_text_and_a_suggestion(game, between):
+    names = [f"Clang_{n}_é" for n in range(300)]
+    for name in names:
+        game.write(f"base/Server/Sounds/{name}.json", {})
+    misspelt = f",{between}".join(f'"{name.replace("Cla", "Cal")}"' for name in names)
+    game.write("base/Server/Items/Bell.json", f'{{"Sounds": [{misspelt}]}}'.encode())
+    lines = game.run("check").stdout.splitlines()
+    for number, name in enumerate(names):
+        message, source, caret = lines[3 * number:3 * number + 3]
+        assert f'did you mean "{name}"?' in message
+        assert source[caret.index("^"):].startswith(f'"{name.replace("Cla", "Cal")}"')
 
 
 def test_what_found_no_room_to_inherit_loads_once_there_is(game):

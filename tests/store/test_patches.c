@@ -111,6 +111,37 @@ TEST(a_faulty_patch_fails_alone)
     site_free(site);
 }
 
+TEST(members_that_are_not_named_keep_their_places)
+{
+    const char *value = "{'A':1,'B':2,'C':3,'D':4,'E':5,'F':6}";
+    assert_patched(value, "{'F':null,'A':null}", "{'B':2,'C':3,'D':4,'E':5}");
+    assert_patched(value, "{'N':0,'D':0,'C':null}", "{'A':1,'B':2,'D':0,'E':5,'F':6,'N':0}");
+    assert_patched(value, "{'A':null,'B':null,'C':null,'D':null,'E':null,'F':null}", "{}");
+    assert_patched(value, "{'N':0,'M':0,'F':0,'B':null,'B?':7,'A':0}",
+                   "{'A':0,'B':7,'C':3,'D':4,'E':5,'F':0,'N':0,'M':0}");
+}
+
+TEST(values_that_only_look_alike_are_each_added_once)
+{
+    assert_patched("{'A':[[]]}", "{'A+':[{},[],{}]}", "{'A':[[],{}]}");
+    assert_patched("{'A':[9007199254740992]}",
+                   "{'A+':[9007199254740993,9007199254740992,9007199254740993]}",
+                   "{'A':[9007199254740992,9007199254740993]}");
+}
+
+TEST(a_match_sees_what_earlier_elements_changed)
+{
+    const char *value = "{'A':[{'Id':1,'K':1},{'Id':2,'K':2},{'Id':2,'K':3}]}";
+    assert_patched(value, "{'A':[{'$Match':'Id','Id':9},{'$Match':'Id','Id':2,'N':1}]}",
+                   "{'A':[{'Id':1,'K':1},{'Id':2,'K':2,'N':1},{'Id':2,'K':3}]}");
+    assert_patched(
+        value,
+        "{'A':[{'$Match':'Id','Id':2},{'$Match':'K','K':1,'Id':2},{'$Match':'Id','Id':2,'N':1}]}",
+        "{'A':[{'Id':2,'K':1,'N':1},{'Id':2,'K':2},{'Id':2,'K':3}]}");
+    assert_patched(value, "{'A~':[{'$Match':'K','K':3},{'K':3},{'$Match':'K','K':3,'N':1}]}",
+                   "{'A':[{'Id':1,'K':1},{'Id':2,'K':3,'N':1},{'Id':2,'K':3}]}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -123,6 +154,9 @@ int main(void)
         cmocka_unit_test(a_patch_reaches_only_into_inline_assets_of_the_layer),
         cmocka_unit_test(a_generated_asset_follows_the_patch),
         cmocka_unit_test(a_faulty_patch_fails_alone),
+        cmocka_unit_test(members_that_are_not_named_keep_their_places),
+        cmocka_unit_test(values_that_only_look_alike_are_each_added_once),
+        cmocka_unit_test(a_match_sees_what_earlier_elements_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
