@@ -81,23 +81,26 @@ static bool is_part_of_value(const struct site *object, struct text name)
 
 static bool is_inherited(const struct site *object, struct text name)
 {
+    if (!object->match.count)
+        return true;
     struct field_match match = field_match_member(object->match, name);
     bool inherited = field_match_is_inherited(match);
     field_match_drop(match);
     return inherited;
 }
 
-/* Either value may be none. */
+static bool is_tags(const struct site *object, struct text name)
+{
+    return !object->trail && text_equal(name, TAGS);
+}
+
+/* The inherited value may be none, and for Tags so may its own. */
 static void write_member(struct merge *merge, const struct site *object, struct text name,
                          struct text own, struct text inherited)
 {
     json_put_escaped(&merge->value, name);
-    if (!object->trail && text_equal(name, TAGS)) {
+    if (is_tags(object, name)) {
         write_tags(merge, own, is_inherited(object, name) ? inherited : NO_TEXT);
-        return;
-    }
-    if (!own.data) {
-        buffer_add(&merge->value, inherited);
         return;
     }
     struct trail trail = { object->trail, name, 0 };
@@ -126,22 +129,45 @@ static struct json_cursor enter_new_members(const struct site *object, struct js
     return cursor;
 }
 
+static void put_run(struct merge *merge, struct text run)
+{
+    if (run.data)
+        json_put_json(&merge->value, NULL, run);
+}
+
+/* The parent's members, in its order. Those that pass unchanged are copied in runs. */
+static void write_inherited(struct merge *merge, const struct site *object, struct json_members own,
+                            enum merge_mode mode)
+{
+    struct text run = NO_TEXT;
+    for (struct json_cursor member = json_enter(object->inherited);
+         json_outline_step(merge->parent_outline, &member);) {
+        struct json_entry *given = json_members_find(own, member.name);
+        bool passes = !given && is_inherited(object, member.name);
+        if (passes && !is_tags(object, member.name)) {
+            run = text_between(run.data ? run.data : json_quoted_name(member.name).data,
+                               text_end(member.value));
+            continue;
+        }
+        put_run(merge, run);
+        run = NO_TEXT;
+        if (given) {
+            given->taken = true;
+            write_member(merge, object, given->name, given->value,
+                         mode == MERGE_BY_KEY ? NO_TEXT : member.value);
+        } else if (passes) {
+            write_member(merge, object, member.name, NO_TEXT, member.value);
+        }
+    }
+    put_run(merge, run);
+}
+
 static void write_members(struct merge *merge, const struct site *object, enum merge_mode mode)
 {
     struct json_members own = json_members_push_outlined(
         &merge->entries, merge->own_outline, object->inherited.data ? object->own : NO_TEXT);
     buffer_add_char(&merge->value, '{');
-    for (struct json_cursor inherited = json_enter(object->inherited);
-         json_outline_step(merge->parent_outline, &inherited);) {
-        struct json_entry *given = json_members_find(own, inherited.name);
-        if (given) {
-            given->taken = true;
-            write_member(merge, object, given->name, given->value,
-                         mode == MERGE_BY_KEY ? NO_TEXT : inherited.value);
-        } else if (is_inherited(object, inherited.name)) {
-            write_member(merge, object, inherited.name, NO_TEXT, inherited.value);
-        }
-    }
+    write_inherited(merge, object, own, mode);
     for (struct json_cursor member = enter_new_members(object, own);
          json_outline_step(merge->own_outline, &member);) {
         const struct json_entry *given = json_members_find(own, member.name);

@@ -6,6 +6,7 @@ enum {
 
 struct large_value {
     struct item item;
+    bool is_outlined;
     json_outline outline;
     struct text tags;
 };
@@ -27,7 +28,7 @@ static void large_value_clear(void *object)
     list_clear(&((struct large_value *)object)->outline);
 }
 
-/* NULL for a value that is quicker to read again. */
+/* NULL for a value that is quicker to read again, and at the first use, which may be the last. */
 static const struct large_value *learn(struct large_values *values, const struct blob *value)
 {
     if (!value || value->length < LEAST_BYTES)
@@ -37,7 +38,9 @@ static const struct large_value *learn(struct large_values *values, const struct
     uv_mutex_lock(&values->lock);
     struct large_value *known = table_find(&values->by_address, name);
     if (!known) {
-        known = table_adopt(&values->by_address, item_new(sizeof *known, name, large_value_clear));
+        table_adopt(&values->by_address, item_new(sizeof *known, name, large_value_clear));
+    } else if (!known->is_outlined) {
+        known->is_outlined = true;
         json_outline_fill(&known->outline, blob_text(value));
         known->tags = json_outline_member(&known->outline, blob_text(value), TEXT("Tags"));
     }
