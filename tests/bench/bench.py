@@ -256,7 +256,8 @@ class Bench:
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__,
+                                     epilog="`scripts/bench growth` prints the growth table, and has its own --help.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all unless given")
     parser.add_argument("--files", type=int, default=100_000, help="the size of the world, at least 1000")
     parser.add_argument("--rounds", type=int, default=5, help="each figure is the median of this many")

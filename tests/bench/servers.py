@@ -49,11 +49,12 @@ class Server:
         ctypes.CDLL(None).clock_getcpuclockid(self.process.pid, ctypes.byref(clock))
         return time.clock_gettime(clock.value)
 
-    def wait_until_idle(self):
+    def wait_until_idle(self, pause=0.25, busy=0.005):
+        """Until it uses no more than `busy` seconds of CPU in one pause."""
         before = -1
-        while (now := self.cpu_seconds()) - before > 0.005:
+        while (now := self.cpu_seconds()) - before > busy:
             before = now
-            time.sleep(0.25)
+            time.sleep(pause)
 
     def memory(self, field="VmRSS"):
         status = Path(f"/proc/{self.process.pid}/status").read_text()

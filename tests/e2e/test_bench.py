@@ -17,3 +17,15 @@ def test_the_benchmark_runs_and_fills_each_table(game):
     assert result.returncode == 0, result.stderr
     tables = result.stdout.split("\n## ")[1:]
     assert len(tables) == 13 and all(re.search(r"---\|\n\|.*\d\.\d", table) for table in tables)
+
+
+@pytest.mark.skipif(IS_SANITIZED, reason="the benchmark is for the plain build")
+def test_the_growth_table_has_each_feature_and_each_limit_is_met():
+    result = subprocess.run([sys.executable, "-B", ROOT / "tests/bench/growth.py", "--shrink=100", "--rounds=1",
+                             "--most=inf", f"--build={BUILD}"], capture_output=True, text=True, timeout=300)
+    assert result.returncode == 0, result.stderr
+    growth, limits = result.stdout.split("\n## ")[1:]
+    assert set(re.findall(r"^\| ([\w ]+?)(?::.*?)? \| [\d,]+ \| \d+\.\d ms", growth, re.M)) == {
+        "Inline assets", "Patches", "Conflicts", "Tags", "References", "Parents", "Scenes", "Schemas", "Packs",
+        "Subscribers", "Key length"}
+    assert limits.count(" ms |") == growth.count("(limited)") > 0
