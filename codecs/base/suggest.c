@@ -98,59 +98,68 @@ void suggestion_offer(struct suggestion *suggestion, const char *name)
     suggestion->distance = distance;
 }
 
-/* Sorted names are a tree of their starts, and names that share a start share its rows. */
+/* Sorted names of one length are a tree of their starts, and those that share a start share its
+ * rows. */
 struct walk {
     struct suggestion *suggestion;
-    const char *const *names;
     size_t bound;
     size_t steps;
     edit_row rows[LONGEST_NAME + 1];
 };
 
-static uint8_t letter_at(const char *name, size_t at)
+static int compare_names(const void *a, const void *b)
 {
-    return (uint8_t)ascii_lower(name[at]);
+    const struct text *left = a;
+    const struct text *right = b;
+    int order = COMPARE(left->length, right->length);
+    for (size_t i = 0; !order && i < left->length; i++)
+        order = COMPARE(ascii_lower(left->data[i]), ascii_lower(right->data[i]));
+    return order;
 }
 
-static int compare_letters(const void *a, const void *b)
+/* Where the names end that have the length of the first, and its letter at `depth`. */
+static const struct text *end_of_branch(const struct text *first, const struct text *end,
+                                        size_t depth)
 {
-    const char *left = *(const char *const *)a;
-    const char *right = *(const char *const *)b;
-    size_t at = 0;
-    while (left[at] && same_letter(left[at], right[at]))
-        at++;
-    return COMPARE(letter_at(left, at), letter_at(right, at));
-}
-
-/* Where the names end that go on as the first one does. */
-static size_t end_of_branch(const struct walk *walk, size_t first, size_t end, size_t depth)
-{
-    uint8_t letter = letter_at(walk->names[first], depth);
-    if (letter_at(walk->names[end - 1], depth) == letter)
-        return end;
-    while (first < end) {
-        size_t middle = first + (end - first) / 2;
-        if (letter_at(walk->names[middle], depth) == letter)
-            first = middle + 1;
+    for (const struct text *low = first + 1, *middle = end - 1; low < end;
+         middle = low + (end - low) / 2) {
+        if (middle->length == first->length &&
+            (depth >= first->length || same_letter(middle->data[depth], first->data[depth])))
+            low = middle + 1;
         else
             end = middle;
     }
     return end;
 }
 
-/* Through names whose first `depth` letters are alike. */
-static void offer_near(struct walk *walk, size_t first, size_t end, size_t depth)
+/* Through names of one length whose first `depth` letters are alike. */
+static void offer_near(struct walk *walk, const struct text *first, const struct text *end,
+                       size_t depth)
 {
     struct text wanted = walk->suggestion->wanted;
-    for (; first < end && !walk->names[first][depth]; first++, walk->steps++)
-        if (wanted.length <= depth + walk->bound)
-            suggestion_offer(walk->suggestion, walk->names[first]);
-    for (size_t next; first < end && depth < LONGEST_NAME; first = next, walk->steps++) {
-        next = end_of_branch(walk, first, end, depth);
-        if (fill_row(walk->rows[depth + 1], walk->rows[depth], walk->rows[depth ? depth - 1 : 0],
-                     (struct text){ walk->names[first], depth + 1 }, wanted,
-                     walk->bound) <= walk->bound)
+    for (; first < end && first->length == depth; first++, walk->steps++)
+        suggestion_offer(walk->suggestion, first->data);
+    for (const struct text *next; first < end; first = next, walk->steps++) {
+        next = end_of_branch(first, end, depth);
+        size_t left = first->length - depth - 1;
+        fill_row(walk->rows[depth + 1], walk->rows[depth], walk->rows[depth ? depth - 1 : 0],
+                 (struct text){ first->data, depth + 1 }, wanted, walk->bound);
+        /* At best, the letters that are left are the last ones of the wanted name. */
+        if (left > wanted.length || walk->rows[depth + 1][wanted.length - left] <= walk->bound)
             offer_near(walk, first, next, depth + 1);
+    }
+}
+
+static void offer_within_bound(struct walk *walk, const struct name_index *index)
+{
+    size_t length = walk->suggestion->wanted.length;
+    const struct text *end = index->names.items + index->names.count;
+    for (const struct text *first = index->names.items, *next;
+         first < end && first->length <= smaller(length + walk->bound, LONGEST_NAME);
+         first = next) {
+        next = end_of_branch(first, end, SIZE_MAX);
+        if (first->length + walk->bound >= length)
+            offer_near(walk, first, next, 0);
     }
 }
 
@@ -158,21 +167,20 @@ size_t suggestion_offer_index(struct suggestion *suggestion, struct name_index *
 {
     if (index->searches++ < SEARCHES_UNSORTED) {
         list_each (name, &index->names)
-            suggestion_offer(suggestion, *name);
+            suggestion_offer(suggestion, name->data);
         return index->names.count;
     }
     if (index->searches == SEARCHES_UNSORTED + 1)
-        list_sort(&index->names, compare_letters);
-    if (suggestion->wanted.length > LONGEST_NAME)
+        list_sort(&index->names, compare_names);
+    if (suggestion->wanted.length > LONGEST_NAME || !index->names.count)
         return 0;
     struct walk *walk = xmalloc(sizeof *walk);
     walk->suggestion = suggestion;
-    walk->names = index->names.items;
     walk->steps = 0;
     fill_first_row(walk->rows[0], suggestion->wanted);
     /* Each further edit costs far more than all the fewer ones. */
     for (walk->bound = 0; walk->bound <= bound_of(suggestion); walk->bound++)
-        offer_near(walk, 0, index->names.count, 0);
+        offer_within_bound(walk, index);
     size_t steps = walk->steps;
     free(walk);
     return steps;

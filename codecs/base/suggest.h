@@ -22,7 +22,7 @@ void suggestion_offer(struct suggestion *suggestion, const char *name);
 
 /* Many names, to be offered to many suggestions. Add them all before the first offer. */
 struct name_index {
-    LIST(const char *) names; /* Borrowed. */
+    LIST(struct text) names; /* Borrowed, and each with a terminator. */
     size_t searches;
 };
 

@@ -11,17 +11,45 @@ static const struct numbered *number_of(const struct store *store, const char *k
     return numbered;
 }
 
+struct former_names {
+    struct item item; /* By the new key, folded. */
+    LIST(const char *) keys;
+};
+
+static void former_names_clear(void *object)
+{
+    list_clear(&((struct former_names *)object)->keys);
+}
+
+static struct table index_aliases(const struct store_type *type)
+{
+    struct table aliases = { 0 };
+    list_each (alias, &type->aliases) {
+        char *key = fold_copy(text_of(alias->new_key));
+        struct former_names *names = table_find(&aliases, text_of(key));
+        if (!names)
+            names =
+                table_adopt(&aliases, item_new(sizeof *names, text_of(key), former_names_clear));
+        list_add(&names->keys, alias->old_key);
+        free(key);
+    }
+    return aliases;
+}
+
 /* The number of a former name that is no longer served, through at most `hops` renamings. */
-static const struct numbered *find_former_number(const struct store *store, const char *key,
+static const struct numbered *find_former_number(const struct store *store,
+                                                 const struct table *aliases, const char *key,
                                                  size_t hops)
 {
-    list_each (alias, &store->type->aliases) {
-        if (!hops || !fold_equal(text_of(alias->new_key), text_of(key)))
-            continue;
-        const struct numbered *old = number_of(store, alias->old_key);
-        const struct entry *holder = store_find(store, text_of(alias->old_key));
+    char *folded = hops && aliases->count ? fold_copy(text_of(key)) : NULL;
+    const struct former_names *names = folded ? table_find(aliases, text_of(folded)) : NULL;
+    free(folded);
+    for (size_t i = 0; names && i < names->keys.count; i++) {
+        const char *old_key = names->keys.items[i];
+        const struct numbered *old = number_of(store, old_key);
+        const struct entry *holder = store_find(store, text_of(old_key));
         if (!old)
-            old = find_former_number(store, alias->old_key, hops - 1);
+            old = find_former_number(store, aliases, old_key, hops - 1);
         else if (holder && holder->served)
             continue;
         if (old)
@@ -32,14 +60,14 @@ static const struct numbered *find_former_number(const struct store *store, cons
 
 /* The entry's number, which is given now if it is served and has none. Accepts NULL. */
 static uint32_t give_number(struct change_set *changes, struct store *store,
-                            const struct entry *entry)
+                            const struct table *aliases, const struct entry *entry)
 {
     const struct numbered *numbered =
         entry ? table_find_like(&store->numbering.by_key, &entry->item) : NULL;
     if (numbered || !entry || !entry->served)
         return numbered ? numbered->index : NO_INDEX;
     const struct asset_id *id = entry_spelling(entry)->id;
-    const struct numbered *former = find_former_number(store, id->key, 8);
+    const struct numbered *former = find_former_number(store, aliases, id->key, 8);
     if (former) {
         numbered = numbering_rename(&store->numbering, former->index, id);
         list_add(&changes->renamed_indexes, numbered);
@@ -71,21 +99,26 @@ void index_drafts(struct change_set *changes, const draft_list *drafts)
 {
     struct registry *next = changes->next;
     const struct store *previous = NULL;
+    struct table aliases = { 0 };
     list_each (draft, drafts) {
         struct store *store = &next->stores[draft->id->store];
         if (!store->type->indexed)
             continue;
-        if (store != previous)
+        if (store != previous) {
+            table_clear(&aliases);
+            aliases = index_aliases(store->type);
             list_each (builtin, &store->type->builtins)
-                give_number(changes, store, store_find(store, text_of(builtin->key)));
+                give_number(changes, store, &aliases, store_find(store, text_of(builtin->key)));
+        }
         previous = store;
-        draft->entry->index = give_number(changes, store, draft->entry);
+        draft->entry->index = give_number(changes, store, &aliases, draft->entry);
     }
+    table_clear(&aliases);
     /* A key that has gone may since have handed its number on. */
     list_each (draft, drafts)
         if (changes->renamed_indexes.count && !draft->entry->served)
             draft->entry->index =
-                give_number(changes, &next->stores[draft->id->store], draft->entry);
+                give_number(changes, &next->stores[draft->id->store], &aliases, draft->entry);
     list_each (type, &next->rules->load_order)
         warn_of_idle_aliases(next, &next->stores[(*type)->number]);
 }

@@ -196,7 +196,7 @@ TEST(an_index_suggests_what_offering_each_name_does)
     int found = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         draw_name(names[i], &seed);
-        list_add(&index.names, names[i]);
+        list_add(&index.names, text_of(names[i]));
     }
     for (int i = 0; i < 600; i++) {
         char wanted[16];
@@ -228,7 +228,7 @@ TEST(an_index_looks_at_few_of_many_names)
     struct name_index index = { 0 };
     for (int i = 0; i < 5000; i++) {
         list_add(&names, xformat("Sound_%d", i));
-        list_add(&index.names, names.items[i]);
+        list_add(&index.names, text_of(names.items[i]));
     }
     size_t steps = 0;
     for (int i = 0; i < 10; i++) {
