@@ -12,9 +12,9 @@ STORES = {
     "Scene": {"path": "Scenes", "extension": ".hvescn"},
 }
 
-# A reload is measured by saving `edited` with one more member. `question` is a command to measure as well. A
-# `faulty` game must have errors, and any other must have none.
-Game = namedtuple("Game", "files edited question stores subscribers faulty", defaults=(STONE, None, {}, 0, False))
+# A reload is measured by saving `edited` with one more member. `question` is a command to measure as well. Each
+# of `subscribers` is what one connection sends before. A `faulty` game must have errors, and any other must have none.
+Game = namedtuple("Game", "files edited question stores subscribers faulty", defaults=(STONE, None, {}, (), False))
 # What cannot be linear has a size that is past its limit.
 Feature = namedtuple("Feature", "name usual past_limit make")
 FEATURES = []
@@ -38,6 +38,10 @@ def nested(n, value):
 
 def patches(n, patch):
     return {f"base/Server/Blocks/p{i // 100}/{i}/Stone.patch": patch(i) for i in range(n)}
+
+
+def children(n):
+    return {block(f"B{i}"): {"Parent": "Stone"} for i in range(n)}
 
 
 def sounds(n):
@@ -137,7 +141,7 @@ def _(n):
 
 @feature("Patches: one for each child of a parent", 500)
 def _(n):
-    return Game({STONE: {}, **{block(f"B{i}"): {"Parent": "Stone"} for i in range(n)},
+    return Game({STONE: {}, **children(n),
                  **{f"base/Server/Blocks/B{i}.patch": {"N": i} for i in range(n)}})
 
 
@@ -219,7 +223,7 @@ def _(n):
 
 @feature("Parents: children of one", 1000)
 def _(n):
-    return Game({STONE: {}, **{block(f"B{i}"): {"Parent": "Stone"} for i in range(n)}})
+    return Game({STONE: {}, **children(n)})
 
 
 @feature("Parents: members of parent and child", 2000)
@@ -310,9 +314,25 @@ def _(n):
     return Game({winner: {}, **{block(f"d{i // 100}/{i}/Stone"): {} for i in range(n)}}, edited=winner)
 
 
-@feature("Subscribers", 90)
+@feature("Subscribers: to each commit", 90)
 def _(n):
-    return Game({STONE: {}}, subscribers=n)
+    return Game({STONE: {}}, subscribers=["SUBSCRIBE assets"] * n)
+
+
+@feature("Subscribers: each with a pattern of its own", 90)
+def _(n):
+    return Game({STONE: {}}, subscribers=[f"PSUBSCRIBE [a{i}]ssets*" for i in range(n)])
+
+
+@feature("Subscribers: each tracking its own key, all of which change", 90)
+def _(n):
+    return Game({STONE: {}, **children(n)},
+                subscribers=[f"HELLO 3\r\nCLIENT TRACKING ON\r\nGET Block:B{i}" for i in range(n)])
+
+
+@feature("Subscribers: tracking all keys, of which 200 change", 90)
+def _(n):
+    return Game({STONE: {}, **children(200)}, subscribers=["HELLO 3\r\nCLIENT TRACKING ON BCAST"] * n)
 
 
 @feature("Key length: letters", 100)

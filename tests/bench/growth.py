@@ -2,10 +2,12 @@
 import argparse
 import json
 import os
+import socket
 import sys
 import tempfile
 import time
 from collections import namedtuple
+from contextlib import ExitStack
 from pathlib import Path
 
 from features import FEATURES, STORES
@@ -46,11 +48,17 @@ def reload_cpu(assetd, folder, game):
         draft = folder / "draft"
         draft.write_text(json.dumps({**game.files[game.edited], "Revision": time.time_ns()}, ensure_ascii=False))
         os.rename(draft, folder / game.edited)
-        for listener in listeners:
-            listener.wait()
+        commits.wait()
 
-    listeners = [Commits(assetd) for _ in range(1 + game.subscribers)]
-    return cpu_of(assetd, save)
+    commits = Commits(assetd)
+    with ExitStack() as connections:
+        for commands in game.subscribers:
+            connection = connections.enter_context(socket.socket(socket.AF_UNIX))
+            connection.connect(assetd.socket)
+            connection.sendall(f"{commands}\r\n".encode())
+            if connection.recv(1) == b"-":
+                raise RuntimeError(f"refused: {commands}")
+        return cpu_of(assetd, save)
 
 
 def measure(program, folder, game):

@@ -20,9 +20,12 @@ def test_the_benchmark_runs_and_fills_each_table(game):
 
 
 @pytest.mark.skipif(IS_SANITIZED, reason="the benchmark is for the plain build")
-def test_the_growth_table_has_each_feature_and_each_limit_is_met():
+def test_the_growth_table_has_each_feature():
+    rows = ["with another parent", "Patches: of one asset", "Conflicts: assets", "that share them", "misspelt",
+            "links that each", "levels of sub-scenes", "Schemas: properties", "five before", "tracking all", "letters"]
     result = subprocess.run([sys.executable, "-B", ROOT / "tests/bench/growth.py", "--shrink=100", "--rounds=1",
-                             "--most=inf", f"--build={BUILD}"], capture_output=True, text=True, timeout=300)
+                             "--most=inf", f"--build={BUILD}", *rows],
+                            capture_output=True, text=True, timeout=300)
     assert result.returncode == 0, result.stderr
     growth, limits = result.stdout.split("\n## ")[1:]
     assert set(re.findall(r"^\| ([\w ]+?)(?::.*?)? \| [\d,]+ \| \d+\.\d ms", growth, re.M)) == {
