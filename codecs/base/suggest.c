@@ -52,6 +52,7 @@ static size_t edit_distance(struct text a, struct text b, size_t bound)
 {
     edit_row rows[3];
     fill_first_row(rows[0], b);
+    rows[1][b.length] = rows[2][b.length] = TOO_FAR;
     for (size_t i = 1; i <= a.length; i++)
         if (fill_row(rows[i % 3], rows[(i + 2) % 3], rows[(i + 1) % 3], (struct text){ a.data, i },
                      b, bound) > bound)

@@ -9,14 +9,13 @@ import time
 from collections import namedtuple
 from contextlib import ExitStack
 from pathlib import Path
+from statistics import median
 
 from features import FEATURES, STORES
 from measures import Commits
 from servers import Assetd
 
 MOST_RATIO = 15
-# Below this, a cost cannot be told from the scheduler's noise.
-LEAST_SECONDS = 0.0005
 Cost = namedtuple("Cost", "start reload question")
 
 
@@ -71,7 +70,7 @@ def measure(program, folder, game):
 
 
 def measure_sizes(options, feature):
-    """The least cost of each kind at size 2, which stands for the fixed cost, and at the two sizes."""
+    """The median cost of each kind at size 2, which stands for the fixed cost, and at the two sizes."""
     usual = max(feature.usual // options.shrink, 3)
     games = [feature.make(size) for size in (2, usual, 10 * usual)]
     with tempfile.TemporaryDirectory(prefix="assetd-growth") as root:
@@ -80,12 +79,17 @@ def measure_sizes(options, feature):
             write_game(folder, game)
         rounds = [[measure(options.program, folder, game) for folder, game in zip(folders, games)]
                   for _ in range(options.rounds)]
-    return usual, [Cost(*(runs[0] and min(runs) for runs in zip(*costs))) for costs in zip(*rounds)]
+    return usual, [Cost(*(runs[0] and median(runs) for runs in zip(*costs))) for costs in zip(*rounds)]
+
+
+def noise_of(fixed):
+    """A smaller cost cannot be told from the changes in the fixed cost, or from the scheduler's doing."""
+    return max(fixed / 3, 0.001)
 
 
 def ratio_of(usual, fixed, small, large):
     """For each use beyond the two that the fixed cost includes, so that linear growth gives 10."""
-    return (large - fixed) / max(small - fixed, LEAST_SECONDS) * (usual - 2) / (usual - 0.2)
+    return (large - fixed) / max(small - fixed, noise_of(fixed)) * (usual - 2) / (usual - 0.2)
 
 
 def print_row(options, feature):
@@ -97,7 +101,7 @@ def print_row(options, feature):
             cells += ["", ""]
             continue
         ratios.append(ratio_of(usual, fixed, small, large))
-        is_measurable = small - fixed >= LEAST_SECONDS
+        is_measurable = small - fixed >= noise_of(fixed)
         cells += [f"{max(large - fixed, 0) * 1e3:.1f} ms", f"{ratios[-1]:.1f}" if is_measurable else "–"]
     print(f"| {feature.name}{' (limited)' * bool(feature.past_limit)} | {usual:,} | {' | '.join(cells)} |", flush=True)
     return max(ratios)
@@ -116,7 +120,7 @@ def print_refusal(options, feature):
 def main():
     parser = argparse.ArgumentParser(prog="scripts/bench growth", description=__doc__)
     parser.add_argument("words", nargs="*", metavar="WORD", help="only the rows whose name has one of these")
-    parser.add_argument("--rounds", type=int, default=3, help="each cost is the least of this many")
+    parser.add_argument("--rounds", type=int, default=3, help="each cost is the median of this many")
     parser.add_argument("--shrink", type=int, default=1, help="divides each size, for a quick trial")
     parser.add_argument("--most", type=float, default=MOST_RATIO, help="a greater ratio gives the status 1")
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
