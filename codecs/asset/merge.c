@@ -99,7 +99,7 @@ static void write_member(struct merge *merge, const struct site *object, struct 
                          struct text own, struct text inherited)
 {
     json_put_escaped(&merge->value, name);
-    if (is_tags(object, name)) {
+    if (!own.data || is_tags(object, name)) {
         write_tags(merge, own, is_inherited(object, name) ? inherited : NO_TEXT);
         return;
     }

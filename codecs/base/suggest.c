@@ -50,9 +50,8 @@ static size_t fill_row(edit_row row, const edit_row above, const edit_row second
 /* Of names whose lengths are within `bound`. Gives up above that. */
 static size_t edit_distance(struct text a, struct text b, size_t bound)
 {
-    edit_row rows[3];
+    edit_row rows[3] = { { 0 } };
     fill_first_row(rows[0], b);
-    rows[1][b.length] = rows[2][b.length] = TOO_FAR;
     for (size_t i = 1; i <= a.length; i++)
         if (fill_row(rows[i % 3], rows[(i + 2) % 3], rows[(i + 1) % 3], (struct text){ a.data, i },
                      b, bound) > bound)
