@@ -101,8 +101,10 @@ def print_row(options, feature):
             cells += ["", ""]
             continue
         ratios.append(ratio_of(usual, fixed, small, large))
-        is_measurable = small - fixed >= noise_of(fixed)
-        cells += [f"{max(large - fixed, 0) * 1e3:.1f} ms", f"{ratios[-1]:.1f}" if is_measurable else "–"]
+        shown = f"{ratios[-1]:.1f}"
+        if small - fixed < noise_of(fixed):
+            shown = f"over {shown}" if ratios[-1] > options.most else "–"
+        cells += [f"{max(large - fixed, 0) * 1e3:.1f} ms", shown]
     print(f"| {feature.name}{' (limited)' * bool(feature.past_limit)} | {usual:,} | {' | '.join(cells)} |", flush=True)
     return max(ratios)
 
