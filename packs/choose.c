@@ -90,8 +90,12 @@ static bool displaces(const struct pack *later, const struct pack *earlier)
     return order ? order > 0 : strcmp(pack_path(later), pack_path(earlier)) > 0;
 }
 
-static struct pack *find_namesake(const pack_list *found, const struct pack *pack)
+/* `names` has all that have been chosen so far. */
+static struct pack *find_namesake(const pack_list *found, const struct table *names,
+                                  const struct pack *pack)
 {
+    if (!table_find(names, text_of(pack->chosen_name)))
+        return NULL;
     list_each (other, found)
         if (*other != pack && (*other)->chosen_name &&
             strcmp((*other)->chosen_name, pack->chosen_name) == 0)
@@ -135,10 +139,11 @@ static bool is_reserved(const struct scanner *scanner, const char *name)
            (previous && memory_pack_find(&previous->memory, text_of(name)));
 }
 
-static void name_pack(struct scanner *scanner, const pack_list *found, struct pack *pack)
+static void name_pack(struct scanner *scanner, const pack_list *found, const struct table *names,
+                      struct pack *pack)
 {
     pack->chosen_name = name_of(pack);
-    struct pack *other = find_namesake(found, pack);
+    struct pack *other = find_namesake(found, names, pack);
     if (other && has_identity(pack) && has_identity(other)) {
         settle_namesakes(scanner, found, pack, other);
         return;
@@ -157,7 +162,7 @@ static void name_pack(struct scanner *scanner, const pack_list *found, struct pa
     for (const char *prefix = ""; other || is_reserved(scanner, pack->chosen_name); prefix = "./") {
         string_replace(&pack->chosen_name,
                        xformat("%s%s", prefix, *prefix ? pack->chosen_name : pack_path(pack)));
-        other = find_namesake(found, pack);
+        other = find_namesake(found, names, pack);
     }
 }
 
@@ -194,7 +199,12 @@ void choose_packs(struct scanner *scanner, const pack_list *found)
     check_names(scanner, found, "disable_mods", &settings->disabled);
     check_names(scanner, found, "enable_mods", &settings->enabled);
     check_names(scanner, found, "mod_order", &settings->mod_order);
-    list_each (pack, found)
+    struct table names = { 0 };
+    list_each (pack, found) {
         if (loads(scanner, *pack))
-            name_pack(scanner, found, *pack);
+            name_pack(scanner, found, &names, *pack);
+        if ((*pack)->chosen_name)
+            table_add_name(&names, text_of((*pack)->chosen_name));
+    }
+    table_clear(&names);
 }

@@ -8,9 +8,13 @@
 #include "codecs/base/glob.h"
 #include "codecs/model/version.h"
 
+typedef LIST(struct mod *) mod_view;
+
 struct mod {
     struct pack *pack;
-    LIST(struct mod *) waits_for;
+    mod_view waits_for;
+    mod_view awaited_by;
+    size_t waits_over;
     bool is_placed;
     bool is_on_path;
 };
@@ -106,34 +110,56 @@ static struct mod *report_cycle(struct scanner *scanner, const mod_list *mods)
     return first;
 }
 
-static void place_mods(struct scanner *scanner, const mod_list *mods, pack_list *ordered)
+static int compare_addresses(const void *a, const void *b)
 {
-    LIST(struct mod *) wave = { 0 };
-    do {
-        wave.count = 0;
-        list_each (mod, mods)
-            if (!mod->is_placed && !first_blocker(mod))
-                list_add(&wave, mod);
-        struct mod *forced = wave.count ? NULL : report_cycle(scanner, mods);
-        if (forced)
-            list_add(&wave, forced);
-        list_each (mod, &wave) {
-            (*mod)->is_placed = true;
-            list_add(ordered, (*mod)->pack);
-        }
-    } while (wave.count);
-    list_clear(&wave);
+    return COMPARE(*(struct mod *const *)a, *(struct mod *const *)b);
 }
 
-static const struct pack *find_present(const pack_list *found, const char *name)
+/* Returns the next wave. */
+static mod_view place_wave(mod_view *wave, pack_list *ordered)
 {
+    mod_view next = { 0 };
+    list_sort(wave, compare_addresses);
+    list_each (mod, wave) {
+        (*mod)->is_placed = true;
+        list_add(ordered, (*mod)->pack);
+        list_each (other, &(*mod)->awaited_by)
+            if (++(*other)->waits_over == (*other)->waits_for.count && !(*other)->is_placed)
+                list_add(&next, *other);
+    }
+    list_clear(wave);
+    return next;
+}
+
+static void place_mods(struct scanner *scanner, const mod_list *mods, pack_list *ordered)
+{
+    mod_view wave = { 0 };
+    list_each (mod, mods) {
+        list_each (other, &mod->waits_for)
+            list_add(&(*other)->awaited_by, mod);
+        if (!mod->waits_for.count)
+            list_add(&wave, mod);
+    }
+    for (struct mod *forced = NULL; wave.count || (forced = report_cycle(scanner, mods));) {
+        if (!wave.count)
+            list_add(&wave, forced);
+        wave = place_wave(&wave, ordered);
+    }
+    list_each (mod, mods)
+        list_clear(&mod->awaited_by);
+}
+
+/* The first pack that is known by each name. */
+static struct table index_present(const pack_list *found)
+{
+    struct table present = { 0 };
     list_each (pack, found) {
         const char *known_as =
             pack_is_code_only(*pack) ? (*pack)->manifest->name : (*pack)->chosen_name;
-        if (known_as && strcmp(known_as, name) == 0)
-            return *pack;
+        if (known_as && !table_find(&present, text_of(known_as)))
+            table_set_pointer(&present, text_of(known_as), *pack);
     }
-    return NULL;
+    return present;
 }
 
 static bool is_provided(const struct pack_settings *settings, const char *name)
@@ -175,12 +201,12 @@ static struct problem *check_present(const pack_list *ordered, const struct pack
     return problem;
 }
 
-static void check_relations(struct scanner *scanner, const pack_list *found,
+static void check_relations(struct scanner *scanner, const struct table *present,
                             const pack_list *ordered, const struct pack *pack)
 {
     list_each (relation, &pack->manifest->relations) {
         struct place place = { pack->chosen_name, pack->manifest->file, relation->position };
-        const struct pack *other = find_present(found, relation->pack);
+        const struct pack *other = table_get_pointer(present, text_of(relation->pack));
         struct problem *problem =
             other ? check_present(ordered, pack, relation, other, place) : NULL;
         if (!other && relation->kind == RELATION_REQUIRES &&
@@ -218,7 +244,9 @@ void order_packs(struct scanner *scanner, const pack_list *found, pack_list *ord
         list_clear(&mod->waits_for);
     list_clear(&mods);
 
+    struct table present = index_present(found);
     list_each (pack, ordered)
         if ((*pack)->manifest)
-            check_relations(scanner, found, ordered, *pack);
+            check_relations(scanner, &present, ordered, *pack);
+    table_clear(&present);
 }

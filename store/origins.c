@@ -5,10 +5,7 @@
 
 const struct layer *layer_base(const struct entry *entry, const struct layer *layer)
 {
-    for (const struct layer *below;
-         layer && layer_is_patch(layer) && (below = entry_value_below(entry, layer));)
-        layer = below;
-    return layer;
+    return layer ? &entry->layers[layer->base] : NULL;
 }
 
 static const struct layer *top_value(const struct entry *entry)

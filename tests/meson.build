@@ -15,6 +15,7 @@ support = static_library('support', 'support/scratch.c', 'support/site.c', 'pack
 foreach name : [
   'codecs/test_json',
   'codecs/test_names',
+  'codecs/test_outline',
   'codecs/test_schema',
   'codecs/test_sorted_set',
   'codecs/test_table',
@@ -34,6 +35,7 @@ foreach name : [
   'store/test_contained',
   'store/test_failure',
   'store/test_formats',
+  'store/test_growth',
   'store/test_inheritance',
   'store/test_patches',
   'store/test_rebuild',

@@ -81,23 +81,26 @@ static bool is_part_of_value(const struct site *object, struct text name)
 
 static bool is_inherited(const struct site *object, struct text name)
 {
+    if (!object->match.count)
+        return true;
     struct field_match match = field_match_member(object->match, name);
     bool inherited = field_match_is_inherited(match);
     field_match_drop(match);
     return inherited;
 }
 
-/* Either value may be none. */
+static bool is_tags(const struct site *object, struct text name)
+{
+    return !object->trail && text_equal(name, TAGS);
+}
+
+/* The inherited value may be none, and for Tags so may its own. */
 static void write_member(struct merge *merge, const struct site *object, struct text name,
                          struct text own, struct text inherited)
 {
     json_put_escaped(&merge->value, name);
-    if (!object->trail && text_equal(name, TAGS)) {
+    if (!own.data || is_tags(object, name)) {
         write_tags(merge, own, is_inherited(object, name) ? inherited : NO_TEXT);
-        return;
-    }
-    if (!own.data) {
-        buffer_add(&merge->value, inherited);
         return;
     }
     struct trail trail = { object->trail, name, 0 };
@@ -126,22 +129,47 @@ static struct json_cursor enter_new_members(const struct site *object, struct js
     return cursor;
 }
 
-static void write_members(struct merge *merge, const struct site *object, enum merge_mode mode)
+static void put_run(struct merge *merge, struct text run)
 {
-    struct json_members own =
-        json_members_push(&merge->entries, object->inherited.data ? object->own : NO_TEXT);
-    buffer_add_char(&merge->value, '{');
-    for (struct json_cursor inherited = json_enter(object->inherited); json_step(&inherited);) {
-        struct json_entry *given = json_members_find(own, inherited.name);
+    if (run.data)
+        json_put_json(&merge->value, NULL, run);
+}
+
+/* The parent's members, in its order. Those that pass unchanged are copied in runs. */
+static void write_inherited(struct merge *merge, const struct site *object, struct json_members own,
+                            enum merge_mode mode)
+{
+    struct text run = NO_TEXT;
+    for (struct json_cursor member = json_enter(object->inherited);
+         json_outline_step(merge->parent_outline, &member);) {
+        struct json_entry *given = json_members_find(own, member.name);
+        bool passes = !given && is_inherited(object, member.name);
+        if (passes && !is_tags(object, member.name)) {
+            run = text_between(run.data ? run.data : json_quoted_name(member.name).data,
+                               text_end(member.value));
+            continue;
+        }
+        put_run(merge, run);
+        run = NO_TEXT;
         if (given) {
             given->taken = true;
             write_member(merge, object, given->name, given->value,
-                         mode == MERGE_BY_KEY ? NO_TEXT : inherited.value);
-        } else if (is_inherited(object, inherited.name)) {
-            write_member(merge, object, inherited.name, NO_TEXT, inherited.value);
+                         mode == MERGE_BY_KEY ? NO_TEXT : member.value);
+        } else if (passes) {
+            write_member(merge, object, member.name, NO_TEXT, member.value);
         }
     }
-    for (struct json_cursor member = enter_new_members(object, own); json_step(&member);) {
+    put_run(merge, run);
+}
+
+static void write_members(struct merge *merge, const struct site *object, enum merge_mode mode)
+{
+    struct json_members own = json_members_push_outlined(
+        &merge->entries, merge->own_outline, object->inherited.data ? object->own : NO_TEXT);
+    buffer_add_char(&merge->value, '{');
+    write_inherited(merge, object, own, mode);
+    for (struct json_cursor member = enter_new_members(object, own);
+         json_outline_step(merge->own_outline, &member);) {
         const struct json_entry *given = json_members_find(own, member.name);
         if (!(given && given->taken) && is_part_of_value(object, member.name))
             write_member(merge, object, member.name, member.value, NO_TEXT);
@@ -152,22 +180,23 @@ static void write_members(struct merge *merge, const struct site *object, enum m
     json_members_pop(own);
 }
 
-static struct field_match match_type(const struct site *object)
+static struct field_match match_type(const struct merge *merge, const struct site *object)
 {
     if (!field_match_has_conditions(object->match))
         return object->match;
-    struct text type = json_member(object->own, TYPE);
-    return field_match_type(object->match, type.data ? type : json_member(object->inherited, TYPE),
-                            false);
+    struct text type = json_outline_member(merge->own_outline, object->own, TYPE);
+    if (!type.data)
+        type = json_outline_member(merge->parent_outline, object->inherited, TYPE);
+    return field_match_type(object->match, type, false);
 }
 
 static void write_object(struct merge *merge, struct site object)
 {
-    enum merge_mode mode = field_match_merge(match_type(&object));
+    enum merge_mode mode = field_match_merge(match_type(merge, &object));
     if (mode == MERGE_REPLACE || !is_json_object(object.inherited))
         object.inherited = NO_TEXT;
     /* Again, because an object that replaces its parent's does not take its Type. */
-    object.match = match_type(&object);
+    object.match = match_type(merge, &object);
 
     const struct field_rule *rule =
         object.trail ? field_match_role(object.match, object.own) : NULL;
@@ -189,7 +218,8 @@ static void write_array(struct merge *merge, struct site array)
 {
     struct trail trail = { .outer = array.trail };
     buffer_add_char(&merge->value, '[');
-    for (struct json_cursor element = json_enter(array.own); json_step(&element); trail.index++) {
+    for (struct json_cursor element = json_enter(array.own);
+         json_outline_step(merge->own_outline, &element); trail.index++) {
         json_put(&merge->value, NULL);
         struct field_match match = field_match_element(array.match);
         write_value(merge, (struct site){ match, element.value, NO_TEXT, &trail });
@@ -252,6 +282,8 @@ static void apply_generator(struct merge *merge)
 void merge_begin(struct merge *merge, const struct definition *definition)
 {
     merge->definition = definition;
+    merge->own_outline = &definition->source->outline;
+    merge->parent_outline = NULL;
     merge->value.length = merge->fields.length = merge->mentions.count = 0;
     merge->real_children.count = 0;
     for (uint32_t i = 0; i < definition->child_count; i++)
@@ -263,17 +295,16 @@ void merge_end(struct merge *merge)
     list_sort(&merge->mentions, compare_mentions);
 }
 
-void merge_run(struct merge *merge, const struct definition *definition, struct text parent,
-               struct text container)
+void merge_run(struct merge *merge, const struct definition *definition,
+               struct inheritance inheritance)
 {
     merge_begin(merge, definition);
+    merge->parent_outline = inheritance.parent_outline;
     merge->container_tags =
-        definition_takes_container_tags(definition) ? json_member(container, TAGS) : NO_TEXT;
-    if (!is_json_object(merge->container_tags))
-        merge->container_tags = NO_TEXT;
+        is_json_object(inheritance.container_tags) ? inheritance.container_tags : NO_TEXT;
 
     struct field_match match = field_match_root(&merge->stack, &definition->type->fields);
-    write_object(merge, (struct site){ match, definition->body, parent, NULL });
+    write_object(merge, (struct site){ match, definition->body, inheritance.parent, NULL });
     field_match_drop(match);
     merge_end(merge);
     if (definition->is_generated)
@@ -282,8 +313,12 @@ void merge_run(struct merge *merge, const struct definition *definition, struct 
 
 void merge_scan_value(struct merge *merge, const struct store_type *type, struct text value)
 {
-    merge_run(merge, &(struct definition){ .type = type, .body = value }, NO_TEXT, NO_TEXT);
+    struct source source = { .outline = json_outline_if_deep(value) };
+    merge_run(merge, &(struct definition){ .source = &source, .type = type, .body = value },
+              (struct inheritance){ 0 });
     merge->definition = NULL;
+    merge->own_outline = NULL;
+    list_clear(&source.outline);
 }
 
 void merge_clear(struct merge *merge)

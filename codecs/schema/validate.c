@@ -181,7 +181,8 @@ static bool run(struct validator *validator, const struct schema_node *node, str
         validator->dynamic_scope.count >= MAX_DEPTH)
         return give_up(validator, value.data);
     validator->steps_left -= cost;
-    for (struct json_cursor part = json_enter(value); json_step(&part);)
+    for (struct json_cursor part = json_enter(value);
+         json_outline_step(&validator->outline, &part);)
         list_add(&visit.parts, (struct json_entry){ part.name, part.value, false });
     list_add(&validator->dynamic_scope, node->resource);
     bool is_valid = check_keywords(&visit);
@@ -199,7 +200,9 @@ void schema_validate(const struct schema *schema, struct text value, violation_l
 {
     struct validator validator = { schema, violations,
                                    .steps_left = BASE_STEPS + STEPS_PER_BYTE * value.length };
+    validator.outline = json_outline_if_deep(value);
     run(&validator, schema->root, value, NULL);
+    list_clear(&validator.outline);
     if (validator.gave_up_at) {
         violations_clear(violations);
         list_add(violations,

@@ -74,6 +74,7 @@ struct text excerpts_read(struct excerpts *excerpts, const struct registry *regi
     buffer_clear(&excerpts->bytes);
     buffer_clear(&excerpts->text.converted);
     excerpts->text = (struct unicode_text){ 0 };
+    excerpts->reached.line = 0;
     if (excerpts->keeps_to_packs)
         read_in_pack(excerpts, pack_order_find(registry->packs, text_of(pack)), file, max_bytes);
     else
@@ -83,17 +84,9 @@ struct text excerpts_read(struct excerpts *excerpts, const struct registry *regi
     return excerpts->text.text;
 }
 
-/* None if the text has no such line. */
-static struct text find_line(struct text text, uint32_t number)
+static bool is_at_line_end(struct text rest)
 {
-    for (size_t start = 0, end = 0; start <= text.length; start = ++end) {
-        while (end < text.length && text.data[end] != '\n' && text.data[end] != '\r')
-            end++;
-        if (!--number)
-            return (struct text){ text.data + start, end - start };
-        end += text_starts_with(text_from(text, end), TEXT("\r\n"));
-    }
-    return NO_TEXT;
+    return !rest.length || rest.data[0] == '\n' || rest.data[0] == '\r';
 }
 
 static struct text take_character(struct text *text, int32_t *c)
@@ -105,6 +98,30 @@ static struct text take_character(struct text *text, int32_t *c)
     return character;
 }
 
+/* The text from a position on, or from the end of its line if that is shorter. None if the line is
+ * empty or absent. */
+static struct text go_to(struct excerpts *excerpts, struct position to)
+{
+    struct position *at = &excerpts->reached;
+    if (!at->line || to.line < at->line || (to.line == at->line && to.column < at->column)) {
+        *at = (struct position){ .line = 1, .column = 1 };
+        excerpts->reached_offset = 0;
+    }
+    struct text rest = text_from(excerpts->text.text, excerpts->reached_offset);
+    while (rest.length && at->line < to.line) {
+        if (is_at_line_end(rest))
+            *at = (struct position){ .line = at->line + 1, .column = 1 };
+        else
+            at->column = UINT32_MAX; /* Not counted, so a search in this line starts afresh. */
+        rest = text_from(rest, text_starts_with(rest, TEXT("\r\n")) ? 2 : 1);
+    }
+    int32_t unused;
+    for (; !is_at_line_end(rest) && at->column < to.column; at->column++)
+        take_character(&rest, &unused);
+    excerpts->reached_offset = excerpts->text.text.length - rest.length;
+    return at->line == to.line && (at->column > 1 || !is_at_line_end(rest)) ? rest : NO_TEXT;
+}
+
 struct excerpt excerpt_find(struct excerpts *excerpts, const struct registry *registry,
                             const struct problem *problem)
 {
@@ -112,19 +129,20 @@ struct excerpt excerpt_find(struct excerpts *excerpts, const struct registry *re
     struct text file = problem->file && at.line
                            ? excerpts_read(excerpts, registry, problem->pack, problem->file)
                            : NO_TEXT;
-    struct text rest = file.data ? find_line(file, at.line) : NO_TEXT;
-    if (text_is_empty(rest))
-        return (struct excerpt){ 0 };
     struct excerpt excerpt = { .first_column = at.column > MARGIN ? at.column - MARGIN : 1 };
-    int32_t unused;
-    for (uint32_t column = 1; rest.length && column < excerpt.first_column; column++)
-        take_character(&rest, &unused);
+    struct text rest =
+        file.data
+            ? go_to(excerpts, (struct position){ .line = at.line, .column = excerpt.first_column })
+            : NO_TEXT;
+    if (!rest.data)
+        return (struct excerpt){ 0 };
     const char *start = rest.data;
-    for (uint32_t column = excerpt.first_column; rest.length && column <= at.column + MARGIN;
-         column++)
+    int32_t unused;
+    for (uint32_t column = excerpt.first_column;
+         !is_at_line_end(rest) && column <= at.column + MARGIN; column++)
         take_character(&rest, &unused);
     excerpt.text = text_between(start, rest.data);
-    excerpt.is_cut = rest.length > 0;
+    excerpt.is_cut = !is_at_line_end(rest);
     return excerpt;
 }
 

@@ -10,6 +10,9 @@ struct excerpts {
     char *file;
     struct buffer bytes;
     struct unicode_text text;
+    /* Where the last excerpt started, since the next is seldom before it. Line 0 for none. */
+    struct position reached;
+    size_t reached_offset;
     char *archive_path;
     struct archive *archive;
     bool keeps_to_packs; /* For clients: no file outside a pack is read, and no link is followed. */

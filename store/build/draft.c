@@ -205,6 +205,7 @@ static void add_layer(const struct drafter *drafter, const struct draft *draft,
     layer->rank = pack ? (uint32_t)pack->rank : 0;
     layer->is_retired = retired != NULL;
     layer->defines = !retired && definition_defines(definition);
+    draft->entry->is_defined = draft->entry->is_defined || layer->defines;
     const struct layer *before = entry_layer_for(draft->old, definition->source);
     if (before)
         layer->resolved = resolved_share(&before->resolved);
@@ -229,9 +230,12 @@ static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
     }
     if (entry->layer_count > 1)
         qsort(entry->layers, entry->layer_count, sizeof *entry->layers, compare_layers);
-    for (uint32_t i = 0; i < entry->layer_count; i++)
+    for (uint32_t i = 0; i < entry->layer_count; i++) {
+        entry->layers[i].base = i;
         if (layer_is_patch(&entry->layers[i]))
             entry->layers[i].rank = FIRST_PATCH_RANK + i;
+    }
+    entry_sort_places(entry);
     table_put(&drafter->next->stores[draft->id->store].entries, entry);
 
     touch_dependents(drafter, &drafter->live->children, &entry->item);

@@ -4,8 +4,15 @@
 #include "codecs/base/suggest.h"
 
 enum {
-    /* Keeps a report of thousands of misses in a huge store to about a second. */
-    SUGGESTION_BUDGET = 5000000,
+    /* Keeps a report of thousands of misses, each close to many names, to about a second. */
+    SUGGESTION_STEPS = 20000000,
+};
+
+struct suggester {
+    const struct registry *registry;
+    struct name_index *keys; /* For each store. Each index is filled when first needed. */
+    struct name_index files;
+    size_t steps;
 };
 
 static int compare_identity(const void *a, const void *b)
@@ -47,52 +54,64 @@ static void blame_entry(struct report *report, const struct entry *entry)
     }
 }
 
-static void suggest_key(const struct registry *registry, struct finding *finding, size_t *budget)
+static void suggest_key(struct suggester *suggester, struct finding *finding)
 {
     const struct problem *problem = finding->problem;
-    const struct store_type *type = ruleset_find(registry->rules, text_of(problem->wanted_store));
-    const struct table *entries = type ? &registry->stores[type->number].entries : NULL;
-    if (!entries || entries->count > *budget)
+    const struct store_type *type =
+        ruleset_find(suggester->registry->rules, text_of(problem->wanted_store));
+    if (!type)
         return;
-    *budget -= entries->count;
-    const char *own_key = strchr(problem->address, ':') + 1;
+    struct name_index *keys = &suggester->keys[type->number];
+    if (!keys->searches)
+        table_each (const struct entry, entry, &suggester->registry->stores[type->number].entries)
+            if (entry_is_defined(entry))
+                list_add(&keys->names, text_of(entry_spelling(entry)->key));
     struct suggestion nearest = { .wanted = text_of(problem->wanted) };
-    if (problem->code == PROBLEM_PARENT_MISSING)
+    if (problem->code == PROBLEM_PARENT_MISSING) {
         suggestion_offer(&nearest, "super");
-    table_each (const struct entry, entry, entries) {
-        const char *key = entry_spelling(entry)->key;
-        if (entry_is_defined(entry) && !text_is(nearest.wanted, key) &&
-            (problem->code != PROBLEM_PARENT_MISSING || strcmp(key, own_key) != 0))
-            suggestion_offer(&nearest, key);
+        nearest.except = strchr(problem->address, ':') + 1;
     }
+    nearest.must_differ = true;
+    suggester->steps += suggestion_offer_index(&nearest, keys);
     finding->suggestion = xstrdup(nearest.best);
 }
 
-static void suggest_file(const struct registry *registry, struct finding *finding, size_t *budget)
+static void suggest_file(struct suggester *suggester, struct finding *finding)
 {
-    if (registry->files.count > *budget)
-        return;
-    *budget -= registry->files.count;
+    if (!suggester->files.searches)
+        table_each (const struct common_file, file, &suggester->registry->files)
+            list_add(&suggester->files.names, file->item.name);
     struct suggestion nearest = { .wanted = text_of(finding->problem->wanted) };
     if (text_starts_with(nearest.wanted, TEXT("Common/")))
         nearest.wanted = text_from(nearest.wanted, TEXT("Common/").length);
-    table_each (const struct common_file, file, &registry->files)
-        suggestion_offer(&nearest, file->item.name.data);
+    suggester->steps += suggestion_offer_index(&nearest, &suggester->files);
     finding->suggestion = xstrdup(nearest.best);
 }
 
-static void suggest(struct report *report, const struct registry *registry, bool excused,
-                    size_t *budget)
+static void suggest(struct suggester *suggester, struct report *report, bool excused)
 {
     list_each (finding, &report->findings) {
         const struct problem *problem = finding->problem;
-        if (!problem->wanted || problem->excused != excused)
+        if (!problem->wanted || problem->excused != excused || suggester->steps > SUGGESTION_STEPS)
             continue;
         if (problem->wanted_store)
-            suggest_key(registry, finding, budget);
+            suggest_key(suggester, finding);
         else if (problem->code == PROBLEM_FILE_MISSING)
-            suggest_file(registry, finding, budget);
+            suggest_file(suggester, finding);
     }
+}
+
+static void suggest_all(struct report *report, const struct registry *registry)
+{
+    size_t store_count = registry->rules->by_number.count;
+    struct suggester suggester = { .registry = registry,
+                                   .keys = xcalloc(store_count, sizeof *suggester.keys) };
+    suggest(&suggester, report, false);
+    suggest(&suggester, report, true);
+    for (size_t i = 0; i < store_count; i++)
+        list_clear(&suggester.keys[i].names);
+    free(suggester.keys);
+    list_clear(&suggester.files.names);
 }
 
 static void complete(struct report *report, const struct registry *registry)
@@ -105,9 +124,7 @@ static void complete(struct report *report, const struct registry *registry)
     list_sort(&report->findings, compare_place);
     list_each (finding, &report->findings)
         list_sort(&finding->affected, item_compare);
-    size_t budget = SUGGESTION_BUDGET;
-    suggest(report, registry, false, &budget);
-    suggest(report, registry, true, &budget);
+    suggest_all(report, registry);
 }
 
 static void add_findings(struct report *report, const problem_list *problems, bool with_excused)

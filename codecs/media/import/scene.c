@@ -12,7 +12,7 @@ static int64_t count_entities(struct text entries)
 {
     int64_t count = 0;
     for (struct json_cursor entry = json_enter(entries); json_step(&entry);)
-        count += 1 + count_entities(scene_entry_read(entry.value).children);
+        count += 1 + count_entities(scene_entry_read(NULL, entry.value).children);
     return count;
 }
 
