@@ -9,6 +9,13 @@ if not cmocka.found()
   subdir_done()
 endif
 
+# Optimised at link time once, and not again for each test. It comes first, so no archive is drawn on.
+wholes = []
+foreach part : [codecs, disk, packs, config, store, server]
+  wholes += part.as_link_whole()
+endforeach
+product = shared_library('product', dependencies: wholes)
+
 support = static_library('support', 'support/scratch.c', 'support/site.c', 'packs/game.c',
   dependencies: [server, cmocka])
 
@@ -41,7 +48,8 @@ foreach name : [
   'store/test_rebuild',
   'store/test_world',
 ]
-  program = executable(name.underscorify(), name + '.c', link_with: support, dependencies: [server, cmocka])
+  program = executable(name.underscorify(), name + '.c', link_with: [product, support],
+    dependencies: [server, cmocka])
   test(name, program, timeout: 300, workdir: meson.project_source_root())
 endforeach
 

@@ -19,7 +19,8 @@ foreach name : names
   targets += files('fuzz_@0@.c'.format(name))
 endforeach
 
-replay = executable('replay', 'replay.c', targets, link_with: support, dependencies: [server, cmocka])
+replay = executable('replay', 'replay.c', targets, link_with: [product, support],
+  dependencies: [server, cmocka])
 foreach name : names
   test('fuzz/' + name, replay, args: name, timeout: 300, workdir: meson.project_source_root())
 endforeach
