@@ -64,18 +64,11 @@ void client_close(struct client *client)
     uv_close(&client->socket.handle, on_closed);
 }
 
-/* What it has sent is still run, up to a read that is slow or long, since it may hold writes. */
-static void lose_peer(struct client *client)
-{
-    client->has_gone = client->input_has_ended = true;
-}
-
 static void on_written(uv_write_t *write, int status)
 {
     struct client *client = write->handle->data;
     buffer_clear(&client->sending);
-    if (status < 0)
-        lose_peer(client);
+    client->has_gone |= status < 0;
     client_run(client);
 }
 
@@ -95,8 +88,7 @@ static void flush(struct client *client)
         return;
     uv_buf_t bytes = { client->output.data, client->output.length };
     int written = bytes.len ? uv_try_write(&client->socket.stream, &bytes, 1) : 0;
-    if (written < 0 && written != UV_EAGAIN)
-        lose_peer(client);
+    client->has_gone |= written < 0 && written != UV_EAGAIN;
     if (client->has_gone && bytes.len > SLICE_BYTES) {
         client_close(client);
         return;
@@ -185,10 +177,10 @@ static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *bytes)
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *bytes)
 {
     struct client *client = stream->data;
-    if (count < 0 && (count != UV_EOF || socket_peer_has_gone(&client->socket)))
-        lose_peer(client);
-    else if (count < 0)
+    if (count < 0) {
         client->input_has_ended = true;
+        client->has_gone |= count != UV_EOF || socket_peer_has_gone(&client->socket);
+    }
     if (count > 0 && client->phase == CLIENT_OPEN)
         buffer_add(&client->input, (struct text){ bytes->base, (size_t)count });
     if (count)

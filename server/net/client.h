@@ -61,7 +61,9 @@ struct client {
 
     bool is_reading;
     bool input_has_ended;
-    bool has_gone;        /* It will read no reply. */
+    /* It will read no reply. What it has sent is still run, up to a read that is slow or long,
+     * since there may be writes among it. */
+    bool has_gone;
     bool is_paused;       /* For the reply to a command that is answered later. */
     bool is_long_polling; /* That reply may never come, so the end of input ends the client. */
     struct pause pause;

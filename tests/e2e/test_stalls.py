@@ -81,6 +81,11 @@ def test_a_question_whose_client_has_gone_is_dropped(daemon):
     assert cost(daemon, lambda: (send_and_leave(daemon, 40, *question), daemon.ask(*question)))[1] < 10 * one
 
 
+def test_a_client_that_left_without_its_reply_is_forgotten(daemon):
+    send_and_leave(daemon, 5, "PING")
+    assert any(len(daemon.redis.client_list()) == 1 for _ in range(100))
+
+
 def test_a_write_whose_client_has_gone_is_still_done(daemon):
     send_and_leave(daemon, 3, "SCENE.INSTANTIATE", "w", "City")
     # Each look waits its turn behind work of the same kind.
