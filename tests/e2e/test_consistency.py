@@ -47,7 +47,7 @@ def test_after_random_edits_the_daemon_equals_dump_and_check_without_being_asked
         now = [key.casefold() for key in daemon.json("INDEX.TABLE", "Block")["keys"]]
         assert now[:len(numbers)] == numbers
         numbers = now
-    assert daemon.json("STATUS")["watch"] == "inotify" and len(numbers) > 10
+    assert daemon.json("STATUS")["watch"] == "inotify" and len(numbers) > STEPS // 15
 
 
 def test_and_after_random_writes_it_equals_a_start_with_the_packs_in_memory_as_folders(game, vandal):
