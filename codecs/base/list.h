@@ -39,6 +39,14 @@
         (list)->count = kept;                   \
     } while (0)
 
+#define list_drop_front(list, dropped)                        \
+    do {                                                      \
+        (list)->count -= (dropped);                           \
+        if ((list)->count)                                    \
+            memmove((list)->items, (list)->items + (dropped), \
+                    (list)->count * sizeof *(list)->items);   \
+    } while (0)
+
 #define list_sort(list, compare)                                                             \
     ((list)->count > 1 ? qsort((list)->items, (list)->count, sizeof *(list)->items, compare) \
                        : (void)0)

@@ -248,8 +248,7 @@ static struct text find_member(struct compiler *compiler, struct text object, st
         sorted = table_adopt(&compiler->sorted_objects, item_new(sizeof *sorted, key, NULL));
         sorted->members = json_members_push(&compiler->members, object);
     }
-    const struct json_entry *member = json_members_find(sorted->members, name);
-    return member ? member->value : NO_TEXT;
+    return json_members_value(sorted->members, name);
 }
 
 static struct text follow_token(struct compiler *compiler, struct text value, struct text token)

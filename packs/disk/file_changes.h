@@ -1,7 +1,7 @@
 /* Changes to files that can be taken back, for work that has more steps to fail after them.
  *
- *     ok = file_changes_make(&changes, "mine", "Server/Blocks/Ice.json", json, error) &&
- * save(error); ok ? file_changes_keep(&changes) : file_changes_undo(&changes, error);
+ *     ok = file_changes_make(&changes, "mine", "Ice.json", json, error) && save(error);
+ *     ok ? file_changes_keep(&changes) : file_changes_undo(&changes, error);
  *
  * Until then the old file stays in its folder under a hidden name, so undoing needs no room on the
  * disk and no descriptor. No link below the root is followed. */

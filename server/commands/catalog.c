@@ -72,12 +72,11 @@ static void put_store(struct buffer *json, const struct store *store,
 
 void command_store_list(struct call *call)
 {
-    const struct permissions *permissions = session_permissions(call->session);
     struct buffer json = { 0 };
     buffer_add_char(&json, '[');
     list_each (type, &call->registry->rules->load_order)
-        if (permissions_allow_store(permissions, *type))
-            put_store(&json, &call->registry->stores[(*type)->number], permissions);
+        if (permissions_allow_store(call->permissions, *type))
+            put_store(&json, &call->registry->stores[(*type)->number], call->permissions);
     buffer_add_char(&json, ']');
     reply_json(&call->reply, &json);
 }

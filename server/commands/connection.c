@@ -6,9 +6,7 @@
 #include "server/net/tokens.h"
 
 enum {
-    MAX_LABEL_BYTES = 256,
-    /* No token's file holds so much, and comparing takes time for each byte that is offered. */
-    MAX_TOKEN_BYTES = 16 << 10,
+    MAX_LABEL_BYTES = 256
 };
 
 /* Without tokens, the user "default" is like a Redis user without a password: any will do, and it
@@ -22,8 +20,7 @@ static bool authenticate(struct call *call, struct text user, struct text offere
         reply_error(&call->reply, "ERR AUTH was sent, but this daemon has no token_file");
         return false;
     }
-    const struct token *token =
-        offered.length > MAX_TOKEN_BYTES ? NULL : tokens_find(tokens, offered);
+    const struct token *token = tokens_find(tokens, offered);
     if (!token) {
         reply_error(&call->reply, "WRONGPASS invalid token");
         return false;

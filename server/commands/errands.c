@@ -60,8 +60,7 @@ static void make_round(uv_idle_t *idle)
             list_add(waiting, client);
         }
     }
-    waiting->count -= served;
-    memmove(waiting->items, waiting->items + served, waiting->count * sizeof *waiting->items);
+    list_drop_front(waiting, served);
     if (!waiting->count)
         uv_idle_stop(idle);
 }

@@ -1,8 +1,6 @@
 #include "store/questions/questions.h"
 #include "config/permissions.h"
-#include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
-#include "server/commands/session.h"
 
 static void conclude(struct call *call, bool is_answered, struct buffer *json, struct error *error)
 {
@@ -52,22 +50,15 @@ void command_asset_layers(struct call *call)
 
 static bool may_read(const void *permissions, const struct store_type *store)
 {
-    return store ? permissions_allow(permissions, RIGHT_READ, CATEGORY_STORES, store->item.name)
+    return store ? permissions_allow_store(permissions, store)
                  : permissions_allow_files(permissions, RIGHT_READ);
 }
 
-static void answer_links(struct call *call)
+void command_asset_links(struct call *call)
 {
     struct buffer json = { 0 };
     struct error error = { 0 };
-    struct sight sight = { .sees = may_read, .context = call->subject };
+    struct sight sight = { .sees = may_read, .context = call->permissions };
     conclude(call, ask_links(call->registry, call->arguments[0], sight, &json, &error), &json,
              &error);
-}
-
-/* The session stays on the loop, so its permissions go along as the subject. */
-void command_asset_links(struct call *call)
-{
-    call->subject = (void *)session_permissions(call->session);
-    deferred_run(call_defer(call, true), answer_links, NULL);
 }

@@ -197,8 +197,7 @@ void command_pack_add(struct call *call)
 
 void command_pack_create(struct call *call)
 {
-    const struct permissions *permissions = session_permissions(call->session);
-    if (permissions && !permissions->write.patterns[CATEGORY_STORES].count)
+    if (!permissions_allow_any(call->permissions, RIGHT_WRITE, CATEGORY_STORES))
         reply_error(&call->reply,
                     "NOPERM this token may write no store, and so may not make a pack");
     else

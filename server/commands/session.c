@@ -72,11 +72,6 @@ const struct permissions *session_permissions(const struct session *session)
                             blob_text(session->token_name));
 }
 
-bool session_has_full_rights(const struct session *session)
-{
-    return session->may_write && !session->token_name;
-}
-
 /* No token has a line break in its name. */
 const char *session_owner(const struct session *session)
 {
@@ -87,7 +82,8 @@ const char *session_owner(const struct session *session)
 
 bool session_may_use(const struct session *session, const char *owner)
 {
-    return session_has_full_rights(session) || strcmp(session_owner(session), owner) == 0;
+    bool has_full_rights = session->may_write && !session->token_name;
+    return has_full_rights || strcmp(session_owner(session), owner) == 0;
 }
 
 size_t session_bytes(const struct session *session)

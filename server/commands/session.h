@@ -74,7 +74,6 @@ const struct permissions *session_permissions(const struct session *session);
 const char *session_owner(const struct session *session);
 /* Its own, or anybody's if its rights are full. */
 bool session_may_use(const struct session *session, const char *owner);
-bool session_has_full_rights(const struct session *session);
 /* What its commands have made the daemon keep. */
 size_t session_bytes(const struct session *session);
 /* For a protocol's on_closed. Gives up all that the client's session holds. */

@@ -25,11 +25,10 @@ struct overview {
 static struct overview overview_for(const struct call *call)
 {
     const struct registry *registry = call->registry;
-    const struct permissions *permissions = session_permissions(call->session);
-    struct overview overview = { .is_confined = permissions != NULL };
+    struct overview overview = { .is_confined = call->permissions != NULL };
     list_each (type, &registry->rules->load_order) {
         const struct store *store = &registry->stores[(*type)->number];
-        if (!permissions_allow_store(permissions, *type))
+        if (!permissions_allow_store(call->permissions, *type))
             continue;
         overview.assets += store->served_count;
         overview.stores++;

@@ -160,7 +160,7 @@ const struct command commands[] = {
       .is_slow = always },
     { "ASSET.LINKS", "address", command_asset_links, "Assets",
       .access = { FOR_READERS, access_reads_first },
-      .summary = "JSON: the fields of its value that name an asset or a file." },
+      .summary = "JSON: the fields of its value that name an asset or a file.", .is_slow = always },
     { "ASSET.SOURCE", "address pack", command_asset_source, "Assets",
       .access = { FOR_READERS, access_reads_file_of_first },
       .summary = "The text of that pack's file for it, with its comments. Nil if there is none in "

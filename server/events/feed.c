@@ -28,8 +28,7 @@ void feed_add(struct feed *feed, const struct blob *message, size_t max_count, s
         feed->bytes -= messages[dropped]->length;
         shared_unref(messages[dropped]);
     }
-    feed->messages.count -= dropped;
-    memmove(messages, messages + dropped, feed->messages.count * sizeof *messages);
+    list_drop_front(&feed->messages, dropped);
 }
 
 static void missed_clear(void *object)

@@ -198,9 +198,7 @@ static bool await_next(struct mirror *mirror, bool is_following, size_t timeout_
         list_add(&passed, mirror->current);
         mirror->current = waiting->items[i];
     }
-    waiting->count -= taken;
-    if (waiting->count)
-        memmove(waiting->items, waiting->items + taken, waiting->count * sizeof *waiting->items);
+    list_drop_front(waiting, taken);
     bool goes_on = !mirror->is_stopping;
     uv_mutex_unlock(&mirror->lock);
     shared_list_clear(&passed);

@@ -122,7 +122,7 @@ static bool is_out_of_time(const struct client *client, double *grace_ends_ms)
 {
     if (clock_tick() == client->slice_tick)
         return false;
-    if (client->is_in_transaction && !*grace_ends_ms)
+    if (client->is_in_transaction && *grace_ends_ms == 0)
         *grace_ends_ms = clock_thread_ms() + TRANSACTION_GRACE_MS;
     return !client->is_in_transaction || clock_thread_ms() > *grace_ends_ms;
 }

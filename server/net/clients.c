@@ -67,8 +67,7 @@ static void give_turns(uv_idle_t *handle)
         client_run(client);
         shared_unref(client);
     }
-    waiting->count -= served;
-    memmove(waiting->items, waiting->items + served, waiting->count * sizeof *waiting->items);
+    list_drop_front(waiting, served);
     if (!waiting->count)
         uv_idle_stop(handle);
 }

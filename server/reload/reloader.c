@@ -86,7 +86,7 @@ static void work(void *argument)
 static struct reload_request take_first(request_list *requests)
 {
     struct reload_request request = requests->items[0];
-    memmove(requests->items, requests->items + 1, --requests->count * sizeof request);
+    list_drop_front(requests, 1);
     return request;
 }
 

@@ -118,9 +118,7 @@ struct text query_take_rows(struct open_query *query, size_t count, size_t max_b
 
 static int compare_rows(const void *a, const void *b)
 {
-    uint64_t first = ((const struct query_row *)a)->entity;
-    uint64_t second = ((const struct query_row *)b)->entity;
-    return (first > second) - (first < second);
+    return COMPARE(((const struct query_row *)a)->entity, ((const struct query_row *)b)->entity);
 }
 
 static bool locks(const struct open_query *query, const struct entity *entity, struct text type)
