@@ -7,6 +7,7 @@
 base_pack: "Hytale:Hytale"
 provided_packs: ["Hytale:*"]
 strict_json: true
+game_checks: true
 file_aliases: {"@2x.png": .png}
 ignored_folders: [Imports, Instances, Languages, NPC/Roles, Prefabs, World]
 

@@ -191,7 +191,7 @@ static bool check_path(struct yaml_file *file, const yaml_node_t *name, const st
     return true;
 }
 
-struct declaration {
+struct declared_store {
     struct ruleset *rules;
     struct table seen;
 };
@@ -212,7 +212,7 @@ static bool declare_store(struct yaml_file *file, const yaml_node_t *key, const 
                           void *context)
 {
     (void)value;
-    struct declaration *declaration = context;
+    struct declared_store *declaration = context;
     struct text name = yaml_text(key);
     const struct store_type *type = ruleset_find(declaration->rules, name);
     if (type && table_find_like(&declaration->seen, &type->item))
@@ -251,7 +251,7 @@ static bool sort_stores(const struct given *given)
 bool read_stores(const struct given *given)
 {
     /* All names first, because a store may refer to a later one. */
-    struct declaration declaration = { .rules = given->config->rules };
+    struct declared_store declaration = { .rules = given->config->rules };
     bool ok = yaml_each_pair(given->file, given->value, "stores", declare_store, &declaration) &&
               yaml_each_pair(given->file, given->value, "stores", describe_store, (void *)given);
     table_clear(&declaration.seen);

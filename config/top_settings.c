@@ -235,6 +235,12 @@ const struct setting top_settings[] = {
                  "satisfies `X.png`." },
     { "ignored_folders", read_ignored, RULES(ignored_folders),
       .summary = "Folders under `Server/` that hold no store, and need no note saying so." },
+    { "game_checks", read_bool, RULES(game_checks), .fallback = "false",
+      .summary = "Also report what Hytale would find wrong. This never changes what is served." },
+    { "patch_rules", read_choice, RULES(patch_rules), .fallback = "assetd",
+      .summary = "`assetd`: a patch changes the resolved value. `mods`: it changes the file, as "
+                 "Patchly and Hytalor do.",
+      .choices = (const char *const[]){ "assetd", "mods", NULL } },
     { "state", read_path, CONFIG(state), .fallback = ".assetd",
       .summary = "The folder of the index ledger, its backups and the lock." },
     { "ledger_id", read_string, CONFIG(ledger_id),

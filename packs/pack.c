@@ -97,6 +97,7 @@ static void node_clear(void *object)
 {
     struct node *node = object;
     shared_unref(node->source);
+    shared_unref(node->document);
     table_clear(&node->children);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codecs/asset/source.h"
+#include "codecs/game/document.h"
 #include "packs/archive.h"
 #include "packs/disk/files.h"
 #include "packs/manifest.h"
@@ -13,6 +14,7 @@ enum node_kind {
     NODE_SOURCE,
     NODE_COMMON,
     NODE_SKIPPED,
+    NODE_DOCUMENT, /* One that is neither under Common/ nor worth a notice. */
 };
 
 /* In a folder pack, nodes form its tree. An archive's root holds all its entries, by path. */
@@ -20,7 +22,8 @@ struct node {
     struct item item;
     enum node_kind kind;
     struct stamp stamp;
-    const struct source *source; /* NULL if the file went before it could be read. */
+    const struct source *source;     /* NULL if the file went before it could be read. */
+    const struct document *document; /* Of any file but a source, if the rules keep them. */
     struct table children;
 };
 

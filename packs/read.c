@@ -1,4 +1,4 @@
-/* Reads and decodes the definition files that a walk has queued. */
+/* Reads and decodes the definition files and documents that a walk has queued. */
 #include "packs/scanner.h"
 
 #include "codecs/base/parallel.h"
@@ -38,7 +38,7 @@ struct batch {
     struct folder *folder;
 };
 
-static int read_from_folder(struct batch *batch, const struct reading *reading)
+static int read_from_folder(struct batch *batch, const struct reading *reading, bool only_start)
 {
     struct text name = text_last_step(text_of(reading->path));
     struct text folder = text_between(reading->path, name.data);
@@ -49,6 +49,8 @@ static int read_from_folder(struct batch *batch, const struct reading *reading)
         if (failure)
             return failure;
     }
+    if (only_start)
+        return folder_read_start(batch->folder, name.data, DOCUMENT_START_BYTES, &batch->bytes);
     return folder_read_file(batch->folder, name.data,
                             batch->job->scanner->request->rules->limits.file_bytes, &batch->bytes,
                             &reading->node->stamp);
@@ -60,7 +62,7 @@ static struct source *load_file(struct batch *batch, const struct reading *readi
 {
     if (reading->text)
         return decode_within_limit(origin, blob_text(reading->text));
-    int failure = read_from_folder(batch, reading);
+    int failure = read_from_folder(batch, reading, false);
     if (!failure)
         return source_decode(origin, buffer_text(&batch->bytes));
     if (failure == ENOENT)
@@ -113,6 +115,57 @@ static void read_one(struct batch *batch, struct reading *reading)
     free(file);
 }
 
+/* Leaves the bytes in the batch, or returns why it could not. */
+static struct problem *fetch_document(struct batch *batch, const struct reading *reading,
+                                      const struct ruleset *rules)
+{
+    struct place place = document_place(reading->document, (struct position){ 0 });
+    bool only_start = document_appetite(rules, reading->document) == READS_START;
+    const struct archive_entry *entry = reading->entry;
+    size_t size = entry ? entry->size : blob_text(reading->text).length;
+    if (!only_start && size > rules->limits.file_bytes)
+        return file_too_large(place, rules);
+    batch->bytes.length = 0;
+    if (reading->text) {
+        buffer_add(&batch->bytes, blob_text(reading->text));
+        return NULL;
+    }
+    if (!entry) {
+        int failure = read_from_folder(batch, reading, only_start);
+        if (!failure || failure == EFBIG)
+            return failure ? file_too_large(place, rules) : NULL;
+        reading->node->stamp = (struct stamp){ 0 };
+        return problem_new(PROBLEM_UNREADABLE, place, "cannot read the file: %s",
+                           errno_text(failure));
+    }
+    struct archive *archive = batch->job->pack->archive;
+    struct error error = { 0 };
+    if (only_start ? archive_read_start(archive, entry, DOCUMENT_START_BYTES, &batch->bytes, &error)
+                   : archive_read(archive, entry, &batch->bytes, &error))
+        return NULL;
+    struct problem *problem =
+        problem_new(PROBLEM_ARCHIVE, place, "cannot unpack the file: %s", error.message);
+    error_clear(&error);
+    reading->node->stamp = (struct stamp){ 0 };
+    return problem;
+}
+
+static void read_document(struct batch *batch, const struct reading *reading)
+{
+    const struct ruleset *rules = batch->job->scanner->request->rules;
+    struct problem *failure = fetch_document(batch, reading, rules);
+    if (!failure) {
+        document_decode(reading->document, rules, buffer_text(&batch->bytes));
+    } else {
+        /* The limit is ours, and the game may well read the file. */
+        if (failure->code == PROBLEM_LIMIT)
+            failure->severity = SEVERITY_NOTE;
+        list_add(&reading->document->problems, failure);
+    }
+    list_each (problem, &reading->document->problems)
+        (*problem)->only_reports = true;
+}
+
 static void read_batch(void *context, size_t first, size_t end)
 {
     struct batch batch = { .job = context };
@@ -120,7 +173,10 @@ static void read_batch(void *context, size_t first, size_t end)
     if (scanner->request->cancelled && atomic_load(scanner->request->cancelled))
         return;
     for (size_t i = first; i < end; i++)
-        read_one(&batch, &scanner->readings.items[i]);
+        if (scanner->readings.items[i].document)
+            read_document(&batch, &scanner->readings.items[i]);
+        else
+            read_one(&batch, &scanner->readings.items[i]);
     if (scanner->request->files_read)
         atomic_fetch_add(scanner->request->files_read, end - first);
     folder_close(batch.folder);

@@ -22,6 +22,8 @@ void scanner_forget(struct scanner *scanner, struct pack *pack, const struct nod
     pack_set_notice(pack, path, NULL);
     if (node->source)
         list_add(&scanner->edits->retired, shared_ref(node->source));
+    if (node->document)
+        list_add(&scanner->edits->documents_retired, shared_ref(node->document));
     if (node->kind == NODE_COMMON)
         list_common(&scanner->edits->files_removed,
                     pack->former_rules ? pack->former_rules : pack->rules, path);
@@ -47,15 +49,55 @@ static struct node *replace_node(struct scanner *scanner, const struct found_fil
     return node_new(kind, found->node_name);
 }
 
-struct node *scanner_skip(struct scanner *scanner, const struct found_file *found,
-                          enum problem_code code, const char *message)
+static void set_notice(const struct found_file *found, enum problem_code code, const char *message)
 {
-    struct node *node = replace_node(scanner, found, NODE_SKIPPED);
     char *file = pack_show(found->pack, found->entry ? text_of(found->entry->name) : found->path);
     struct place place = { .pack = found->pack->name->data, .file = file };
     pack_set_notice(found->pack, found->path, problem_new(code, place, "%s", message));
     free(file);
+}
+
+struct node *scanner_skip(struct scanner *scanner, const struct found_file *found,
+                          enum problem_code code, const char *message)
+{
+    struct node *node = replace_node(scanner, found, NODE_SKIPPED);
+    set_notice(found, code, message);
     return node;
+}
+
+/* Gives a new node its document. */
+static struct node *with_document(struct scanner *scanner, const struct found_file *found,
+                                  struct node *node)
+{
+    const struct ruleset *rules = scanner->request->rules;
+    node->stamp = found->stamp;
+    if (!ruleset_keeps_documents(rules))
+        return node;
+    char *file = pack_show(found->pack, found->entry ? text_of(found->entry->name) : found->path);
+    struct document *document =
+        document_new(found->pack->name, file, found->path, document_kind_of(rules, found->path));
+    free(file);
+    node->document = document;
+    list_add(&scanner->edits->documents_added, shared_ref(document));
+    if (document_appetite(rules, document) != READS_NOTHING)
+        list_add(&scanner->readings, (struct reading){ .node = shared_ref(node),
+                                                       .document = document,
+                                                       .path = text_copy(found->path),
+                                                       .entry = found->entry,
+                                                       .text = found->text });
+    return node;
+}
+
+/* Outside Common/, a document that is not read has no stamp, and never changes. */
+static struct node *take_document(struct scanner *scanner, const struct found_file *found,
+                                  enum node_kind kind)
+{
+    const struct node *old = found->old;
+    if (old && old->kind == kind && old->document && !found->pack->former_rules &&
+        (document_appetite(found->pack->rules, old->document) == READS_NOTHING ||
+         stamps_equal(old->stamp, found->stamp)))
+        return shared_ref(old);
+    return with_document(scanner, found, replace_node(scanner, found, kind));
 }
 
 static struct node *take_source(struct scanner *scanner, const struct found_file *found,
@@ -92,8 +134,8 @@ static struct node *take_source(struct scanner *scanner, const struct found_file
 static struct node *take_stray(struct scanner *scanner, const struct found_file *found,
                                struct stray stray)
 {
-    struct node *node =
-        scanner_skip(scanner, found, stray.code, stray.message ? stray.message : "");
+    struct node *node = take_document(scanner, found, NODE_SKIPPED);
+    set_notice(found, stray.code, stray.message ? stray.message : "");
     struct notice *notice = table_find(&found->pack->notices, found->path);
     notice->problem->severity = stray.code == PROBLEM_PATCH ? SEVERITY_WARNING : SEVERITY_NOTE;
     if (!stray.message)
@@ -113,28 +155,35 @@ static struct node *take_common(struct scanner *scanner, const struct found_file
     struct text root = text_cut(&(struct text){ found->path.data, found->path.length }, '/');
     if (!table_find(&pack->common_roots, root))
         table_add_name(&pack->common_roots, root);
-    struct node *node = was_there ? node_new(NODE_COMMON, found->node_name)
-                                  : replace_node(scanner, found, NODE_COMMON);
-    node->stamp = found->stamp;
-    return node;
+    if (was_there && old->document)
+        list_add(&scanner->edits->documents_retired, shared_ref(old->document));
+    return with_document(scanner, found,
+                         was_there ? node_new(NODE_COMMON, found->node_name)
+                                   : replace_node(scanner, found, NODE_COMMON));
 }
 
 struct node *scanner_take_file(struct scanner *scanner, const struct found_file *found)
 {
+    const struct ruleset *rules = scanner->request->rules;
+    const struct zone *zone = found->zone;
     struct text name = text_last_step(found->path);
-    struct claim claim = zone_claim(found->zone, name);
+    struct claim claim = zone_claim(zone, name);
     if (claim.type)
         return take_source(scanner, found, claim);
-    struct stray stray = found->zone->is_server
-                             ? stray_describe(scanner->request->rules, found->zone, name)
-                             : (struct stray){ 0 };
+    if (zone->is_common)
+        return take_common(scanner, found);
+    enum document_kind kind =
+        zone->holds_documents ? document_kind_of(rules, found->path) : DOCUMENT_OTHER;
+    bool is_foreign = kind == DOCUMENT_OTHER || kind == DOCUMENT_PLUGIN;
+    struct stray stray =
+        zone->is_server && is_foreign ? stray_describe(rules, zone, name) : (struct stray){ 0 };
     if (stray.is_worth_telling)
         return take_stray(scanner, found, stray);
-    if (!found->zone->is_common) {
-        scanner_forget(scanner, found->pack, found->old, found->path);
-        return NULL;
-    }
-    return take_common(scanner, found);
+    /* In a store's folder, other files are mostly an editor's drafts. */
+    if (zone->holds_documents && (!is_foreign || !zone->stores.count))
+        return take_document(scanner, found, NODE_DOCUMENT);
+    scanner_forget(scanner, found->pack, found->old, found->path);
+    return NULL;
 }
 
 bool scanner_comes_back(struct scanner *scanner, const struct folder *folder, const char *name)

@@ -6,9 +6,10 @@
 #include "packs/scan.h"
 #include "packs/zone.h"
 
-/* A definition file that is queued to be read. */
+/* A definition file, or a document, that is queued to be read. */
 struct reading {
-    struct node *node; /* New, and so far without a source. */
+    struct node *node;         /* New, and so far without a source. */
+    struct document *document; /* The node's. */
     const struct source *old;
     const struct store_type *type;
     char *path; /* Inside the pack. */

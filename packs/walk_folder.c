@@ -133,11 +133,14 @@ static struct node *find_node(struct walk *walk, const struct level *level,
 {
     /* A new definition's stamp is taken when it is read. */
     bool must_look = kind == PATH_UNKNOWN || level->zone.is_common ||
-                     (found->old && found->old->kind == NODE_SOURCE);
+                     (found->old && (found->old->kind == NODE_SOURCE || found->old->document));
     const struct overlay *overlay = overlay_find(level->overlay, found->node_name);
     if (must_look) {
         struct file_status status;
-        int failure = look_at(walk, level, found->node_name.data, found->old && !overlay, &status);
+        bool is_draft = found->old && found->old->kind == NODE_DOCUMENT &&
+                        found->old->document->kind == DOCUMENT_OTHER;
+        int failure = look_at(walk, level, found->node_name.data,
+                              found->old && !overlay && !is_draft, &status);
         if (failure && failure != ENOENT)
             return keep_unreadable(walk, found, failure);
         kind = failure ? overlay_kind(overlay) : status.kind;

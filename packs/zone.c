@@ -16,6 +16,8 @@ void zone_find(struct zone *zone, const struct ruleset *rules, struct text folde
     zone->is_server = zone->leads_to_store = false;
     zone->is_common = text_is(top, "Common");
     zone->is_worth_entering = zone->is_common || !top.length;
+    zone->holds_documents =
+        ruleset_keeps_documents(rules) && (zone->is_common || text_is(top, "Server"));
     if (!text_is(top, "Server"))
         return;
     char *folded = fold_copy(folder);
@@ -30,7 +32,7 @@ void zone_find(struct zone *zone, const struct ruleset *rules, struct text folde
     list_each (ignored, &rules->ignored_folders)
         zone->is_server = zone->is_server &&
                           (zone->stores.count || !is_within(text_of(folded), text_of(*ignored)));
-    zone->is_worth_entering = zone->is_server || zone->leads_to_store;
+    zone->is_worth_entering = zone->is_server || zone->leads_to_store || zone->holds_documents;
     free(folded);
 }
 

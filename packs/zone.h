@@ -11,6 +11,7 @@ struct zone {
     bool is_common;
     bool is_worth_entering; /* It, or some folder below it, can hold content. */
     bool is_server;         /* Under Server/, and not known to hold something else. */
+    bool holds_documents;   /* Any file in it may be one. */
     bool leads_to_store;
     LIST(const struct store_type *) stores;
 };

@@ -17,6 +17,11 @@ static void registry_clear(void *object)
     table_clear(&registry->referrers);
     table_clear(&registry->file_users);
     table_clear(&registry->patched);
+    table_clear(&registry->documents);
+    table_clear(&registry->declared);
+    table_clear(&registry->verdicts);
+    table_clear(&registry->needed_by);
+    table_clear(&registry->with_findings);
     table_clear(&registry->with_problems);
     shared_list_clear(&registry->pack_problems);
     shared_unref(registry->packs);
@@ -63,6 +68,11 @@ struct registry *registry_copy(const struct registry *registry, const struct rul
     copy->referrers = table_share(&registry->referrers);
     copy->file_users = table_share(&registry->file_users);
     copy->patched = table_share(&registry->patched);
+    copy->documents = table_share(&registry->documents);
+    copy->declared = table_share(&registry->declared);
+    copy->verdicts = table_share(&registry->verdicts);
+    copy->needed_by = table_share(&registry->needed_by);
+    copy->with_findings = table_share(&registry->with_findings);
     copy->with_problems = table_share(&registry->with_problems);
     problem_list_append(&copy->pack_problems, &registry->pack_problems);
     memcpy(copy->problem_counts, registry->problem_counts, sizeof copy->problem_counts);

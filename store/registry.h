@@ -55,6 +55,14 @@ struct registry {
     struct table file_users;
     struct table patched; /* Ids. */
 
+    /* The files that belong to no store, and sets of their declarations by name. */
+    struct table documents;
+    struct table declared;
+    /* What the game's checks found, by file, and sets of those files by what they looked up. */
+    struct table verdicts;
+    struct table needed_by;
+    struct table with_findings; /* The verdicts that have a problem. */
+
     struct table with_problems; /* Entries with a problem, or with a layer that one has hit. */
     problem_list pack_problems;
     size_t problem_counts[SEVERITY_COUNT];

@@ -4,6 +4,7 @@
 
 #include "codecs/asset/pack_order.h"
 #include "codecs/asset/source.h"
+#include "codecs/game/document.h"
 
 /* Holds a reference to everything in it. */
 struct edits {
@@ -13,6 +14,8 @@ struct edits {
     string_list files_added;
     string_list files_removed;
     string_list files_changed; /* Or perhaps only touched. */
+    document_list documents_added;
+    document_list documents_retired; /* Likewise even some that were added. */
     /* These two are complete, not differences. */
     const struct pack_order *packs;
     problem_list problems; /* Of packs and folders. A source has its own. */

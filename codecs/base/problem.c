@@ -77,6 +77,67 @@ const struct problem_kind problem_kinds[PROBLEM_CODE_COUNT] = {
     [PROBLEM_CONFIG] = { "config", SEVERITY_ERROR,
                          "The edited configuration cannot be used, so the last good one is in "
                          "force. A warning for a mod setting that names no mod." },
+
+    [PROBLEM_UNKNOWN_MEMBER] = { "unknown-member", SEVERITY_WARNING,
+                                 "The game skips a member that it does not know." },
+    [PROBLEM_UNKNOWN_TYPE] = { "unknown-type", SEVERITY_WARNING,
+                               "The game does not know this `Type`, unless a plugin adds it." },
+    [PROBLEM_WRONG_TYPE] = { "wrong-type", SEVERITY_ERROR,
+                             "A member holds another kind of value than the game reads there." },
+    [PROBLEM_WRONG_VALUE] = { "wrong-value", SEVERITY_ERROR,
+                              "A value is not one that the game allows there." },
+
+    [PROBLEM_MEMBER_MISSING] = { "member-missing", SEVERITY_ERROR,
+                                 "A member that the game requires is absent." },
+    [PROBLEM_GAME_RULE] = { "game-rule", SEVERITY_ERROR,
+                            "A value breaks a rule of the game that spans several members." },
+    [PROBLEM_LETTER_CASE] = { "letter-case", SEVERITY_WARNING,
+                              "A name is written in another case than the game or its client "
+                              "needs." },
+    [PROBLEM_MEMBER_DROPPED] = { "member-dropped", SEVERITY_WARNING,
+                                 "An override with `super` loses members that are not inherited." },
+    [PROBLEM_STRAY_OPERATOR] = { "stray-operator", SEVERITY_WARNING,
+                                 "A file that is no patch has a patch operator." },
+
+    [PROBLEM_ROLE] = { "role", SEVERITY_ERROR,
+                       "An NPC role is not valid, so the game cannot use it." },
+    [PROBLEM_ROLE_MODIFY] = { "role-modify", SEVERITY_ERROR,
+                              "`Modify` does not fit the parameters of its target." },
+    [PROBLEM_ROLE_EXPRESSION] = { "role-expression", SEVERITY_ERROR,
+                                  "A `Compute` expression is malformed, or of the wrong type." },
+    [PROBLEM_ROLE_STATE] = { "role-state", SEVERITY_ERROR,
+                             "A state is tested and never set, or the reverse." },
+
+    [PROBLEM_LANGUAGE_FILE] = { "language-file", SEVERITY_ERROR,
+                                "The game drops this whole `.lang` file." },
+    [PROBLEM_TRANSLATION_DUPLICATE] = { "translation-duplicate", SEVERITY_WARNING,
+                                        "An earlier file has this key, and its text stays." },
+    [PROBLEM_TRANSLATION_KEY] = { "translation-key", SEVERITY_WARNING,
+                                  "A key repeats the prefix that its file gives it." },
+    [PROBLEM_TRANSLATION_MISSING] = { "translation-missing", SEVERITY_WARNING,
+                                      "A key is used and not defined, so players see the key." },
+
+    [PROBLEM_UI_SYNTAX] = { "ui-syntax", SEVERITY_ERROR,
+                            "A `.ui` file cannot be parsed, which disconnects every player." },
+    [PROBLEM_UI_UNKNOWN] = { "ui-unknown", SEVERITY_ERROR,
+                             "A `.ui` file has an unknown element, property, field or name." },
+    [PROBLEM_UI_VALUE] = { "ui-value", SEVERITY_ERROR,
+                           "A property in a `.ui` file has a value that it does not take." },
+
+    [PROBLEM_MODEL] = { "model", SEVERITY_WARNING,
+                        "A model or an animation is not as the client reads it." },
+    [PROBLEM_PREFAB] = { "prefab", SEVERITY_ERROR, "The game cannot place this prefab." },
+    [PROBLEM_IMAGE] = { "image", SEVERITY_WARNING,
+                        "An image is not a PNG, or has a size that its use does not suit." },
+    [PROBLEM_SOUND] = { "sound", SEVERITY_ERROR, "A sound does not suit its use." },
+
+    [PROBLEM_MANIFEST_REJECTED] = { "manifest-rejected", SEVERITY_ERROR,
+                                    "The game skips this mod, because of its manifest." },
+    [PROBLEM_PACKAGING] = { "packaging", SEVERITY_ERROR,
+                            "A mod is laid out or installed so that the game loads nothing of it, "
+                            "or the wrong thing." },
+    [PROBLEM_WRONG_FOLDER] = { "wrong-folder", SEVERITY_WARNING,
+                               "Files lie where the game does not look for them." },
 };
 
 static void problem_clear(void *object)
@@ -89,6 +150,7 @@ static void problem_clear(void *object)
     free(problem->field);
     free(problem->wanted);
     free(problem->wanted_store);
+    free(problem->suggestion);
 }
 
 struct problem *problem_new(enum problem_code code, struct place place, const char *format, ...)
@@ -96,6 +158,7 @@ struct problem *problem_new(enum problem_code code, struct place place, const ch
     struct problem *problem = shared_new(sizeof *problem, problem_clear);
     problem->code = code;
     problem->severity = problem_kinds[code].severity;
+    problem->only_reports = code > PROBLEM_CONFIG;
     problem->pack = xstrdup(place.pack);
     problem->file = xstrdup(place.file);
     problem->position = place.position;

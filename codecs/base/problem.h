@@ -47,6 +47,42 @@ enum problem_code {
     PROBLEM_PACK_VERSION,
     PROBLEM_PACK_ORDER,
     PROBLEM_CONFIG,
+
+    /* Those of the game's checks, which only report. */
+    PROBLEM_UNKNOWN_MEMBER,
+    PROBLEM_UNKNOWN_TYPE,
+    PROBLEM_WRONG_TYPE,
+    PROBLEM_WRONG_VALUE,
+
+    PROBLEM_MEMBER_MISSING,
+    PROBLEM_GAME_RULE,
+    PROBLEM_LETTER_CASE,
+    PROBLEM_MEMBER_DROPPED,
+    PROBLEM_STRAY_OPERATOR,
+
+    PROBLEM_ROLE,
+    PROBLEM_ROLE_MODIFY,
+    PROBLEM_ROLE_EXPRESSION,
+    PROBLEM_ROLE_STATE,
+
+    PROBLEM_LANGUAGE_FILE,
+    PROBLEM_TRANSLATION_DUPLICATE,
+    PROBLEM_TRANSLATION_KEY,
+    PROBLEM_TRANSLATION_MISSING,
+
+    PROBLEM_UI_SYNTAX,
+    PROBLEM_UI_UNKNOWN,
+    PROBLEM_UI_VALUE,
+
+    PROBLEM_MODEL,
+    PROBLEM_PREFAB,
+    PROBLEM_IMAGE,
+    PROBLEM_SOUND,
+
+    PROBLEM_MANIFEST_REJECTED,
+    PROBLEM_PACKAGING,
+    PROBLEM_WRONG_FOLDER,
+
     PROBLEM_CODE_COUNT,
 };
 
@@ -75,7 +111,8 @@ struct problem {
     struct shared shared;
     enum problem_code code;
     enum severity severity;
-    bool excused; /* By `partial`. */
+    bool excused;      /* By `partial`. */
+    bool only_reports; /* It says what the game would do, and nothing here fails for it. */
     struct position position;
     char *message;
     /* NULL where they do not apply. */
@@ -87,10 +124,13 @@ struct problem {
      * looked up when a report is made, because it changes with every other file. */
     char *wanted;
     char *wanted_store;
+    char *suggestion; /* The nearest name, if the problem is only one because that is near. */
 };
 
 /* Holds a reference to each. */
 typedef LIST(struct problem *) problem_list;
+/* Borrows them. */
+typedef LIST(const struct problem *) problem_view;
 
 struct problem *problem_new(enum problem_code code, struct place place, const char *format, ...)
     PRINTF_LIKE(3, 4);

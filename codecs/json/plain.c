@@ -14,7 +14,7 @@ enum {
     EXACT_DIGITS = 15,
 };
 
-struct name {
+struct member_name {
     uint32_t digest;
     struct text token;
 };
@@ -28,7 +28,7 @@ struct reader {
     struct buffer json;
     struct buffer layout;
     size_t name_count;
-    struct name *names;
+    struct member_name *names;
 };
 
 /* Each function takes the place to read at, and returns the next, or NULL to give up. */
@@ -169,7 +169,7 @@ static inline bool is_new_name(struct reader *reader, struct object *object, str
     if (reader->name_count == MAX_NAMES)
         return false;
     object->seen |= bit;
-    reader->names[reader->name_count++] = (struct name){ digest, token };
+    reader->names[reader->name_count++] = (struct member_name){ digest, token };
     return true;
 }
 
@@ -235,7 +235,7 @@ bool json_read_plain(struct text bytes, size_t max_depth, struct json_document *
 {
     if (!bytes.length)
         return false;
-    struct name names[MAX_NAMES];
+    struct member_name names[MAX_NAMES];
     struct reader reader = { text_end(bytes), 1, bytes.data, .names = names };
     buffer_reserve(&reader.json, bytes.length);
     buffer_reserve(&reader.layout, bytes.length / 8);

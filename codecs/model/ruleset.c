@@ -41,6 +41,11 @@ static void ruleset_clear(void *object)
     }
     list_clear(&rules->file_aliases);
     string_list_clear(&rules->ignored_folders);
+    shared_unref(rules->outline);
+    shared_unref(rules->game_schemas);
+    list_each (muted, &rules->muted)
+        string_list_clear(&muted->paths);
+    list_clear(&rules->muted);
 }
 
 struct ruleset *ruleset_new(void)

@@ -62,6 +62,17 @@ enum rotation_order {
     ROTATION_WXYZ,
 };
 
+enum patch_rules {
+    PATCH_RULES_ASSETD,
+    PATCH_RULES_MODS,
+};
+
+/* A problem code that is turned off. */
+struct muted_code {
+    enum problem_code code;
+    string_list paths; /* Patterns. Without any, it is off everywhere. */
+};
+
 /* A file that ends in `ending` also satisfies references that end in `stands_for`. */
 struct file_alias {
     char *ending;
@@ -84,6 +95,11 @@ struct ruleset {
     enum on_error on_error;
     LIST(struct file_alias) file_aliases;
     string_list ignored_folders; /* Under Server/, folded. Known to hold no store. */
+    bool game_checks;
+    enum patch_rules patch_rules;
+    const struct outline *outline;           /* May be NULL. */
+    const struct game_schemas *game_schemas; /* Likewise. */
+    LIST(struct muted_code) muted;
 };
 
 struct ruleset *ruleset_new(void);
@@ -100,3 +116,9 @@ struct store_type *ruleset_find(const struct ruleset *rules, struct text name);
 char *ruleset_explain_unknown(const struct ruleset *rules, struct text name);
 
 struct json_dialect ruleset_dialect(const struct ruleset *rules);
+
+/* Whether a scan keeps the files that belong to no store. */
+static inline bool ruleset_keeps_documents(const struct ruleset *rules)
+{
+    return rules->game_checks || rules->patch_rules == PATCH_RULES_MODS;
+}

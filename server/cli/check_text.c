@@ -2,20 +2,12 @@
 
 #include "server/report/excerpt.h"
 #include "server/report/summary.h"
+#include "store/problems.h"
 #include "store/questions/report.h"
 
 enum {
     LONGEST_RUN = 5
 };
-
-typedef LIST(const struct problem *) problem_view;
-
-static void add_excused(problem_view *excused, const problem_list *problems)
-{
-    list_each (problem, problems)
-        if ((*problem)->excused)
-            list_add(excused, *problem);
-}
 
 static const char *missing_from(const struct problem *problem)
 {
@@ -34,11 +26,13 @@ static int compare_origins(const void *a, const void *b)
 
 static problem_view list_excused(const struct registry *registry)
 {
+    problem_view all = { 0 };
     problem_view excused = { 0 };
-    add_excused(&excused, &registry->pack_problems);
-    table_each (const struct entry, entry, &registry->with_problems)
-        for (uint32_t i = 0; i < entry->layer_count; i++)
-            add_excused(&excused, &entry->layers[i].problems);
+    problems_list_all(&all, registry);
+    list_each (problem, &all)
+        if ((*problem)->excused)
+            list_add(&excused, *problem);
+    list_clear(&all);
     return excused;
 }
 

@@ -3,7 +3,7 @@
 #include "codecs/asset/tags.h"
 #include "codecs/base/fold.h"
 
-struct name {
+struct touched_name {
     struct item item; /* Canonical. */
     char *folded;
     char *spelling;
@@ -18,8 +18,8 @@ struct collector {
 
 static void name_clear(void *object)
 {
-    free(((struct name *)object)->folded);
-    free(((struct name *)object)->spelling);
+    free(((struct touched_name *)object)->folded);
+    free(((struct touched_name *)object)->spelling);
 }
 
 static void touch(struct collector *collector, char mark, struct text canonical,
@@ -32,7 +32,7 @@ static void touch(struct collector *collector, char mark, struct text canonical,
     buffer_add(&collector->canonical, canonical);
     if (table_find(&collector->names, buffer_text(&collector->canonical)))
         return;
-    struct name *name = table_adopt(
+    struct touched_name *name = table_adopt(
         &collector->names, item_new(sizeof *name, buffer_text(&collector->canonical), name_clear));
     name->folded = fold_copy(name->item.name);
     char *address = xformat("%s%c%.*s", type->name, mark, (int)spelled.length, spelled.data);
@@ -91,8 +91,8 @@ static void touched_clear(void *object)
 
 static int compare_folded(const void *a, const void *b)
 {
-    const struct name *first = *(const struct name *const *)a;
-    const struct name *second = *(const struct name *const *)b;
+    const struct touched_name *first = *(const struct touched_name *const *)a;
+    const struct touched_name *second = *(const struct touched_name *const *)b;
     int order = strcmp(first->folded, second->folded);
     return order ? order : item_compare(a, b);
 }
@@ -111,8 +111,8 @@ static struct text keep(struct touched *touched, struct text text)
 
 static struct touched *lay_out(const struct collector *collector)
 {
-    LIST(const struct name *) names = { 0 };
-    table_each (const struct name, name, &collector->names)
+    LIST(const struct touched_name *) names = { 0 };
+    table_each (const struct touched_name, name, &collector->names)
         list_add(&names, name);
     list_sort(&names, compare_folded);
     struct touched *touched = shared_new(sizeof *touched, touched_clear);

@@ -80,7 +80,8 @@ static bool take_steps(struct load *load)
         return false;
     load->found_edits =
         !load->stores_changed && (edits->added.count || edits->retired.count ||
-                                  edits->files_added.count || edits->files_removed.count);
+                                  edits->files_added.count || edits->files_removed.count ||
+                                  edits->documents_added.count || edits->documents_retired.count);
     if (!may_go_on(load) || !take_step(load, action->after_scan))
         return false;
     load_build(load);

@@ -1,6 +1,7 @@
 #include "server/load/stages.h"
 
 #include "packs/disk/watcher.h"
+#include "store/review/review.h"
 
 struct runtime *load_edit_runtime(struct load *load)
 {
@@ -50,7 +51,9 @@ void load_build(struct load *load)
 {
     memory_packs_describe(&load->inventory->memory, &load->edits);
     shared_unref(load->changes);
-    load->changes = change_set_build(load->base, &load->edits);
+    struct change_set *changes = change_set_build(load->base, &load->edits);
+    review_changes(changes, &load->edits);
+    load->changes = changes;
     shared_unref(load->next.registry);
     load->next.registry = shared_ref(load->changes->next);
 }

@@ -3,7 +3,7 @@
 #include "server/media/media.h"
 
 /* A request taken apart. */
-struct name {
+struct media_name {
     struct buffer key; /* Of the file's asset. */
     struct text path;
     struct text sub_asset;
@@ -17,11 +17,11 @@ static bool has_file(const struct media *media, struct text path)
 }
 
 static bool read_name(const struct media *media, const struct media_request *request,
-                      struct name *name, struct error *error)
+                      struct media_name *name, struct error *error)
 {
     const struct media_settings *settings = media_settings_of(media);
     struct import_plan usual;
-    *name = (struct name){ .path = request->path };
+    *name = (struct media_name){ .path = request->path };
     name->sub_asset = media_path_cut_sub_asset(&name->path);
     if (text_starts_with(name->path, TEXT("Common/")) && !has_file(media, name->path))
         name->path = text_from(name->path, TEXT("Common/").length);
@@ -48,7 +48,7 @@ static bool read_name(const struct media *media, const struct media_request *req
 struct media_asset *media_find(struct media *media, const struct media_request *request,
                                struct error *error)
 {
-    struct name name;
+    struct media_name name;
     struct media_asset *asset = read_name(media, request, &name, error)
                                     ? library_find(&media->library, buffer_text(&name.key))
                                     : NULL;
@@ -95,7 +95,7 @@ void media_request_pixels(struct media *media, struct media_asset *texture)
 }
 
 /* With a use. */
-static struct media_asset *reach_file(struct media *media, const struct name *name,
+static struct media_asset *reach_file(struct media *media, const struct media_name *name,
                                       enum media_depth depth, bool *was_idle, struct error *error)
 {
     struct media_asset *asset = library_find(&media->library, buffer_text(&name->key));
@@ -141,7 +141,7 @@ static struct media_asset *reach_sub_asset(struct media *media, struct media_ass
 struct media_asset *media_request(struct media *media, const struct media_request *request,
                                   struct error *error)
 {
-    struct name name;
+    struct media_name name;
     bool was_idle = false;
     struct media_asset *asset = read_name(media, request, &name, error)
                                     ? reach_file(media, &name, request->depth, &was_idle, error)
@@ -165,7 +165,7 @@ static bool holds_others(const struct media_asset *asset)
     return asset->members.count > 0;
 }
 
-static bool may_store(const struct media *media, const struct name *name,
+static bool may_store(const struct media *media, const struct media_name *name,
                       const struct media_asset *owner, struct error *error)
 {
     const struct media_asset *old = library_find(&media->library, buffer_text(&name->key));
@@ -184,7 +184,7 @@ static bool may_store(const struct media *media, const struct name *name,
 struct media_asset *media_store(struct media *media, const struct media_request *request,
                                 struct text bytes, struct media_asset *owner, struct error *error)
 {
-    struct name name = { 0 };
+    struct media_name name = { 0 };
     struct import_plan plan;
     struct media_asset *asset = NULL;
     if (owner)

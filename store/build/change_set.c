@@ -2,8 +2,8 @@
 
 #include "codecs/base/parallel.h"
 #include "store/build/stages.h"
-
-typedef LIST(const struct problem *) problem_view;
+#include "store/documents.h"
+#include "store/problems.h"
 
 static bool is_served_anew(const struct entry *old, const struct entry *entry)
 {
@@ -46,22 +46,11 @@ static void note_difference(struct change_set *changes, const struct draft *draf
         list_add(&changes->failed, entry);
 }
 
-static void view_problems(problem_view *view, const problem_list *problems)
-{
-    list_each (problem, problems)
-        list_add(view, *problem);
-}
-
-static void view_entry_problems(problem_view *view, const struct entry *entry)
+static void view_entry_problems(problem_view *view, const struct ruleset *rules,
+                                const struct entry *entry)
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++)
-        view_problems(view, &entry->layers[i].problems);
-}
-
-static int compare_substance(const void *a, const void *b)
-{
-    return problem_compare_substance(*(const struct problem *const *)a,
-                                     *(const struct problem *const *)b);
+        problems_view(view, rules, &entry->layers[i].problems);
 }
 
 static void note_new_problems(struct change_set *changes, const struct registry *live,
@@ -69,17 +58,13 @@ static void note_new_problems(struct change_set *changes, const struct registry 
 {
     problem_view before = { 0 };
     problem_view after = { 0 };
-    view_problems(&before, &live->pack_problems);
-    view_problems(&after, &changes->next->pack_problems);
+    problems_view(&before, live->rules, &live->pack_problems);
+    problems_view(&after, live->rules, &changes->next->pack_problems);
     list_each (draft, drafts) {
-        view_entry_problems(&before, draft->old);
-        view_entry_problems(&after, draft->entry);
+        view_entry_problems(&before, live->rules, draft->old);
+        view_entry_problems(&after, live->rules, draft->entry);
     }
-    list_sort(&before, compare_substance);
-    list_each (problem, &after)
-        if (!before.count ||
-            !bsearch(problem, before.items, before.count, sizeof *problem, compare_substance))
-            list_add(&changes->new_problems, *problem);
+    problems_add_news(&changes->new_problems, &before, &after);
     list_clear(&before);
     list_clear(&after);
 }
@@ -89,12 +74,10 @@ static void replace_packs(struct change_set *changes, const struct edits *edits)
     struct registry *next = changes->next;
     shared_unref(next->packs);
     next->packs = shared_ref(edits->packs);
-    list_each (problem, &next->pack_problems)
-        next->problem_counts[(*problem)->severity]--;
+    problems_count(next, &next->pack_problems, -1);
     shared_list_clear(&next->pack_problems);
     problem_list_append(&next->pack_problems, &edits->problems);
-    list_each (problem, &next->pack_problems)
-        next->problem_counts[(*problem)->severity]++;
+    problems_count(next, &next->pack_problems, 1);
 }
 
 static void change_set_clear(void *object)
@@ -149,6 +132,7 @@ struct change_set *change_set_build(const struct registry *live, const struct ed
     changes->before = shared_ref(live);
     changes->next = registry_copy(live, live->rules);
     replace_packs(changes, edits);
+    documents_install(changes->next, edits);
 
     draft_list drafts = { 0 };
     drafts_open(&drafts, live, edits, changes->next);

@@ -39,7 +39,7 @@ struct change_set {
     /* These two must be saved before the commit. */
     LIST(const struct numbered *) new_indexes;
     LIST(const struct numbered *) renamed_indexes;
-    LIST(const struct problem *) new_problems;
+    problem_view new_problems;
 };
 
 struct change_set *change_set_build(const struct registry *live, const struct edits *edits);

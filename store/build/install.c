@@ -4,6 +4,7 @@
 #include "store/build/budget.h"
 #include "store/build/stages.h"
 #include "store/origins.h"
+#include "store/problems.h"
 
 struct installation {
     struct change_set *changes;
@@ -40,8 +41,7 @@ static void close_entry(struct entry *entry)
 static void count_entry(struct registry *registry, const struct entry *entry, int change)
 {
     for (uint32_t i = 0; i < entry->layer_count; i++)
-        list_each (problem, &entry->layers[i].problems)
-            registry->problem_counts[(*problem)->severity] += (size_t)change;
+        problems_count(registry, &entry->layers[i].problems, change);
     budget_count(registry->inherited_bytes, entry, change);
     if (entry->served) {
         registry->stores[entry->id->store].served_count += (size_t)change;

@@ -22,7 +22,7 @@ struct container {
     LIST(uint64_t) hashes; /* Sorted, once they have been asked for. */
 };
 
-struct document {
+struct known_text {
     struct item item;
     LIST(struct json_mark) marks; /* SMALL_BYTES apart, or a little more. */
 };
@@ -176,7 +176,7 @@ bool finder_has_element(struct finder *finder, struct text array, uint64_t hash)
 
 static void document_clear(void *object)
 {
-    list_clear(&((struct document *)object)->marks);
+    list_clear(&((struct known_text *)object)->marks);
 }
 
 /* A mark from which `at` is a short way on. */
@@ -189,7 +189,7 @@ static struct json_mark mark_before(struct finder *finder, const struct definiti
     if (!number)
         return definition->mark;
     struct text key = { (const char *)&start, sizeof start };
-    struct document *document = table_find(&finder->documents, key);
+    struct known_text *document = table_find(&finder->documents, key);
     if (!document) {
         document = table_adopt(&finder->documents, item_new(sizeof *document, key, document_clear));
         list_add(&document->marks, definition->mark);

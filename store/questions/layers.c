@@ -114,8 +114,6 @@ bool ask_links(const struct registry *registry, struct text address, struct sigh
     return true;
 }
 
-typedef LIST(const struct problem *) problem_view;
-
 static void add_once(problem_view *view, const struct problem *problem)
 {
     list_each (known, view)

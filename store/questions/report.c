@@ -2,6 +2,7 @@
 
 #include "codecs/base/fold.h"
 #include "codecs/base/suggest.h"
+#include "store/problems.h"
 
 enum {
     /* Keeps a report of thousands of misses, each close to many names, to about a second. */
@@ -92,7 +93,10 @@ static void suggest(struct suggester *suggester, struct report *report, bool exc
 {
     list_each (finding, &report->findings) {
         const struct problem *problem = finding->problem;
-        if (!problem->wanted || problem->excused != excused || suggester->steps > SUGGESTION_STEPS)
+        if (problem->suggestion && !excused)
+            finding->suggestion = xstrdup(problem->suggestion);
+        if (!problem->wanted || problem->suggestion || problem->excused != excused ||
+            suggester->steps > SUGGESTION_STEPS)
             continue;
         if (problem->wanted_store)
             suggest_key(suggester, finding);
@@ -127,19 +131,14 @@ static void complete(struct report *report, const struct registry *registry)
     suggest_all(report, registry);
 }
 
-static void add_findings(struct report *report, const problem_list *problems, bool with_excused)
-{
-    list_each (problem, problems)
-        if (with_excused || !(*problem)->excused)
-            list_add(&report->findings, (struct finding){ .problem = *problem });
-}
-
 static void add_all(struct report *report, const struct registry *registry, bool with_excused)
 {
-    add_findings(report, &registry->pack_problems, with_excused);
-    table_each (const struct entry, entry, &registry->with_problems)
-        for (uint32_t i = 0; i < entry->layer_count; i++)
-            add_findings(report, &entry->layers[i].problems, with_excused);
+    problem_view all = { 0 };
+    problems_list_all(&all, registry);
+    list_each (problem, &all)
+        if (with_excused || !(*problem)->excused)
+            list_add(&report->findings, (struct finding){ .problem = *problem });
+    list_clear(&all);
 }
 
 void report_all(struct report *report, const struct registry *registry, bool with_excused)
@@ -241,7 +240,7 @@ void report_clear(struct report *report)
 
 static bool keeps_file_from_loading(const struct problem *problem)
 {
-    return problem->severity == SEVERITY_ERROR && problem->file &&
+    return problem->severity == SEVERITY_ERROR && problem->file && !problem->only_reports &&
            problem->code != PROBLEM_PACK_MISSING && problem->code != PROBLEM_PACK_ORDER;
 }
 

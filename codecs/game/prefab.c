@@ -1,0 +1,6 @@
+#include "codecs/game/decoders.h"
+
+void prefab_decode(struct document *document, const struct ruleset *rules, struct text bytes)
+{
+    foreign_json_decode(document, rules, bytes);
+}

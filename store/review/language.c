@@ -1,0 +1,6 @@
+#include "store/review/checks.h"
+
+void check_language(struct check *check)
+{
+    (void)check;
+}
