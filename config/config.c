@@ -14,6 +14,16 @@ enum {
     MAX_CONFIG_BYTES = 4 << 20
 };
 
+static void forget_packs(struct config *config)
+{
+    list_each (listed, &config->packs.listed) {
+        free(listed->path);
+        free(listed->origin);
+    }
+    list_clear(&config->packs.listed);
+    string_list_clear(&config->packs.mods);
+}
+
 static void config_clear(void *object)
 {
     struct config *config = object;
@@ -22,18 +32,15 @@ static void config_clear(void *object)
     shared_unref(config->yaml);
     shared_unref(config->rules);
     buffer_clear(&config->rule_settings);
-    list_each (listed, &config->packs.listed) {
-        free(listed->path);
-        free(listed->origin);
-    }
-    list_clear(&config->packs.listed);
-    string_list_clear(&config->packs.mods);
+    forget_packs(config);
     string_list_clear(&config->packs.disabled);
     string_list_clear(&config->packs.enabled);
     string_list_clear(&config->packs.mod_order);
     string_list_clear(&config->packs.pack_folders);
     free(config->packs.base_pack);
     string_list_clear(&config->packs.provided);
+    string_list_clear(&config->outlines);
+    list_clear(&config->outline_stamps);
     free(config->state);
     free(config->ledger_id);
     endpoint_list_clear(&config->listen);
@@ -134,10 +141,17 @@ static bool add_store(struct config *config, const struct added_store *store, st
 static bool apply_request(struct config *config, const struct config_request *request,
                           struct error *error)
 {
+    if (request->has_only_these_packs)
+        forget_packs(config);
     list_each (path, &request->packs)
         config_add_pack(config, (struct listed_pack){ .path = path_resolve(NULL, text_of(*path)) });
     list_each (path, &request->mods)
         list_add(&config->packs.mods, path_resolve(NULL, text_of(*path)));
+    list_each (path, &request->outlines)
+        list_add(&config->outlines, path_resolve(NULL, text_of(*path)));
+    list_each (rule, &request->ignored)
+        if (!config_ignore(config, text_of(*rule), error))
+            return false;
     if (request->state)
         string_replace(&config->state, path_resolve(NULL, text_of(request->state)));
     if (request->token_file)
@@ -214,7 +228,8 @@ struct config *config_parse(const struct config_request *request, struct text ya
     config->is_empty = config->file && (!root || yaml_is_null(root));
     ok = ok && apply_defaults(config, error) && apply_profile(config, &file) &&
          apply_file(config, &file) && apply_request(config, request, error) &&
-         (!request->needs_packs || check_packs(config, request, error));
+         (!request->needs_packs || check_packs(config, request, error)) &&
+         (request->skips_outlines || config_read_outlines(config, error));
     yaml_file_clear(&file);
     if (!ok) {
         shared_unref(config);

@@ -8,6 +8,7 @@
 #include "config/permissions.h"
 #include "config/publish_setting.h"
 #include "packs/disk/paths.h"
+#include "packs/disk/status.h"
 
 #define DEFAULT_CONFIG_FILE "assetd.yaml"
 
@@ -63,6 +64,8 @@ struct config {
     struct ruleset *rules;
     struct buffer rule_settings; /* All that went into the rules, to tell whether they changed. */
     struct pack_settings packs;
+    string_list outlines;
+    LIST(struct stamp) outline_stamps;
     char *state;
     char *ledger_id;
     size_t ledger_backups;
@@ -92,11 +95,15 @@ struct config_request {
     bool was_untrusted; /* An earlier version of it was, and no edit ends that. */
     string_list packs;
     string_list mods;
+    string_list outlines;
+    string_list ignored;
     string_list listen;
     const char *state;
     const char *token_file;
     bool logs_json;
     bool partial;
+    bool has_only_these_packs;      /* The file's packs and mods are left out. */
+    bool skips_outlines;            /* For a subcommand that judges no pack. */
     const added_store_list *stores; /* May be NULL. The file wins where it has one too. */
     bool needs_packs; /* Then having none, or naming one that does not exist, is an error. */
 };
@@ -109,6 +116,9 @@ struct config *config_parse(const struct config_request *request, struct text ya
 /* Makes a new configuration fit to replace `previous`: it shares that one's rules if they are the
  * same, and otherwise its stores keep their numbers. */
 bool config_follow(struct config *config, const struct config *previous, struct error *error);
+
+/* Whether the file of one may have changed since it was read. */
+bool config_outlines_may_differ(const struct config *config);
 
 /* A configuration or a schema, of at most 4 MiB. Returns 0 or an errno value. */
 int config_read_file(const char *path, struct buffer *out);

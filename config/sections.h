@@ -38,3 +38,9 @@ extern const struct setting importer_settings[];
 bool read_media(const struct given *given);
 
 bool read_publish(const struct given *given);
+
+bool read_ignored_problems(const struct given *given);
+/* CODE, or CODE:PATH. */
+bool config_ignore(struct config *config, struct text rule, struct error *error);
+/* Once all other settings are known. */
+bool config_read_outlines(struct config *config, struct error *error);

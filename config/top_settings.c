@@ -225,6 +225,13 @@ const struct setting top_settings[] = {
       .summary = "Patterns, such as `Hytale:*`, of dependencies that always count as present." },
     { "partial", read_bool, RULES(partial), .fallback = "false",
       .summary = "The base game is absent: what is missing is only a warning." },
+    { "outline", read_paths, CONFIG(outlines),
+      .summary = "Files from `assetd outline`. What they name satisfies references and parents, "
+                 "and is not served." },
+    { "ignore_problems", read_ignored_problems, 0,
+      .summary =
+          "Problems not to report: each a `CODE`, or `CODE: PATHS`. What is served stays the "
+          "same." },
     { "on_error", read_choice, RULES(on_error), .fallback = "keep",
       .summary = "A layer that breaks can `keep` its last good value, or `drop` out.",
       .choices = (const char *const[]){ "keep", "drop", NULL } },

@@ -48,7 +48,7 @@ static bool is_spelled_so(const struct declaration *declaration, struct name nam
         text_cut(&spelling, '/');
         text_cut(&name.text, '/');
     }
-    return name.space == NAME_ROLE || text_equal(spelling, name.text);
+    return !name_minds_case(name.space) || text_equal(spelling, name.text);
 }
 
 const struct declaration *documents_find(const struct registry *registry, struct name name)

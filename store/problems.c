@@ -17,53 +17,63 @@ static bool pattern_covers(const char *pattern, struct text file)
 
 static bool is_muted(const struct ruleset *rules, const struct problem *problem)
 {
-    list_each (muted, &rules->muted) {
-        if (muted->code != problem->code)
-            continue;
-        if (!muted->paths.count)
+    list_each (muted, &rules->muted)
+        if (muted->code == problem->code &&
+            (!muted->path || pattern_covers(muted->path, text_of(problem->file))))
             return true;
-        list_each (pattern, &muted->paths)
-            if (pattern_covers(*pattern, text_of(problem->file)))
-                return true;
-    }
     return false;
 }
 
-void problems_view(problem_view *view, const struct ruleset *rules, const problem_list *problems)
+void problems_view(problem_view *view, const problem_list *problems)
 {
     list_each (problem, problems)
-        if (!is_muted(rules, *problem))
-            list_add(view, *problem);
+        list_add(view, *problem);
 }
 
-static int compare_places(const void *a, const void *b)
+int problems_compare_subjects(const void *a, const void *b)
 {
-    return problem_compare(*(const struct problem *const *)a, *(const struct problem *const *)b);
+    const struct problem *left = *(const struct problem *const *)a;
+    const struct problem *right = *(const struct problem *const *)b;
+    int order = COMPARE(left->position.line, right->position.line);
+    order = order ? order : COMPARE(left->position.column, right->position.column);
+    order = order ? order : COMPARE(left->code, right->code);
+    order = order ? order : text_compare(text_of(left->address), text_of(right->address));
+    return order ? order : text_compare(text_of(left->wanted), text_of(right->wanted));
 }
 
-static const struct problem *unless_near_miss(const struct registry *registry,
-                                              const struct problem *problem)
+const struct problem *problem_as_reported(const struct registry *registry,
+                                          const struct problem *problem)
 {
     const struct verdict *verdict =
-        problem->excused ? table_find(&registry->with_findings, text_of(problem->file)) : NULL;
+        problem->wanted ? table_find(&registry->with_findings, text_of(problem->file)) : NULL;
     const struct problem *const *found =
         verdict && verdict->near_misses.count
             ? bsearch(&problem, verdict->near_misses.items, verdict->near_misses.count,
-                      sizeof(const struct problem *), compare_places)
+                      sizeof(const struct problem *), problems_compare_subjects)
             : NULL;
     return found ? *found : problem;
 }
 
-void problems_list_all(problem_view *view, const struct registry *registry)
+void problems_prepare(problem_view *view, const struct registry *registry)
 {
-    problems_view(view, registry->rules, &registry->pack_problems);
+    size_t kept = 0;
+    list_each (problem, view)
+        if (!is_muted(registry->rules, *problem))
+            view->items[kept++] = problem_as_reported(registry, *problem);
+    view->count = kept;
+}
+
+size_t problems_list_all(problem_view *view, const struct registry *registry)
+{
+    problems_view(view, &registry->pack_problems);
     table_each (const struct entry, entry, &registry->with_problems)
         for (uint32_t i = 0; i < entry->layer_count; i++)
-            problems_view(view, registry->rules, &entry->layers[i].problems);
-    list_each (problem, view)
-        *problem = unless_near_miss(registry, *problem);
+            problems_view(view, &entry->layers[i].problems);
     table_each (const struct verdict, verdict, &registry->with_findings)
-        problems_view(view, registry->rules, &verdict->problems);
+        problems_view(view, &verdict->problems);
+    size_t count = view->count;
+    problems_prepare(view, registry);
+    return count - view->count;
 }
 
 static int compare_substance(const void *a, const void *b)

@@ -1,5 +1,6 @@
 #include "store/registry.h"
 
+#include "codecs/game/outline.h"
 #include "store/sets.h"
 
 static void registry_clear(void *object)
@@ -199,4 +200,11 @@ struct indexed store_at_index(const struct store *store, uint32_t index)
         return (struct indexed){ entry_spelling(entry)->key, entry->value };
     return numbered ? (struct indexed){ numbered->key, store_placeholder(store), true }
                     : (struct indexed){ 0 };
+}
+
+bool registry_knows_the_game(const struct registry *registry)
+{
+    const struct outline *outline = registry->rules->outline;
+    return pack_order_find(registry->packs, TEXT(GAME_PACK)) ||
+           (outline && (!registry->rules->partial || string_list_has(&outline->packs, GAME_PACK)));
 }

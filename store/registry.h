@@ -81,6 +81,9 @@ const struct entry *store_find(const struct store *store, struct text key);
 const struct entry *registry_find_parent(const struct registry *registry,
                                          const struct definition *definition);
 
+/* Whether the base game is loaded or outlined. */
+bool registry_knows_the_game(const struct registry *registry);
+
 /* What a number stands for. */
 struct indexed {
     const char *key; /* As served, or else as in the ledger. NULL for an unknown number. */

@@ -33,7 +33,8 @@ struct verdict {
     const struct source *source;
     const struct document *document;
     problem_list problems;
-    /* Each stands in for a problem of the source's layers that `partial` has excused. */
+    /* Each stands in for a problem of something missing, which the absent base game does not
+     * explain. */
     problem_list near_misses;
     LIST(struct outgoing) links; /* Besides those that the store's field rules know of. */
     LIST(const struct item *) needs;

@@ -112,6 +112,7 @@ struct problem {
     enum problem_code code;
     enum severity severity;
     bool excused;      /* By `partial`. */
+    bool is_near_miss; /* Something is missing, and not for want of the base game. */
     bool only_reports; /* It says what the game would do, and nothing here fails for it. */
     struct position position;
     char *message;

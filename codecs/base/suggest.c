@@ -77,6 +77,8 @@ static size_t bound_of(const struct suggestion *suggestion)
 {
     if (suggestion->best)
         return suggestion->distance;
+    if (suggestion->most_edits)
+        return suggestion->most_edits;
     return suggestion->any_distance ? LONGEST_NAME : smaller(1 + suggestion->wanted.length / 5, 3);
 }
 

@@ -12,6 +12,7 @@
 struct suggestion {
     struct text wanted;
     bool any_distance;  /* Otherwise only names that a typo could explain are taken. */
+    size_t most_edits;  /* Unless zero, a stricter bound than that. */
     bool must_differ;   /* From the wanted name, by more than its case. */
     const char *except; /* A name not to take, or NULL. */
     const char *best;   /* Borrowed from an offer. NULL while none is near. */

@@ -8,6 +8,8 @@
 #define ROLE_STORE "NPCRole"
 #define TRANSLATION_STORE "Translation"
 
+#define COMMON_FOLDER "Common/"
+
 enum name_space {
     NAME_ASSET,       /* Matches in any case. */
     NAME_ROLE,        /* Likewise. */
@@ -21,6 +23,11 @@ struct name {
     const struct store_type *store; /* Of an asset. */
     struct text text;
 };
+
+static inline bool name_minds_case(enum name_space space)
+{
+    return space == NAME_PATH || space == NAME_TRANSLATION;
+}
 
 /* Appends the form that tables go by, which is the same for every spelling. For an asset that is
  * its id. With an empty text, it stands for which names the space or store has. */

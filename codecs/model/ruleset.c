@@ -44,7 +44,7 @@ static void ruleset_clear(void *object)
     shared_unref(rules->outline);
     shared_unref(rules->game_schemas);
     list_each (muted, &rules->muted)
-        string_list_clear(&muted->paths);
+        free(muted->path);
     list_clear(&rules->muted);
 }
 

@@ -70,7 +70,7 @@ enum patch_rules {
 /* A problem code that is turned off. */
 struct muted_code {
     enum problem_code code;
-    string_list paths; /* Patterns. Without any, it is off everywhere. */
+    char *path; /* A pattern. NULL for everywhere. */
 };
 
 /* A file that ends in `ending` also satisfies references that end in `stands_for`. */

@@ -13,7 +13,8 @@ bool daemon_is_running(const struct invocation *invocation)
     struct error unused = { 0 };
     struct config *config =
         config_load(&(struct config_request){ .file = invocation->request.file,
-                                              .state = invocation->request.state },
+                                              .state = invocation->request.state,
+                                              .skips_outlines = true },
                     &unused);
     FILE *connection = config && remote_may_connect(config, config->listen.items, &unused)
                            ? socket_connect(config->listen.items)

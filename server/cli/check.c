@@ -7,6 +7,7 @@
 #include "server/os/process.h"
 #include "server/os/signals.h"
 #include "server/reload/trigger.h"
+#include "store/questions/coverage.h"
 
 static bool has_failed(const struct invocation *invocation, const struct registry *registry)
 {
@@ -38,6 +39,10 @@ static enum exit_status print_check(const struct invocation *invocation,
         json_put_bool(&out, "failed", failed);
         json_put_integer(&out, "assets", (int64_t)registry->served_count);
         report_write_json(&out, "problems", &report);
+        if (registry->rules->game_checks)
+            coverage_write_json(&out, "coverage", registry, invocation->verbose);
+        if (registry->rules->muted.count)
+            json_put_integer(&out, "ignored", (int64_t)check_count_ignored(registry));
         buffer_add_string(&out, "}\n");
     } else {
         check_write_text(&out, generation->config, registry,

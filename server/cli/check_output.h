@@ -19,5 +19,8 @@ void check_write_text(struct buffer *out, const struct config *config,
 /* How many of the warnings `partial` excuses. */
 size_t check_count_excused(const struct registry *registry);
 
+/* How many problems have a code that is turned off. */
+size_t check_count_ignored(const struct registry *registry);
+
 /* SARIF 2.1.0, which code hosts show beside the lines of a change. */
 void sarif_write(struct buffer *out, const struct config *config, const struct report *report);

@@ -3,6 +3,7 @@
 #include "server/report/excerpt.h"
 #include "server/report/summary.h"
 #include "store/problems.h"
+#include "store/questions/coverage.h"
 #include "store/questions/report.h"
 
 enum {
@@ -41,6 +42,14 @@ size_t check_count_excused(const struct registry *registry)
     problem_view excused = list_excused(registry);
     size_t count = excused.count;
     list_clear(&excused);
+    return count;
+}
+
+size_t check_count_ignored(const struct registry *registry)
+{
+    problem_view all = { 0 };
+    size_t count = registry->rules->muted.count ? problems_list_all(&all, registry) : 0;
+    list_clear(&all);
     return count;
 }
 
@@ -104,7 +113,7 @@ static void write_findings(struct buffer *out, const struct registry *registry,
     for (size_t i = 0; i < report.findings.count; i++) {
         const struct finding *finding = &report.findings.items[i];
         const char *colour = style.has_colour ? colours[finding->problem->severity] : "";
-        if (hides_missing && problem_is_of_something_missing(finding->problem))
+        if (hides_missing && summary_base_explains(finding->problem))
             continue;
         write_finding(out, finding, colour);
         excerpt_write(out, &excerpts, registry, finding->problem, colour);
@@ -133,6 +142,14 @@ void check_write_text(struct buffer *out, const struct config *config,
     memcpy(counts, registry->problem_counts, sizeof counts);
     size_t excused = style.verbose ? 0 : write_excused(out, registry);
     counts[SEVERITY_WARNING] -= excused;
+    if (registry->rules->game_checks)
+        coverage_write_text(out, registry, style.verbose);
+    size_t ignored = check_count_ignored(registry);
+    if (ignored) {
+        buffer_add_string(out, "Ignored, as asked: ");
+        buffer_add_count(out, ignored, "problem");
+        buffer_add_string(out, ".\n");
+    }
     buffer_add_count(out, registry->served_count, "asset");
     buffer_add_string(out, " from ");
     buffer_add_count(out, registry->packs->packs.count, "pack");

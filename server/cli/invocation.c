@@ -146,5 +146,7 @@ enum exit_status invoke(int argc, char **argv)
     string_list_clear(&invocation.meta);
     string_list_clear(&invocation.request.mods);
     string_list_clear(&invocation.request.listen);
+    string_list_clear(&invocation.request.outlines);
+    string_list_clear(&invocation.request.ignored);
     return status;
 }

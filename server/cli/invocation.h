@@ -28,10 +28,10 @@ struct invocation {
 
 typedef enum exit_status subcommand_main(struct invocation *invocation);
 
-subcommand_main run_serve, run_check, run_dump, run_get, run_status, run_watch, run_explain,
-    run_conflicts, run_uses, run_used_by, run_diff, run_audit, run_schema, run_index, run_init,
-    run_inspect, run_import, run_outdated, run_reimport, run_profile, run_man, run_completion,
-    run_help;
+subcommand_main run_serve, run_check, run_dump, run_outline, run_get, run_status, run_watch,
+    run_explain, run_conflicts, run_uses, run_used_by, run_diff, run_audit, run_schema, run_index,
+    run_init, run_inspect, run_import, run_outdated, run_reimport, run_profile, run_man,
+    run_completion, run_help;
 
 /* Parses and runs. */
 enum exit_status invoke(int argc, char **argv);

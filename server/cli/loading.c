@@ -14,6 +14,7 @@ const struct config *cli_configure(struct invocation *invocation, bool needs_pac
     process_raise_descriptor_limit();
     struct error error = { 0 };
     invocation->request.needs_packs = needs_packs;
+    invocation->request.skips_outlines = invocation->request.skips_outlines || !needs_packs;
     const struct config *config = config_load(&invocation->request, &error);
     if (!config)
         output_fail(EXIT_USAGE, "%s", error.message);

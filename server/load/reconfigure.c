@@ -74,7 +74,7 @@ static void follow_file(struct load *load)
     struct buffer yaml = { 0 };
     struct error error = { 0 };
     int failure = config_read_plain_file(file, &yaml);
-    bool has_changed = schemas_changed(load) || failure ||
+    bool has_changed = schemas_changed(load) || failure || config_outlines_may_differ(config) ||
                        !text_equal(buffer_text(&yaml), blob_text(config->yaml));
     if (failure)
         error_set(&error, "cannot read the file: %s", errno_text(failure));
@@ -89,6 +89,16 @@ static void follow_file(struct load *load)
     buffer_clear(&yaml);
 }
 
+/* Those of the command line, where there is no configuration file. */
+static void follow_outlines(struct load *load)
+{
+    const struct config *config = load->next.config;
+    struct error error = { 0 };
+    if (config_outlines_may_differ(config) && !adopt(load, blob_text(config->yaml), true, &error))
+        load->config_problem = as_problem(config->outlines.items[0], error.message);
+    error_clear(&error);
+}
+
 bool reconfigure(struct load *load)
 {
     if (!load->command_line)
@@ -96,8 +106,12 @@ bool reconfigure(struct load *load)
     if (load->stores_changed &&
         !adopt(load, blob_text(load->next.config->yaml), false, &load->error))
         return error_set_kind(&load->error, ERROR_INVALID, "%s", load->error.message);
+    list_each (path, &load->next.config->outlines)
+        watcher_follow_path(load->watcher, *path);
     if (load->next.config->file)
         follow_file(load);
+    else
+        follow_outlines(load);
     /* A pack's folder may have become a link since the file was read. */
     return !load->request.pack.data || trust_check_writable_packs(load->next.config, &load->error);
 }

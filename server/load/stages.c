@@ -18,6 +18,8 @@ void load_scan(struct load *load, const struct table *hints)
         watcher_follow_path(load->watcher, config->file);
     list_each (schema, &config->schema_files)
         watcher_follow_path(load->watcher, schema->path);
+    list_each (path, &config->outlines)
+        watcher_follow_path(load->watcher, *path);
     struct scan_request request = { .rules = config->rules,
                                     .settings = &config->packs,
                                     .overrides = &load->next.runtime->packs,

@@ -1,5 +1,6 @@
 #include "server/report/summary.h"
 
+#include "store/problems.h"
 #include "store/questions/report.h"
 
 enum {
@@ -54,30 +55,36 @@ void summary_write(struct buffer *out, const struct change_set *changes, double 
     summary_write_counts(out, registry->problem_counts);
 }
 
+bool summary_base_explains(const struct problem *problem)
+{
+    return problem_is_of_something_missing(problem) && !problem->is_near_miss;
+}
+
 size_t summary_count_if_base_absent(const struct config *config, const struct registry *registry)
 {
+    const char *base = config->packs.base_pack;
+    if (registry->rules->partial || registry->rules->outline ||
+        (base && pack_order_find(registry->packs, text_of(base))))
+        return 0;
     size_t missing = 0;
     bool lacks_pack = false;
     struct table wanted = { 0 };
-    list_each (problem, &registry->pack_problems)
-        lacks_pack = lacks_pack || (*problem)->code == PROBLEM_PACK_MISSING;
-    table_each (const struct entry, entry, &registry->with_problems) {
-        for (uint32_t i = 0; i < entry->layer_count; i++) {
-            list_each (problem, &entry->layers[i].problems) {
-                if (!problem_is_of_something_missing(*problem))
-                    continue;
-                missing++;
-                table_add_name(&wanted, text_of((*problem)->wanted));
-            }
+    problem_view all = { 0 };
+    problems_list_all(&all, registry);
+    list_each (problem, &all) {
+        if ((*problem)->code == PROBLEM_PACK_MISSING) {
+            lacks_pack = true;
+        } else if (summary_base_explains(*problem)) {
+            missing++;
+            table_add_name(&wanted, text_of((*problem)->wanted));
         }
     }
     /* Without a name for the base game, it shows in how many different things are missing. */
-    const char *base = config->packs.base_pack;
-    bool seems_absent = base ? !pack_order_find(registry->packs, text_of(base))
-                             : wanted.count > MISSING_WORTH_LISTING &&
-                                   (lacks_pack || missing > registry->served_count);
+    bool seems_absent = base || (wanted.count > MISSING_WORTH_LISTING &&
+                                 (lacks_pack || missing > registry->served_count));
     table_clear(&wanted);
-    return seems_absent && !registry->rules->partial ? missing : 0;
+    list_clear(&all);
+    return seems_absent ? missing : 0;
 }
 
 void summary_write_base_absent(struct buffer *out, size_t missing)
@@ -110,12 +117,12 @@ void summary_list_problems(string_list *lines, const struct config *config,
         summary_write_base_absent(&line, missing);
         list_add(lines, buffer_take(&line));
     }
-    LIST(const struct problem *) news = { 0 };
+    problem_view news = { 0 };
     /* With the base game absent there are thousands at the start. After an edit, one may be a typo.
      */
     list_each (problem, &changes->new_problems)
         if ((!(*problem)->excused || changes->next->generation > 1) &&
-            !(missing > MISSING_WORTH_LISTING && problem_is_of_something_missing(*problem)))
+            !(missing > MISSING_WORTH_LISTING && summary_base_explains(*problem)))
             list_add(&news, *problem);
     list_sort(&news, compare_weight);
     size_t shown = news.count < PROBLEMS_LOGGED ? news.count : PROBLEMS_LOGGED;

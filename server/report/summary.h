@@ -23,3 +23,6 @@ enum {
  * 0. */
 size_t summary_count_if_base_absent(const struct config *config, const struct registry *registry);
 void summary_write_base_absent(struct buffer *out, size_t missing);
+
+/* Whether an absent base game could be all that is behind a problem. */
+bool summary_base_explains(const struct problem *problem);

@@ -46,11 +46,10 @@ static void note_difference(struct change_set *changes, const struct draft *draf
         list_add(&changes->failed, entry);
 }
 
-static void view_entry_problems(problem_view *view, const struct ruleset *rules,
-                                const struct entry *entry)
+static void view_entry_problems(problem_view *view, const struct entry *entry)
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++)
-        problems_view(view, rules, &entry->layers[i].problems);
+        problems_view(view, &entry->layers[i].problems);
 }
 
 static void note_new_problems(struct change_set *changes, const struct registry *live,
@@ -58,11 +57,11 @@ static void note_new_problems(struct change_set *changes, const struct registry 
 {
     problem_view before = { 0 };
     problem_view after = { 0 };
-    problems_view(&before, live->rules, &live->pack_problems);
-    problems_view(&after, live->rules, &changes->next->pack_problems);
+    problems_view(&before, &live->pack_problems);
+    problems_view(&after, &changes->next->pack_problems);
     list_each (draft, drafts) {
-        view_entry_problems(&before, live->rules, draft->old);
-        view_entry_problems(&after, live->rules, draft->entry);
+        view_entry_problems(&before, draft->old);
+        view_entry_problems(&after, draft->entry);
     }
     problems_add_news(&changes->new_problems, &before, &after);
     list_clear(&before);

@@ -1,6 +1,7 @@
 #include "store/build/evaluate.h"
 
 #include "codecs/asset/tags.h"
+#include "codecs/game/outline.h"
 #include "codecs/json/scan.h"
 #include "store/build/references.h"
 
@@ -90,6 +91,15 @@ static struct problem *describe_missing_parent(const struct evaluation *evaluati
     return problem;
 }
 
+static bool parent_is_outlined(const struct evaluation *evaluation)
+{
+    const struct definition *definition = evaluation->layer->definition;
+    enum parent_kind kind = definition->parent_kind;
+    return !evaluation->parent && (kind == PARENT_KEY || kind == PARENT_SUPER) &&
+           outline_has_key(evaluation->registry->rules->outline, definition->type,
+                           text_of(kind == PARENT_KEY ? definition->parent_key : definition->key));
+}
+
 static struct problem *find_parent_problem(const struct evaluation *evaluation)
 {
     const struct definition *definition = evaluation->layer->definition;
@@ -105,7 +115,7 @@ static struct problem *find_parent_problem(const struct evaluation *evaluation)
             definition, PROBLEM_LIMIT, definition_parent_token(definition), NULL,
             "the chain of parents is longer than %zu (limits.parent_chain)", longest);
     if (!evaluation->parent && definition->parent_kind != PARENT_NONE &&
-        !definition->parent_is_implied)
+        !definition->parent_is_implied && !parent_is_outlined(evaluation))
         return describe_missing_parent(evaluation);
     return NULL;
 }
@@ -155,7 +165,8 @@ static void adopt_value(const struct evaluation *evaluation, bool is_short)
         .has_parent = parent != NULL,
         .lacks_ancestor = is_short,
         .is_stale = stale_cause != NULL,
-        .is_incomplete = is_excused(layer) || builds_on_incomplete(evaluation),
+        .is_incomplete =
+            is_excused(layer) || builds_on_incomplete(evaluation) || parent_is_outlined(evaluation),
     };
     if (merge->real_children.count)
         resolved.real_children = blob_new(

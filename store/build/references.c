@@ -1,5 +1,6 @@
 #include "store/build/references.h"
 
+#include "codecs/game/outline.h"
 #include "codecs/json/scan.h"
 #include "codecs/media/media_path.h"
 #include "codecs/scene/scene.h"
@@ -102,7 +103,8 @@ static void check_key(struct checker *checker, struct text key)
     struct item probe = probe_key(checker, key);
     const struct entry *entry = table_find_like(targets_of(checker), &probe);
     add_mention(checker, entry ? shared_ref(entry->id) : asset_id_new(checker->target, key));
-    if (!entry_is_defined(entry))
+    if (!entry_is_defined(entry) &&
+        !outline_has_key(checker->registry->rules->outline, checker->target, key))
         report_missing(checker, PROBLEM_REF_MISSING, key,
                        xformat("no %s \"%.*s\" for %s", checker->target->name, TEXT_SHOWN(key),
                                checker->field));
@@ -138,7 +140,7 @@ static void check_file(struct checker *checker, struct text path)
     const struct common_file *file = table_find(&checker->registry->files, path);
     add_mention(checker, file ? shared_ref(file->id) : asset_id_new_file(path));
     check_file_place(checker, path);
-    if (!file)
+    if (!file && !outline_has_file(checker->registry->rules->outline, path))
         report_missing(
             checker, PROBLEM_FILE_MISSING, path,
             xformat("no file \"%.*s\" under Common/ for %s", TEXT_SHOWN(path), checker->field));

@@ -1,6 +1,7 @@
 /* The edges of an asset are those of the text that its served value is made of: its own layer, what
  * that takes through `super`, and its patches. */
 #include "codecs/base/fold.h"
+#include "codecs/game/outline.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "store/questions/finder.h"
@@ -8,9 +9,8 @@
 #include "store/questions/links.h"
 #include "store/questions/questions.h"
 #include "store/questions/report.h"
+#include "store/questions/reviewed_edges.h"
 #include "store/sets.h"
-
-#define COMMON "Common/"
 
 struct edge {
     const struct asset_id *target; /* Holds a reference. */
@@ -116,9 +116,7 @@ static void list_edges(edge_list *edges, const struct registry *registry, const 
         add_layer_edges(edges, layer);
         if (keeps_former_value(layer))
             add_former_edges(edges, registry, layer);
-        if (layer->resolved.value && !layer_is_patch(layer) &&
-            layer->definition->parent_kind != PARENT_SUPER &&
-            layer->resolved.definition->parent_kind != PARENT_SUPER)
+        if (layer_hides_lower(layer))
             break;
     }
 }
@@ -139,8 +137,9 @@ static char *name_target(const struct registry *registry, const struct edge *edg
 {
     const struct asset_id *id = edge->target;
     if (id->store == NO_STORE) {
-        *is_missing = !table_find_like(&registry->files, &id->item);
-        return xformat(COMMON "%s", id->item.name.data);
+        *is_missing = !table_find_like(&registry->files, &id->item) &&
+                      !outline_has_file(registry->rules->outline, id->item.name);
+        return xformat(COMMON_FOLDER "%s", id->item.name.data);
     }
     const struct entry *entry = registry_find(registry, id);
     /* An inline asset is kept with its container, though a broken file defines only its own key. */
@@ -148,8 +147,12 @@ static char *name_target(const struct registry *registry, const struct edge *edg
                   !(entry && entry->served && strcmp(edge->kind, "contains") == 0);
     if (!*is_missing)
         return entry_address(entry);
-    return xformat("%s:%s", registry->stores[id->store].type->name,
-                   edge->spelling ? edge->spelling : asset_id_folded_key(id).data);
+    const struct store_type *type = registry->stores[id->store].type;
+    const char *outlined = outline_spelling(
+        registry->rules->outline, (struct name){ NAME_ASSET, type, asset_id_folded_key(id) });
+    const char *spelling = outlined ? outlined : edge->spelling;
+    *is_missing = !outlined;
+    return xformat("%s:%s", type->name, spelling ? spelling : asset_id_folded_key(id).data);
 }
 
 /* With `only`, the edges to that target, under the name of their source. */
@@ -184,13 +187,18 @@ bool ask_uses(const struct registry *registry, const struct text *arguments, siz
               struct buffer *json, struct error *error)
 {
     (void)count;
+    struct name name;
+    if (reviewed_name_parse(registry, arguments[0], &name))
+        return reviewed_write_uses(json, registry, name, error);
     const struct entry *entry;
     if (!find_asked(registry, arguments[0], &entry, error))
         return false;
     if (!entry_is_defined(entry))
         return report_not_served(registry, arguments[0], error);
     buffer_add_char(json, '[');
+    size_t start = json->length;
     put_edges(json, registry, entry, NULL);
+    reviewed_add_uses(json, start, registry, entry);
     buffer_add_char(json, ']');
     return true;
 }
@@ -233,15 +241,20 @@ bool ask_used_by(const struct registry *registry, const struct text *arguments, 
     (void)count;
     const struct store_type *type = NULL;
     struct text key;
-    if (!text_starts_with(arguments[0], TEXT(COMMON)) &&
+    struct name name;
+    if (reviewed_name_parse(registry, arguments[0], &name) &&
+        !text_starts_with(arguments[0], TEXT(COMMON_FOLDER)))
+        return reviewed_write_users(json, registry, name, error);
+    if (!text_starts_with(arguments[0], TEXT(COMMON_FOLDER)) &&
         !asset_address_parse(registry->rules, arguments[0], &type, &key, error))
         return false;
-    struct asset_id *id =
-        type ? asset_id_new(type, key) : asset_id_new_file(text_from(arguments[0], strlen(COMMON)));
+    struct asset_id *id = type ? asset_id_new(type, key)
+                               : asset_id_new_file(text_from(arguments[0], strlen(COMMON_FOLDER)));
     struct table users = { 0 };
     entry_list entries = { 0 };
     find_users(&users, registry, id);
-    bool is_known = users.count || !type || registry_find(registry, id);
+    bool is_known = users.count || !type || registry_find(registry, id) ||
+                    outline_has_key(registry->rules->outline, type, key);
     add_keepers(&users, registry);
     table_each (const struct asset_id, user, &users)
         if (registry_find(registry, user))
@@ -251,6 +264,9 @@ bool ask_used_by(const struct registry *registry, const struct text *arguments, 
     size_t start = json->length;
     list_each (entry, &entries)
         put_edges(json, registry, *entry, id);
+    reviewed_add_users(json, start, registry,
+                       type ? (struct name){ NAME_ASSET, type, key }
+                            : (struct name){ .space = NAME_PATH, .text = arguments[0] });
     bool ok = is_known || json->length > start || report_not_served(registry, arguments[0], error);
     buffer_add_char(json, ']');
     list_clear(&entries);

@@ -1,4 +1,5 @@
 /* One asset laid open: its layers, its links, and what a new file for it would come to. */
+#include "codecs/game/outline.h"
 #include "codecs/json/write.h"
 #include "store/questions/finder.h"
 #include "store/questions/leaves.h"
@@ -94,8 +95,11 @@ static void put_link(void *context, const struct link *link)
         json_put_string(json, "missing", NULL);
     else
         json_put_bool(json, "missing",
-                      link->store ? !entry_is_defined(target)
-                                  : !table_find(&registry->files, link->name));
+                      link->store
+                          ? !entry_is_defined(target) &&
+                                !outline_has_key(registry->rules->outline, link->store, link->name)
+                          : !table_find(&registry->files, link->name) &&
+                                !outline_has_file(registry->rules->outline, link->name));
     buffer_add_char(json, '}');
     free(address);
 }

@@ -12,12 +12,16 @@ question ask_explain;
 /* The edits of one pack that another discards. */
 question ask_conflicts;
 /* Address: what it inherits from, contains and refers to, and the reverse. The reverse also takes a
- * key that is missing, and a file as Common/path. */
+ * key that is missing, and a file as Common/path. Under the game's checks, both take NPCRole:Key.
+ */
 question ask_uses, ask_used_by;
 /* Address: what each layer says and comes to. */
 question ask_layers;
 /* Where loads_after and the fields of the stores disagree. */
 question ask_audit;
+
+/* All that the packs define, without content. */
+void write_outline(struct buffer *json, const struct registry *registry);
 
 /* What the asker may know of. */
 struct sight {

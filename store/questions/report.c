@@ -2,18 +2,12 @@
 
 #include "codecs/base/fold.h"
 #include "codecs/base/suggest.h"
+#include "store/nearest.h"
 #include "store/problems.h"
 
 enum {
     /* Keeps a report of thousands of misses, each close to many names, to about a second. */
     SUGGESTION_STEPS = 20000000,
-};
-
-struct suggester {
-    const struct registry *registry;
-    struct name_index *keys; /* For each store. Each index is filled when first needed. */
-    struct name_index files;
-    size_t steps;
 };
 
 static int compare_identity(const void *a, const void *b)
@@ -36,16 +30,17 @@ static bool is_own_problem(const struct layer *layer, const struct problem *prob
     return false;
 }
 
-static void blame_entry(struct report *report, const struct entry *entry)
+static void blame_entry(struct report *report, const struct registry *registry,
+                        const struct entry *entry)
 {
     for (uint32_t i = entry->layer_count; i--;) {
         const struct layer *layer = &entry->layers[i];
         bool is_idle_patch = layer->state == LAYER_ABSENT && !definition_defines(layer->definition);
         if (!layer->cause || is_own_problem(layer, layer->cause) || is_idle_patch)
             continue;
-        struct finding *finding =
-            bsearch(&(struct finding){ .problem = layer->cause }, report->findings.items,
-                    report->findings.count, sizeof *finding, compare_identity);
+        struct finding *finding = bsearch(
+            &(struct finding){ .problem = problem_as_reported(registry, layer->cause) },
+            report->findings.items, report->findings.count, sizeof *finding, compare_identity);
         if (!finding || (finding->affected.count &&
                          finding->affected.items[finding->affected.count - 1] == entry))
             continue;
@@ -55,67 +50,35 @@ static void blame_entry(struct report *report, const struct entry *entry)
     }
 }
 
-static void suggest_key(struct suggester *suggester, struct finding *finding)
+static const char *suggest(struct nearest *nearest, const struct problem *problem)
 {
-    const struct problem *problem = finding->problem;
-    const struct store_type *type =
-        ruleset_find(suggester->registry->rules, text_of(problem->wanted_store));
-    if (!type)
-        return;
-    struct name_index *keys = &suggester->keys[type->number];
-    if (!keys->searches)
-        table_each (const struct entry, entry, &suggester->registry->stores[type->number].entries)
-            if (entry_is_defined(entry))
-                list_add(&keys->names, text_of(entry_spelling(entry)->key));
-    struct suggestion nearest = { .wanted = text_of(problem->wanted) };
+    struct name name;
+    if (problem->suggestion || nearest->steps > SUGGESTION_STEPS ||
+        !problem_wanted_name(problem, nearest->registry->rules, &name))
+        return problem->suggestion;
+    struct suggestion suggestion = { .wanted = name.text,
+                                     .must_differ = !name_minds_case(name.space) };
     if (problem->code == PROBLEM_PARENT_MISSING) {
-        suggestion_offer(&nearest, "super");
-        nearest.except = strchr(problem->address, ':') + 1;
+        suggestion_offer(&suggestion, "super");
+        suggestion.except = strchr(problem->address, ':') + 1;
     }
-    nearest.must_differ = true;
-    suggester->steps += suggestion_offer_index(&nearest, keys);
-    finding->suggestion = xstrdup(nearest.best);
+    if (name.space == NAME_PATH && text_starts_with(name.text, TEXT(COMMON_FOLDER)))
+        suggestion.wanted = text_from(name.text, strlen(COMMON_FOLDER));
+    nearest_offer(nearest, name, &suggestion);
+    bool may_have_moved = name.space == NAME_PATH && !suggestion.best && !problem->excused;
+    return may_have_moved ? nearest_namesake(nearest, name.text) : suggestion.best;
 }
 
-static void suggest_file(struct suggester *suggester, struct finding *finding)
-{
-    if (!suggester->files.searches)
-        table_each (const struct common_file, file, &suggester->registry->files)
-            list_add(&suggester->files.names, file->item.name);
-    struct suggestion nearest = { .wanted = text_of(finding->problem->wanted) };
-    if (text_starts_with(nearest.wanted, TEXT("Common/")))
-        nearest.wanted = text_from(nearest.wanted, TEXT("Common/").length);
-    suggester->steps += suggestion_offer_index(&nearest, &suggester->files);
-    finding->suggestion = xstrdup(nearest.best);
-}
-
-static void suggest(struct suggester *suggester, struct report *report, bool excused)
-{
-    list_each (finding, &report->findings) {
-        const struct problem *problem = finding->problem;
-        if (problem->suggestion && !excused)
-            finding->suggestion = xstrdup(problem->suggestion);
-        if (!problem->wanted || problem->suggestion || problem->excused != excused ||
-            suggester->steps > SUGGESTION_STEPS)
-            continue;
-        if (problem->wanted_store)
-            suggest_key(suggester, finding);
-        else if (problem->code == PROBLEM_FILE_MISSING)
-            suggest_file(suggester, finding);
-    }
-}
-
+/* The excused come last, so that it is they who go without when the steps run out. */
 static void suggest_all(struct report *report, const struct registry *registry)
 {
-    size_t store_count = registry->rules->by_number.count;
-    struct suggester suggester = { .registry = registry,
-                                   .keys = xcalloc(store_count, sizeof *suggester.keys) };
-    suggest(&suggester, report, false);
-    suggest(&suggester, report, true);
-    for (size_t i = 0; i < store_count; i++)
-        list_clear(&suggester.keys[i].names);
-    free(suggester.keys);
-    list_clear(&suggester.files.names);
+    struct nearest nearest;
+    nearest_init(&nearest, registry);
+    for (int excused = 0; excused < 2; excused++)
+        list_each (finding, &report->findings)
+            if (finding->problem->excused == excused)
+                finding->suggestion = xstrdup(suggest(&nearest, finding->problem));
+    nearest_clear(&nearest);
 }
 
 static void complete(struct report *report, const struct registry *registry)
@@ -124,7 +87,7 @@ static void complete(struct report *report, const struct registry *registry)
         return;
     list_sort(&report->findings, compare_identity);
     table_each (const struct entry, entry, &registry->with_problems)
-        blame_entry(report, entry);
+        blame_entry(report, registry, entry);
     list_sort(&report->findings, compare_place);
     list_each (finding, &report->findings)
         list_sort(&finding->affected, item_compare);
@@ -175,8 +138,10 @@ static bool has_words(const struct problem *problem, struct text words, struct b
     return true;
 }
 
-static bool concerns(const struct entry *entry, const struct problem *problem)
+static bool concerns(const struct entry *entry, const struct problem *problem, struct text address)
 {
+    if (problem->only_reports && fold_equal(text_of(problem->address), address))
+        return true;
     for (uint32_t i = 0; entry && i < entry->layer_count; i++)
         if (entry->layers[i].cause == problem || is_own_problem(&entry->layers[i], problem))
             return true;
@@ -194,7 +159,7 @@ static void keep_matches(struct report *report, const struct registry *registry,
     *report = (struct report){ 0 };
     list_each (finding, &all.findings) {
         const struct problem *problem = finding->problem;
-        if ((page->address.data && !concerns(entry, problem)) ||
+        if ((page->address.data && !concerns(entry, problem, page->address)) ||
             !has_words(problem, text_of(words), &scratch))
             continue;
         list_add(&report->findings, *finding);

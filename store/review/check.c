@@ -1,7 +1,8 @@
 #include "store/review/check.h"
 
+#include "codecs/game/outline.h"
 #include "store/documents.h"
-#include "store/review/nearest.h"
+#include "store/nearest.h"
 
 enum {
     MAX_PROBLEMS = 1000
@@ -64,7 +65,7 @@ void check_skip(struct check *check, enum gap gap)
 
 bool check_knows_the_game(const struct check *check)
 {
-    return check->rules->outline || pack_order_find(check->registry->packs, TEXT(GAME_PACK));
+    return registry_knows_the_game(check->registry);
 }
 
 const struct pack_info *check_pack(const struct check *check)
@@ -141,28 +142,36 @@ const struct document *check_find_document(struct check *check, struct name name
 
 const char *check_spelling(struct check *check, struct name name)
 {
+    const char *outlined = outline_spelling(check->rules->outline, name);
     if (name.space == NAME_ASSET) {
         const struct entry *entry = check_find_entry(check, name.store, name.text);
-        return entry_is_defined(entry) ? entry_spelling(entry)->key : NULL;
+        return entry_is_defined(entry) ? entry_spelling(entry)->key : outlined;
     }
     const struct declaration *found = find_declaration(check, name);
+    if (!found && outlined && text_equal(text_of(outlined), name.text))
+        return outlined;
     sorted_set_each (const struct declaration, other, documents_declaring(check->registry, name))
         found = found ? found : other;
-    return found ? found->spelling : NULL;
+    return found ? found->spelling : outlined;
 }
 
 bool check_exists(struct check *check, struct name name)
 {
     if (name.space == NAME_ASSET)
         return !name.store || check_spelling(check, name);
-    return find_declaration(check, name) != NULL;
+    return find_declaration(check, name) || outline_has(check->rules->outline, name);
+}
+
+void check_need_all(struct check *check, struct name among)
+{
+    need(check, (struct name){ .space = among.space, .store = among.store });
 }
 
 const char *check_nearest(struct check *check, struct name name)
 {
     if (name.space == NAME_ASSET && !name.store)
         return NULL;
-    need(check, (struct name){ .space = name.space, .store = name.store });
+    check_need_all(check, name);
     return nearest_find(check->nearest, name);
 }
 

@@ -66,6 +66,8 @@ const struct sorted_set *check_find_declarations(struct check *check, struct nam
 const char *check_spelling(struct check *check, struct name name);
 /* Whether the game would find it. */
 bool check_exists(struct check *check, struct name name);
+/* For a result that depends on which names a space or store has. */
+void check_need_all(struct check *check, struct name among);
 /* A name that a typo could have turned into this one, or NULL. */
 const char *check_nearest(struct check *check, struct name name);
 
@@ -74,8 +76,8 @@ struct referral {
     const char *field;
     struct position position;
     bool only_warns; /* The game carries on without it. A translation always does. */
-    /* Without the base game or its outline, a miss is reported only if it is a near one. A
-     * translation always is. */
+    /* Without the base game or its outline, a miss is reported only if it is a near one, or if
+     * `partial` can count it. A translation is always doubtful. */
     bool is_doubtful;
 };
 

@@ -1,4 +1,5 @@
 #include "store/review/checks.h"
+#include "store/review/near_miss.h"
 
 /* Where two would report at one place, the first does. */
 static file_check *const of_sources[] = {
@@ -54,6 +55,7 @@ void checks_run(struct verdict *verdict, const struct registry *registry, struct
     };
     (source ? check_source : check_document)(&check);
     check_file_name(&check);
+    check_near_misses(&check);
     table_each (const struct item, need, &check.needs)
         list_add(&verdict->needs, shared_ref(need));
     table_clear(&check.needs);

@@ -1,7 +1,7 @@
 /* A name in one file that another file must define. */
+#include "codecs/game/outline.h"
 #include "store/review/check.h"
-
-#define COMMON "Common/"
+#include "store/review/near_miss.h"
 
 static struct problem *report_missing(struct check *check, const struct referral *referral)
 {
@@ -9,12 +9,12 @@ static struct problem *report_missing(struct check *check, const struct referral
     const char *store = name.space == NAME_ASSET ? name.store->name : ROLE_STORE;
     struct problem *problem;
     if (name.space == NAME_PATH) {
-        bool is_common = text_starts_with(name.text, TEXT(COMMON));
-        name.text = text_from(name.text, is_common ? strlen(COMMON) : 0);
+        bool is_common = text_starts_with(name.text, TEXT(COMMON_FOLDER));
+        name.text = text_from(name.text, is_common ? strlen(COMMON_FOLDER) : 0);
         store = NULL;
         problem = check_report(check, PROBLEM_FILE_MISSING, referral->position,
                                "no file \"%.*s\"%s for %s", TEXT_SHOWN(name.text),
-                               is_common ? " under " COMMON : "", referral->field);
+                               is_common ? " under " COMMON_FOLDER : "", referral->field);
     } else if (name.space == NAME_TRANSLATION) {
         store = TRANSLATION_STORE;
         problem = check_report(check, PROBLEM_TRANSLATION_MISSING, referral->position,
@@ -31,20 +31,34 @@ static struct problem *report_missing(struct check *check, const struct referral
     return problem;
 }
 
-struct problem *check_refer(struct check *check, const struct referral *referral)
+/* Whether the base game may have it, for all that we know. */
+static bool is_in_doubt(const struct check *check, const struct referral *referral)
 {
     struct name name = referral->name;
-    check_link(check, name);
-    if (check_exists(check, name) || check_has_problem_at(check, referral->position))
-        return NULL;
-    bool is_doubtful =
-        (referral->is_doubtful || name.space == NAME_TRANSLATION) && !check_knows_the_game(check);
-    if (is_doubtful)
+    const struct outline *outline = check->rules->outline;
+    if (name.space == NAME_PATH && !text_starts_with(name.text, TEXT(COMMON_FOLDER)) && outline &&
+        !outline->lists_server_files)
+        return true;
+    return (referral->is_doubtful || name.space == NAME_TRANSLATION) &&
+           !check_knows_the_game(check);
+}
+
+struct problem *check_refer(struct check *check, const struct referral *referral)
+{
+    problem_list *problems = &check->verdict->problems;
+    check_link(check, referral->name);
+    if (check_exists(check, referral->name) || check_has_problem_at(check, referral->position))
         return NULL;
     struct problem *problem = report_missing(check, referral);
     if (referral->only_warns)
         problem->severity = SEVERITY_WARNING;
     if (check->rules->partial)
         problem_excuse(problem);
-    return problem;
+    if (!is_in_doubt(check, referral) || (problem->excused && problem->code == PROBLEM_REF_MISSING))
+        return problem;
+    struct problem *miss = near_miss_of(check, problem);
+    shared_unref(problems->items[--problems->count]);
+    if (miss)
+        list_add(problems, miss);
+    return miss;
 }

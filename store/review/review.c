@@ -1,9 +1,9 @@
 #include "store/review/review.h"
 
 #include "codecs/base/parallel.h"
+#include "store/nearest.h"
 #include "store/problems.h"
 #include "store/review/checks.h"
-#include "store/review/nearest.h"
 #include "store/sets.h"
 
 enum {
@@ -150,31 +150,53 @@ static void install(struct registry *next, struct verdict *verdict)
     table_put(&next->verdicts, verdict);
 }
 
-static void compare_lists(struct review *review, const problem_list *before,
-                          const problem_list *after)
+static void view_findings(problem_view *view, const struct verdict *verdict)
 {
-    if (problem_lists_alike(before, after))
+    if (!verdict)
         return;
-    review->changes->is_visible = true;
-    problem_view old = { 0 };
-    problem_view new = { 0 };
-    problems_view(&old, review->next->rules, before);
-    problems_view(&new, review->next->rules, after);
-    problems_add_news(&review->changes->new_problems, &old, &new);
-    list_clear(&old);
-    list_clear(&new);
+    problems_view(view, &verdict->problems);
+    problems_view(view, &verdict->near_misses);
 }
 
 /* Either may be NULL. */
 static void replace(struct review *review, const struct verdict *old, struct verdict *verdict)
 {
-    static const problem_list none;
-    compare_lists(review, old ? &old->problems : &none, verdict ? &verdict->problems : &none);
-    compare_lists(review, old ? &old->near_misses : &none, verdict ? &verdict->near_misses : &none);
+    problem_view before = { 0 };
+    problem_view after = { 0 };
+    view_findings(&before, old);
+    view_findings(&after, verdict);
+    problem_view *news = &review->changes->new_problems;
+    size_t known = news->count;
+    problems_add_news(news, &before, &after);
+    if (news->count > known || before.count != after.count)
+        review->changes->is_visible = true;
+    list_clear(&before);
+    list_clear(&after);
     if (old)
         uninstall(review->next, old);
     if (verdict)
         install(review->next, verdict);
+}
+
+static int compare_identity(const void *a, const void *b)
+{
+    const struct problem *left = *(const struct problem *const *)a;
+    const struct problem *right = *(const struct problem *const *)b;
+    int order = problem_compare(left, right);
+    return order ? order : COMPARE((uintptr_t)left, (uintptr_t)right);
+}
+
+/* A near miss may be new along with the problem that it stands in for. */
+static void finish_news(struct change_set *changes)
+{
+    problem_view *news = &changes->new_problems;
+    problems_prepare(news, changes->next);
+    list_sort(news, compare_identity);
+    size_t kept = 0;
+    list_each (problem, news)
+        if (!kept || news->items[kept - 1] != *problem)
+            news->items[kept++] = *problem;
+    news->count = kept;
 }
 
 void review_changes(struct change_set *changes, const struct edits *edits)
@@ -193,6 +215,8 @@ void review_changes(struct change_set *changes, const struct edits *edits)
             replace(&review, old, NULL);
     list_each (verdict, &review.work)
         replace(&review, table_find_like(&changes->before->verdicts, &(*verdict)->item), *verdict);
+    if (review.work.count || review.next->rules->muted.count)
+        finish_news(changes);
     if (changes->before->has_new_rules)
         problems_recount(review.next);
     review.next->generation += changes->is_visible && !was_visible;

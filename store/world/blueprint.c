@@ -160,7 +160,8 @@ static bool add_sub_scene(struct expander *expander, size_t number, const struct
                    entry->sub_scene);
     describe(expander, number, entry);
     bool ok = scene && scene->served ? add_scene(expander, number, scene)
-                                     : (registry->rules->partial && !entry_is_defined(scene)) ||
+                                     : ((registry->rules->partial || registry->rules->outline) &&
+                                        !entry_is_defined(scene)) ||
                                            fail_missing(expander, name);
     buffer_clear(&key);
     free(path);

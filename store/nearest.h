@@ -1,0 +1,31 @@
+/* The nearest name that exists, or is outlined, to one that does not. Threads may share it. */
+#pragma once
+
+#include "codecs/base/suggest.h"
+#include "store/registry.h"
+
+#include <uv.h>
+
+struct nearest {
+    const struct registry *registry;
+    uv_mutex_t lock;
+    struct name_index *indexes; /* For each space, then each store. Filled when first needed. */
+    struct table by_file_name;  /* Likewise. */
+    struct table paths;         /* Those that were answers, with Common/ in front. */
+    size_t steps;
+};
+
+void nearest_init(struct nearest *nearest, const struct registry *registry);
+void nearest_clear(struct nearest *nearest);
+
+/* Offers the names of a space or store. Paths are those below Common/. */
+void nearest_offer(struct nearest *nearest, struct name among, struct suggestion *suggestion);
+/* The one file below Common/ that has this path's last step, or NULL. */
+const char *nearest_namesake(struct nearest *nearest, struct text path);
+
+/* Borrowed. NULL if no typo could explain the name. */
+const char *nearest_find(struct nearest *nearest, struct name name);
+
+/* What a problem says is missing, with a path below Common/. False if it names nothing. */
+bool problem_wanted_name(const struct problem *problem, const struct ruleset *rules,
+                         struct name *out);
