@@ -47,6 +47,7 @@ sources = files(
   'game/language.c',
   'game/markup.c',
   'game/names.c',
+  'game/outline.c',
   'game/patch_document.c',
   'game/prefab.c',
   'game/role.c',

@@ -70,6 +70,7 @@ sources = files(
   'cli/loading.c',
   'cli/man.c',
   'cli/media_files.c',
+  'cli/outline.c',
   'cli/output.c',
   'cli/progress.c',
   'cli/questions.c',

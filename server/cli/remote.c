@@ -151,7 +151,8 @@ static char *complete_address(const char *address)
 bool remote_open(struct remote *remote, const struct invocation *invocation, struct error *error)
 {
     struct config_request request = { .file = invocation->request.file,
-                                      .state = invocation->request.state, .skips_outlines = true };
+                                      .state = invocation->request.state,
+                                      .skips_outlines = true };
     if (invocation->connect)
         list_add(&request.listen, complete_address(invocation->connect));
     struct config *config = invocation->connect && !request.file

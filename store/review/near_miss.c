@@ -42,8 +42,8 @@ static struct text folder_of(struct text path)
     return text_between(path.data, text_last_step(path).data);
 }
 
-/* Nearly every folder of models has a Head_Texture.png, so a namesake says little by itself. It must
- * be in a folder above or below, or be named after the asset and still be of the same use. */
+/* Nearly every folder of models has a Head_Texture.png, so a namesake says little by itself. It
+ * must be in a folder above or below, or be named after the asset and still be of the same use. */
 static const char *find_moved(struct check *check, const struct problem *problem, struct text path)
 {
     const char *namesake = nearest_namesake(check->nearest, path);
@@ -53,7 +53,8 @@ static const char *find_moved(struct check *check, const struct problem *problem
     struct text file = text_last_step(path);
     struct text key = text_of(problem->address);
     text_cut(&key, ':');
-    bool is_nested = text_starts_with(path, folder_of(other)) || text_starts_with(other, folder_of(path));
+    bool is_nested =
+        text_starts_with(path, folder_of(other)) || text_starts_with(other, folder_of(path));
     bool is_own = key.data && fold_equal(text_cut(&file, '.'), key) &&
                   text_equal(text_cut(&path, '/'), text_cut(&other, '/'));
     return is_nested || is_own ? namesake : NULL;
@@ -98,8 +99,8 @@ struct problem *near_miss_of(struct check *check, const struct problem *problem)
         return NULL;
     check_need_all(check, name);
     const char *near = find_typo(check, problem, name);
-    if (!near && name.space == NAME_PATH && text_last_step(name.text).length >= SHORTEST_MOVED_NAME)
-        near = nearest_namesake(check->nearest, name.text);
+    if (!near && name.space == NAME_PATH)
+        near = find_moved(check, problem, name.text);
     const struct document *language = near ? NULL : find_own_translation(check, name);
     if (!near && !language)
         return NULL;
