@@ -149,13 +149,19 @@ static void read_from_nothing(struct scanner *scanner, struct pack *pack)
     update_content(scanner, pack);
 }
 
-static void describe(struct pack_order *order, const struct pack *pack)
+static void describe(struct pack_order *order, const struct pack *pack,
+                     const problem_list *problems)
 {
     struct pack_info *info = pack_order_add(order, pack->chosen_name, pack_path(pack));
     info->version = pack->manifest ? xstrdup(pack->manifest->version) : NULL;
     info->is_archive = pack->is_archive;
     info->is_writable = pack->is_writable;
     info->is_stale = pack->is_unreadable || keeps_unread_part(pack);
+    list_each (problem, problems)
+        if (((*problem)->code == PROBLEM_PACK_MISSING ||
+             (*problem)->code == PROBLEM_PACK_VERSION) &&
+            text_equal(text_of((*problem)->pack), info->item.name))
+            info->lacks_dependency = true;
 }
 
 /* A probe runs before the pack has a name, and its findings outlive the name. */
@@ -221,7 +227,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
         /* Old sources that a failed reading leaves behind must not outlive their pack's name. */
         if ((*pack)->former_rules && has_unread_part(*pack))
             read_from_nothing(&scanner, *pack);
-        describe(order, *pack);
+        describe(order, *pack, &edits->problems);
     }
     string_list_append(&order->also_present, &request->settings->provided);
     list_each (pack, &found) {

@@ -52,7 +52,8 @@ bool packs_equal(const struct pack_info *a, const struct pack_info *b)
     return text_equal(a->item.name, b->item.name) &&
            text_equal(text_of(a->path), text_of(b->path)) &&
            text_equal(text_of(a->version), text_of(b->version)) && a->is_archive == b->is_archive &&
-           a->is_writable == b->is_writable && a->is_stale == b->is_stale;
+           a->is_writable == b->is_writable && a->is_stale == b->is_stale &&
+           a->lacks_dependency == b->lacks_dependency;
 }
 
 bool pack_orders_equal(const struct pack_order *a, const struct pack_order *b)

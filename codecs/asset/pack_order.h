@@ -12,7 +12,8 @@ struct pack_info {
     char *version;    /* NULL if the manifest gives none. */
     bool is_archive;
     bool is_writable;
-    bool is_stale; /* It cannot be read now, and what it last held is served. */
+    bool is_stale;         /* It cannot be read now, and what it last held is served. */
+    bool lacks_dependency; /* One is absent, or of another version than it asks for. */
 };
 
 struct pack_order {

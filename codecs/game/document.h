@@ -13,6 +13,9 @@
 /* The base game. Its files answer references, and are not judged. */
 #define GAME_PACK "Hytale:Hytale"
 
+/* Checking a file stops at so many. */
+#define MAX_FILE_PROBLEMS 1000
+
 enum document_kind {
     DOCUMENT_OTHER,  /* Only its path is known. */
     DOCUMENT_PLUGIN, /* JSON in a folder that the game does not read. */

@@ -33,8 +33,9 @@ static void warn_of_liberties(const struct decoder *decoder, const struct minifi
                  "this integer does not fit in 64 bits, so it is served as the nearest double");
     if (!decoder->dialect.warn_if_game_rejects)
         return;
-    warn_if_seen(decoder, PROBLEM_JSON_DIALECT, minified->comment,
-                 "the game rejects comments; use a \"$Comment\" member");
+    if (!decoder->dialect.game_takes_comments)
+        warn_if_seen(decoder, PROBLEM_JSON_DIALECT, minified->comment,
+                     "the game rejects comments; use a \"$Comment\" member");
     warn_if_seen(decoder, PROBLEM_JSON_DIALECT, minified->trailing_comma,
                  "the game rejects a trailing comma");
     warn_if_seen(decoder, PROBLEM_JSON_DIALECT, (struct position){ converted, 1 },

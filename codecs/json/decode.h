@@ -6,6 +6,7 @@
 struct json_dialect {
     size_t max_depth;
     bool warn_if_game_rejects;
+    bool game_takes_comments;
     bool accepts_any_value;
 };
 
@@ -15,3 +16,5 @@ bool json_decode(struct text bytes, struct json_dialect dialect, struct place pl
 /* The same without the shortcut for plain files, which tests hold against this. */
 bool json_decode_thoroughly(struct text bytes, struct json_dialect dialect, struct place place,
                             struct json_document *out, problem_list *problems);
+
+bool json_fault_is_single_quote(const struct problem *cause);

@@ -1,7 +1,10 @@
 /* Says in a modder's terms why a file is not JSON. */
+#include "codecs/json/decode.h"
 #include "codecs/json/minify.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/stages.h"
+
+#define SINGLE_QUOTES "JSON needs double quotes, not single ones"
 
 enum {
     UNIT_ESCAPE_BYTES = 6
@@ -21,7 +24,7 @@ static const struct {
     const char *prefix;
     const char *advice;
 } familiar_slips[] = {
-    { "'", "JSON needs double quotes, not single ones" },
+    { "'", SINGLE_QUOTES },
     { "\u201c", "this is a curly quote; JSON needs straight ones (\")" },
     { "\u201d", "this is a curly quote; JSON needs straight ones (\")" },
     { "\u2018", "this is a curly quote; JSON needs straight double ones (\")" },
@@ -232,4 +235,9 @@ struct problem *json_explain_error(struct text text, enum json_parse_result resu
     free(message);
     minified_clear(&seen);
     return problem;
+}
+
+bool json_fault_is_single_quote(const struct problem *cause)
+{
+    return strcmp(cause->message, SINGLE_QUOTES) == 0;
 }

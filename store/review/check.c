@@ -4,10 +4,6 @@
 #include "store/documents.h"
 #include "store/nearest.h"
 
-enum {
-    MAX_PROBLEMS = 1000
-};
-
 struct position check_locate(struct check *check, const char *at)
 {
     const struct json_document *json =
@@ -17,7 +13,7 @@ struct position check_locate(struct check *check, const char *at)
 
 bool check_is_full(const struct check *check)
 {
-    return check->verdict->problems.count >= MAX_PROBLEMS;
+    return check->verdict->problems.count >= MAX_FILE_PROBLEMS;
 }
 
 struct problem *check_report(struct check *check, enum problem_code code, struct position position,

@@ -75,6 +75,7 @@ struct referral {
     struct name name;
     const char *field;
     struct position position;
+    const char *at;  /* Or else the token of `check->json`, which is located only for a miss. */
     bool only_warns; /* The game carries on without it. A translation always does. */
     /* Without the base game or its outline, a miss is reported only if it is a near one, or if
      * `partial` can count it. A translation is always doubtful. */

@@ -56,6 +56,8 @@ void checks_run(struct verdict *verdict, const struct registry *registry, struct
     (source ? check_source : check_document)(&check);
     check_file_name(&check);
     check_near_misses(&check);
+    if (check_is_full(&check))
+        check_skip(&check, GAP_LIMIT);
     table_each (const struct item, need, &check.needs)
         list_add(&verdict->needs, shared_ref(need));
     table_clear(&check.needs);

@@ -47,10 +47,16 @@ struct problem *check_refer(struct check *check, const struct referral *referral
 {
     problem_list *problems = &check->verdict->problems;
     check_link(check, referral->name);
-    if (check_exists(check, referral->name) || check_has_problem_at(check, referral->position))
+    if (check_exists(check, referral->name))
         return NULL;
-    struct problem *problem = report_missing(check, referral);
-    if (referral->only_warns)
+    struct referral placed = *referral;
+    if (referral->at)
+        placed.position = check_locate(check, referral->at);
+    if (check_has_problem_at(check, placed.position))
+        return NULL;
+    struct problem *problem = report_missing(check, &placed);
+    /* The right version of a library may well have it. */
+    if (referral->only_warns || check_pack(check)->lacks_dependency)
         problem->severity = SEVERITY_WARNING;
     if (check->rules->partial)
         problem_excuse(problem);
