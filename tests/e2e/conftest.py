@@ -25,3 +25,9 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the shared test data is absent")
     return SHARED
+
+
+@pytest.fixture
+def hytale(game):
+    game.configure("profile: hytale", stores="")
+    return game

@@ -3,14 +3,7 @@ import json
 import re
 import subprocess
 
-import pytest
 import yaml
-
-
-@pytest.fixture
-def hytale(game):
-    game.configure("profile: hytale", stores="")
-    return game
 
 
 def read_table(shared, name):

@@ -1,5 +1,6 @@
 /* Edits to packs, a line for each: `pack Store:Key JSON`, as site_put takes them. An empty line
- * commits. This reaches inline assets, merging, tags, templates, patches and their requirements. */
+ * commits, and `pack PATH TEXT` is a file that no store takes. This reaches inline assets, merging,
+ * tags, templates, patches and their requirements. */
 #include "store/questions/questions.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/site.h"
@@ -12,9 +13,12 @@ static void edit(struct site *site, struct text line)
     char *json = line.data ? text_copy(line) : NULL;
     struct text store = text_cut(&key, ':');
     const struct store_type *type = key.length ? ruleset_find(site->config->rules, store) : NULL;
-    if (type && string_list_has(&site->packs, pack) && text_is_plain(key, 100) &&
-        key.data[0] != '.' && !text_contains(key, TEXT("/")))
+    bool is_known = string_list_has(&site->packs, pack);
+    if (is_known && type && text_is_plain(key, 100) && key.data[0] != '.' &&
+        !text_contains(key, TEXT("/")))
         site_put(site, pack, address, json);
+    else if (is_known && !key.data && text_is_plain(store, 100) && text_contains(store, TEXT("/")))
+        site_put_document(site, pack, address, line);
     free(pack);
     free(address);
     free(json);
@@ -51,9 +55,9 @@ static void commit(struct site *site)
     list_clear(&entries);
 }
 
-void fuzz_packs(struct text input)
+void fuzz_edits(const char *settings, struct text input)
 {
-    struct site *site = site_new("on_error: drop");
+    struct site *site = site_new(settings);
     while (input.length) {
         struct text line = fuzz_take_line(&input);
         if (line.length)
@@ -63,4 +67,9 @@ void fuzz_packs(struct text input)
     }
     commit(site);
     site_free(site);
+}
+
+void fuzz_packs(struct text input)
+{
+    fuzz_edits("on_error: drop", input);
 }

@@ -10,13 +10,14 @@ fuzz_target *fuzz_target_find(const char *name)
         const char *name;
         fuzz_target *run;
     } targets[] = {
-        { "archive", fuzz_archive },   { "commands", fuzz_commands },
-        { "config", fuzz_config },     { "http", fuzz_http },
-        { "json", fuzz_json },         { "ledger_text", fuzz_ledger_text },
-        { "manifest", fuzz_manifest }, { "media", fuzz_media },
-        { "names", fuzz_names },       { "packs", fuzz_packs },
-        { "reply", fuzz_reply },       { "request", fuzz_request },
-        { "scene", fuzz_scene },       { "schema", fuzz_schema },
+        { "archive", fuzz_archive },     { "commands", fuzz_commands },
+        { "config", fuzz_config },       { "http", fuzz_http },
+        { "json", fuzz_json },           { "ledger_text", fuzz_ledger_text },
+        { "manifest", fuzz_manifest },   { "media", fuzz_media },
+        { "names", fuzz_names },         { "packs", fuzz_packs },
+        { "reply", fuzz_reply },         { "request", fuzz_request },
+        { "scene", fuzz_scene },         { "schema", fuzz_schema },
+        { "documents", fuzz_documents }, { "outline", fuzz_outline },
     };
     /* Or a failed assertion of tests/support would end the process without a report. */
     setenv("CMOCKA_TEST_ABORT", "1", 1);

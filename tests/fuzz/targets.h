@@ -6,9 +6,9 @@
 
 typedef void fuzz_target(struct text input);
 
-fuzz_target fuzz_archive, fuzz_commands, fuzz_config, fuzz_http, fuzz_json, fuzz_ledger_text,
-    fuzz_manifest, fuzz_media, fuzz_names, fuzz_packs, fuzz_reply, fuzz_request, fuzz_scene,
-    fuzz_schema;
+fuzz_target fuzz_archive, fuzz_commands, fuzz_config, fuzz_documents, fuzz_http, fuzz_json,
+    fuzz_ledger_text, fuzz_manifest, fuzz_media, fuzz_names, fuzz_outline, fuzz_packs, fuzz_reply,
+    fuzz_request, fuzz_scene, fuzz_schema;
 
 /* Ends the process for an unknown name. */
 fuzz_target *fuzz_target_find(const char *name);
@@ -19,6 +19,9 @@ _Noreturn void fuzz_fail(const char *condition, const char *file, int line);
 
 /* Takes the next line off the input. Empty, not none, once that has ended. */
 struct text fuzz_take_line(struct text *input);
+
+/* As fuzz_packs.c describes them, under these settings. */
+void fuzz_edits(const char *settings, struct text input);
 
 /* It is valid JSON, and decoding it again changes nothing. */
 void require_canonical(struct text json);

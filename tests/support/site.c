@@ -88,6 +88,7 @@ void site_free(struct site *site)
     edits_clear(&site->edits);
     string_list_clear(&site->packs);
     shared_list_clear(&site->sources);
+    shared_list_clear(&site->documents);
     buffer_clear(&site->answer);
     free(site);
 }
@@ -130,6 +131,30 @@ void site_put(struct site *site, const char *pack, const char *address, const ch
     free(file);
 }
 
+void site_put_document(struct site *site, const char *pack, const char *path, struct text bytes)
+{
+    const struct ruleset *rules = site->config->rules;
+    char *file = xformat("%s/%s", pack, path);
+    list_each (old, &site->documents) {
+        if (text_equal((*old)->item.name, text_of(file))) {
+            list_add(&site->edits.documents_retired, *old);
+            *old = site->documents.items[--site->documents.count];
+            break;
+        }
+    }
+    if (bytes.data) {
+        struct blob *name = blob_new(text_of(pack));
+        struct document *document =
+            document_new(name, file, text_of(path), document_kind_of(rules, text_of(path)));
+        if (document_appetite(rules, document) != READS_NOTHING)
+            document_decode(document, rules, bytes);
+        list_add(&site->documents, document);
+        list_add(&site->edits.documents_added, shared_ref(document));
+        shared_unref(name);
+    }
+    free(file);
+}
+
 static struct change_set *build(const struct site *site, const struct registry *live,
                                 struct edits *edits)
 {
@@ -156,6 +181,8 @@ struct registry *site_build_cold(struct site *site)
     struct edits edits = { 0 };
     list_each (source, &site->sources)
         list_add(&edits.added, shared_ref(*source));
+    list_each (document, &site->documents)
+        list_add(&edits.documents_added, shared_ref(*document));
     struct registry *empty = registry_new(site->config->rules);
     struct change_set *changes = build(site, empty, &edits);
     struct registry *cold = shared_ref(changes->next);

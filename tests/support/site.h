@@ -17,6 +17,7 @@ struct site {
     struct edits edits;
     string_list packs; /* Lowest first: base, a and b to begin with. */
     source_list sources;
+    document_list documents;
     struct buffer answer;
 };
 
@@ -27,6 +28,8 @@ void site_free(struct site *site);
 /* An address may have a folder before its key, and .patch or .put after it. NULL JSON removes the
  * file. */
 void site_put(struct site *site, const char *pack, const char *address, const char *json);
+/* The same for a file that no store takes, by its path in the pack. Quotes stay as they are. */
+void site_put_document(struct site *site, const char *pack, const char *path, struct text bytes);
 const struct registry *site_commit(struct site *site);
 /* What a restart would build from the same files. */
 struct registry *site_build_cold(struct site *site);
