@@ -1,0 +1,15 @@
+#include "codecs/game/decoder_report.h"
+
+struct problem *decoder_report(struct document *document, enum problem_code code,
+                               struct position position, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = xvformat(format, arguments);
+    va_end(arguments);
+    struct problem *problem = problem_new(code, document_place(document, position), "%s", message);
+    free(message);
+    problem->only_reports = true;
+    list_add(&document->problems, problem);
+    return problem;
+}
