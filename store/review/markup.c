@@ -173,9 +173,9 @@ void check_markup(struct check *check)
                          .state.anchor = markup->root,
                          .visits = xcalloc(markup->nodes.count, sizeof *walk.visits) };
     struct value root = { markup->root, check->document, NULL };
-    markup_each(child,
-                markup->root) if (child->kind == MARKUP_ELEMENT || child->kind == MARKUP_INSTANCE)
-        walk_element(&walk, value_within(root, child));
+    for (const struct markup_node *child = markup->root->first; child; child = child->next)
+        if (child->kind == MARKUP_ELEMENT || child->kind == MARKUP_INSTANCE)
+            walk_element(&walk, value_within(root, child));
     for (const struct markup_node *child = markup->root->first; child; child = child->next)
         if (child->kind == MARKUP_DEFINE)
             walk_define(&walk, value_within(root, child));

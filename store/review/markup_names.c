@@ -139,7 +139,9 @@ static void report_undefined(struct search *search, const struct document *impor
 {
     struct walk *walk = search->walk;
     struct value at = search->reference;
-    if (!imported && walk->state.in_lone_template)
+    /* Outside a use, a cycle would be reported once for each of its names. */
+    if ((!imported && walk->state.in_lone_template) ||
+        (search->met_itself && walk->state.is_unused))
         return;
     bool is_in_doubt = !imported && lacks_a_template(at.scope);
     search->is_suggesting = true;

@@ -47,6 +47,12 @@ bool translation_is_outlined(const struct check *check, struct text key)
     return outline_has(check->rules->outline, name_of(key));
 }
 
+static bool may_be_the_games(struct text key)
+{
+    return text_starts_with(key, TEXT(SERVER)) || text_starts_with(key, TEXT(WORD_LISTS)) ||
+           text_starts_with(key, TEXT("avatarCustomization."));
+}
+
 /* A locale that has the key, unless en-US does too. */
 static const char *only_other_locale(struct check *check, struct text key)
 {
@@ -60,9 +66,8 @@ static const char *only_other_locale(struct check *check, struct text key)
             return NULL;
         other = other ? other : language->locale;
     }
-    bool may_be_the_games =
-        text_starts_with(key, TEXT(SERVER)) || text_starts_with(key, TEXT(WORD_LISTS));
-    if (translation_is_outlined(check, key) || (may_be_the_games && !check_knows_the_game(check)))
+    if (translation_is_outlined(check, key) ||
+        (may_be_the_games(key) && !check_knows_the_game(check)))
         return NULL;
     return other;
 }
@@ -91,6 +96,36 @@ static char *explain_miss(struct check *check, struct text key)
     return reason;
 }
 
+/* Whether neither the game nor an absent mod is likely to have it: it starts with the name of a
+ * .lang file that is here, or it is named after the asset and the game is known to lack it. */
+static bool is_the_mods_own(struct check *check, struct text key)
+{
+    for (struct text rest = key; rest.data && check->definition && check_knows_the_game(check);)
+        if (text_equal(text_cut(&rest, '.'), text_of(check->definition->key)))
+            return true;
+    if (may_be_the_games(key))
+        return false;
+    struct text file = text_cut(&key, '.');
+    char *path = xformat("Server/Languages/" DEFAULT_LOCALE "/%.*s.lang", TEXT_SHOWN(file));
+    bool is_here =
+        check_find_document(check, (struct name){ .space = NAME_PATH, .text = text_of(path) });
+    free(path);
+    return is_here;
+}
+
+static void report_own(struct check *check, struct text key, const char *field,
+                       struct position position)
+{
+    struct problem *problem =
+        check_report(check, PROBLEM_TRANSLATION_MISSING, position,
+                     "players see the key \"%.*s\" for %s, until a .lang file defines it",
+                     TEXT_SHOWN(key), field);
+    problem->field = xstrdup(field);
+    problem->wanted = text_copy(key);
+    problem->wanted_store = xstrdup(TRANSLATION_STORE);
+    problem->is_near_miss = true;
+}
+
 static void check_key(struct check *check, struct text key, const char *field,
                       struct position position, bool is_default)
 {
@@ -99,7 +134,9 @@ static void check_key(struct check *check, struct text key, const char *field,
     char *reason = NULL;
     if (!is_the_clients && !check_exists(check, name_of(key))) {
         reason = explain_miss(check, key);
-        if (!reason && (!is_default || check_knows_the_game(check))) {
+        if (!reason && is_the_mods_own(check, key) && !check_has_problem_at(check, position)) {
+            report_own(check, key, field, position);
+        } else if (!reason && (!is_default || check_knows_the_game(check))) {
             check_refer(check, &(struct referral){
                                    .name = name_of(key), .field = field, .position = position });
             return;

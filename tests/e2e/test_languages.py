@@ -97,7 +97,10 @@ def test_what_only_the_game_could_answer_waits_for_its_outline(mod):
     found = missing(mod.problems())
     assert found.keys() == sure.keys() and all(words in found[key] for key, words in sure.items())
     assert missing(mod.problems("--partial")).keys() == sure.keys()
-    assert missing(mod.problems(*outline(mod, "server.items.Stone.name"))).keys() == {*sure, "Nameless", "Unknown"}
+    game = outline(mod, "server.items.Stone.name")
+    assert missing(mod.problems(*game)).keys() == {*sure, "Nameless", "Unknown"}
+    shown = mod.run("check", "--partial", *game).stdout
+    assert "Nameless.json" in shown and "Unknown.json" not in shown
 
 
 def test_keys_in_lists_inline_assets_and_patches(mod):
