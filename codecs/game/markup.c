@@ -8,8 +8,6 @@
 enum {
     MAX_DEPTH = 128,
     MAX_NODES = 500000,
-    /* No name is told from another by more than its start. */
-    NAME_BYTES = 240,
 };
 
 struct parser {
@@ -21,13 +19,13 @@ struct parser {
 struct child_key {
     uint32_t parent;
     uint32_t kind;
-    char name[NAME_BYTES];
+    char name[MAX_NAME_BYTES];
 };
 
 static struct text write_key(struct child_key *key, const struct markup_node *parent,
                              enum markup_kind kind, struct text name)
 {
-    size_t length = name.length < NAME_BYTES ? name.length : NAME_BYTES;
+    size_t length = name.length < MAX_NAME_BYTES ? name.length : MAX_NAME_BYTES;
     key->parent = parent->number;
     key->kind = kind;
     if (length)
@@ -52,23 +50,12 @@ static void markup_clear(void *object)
     table_clear(&markup->named);
 }
 
-static void stop_at_limit(struct parser *parser, int limit, const char *unit)
-{
-    struct tokens *tokens = &parser->tokens;
-    if (!tokens->has_failed)
-        decoder_report(tokens->document, PROBLEM_LIMIT, tokens->token.position,
-                       "the file is over the limit of %d %s, and is not checked; split it", limit,
-                       unit)
-            ->severity = SEVERITY_WARNING;
-    tokens_stop(tokens);
-}
-
 static struct markup_node *node_new(struct parser *parser, enum markup_kind kind,
                                     struct token token)
 {
     struct markup *markup = parser->markup;
     if (markup->nodes.count == MAX_NODES)
-        stop_at_limit(parser, MAX_NODES, "names and values");
+        tokens_stop_at_limit(&parser->tokens, MAX_NODES, "names and values");
     struct markup_node *node = xmalloc(sizeof *node);
     *node = (struct markup_node){ .kind = kind,
                                   .number = (uint32_t)markup->nodes.count,
@@ -81,7 +68,7 @@ static struct markup_node *node_new(struct parser *parser, enum markup_kind kind
 static void descend(struct parser *parser)
 {
     if (++parser->depth > MAX_DEPTH)
-        stop_at_limit(parser, MAX_DEPTH, "levels");
+        tokens_stop_at_limit(&parser->tokens, MAX_DEPTH, "levels");
 }
 
 static void fail_expecting(struct parser *parser, struct position position, const char *expected)

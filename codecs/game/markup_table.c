@@ -40,10 +40,10 @@
 #define STATES(type) \
     "Default:" type " Disabled:" type " Hovered:" type " Pressed:" type " Sounds:ButtonSounds "
 
-#define PARENT(name, members) { CLASS_ELEMENT, name, members, true }
-#define LEAF(name, members) { CLASS_ELEMENT, name, members, false }
-#define OBJECT(name, members) { CLASS_OBJECT, name, members, false }
-#define ENUM(name, members) { CLASS_ENUM, name, members, false }
+#define PARENT(name, members) { name, members, CLASS_ELEMENT, true }
+#define LEAF(name, members) { name, members, CLASS_ELEMENT, false }
+#define OBJECT(name, members) { name, members, CLASS_OBJECT, false }
+#define ENUM(name, members) { name, members, CLASS_ENUM, false }
 
 const struct markup_type markup_any_element = PARENT("an element",
     "Anchor:Anchor AutoScrollDown:Boolean Background:PatchStyle ContentHeight:Number "

@@ -25,11 +25,20 @@ void tokens_report(struct tokens *tokens, enum severity severity, struct positio
     free(message);
 }
 
-void tokens_stop(struct tokens *tokens)
+static void stop(struct tokens *tokens)
 {
     tokens->has_failed = true;
     tokens->token.kind = TOKEN_END;
     tokens->rest.length = 0;
+}
+
+void tokens_stop_at_limit(struct tokens *tokens, int limit, const char *unit)
+{
+    if (!tokens->has_failed)
+        decoder_report(tokens->document, PROBLEM_LIMIT, tokens->token.position,
+                       "this is over the limit of %d %s, so the file is not checked", limit, unit)
+            ->severity = SEVERITY_WARNING;
+    stop(tokens);
 }
 
 void tokens_fail(struct tokens *tokens, struct position position, const char *format, ...)
@@ -47,7 +56,7 @@ void tokens_fail(struct tokens *tokens, struct position position, const char *fo
     else
         tokens_report(tokens, SEVERITY_ERROR, position, "%s", message);
     free(message);
-    tokens_stop(tokens);
+    stop(tokens);
 }
 
 static char peek(const struct tokens *tokens, size_t offset)
@@ -124,6 +133,8 @@ static void read_name(struct tokens *tokens, enum token_kind kind)
     if (end == start)
         tokens_fail(tokens, tokens->position, "a name must follow this %c at once%s",
                     peek(tokens, 0), kind == TOKEN_HASH ? "; a comment starts with //" : "");
+    else if (end > MAX_NAME_BYTES)
+        tokens_stop_at_limit(tokens, MAX_NAME_BYTES, "bytes in a name");
     else if (stray)
         tokens_report(tokens, SEVERITY_ERROR, tokens->position,
                       "the client reads only letters and digits in a name, so it stops at the "

@@ -4,6 +4,10 @@
 
 #include "codecs/game/document.h"
 
+enum {
+    MAX_NAME_BYTES = 255
+};
+
 enum token_kind {
     TOKEN_END,
     TOKEN_NAME,
@@ -46,4 +50,4 @@ void tokens_report(struct tokens *tokens, enum severity severity, struct positio
 /* Reports one after which it cannot. */
 void tokens_fail(struct tokens *tokens, struct position position, const char *format, ...)
     PRINTF_LIKE(3, 4);
-void tokens_stop(struct tokens *tokens);
+void tokens_stop_at_limit(struct tokens *tokens, int limit, const char *unit);

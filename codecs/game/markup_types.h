@@ -14,9 +14,9 @@ enum markup_class {
 };
 
 struct markup_type {
-    enum markup_class class;
     const char *name;
     const char *members; /* Words, with a space after each. Except in an enum, each is Name:Type. */
+    enum markup_class class;
     bool has_children;
 };
 

@@ -16,23 +16,23 @@ enum {
 /* What a type takes apart from an object. */
 static const struct form {
     const char *type;
-    unsigned kinds;
     const char *description;
+    unsigned kinds;
     bool is_path;
 } forms[] = {
-    { "Any", ~0U, "any value", false },
-    { "AssetPath", TEXTUAL, "a path in quotes", false },
-    { "Boolean", KIND(CONDITION), "true or false", false },
-    { "Char", KIND(STRING), "one character in quotes", false },
-    { "Color", KIND(COLOR), "a colour, such as #ff8800, without quotes", false },
-    { "Font", TEXTUAL, "a font's name in quotes, such as \"Default\"", false },
-    { "ItemKey", TEXTUAL, "an item's key in quotes", false },
-    { "Number", NUMERIC, "a number", false },
-    { "Padding", NUMERIC, "a number, or an object such as (Left: 4)", false },
-    { "PatchStyle", TEXTUAL | KIND(COLOR), "a colour, a path in quotes or a PatchStyle", true },
-    { "Path", TEXTUAL, "a path in quotes", true },
-    { "SoundStyle", TEXTUAL, "a path in quotes, or a SoundStyle", true },
-    { "String", TEXTUAL | KIND(KEY), "a string in quotes, or a %key", false },
+    { "Any", "any value", ~0U, false },
+    { "AssetPath", "a path in quotes", TEXTUAL, false },
+    { "Boolean", "true or false", KIND(CONDITION), false },
+    { "Char", "one character in quotes", KIND(STRING), false },
+    { "Color", "a colour, such as #ff8800, without quotes", KIND(COLOR), false },
+    { "Font", "a font's name in quotes, such as \"Default\"", TEXTUAL, false },
+    { "ItemKey", "an item's key in quotes", TEXTUAL, false },
+    { "Number", "a number", NUMERIC, false },
+    { "Padding", "a number, or an object such as (Left: 4)", NUMERIC, false },
+    { "PatchStyle", "a colour, a path in quotes or a PatchStyle", TEXTUAL | KIND(COLOR), true },
+    { "Path", "a path in quotes", TEXTUAL, true },
+    { "SoundStyle", "a path in quotes, or a SoundStyle", TEXTUAL, true },
+    { "String", "a string in quotes, or a %key", TEXTUAL | KIND(KEY), false },
 };
 
 /* A value where it is used, and where that leads. */

@@ -111,6 +111,7 @@ WARNINGS = [
     ('$M = "../Libary.ui"; $M.@Row {}', "file-missing", "Libary.ui"),
     ("$C.@Any { @Text = %server.helo; }", "translation-missing", "server.helo"),
     ("Label { Text: %hello; }", "translation-missing", '"server.hello"'),
+    ("Group #" + "A" * 300 + " {}", "limit", "in a name"),
     ("Group {" * 200, "limit", "128 levels"),
     ("@T = Group { @T {} }; @T {}", "limit", "contain itself"),
     ("@A0 = 1;" + "".join(f"@A{i + 1} = @A{i} + @A{i};" for i in range(40)), "limit", "steps"),
