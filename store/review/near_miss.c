@@ -102,7 +102,10 @@ struct problem *near_miss_of(struct check *check, const struct problem *problem)
     if (!near && name.space == NAME_PATH)
         near = find_moved(check, problem, name.text);
     const struct document *language = near ? NULL : find_own_translation(check, name);
-    if (!near && !language)
+    /* Only an absent mod could explain what the game's outline lacks. */
+    bool is_unexplained = problem->excused && check->rules->outline &&
+                          check_knows_the_game(check) && !check_pack(check)->lacks_dependency;
+    if (!near && !language && !is_unexplained)
         return NULL;
     char *reason = language ? xformat(", though %s gives it a name; was it renamed or deleted?",
                                       language->item.name.data)

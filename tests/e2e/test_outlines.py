@@ -62,6 +62,10 @@ def test_with_an_outline_a_missing_base_name_is_a_problem_with_a_suggestion(outl
     assert result.returncode == 1
     assert 'did you mean "Template_Tool"? [parent-missing]' in result.stdout
     assert "--partial" not in result.stdout
+    outlined.write(f"base/{ITEMS}/Pick.json", {**NAMED, "Parent": "Nothing_Like_It"})
+    result = outlined.run("check", "--partial")
+    assert result.returncode == 0
+    assert 'warning: no Item "Nothing_Like_It"' in result.stdout
 
 
 def test_a_daemon_follows_its_outline_and_keeps_the_last_good_one(outlined):

@@ -1,5 +1,7 @@
 #include "store/review/role/flow.h"
 
+#include "store/review/translations.h"
+
 enum {
     MAX_PARAMETERS_PASSED = 256,
     MAX_STEPS = 1000000
@@ -67,6 +69,8 @@ static void judge_name(struct flow *flow, const struct role_member *member, bool
         referral.name.space = NAME_ROLE;
     if (!referral.at)
         check_link(check, referral.name);
+    else if (referral.name.space == NAME_TRANSLATION)
+        check_translation(check, key, member->name, check_locate(check, referral.at));
     else if (referral.name.space == NAME_ROLE)
         roles_refer_to_spawnable(check, referral);
     else
