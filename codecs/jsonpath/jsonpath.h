@@ -1,0 +1,41 @@
+/* JSONPath, as RFC 9535 defines it, on canonical JSON in place.
+ *
+ *     $.Drops[?@.Weight > 2].Item   of   {"Drops":[{"Item":"Gem","Weight":3},{"Item":"Rock"}]}
+ *
+ * selects "Gem", whose normalized path is $['Drops'][0]['Item']. A compiled path is a shared object
+ * that does not change. The paths of JSON.GET are RedisJSON's, and are in codecs/json/path.h. */
+#pragma once
+
+#include "codecs/base/shared.h"
+#include "codecs/json/path.h"
+
+enum jsonpath_dialect {
+    JSONPATH_RFC,
+    /* That of the Java library by Jayway. A filter needs its parentheses, and tests an object
+     * itself rather than its members. It has more operators, such as =~ and in, and no functions
+     * but .length() and .size(). */
+    JSONPATH_JAYWAY,
+};
+
+enum {
+    JSONPATH_MAX_BYTES = 1 << 14,
+    JSONPATH_MAX_NESTING = 64,
+    JSONPATH_MAX_NODES = 1 << 20,
+    JSONPATH_USUAL_STEPS = 1 << 28,
+};
+
+struct jsonpath;
+
+/* NULL, with an error that starts "at character 7: ", for a path that cannot be used. Its
+ * kind is ERROR_INVALID, unless the path has one of the functions of Jayway that we lack. */
+struct jsonpath *jsonpath_compile(struct text text, enum jsonpath_dialect dialect,
+                                  struct error *error);
+
+/* Replaces `nodes` with the parts of `json` that the path selects. Takes its work off `steps`,
+ * about one for each byte that it reads, so that many calls can share one limit. Fails, with no
+ * nodes, once they run out or there are too many nodes. */
+bool jsonpath_select(const struct jsonpath *path, struct text json, int64_t *steps,
+                     text_list *nodes, struct error *error);
+
+/* `node` is a part of `json`, which is read up to there. */
+void jsonpath_write_normalized(struct buffer *out, struct text json, struct text node);

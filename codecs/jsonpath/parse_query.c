@@ -1,0 +1,146 @@
+/* Segments and selectors. */
+#include "codecs/json/write.h"
+#include "codecs/jsonpath/parser.h"
+
+static struct selector *add_selector(struct segment *segment, enum selector_kind kind)
+{
+    list_add(&segment->selectors, (struct selector){ .kind = kind, .step = 1 });
+    return &segment->selectors.items[segment->selectors.count - 1];
+}
+
+static bool parse_index_or_slice(struct path_parser *parser, struct selector *selector)
+{
+    selector->has_start = parser_is_at_number(parser);
+    if (selector->has_start && !parse_integer(parser, &selector->start))
+        return false;
+    if (!parser_take_spaced(parser, ":"))
+        return selector->has_start ||
+               parser_expected(parser, "a name in quotes, a position, a slice, * or a filter");
+    selector->kind = SELECTOR_SLICE;
+    selector->has_end = parser_is_at_number(parser);
+    if (selector->has_end && !parse_integer(parser, &selector->end))
+        return false;
+    return !parser_take_spaced(parser, ":") || !parser_is_at_number(parser) ||
+           parse_integer(parser, &selector->step);
+}
+
+static bool parse_selector(struct path_parser *parser, struct segment *segment)
+{
+    if (parser_is_at_string(parser))
+        return parse_string(parser, &add_selector(segment, SELECTOR_NAME)->name);
+    if (parser_take(parser, "?"))
+        return parse_filter(parser, &add_selector(segment, SELECTOR_FILTER)->filter);
+    if (!parser_take(parser, "*"))
+        return parse_index_or_slice(parser, add_selector(segment, SELECTOR_INDEX));
+    add_selector(segment, SELECTOR_WILDCARD);
+    return true;
+}
+
+static bool parse_brackets(struct path_parser *parser, struct segment *segment)
+{
+    parser_skip(parser, 1);
+    parser_skip_blanks(parser);
+    do {
+        if (!parse_selector(parser, segment))
+            return false;
+    } while (parser_take_spaced(parser, ","));
+    parser_skip_blanks(parser);
+    return parser_take(parser, "]") || parser_expected(parser, "]");
+}
+
+/* Jayway takes nearly any character in a name after a dot. */
+static struct text peek_name(const struct path_parser *parser)
+{
+    if (!parses_jayway(parser))
+        return ascii_is_digit(parser_peek(parser)) ? NO_TEXT : parser_peek_word(parser);
+    const char *ends = parser->nesting ? ".[( \t\r\n)]<>=!~&|," : ".[( ";
+    const char *at = parser->rest.data;
+    while (at < text_end(parser->rest) && !strchr(ends, *at))
+        at++;
+    return text_between(parser->rest.data, at);
+}
+
+static bool parse_segment(struct path_parser *parser, struct segment *segment)
+{
+    segment->descends = parser_take(parser, "..");
+    parser->path->descends |= segment->descends;
+    bool has_one_dot = !segment->descends && parser_take(parser, ".");
+    if (parser_peek(parser) == '[' && (!has_one_dot || parses_jayway(parser)))
+        return parse_brackets(parser, segment);
+    if (parser_take(parser, "*")) {
+        add_selector(segment, SELECTOR_WILDCARD);
+        return true;
+    }
+    struct text name = peek_name(parser);
+    if (!name.length)
+        return parser_expected(parser, "a name or *; other names go in brackets, as in ['a b']");
+    json_escape(&add_selector(segment, SELECTOR_NAME)->name, name);
+    parser_skip(parser, name.length);
+    return true;
+}
+
+/* The .length() of Jayway, which is no segment. */
+static bool is_at_function(struct path_parser parser)
+{
+    if (!parses_jayway(&parser) || !parser_take(&parser, "."))
+        return false;
+    parser_skip(&parser, parser_peek_word(&parser).length);
+    return parser_peek(&parser) == '(';
+}
+
+bool parse_query(struct path_parser *parser, struct path_query *query)
+{
+    query->is_absolute = parser_peek(parser) == '$';
+    parser_skip(parser, 1);
+    for (;;) {
+        struct text before = parser->rest;
+        parser_skip_blanks(parser);
+        if ((parser_peek(parser) != '.' && parser_peek(parser) != '[') || is_at_function(*parser)) {
+            parser->rest = before;
+            return true;
+        }
+        list_add(&query->segments, (struct segment){ 0 });
+        if (!parse_segment(parser, &query->segments.items[query->segments.count - 1]))
+            return false;
+    }
+}
+
+static bool parse_whole(struct path_parser *parser)
+{
+    if (parser->whole.length > JSONPATH_MAX_BYTES)
+        return parser_fail_at(parser, parser->whole.data + JSONPATH_MAX_BYTES,
+                              "the path is longer than %d bytes", JSONPATH_MAX_BYTES);
+    size_t valid = text_valid_utf8(parser->whole);
+    if (valid < parser->whole.length)
+        return parser_fail_at(parser, parser->whole.data + valid, "this is not UTF-8");
+    if (parser_peek(parser) != '$')
+        return parser_expected(parser, "$");
+    if (!parse_query(parser, &parser->path->query))
+        return false;
+    if (parses_jayway(parser))
+        parser_skip_blanks(parser);
+    if (is_at_function(*parser))
+        return parser_fail_at(
+            parser, parser->rest.data,
+            "a function gives no part of the value, so it can only be in a filter");
+    return !parser->rest.length || parser_expected(parser, "a dot, [ or the end of the path");
+}
+
+static void jsonpath_clear(void *object)
+{
+    path_query_clear(&((struct jsonpath *)object)->query);
+}
+
+struct jsonpath *jsonpath_compile(struct text text, enum jsonpath_dialect dialect,
+                                  struct error *error)
+{
+    struct jsonpath *path = shared_new(sizeof *path, jsonpath_clear);
+    path->dialect = dialect;
+    text = text.data ? text : TEXT("");
+    error_clear(error);
+    if (parse_whole(
+            &(struct path_parser){ .path = path, .whole = text, .rest = text, .error = error }))
+        return path;
+    shared_unref(path);
+    return NULL;
+}

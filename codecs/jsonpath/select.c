@@ -1,0 +1,192 @@
+/* Runs segments and selectors. */
+#include "codecs/jsonpath/selection.h"
+
+enum {
+    STEPS_PER_NODE = 16
+};
+
+static bool take_step(struct selection *selection, struct json_cursor *cursor)
+{
+    if (selection->outline.count && json_outline_leap(&selection->outline, cursor))
+        return selection_spend(selection, STEPS_PER_NODE + cursor->name.length);
+    return json_step(cursor) &&
+           selection_spend(selection, STEPS_PER_NODE + cursor->name.length + cursor->value.length);
+}
+
+static void add_node(struct selection *selection, text_list *out, struct text node)
+{
+    if (out->count + selection->known_count < JSONPATH_MAX_NODES) {
+        selection_spend(selection, STEPS_PER_NODE);
+        list_add(out, node);
+    } else if (selection->steps >= 0) {
+        error_set(&selection->error, "the path selects more than %d values", JSONPATH_MAX_NODES);
+        selection->steps = -1;
+    }
+}
+
+static int64_t clamp_position(int64_t position, int64_t count, int64_t least)
+{
+    position += position < 0 ? count : 0;
+    return position < least ? least : position > count + least ? count + least : position;
+}
+
+static void select_slice(struct selection *selection, const struct selector *slice,
+                         const text_list *elements, text_list *out)
+{
+    int64_t count = (int64_t)elements->count;
+    bool is_forward = slice->step > 0;
+    int64_t least = is_forward ? 0 : -1;
+    int64_t at = slice->has_start ? clamp_position(slice->start, count, least)
+                 : is_forward     ? 0
+                                  : count - 1;
+    int64_t end = slice->has_end ? clamp_position(slice->end, count, least)
+                  : is_forward   ? count
+                                 : -1;
+    for (; count && slice->step && (is_forward ? at < end : at > end); at += slice->step)
+        add_node(selection, out, elements->items[at]);
+}
+
+static void select_by_position(struct selection *selection, const struct selector *selector,
+                               struct text array, text_list *out)
+{
+    bool is_index = selector->kind == SELECTOR_INDEX;
+    size_t needed = is_index && selector->start >= 0 ? (size_t)selector->start + 1 : SIZE_MAX;
+    text_list elements = { 0 };
+    for (struct json_cursor element = json_enter(array);
+         elements.count < needed && take_step(selection, &element);)
+        list_add(&elements, element.value);
+    size_t index = (size_t)(selector->start + (selector->start < 0 ? (int64_t)elements.count : 0));
+    if (!is_index)
+        select_slice(selection, selector, &elements, out);
+    else if (index < elements.count)
+        add_node(selection, out, elements.items[index]);
+    list_clear(&elements);
+}
+
+static void select_children(struct selection *selection, const struct selector *selector,
+                            struct text node, text_list *out)
+{
+    for (struct json_cursor child = json_enter(node); take_step(selection, &child);) {
+        if (selector->kind != SELECTOR_NAME) {
+            if (!selector->filter || selection_test(selection, selector->filter, child.value))
+                add_node(selection, out, child.value);
+        } else if (text_equal(child.name, buffer_text(&selector->name))) {
+            add_node(selection, out, child.value);
+            return;
+        }
+    }
+}
+
+/* Jayway tests an object itself. A descent meets each element by itself too, and so passes over
+ * arrays. A scalar is tested only where it is all that there is. */
+static void filter_as_jayway(struct selection *selection, const struct segment *segment,
+                             const struct selector *selector, struct text node, text_list *out)
+{
+    if (is_json_array(node)) {
+        if (!segment->descends)
+            select_children(selection, selector, node, out);
+    } else if ((is_json_object(node) || node.data == selection->root.data) &&
+               selection_test(selection, selector->filter, node)) {
+        add_node(selection, out, node);
+    }
+}
+
+static void run_selectors(struct selection *selection, const struct segment *segment,
+                          struct text node, text_list *out)
+{
+    list_each (selector, &segment->selectors) {
+        if (!selection_spend(selection, STEPS_PER_NODE))
+            return;
+        if (selector->kind == SELECTOR_INDEX || selector->kind == SELECTOR_SLICE) {
+            if (is_json_array(node))
+                select_by_position(selection, selector, node, out);
+        } else if (selector->filter && selection->path->dialect == JSONPATH_JAYWAY) {
+            filter_as_jayway(selection, segment, selector, node, out);
+        } else if (selector->kind != SELECTOR_NAME || is_json_object(node)) {
+            select_children(selection, selector, node, out);
+        }
+    }
+}
+
+/* With a stack of its own, so that the value may be of any depth. */
+static void run_below(struct selection *selection, const struct segment *segment, struct text node,
+                      text_list *out)
+{
+    LIST(struct json_cursor) open = { 0 };
+    list_add(&open, json_enter(node));
+    while (open.count && selection->steps >= 0) {
+        struct json_cursor *cursor = &open.items[open.count - 1];
+        if (!take_step(selection, cursor)) {
+            open.count--;
+        } else if (is_json_object(cursor->value) || is_json_array(cursor->value)) {
+            struct text container = cursor->value;
+            run_selectors(selection, segment, container, out);
+            list_add(&open, json_enter(container));
+        }
+    }
+    list_clear(&open);
+}
+
+static void run_query(struct selection *selection, const struct path_query *query,
+                      struct text start, text_list *nodes)
+{
+    text_list next = { 0 };
+    nodes->count = 0;
+    add_node(selection, nodes, start);
+    for (size_t i = 0; i < query->segments.count && nodes->count; i++) {
+        const struct segment *segment = &query->segments.items[i];
+        next.count = 0;
+        for (size_t k = 0; k < nodes->count && selection->steps >= 0; k++) {
+            run_selectors(selection, segment, nodes->items[k], &next);
+            if (segment->descends)
+                run_below(selection, segment, nodes->items[k], &next);
+        }
+        text_list former = *nodes;
+        *nodes = next;
+        next = former;
+    }
+    list_clear(&next);
+}
+
+const text_list *selection_query(struct selection *selection, const struct path_query *query,
+                                 struct text current, text_list *room)
+{
+    if (!query->is_absolute) {
+        run_query(selection, query, current, room);
+        return room;
+    }
+    struct known_nodes *known = &selection->known[query->number];
+    if (!known->is_known) {
+        run_query(selection, query, selection->root, room);
+        list_each (node, room)
+            list_add(&known->nodes, *node);
+        known->is_known = true;
+        selection->known_count += room->count;
+    }
+    return &known->nodes;
+}
+
+bool jsonpath_select(const struct jsonpath *path, struct text json, int64_t *steps,
+                     text_list *nodes, struct error *error)
+{
+    struct selection selection = { .path = path, .root = json, .steps = *steps };
+    if (path->absolute_count)
+        selection.known = xcalloc(path->absolute_count, sizeof *selection.known);
+    if (path->descends && selection_spend(&selection, json.length))
+        selection.outline = json_outline_if_deep(json);
+    run_query(&selection, &path->query, json, nodes);
+    *steps = selection.steps;
+    if (*steps < 0) {
+        nodes->count = 0;
+        error_set(error, "%s",
+                  selection.error.message ? selection.error.message
+                                          : "the path takes too much work");
+    }
+    for (size_t i = 0; selection.known && i < path->absolute_count; i++)
+        list_clear(&selection.known[i].nodes);
+    free(selection.known);
+    list_clear(&selection.outline);
+    regex_free(selection.regex);
+    error_clear(&selection.error);
+    return *steps >= 0;
+}

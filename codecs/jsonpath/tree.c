@@ -1,0 +1,66 @@
+#include "codecs/jsonpath/tree.h"
+
+#include "codecs/json/scan.h"
+
+bool path_query_is_singular(const struct path_query *query)
+{
+    list_each (segment, &query->segments) {
+        enum selector_kind kind = segment->selectors.items[0].kind;
+        if (segment->descends || segment->selectors.count > 1 ||
+            (kind != SELECTOR_NAME && kind != SELECTOR_INDEX))
+            return false;
+    }
+    return true;
+}
+
+void path_query_clear(struct path_query *query)
+{
+    list_each (segment, &query->segments) {
+        list_each (selector, &segment->selectors) {
+            buffer_clear(&selector->name);
+            expression_free(selector->filter);
+        }
+        list_clear(&segment->selectors);
+    }
+    list_clear(&query->segments);
+}
+
+struct expression *expression_new(enum expression_kind kind, struct expression *operand)
+{
+    struct expression *expression = xcalloc(1, sizeof *expression);
+    expression->kind = kind;
+    if (operand)
+        list_add(&expression->operands, operand);
+    return expression;
+}
+
+void expression_free(struct expression *expression)
+{
+    if (!expression)
+        return;
+    list_each (operand, &expression->operands)
+        expression_free(*operand);
+    list_clear(&expression->operands);
+    path_query_clear(&expression->query);
+    buffer_clear(&expression->literal);
+    regex_free(expression->regex);
+    free(expression);
+}
+
+struct regex *expression_compile_pattern(const struct expression *call, struct text value,
+                                         struct error *error)
+{
+    if (!is_json_string(value))
+        return NULL;
+    struct buffer written = { 0 };
+    struct buffer pattern = { 0 };
+    struct regex *regex = NULL;
+    json_unescape(&written, json_unquote(value));
+    if (iregexp_translate(&pattern, buffer_text(&written)))
+        regex = regex_compile(buffer_text(&pattern),
+                              (struct regex_options){ .is_whole = call->kind == EXPRESSION_MATCH },
+                              error);
+    buffer_clear(&written);
+    buffer_clear(&pattern);
+    return regex;
+}

@@ -1,0 +1,80 @@
+/* A compiled path. A query is a list of segments, and a segment a list of selectors. The selector
+ * of a filter has an expression, which may hold further queries. */
+#pragma once
+
+#include "codecs/jsonpath/jsonpath.h"
+#include "codecs/jsonpath/regex.h"
+
+enum selector_kind {
+    SELECTOR_NAME,
+    SELECTOR_WILDCARD,
+    SELECTOR_INDEX,
+    SELECTOR_SLICE,
+    SELECTOR_FILTER,
+};
+
+struct selector {
+    enum selector_kind kind;
+    struct buffer name; /* Escaped, as canonical JSON has it. */
+    int64_t start;      /* Or the index. */
+    int64_t end;
+    int64_t step;
+    bool has_start;
+    bool has_end;
+    struct expression *filter;
+};
+
+struct segment {
+    bool descends;
+    LIST(struct selector) selectors;
+};
+
+struct path_query {
+    LIST(struct segment) segments;
+    bool is_absolute;
+    size_t number; /* Among the absolute queries in filters. */
+};
+
+enum expression_kind {
+    EXPRESSION_OR,
+    EXPRESSION_AND,
+    EXPRESSION_NOT,
+    EXPRESSION_RELATION,
+    EXPRESSION_QUERY,
+    EXPRESSION_LITERAL,
+    EXPRESSION_LENGTH,
+    EXPRESSION_COUNT,
+    EXPRESSION_VALUE,
+    EXPRESSION_MATCH,
+    EXPRESSION_SEARCH,
+    EXPRESSION_JAVA_MATCH, /* Jayway's =~ */
+};
+
+struct expression {
+    enum expression_kind kind;
+    LIST(struct expression *) operands;
+    const struct relation *relation;
+    struct path_query query;
+    struct buffer literal; /* JSON, and canonical but for the spelling of numbers. */
+    struct regex *regex;   /* If the pattern is a literal, and a good one. */
+};
+
+struct jsonpath {
+    struct shared shared;
+    enum jsonpath_dialect dialect;
+    struct path_query query;
+    size_t absolute_count;
+    bool descends; /* Anywhere. */
+};
+
+/* Whether it has only names and indexes, one at a time, and so selects at most one node. */
+bool path_query_is_singular(const struct path_query *query);
+void path_query_clear(struct path_query *query);
+
+struct expression *expression_new(enum expression_kind kind, struct expression *operand);
+void expression_free(struct expression *expression);
+
+/* For match() or search(). NULL unless the value is a string that holds an I-Regexp, and with an
+ * error too if that is beyond what PCRE2 can do. */
+struct regex *expression_compile_pattern(const struct expression *call, struct text value,
+                                         struct error *error);
