@@ -4,8 +4,8 @@
 
 static const struct function {
     const char *name;
-    enum expression_kind kind;
     size_t argument_count;
+    enum expression_kind kind;
     bool takes_nodes;
 } functions[] = {
     { .name = "length", .kind = EXPRESSION_LENGTH, .argument_count = 1 },
