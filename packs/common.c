@@ -23,6 +23,12 @@ void common_reader_rest(struct common_reader *reader)
     uv_mutex_unlock(&reader->lock);
 }
 
+void common_reader_clear(struct common_reader *reader)
+{
+    table_clear(&reader->archives);
+    uv_mutex_destroy(&reader->lock);
+}
+
 static bool has_file(const struct pack *pack, struct text path)
 {
     const struct node *node = pack->root;
@@ -129,6 +135,13 @@ static int read_from_folder(const struct pack *pack, struct text inner,
     return failure;
 }
 
+int common_read_in(struct common_reader *reader, const struct pack *pack, struct text inner,
+                   const struct common_read *read, struct buffer *out, struct error *error)
+{
+    return pack->is_archive ? read_entry(reader, pack, inner, read, out, error)
+                            : read_from_folder(pack, inner, read, out, error);
+}
+
 int common_read(struct common_reader *reader, struct common_read *read, struct buffer *out,
                 struct error *error)
 {
@@ -142,10 +155,7 @@ int common_read(struct common_reader *reader, struct common_read *read, struct b
         if (!pack || !pack->root || !find_in_pack(pack, read->path, &inner))
             continue;
         read->pack = info->item.name.data;
-        if (pack->is_archive)
-            failure = read_entry(reader, pack, buffer_text(&inner), read, out, error);
-        else
-            failure = read_from_folder(pack, buffer_text(&inner), read, out, error);
+        failure = common_read_in(reader, pack, buffer_text(&inner), read, out, error);
     }
     buffer_clear(&inner);
     return failure;

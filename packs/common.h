@@ -7,6 +7,8 @@
 
 #include <uv.h>
 
+struct pack;
+
 /* Keeps archives open between reads. */
 struct common_reader {
     uv_mutex_t lock;
@@ -16,6 +18,7 @@ struct common_reader {
 void common_reader_init(struct common_reader *reader);
 /* Closes the archives. It can still be used. */
 void common_reader_rest(struct common_reader *reader);
+void common_reader_clear(struct common_reader *reader);
 
 struct common_read {
     const struct inventory *inventory;
@@ -29,3 +32,6 @@ struct common_read {
 /* Returns 0, ENOENT, EFBIG, or another errno value with the error set. */
 int common_read(struct common_reader *reader, struct common_read *read, struct buffer *out,
                 struct error *error);
+/* The same for a path inside one pack. Of `read`, only the limit counts. */
+int common_read_in(struct common_reader *reader, const struct pack *pack, struct text inner,
+                   const struct common_read *read, struct buffer *out, struct error *error);

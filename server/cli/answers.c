@@ -1,9 +1,12 @@
 #include "server/cli/answers.h"
 
 #include "codecs/json/scan.h"
+#include "server/cli/conflict_pairs.h"
 
 enum {
-    LONGEST_VALUE = 100
+    LONGEST_VALUE = 100,
+    BEFORE_A_DIFFERENCE = 30,
+    FEW_CONFLICTS = 5,
 };
 
 static struct text member(struct text object, const char *name)
@@ -30,6 +33,23 @@ static void write_value(struct buffer *out, struct text value)
     buffer_add_printable(out, value.data ? start : TEXT("(nothing)"));
     if (start.length < value.length)
         buffer_add_string(out, "...");
+}
+
+/* A long value starts a little before where it first differs from the other. */
+static void write_value_against(struct buffer *out, struct text value, struct text other)
+{
+    size_t same = 0;
+    while (same < value.length && same < other.length && value.data[same] == other.data[same])
+        same++;
+    if (same > LONGEST_VALUE - BEFORE_A_DIFFERENCE &&
+        (value.length > LONGEST_VALUE || other.length > LONGEST_VALUE)) {
+        size_t start = same - BEFORE_A_DIFFERENCE;
+        while (start < same && (value.data[start] & 0xc0) == 0x80)
+            start++;
+        buffer_add_string(out, "...");
+        value = text_from(value, start);
+    }
+    write_value(out, value);
 }
 
 /* Each %name in the form is that member as plain text, and each =name the same as JSON. */
@@ -84,15 +104,29 @@ void write_explanation(struct buffer *out, struct text json)
         buffer_add_string(out, "  and more; give a path to see a part\n");
 }
 
+static void write_side(struct buffer *out, const char *label, struct text side, struct text other)
+{
+    buffer_add_string(out, label);
+    write_value_against(out, member(side, "value"), member(other, "value"));
+    buffer_add_string(out, " in ");
+    write_place(out, side);
+    buffer_add_char(out, '\n');
+}
+
 static void write_conflict_list(struct buffer *out, struct text conflicts)
 {
     for (struct json_cursor conflict = json_enter(conflicts); json_step(&conflict);) {
-        write_form(out, "%address %field\n", conflict.value);
-        write_form(out, "    lost: =value in ", member(conflict.value, "lost"));
-        write_place(out, member(conflict.value, "lost"));
-        write_form(out, "\n    to:   =value in ", member(conflict.value, "winner"));
-        write_place(out, member(conflict.value, "winner"));
-        buffer_add_char(out, '\n');
+        struct text lost = member(conflict.value, "lost");
+        struct text winner = member(conflict.value, "winner");
+        if (is_set(conflict.value, "whole_file")) {
+            write_form(out, "%address\n", conflict.value);
+            write_form(out, "    lost: the whole of %file (%pack)\n", lost);
+            write_form(out, "    to:   the whole of %file (%pack)\n", winner);
+        } else {
+            write_form(out, "%address %field\n", conflict.value);
+            write_side(out, "    lost: ", lost, winner);
+            write_side(out, "    to:   ", winner, lost);
+        }
     }
 }
 
@@ -101,6 +135,30 @@ void write_conflicts(struct buffer *out, struct text json)
     write_conflict_list(out, json);
     if (!out->length)
         buffer_add_string(out, "No pack's edit is lost.\n");
+}
+
+void write_chosen_conflicts(struct buffer *out, struct text json)
+{
+    write_conflict_list(out, json);
+    if (!out->length)
+        buffer_add_string(out, "No edit is lost between those packs.\n");
+}
+
+/* One needs no summary, and a few need no second command. */
+void write_conflict_summary(struct buffer *out, struct text json)
+{
+    size_t count = json_count(json);
+    if (count > 1) {
+        write_conflict_pairs(out, json);
+        buffer_add_char(out, '\n');
+    }
+    if (count <= FEW_CONFLICTS)
+        write_conflicts(out, json);
+    else
+        buffer_format(out,
+                      "%zu edits are lost. Add --between PACK,PACK to list those of one pair, or "
+                      "--verbose for all.\n",
+                      count);
 }
 
 void write_edges(struct buffer *out, struct text json)
@@ -159,8 +217,15 @@ void write_differences(struct buffer *out, struct text json)
          changed++) {
         write_form(out, "~ %address\n", asset.value);
         for (struct json_cursor field = json_enter(member(asset.value, "fields"));
-             json_step(&field);)
-            write_form(out, "    %field: =before -> =after\n", field.value);
+             json_step(&field);) {
+            struct text before = member(field.value, "before");
+            struct text after = member(field.value, "after");
+            write_form(out, "    %field: ", field.value);
+            write_value_against(out, before, after);
+            buffer_add_string(out, " -> ");
+            write_value_against(out, after, before);
+            buffer_add_char(out, '\n');
+        }
     }
     size_t broken = write_addresses(out, "! ", member(json, "broken"));
     for (struct json_cursor problem = json_enter(member(json, "problems")); json_step(&problem);) {

@@ -6,4 +6,6 @@
 
 typedef void answer_writer(struct buffer *out, struct text json);
 
-answer_writer write_explanation, write_conflicts, write_edges, write_audit, write_differences;
+answer_writer write_explanation, write_edges, write_audit, write_differences;
+/* By pair of packs; each one; and each one, where only those of some packs were asked for. */
+answer_writer write_conflict_summary, write_conflicts, write_chosen_conflicts;

@@ -7,12 +7,15 @@
 #include "server/cli/asking.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
+#include "server/cli/tables.h"
+#include "server/load/conflicts.h"
 
 struct cli_query {
     const char *words[4]; /* The request, ending with NULL. */
     question *ask;
     const struct load_request *trial; /* Instead of `ask`. */
     answer_writer *write;
+    bool asks_conflicts; /* Instead of `ask`, since that reads files too. */
 };
 
 static bool answer_here(const struct cli_query *query, const struct config *config,
@@ -26,6 +29,9 @@ static bool answer_here(const struct cli_query *query, const struct config *conf
     struct generation generation =
         query->ask == ask_audit ? generation_new(config) : cli_load(config);
     bool ok = query->ask && query->ask(generation.registry, arguments, count, json, error);
+    if (query->asks_conflicts)
+        ok = conflicts_write(json, generation.registry, generation.inventory, arguments, count,
+                             error);
     if (query->trial) {
         struct load load = { generation_share(&generation), .request = *query->trial };
         ok = load_run(&load) || error_set(error, "%s", load.error.message);
@@ -52,6 +58,22 @@ static enum exit_status answer_offline(struct invocation *invocation, const stru
     return status;
 }
 
+/* The first option given that says what to load, which a running daemon would not heed. */
+static const char *find_content_option(const struct invocation *invocation)
+{
+    static const char *const names[] = { "--mods", "--partial", "--outline", "--schemas" };
+    each_option (option, invocation->subcommand) {
+        const void *slot = (const char *)invocation + option->offset;
+        bool is_given = option->repeats ? ((const string_list *)slot)->count > 0
+                        : option->value ? *(const char *const *)slot != NULL
+                                        : *(const bool *)slot;
+        for (size_t i = 0; is_given && i < COUNT_OF(names); i++)
+            if (strcmp(option->name, names[i]) == 0)
+                return option->name;
+    }
+    return NULL;
+}
+
 /* The operands from `first_pack` on are packs. Naming any means that the question is about those.
  */
 static enum exit_status run_query(struct invocation *invocation, const struct cli_query *query,
@@ -62,10 +84,12 @@ static enum exit_status run_query(struct invocation *invocation, const struct cl
         (string_list){ invocation->operands.items, invocation->operands.count - first_pack, 0 };
     if (request->packs.count)
         request->packs.items += first_pack;
-    bool names_content = request->packs.count || request->mods.count || request->partial;
+    const char *content = request->packs.count ? "packs" : find_content_option(invocation);
+    bool names_content = content != NULL;
     if (names_content && invocation->connect)
-        return output_fail(EXIT_USAGE, "--connect asks a daemon about its own packs, so it cannot "
-                                       "go with packs, --mods or --partial");
+        return output_fail(EXIT_USAGE,
+                           "--connect asks a daemon about its own packs, so it cannot go with %s",
+                           content);
     struct buffer json = { 0 };
     enum exit_status status =
         invocation->connect || (!names_content && daemon_is_running(invocation))
@@ -96,9 +120,18 @@ enum exit_status run_explain(struct invocation *invocation)
 
 enum exit_status run_conflicts(struct invocation *invocation)
 {
-    return run_query(invocation,
-                     &(struct cli_query){ { "CONFLICTS" }, ask_conflicts, NULL, write_conflicts },
-                     0);
+    struct text rest = text_of(invocation->between);
+    char *first = rest.data ? text_copy(text_trim(text_cut(&rest, ','))) : NULL;
+    char *second = rest.data ? text_copy(text_trim(rest)) : NULL;
+    struct cli_query query = { .words = { "CONFLICTS", first, second },
+                               .asks_conflicts = true,
+                               .write = first                 ? write_chosen_conflicts
+                                        : invocation->verbose ? write_conflicts
+                                                              : write_conflict_summary };
+    enum exit_status status = run_query(invocation, &query, 0);
+    free(first);
+    free(second);
+    return status;
 }
 
 enum exit_status run_uses(struct invocation *invocation)

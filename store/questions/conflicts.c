@@ -123,11 +123,11 @@ static void on_difference(void *context, const path_steps *steps, struct text be
     list_clear(&edit.removed);
 }
 
-/* Without the base game, or for a key that it lacks, the lowest layer is a mod's work too. */
-static bool is_a_mods_work(const struct registry *registry, const struct layer *layer)
+bool pack_is_a_mod(const struct registry *registry, const struct pack_info *pack)
 {
-    const struct pack_info *pack = pack_order_find(registry->packs, layer_pack(layer));
-    return pack && (pack->rank > 1 || registry->rules->partial);
+    const struct ruleset *rules = registry->rules;
+    return pack && (pack->rank > 1 || rules->partial ||
+                    (rules->outline && !text_equal(pack->item.name, TEXT(GAME_PACK))));
 }
 
 static void run_query(struct buffer *json, const struct registry *registry,
@@ -140,7 +140,8 @@ static void run_query(struct buffer *json, const struct registry *registry,
             list_add(&query.layers, &entry->layers[i]);
     for (; query.editor + 1 < query.layers.count; query.editor++) {
         const struct layer *editor = query.layers.items[query.editor];
-        if (query.editor || is_a_mods_work(registry, editor))
+        if (query.editor ||
+            pack_is_a_mod(registry, pack_order_find(registry->packs, layer_pack(editor))))
             leaves_compare(&steps,
                            query.editor ? value_in(&query, query.editor - 1, &steps) : NO_TEXT,
                            blob_text(editor->resolved.value), on_difference, &query);
@@ -150,25 +151,9 @@ static void run_query(struct buffer *json, const struct registry *registry,
     finder_clear(&query.finder);
 }
 
-void put_conflicts(struct buffer *json, const char *name, const struct registry *registry,
-                   const entry_list *entries)
+void put_conflicts(struct buffer *json, const struct registry *registry, const entry_list *entries)
 {
-    json_open(json, name, '[');
     list_each (entry, entries)
         if ((*entry)->served && (*entry)->layer_count > 1)
             run_query(json, registry, *entry);
-    buffer_add_char(json, ']');
-}
-
-bool ask_conflicts(const struct registry *registry, const struct text *arguments, size_t count,
-                   struct buffer *json, struct error *error)
-{
-    (void)arguments;
-    (void)count;
-    (void)error;
-    entry_list entries = { 0 };
-    registry_list(registry, &entries);
-    put_conflicts(json, NULL, registry, &entries);
-    list_clear(&entries);
-    return true;
 }
