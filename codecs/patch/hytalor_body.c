@@ -138,6 +138,11 @@ static void read_selection(struct hytalor_reader *reader, const struct hytalor_s
 /* A misspelt control member is taken for content. */
 static void read_name(struct hytalor_reader *reader, struct text name, bool is_at_top)
 {
+    if (is_at_top && hytalor_name_is_control(name))
+        warn(reader, json_quoted_name(name).data,
+             xformat("%.*s means nothing at the top, and is copied into the target; move it into "
+                     "an element of an array, or remove it",
+                     TEXT_SHOWN(name)));
     if (!text_starts_with(name, TEXT("_")) || hytalor_name_is_control(name) ||
         hytalor_name_is_heading(name))
         return;

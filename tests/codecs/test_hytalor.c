@@ -80,6 +80,7 @@ TEST(objects_merge_by_name)
         { "{`A`:{},`B`:1}", "`A`:{`_op`:`remove`},`B`:2", "{`B`:1}", "2:22 warning" },
         { "{`A`:1}", "`A`:{`_op`:`remove`}", "{`A`:{`_op`:`remove`}}", "to remove it" },
         { "{`A`:{}}", "`A`:{`_op`:`replace`}", "{`A`:{`_op`:`replace`}}", "2:12 warning" },
+        { "{}", "`_op`:`add`", "{`_op`:`add`}", "2:1 warning: _op means nothing" },
         { "{}", "`A`:[{`X`:1}],`B`:{`$Title`:1}", "{`A`:[{`X`:1}],`B`:{`$Title`:1}}" },
         { "{}", "`A`:[{`_op`:`add`,`X`:1},2]", "{`A`:[{`X`:1},2]}" },
         { "{}", "`A`:{`_op`:`remove`},`B`:1", "{`B`:1}", "2:1 warning: in A.json, there is no" },
