@@ -8,6 +8,7 @@ sources = files(
   'buffers.c',
   'choose.c',
   'common.c',
+  'copies.c',
   'discover.c',
   'manifest.c',
   'memory_pack.c',

@@ -20,7 +20,9 @@ support = static_library('support', 'support/scratch.c', 'support/site.c', 'pack
   dependencies: [server, cmocka])
 
 foreach name : [
+  'codecs/test_hytalor',
   'codecs/test_json',
+  'codecs/test_jsonpath',
   'codecs/test_names',
   'codecs/test_outline',
   'codecs/test_schema',

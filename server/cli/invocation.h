@@ -12,6 +12,7 @@ struct invocation {
 
     const char *with;
     const char *without;
+    const char *between;
     const char *out;
     const char *root;
     const char *type;

@@ -1,6 +1,9 @@
 #include "store/questions/questions.h"
 #include "config/permissions.h"
+#include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
+#include "server/commands/services.h"
+#include "server/load/conflicts.h"
 
 static void conclude(struct call *call, bool is_answered, struct buffer *json, struct error *error)
 {
@@ -23,9 +26,21 @@ void command_explain(struct call *call)
     answer(call, ask_explain);
 }
 
+static void answer_conflicts(struct call *call)
+{
+    struct buffer json = { 0 };
+    struct error error = { 0 };
+    conclude(
+        call,
+        conflicts_write(&json, call->registry, call->subject, call->arguments, call->count, &error),
+        &json, &error);
+}
+
 void command_conflicts(struct call *call)
 {
-    answer(call, ask_conflicts);
+    struct call with_packs = *call;
+    with_packs.subject = call->services->inventory;
+    deferred_run(call_defer(&with_packs, true), answer_conflicts, NULL);
 }
 
 void command_uses(struct call *call)

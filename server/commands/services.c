@@ -51,6 +51,8 @@ void services_commit(struct services *services, const struct commit *commit)
     media_follow(services->media, commit->generation, commit->edits);
     shared_unref(services->config);
     shared_unref(services->registry);
+    shared_unref(services->inventory);
+    services->inventory = shared_ref(commit->generation->inventory);
     services->config = shared_ref(commit->generation->config);
     services->registry = shared_ref(commit->generation->registry);
     services->clients.limits = services->config->limits;
@@ -81,6 +83,7 @@ void services_clear(struct services *services)
     buffer_clear(&services->scratch);
 
     universe_clear(&services->universe);
+    shared_unref(services->inventory);
     shared_unref(services->registry);
     shared_unref(services->config);
 }

@@ -15,9 +15,10 @@
 
 struct services {
     uv_loop_t *loop;
-    /* Each commit replaces these two. */
+    /* Each commit replaces these three. */
     const struct config *config;
     const struct registry *registry; /* NULL before the first. */
+    struct inventory *inventory;     /* Likewise. */
     const char *ledger_id;
 
     struct reloader *reloader;

@@ -182,8 +182,10 @@ const struct command commands[] = {
     { "EXPLAIN", "address [path]", command_explain, "Questions",
       .access = { FOR_READERS, access_closed },
       .summary = "JSON: for each field, who set it and what that replaced.", .is_slow = always },
-    { "CONFLICTS", "", command_conflicts, "Questions", .access = { FOR_READERS, access_closed },
-      .summary = "JSON: the edits of one pack that another discards.", .is_slow = always },
+    { "CONFLICTS", "[pack] [other]", command_conflicts, "Questions",
+      .access = { FOR_READERS, access_closed },
+      .summary = "JSON: the edits of one pack that another discards. Packs that are named must be "
+                 "involved." },
     { "USES", "address", command_uses, "Questions", .access = { FOR_READERS, access_closed },
       .summary = "JSON: what it inherits from, contains and refers to.", .is_slow = always },
     { "USED.BY", "address", command_used_by, "Questions", .access = { FOR_READERS, access_closed },

@@ -19,20 +19,21 @@ function grouped(conflicts) {
 const sideHeading = (side, label, tone) => h('th.side', { ...packColour(side.pack), scope: 'col' },
   h('div', badge(label, tone), packLink(side.pack)), filePlace({ file: side.file }));
 
-const sideCell = (side) => h('td', { title: side.line && `Line ${side.line}` },
-  'value' in side ? h('code', clipped(oneLine(side.value), 200)) : h('span.hint', 'no such field'));
+const sideCell = (side, isFile) => h('td', { title: side.line && `Line ${side.line}` }, 'value' in side
+  ? h('code', clipped(oneLine(side.value), 200)) : h('span.hint', isFile ? 'the whole file' : 'no such field'));
 
 function table(id, conflicts, folds) {
-  const [{ address, lost, winner }] = conflicts;
+  const [{ address, lost, winner, whole_file: isFile }] = conflicts;
   const [some, more] = folds.take(id, conflicts, FIELDS_AT_FIRST);
   return h('div.conflict', { key: id },
-    h('h3', addressLink(address)),
+    h('h3', isFile ? breakable(address) : addressLink(address)),
     h('table',
       h('thead', h('tr',
         h('th.hint', { scope: 'col' }, 'Field'), sideHeading(lost, 'lost', 'warning'),
         sideHeading(winner, 'wins', 'good'))),
       h('tbody', some.map((each) => h('tr', { key: each.field },
-        h('th', { scope: 'row' }, h('code', breakable(each.field))), sideCell(each.lost), sideCell(each.winner))))),
+        h('th', { scope: 'row' }, h('code', breakable(each.field))),
+        sideCell(each.lost, isFile), sideCell(each.winner, isFile))))),
     more);
 }
 

@@ -73,8 +73,12 @@ static void put_new_conflicts(struct buffer *json, const struct change_set *chan
     struct buffer old = { 0 };
     struct buffer now = { 0 };
     struct table known = { 0 };
-    put_conflicts(&old, NULL, changes->before, &old_entries);
-    put_conflicts(&now, NULL, changes->next, &new_entries);
+    buffer_add_char(&old, '[');
+    put_conflicts(&old, changes->before, &old_entries);
+    buffer_add_char(&old, ']');
+    buffer_add_char(&now, '[');
+    put_conflicts(&now, changes->next, &new_entries);
+    buffer_add_char(&now, ']');
     for (struct json_cursor conflict = json_enter(buffer_text(&old)); json_step(&conflict);)
         table_add_name(&known, conflict.value);
     json_open(json, "conflicts", '[');

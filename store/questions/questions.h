@@ -9,8 +9,6 @@ typedef bool question(const struct registry *registry, const struct text *argume
 
 /* Address, and perhaps a path: who set each field, and what that replaced. */
 question ask_explain;
-/* The edits of one pack that another discards. */
-question ask_conflicts;
 /* Address: what it inherits from, contains and refers to, and the reverse. The reverse also takes a
  * key that is missing, and a file as Common/path. Under the game's checks, both take NPCRole:Key.
  */
@@ -40,9 +38,10 @@ void write_diff(struct buffer *json, const struct change_set *changes);
 /* What comes of one pack's new file for an address. */
 void write_trial(struct buffer *json, const struct change_set *changes, struct text pack,
                  struct text address);
-/* Those among some entries, as an array. */
-void put_conflicts(struct buffer *json, const char *name, const struct registry *registry,
-                   const entry_list *entries);
+/* The edits of one pack that another discards, among some entries, as elements of an array. */
+void put_conflicts(struct buffer *json, const struct registry *registry, const entry_list *entries);
+/* The lowest pack is taken for the base game, unless that is absent or only outlined. */
+bool pack_is_a_mod(const struct registry *registry, const struct pack_info *pack);
 
 /* A served asset as a file again, with its Parent and its inline assets. Stops early, leaving
  * nonsense, once `out` is longer than `max_length`. */

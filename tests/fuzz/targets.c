@@ -12,7 +12,8 @@ fuzz_target *fuzz_target_find(const char *name)
     } targets[] = {
         { "archive", fuzz_archive },   { "commands", fuzz_commands },
         { "config", fuzz_config },     { "documents", fuzz_documents },
-        { "http", fuzz_http },         { "json", fuzz_json },
+        { "http", fuzz_http },         { "hytalor", fuzz_hytalor },
+        { "json", fuzz_json },         { "jsonpath", fuzz_jsonpath },
         { "language", fuzz_language }, { "ledger_text", fuzz_ledger_text },
         { "manifest", fuzz_manifest }, { "markup", fuzz_markup },
         { "media", fuzz_media },       { "names", fuzz_names },
