@@ -21,6 +21,17 @@ static bool is_among(const string_list *names, const struct pack *pack)
     return false;
 }
 
+static bool is_off_by_default(const struct scanner *scanner, const struct pack *pack)
+{
+    return pack->mods_folder && pack->manifest && pack->manifest->is_disabled &&
+           !is_among(&scanner->request->settings->enabled, pack);
+}
+
+static bool is_disabled(const struct scanner *scanner, const struct pack *pack)
+{
+    return pack->mods_folder && is_among(&scanner->request->settings->disabled, pack);
+}
+
 static bool mod_loads(struct scanner *scanner, const struct pack *pack)
 {
     if (!pack->has_manifest_file) {
@@ -30,8 +41,7 @@ static bool mod_loads(struct scanner *scanner, const struct pack *pack)
             problem->severity = SEVERITY_WARNING;
     } else if (!pack->manifest) {
         explain(scanner, pack, "skipped until its " MANIFEST_NAME " is repaired");
-    } else if (pack->manifest->is_disabled &&
-               !is_among(&scanner->request->settings->enabled, pack)) {
+    } else if (is_off_by_default(scanner, pack)) {
         explain(scanner, pack,
                 "skipped, because its manifest says DisabledByDefault; enable_mods overrides that");
     } else if (pack_is_code_only(pack)) {
@@ -45,7 +55,7 @@ static bool mod_loads(struct scanner *scanner, const struct pack *pack)
 
 static bool loads(struct scanner *scanner, const struct pack *pack)
 {
-    if (pack->mods_folder && is_among(&scanner->request->settings->disabled, pack))
+    if (is_disabled(scanner, pack))
         return false;
     if (pack->is_unreadable)
         return pack->root && scanner->request->rules->on_error == ON_ERROR_KEEP;
@@ -193,6 +203,67 @@ static void check_names(struct scanner *scanner, const pack_list *found, const c
     }
 }
 
+static bool is_jar(const struct pack *pack)
+{
+    return text_ends_in(pack->item.name, ".jar");
+}
+
+/* A plugin that is only tried out takes the place of its installed version. */
+static void settle_plugin(struct scanner *scanner, struct pack *plugin, struct pack *other)
+{
+    if (plugin->is_trial || other->is_trial) {
+        struct pack *installed = plugin->is_trial ? other : plugin;
+        installed->is_plugin = false;
+        string_replace(&installed->chosen_name, NULL);
+        return;
+    }
+    /* Some plugins write a pack of their own name into the mods folder. */
+    bool are_jars = is_jar(other);
+    struct problem *problem = problem_new(
+        PROBLEM_PACK_DUPLICATE, (struct place){ other->chosen_name, pack_path(plugin) },
+        "%s and %s are both \"%s\", %s", pack_path(plugin), pack_path(other),
+        plugin->manifest->name,
+        are_jars ? "so the game does not start; remove one"
+                 : "which may stop the game; remove one, unless the plugin made the other");
+    problem->severity = are_jars ? SEVERITY_ERROR : SEVERITY_WARNING;
+    problem->only_reports = true;
+    list_add(&scanner->edits->problems, problem);
+}
+
+/* Jars of code have no layers, and so do not compete for a name as packs do. */
+static void find_plugin_namesakes(struct scanner *scanner, const pack_list *found)
+{
+    struct table first = { 0 };
+    list_each (slot, found) {
+        struct pack *pack = *slot;
+        if (!pack->mods_folder || !has_identity(pack) || !(pack->is_plugin || pack->chosen_name))
+            continue;
+        struct pack *other = table_get_pointer(&first, text_of(pack->manifest->name));
+        if (!other)
+            table_set_pointer(&first, text_of(pack->manifest->name), pack);
+        else if (pack->is_plugin)
+            settle_plugin(scanner, pack, other);
+        else if (other->is_plugin)
+            settle_plugin(scanner, other, pack);
+    }
+    table_clear(&first);
+}
+
+/* The game's checks ran before the pack had a name. */
+static void report_findings(struct scanner *scanner, const struct pack *pack)
+{
+    if (is_disabled(scanner, pack) || is_off_by_default(scanner, pack))
+        return;
+    list_each (finding, &pack->findings) {
+        struct place place = { pack->chosen_name, (*finding)->file, (*finding)->position };
+        struct problem *problem = problem_new((*finding)->code, place, "%s", (*finding)->message);
+        problem->severity = (*finding)->severity;
+        problem->field = xstrdup((*finding)->field);
+        problem->only_reports = true;
+        list_add(&scanner->edits->problems, problem);
+    }
+}
+
 void choose_packs(struct scanner *scanner, const pack_list *found)
 {
     const struct pack_settings *settings = scanner->request->settings;
@@ -205,6 +276,12 @@ void choose_packs(struct scanner *scanner, const pack_list *found)
             name_pack(scanner, found, &names, *pack);
         if ((*pack)->chosen_name)
             table_add_name(&names, text_of((*pack)->chosen_name));
+        (*pack)->is_plugin = pack_is_code_only(*pack) && !is_disabled(scanner, *pack) &&
+                             !is_off_by_default(scanner, *pack);
     }
     table_clear(&names);
+    if (scanner->request->rules->game_checks)
+        find_plugin_namesakes(scanner, found);
+    list_each (pack, found)
+        report_findings(scanner, *pack);
 }

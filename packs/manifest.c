@@ -21,6 +21,12 @@ static void manifest_clear(void *object)
         free(relation->range);
     }
     list_clear(&manifest->relations);
+    list_each (alias, &manifest->aliases) {
+        free(alias->name);
+        free(alias->version);
+    }
+    list_clear(&manifest->aliases);
+    json_document_clear(&manifest->document);
 }
 
 static void complain(struct reader *reader, struct text value, const char *name, const char *wanted)
@@ -112,6 +118,24 @@ static void read_identity(struct reader *reader)
     }
 }
 
+/* A sub-plugin that gives no group has that of the plugin around it. */
+static void read_aliases(struct manifest *manifest, struct text plugin, const char *outer_group,
+                         bool is_nested)
+{
+    char *own_group = json_string_copy(json_member(plugin, TEXT("Group")));
+    char *name = json_string_copy(json_member(plugin, TEXT("Name")));
+    const char *group = own_group ? own_group : outer_group;
+    if (name && group && (is_nested || !*group))
+        list_add(&manifest->aliases,
+                 (struct alias){ xformat("%s:%s", group, name),
+                                 json_string_copy(json_member(plugin, TEXT("Version"))) });
+    struct text nested = json_member(plugin, TEXT("SubPlugins"));
+    for (struct json_cursor element = json_enter(nested); json_step(&element);)
+        read_aliases(manifest, element.value, group, true);
+    free(own_group);
+    free(name);
+}
+
 struct manifest *manifest_decode(struct text bytes, struct json_dialect dialect, const char *file,
                                  problem_list *problems)
 {
@@ -126,9 +150,11 @@ struct manifest *manifest_decode(struct text bytes, struct json_dialect dialect,
     read_relations(&reader, "LoadBefore", RELATION_LOADS_BEFORE);
     manifest->is_disabled = read_flag(&reader, "DisabledByDefault", false);
     manifest->declares_assets = read_flag(&reader, "IncludesAssetPack", false);
+    manifest->has_code = member(&reader, "Main").length > strlen("\"\"");
     manifest->denies_assets =
         !manifest->declares_assets &&
         (member(&reader, "IncludesAssetPack").data || member(&reader, "Main").data);
-    json_document_clear(&reader.document);
+    read_aliases(manifest, blob_text(reader.document.json), NULL, false);
+    manifest->document = reader.document;
     return manifest;
 }

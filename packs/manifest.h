@@ -16,12 +16,21 @@ struct relation {
     struct position position;
 };
 
+/* A further name that dependencies may give a mod: that of a sub-plugin, or ":Name". */
+struct alias {
+    char *name;
+    char *version; /* NULL if it is the mod's. */
+};
+
 struct manifest {
     struct shared shared;
     char *file;
+    struct json_document document;
     char *name;    /* Group:Name. NULL if it gives none, or only build placeholders. */
     char *version; /* Likewise. */
     LIST(struct relation) relations;
+    LIST(struct alias) aliases;
+    bool has_code;
     bool is_disabled;
     bool declares_assets;
     bool denies_assets; /* It says so, or it is a code plugin that does not say otherwise. */

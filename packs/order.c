@@ -6,7 +6,13 @@
 #include "packs/scan_steps.h"
 
 #include "codecs/base/glob.h"
+#include "codecs/base/suggest.h"
 #include "codecs/model/version.h"
+
+/* Each hint looks at every mod. */
+enum {
+    MAX_RELATIONS_WITH_HINTS = 100
+};
 
 typedef LIST(struct mod *) mod_view;
 
@@ -44,12 +50,16 @@ static struct mod *find_mod(const mod_list *mods, const char *name)
                                : NULL;
 }
 
-static void add_edges(const mod_list *mods, struct mod *mod, struct mod *base)
+static void add_edges(const mod_list *mods, const struct table *present, struct mod *mod,
+                      struct mod *base)
 {
     if (base && base != mod)
         list_add(&mod->waits_for, base);
     list_each (relation, &mod->pack->manifest->relations) {
+        const struct pack *host = table_get_pointer(present, text_of(relation->pack));
         struct mod *other = find_mod(mods, relation->pack);
+        if (!other && host)
+            other = find_mod(mods, host->chosen_name);
         if (!other || other == mod)
             continue;
         if (relation->kind == RELATION_LOADS_BEFORE)
@@ -149,17 +159,34 @@ static void place_mods(struct scanner *scanner, const mod_list *mods, pack_list 
         list_clear(&mod->awaited_by);
 }
 
-/* The first pack that is known by each name. */
+static void add_present(struct table *present, const char *name, struct pack *pack)
+{
+    if (name && !table_find(present, text_of(name)))
+        table_set_pointer(present, text_of(name), pack);
+}
+
+/* The first pack that is known by each name. An alias never hides a pack's own name. */
 static struct table index_present(const pack_list *found)
 {
     struct table present = { 0 };
-    list_each (pack, found) {
-        const char *known_as =
-            pack_is_code_only(*pack) ? (*pack)->manifest->name : (*pack)->chosen_name;
-        if (known_as && !table_find(&present, text_of(known_as)))
-            table_set_pointer(&present, text_of(known_as), *pack);
-    }
+    list_each (pack, found)
+        add_present(&present, (*pack)->is_plugin ? (*pack)->manifest->name : (*pack)->chosen_name,
+                    *pack);
+    list_each (pack, found)
+        if ((*pack)->manifest && ((*pack)->is_plugin || (*pack)->chosen_name))
+            list_each (alias, &(*pack)->manifest->aliases)
+                add_present(&present, alias->name, *pack);
     return present;
+}
+
+static const char *version_under_name(const struct pack *pack, const char *name)
+{
+    if (!pack->manifest)
+        return NULL;
+    list_each (alias, &pack->manifest->aliases)
+        if (alias->version && strcmp(alias->name, name) == 0)
+            return alias->version;
+    return pack->manifest->version;
 }
 
 static bool is_provided(const struct pack_settings *settings, const char *name)
@@ -184,14 +211,14 @@ static struct problem *check_present(const pack_list *ordered, const struct pack
 {
     bool loads_before = relation->kind == RELATION_LOADS_BEFORE;
     struct version version;
-    const char *has = other->manifest ? other->manifest->version : NULL;
+    const char *has = version_under_name(other, relation->pack);
     if (!loads_before && has && version_parse(text_of(has), &version) &&
         version_in_range(&version, text_of(relation->range)) == RANGE_EXCLUDES)
         return problem_new(PROBLEM_PACK_VERSION, place,
                            "needs version %s of \"%s\", but %s is installed", relation->range,
                            relation->pack, has);
     bool is_listed_order = !pack->mods_folder || !other->mods_folder;
-    if (other == pack || !other->chosen_name || !is_listed_order ||
+    if (other == pack || !pack->chosen_name || !other->chosen_name || !is_listed_order ||
         comes_before(ordered, pack, other) == loads_before)
         return NULL;
     struct problem *problem = problem_new(
@@ -201,22 +228,65 @@ static struct problem *check_present(const pack_list *ordered, const struct pack
     return problem;
 }
 
+static const char *find_nearest(const struct table *present, const struct pack *pack,
+                                const char *name)
+{
+    struct suggestion nearest = { .wanted = text_of(name), .except = pack->manifest->name };
+    table_each (const struct item, other, present)
+        suggestion_offer(&nearest, other->name.data);
+    return nearest.best;
+}
+
+static struct problem *describe_missing(const struct ruleset *rules, const struct table *present,
+                                        const struct pack *pack, const struct relation *relation,
+                                        struct place place)
+{
+    bool is_shown = rules->partial && rules->game_checks;
+    struct problem *problem = problem_new(
+        PROBLEM_PACK_MISSING, place, "needs the pack \"%s\", which is not loaded%s", relation->pack,
+        is_shown ? ", so what it defines is taken for the base game's; add it with --mods" : "");
+    problem->wanted = xstrdup(relation->pack);
+    if (rules->game_checks && pack->manifest->relations.count <= MAX_RELATIONS_WITH_HINTS)
+        problem->suggestion = xstrdup(find_nearest(present, pack, relation->pack));
+    if (is_shown)
+        problem->severity = SEVERITY_WARNING;
+    else if (rules->partial)
+        problem_excuse(problem);
+    return problem;
+}
+
+/* Nothing else would tell of a misspelt name that is not required. */
+static struct problem *check_absent_optional(const struct table *present, const struct pack *pack,
+                                             const struct relation *relation, struct place place)
+{
+    const char *near = pack->manifest->relations.count <= MAX_RELATIONS_WITH_HINTS
+                           ? find_nearest(present, pack, relation->pack)
+                           : NULL;
+    if (!near || !text_is(text_of(near), relation->pack))
+        return NULL;
+    return problem_new(PROBLEM_LETTER_CASE, place,
+                       "\"%s\" orders nothing, because names of mods match in exact case; write "
+                       "\"%s\"",
+                       relation->pack, near);
+}
+
 static void check_relations(struct scanner *scanner, const struct table *present,
                             const pack_list *ordered, const struct pack *pack)
 {
+    const struct ruleset *rules = scanner->request->rules;
     list_each (relation, &pack->manifest->relations) {
-        struct place place = { pack->chosen_name, pack->manifest->file, relation->position };
+        struct place place = { pack->is_plugin ? pack->manifest->name : pack->chosen_name,
+                               pack->manifest->file, relation->position };
         const struct pack *other = table_get_pointer(present, text_of(relation->pack));
-        struct problem *problem =
-            other ? check_present(ordered, pack, relation, other, place) : NULL;
-        if (!other && relation->kind == RELATION_REQUIRES &&
-            !is_provided(scanner->request->settings, relation->pack)) {
-            problem = problem_new(PROBLEM_PACK_MISSING, place,
-                                  "needs the pack \"%s\", which is not loaded", relation->pack);
-            problem->wanted = xstrdup(relation->pack);
-            if (scanner->request->rules->partial)
-                problem_excuse(problem);
-        }
+        struct problem *problem = NULL;
+        if (other)
+            problem = check_present(ordered, pack, relation, other, place);
+        else if (is_provided(scanner->request->settings, relation->pack))
+            continue;
+        else if (relation->kind == RELATION_REQUIRES)
+            problem = describe_missing(rules, present, pack, relation, place);
+        else if (rules->game_checks)
+            problem = check_absent_optional(present, pack, relation, place);
         if (problem)
             list_add(&scanner->edits->problems, problem);
     }
@@ -233,8 +303,9 @@ void order_packs(struct scanner *scanner, const pack_list *found, pack_list *ord
     }
     list_sort(&mods, compare_mods);
     struct mod *base = find_mod(&mods, scanner->request->settings->base_pack);
+    struct table present = index_present(found);
     list_each (mod, &mods)
-        add_edges(&mods, mod, base);
+        add_edges(&mods, &present, mod, base);
     add_chosen_order(&mods, &scanner->request->settings->mod_order);
     place_mods(scanner, &mods, ordered);
     list_each (pack, found)
@@ -244,9 +315,9 @@ void order_packs(struct scanner *scanner, const pack_list *found, pack_list *ord
         list_clear(&mod->waits_for);
     list_clear(&mods);
 
-    struct table present = index_present(found);
-    list_each (pack, ordered)
-        if ((*pack)->manifest)
+    list_each (pack, found)
+        if ((*pack)->manifest &&
+            ((*pack)->chosen_name || ((*pack)->is_plugin && scanner->request->rules->game_checks)))
             check_relations(scanner, &present, ordered, *pack);
     table_clear(&present);
 }

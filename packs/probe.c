@@ -2,12 +2,15 @@
 #include "packs/scan_steps.h"
 
 #include "packs/disk/watcher.h"
+#include "packs/manifest_rules.h"
+#include "packs/packaging.h"
 
 #include <errno.h>
 
 static void forget_findings(struct pack *pack)
 {
     shared_list_clear(&pack->probe_problems);
+    shared_list_clear(&pack->findings);
     pack->stamp = (struct stamp){ 0 };
     pack->is_unreadable = false;
 }
@@ -42,11 +45,50 @@ static void adopt_manifest(const struct scanner *scanner, struct pack *pack,
     pack->manifest = manifest;
 }
 
+static bool is_judged(const struct ruleset *rules, const struct manifest *manifest)
+{
+    return rules->game_checks &&
+           !(manifest && text_equal(text_of(manifest->name), TEXT(GAME_PACK)));
+}
+
+/* One cause gives one problem, and the finding says more. */
+static void drop_restated(struct pack *pack, enum problem_code code)
+{
+    size_t kept = 0;
+    list_each (problem, &pack->probe_problems) {
+        bool is_restated = false;
+        list_each (finding, &pack->findings)
+            is_restated =
+                is_restated || ((*problem)->code == code &&
+                                (*problem)->position.line == (*finding)->position.line &&
+                                (*problem)->position.column == (*finding)->position.column);
+        if (is_restated)
+            shared_unref(*problem);
+        else
+            pack->probe_problems.items[kept++] = *problem;
+    }
+    pack->probe_problems.count = kept;
+}
+
 static const struct manifest *decode_manifest(const struct scanner *scanner, struct pack *pack,
                                               struct text bytes, const char *file)
 {
-    return manifest_decode(bytes, ruleset_dialect(scanner->request->rules), file,
-                           &pack->probe_problems);
+    const struct ruleset *rules = scanner->request->rules;
+    const struct manifest *manifest =
+        manifest_decode(bytes, ruleset_dialect(rules), file, &pack->probe_problems);
+    if (manifest && is_judged(rules, manifest))
+        manifest_judge(manifest, pack->is_archive, &pack->findings);
+    drop_restated(pack, PROBLEM_MANIFEST);
+    return manifest;
+}
+
+/* `folder` is NULL for an archive. */
+static void judge_layout(const struct scanner *scanner, struct pack *pack,
+                         const struct folder *folder)
+{
+    if (!pack->is_unreadable && is_judged(scanner->request->rules, pack->manifest))
+        packaging_judge(pack, scanner->request->rules, folder);
+    drop_restated(pack, PROBLEM_UNCLAIMED);
 }
 
 /* A buffer leaves the pack without a stamp, so that the next scan looks again. */
@@ -124,20 +166,26 @@ static void find_folder_manifest(struct scanner *scanner, struct pack *pack,
 }
 
 static void probe_folder(struct scanner *scanner, struct pack *pack, const struct folder *folder,
-                         struct file_identity identity)
+                         const struct file_status *own_status)
 {
+    struct file_identity identity = own_status->identity;
     watcher_follow_name(scanner->request->watcher, pack_path(pack), MANIFEST_NAME);
     pack->is_replaced = !file_identities_equal(pack->identity, identity);
     pack->identity = identity;
     shared_unref(pack->overlay);
     pack->overlay = overlay_new(&scanner->buffers, pack_path(pack));
     struct file_status status;
-    if (!pack->is_replaced && !pack->overlay &&
+    bool has_same_layout =
+        !scanner->request->rules->game_checks ||
+        (!pack->findings.count && stamps_equal(pack->folder_stamp, stamp_of(own_status)));
+    pack->folder_stamp = stamp_of(own_status);
+    if (!pack->is_replaced && !pack->overlay && has_same_layout &&
         folder_child_status(folder, MANIFEST_NAME, LINKS_NOT_FOLLOWED, &status) == 0 &&
         stamps_equal(pack->stamp, stamp_of(&status)))
         return;
     forget_findings(pack);
     find_folder_manifest(scanner, pack, folder);
+    judge_layout(scanner, pack, folder);
 }
 
 static void read_archive_manifest(struct scanner *scanner, struct pack *pack)
@@ -188,6 +236,7 @@ static void probe_archive(struct scanner *scanner, struct pack *pack, FILE *file
     } else {
         pack->is_replaced = pack->looks_like_pack = true;
         read_archive_manifest(scanner, pack);
+        judge_layout(scanner, pack, NULL);
     }
     pack->stamp = stamp;
     error_clear(&error);
@@ -214,7 +263,7 @@ void pack_probe(struct scanner *scanner, struct pack *pack)
     if (is_archive)
         probe_archive(scanner, pack, opened.file, stamp_of(&opened.status));
     else
-        probe_folder(scanner, pack, opened.folder, opened.status.identity);
+        probe_folder(scanner, pack, opened.folder, &opened.status);
     folder_close(opened.folder);
 }
 

@@ -1,6 +1,17 @@
 #include "packs/strays.h"
 
 #include "codecs/base/suggest.h"
+#include "packs/homes.h"
+
+static bool has_misspelt_extension(const struct zone *zone, struct text name)
+{
+    const char *dot = text_find_last(name, '.');
+    struct suggestion typo = { .wanted = dot ? text_between(dot, text_end(name)) : TEXT(""),
+                               .most_edits = 1 };
+    list_each (type, &zone->stores)
+        suggestion_offer(&typo, (*type)->extension);
+    return typo.best != NULL;
+}
 
 struct stray stray_describe(const struct ruleset *rules, const struct zone *zone, struct text name)
 {
@@ -16,6 +27,7 @@ struct stray stray_describe(const struct ruleset *rules, const struct zone *zone
                     text_ends_in(name, ".jsonc") || text_ends_in(name, ".json5");
     list_each (type, &rules->load_order)
         is_meant = is_meant || text_ends_in(name, (*type)->extension);
+    is_meant = is_meant || (rules->game_checks && has_misspelt_extension(zone, name));
     return (struct stray){
         is_meant, PROBLEM_UNCLAIMED,
         zone->stores.count ? "not loaded, because the store of this folder takes another extension"
@@ -26,6 +38,7 @@ struct stray stray_describe(const struct ruleset *rules, const struct zone *zone
 struct folder_tally {
     struct item item;
     size_t files;
+    struct text first; /* The path of the file that sorts first. */
 };
 
 struct text stray_folder(const struct ruleset *rules, struct text path)
@@ -39,6 +52,11 @@ struct text stray_folder(const struct ruleset *rules, struct text path)
     }
     zone_clear(&zone);
     return folder;
+}
+
+static bool is_judged(const struct pack *pack)
+{
+    return pack->rules->game_checks && !pack_is_the_game(pack->name);
 }
 
 static void advise(struct buffer *message, const struct ruleset *rules, struct text path)
@@ -58,8 +76,38 @@ static void advise(struct buffer *message, const struct ruleset *rules, struct t
                       TEXT_SHOWN(path));
 }
 
+/* NULL unless the folder's name gives away where its files belong. */
+static struct problem *describe_wrong_folder(const struct pack *pack,
+                                             const struct folder_tally *folder)
+{
+    struct text path = folder->item.name;
+    struct text file = folder->first;
+    char *shown = pack_show(pack, folder->files == 1 ? file : path);
+    text_cut(&path, '/');
+    text_cut(&file, '/');
+    string_list homes = homes_find(pack->rules, path, file);
+    struct buffer choices = { 0 };
+    list_each (home, &homes)
+        buffer_format(&choices, "%s%s", choices.length ? " or " : "", *home);
+    struct problem *problem =
+        homes.count
+            ? problem_new(PROBLEM_WRONG_FOLDER, (struct place){ pack->name->data, shown },
+                          "the game does not look in Server/%.*s for %s; move %s to %s, "
+                          "under Server/",
+                          TEXT_SHOWN(path), folder->files == 1 ? "this file" : "these files",
+                          folder->files == 1 ? "it" : "them", buffer_string(&choices))
+            : NULL;
+    string_list_clear(&homes);
+    buffer_clear(&choices);
+    free(shown);
+    return problem;
+}
+
 static struct problem *describe_folder(const struct pack *pack, const struct folder_tally *folder)
 {
+    struct problem *misplaced = is_judged(pack) ? describe_wrong_folder(pack, folder) : NULL;
+    if (misplaced)
+        return misplaced;
     struct text path = folder->item.name;
     struct buffer message = { 0 };
     char *shown = pack_show(pack, path);
@@ -86,7 +134,8 @@ void strays_report(const struct pack *pack, problem_list *problems)
         struct folder_tally *folder = table_find(&folders, path);
         if (!folder)
             folder = table_adopt(&folders, item_new(sizeof *folder, path, NULL));
-        folder->files++;
+        if (!folder->files++ || text_compare(notice->item.name, folder->first) < 0)
+            folder->first = notice->item.name;
     }
     table_each (const struct folder_tally, folder, &folders)
         list_add(problems, describe_folder(pack, folder));

@@ -109,13 +109,19 @@ static bool try_comparators(struct trial *trial, struct text rest)
     return true;
 }
 
+static struct text take_alternative(struct text *range)
+{
+    const char *bars = text_find(*range, TEXT("||"));
+    struct text alternative = text_trim(bars ? text_between(range->data, bars) : *range);
+    *range = bars ? text_between(bars + 2, text_end(*range)) : NO_TEXT;
+    return alternative;
+}
+
 enum range_verdict version_in_range(const struct version *version, struct text range)
 {
     enum range_verdict verdict = RANGE_EXCLUDES;
     do {
-        const char *bars = text_find(range, TEXT("||"));
-        struct text alternative = text_trim(bars ? text_between(range.data, bars) : range);
-        range = bars ? text_between(bars + 2, text_end(range)) : NO_TEXT;
+        struct text alternative = take_alternative(&range);
         struct trial trial = { version, true, false };
         if (!alternative.length || text_is(alternative, "*"))
             trial.names_its_pre_release = true;
@@ -125,4 +131,39 @@ enum range_verdict version_in_range(const struct version *version, struct text r
             verdict = RANGE_MATCHES;
     } while (range.data);
     return verdict;
+}
+
+static bool is_comparator(struct text word)
+{
+    return word.length > 1 && strchr("<>=", word.data[0]) && word.data[word.length - 1] != '=';
+}
+
+static enum range_fault alternative_fault(struct text alternative)
+{
+    struct version version;
+    if (version_parse(alternative, &version) && !text_contains(alternative, TEXT(" ")))
+        return version.numbers[2] ? RANGE_IS_BARE : RANGE_IS_SOUND;
+    if (!alternative.length)
+        return RANGE_IS_LOOSE;
+    if (text_contains(alternative, TEXT(" - ")) || !text_contains(alternative, TEXT(" ")))
+        return RANGE_IS_SOUND;
+    if (strchr("^~", alternative.data[0]))
+        return version_parse(text_from(alternative, 1), &version) ? RANGE_IS_SOUND : RANGE_IS_LOOSE;
+    for (struct text rest = alternative; rest.length; rest = text_trim(rest))
+        if (!is_comparator(text_cut(&rest, ' ')))
+            return RANGE_IS_LOOSE;
+    return RANGE_IS_SOUND;
+}
+
+enum range_fault version_range_fault(struct text range, struct text *part)
+{
+    *part = range = text_trim(range);
+    if (version_in_range(&(struct version){ 0 }, range) == RANGE_MALFORMED)
+        return RANGE_IS_UNREADABLE;
+    enum range_fault fault = RANGE_IS_SOUND;
+    for (struct text rest = range.length ? range : NO_TEXT; rest.data && fault == RANGE_IS_SOUND;) {
+        *part = take_alternative(&rest);
+        fault = alternative_fault(*part);
+    }
+    return fault;
 }

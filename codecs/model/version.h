@@ -19,3 +19,14 @@ enum range_verdict {
 };
 
 enum range_verdict version_in_range(const struct version *version, struct text range);
+
+/* The game reads ranges more strictly than version_in_range does. */
+enum range_fault {
+    RANGE_IS_SOUND,
+    RANGE_IS_UNREADABLE,
+    RANGE_IS_BARE,  /* `1.2.3`, where it wants `=1.2.3`. */
+    RANGE_IS_LOOSE, /* `>= 1.2`, or `^1.2 <1.5`: among several words, each is one comparator. */
+};
+
+/* `part` is set to the alternative that has the fault. */
+enum range_fault version_range_fault(struct text range, struct text *part);
