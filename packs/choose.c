@@ -255,7 +255,8 @@ static void report_findings(struct scanner *scanner, const struct pack *pack)
     if (is_disabled(scanner, pack) || is_off_by_default(scanner, pack))
         return;
     list_each (finding, &pack->findings) {
-        struct place place = { pack->chosen_name, (*finding)->file, (*finding)->position };
+        struct place place = { pack->is_plugin ? pack->manifest->name : pack->chosen_name,
+                               (*finding)->file, (*finding)->position };
         struct problem *problem = problem_new((*finding)->code, place, "%s", (*finding)->message);
         problem->severity = (*finding)->severity;
         problem->field = xstrdup((*finding)->field);

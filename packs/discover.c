@@ -41,6 +41,20 @@ static struct pack *add_pack(struct discovery *discovery, const char *path, cons
     return table_adopt(&discovery->inventory->packs, pack);
 }
 
+static void warn_of_other_archive(struct discovery *discovery, const char *path)
+{
+    static const char *const endings[] = { ".7z", ".rar", ".tar", ".tar.gz", ".tgz" };
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        if (!text_ends_in(text_of(path), endings[i]))
+            continue;
+        struct problem *problem =
+            problem_new(PROBLEM_PACKAGING, (struct place){ .file = path },
+                        "the game reads only folders, .zip and .jar files; unpack this");
+        problem->severity = SEVERITY_WARNING;
+        list_add(&discovery->scanner->edits->problems, problem);
+    }
+}
+
 static void add_mod(struct discovery *discovery, const char *mods_folder,
                     const struct folder *folder, const char *name)
 {
@@ -53,6 +67,8 @@ static void add_mod(struct discovery *discovery, const char *mods_folder,
     int failure = folder_child_status(folder, name, LINKS_FOLLOWED, &status);
     bool could_be_pack = failure ? is_link || failure != ENOENT
                                  : status.kind == PATH_FOLDER || path_names_archive(text_of(name));
+    if (!could_be_pack && !failure && discovery->scanner->request->rules->game_checks)
+        warn_of_other_archive(discovery, path);
     could_be_pack =
         could_be_pack && !string_list_has(&discovery->scanner->request->overrides->removed, path);
     struct pack *pack = could_be_pack && !is_listed(discovery, path)

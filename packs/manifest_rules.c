@@ -118,7 +118,7 @@ static void judge_server_version(struct judge *judge, struct text value, const s
         return;
     bool looks_numeric = value.length > 2 && !ascii_is_letter(value.data[1]);
     judge_range(judge, value, trail,
-                !is_dated && looks_numeric && !text_contains(value, TEXT("20")));
+                !is_dated && looks_numeric && !text_contains(value, TEXT("202")));
 }
 
 static bool is_identity(struct text name)

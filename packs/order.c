@@ -244,7 +244,7 @@ static struct problem *describe_missing(const struct ruleset *rules, const struc
     bool is_shown = rules->partial && rules->game_checks;
     struct problem *problem = problem_new(
         PROBLEM_PACK_MISSING, place, "needs the pack \"%s\", which is not loaded%s", relation->pack,
-        is_shown ? ", so what it defines is taken for the base game's; add it with --mods" : "");
+        is_shown ? ", so what this mod takes from it is not checked" : "");
     problem->wanted = xstrdup(relation->pack);
     if (rules->game_checks && pack->manifest->relations.count <= MAX_RELATIONS_WITH_HINTS)
         problem->suggestion = xstrdup(find_nearest(present, pack, relation->pack));

@@ -1,5 +1,6 @@
 #include "packs/packaging.h"
 
+#include "codecs/base/suggest.h"
 #include "packs/zone.h"
 
 /* A mod's folder may be a whole repository, of which a glance is enough. */
@@ -33,6 +34,11 @@ struct survey {
     struct buffer scratch;
 };
 
+static bool has_root(const struct survey *survey)
+{
+    return survey->roots[ROOT_SERVER] || survey->roots[ROOT_COMMON];
+}
+
 static bool is_one_of(struct text text, const char *const *names,
                       bool (*fits)(struct text text, const char *name))
 {
@@ -47,22 +53,24 @@ static bool starts_with(struct text text, const char *prefix)
     return text_starts_with(text, text_of(prefix));
 }
 
-static bool would_load_from_server(struct survey *survey, struct text path)
+/* Unless `is_meant`, a folder of one step such as Models may be anybody's. */
+static bool would_load_from_server(struct survey *survey, struct text path, bool is_meant)
 {
-    static const char *const others[] = { "Languages/", "NPC/Roles/", "Prefabs/", NULL };
     struct text name = text_last_step(path);
+    if (starts_with(path, "Languages/"))
+        return text_ends_in(name, ".lang");
+    if (starts_with(path, "NPC/Roles/") || (is_meant && starts_with(path, "Prefabs/")))
+        return text_ends_in(name, ".json");
     if (name.data == path.data)
         return false;
-    if (is_one_of(path, others, starts_with))
-        return text_ends_in(name, ".lang") || text_ends_in(name, ".json");
     survey->scratch.length = 0;
     buffer_format(&survey->scratch, "Server/%.*s", (int)(name.data - path.data - 1), path.data);
     zone_find(&survey->zone, survey->rules, buffer_text(&survey->scratch));
     const struct store_type *type = zone_claim(&survey->zone, name).type;
-    return type && starts_with(path, type->path);
+    return type && starts_with(path, type->path) && (is_meant || strchr(type->path, '/'));
 }
 
-static bool would_load_from_common(struct text path, bool is_below_namesake)
+static bool would_load_from_common(struct text path, bool is_meant)
 {
     static const char *const endings[] = { ".png",         ".ogg",        ".ui",
                                            ".blockymodel", ".blockyanim", NULL };
@@ -70,26 +78,34 @@ static bool would_load_from_common(struct text path, bool is_below_namesake)
                                            "Icons/",  "Items/",         "NPC/",
                                            "Sounds/", "UI/Custom/",     NULL };
     return is_one_of(path, endings, text_ends_in) &&
-           (is_below_namesake || is_one_of(path, folders, starts_with));
+           (is_meant || is_one_of(path, folders, starts_with));
 }
 
-static void try_below(struct survey *survey, enum root root, struct text path, struct text inner)
+/* `inner` is the end of `path`. `is_meant` says that the folder above it is named like the root. */
+static void try_below(struct survey *survey, enum root root, struct text path, struct text inner,
+                      bool is_meant)
 {
     struct misplaced *first = &survey->misplaced[root];
+    bool is_at_top = inner.data == path.data && !has_root(survey);
     if (!first->path &&
-        (root == ROOT_SERVER ? would_load_from_server(survey, inner)
-                             : would_load_from_common(inner, inner.data != path.data)))
+        (root == ROOT_SERVER ? would_load_from_server(survey, inner, is_meant || is_at_top)
+                             : would_load_from_common(inner, is_meant)))
         *first = (struct misplaced){ text_copy(path), (size_t)(inner.data - path.data) };
 }
 
-/* Returns whether it is one of the roots. */
-static bool note_top_folder(struct survey *survey, struct text name)
+static bool is_named_like(struct text folder, enum root root)
+{
+    struct suggestion typo = { .wanted = folder, .most_edits = 1 };
+    suggestion_offer(&typo, root_names[root]);
+    return typo.best != NULL;
+}
+
+static void note_top_folder(struct survey *survey, struct text name)
 {
     for (size_t root = 0; root < ROOT_COUNT; root++)
         if (text_is(name, root_names[root]) &&
             (!survey->roots[root] || text_equal(name, text_of(root_names[root]))))
             string_replace(&survey->roots[root], text_copy(name));
-    return name_is_content_root(name);
 }
 
 /* Of a file outside the roots. */
@@ -101,17 +117,27 @@ static void note_file(struct survey *survey, struct text path)
     if (text_ends_in(path, ".class"))
         return;
     for (size_t root = 0; root < ROOT_COUNT; root++) {
-        try_below(survey, root, path, path);
-        /* A copy below a folder such as build/ is no fault of a mod that has its own. */
-        for (struct text rest = path; !survey->roots[root] && rest.data;)
-            if (text_equal(text_cut(&rest, '/'), text_of(root_names[root])) && rest.data)
-                try_below(survey, root, path, rest);
+        try_below(survey, root, path, path, false);
+        struct text rest = path;
+        for (size_t depth = 0; depth < MAX_DEPTH_SEEN; depth++) {
+            struct text folder = text_cut(&rest, '/');
+            bool is_misspelt = !depth && is_named_like(folder, root);
+            /* A copy below a folder such as backup/ is no fault of a mod that has its own. */
+            if (!rest.data || (survey->roots[root] && !is_misspelt))
+                break;
+            bool is_meant = is_misspelt || text_equal(folder, text_of(root_names[root]));
+            if (is_meant || !depth)
+                try_below(survey, root, path, rest, is_meant);
+        }
     }
 }
 
 static void survey_folder(struct survey *survey, const struct folder *folder, const char *path,
                           size_t depth)
 {
+    static const char *const of_code[] = {
+        "build", "java", "kotlin", "node_modules", "target", NULL
+    };
     folder_listing listing = { 0 };
     folder_list(folder, &listing);
     list_each (entry, &listing)
@@ -126,7 +152,8 @@ static void survey_folder(struct survey *survey, const struct folder *folder, co
         struct folder *child;
         if (entry->kind == PATH_FILE) {
             note_file(survey, text_of(inner));
-        } else if (depth < MAX_DEPTH_SEEN && folder_open_child(folder, entry->name, &child) == 0) {
+        } else if (depth < MAX_DEPTH_SEEN && !is_one_of(text_of(entry->name), of_code, text_is) &&
+                   folder_open_child(folder, entry->name, &child) == 0) {
             survey_folder(survey, child, inner, depth + 1);
             folder_close(child);
         }
@@ -162,11 +189,6 @@ static void report(struct survey *survey, enum problem_code code, enum severity 
     list_add(&survey->pack->findings, problem);
     free(message);
     free(file);
-}
-
-static bool has_root(const struct survey *survey)
-{
-    return survey->roots[ROOT_SERVER] || survey->roots[ROOT_COMMON];
 }
 
 static void judge_case(struct survey *survey, const char *found, const char *wanted)

@@ -60,9 +60,10 @@ static void check_reference(struct walk *walk, struct spot spot, const struct fi
     walk->key.length = 0;
     json_unescape(&walk->key, json_unquote(spot.value));
     struct text key = buffer_text(&walk->key);
-    if (!key.length && is_looked_up)
+    /* Mods that work take an item's block away so. */
+    if (!key.length && is_looked_up && rule->mode != MODE_INHERIT_ID_AND_PARENT)
         spot_report(walk->check, spot, PROBLEM_WRONG_VALUE, SEVERITY_ERROR,
-                    "is \"\", and the game looks for a %s of that name; remove it, or name one",
+                    "is \"\", and the game finds no %s of that name; remove it, or name one",
                     rule->role == ROLE_FILE ? "file" : rule->target->name);
     if (!key.length || rule->role == ROLE_FILE || rule->is_of_scene)
         return;

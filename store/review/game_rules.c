@@ -41,7 +41,8 @@ static bool member_is(struct text object, const char *name, const char *json)
     return text_equal(json_member(object, text_of(name)), text_of(json));
 }
 
-/* Newer games may inherit more. Mods also blank a file with {} to be rid of an asset, and work. */
+/* Newer games may inherit more. Mods that work also blank an asset with {} to be rid of it, and
+ * have inline assets that lack a member. */
 static void needs(struct check *check, struct spot spot, const struct spot_rule *rule)
 {
     bool may_inherit = has_parent(check->definition) && !is_in_array(spot.trail);
@@ -55,10 +56,12 @@ static void needs(struct check *check, struct spot spot, const struct spot_rule 
         if (!value.data || is_json_null(value))
             buffer_format(&absent, "%s%.*s", absent.length ? ", " : "", TEXT_SHOWN(name));
     }
-    bool is_blank = !check->definition->container && text_equal(check->json, TEXT("{}"));
+    bool is_tolerated =
+        !spot.trail && (text_equal(spot.value, TEXT("{}")) ||
+                        (check->definition->container && !check->definition->is_generated));
     if (absent.length)
         spot_report(check, spot, PROBLEM_MEMBER_MISSING,
-                    may_inherit || is_blank ? SEVERITY_WARNING : severity_of(rule),
+                    may_inherit || is_tolerated ? SEVERITY_WARNING : severity_of(rule),
                     "lacks %s, which the game requires%s", buffer_string(&absent),
                     may_inherit ? " and does not take from a parent" : "");
     buffer_clear(&absent);
@@ -105,10 +108,11 @@ static void names_asset(struct check *check, struct spot spot, const struct spot
     free(key);
 }
 
+/* Mods write {} to make an item impossible to craft. */
 static void names_material(struct check *check, struct spot spot, const struct spot_rule *rule)
 {
-    if (is_json_object(spot.value) && !definition_is_patch(check->definition) &&
-        !json_member(spot.value, TEXT("ItemId")).data &&
+    if (is_json_object(spot.value) && !text_equal(spot.value, TEXT("{}")) &&
+        !definition_is_patch(check->definition) && !json_member(spot.value, TEXT("ItemId")).data &&
         !json_member(spot.value, TEXT("ResourceTypeId")).data &&
         !json_member(spot.value, TEXT("ItemTag")).data)
         spot_report(check, spot, PROBLEM_MEMBER_MISSING, severity_of(rule),
