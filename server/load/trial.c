@@ -38,7 +38,8 @@ static bool remove_plugins(struct load *load, const char *name, struct suggestio
         if (pack->manifest->name)
             suggestion_offer(nearest, pack->manifest->name);
         if (is_meant(name, pack->manifest->name, pack_path(pack))) {
-            list_add(&load_edit_runtime(load)->packs.removed, xstrdup(pack_path(pack)));
+            struct runtime *runtime = load_edit_runtime(load);
+            list_add(&runtime->packs.removed, xstrdup(pack_path(pack)));
             is_found = true;
         }
     }

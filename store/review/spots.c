@@ -20,6 +20,10 @@ bool spots_enter(struct check *check, uint32_t number)
     if (!is_json_object(definition->body))
         return false;
     const struct layer *layer = check_find_layer(check, definition);
+    /* Its inline assets are then never made. */
+    if (layer && layer->state == LAYER_FAILED && definition->child_count && layer->cause &&
+        layer->cause->code == PROBLEM_PARENT_MISSING)
+        check_skip(check, GAP_ABSENT_BASE);
     return !number || (layer && layer_is_in_force(layer));
 }
 
@@ -31,9 +35,11 @@ struct text spots_asset_type(struct check *check)
     if (type.data || definition->parent_kind == PARENT_NONE)
         return type;
     const struct layer *layer = check_find_layer(check, definition);
-    return layer && layer->state == LAYER_GOOD
-               ? json_member(blob_text(layer->resolved.value), TEXT("Type"))
-               : NO_TEXT;
+    bool is_good = layer && layer->state == LAYER_GOOD;
+    type = is_good ? json_member(blob_text(layer->resolved.value), TEXT("Type")) : NO_TEXT;
+    if (!type.data && (!is_good || layer->resolved.is_incomplete))
+        check_skip(check, GAP_ABSENT_BASE);
+    return type;
 }
 
 static bool is_among(struct text name, struct text alternatives)

@@ -133,6 +133,7 @@ def test_images_and_sounds(hytale):
     image, sound = (WARNING, "image", None), (WARNING, "sound", None)
     assert_findings(hytale, [
         ("Common/Items/32.png", png(32, 32)),
+        ("Common/Icons/Items/Small.png", png(32, 32)),
         ("Common/Items/Wide.png", png(96, 32)),
         ("Common/Items/Odd.png", png(64, 63)),
         ("Common/Icons/Items/Sharp@2x.png", png(128, 128)),
@@ -142,7 +143,7 @@ def test_images_and_sounds(hytale):
         ("Common/Items/Away.png", "version https://git-lfs.github.com/spec/v1\n", image),
         ("Server/Item/Items/Good.json", {"Icon": "Icons/Items/Sharp.png", "Texture": "Items/Wide.png"}),
         ("Server/Item/Items/Told_Once.json", {"Texture": "Items/Photo.png"}),
-        ("Server/Item/Items/Bad.json", {"Icon": "Items/32.png", "Texture": "Items/Odd.png",
+        ("Server/Item/Items/Odd.json", {"Icon": "Icons/Items/Small.png", "Texture": "Items/Odd.png",
                                         "BlockType": {"Textures": [{"Up": "Items/32.png", "All": "Items/Wide.png"}]}},
          (WARNING, "image", "Icon"), (WARNING, "image", "Texture"), (WARNING, "image", "Textures[0].All")),
         ("Common/Sounds/One.ogg", ogg(1)),
