@@ -159,6 +159,12 @@ static void place_mods(struct scanner *scanner, const mod_list *mods, pack_list 
         list_clear(&mod->awaited_by);
 }
 
+/* NULL if it is not loaded. */
+static const char *known_name(const struct pack *pack)
+{
+    return pack->is_plugin && pack->manifest ? pack->manifest->name : pack->chosen_name;
+}
+
 static void add_present(struct table *present, const char *name, struct pack *pack)
 {
     if (name && !table_find(present, text_of(name)))
@@ -170,8 +176,7 @@ static struct table index_present(const pack_list *found)
 {
     struct table present = { 0 };
     list_each (pack, found)
-        add_present(&present, (*pack)->is_plugin ? (*pack)->manifest->name : (*pack)->chosen_name,
-                    *pack);
+        add_present(&present, known_name(*pack), *pack);
     list_each (pack, found)
         if ((*pack)->manifest && ((*pack)->is_plugin || (*pack)->chosen_name))
             list_each (alias, &(*pack)->manifest->aliases)
@@ -275,8 +280,7 @@ static void check_relations(struct scanner *scanner, const struct table *present
 {
     const struct ruleset *rules = scanner->request->rules;
     list_each (relation, &pack->manifest->relations) {
-        struct place place = { pack->is_plugin ? pack->manifest->name : pack->chosen_name,
-                               pack->manifest->file, relation->position };
+        struct place place = { known_name(pack), pack->manifest->file, relation->position };
         const struct pack *other = table_get_pointer(present, text_of(relation->pack));
         struct problem *problem = NULL;
         if (other)

@@ -46,7 +46,7 @@ static void check_key(struct check *check, struct spot spot, struct name name, b
         spot_report(check, spot, PROBLEM_LETTER_CASE, SEVERITY_WARNING,
                     "has \"%.*s\" for the %s \"%s\", and %s; write \"%s\"", TEXT_SHOWN(name.text),
                     name.store->name, spelling,
-                    text_equal(spot.trail->name, TEXT("Parent"))
+                    spot.trail && text_equal(spot.trail->name, TEXT("Parent"))
                         ? "within one mod the game finds a parent only in exact case"
                         : "the game's clients mind the case",
                     spelling);

@@ -42,8 +42,11 @@ struct text spots_asset_type(struct check *check)
     return type;
 }
 
-static bool is_among(struct text name, struct text alternatives)
+/* Asked of each member for each rule, and mostly settled by the first letter. */
+static inline bool is_among(struct text name, struct text alternatives, bool are_several)
 {
+    if (!are_several)
+        return name.data[0] == alternatives.data[0] && text_equal(name, alternatives);
     while (alternatives.data && alternatives.length >= name.length)
         if (text_equal(text_cut(&alternatives, '|'), name))
             return true;
@@ -58,7 +61,7 @@ static void descend_by_type(struct visit *visit, struct spot spot, const char *p
     if (!spot.trail && !visit->type.data)
         visit->type = spots_asset_type(visit->check);
     struct text type = spot.trail ? json_member(spot.value, TEXT("Type")) : visit->type;
-    if (is_json_string(type) && is_among(json_unquote(type), types))
+    if (is_json_string(type) && is_among(json_unquote(type), types, true))
         descend(visit, spot, text_end(types) + 1);
 }
 
@@ -66,16 +69,18 @@ static void descend_by_name(struct visit *visit, struct spot spot, const char *p
 {
     const json_outline *outline = &visit->check->source->outline;
     struct text names = { path, strcspn(path, ".[<") };
+    bool are_several = memchr(path, '|', names.length) != NULL;
     if (!spot.trail) {
         list_each (member, &visit->members)
-            if (*path == '*' || is_among(member->name, names))
+            if (*path == '*' || is_among(member->name, names, are_several))
                 descend(visit,
                         (struct spot){ member->value, &(struct trail){ .name = member->name } },
                         text_end(names));
         return;
     }
     for (struct json_cursor member = json_enter(spot.value); json_outline_step(outline, &member);)
-        if (*path == '*' ? !is_editor_member(member.name) : is_among(member.name, names))
+        if (*path == '*' ? !is_editor_member(member.name)
+                         : is_among(member.name, names, are_several))
             descend(visit,
                     (struct spot){ member.value, &(struct trail){ spot.trail, member.name, 0 } },
                     text_end(names));
