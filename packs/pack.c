@@ -9,6 +9,7 @@ static void pack_clear(void *object)
     shared_unref(pack->manifest);
     shared_unref(pack->overlay);
     shared_list_clear(&pack->probe_problems);
+    shared_list_clear(&pack->findings);
     shared_unref(pack->name);
     shared_unref(pack->rules);
     shared_unref(pack->root);
@@ -29,6 +30,8 @@ struct pack *pack_new(const char *path, const struct pack *old)
     pack->stamp = old->stamp;
     pack->manifest = shared_ref(old->manifest);
     problem_list_append(&pack->probe_problems, &old->probe_problems);
+    problem_list_append(&pack->findings, &old->findings);
+    pack->folder_stamp = old->folder_stamp;
     pack->has_manifest_file = old->has_manifest_file;
     pack->looks_like_pack = old->looks_like_pack;
     pack->is_unreadable = old->is_unreadable;

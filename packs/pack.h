@@ -48,6 +48,8 @@ struct pack {
     const struct manifest *manifest; /* The last good one, if any. */
     const struct overlay *overlay;   /* The buffers inside a folder, if any. */
     problem_list probe_problems;
+    problem_list findings;     /* Of the game's checks, on its manifest and its layout. */
+    struct stamp folder_stamp; /* Of the listing that those saw. */
     bool has_manifest_file;
     bool looks_like_pack;
     bool is_unreadable;
@@ -64,6 +66,7 @@ struct pack {
     const struct ruleset *former_rules; /* Set if its tree was read under another name or rules. */
     const struct overlay *former_overlay;
     bool is_replaced; /* By another folder, or by new bytes in an archive. */
+    bool is_plugin;   /* It is only code, and is not disabled. */
     struct archive *archive;
 };
 

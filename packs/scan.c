@@ -154,6 +154,8 @@ static void describe(struct pack_order *order, const struct pack *pack,
 {
     struct pack_info *info = pack_order_add(order, pack->chosen_name, pack_path(pack));
     info->version = pack->manifest ? xstrdup(pack->manifest->version) : NULL;
+    info->has_manifest = pack->has_manifest_file;
+    info->is_mod = pack->mods_folder != NULL;
     info->is_archive = pack->is_archive;
     info->is_writable = pack->is_writable;
     info->is_stale = pack->is_unreadable || keeps_unread_part(pack);
@@ -231,8 +233,11 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
     }
     string_list_append(&order->also_present, &request->settings->provided);
     list_each (pack, &found) {
-        if (pack_is_code_only(*pack) && (*pack)->manifest->name)
+        if ((*pack)->is_plugin && (*pack)->manifest->name)
             list_add(&order->also_present, xstrdup((*pack)->manifest->name));
+        if ((*pack)->manifest && ((*pack)->is_plugin || (*pack)->chosen_name))
+            list_each (alias, &(*pack)->manifest->aliases)
+                list_add(&order->also_present, xstrdup(alias->name));
         finish_pack(edits, *pack);
     }
     list_sort(&edits->problems, compare_problems);

@@ -53,7 +53,8 @@ bool packs_equal(const struct pack_info *a, const struct pack_info *b)
            text_equal(text_of(a->path), text_of(b->path)) &&
            text_equal(text_of(a->version), text_of(b->version)) && a->is_archive == b->is_archive &&
            a->is_writable == b->is_writable && a->is_stale == b->is_stale &&
-           a->lacks_dependency == b->lacks_dependency;
+           a->lacks_dependency == b->lacks_dependency && a->has_manifest == b->has_manifest &&
+           a->is_mod == b->is_mod;
 }
 
 bool pack_orders_equal(const struct pack_order *a, const struct pack_order *b)

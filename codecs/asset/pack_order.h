@@ -10,6 +10,8 @@ struct pack_info {
     size_t rank;      /* From 1, and a higher pack wins. Built-ins rank 0. */
     char *path;       /* NULL for a pack in memory. */
     char *version;    /* NULL if the manifest gives none. */
+    bool has_manifest;
+    bool is_mod; /* Its place comes from the manifests, as it would in the game. */
     bool is_archive;
     bool is_writable;
     bool is_stale;         /* It cannot be read now, and what it last held is served. */

@@ -228,6 +228,7 @@ void write_differences(struct buffer *out, struct text json)
         }
     }
     size_t broken = write_addresses(out, "! ", member(json, "broken"));
+    broken += write_addresses(out, "! the mod ", member(json, "broken_mods"));
     for (struct json_cursor problem = json_enter(member(json, "problems")); json_step(&problem);) {
         if (is_set(problem.value, "excused"))
             continue;

@@ -7,13 +7,28 @@
 #include "server/os/process.h"
 #include "server/os/signals.h"
 #include "server/reload/trigger.h"
+#include "store/problems.h"
 #include "store/questions/coverage.h"
+
+/* `partial` shows a required mod that is absent, but still excuses it. */
+static size_t count_absent_mods(const struct registry *registry)
+{
+    problem_view all = { 0 };
+    problems_view(&all, &registry->pack_problems);
+    problems_prepare(&all, registry);
+    size_t count = 0;
+    list_each (problem, &all)
+        count += (*problem)->code == PROBLEM_PACK_MISSING && !(*problem)->excused;
+    list_clear(&all);
+    return count;
+}
 
 static bool has_failed(const struct invocation *invocation, const struct registry *registry)
 {
     const size_t *counts = registry->problem_counts;
     return counts[SEVERITY_ERROR] ||
-           (invocation->strict && counts[SEVERITY_WARNING] > check_count_excused(registry));
+           (invocation->strict &&
+            counts[SEVERITY_WARNING] > check_count_excused(registry) + count_absent_mods(registry));
 }
 
 static bool wants_colour(void)

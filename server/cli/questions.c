@@ -96,7 +96,8 @@ static enum exit_status run_query(struct invocation *invocation, const struct cl
             ? ask_for_json(invocation, query->words, query->words[0], &json)
             : answer_offline(invocation, query, &json);
     if (status == EXIT_FINE && query->trial &&
-        json_member(buffer_text(&json), TEXT("broken")).length > 2)
+        (json_member(buffer_text(&json), TEXT("broken")).length > 2 ||
+         json_member(buffer_text(&json), TEXT("broken_mods")).data))
         return print_answer(invocation, EXIT_FINE, &json, query->write) ? EXIT_USAGE : EXIT_CONTENT;
     return print_answer(invocation, status, &json, query->write);
 }

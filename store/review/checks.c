@@ -3,8 +3,8 @@
 
 /* Where two would report at one place, the first does. */
 static file_check *const of_sources[] = {
-    check_against_schemas,   check_game_rules, check_roles_named,
-    check_translations_used, check_media_used,
+    check_as_written,  check_against_schemas,   check_game_rules, check_overrides,
+    check_roles_named, check_translations_used, check_media_used,
 };
 
 static file_check *const of_documents[DOCUMENT_KIND_COUNT] = {
@@ -12,6 +12,8 @@ static file_check *const of_documents[DOCUMENT_KIND_COUNT] = {
     [DOCUMENT_LANGUAGE] = check_language,
     [DOCUMENT_MARKUP] = check_markup,
     [DOCUMENT_PREFAB] = check_prefab,
+    [DOCUMENT_IMAGE] = check_media_file,
+    [DOCUMENT_SOUND] = check_media_file,
     [DOCUMENT_PATCH] = check_patch_document,
     [DOCUMENT_BATCH] = check_patch_document,
     [DOCUMENT_VARS] = check_patch_document,

@@ -8,6 +8,8 @@ typedef void file_check(struct check *check);
 /* Of a store's file that is well-formed JSON, be it an asset or a patch. */
 file_check check_against_schemas;
 file_check check_game_rules;
+file_check check_as_written;
+file_check check_overrides;
 file_check check_roles_named;
 file_check check_translations_used;
 file_check check_media_used;
@@ -17,6 +19,7 @@ file_check check_role;
 file_check check_language;
 file_check check_markup;
 file_check check_prefab;
+file_check check_media_file;
 file_check check_patch_document;
 
 /* Of any file, read or not: where it lies, and what it is called. */

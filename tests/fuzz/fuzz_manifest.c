@@ -1,6 +1,6 @@
 /* manifest.json, and its own version against each range that it names. */
 #include "codecs/model/version.h"
-#include "packs/manifest.h"
+#include "packs/manifest_rules.h"
 #include "tests/fuzz/targets.h"
 
 void fuzz_manifest(struct text input)
@@ -14,6 +14,8 @@ void fuzz_manifest(struct text input)
         list_each (relation, &manifest->relations)
             version_in_range(&version, text_of(relation->range));
     }
+    if (manifest)
+        manifest_judge(manifest, input.length % 2, &problems);
     shared_unref(manifest);
     shared_list_clear(&problems);
 }

@@ -3,6 +3,7 @@ names = [
   'commands',
   'config',
   'documents',
+  'headers',
   'http',
   'hytalor',
   'json',

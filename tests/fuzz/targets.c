@@ -10,16 +10,27 @@ fuzz_target *fuzz_target_find(const char *name)
         const char *name;
         fuzz_target *run;
     } targets[] = {
-        { "archive", fuzz_archive },   { "commands", fuzz_commands },
-        { "config", fuzz_config },     { "documents", fuzz_documents },
-        { "http", fuzz_http },         { "hytalor", fuzz_hytalor },
-        { "json", fuzz_json },         { "jsonpath", fuzz_jsonpath },
-        { "language", fuzz_language }, { "ledger_text", fuzz_ledger_text },
-        { "manifest", fuzz_manifest }, { "markup", fuzz_markup },
-        { "media", fuzz_media },       { "names", fuzz_names },
-        { "outline", fuzz_outline },   { "packs", fuzz_packs },
-        { "reply", fuzz_reply },       { "request", fuzz_request },
-        { "scene", fuzz_scene },       { "schema", fuzz_schema },
+        { "archive", fuzz_archive },
+        { "commands", fuzz_commands },
+        { "config", fuzz_config },
+        { "documents", fuzz_documents },
+        { "headers", fuzz_headers },
+        { "http", fuzz_http },
+        { "hytalor", fuzz_hytalor },
+        { "json", fuzz_json },
+        { "jsonpath", fuzz_jsonpath },
+        { "language", fuzz_language },
+        { "ledger_text", fuzz_ledger_text },
+        { "manifest", fuzz_manifest },
+        { "markup", fuzz_markup },
+        { "media", fuzz_media },
+        { "names", fuzz_names },
+        { "outline", fuzz_outline },
+        { "packs", fuzz_packs },
+        { "reply", fuzz_reply },
+        { "request", fuzz_request },
+        { "scene", fuzz_scene },
+        { "schema", fuzz_schema },
     };
     /* Or a failed assertion of tests/support would end the process without a report. */
     setenv("CMOCKA_TEST_ABORT", "1", 1);
