@@ -90,7 +90,7 @@ const struct problem_kind problem_kinds[PROBLEM_CODE_COUNT] = {
     [PROBLEM_MEMBER_MISSING] = { "member-missing", SEVERITY_ERROR,
                                  "A member that the game requires is absent." },
     [PROBLEM_GAME_RULE] = { "game-rule", SEVERITY_ERROR,
-                            "A value breaks a rule of the game that spans several members." },
+                            "A value breaks a rule of the game that its schemas do not state." },
     [PROBLEM_LETTER_CASE] = { "letter-case", SEVERITY_WARNING,
                               "A name is written in another case than the game or its client "
                               "needs." },

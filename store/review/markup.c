@@ -62,10 +62,10 @@ static void walk_define(struct walk *walk, struct value define)
         list_clear(&walk->inserts);
         walk->inserts = outer;
     } else {
+        char *label = xformat("@%.*s", TEXT_SHOWN(name));
         /* The game's templates spread @Anchor into their Anchor. */
         bool is_anchor =
             define.scope && define.scope->lacks_template && text_equal(name, TEXT("Anchor"));
-        char *label = xformat("@%.*s", TEXT_SHOWN(name));
         walk_value(walk, value, is_anchor ? name : TEXT("Any"), text_of(label));
         free(label);
     }
