@@ -13,7 +13,7 @@ void nearest_init(struct nearest *nearest, const struct registry *registry)
 void nearest_clear(struct nearest *nearest)
 {
     for (size_t i = 0; i < NAME_SPACE_COUNT + nearest->registry->rules->by_number.count; i++)
-        list_clear(&nearest->indexes[i].names);
+        name_index_clear(&nearest->indexes[i]);
     free(nearest->indexes);
     table_clear(&nearest->by_file_name);
     table_clear(&nearest->paths);
@@ -34,8 +34,9 @@ static struct name_index *index_of(struct nearest *nearest, struct name among)
     const struct registry *registry = nearest->registry;
     struct name_index *index =
         &nearest->indexes[among.store ? NAME_SPACE_COUNT + among.store->number : among.space];
-    if (index->searches || index->names.count)
+    if (index->is_filled)
         return index;
+    index->is_filled = true;
     if (among.store) {
         table_each (const struct entry, entry, &registry->stores[among.store->number].entries)
             if (entry_is_defined(entry))

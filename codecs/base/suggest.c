@@ -3,8 +3,12 @@
 enum {
     LONGEST_NAME = 255,
     TOO_FAR = 1000,
-    /* An index is sorted only once that has come to pay. */
-    SEARCHES_UNSORTED = 4,
+    /* An index is sorted only once its searches have cost about as much as that does. */
+    STEPS_TO_SORT_A_NAME = 16,
+    FREE_STEPS = 500000,
+    NAMES_SIFTED_IN_A_STEP = 8,
+    /* A swap breaks three pairs of neighbours, and any other edit fewer. */
+    PAIRS_PER_EDIT = 3,
 };
 
 /* The edits from one start of a name to each start of another. */
@@ -165,17 +169,82 @@ static void offer_within_bound(struct walk *walk, const struct name_index *index
     }
 }
 
-size_t suggestion_offer_index(struct suggestion *suggestion, struct name_index *index)
+/* A bit for each pair of neighbouring letters. Near names share nearly all. */
+struct sketch {
+    uint64_t pairs[2];
+    const char *name;
+};
+
+struct sieve {
+    size_t starts[LONGEST_NAME + 3]; /* Of the sketches of each length. */
+    struct sketch sketches[];
+};
+
+static struct sketch sketch_of(struct text name)
 {
-    if (index->searches++ < SEARCHES_UNSORTED) {
-        list_each (name, &index->names)
-            suggestion_offer(suggestion, name->data);
-        return index->names.count;
+    struct sketch sketch = { .name = name.data };
+    unsigned before = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        unsigned letter = (unsigned char)name.data[i] | ('a' - 'A');
+        unsigned bit = before * 37 + letter;
+        sketch.pairs[bit >> 6 & 1] |= (uint64_t)1 << (bit & 63);
+        before = letter;
     }
-    if (index->searches == SEARCHES_UNSORTED + 1)
+    return sketch;
+}
+
+static struct sieve *sieve_new(const struct name_index *index)
+{
+    struct sieve *sieve = xcalloc(1, sizeof *sieve + index->names.count * sizeof(struct sketch));
+    list_each (name, &index->names)
+        if (name->length <= LONGEST_NAME)
+            sieve->starts[name->length + 2]++;
+    for (size_t i = 1; i < COUNT_OF(sieve->starts); i++)
+        sieve->starts[i] += sieve->starts[i - 1];
+    list_each (name, &index->names)
+        if (name->length <= LONGEST_NAME)
+            sieve->sketches[sieve->starts[name->length + 1]++] = sketch_of(*name);
+    return sieve;
+}
+
+static size_t count_bits(uint64_t word)
+{
+    word -= word >> 1 & 0x5555555555555555U;
+    word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);
+    return ((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0fU) * 0x0101010101010101U >> 56;
+}
+
+static bool lacks_few(const struct sketch *a, const struct sketch *b, size_t most)
+{
+    size_t lacked = count_bits(b->pairs[0] & ~a->pairs[0]);
+    return lacked <= most && lacked + count_bits(b->pairs[1] & ~a->pairs[1]) <= most;
+}
+
+static size_t offer_sifted(struct suggestion *suggestion, const struct sieve *sieve)
+{
+    struct sketch wanted = sketch_of(suggestion->wanted);
+    size_t length = suggestion->wanted.length;
+    size_t bound = bound_of(suggestion);
+    size_t first = sieve->starts[length - smaller(length, bound)];
+    size_t end = sieve->starts[smaller(length + bound, LONGEST_NAME) + 1];
+    size_t steps = 1 + (end - first) / NAMES_SIFTED_IN_A_STEP;
+    for (const struct sketch *each = sieve->sketches + first; each < sieve->sketches + end;
+         each++) {
+        if (lacks_few(each, &wanted, bound * PAIRS_PER_EDIT) &&
+            lacks_few(&wanted, each, bound * PAIRS_PER_EDIT)) {
+            suggestion_offer(suggestion, each->name);
+            bound = bound_of(suggestion);
+            steps++;
+        }
+    }
+    return steps;
+}
+
+static size_t offer_sorted(struct suggestion *suggestion, struct name_index *index)
+{
+    if (!index->is_sorted)
         list_sort(&index->names, compare_names);
-    if (suggestion->wanted.length > LONGEST_NAME || !index->names.count)
-        return 0;
+    index->is_sorted = true;
     struct walk *walk = xmalloc(sizeof *walk);
     walk->suggestion = suggestion;
     walk->steps = 0;
@@ -186,6 +255,26 @@ size_t suggestion_offer_index(struct suggestion *suggestion, struct name_index *
     size_t steps = walk->steps;
     free(walk);
     return steps;
+}
+
+size_t suggestion_offer_index(struct suggestion *suggestion, struct name_index *index)
+{
+    if (suggestion->wanted.length > LONGEST_NAME || !index->names.count)
+        return 0;
+    if (!index->sieve)
+        index->sieve = sieve_new(index);
+    size_t steps = index->steps < STEPS_TO_SORT_A_NAME * index->names.count + FREE_STEPS
+                       ? offer_sifted(suggestion, index->sieve)
+                       : offer_sorted(suggestion, index);
+    index->steps += steps;
+    return steps;
+}
+
+void name_index_clear(struct name_index *index)
+{
+    list_clear(&index->names);
+    free(index->sieve);
+    *index = (struct name_index){ 0 };
 }
 
 void suggestion_append(const struct suggestion *suggestion, struct buffer *message)

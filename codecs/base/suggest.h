@@ -24,8 +24,13 @@ void suggestion_offer(struct suggestion *suggestion, const char *name);
 /* Many names, to be offered to many suggestions. Add them all before the first offer. */
 struct name_index {
     LIST(struct text) names; /* Borrowed, and each with a terminator. */
-    size_t searches;
+    bool is_filled;          /* For its owner. */
+    size_t steps;            /* Of all searches so far. */
+    struct sieve *sieve;
+    bool is_sorted;
 };
+
+void name_index_clear(struct name_index *index);
 
 /* The same as offering each name, but most that are far off are never looked at. Returns how many
  * steps that took. */

@@ -212,6 +212,8 @@ TEST(an_index_suggests_what_offering_each_name_does)
             suggestion_offer(&plain, names[n]);
             suggestion_offer(&unbounded, names[n]);
         }
+        /* An index searches in another way once it has been used much. */
+        index.steps = i % 4 < 2 ? 0 : SIZE_MAX / 2;
         suggestion_offer_index(&indexed, &index);
         assert_true(text_equal(text_of(indexed.best), text_of(plain.best)));
         assert_ptr_equal(plain.best,
@@ -219,7 +221,7 @@ TEST(an_index_suggests_what_offering_each_name_does)
         found += plain.best != NULL;
     }
     assert_in_range(found, 100, 599);
-    list_clear(&index.names);
+    name_index_clear(&index);
 }
 
 TEST(an_index_looks_at_few_of_many_names)
@@ -231,13 +233,13 @@ TEST(an_index_looks_at_few_of_many_names)
         list_add(&index.names, text_of(names.items[i]));
     }
     size_t steps = 0;
-    for (int i = 0; i < 10; i++) {
+    for (int i = 0; i < 1500; i++) {
         struct suggestion nearest = { .wanted = TEXT("Suond_4321") };
         steps = suggestion_offer_index(&nearest, &index);
         assert_string_equal(nearest.best, "Sound_4321");
     }
     assert_in_range(steps, 1, 200);
-    list_clear(&index.names);
+    name_index_clear(&index);
     string_list_clear(&names);
 }
 
