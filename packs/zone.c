@@ -9,13 +9,22 @@ static bool is_within(struct text path, struct text folder)
                                       text_starts_with(text_from(path, folder.length), TEXT("/"))));
 }
 
+/* Deep enough for a folder of settings, without going through all of a plugin's classes. */
+static bool is_near_top(struct text below_top)
+{
+    text_cut(&below_top, '/');
+    return !below_top.length;
+}
+
 void zone_find(struct zone *zone, const struct ruleset *rules, struct text folder)
 {
     struct text top = text_cut(&folder, '/');
     zone->stores.count = 0;
     zone->is_server = zone->leads_to_store = false;
     zone->is_common = text_is(top, "Common");
-    zone->is_worth_entering = zone->is_common || !top.length;
+    zone->holds_only_variables = rules->patch_rules == PATCH_RULES_MODS && !zone->is_common &&
+                                 !text_is(top, "Server") && is_near_top(folder);
+    zone->is_worth_entering = zone->is_common || !top.length || zone->holds_only_variables;
     zone->holds_documents =
         ruleset_keeps_documents(rules) && (zone->is_common || text_is(top, "Server"));
     if (!text_is(top, "Server"))
@@ -41,12 +50,6 @@ void zone_clear(struct zone *zone)
     list_clear(&zone->stores);
 }
 
-static bool fits_better(const struct store_type *a, const struct store_type *b)
-{
-    int order = COMPARE(strlen(a->folded_path), strlen(b->folded_path));
-    return order ? order > 0 : strlen(a->extension) > strlen(b->extension);
-}
-
 /* With `any_extension`, the name is all key. */
 static struct claim claim_by_extension(const struct zone *zone, struct text name,
                                        bool any_extension)
@@ -54,7 +57,7 @@ static struct claim claim_by_extension(const struct zone *zone, struct text name
     struct claim claim = { 0 };
     list_each (type, &zone->stores)
         if ((any_extension || text_ends_in(name, (*type)->extension)) &&
-            (!claim.type || fits_better(*type, claim.type)))
+            (!claim.type || store_fits_better(*type, claim.type)))
             claim = (struct claim){
                 *type, { name.data, name.length - (any_extension ? 0 : strlen((*type)->extension)) }
             };

@@ -22,17 +22,32 @@ const struct layer *layer_container(const struct registry *registry, const struc
                : container;
 }
 
-static const struct layer *parent_layer(const struct registry *registry, const struct layer *layer)
+const struct layer *layer_parent_for(const struct registry *registry, const struct layer *layer,
+                                     const struct definition *definition)
 {
-    const struct definition *definition = layer->resolved.definition;
-    /* What a kept value was built on has moved on since. */
-    if (layer->state != LAYER_GOOD || !layer->resolved.has_parent)
-        return NULL;
     if (definition->parent_kind == PARENT_KEY)
         return top_value(registry_find_parent(registry, definition));
-    if (definition->parent_kind != PARENT_CONTAINER)
-        return entry_value_below(registry_find(registry, definition->id), layer);
-    return layer_container(registry, layer);
+    if (definition->parent_kind == PARENT_CONTAINER)
+        return layer->definition->container ? layer_container(registry, layer) : NULL;
+    return definition->parent_kind == PARENT_SUPER || definition_is_patch(definition)
+               ? entry_value_below(registry_find(registry, definition->id), layer)
+               : NULL;
+}
+
+static const struct layer *parent_layer(const struct registry *registry, const struct layer *layer)
+{
+    /* What a kept value was built on has moved on since. */
+    return layer->state == LAYER_GOOD && layer->resolved.has_parent
+               ? layer_parent_for(registry, layer, layer->resolved.definition)
+               : NULL;
+}
+
+const struct definition *definition_as_written(const struct definition *definition)
+{
+    const struct patched *patched = definition->source->patched;
+    const struct definition *written =
+        patched && patched->good ? source_find_definition(patched->good, definition->id) : NULL;
+    return written ? written : definition;
 }
 
 void origins_list(layer_list *list, const struct registry *registry, const struct layer *layer)

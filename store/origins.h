@@ -22,3 +22,10 @@ const struct layer *layer_container(const struct registry *registry, const struc
  * all. */
 struct text origin_follow(const struct definition *definition, struct text own,
                           struct path_step step, struct text *name);
+
+/* What a good layer would start from if `definition` were its text. May be NULL. */
+const struct layer *layer_parent_for(const struct registry *registry, const struct layer *layer,
+                                     const struct definition *definition);
+
+/* For the result of patching, the definition in the target's own file, if that has one. */
+const struct definition *definition_as_written(const struct definition *definition);

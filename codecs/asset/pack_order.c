@@ -76,3 +76,9 @@ const char *pack_inner_path(const struct pack_info *pack, const char *shown)
     return strncmp(shown, pack->path, length) == 0 && shown[length] == '/' ? shown + length + 1
                                                                            : NULL;
 }
+
+size_t pack_rank(const struct pack_order *order, const struct blob *name)
+{
+    const struct pack_info *pack = pack_order_find(order, blob_text(name));
+    return pack ? pack->rank : 0;
+}

@@ -30,6 +30,8 @@ struct pack_info *pack_order_add(struct pack_order *order, const char *name, con
 struct pack_order *pack_order_new_from_disk(const struct pack_order *other);
 /* NULL for an unknown pack, and for built-ins. */
 const struct pack_info *pack_order_find(const struct pack_order *order, struct text name);
+/* Zero for an unknown pack, and for built-ins. */
+size_t pack_rank(const struct pack_order *order, const struct blob *name);
 /* Of a pack on disk: the part of a file's shown path that is inside it, or NULL. */
 const char *pack_inner_path(const struct pack_info *pack, const char *shown);
 bool packs_equal(const struct pack_info *a, const struct pack_info *b);

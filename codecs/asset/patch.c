@@ -18,7 +18,7 @@ enum {
 
 struct patcher {
     struct merge *merge;
-    const struct patch_target *target;
+    const struct value_to_patch *target;
     json_outline old_outline;
     size_t match_bytes;
 };
@@ -285,7 +285,7 @@ static void write_patched(struct patcher *patcher, struct buffer *out, struct cu
 }
 
 void patch_run(struct merge *merge, const struct definition *patch,
-               const struct patch_target *target)
+               const struct value_to_patch *target)
 {
     struct patcher patcher = { .merge = merge, .target = target };
     if (patch->source->outline.count)

@@ -9,7 +9,7 @@
 #include "codecs/asset/edits.h"
 #include "codecs/asset/merge.h"
 
-struct patch_target {
+struct value_to_patch {
     struct text value;
     /* Whether the patched layer has an inline asset that this child of the patch can go on to. */
     bool (*has_inline)(const void *context, const struct definition *child);
@@ -18,7 +18,7 @@ struct patch_target {
 
 /* Leaves the value and its mentions in `merge`. */
 void patch_run(struct merge *merge, const struct definition *patch,
-               const struct patch_target *target);
+               const struct value_to_patch *target);
 
 /* For the child that a patch has in a `generates` field: the asset made of the patched object. */
 void patch_regenerate(struct merge *merge, const struct definition *child,
@@ -27,3 +27,6 @@ void patch_regenerate(struct merge *merge, const struct definition *child,
 /* The first clause of the patch's $Requires that the packs do not meet, as JSON. None if all are
  * met. */
 struct text patch_unmet_clause(struct text body, const struct pack_order *packs);
+
+/* Whether a pack or a plugin meets "Group:Name" or "Group:Name:range". */
+bool packs_have(const struct pack_order *packs, struct text name, bool takes_bad_range);

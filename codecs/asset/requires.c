@@ -4,29 +4,30 @@
 #include "codecs/json/scan.h"
 #include "codecs/model/version.h"
 
-static bool is_present(struct text name, struct text range, const struct pack_order *packs)
+bool packs_have(const struct pack_order *packs, struct text name, bool takes_bad_range)
 {
-    const struct pack_info *pack = pack_order_find(packs, name);
-    struct version version;
-    if (pack)
-        return !range.data || !pack->version || !version_parse(text_of(pack->version), &version) ||
-               version_in_range(&version, range) == RANGE_MATCHES;
-    list_each (pattern, &packs->also_present)
-        if (glob_match(text_of(*pattern), name))
-            return true;
-    return false;
-}
-
-static bool alternative_holds(struct text alternative, const struct pack_order *packs)
-{
-    bool wants_absent = text_starts_with(alternative, TEXT("-"));
-    struct text name = text_trim(text_from(alternative, wants_absent));
     struct text range = name;
     text_cut(&range, ':');
     text_cut(&range, ':');
     if (range.data)
         name = text_between(name.data, range.data - 1);
-    return is_present(name, range, packs) != wants_absent;
+    const struct pack_info *pack = pack_order_find(packs, name);
+    struct version version;
+    if (pack && range.data && pack->version && version_parse(text_of(pack->version), &version)) {
+        enum range_verdict verdict = version_in_range(&version, range);
+        return verdict == RANGE_MATCHES || (verdict == RANGE_MALFORMED && takes_bad_range);
+    }
+    list_each (pattern, &packs->also_present)
+        if (!pack && glob_match(text_of(*pattern), name))
+            return true;
+    return pack;
+}
+
+static bool alternative_holds(struct text alternative, const struct pack_order *packs)
+{
+    bool wants_absent = text_starts_with(alternative, TEXT("-"));
+    return packs_have(packs, text_trim(text_from(alternative, wants_absent)), false) !=
+           wants_absent;
 }
 
 static bool clause_holds(struct text clause, const struct pack_order *packs)

@@ -3,9 +3,22 @@
 #include "codecs/asset/split.h"
 #include "codecs/json/scan.h"
 
+static void patched_free(struct patched *patched)
+{
+    if (!patched)
+        return;
+    shared_unref(patched->target);
+    shared_unref(patched->good);
+    shared_unref(patched->stale_cause);
+    shared_list_clear(&patched->patches);
+    passages_clear(&patched->passages);
+    free(patched);
+}
+
 static void source_clear(void *object)
 {
     struct source *source = object;
+    patched_free(source->patched);
     for (uint32_t i = 0; i < source->definition_count; i++)
         definition_clear(&source->definitions[i]);
     free(source->definitions);
@@ -19,11 +32,19 @@ static void source_clear(void *object)
 static struct source *source_new(const struct source_origin *origin)
 {
     struct text file = text_of(origin->file);
-    struct source *source = shared_new(sizeof *source + file.length + 1, source_clear);
-    text_place((char *)(source + 1), file);
+    struct text path =
+        origin->rules->patch_rules == PATCH_RULES_MODS ? text_of(origin->path) : NO_TEXT;
+    /* Nearly always, the file's name ends in the path. */
+    size_t extra = path.data && !text_ends_with(file, path) ? path.length + 1 : 0;
+    struct source *source = shared_new(sizeof *source + file.length + 1 + extra, source_clear);
+    char *names = (char *)(source + 1);
+    text_place(names, file);
+    if (extra)
+        text_place(names + file.length + 1, path);
+    source->path = path.data ? names + file.length + extra - path.length : NULL;
     source->rules = shared_ref(origin->rules);
     source->pack = shared_ref(origin->pack);
-    source->file = file.data ? (const char *)(source + 1) : NULL;
+    source->file = file.data ? names : NULL;
     source->kind = origin->kind;
     return source;
 }
@@ -40,11 +61,22 @@ static void read_priority(struct source *source)
     list_add(&source->problems, problem);
 }
 
+static bool patches_text(const struct source *source)
+{
+    if (source->kind == SOURCE_ASSET || source->rules->patch_rules != PATCH_RULES_MODS ||
+        !source->document.json)
+        return false;
+    int64_t priority = 0;
+    text_to_integer(json_member(blob_text(source->document.json), TEXT("$Priority")), &priority);
+    return priority != SAVED_PRIORITY && priority != LIVE_PRIORITY;
+}
+
 /* The last problem is the cause if there is no document. */
 static struct source *finish(struct source *source, const struct source_origin *origin)
 {
+    source->patches_text = source->patches_text || patches_text(source);
     source_split(source, origin->type, origin->key);
-    if (source->kind != SOURCE_ASSET)
+    if (source->kind != SOURCE_ASSET && !source->patches_text)
         read_priority(source);
     list_each (problem, &source->problems)
         string_replace(&(*problem)->address, definition_address(source->definitions));
@@ -68,6 +100,46 @@ struct source *source_new_broken(const struct source_origin *origin, struct prob
     struct source *source = source_new(origin);
     list_add(&source->problems, failure);
     return finish(source, origin);
+}
+
+struct source *source_new_patched(const struct source_origin *origin, struct json_document document,
+                                  struct patched patched)
+{
+    struct source *source = source_new(origin);
+    source->document = document;
+    source->patched = xmalloc(sizeof patched);
+    *source->patched = patched;
+    return finish(source, origin);
+}
+
+struct source *source_new_text_patch(struct source_origin origin, const struct json_file *patch)
+{
+    origin.pack = patch->pack;
+    origin.file = patch->item.name.data;
+    origin.kind = SOURCE_PATCH;
+    struct source *source = source_new(&origin);
+    source->document = patch->document;
+    shared_ref(source->document.json);
+    source->patches_text = true;
+    return finish(source, &origin);
+}
+
+struct place source_author(const struct source *source, const char *at)
+{
+    if (!source->patched || !at)
+        return (struct place){ .pack = source->pack->data, .file = source->file };
+    const struct json_file *author =
+        passages_author_at(&source->patched->passages, (size_t)(at - source->document.json->data));
+    return (struct place){ .pack = author->pack->data, .file = author->item.name.data };
+}
+
+const struct definition *source_find_definition(const struct source *source,
+                                                const struct asset_id *id)
+{
+    for (uint32_t i = 0; i < source->definition_count; i++)
+        if (asset_id_equal(source->definitions[i].id, id))
+            return &source->definitions[i];
+    return NULL;
 }
 
 bool source_equal(const struct source *a, const struct source *b)
@@ -100,7 +172,7 @@ struct problem *definition_problem(const struct definition *definition, enum pro
                                    const char *at, struct json_mark *mark, const char *format, ...)
 {
     const struct source *source = definition->source;
-    struct place place = { .pack = source->pack->data, .file = source->file };
+    struct place place = source_author(source, at);
     struct json_mark own_mark = definition->mark;
     if (at && source->file)
         place.position = json_locate(&source->document, mark ? mark : &own_mark, at);
@@ -149,4 +221,10 @@ const struct definition *definition_children_at(const struct definition *definit
          low + *count < definition->child_count && children[low + *count].body.data == body;)
         ++*count;
     return children + low;
+}
+
+bool store_fits_better(const struct store_type *a, const struct store_type *b)
+{
+    int order = COMPARE(strlen(a->folded_path), strlen(b->folded_path));
+    return order ? order > 0 : strlen(a->extension) > strlen(b->extension);
 }

@@ -8,6 +8,7 @@
  * which of its children are real. A source depends on nothing but its bytes and the ruleset. */
 #pragma once
 
+#include "codecs/asset/authors.h"
 #include "codecs/json/outline.h"
 #include "codecs/model/id.h"
 
@@ -45,18 +46,39 @@ enum source_kind {
     SOURCE_PUT,   /* Likewise, but it creates its own if that is absent. */
 };
 
+/* Above what mods use, so that a write has the last word. They also tell these patches apart, and
+ * such a patch changes the resolved value under any `patch_rules`. */
+enum {
+    SAVED_PRIORITY = 1000000000,
+    LIVE_PRIORITY,
+};
+
+/* What a source was made of, if it is no file but the result of patching one. Holds a reference to
+ * each part. */
+struct patched {
+    const struct source *target; /* NULL if a put created it. */
+    const struct source *good;   /* The same, or while that is broken its last good form. */
+    const struct problem *stale_cause;
+    bool is_incomplete;     /* It imports something whose content is not here. */
+    json_file_list patches; /* In the order in which they applied. */
+    passage_list passages;
+};
+
 struct source {
     struct shared shared;
     const struct ruleset *rules;
     const struct blob *pack; /* Its name. */
     const char *file;        /* As shown to people. NULL for a built-in. */
+    const char *path;        /* Inside the pack. May be NULL, and is unless patches go by it. */
+    struct patched *patched; /* NULL unless it is a result. */
     struct json_document document;
     json_outline outline; /* Of a deep document. */
     problem_list problems;
     struct definition *definitions;
     uint32_t definition_count;
     enum source_kind kind;
-    int64_t priority; /* Of a patch. */
+    bool patches_text; /* It changes a file's own text, and so has only its first definition. */
+    int64_t priority;  /* Of a patch. */
 };
 
 typedef LIST(const struct source *) source_list;
@@ -68,6 +90,7 @@ struct source_origin {
     const char *file;
     struct text key;
     enum source_kind kind;
+    const char *path; /* May be NULL. */
 };
 
 /* Why the file is broken, or NULL. */
@@ -84,6 +107,8 @@ static inline bool definition_is_patch(const struct definition *definition)
 /* Whether it makes an asset where there is none. */
 static inline bool definition_defines(const struct definition *definition)
 {
+    if (definition->source->patches_text)
+        return false;
     return !definition_is_patch(definition) || definition->is_generated ||
            (definition->source->kind == SOURCE_PUT && !definition->container);
 }
@@ -92,6 +117,12 @@ static inline bool definition_defines(const struct definition *definition)
 struct source *source_decode(const struct source_origin *origin, struct text bytes);
 /* For a file that could not be read. Takes over the reference to `failure`. */
 struct source *source_new_broken(const struct source_origin *origin, struct problem *failure);
+
+/* Takes over the document, and what `patched` holds. */
+struct source *source_new_patched(const struct source_origin *origin, struct json_document document,
+                                  struct patched patched);
+/* For a patch file of any kind, where a question wants it as a layer of the origin's key. */
+struct source *source_new_text_patch(struct source_origin origin, const struct json_file *patch);
 
 /* Whether two readings of one file came out the same, positions included. */
 bool source_equal(const struct source *a, const struct source *b);
@@ -102,6 +133,14 @@ void definition_unref(const struct definition *definition);
 
 /* "Block:Stone", for the caller to free. */
 char *definition_address(const struct definition *definition);
+
+/* The pack and file in which the token at `at` was written, without its position. For NULL, the
+ * source's own. */
+struct place source_author(const struct source *source, const char *at);
+
+/* NULL if the source has none for that key. */
+const struct definition *source_find_definition(const struct source *source,
+                                                const struct asset_id *id);
 
 /* A problem at the token of the body that starts at `at`, or with the whole file if that is NULL.
  * `mark` starts as the definition's and makes a series in document order cheap; it may be NULL. */
@@ -120,3 +159,6 @@ const struct definition *definition_children_at(const struct definition *definit
                                                 const char *body, size_t *count);
 
 bool definition_takes_container_tags(const struct definition *definition);
+
+/* Of two stores that could both take a file, whether the first does. */
+bool store_fits_better(const struct store_type *a, const struct store_type *b);

@@ -231,7 +231,8 @@ void source_split(struct source *source, const struct store_type *type, struct t
     add_definition(&splitter,
                    (struct definition){ .type = type, .body = blob_text(source->document.json) },
                    key);
-    for (; splitter.current < splitter.found.count && !splitter.failure; splitter.current++)
+    for (; !source->patches_text && splitter.current < splitter.found.count && !splitter.failure;
+         splitter.current++)
         search_current(&splitter);
 
     if (splitter.failure) {

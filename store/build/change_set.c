@@ -68,7 +68,8 @@ static void note_new_problems(struct change_set *changes, const struct registry 
     list_clear(&after);
 }
 
-static void replace_packs(struct change_set *changes, const struct edits *edits)
+/* With the problems that no layer holds, among them some of patches. */
+static void replace_packs_and_patch(struct change_set *changes, const struct edits *edits)
 {
     struct registry *next = changes->next;
     shared_unref(next->packs);
@@ -76,6 +77,7 @@ static void replace_packs(struct change_set *changes, const struct edits *edits)
     problems_count(next, &next->pack_problems, -1);
     shared_list_clear(&next->pack_problems);
     problem_list_append(&next->pack_problems, &edits->problems);
+    patches_update(&changes->patches, changes->before, next, edits, &next->pack_problems);
     problems_count(next, &next->pack_problems, 1);
 }
 
@@ -87,6 +89,7 @@ static void change_set_clear(void *object)
         shared_unref(change->after);
     }
     list_clear(&changes->all);
+    patch_changes_clear(&changes->patches);
     list_clear(&changes->loaded);
     list_clear(&changes->removed);
     list_clear(&changes->failed);
@@ -130,11 +133,11 @@ struct change_set *change_set_build(const struct registry *live, const struct ed
     struct change_set *changes = shared_new(sizeof *changes, change_set_clear);
     changes->before = shared_ref(live);
     changes->next = registry_copy(live, live->rules);
-    replace_packs(changes, edits);
     documents_install(changes->next, edits);
+    replace_packs_and_patch(changes, edits);
 
     draft_list drafts = { 0 };
-    drafts_open(&drafts, live, edits, changes->next);
+    drafts_open(&drafts, live, edits, &changes->patches, changes->next);
     resolve_and_sort(changes->next, &drafts);
     install_drafts(changes, &drafts);
 

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "store/registry.h"
+#include "store/patches/stage.h"
 
 /* One key that a client could see a difference in. `before` may be NULL, and `after` without
  * layers. */
@@ -32,6 +32,7 @@ struct change_set {
     bool is_visible;
     /* In load order of stores, then by folded key. It holds references. */
     LIST(struct change) all;
+    struct patch_changes patches;
     /* The rest is borrowed. */
     entry_list loaded;  /* Served anew, with another value, or from another pack. */
     entry_list removed; /* As they were. */

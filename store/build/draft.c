@@ -1,5 +1,6 @@
 #include "store/build/draft.h"
 
+#include "store/patches/patchwork.h"
 #include "store/sets.h"
 
 struct addition {
@@ -185,6 +186,8 @@ static int compare_layers(const void *a, const void *b)
         order = COMPARE(!x->container, !y->container);
     if (!order)
         order = text_compare(text_of(x->source->file), text_of(y->source->file));
+    if (!order)
+        order = COMPARE(!!x->source->patched, !!y->source->patched);
     if (!order && x->source != y->source)
         order = item_compare(&x->source->definitions[0].id, &y->source->definitions[0].id);
     return order ? order : COMPARE(x - x->source->definitions, y - y->source->definitions);
@@ -204,7 +207,8 @@ static void add_layer(const struct drafter *drafter, const struct draft *draft,
     layer->definition = definition_ref(definition);
     layer->rank = pack ? (uint32_t)pack->rank : 0;
     layer->is_retired = retired != NULL;
-    layer->defines = !retired && definition_defines(definition);
+    layer->defines = !retired && definition_defines(definition) &&
+                     !patchwork_result_of(drafter->next, definition->source);
     draft->entry->is_defined = draft->entry->is_defined || layer->defines;
     const struct layer *before = entry_layer_for(draft->old, definition->source);
     if (before)
@@ -247,20 +251,31 @@ static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
     return entry;
 }
 
+static void retire_all(struct drafter *drafter, const source_list *sources)
+{
+    list_each (source, sources) {
+        list_add(&drafter->retired, *source);
+        touch_source(drafter, *source, false);
+    }
+}
+
 void drafts_open(draft_list *drafts, const struct registry *live, const struct edits *edits,
-                 struct registry *next)
+                 const struct patch_changes *patches, struct registry *next)
 {
     struct drafter drafter = { drafts, live, next, { 0 } };
-    list_each (source, &edits->retired) {
-        list_add(&drafter.retired, *source);
-        touch_source(&drafter, *source, false);
-    }
+    retire_all(&drafter, &edits->retired);
+    retire_all(&drafter, &patches->retired);
     list_sort(&drafter.retired, compare_pointers);
     for (size_t i = 0; i < edits->added.count; i++) {
         prefetch_sources(&edits->added, i);
         if (!is_retired(&drafter, edits->added.items[i]))
             touch_source(&drafter, edits->added.items[i], true);
     }
+    list_each (result, &patches->added)
+        touch_source(&drafter, *result, true);
+    list_each (id, &patches->targets)
+        if ((*id)->store != NO_STORE && registry_find(live, *id))
+            touch(&drafter, *id);
     /* Additions first, so that a file which only moves between packs touches nothing. */
     list_each (path, &edits->files_added)
         count_file(&drafter, text_of(*path), 1);

@@ -2,7 +2,7 @@
  * entry in the next registry, with its layers in order and still to be resolved. */
 #pragma once
 
-#include "store/registry.h"
+#include "store/patches/stage.h"
 
 struct draft {
     const struct asset_id *id; /* Borrowed from the edits or the live registry. */
@@ -16,7 +16,7 @@ struct draft {
 typedef LIST(struct draft) draft_list;
 
 void drafts_open(draft_list *drafts, const struct registry *live, const struct edits *edits,
-                 struct registry *next);
+                 const struct patch_changes *patches, struct registry *next);
 /* Copies them, in load order of stores and then by folded key. Only one list is to be cleared. */
 void drafts_sort(draft_list *sorted, const draft_list *drafts, const struct ruleset *rules);
 void drafts_clear(draft_list *drafts);

@@ -67,28 +67,39 @@ static struct problem *describe_missing_super(const struct evaluation *evaluatio
     return problem;
 }
 
+static struct problem *as_missing_parent(struct problem *problem, const struct ruleset *rules,
+                                         const struct definition *definition)
+{
+    problem->wanted_store = xstrdup(definition->type->name);
+    if (rules->partial)
+        problem_excuse(problem);
+    return problem;
+}
+
+struct problem *describe_unknown_parent(const struct ruleset *rules,
+                                        const struct definition *definition)
+{
+    struct problem *problem =
+        definition_problem(definition, PROBLEM_PARENT_MISSING, definition_parent_token(definition),
+                           NULL, "no %s \"%.*s\" to inherit from", definition->type->name,
+                           TEXT_SHOWN(text_of(definition->parent_key)));
+    problem->wanted = xstrdup(definition->parent_key);
+    return as_missing_parent(problem, rules, definition);
+}
+
 static struct problem *describe_missing_parent(const struct evaluation *evaluation)
 {
+    const struct ruleset *rules = evaluation->registry->rules;
     const struct definition *definition = evaluation->layer->definition;
     const char *at = definition_parent_token(definition);
-    struct problem *problem;
     if (entry_is_defined(registry_find_parent(evaluation->registry, definition)))
         return definition_problem(definition, PROBLEM_PARENT_MISSING, at, NULL,
                                   "%s \"%s\" is written inline, but never becomes an asset: its "
                                   "container is an ignored duplicate, or has another Type",
                                   definition->type->name, definition->parent_key);
-    if (definition->parent_kind == PARENT_SUPER) {
-        problem = describe_missing_super(evaluation, at);
-    } else {
-        problem = definition_problem(definition, PROBLEM_PARENT_MISSING, at, NULL,
-                                     "no %s \"%.*s\" to inherit from", definition->type->name,
-                                     TEXT_SHOWN(text_of(definition->parent_key)));
-        problem->wanted = xstrdup(definition->parent_key);
-    }
-    problem->wanted_store = xstrdup(definition->type->name);
-    if (evaluation->registry->rules->partial)
-        problem_excuse(problem);
-    return problem;
+    return definition->parent_kind == PARENT_SUPER
+               ? as_missing_parent(describe_missing_super(evaluation, at), rules, definition)
+               : describe_unknown_parent(rules, definition);
 }
 
 static bool parent_is_outlined(const struct evaluation *evaluation)
@@ -157,6 +168,9 @@ static void adopt_value(const struct evaluation *evaluation, bool is_short)
     const struct problem *stale_cause = parent ? parent->cause : NULL;
     if (!stale_cause && evaluation->container)
         stale_cause = evaluation->container->cause;
+    const struct patched *patched = layer->definition->source->patched;
+    if (!stale_cause && patched)
+        stale_cause = patched->stale_cause;
     struct resolved resolved = {
         .value = share_value(layer, buffer_text(&merge->value)),
         .definition = definition_ref(layer->definition),
@@ -165,8 +179,8 @@ static void adopt_value(const struct evaluation *evaluation, bool is_short)
         .has_parent = parent != NULL,
         .lacks_ancestor = is_short,
         .is_stale = stale_cause != NULL,
-        .is_incomplete =
-            is_excused(layer) || builds_on_incomplete(evaluation) || parent_is_outlined(evaluation),
+        .is_incomplete = (patched && patched->is_incomplete) || is_excused(layer) ||
+                         builds_on_incomplete(evaluation) || parent_is_outlined(evaluation),
     };
     if (merge->real_children.count)
         resolved.real_children = blob_new(

@@ -29,6 +29,14 @@ void layer_hold(struct layer *layer, const struct problem *cause);
 void layer_withdraw(struct layer *layer, const struct problem *cause);
 void layer_shadow(struct layer *layer, const struct layer *winner);
 
+/* For a Parent that names a key which nothing defines. */
+struct problem *describe_unknown_parent(const struct ruleset *rules,
+                                        const struct definition *definition);
+
+/* Decides a layer that never has a value of its own under `patch_rules: mods`: a patch of text, or
+ * a file for which the result of patching stands in. Returns whether it is one. */
+bool text_patches_decide(const struct registry *registry, struct merge *merge, struct layer *layer);
+
 /* The steps of layer_evaluate that have a file of their own. */
 
 /* Withdraws the layer of a patch that does not apply, with a note that says why. Returns whether it

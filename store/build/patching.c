@@ -63,5 +63,5 @@ void patching_run(const struct evaluation *evaluation)
                          blob_text(evaluation->container->resolved.value));
     else
         patch_run(evaluation->merge, patch,
-                  &(struct patch_target){ below, has_inline, evaluation });
+                  &(struct value_to_patch){ below, has_inline, evaluation });
 }

@@ -175,6 +175,9 @@ static struct search attempt(struct resolver *resolver, struct task *task)
     const struct search done = { 0 };
     struct layer *layer = task->layer;
     struct search container = { 0 };
+    if (resolver->registry->patchwork && !layer->definition->container &&
+        text_patches_decide(resolver->registry, &resolver->merge, layer))
+        return done;
     if (layer->definition->container) {
         container = search_container(resolver->registry, layer);
         if (container.undecided)

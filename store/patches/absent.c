@@ -1,19 +1,32 @@
 /* What is said of a patch or an import whose target no pack has. */
+#include "codecs/game/decoders.h"
+#include "codecs/game/outline.h"
 #include "store/patches/job.h"
-
-/* Whether the outline has the target. The game then has it too, and only its content is unknown. */
-static bool target_is_outlined(const struct ruleset *rules, struct name name)
-{
-    (void)rules;
-    (void)name;
-    return false;
-}
 
 static struct name name_of(const struct ruleset *rules, const struct asset_id *id)
 {
-    if (id->store == NO_STORE)
-        return (struct name){ .space = NAME_PATH, .text = patch_target_path(id) };
-    return (struct name){ NAME_ASSET, rules->by_number.items[id->store], text_of(id->key) };
+    if (id->store != NO_STORE)
+        return (struct name){ NAME_ASSET, rules->by_number.items[id->store], text_of(id->key) };
+    return (struct name){ .space = NAME_PATH, .text = patch_target_path(id) };
+}
+
+/* The key of the role at a path, or none. */
+static struct text role_at(const struct ruleset *rules, struct name name)
+{
+    return !name.store && document_kind_of(rules, name.text) == DOCUMENT_ROLE
+               ? role_key_of(name.text)
+               : NO_TEXT;
+}
+
+bool patch_target_is_outlined(const struct ruleset *rules, const struct asset_id *id)
+{
+    const struct outline *outline = rules->outline;
+    struct name name = name_of(rules, id);
+    if (!outline || name.store || outline->lists_server_files ||
+        !text_starts_with(name.text, TEXT("Server/")))
+        return outline_has(outline, name);
+    struct text role = role_at(rules, name);
+    return !role.data || outline_has(outline, (struct name){ .space = NAME_ROLE, .text = role });
 }
 
 /* `problem` is still without its message. */
@@ -24,8 +37,9 @@ static void report_miss(struct patch_job *job, struct problem *problem, struct n
                    xformat("%s, because there is no %s \"%.*s\" to %s%s", effect,
                            name.store ? name.store->name : "file", TEXT_SHOWN(name.text),
                            problem->code == PROBLEM_PATCH ? "import" : "patch", hint));
-    problem->wanted = text_copy(name.text);
-    problem->wanted_store = name.store ? xstrdup(name.store->name) : NULL;
+    struct text role = role_at(job->rules, name);
+    problem->wanted = text_copy(role.data ? role : name.text);
+    problem->wanted_store = xstrdup(name.store ? name.store->name : role.data ? ROLE_STORE : NULL);
     if (job->rules->partial)
         problem_excuse(problem);
     patch_job_report(job, problem);
@@ -33,10 +47,9 @@ static void report_miss(struct patch_job *job, struct problem *problem, struct n
 
 void patch_job_report_import(struct patch_job *job, const struct asset_id *id, struct origin at)
 {
-    struct name name = name_of(job->rules, id);
-    if (!target_is_outlined(job->rules, name))
-        report_miss(job, patch_problem(at.file, PROBLEM_PATCH, at.at, xstrdup("")), name,
-                    "$Import brings nothing", "");
+    if (!patch_target_is_outlined(job->rules, id))
+        report_miss(job, patch_problem(at.file, PROBLEM_PATCH, at.at, xstrdup("")),
+                    name_of(job->rules, id), "$Import brings nothing", "");
 }
 
 static bool is_inline(const struct patch_job *job)
@@ -63,7 +76,12 @@ void patch_job_report_absent(struct patch_job *job, const struct patch_file *fil
     size_t number = 0;
     const struct hytalor_target *aim = file->hytalor ? find_aim(job, file, &number) : NULL;
     struct name name = name_of(job->rules, file->aims.items[number]);
-    if (file->failure || target_is_outlined(job->rules, name))
+    if (!job->base.exists && patch_target_is_outlined(job->rules, file->aims.items[number])) {
+        job->target->is_unknown = true;
+        return;
+    }
+    job->target->is_unknown |= !job->base.exists && job->rules->partial;
+    if (file->failure)
         return;
     struct problem *problem = patch_problem(file->text, PROBLEM_PATCH_SKIPPED, NULL, xstrdup(""));
     struct text top = text_cut(&(struct text){ name.text.data, name.text.length }, '/');
@@ -76,9 +94,10 @@ void patch_job_report_absent(struct patch_job *job, const struct patch_file *fil
                                TEXT_SHOWN(text_of(aim->text)), job->base.paths.items[0]));
         patch_job_report(job, problem);
     } else if (!name.store && !text_is(top, "Server") && !text_is(top, "Common")) {
-        string_replace(&problem->message,
-                       xformat("skipped, because its target %.*s is outside Server/ and Common/",
-                               TEXT_SHOWN(name.text)));
+        string_replace(
+            &problem->message,
+            xformat("skipped, because its target %.*s must start with Server/ or Common/",
+                    TEXT_SHOWN(name.text)));
         patch_job_report(job, problem);
     } else {
         report_miss(job, problem, name, "skipped",

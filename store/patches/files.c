@@ -1,5 +1,6 @@
 #include "store/patches/files.h"
 
+#include "codecs/json/compare.h"
 #include "codecs/json/scan.h"
 #include "store/sets.h"
 
@@ -38,6 +39,21 @@ static void keep_last_good(struct patch_file *file, const struct patchwork *work
     file->priority = old->priority;
 }
 
+static void read_priority(struct patch_file *file)
+{
+    struct text given = json_member(json_file_text(file->text), TEXT("$Priority"));
+    if (is_json_number(given)) {
+        long double number = json_number(given);
+        file->priority = number < INT32_MIN   ? INT32_MIN
+                         : number > INT32_MAX ? INT32_MAX
+                                              : (int32_t)number;
+    } else if (given.data) {
+        list_add(&file->problems,
+                 patch_problem(file->text, PROBLEM_PATCH, given.data,
+                               xstrdup("$Priority must be a number, so 0 is used")));
+    }
+}
+
 struct patch_file *patch_file_of_source(const struct patchwork *work, const struct ruleset *rules,
                                         const struct source *source)
 {
@@ -49,12 +65,13 @@ struct patch_file *patch_file_of_source(const struct patchwork *work, const stru
     file->pack = source->pack;
     file->path = source->path ? source->path : source->file;
     file->source = shared_ref(source);
-    file->priority = source->priority;
     file->failure = source_failure(source);
-    if (file->failure)
+    if (file->failure) {
         keep_last_good(file, work, rules);
-    else
+    } else {
         file->text = json_file_new(source->pack, source->file, &source->document);
+        read_priority(file);
+    }
     list_add(&file->aims, shared_ref(source->definitions->id));
     return file;
 }
@@ -93,16 +110,30 @@ static void aim_by_paths(struct patch_file *file, const struct ruleset *rules)
     }
 }
 
+/* What is wrong with its JSON, the document has said. */
+static void read_hytalor(struct patch_file *file, const struct ruleset *rules)
+{
+    const struct document *document = file->document;
+    struct json_document json = { 0 };
+    problem_list problems = { 0 };
+    file->hytalor =
+        hytalor_decode(blob_text(document->content), text_of(file->path), rules->limits.nesting,
+                       document_place(document, (struct position){ 0 }), &json, &problems);
+    file->priority = file->hytalor ? hytalor_priority(file->hytalor) : 0;
+    for (size_t i = document->problems.count; i < problems.count; i++)
+        list_add(&file->problems, shared_ref(problems.items[i]));
+    shared_list_clear(&problems);
+    json_document_clear(&json);
+}
+
 static void read_document(struct patch_file *file, const struct ruleset *rules)
 {
     const struct document *document = file->document;
     file->text = json_file_new(document->pack, document->item.name.data, &document->json);
-    if (file->kind != PATCH_KIND_HYTALOR) {
-        text_to_integer(json_member(document_json(document), TEXT("$Priority")), &file->priority);
-        return;
-    }
-    /* Not by the document's decoder, since codecs/patch stands above codecs/game. */
-    (void)rules;
+    if (file->kind == PATCH_KIND_HYTALOR)
+        read_hytalor(file, rules);
+    else
+        read_priority(file);
 }
 
 struct patch_file *patch_file_of_document(const struct patchwork *work, const struct ruleset *rules,
@@ -120,7 +151,8 @@ struct patch_file *patch_file_of_document(const struct patchwork *work, const st
         read_document(file, rules);
     else if ((file->failure = problems->count ? problems->items[problems->count - 1] : NULL))
         keep_last_good(file, work, rules);
-    if (!rules->game_checks)
+    /* Otherwise the review reports them. */
+    if (!rules->game_checks || pack_is_the_game(document->pack))
         problem_list_append(&file->problems, problems);
     if (file->hytalor)
         aim_by_paths(file, rules);

@@ -19,6 +19,7 @@ static void target_clear(void *object)
     struct patch_target *target = object;
     shared_unref(target->source);
     shared_unref(target->document);
+    json_document_clear(&target->placed);
     passages_clear(&target->passages);
     table_clear(&target->outcomes);
     shared_list_clear(&target->problems);
@@ -176,6 +177,9 @@ static void find_import(void *context, struct text reference, struct origin at,
     if (base.source)
         note_use(job, source_failure(base.source));
     list_puts(job, id, &found->puts);
+    job->target->lacks_import |=
+        !base.text && (base.exists || patch_target_is_outlined(job->rules, id) ||
+                       (job->rules->partial && !found->puts.count));
     if (!base.exists && !found->puts.count && job->problem_count++ < MAX_WARNINGS)
         patch_job_report_import(job, id, at);
     patch_base_clear(&base);
@@ -193,7 +197,7 @@ static bool names_a_path_of(const struct patch_file *file, const struct patch_ba
 static void add_patchly_files(struct patch_job *job, const struct sorted_set *aimed)
 {
     sorted_set_each (const struct patch_file, file, aimed)
-        if (file->source)
+        if (file->source && !file->failure)
             table_adopt(&job->target->outcomes,
                         item_new(sizeof(struct patch_outcome), file->item.name, outcome_clear));
     sorted_set_each (const struct patch_file, file, aimed)
@@ -292,14 +296,16 @@ void patch_job_apply(struct patch_job *job, struct tree_node *root, const struct
 
 struct source *patch_job_write(struct patch_job *job, const struct tree_node *root, size_t applied)
 {
-    struct patched patched = { .target = job->base.source,
-                               .good = job->base.good,
-                               .stale_cause = job->stale_cause };
+    struct patched patched = { 0 };
     struct json_document document = tree_write(&job->tree, root, &patched.passages);
     if (!document.json) {
         passages_clear(&patched.passages);
         return NULL;
     }
+    patched.target = shared_ref(job->base.source);
+    patched.good = shared_ref(job->base.good);
+    patched.stale_cause = shared_ref(job->stale_cause);
+    patched.is_incomplete = job->target->lacks_import;
     for (size_t i = 0; i < applied; i++)
         list_add(&patched.patches, shared_ref(job->files.items[i]->text));
     job->tree.work += applied * sizeof *patched.patches.items;

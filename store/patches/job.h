@@ -41,6 +41,8 @@ struct source *patch_job_write(struct patch_job *job, const struct tree_node *ro
 
 /* These are in absent.c. */
 
+/* Whether the game has it, or may have for all that the outline tells. */
+bool patch_target_is_outlined(const struct ruleset *rules, const struct asset_id *id);
 /* For a file that names a target which no pack has, and for an import that does. */
 void patch_job_report_absent(struct patch_job *job, const struct patch_file *file);
 void patch_job_report_import(struct patch_job *job, const struct asset_id *id, struct origin at);

@@ -66,30 +66,11 @@ const struct source *patchwork_result_of(const struct registry *registry,
                                                                                  : NULL;
 }
 
-static bool has_problem_at(const struct registry *registry, const struct definition *definition,
-                           const char *file, struct position position)
+const struct patch_outcome *patchwork_outcome_of(const struct registry *registry,
+                                                 const struct source *patch)
 {
-    struct layer_range layers =
-        entry_layers_in_place(registry_find(registry, definition->id), definition->source);
-    list_each (layer, &layers)
-        list_each (problem, &(*layer)->problems)
-            if ((*problem)->position.line == position.line &&
-                (*problem)->position.column == position.column &&
-                text_equal(text_of((*problem)->file), text_of(file)))
-                return true;
-    return false;
-}
-
-bool patchwork_has_problem_at(const struct registry *registry, const struct source *source,
-                              struct position position)
-{
-    const struct patch_target *target = patchwork_find(registry, source->definitions->id);
-    if (!target)
-        return false;
-    for (uint32_t i = 0; target->source && i < target->source->definition_count; i++)
-        if (has_problem_at(registry, &target->source->definitions[i], source->file, position))
-            return true;
-    return has_problem_at(registry, source->definitions, source->file, position);
+    const struct patch_target *target = patchwork_find(registry, patch->definitions->id);
+    return target ? table_find(&target->outcomes, text_of(patch->file)) : NULL;
 }
 
 static bool store_takes(const struct store_type *type, struct text below_server)

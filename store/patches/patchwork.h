@@ -52,11 +52,15 @@ struct patch_outcome {
 struct patch_target {
     struct item item;
     const struct asset_id *id;
-    /* The result, if there is one. A document has its passages beside it. */
+    /* The result, if there is one. */
     const struct source *source;
     const struct document *document;
+    /* The JSON of that document again, with the places where its parts were written. */
+    struct json_document placed;
     passage_list passages;
-    bool is_created; /* By a put. */
+    bool is_unknown;   /* Patches apply to it, but its content is not here. */
+    bool lacks_import; /* Likewise for something that they import. */
+    bool is_created;   /* By a put. */
     struct table outcomes;
     problem_list problems; /* In files that have no outcome. */
     struct table needs;
@@ -66,6 +70,7 @@ struct patch_target {
 struct variable {
     struct item item; /* By scope and name. */
     double value;
+    const struct problem *stale_cause; /* Borrowed from its file. */
 };
 
 struct patchwork {
@@ -95,12 +100,12 @@ struct patchwork *patchwork_copy(const struct patchwork *other);
 const struct patch_target *patchwork_find(const struct registry *registry,
                                           const struct asset_id *id);
 const struct patch_target *patchwork_find_path(const struct registry *registry, struct text path);
+/* Of a patch of text in a store's folder. NULL if its store is withdrawn. */
+const struct patch_outcome *patchwork_outcome_of(const struct registry *registry,
+                                                 const struct source *patch);
 /* The result that stands in for a source, or NULL. */
 const struct source *patchwork_result_of(const struct registry *registry,
                                          const struct source *source);
-/* Whether the build has a problem at that place of a patch or a target, in what they came to. */
-bool patchwork_has_problem_at(const struct registry *registry, const struct source *source,
-                              struct position position);
 
 /* A new id for what lies at a path from the top of a pack. */
 struct asset_id *patch_target_id_new(const struct ruleset *rules, struct text path);

@@ -78,8 +78,7 @@ static void make_document(struct patch_job *job, const struct tree_node *root)
         document_new(base ? base->pack : put->pack, file, path, document_kind_of(job->rules, path));
     if (document_appetite(job->rules, document) == READS_ALL && !document_is_patch(document))
         document_decode(document, job->rules, blob_text(json.json));
-    json_document_clear(&document->json);
-    document->json = json;
+    target->placed = json;
     target->document = document;
     target->is_created = !base;
     free(file);
@@ -100,7 +99,7 @@ static void apply_alone(struct patch_job *job, const struct patch_file *file)
     struct tree_node *root = patch_job_start(job);
     patch_job_apply(job, root, file);
     struct patch_outcome *outcome = table_find_like(&job->target->outcomes, &file->item);
-    if (outcome && (outcome->alone = patch_job_write(job, root, 0)))
+    if (outcome && job->target->is_unknown && (outcome->alone = patch_job_write(job, root, 0)))
         job->target->cost += outcome->alone->definitions->body.length;
 }
 
@@ -127,7 +126,9 @@ struct patch_target *patch_target_build(const struct patch_view *view, const str
         return NULL;
     struct patch_job job;
     patch_job_init(&job, view, id);
-    bool can_start = job.base.text || (job.first_put && !job.base.exists);
+    bool can_start = job.base.text || (job.first_put && !job.base.exists &&
+                                       !patch_target_is_outlined(job.rules, id));
+    job.target->is_unknown |= job.base.exists && !job.base.text && job.files.count;
     if (can_start && (job.files.count || must_undo(&job)) && has_room(&job))
         make_result(&job);
     else if (!can_start && !job.base.exists)

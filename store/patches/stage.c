@@ -214,8 +214,7 @@ static void patch_all_due(struct stage *stage)
             list_add(&created, target->document);
         if (target)
             install(stage, target);
-        if ((*id)->store != NO_STORE)
-            list_add(&stage->changes->keys, shared_ref(*id));
+        list_add(&stage->changes->targets, shared_ref(*id));
     }
     documents_install(stage->next, &(struct edits){ .documents_added = created });
     list_clear(&created);
@@ -274,7 +273,9 @@ void patches_update(struct patch_changes *changes, const struct registry *live,
     if (!live->patchwork &&
         (next->rules->patch_rules != PATCH_RULES_MODS || !adds_patch_file(edits)))
         return;
-    struct stage stage = { changes, next, patchwork_copy(live->patchwork) };
+    struct stage stage = { .changes = changes,
+                           .next = next,
+                           .work = patchwork_copy(live->patchwork) };
     shared_unref(next->patchwork);
     next->patchwork = stage.work;
     patch_view_init(&stage.view, live, next, edits);
@@ -300,6 +301,6 @@ void patch_changes_clear(struct patch_changes *changes)
 {
     shared_list_clear(&changes->added);
     shared_list_clear(&changes->retired);
-    shared_list_clear(&changes->keys);
+    shared_list_clear(&changes->targets);
     shared_list_clear(&changes->documents);
 }

@@ -7,8 +7,8 @@
 struct patch_changes {
     source_list added; /* Results. */
     source_list retired;
-    LIST(const struct asset_id *) keys; /* Whose patches may have come to something else. */
-    document_list documents;            /* Results outside the stores, old and new. */
+    LIST(const struct asset_id *) targets; /* Whose patches may have come to something else. */
+    document_list documents;               /* Results outside the stores, old and new. */
 };
 
 /* `next` already has its packs and documents. Adds to `problems` all that no layer will hold. */

@@ -11,11 +11,15 @@ struct reader {
     struct patchwork *work;
     struct table visible;
     struct conditions conditions;
+    const struct problem *stale_cause; /* Of a global that the file in hand has read. */
 };
 
 static const double *find_visible(void *context, struct text name)
 {
-    const struct variable *variable = table_find(context, name);
+    struct reader *reader = context;
+    const struct variable *variable = table_find(&reader->visible, name);
+    if (variable && variable->stale_cause)
+        reader->stale_cause = variable->stale_cause;
     return variable ? &variable->value : NULL;
 }
 
@@ -52,6 +56,7 @@ static bool read_value(const struct reader *reader, const struct patch_file *fil
 static void read_file(struct reader *reader, const struct patch_file *file)
 {
     struct text body = json_file_text(file->text);
+    reader->stale_cause = NULL;
     if (conditions_unmet(&reader->conditions, json_member(body, TEXT("$Requires"))).data)
         return;
     size_t problems = 0;
@@ -65,6 +70,7 @@ static void read_file(struct reader *reader, const struct patch_file *file)
         if (read_value(reader, file, &member, &value, &error)) {
             struct variable *variable = item_new(sizeof *variable, text_of(name), NULL);
             variable->value = value;
+            variable->stale_cause = file->failure ? file->failure : reader->stale_cause;
             table_adopt(&reader->work->variables, variable);
         } else if (problems++ < MAX_PROBLEMS_OF_FILE) {
             list_add(&reader->work->variable_problems,
@@ -80,7 +86,7 @@ static void read_file(struct reader *reader, const struct patch_file *file)
 void patch_variables_update(struct patchwork *work, const struct pack_order *packs)
 {
     struct reader reader = { .work = work };
-    reader.conditions = (struct conditions){ packs, { find_visible, &reader.visible } };
+    reader.conditions = (struct conditions){ packs, { find_visible, &reader } };
     patch_file_list files = { 0 };
     table_each (const struct patch_file, file, &work->vars_files)
         if (file->text)

@@ -1,6 +1,7 @@
 #include "codecs/json/path.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "store/patches/steps.h"
 #include "store/questions/finder.h"
 #include "store/questions/leaves.h"
 #include "store/questions/questions.h"
@@ -11,22 +12,32 @@ enum {
     MAX_FIELDS = 5000
 };
 
+/* A layer, or one step in the patching of its text. */
+struct voice {
+    const struct layer *layer;
+    const struct layer *step;
+    const struct layer *step_before; /* NULL for the first. */
+    size_t number;                   /* Of the layer. */
+};
+
 struct explanation {
     struct buffer *json;
     const struct registry *registry;
     const struct entry *entry;
     layer_list layers; /* Those that the value is built from, then the covered ones. */
     size_t built_from;
+    LIST(struct voice) voices; /* Of those layers, the last step of each first. */
+    struct patch_steps steps;
     size_t fields;
     struct finder finder;
 };
 
-static const char *relation_of(const struct explanation *explanation, size_t number)
+static const char *relation_of(const struct explanation *explanation, const struct voice *voice)
 {
-    const struct layer *layer = explanation->layers.items[number];
-    if (layer_is_patch(layer))
+    const struct layer *layer = voice->layer;
+    if (layer_is_patch(voice->step))
         return "patch";
-    if (number >= explanation->built_from)
+    if (voice->number >= explanation->built_from)
         return "covered";
     if (!asset_id_equal(layer->definition->id, explanation->entry->id))
         return "parent";
@@ -69,6 +80,33 @@ static const char *find_say(struct explanation *explanation, const layer_list *l
                     number + 1 < built_from &&
                     value_in(explanation, layers->items[number + 1], steps).data;
     return was_idle ? NULL : own.data;
+}
+
+static bool is_same_place(struct place a, struct place b)
+{
+    return a.position.line == b.position.line && a.position.column == b.position.column &&
+           text_equal(text_of(a.file), text_of(b.file));
+}
+
+/* A step has a say in what it did not take over from the one before. */
+static const char *find_voices_say(struct explanation *explanation, const struct voice *voice,
+                                   const path_steps *steps)
+{
+    if (voice->step == voice->layer)
+        return find_say(explanation, &explanation->layers, explanation->built_from, voice->number,
+                        steps);
+    struct finder *finder = &explanation->finder;
+    struct text unused;
+    const struct definition *text = voice->step->resolved.definition;
+    const char *at = finder_find_own(finder, text, steps, &unused).data;
+    if (!at || !voice->step_before)
+        return at;
+    const struct definition *before = voice->step_before->resolved.definition;
+    const char *was_at = finder_find_own(finder, before, steps, &unused).data;
+    return was_at && is_same_place(finder_locate(finder, text, at),
+                                   finder_locate(finder, before, was_at))
+               ? NULL
+               : at;
 }
 
 /* The container that gave one of these layers a tag, or NULL. */
@@ -120,6 +158,24 @@ static void put_outside_origin(struct explanation *explanation, const path_steps
                definition->is_generated ? "generated" : "container", NO_TEXT);
 }
 
+/* Returns NULL if none of the voices set it. What a later patch deleted does not count. */
+static const struct voice *put_setter(struct explanation *explanation, const path_steps *steps)
+{
+    list_each (voice, &explanation->voices) {
+        const char *at = voice->number < explanation->built_from
+                             ? find_voices_say(explanation, voice, steps)
+                             : NULL;
+        if (!at || !find_say(explanation, &explanation->layers, explanation->built_from,
+                             voice->number, steps))
+            continue;
+        put_origin(explanation, "set_by", voice->step->resolved.definition, at,
+                   relation_of(explanation, voice), NO_TEXT);
+        return voice;
+    }
+    put_outside_origin(explanation, steps);
+    return NULL;
+}
+
 static void put_field(void *context, const path_steps *steps, struct text none, struct text value)
 {
     (void)none;
@@ -130,23 +186,14 @@ static void put_field(void *context, const path_steps *steps, struct text none, 
     json_open(json, NULL, '{');
     leaves_put_field(json, steps);
     json_put_json(json, "value", value);
-    const layer_list *layers = &explanation->layers;
-    size_t number = 0;
-    const char *at = NULL;
-    while (number < explanation->built_from &&
-           !(at = find_say(explanation, layers, explanation->built_from, number, steps)))
-        number++;
-    if (at)
-        put_origin(explanation, "set_by", layers->items[number]->resolved.definition, at,
-                   relation_of(explanation, number), NO_TEXT);
-    else
-        put_outside_origin(explanation, steps);
+    const struct voice *setter = put_setter(explanation, steps);
     json_open(json, "replaced", '[');
-    for (number += at != NULL; number < explanation->layers.count; number++)
-        if ((at = find_say(explanation, layers, explanation->built_from, number, steps)))
-            put_origin(explanation, NULL, layers->items[number]->resolved.definition, at,
-                       relation_of(explanation, number),
-                       value_in(explanation, layers->items[number], steps));
+    list_each (voice, &explanation->voices) {
+        const char *at = voice == setter ? NULL : find_voices_say(explanation, voice, steps);
+        if (at)
+            put_origin(explanation, NULL, voice->step->resolved.definition, at,
+                       relation_of(explanation, voice), value_in(explanation, voice->step, steps));
+    }
     buffer_add_string(json, "]}");
 }
 
@@ -161,6 +208,34 @@ static void list_layers(struct explanation *explanation)
             lowest_used = *layer;
     while ((lowest_used = entry_value_below(entry, lowest_used)))
         list_add(&explanation->layers, lowest_used);
+}
+
+static void list_voices(struct explanation *explanation)
+{
+    layer_list steps = { 0 };
+    for (size_t number = 0; number < explanation->layers.count; number++) {
+        const struct layer *layer = explanation->layers.items[number];
+        steps.count = 0;
+        patch_steps_list(&explanation->steps, explanation->registry, layer, &steps);
+        for (size_t i = steps.count; i--;)
+            list_add(&explanation->voices,
+                     (struct voice){ .layer = layer,
+                                     .step = steps.items[i],
+                                     .step_before = i ? steps.items[i - 1] : NULL,
+                                     .number = number });
+    }
+    list_clear(&steps);
+}
+
+static void put_layers(struct explanation *explanation)
+{
+    json_open(explanation->json, "layers", '[');
+    list_each (voice, &explanation->voices)
+        put_origin(explanation, NULL,
+                   voice->step == voice->layer ? voice->layer->resolved.definition
+                                               : voice->step->definition,
+                   NULL, relation_of(explanation, voice), NO_TEXT);
+    buffer_add_char(explanation->json, ']');
 }
 
 static void put_fields(struct explanation *explanation, const text_list *matches)
@@ -195,20 +270,19 @@ bool ask_explain(const struct registry *registry, const struct text *arguments, 
     if (ok) {
         char *address = entry_address(entry);
         list_layers(&explanation);
+        list_voices(&explanation);
         buffer_add_char(json, '{');
         json_put_string(json, "address", address);
         json_put_bool(json, "stale", entry->served->resolved.is_stale);
         json_put_bool(json, "incomplete", entry->served->resolved.is_incomplete);
-        json_open(json, "layers", '[');
-        for (size_t i = 0; i < explanation.layers.count; i++)
-            put_origin(&explanation, NULL, explanation.layers.items[i]->resolved.definition, NULL,
-                       relation_of(&explanation, i), NO_TEXT);
-        buffer_add_char(json, ']');
+        put_layers(&explanation);
         put_fields(&explanation, &matches);
         buffer_add_char(json, '}');
         free(address);
     }
     list_clear(&explanation.layers);
+    list_clear(&explanation.voices);
+    patch_steps_clear(&explanation.steps);
     list_clear(&matches);
     finder_clear(&explanation.finder);
     return ok;

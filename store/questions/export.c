@@ -10,12 +10,14 @@
 #include "codecs/json/members.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "store/patches/steps.h"
 #include "store/questions/questions.h"
 
 struct exporter {
     struct buffer *out;
     const struct registry *registry;
     size_t max_length;
+    bool is_unpatched; /* The asset is taken as it was before its patches, and has no layers. */
     field_stack stack;
     json_entry_list entries;
 };
@@ -115,7 +117,7 @@ static void write_spot(struct exporter *exporter, struct spot spot)
         is_json_object(spot.value) || (is_json_array(spot.value) && is_json_array(spot.own));
     if (exporter->out->length > exporter->max_length)
         return;
-    if (child && child->is_generated) {
+    if (child && (child->is_generated || exporter->is_unpatched)) {
         buffer_add(exporter->out, spot.own);
     } else if (child) {
         write_child(exporter, &spot, child);
@@ -146,7 +148,14 @@ void export_write(struct buffer *out, const struct registry *registry, const str
                   size_t max_length)
 {
     struct exporter exporter = { out, registry, max_length };
-    write_asset(&exporter, &layer->resolved);
+    /* Put back, it would otherwise be patched twice. */
+    struct patch_steps all = { 0 };
+    layer_list steps = { 0 };
+    patch_steps_list(&all, registry, layer, &steps);
+    exporter.is_unpatched = steps.count > 1 && !layer_is_patch(steps.items[0]);
+    write_asset(&exporter, &(exporter.is_unpatched ? steps.items[0] : layer)->resolved);
+    list_clear(&steps);
+    patch_steps_clear(&all);
     list_clear(&exporter.stack);
     list_clear(&exporter.entries);
 }

@@ -205,17 +205,27 @@ static struct json_mark mark_before(struct finder *finder, const struct definiti
     return document->marks.items[number];
 }
 
+struct place finder_locate(struct finder *finder, const struct definition *definition,
+                           const char *at)
+{
+    const struct source *source = definition->source;
+    at = at ? at : definition->body.data;
+    struct place place = source_author(source, at);
+    if (source->file && at) {
+        struct json_mark mark = mark_before(finder, definition, at);
+        place.position = json_locate(&source->document, &mark, at);
+    }
+    return place;
+}
+
 void finder_put_place(struct finder *finder, struct buffer *json,
                       const struct definition *definition, const char *at)
 {
-    const struct source *source = definition->source;
-    json_put_string(json, "pack", source->pack->data);
-    json_put_string(json, "file", source->file);
-    if (!source->file || !definition->body.data)
+    struct place place = finder_locate(finder, definition, at);
+    json_put_string(json, "pack", place.pack);
+    json_put_string(json, "file", place.file);
+    if (!place.position.line)
         return;
-    at = at ? at : definition->body.data;
-    struct json_mark mark = mark_before(finder, definition, at);
-    struct position position = json_locate(&source->document, &mark, at);
-    json_put_integer(json, "line", position.line);
-    json_put_integer(json, "column", position.column);
+    json_put_integer(json, "line", place.position.line);
+    json_put_integer(json, "column", place.position.column);
 }

@@ -28,6 +28,9 @@ struct text finder_find_own(struct finder *finder, const struct definition *defi
 /* Whether an array has an element with this json_hash. */
 bool finder_has_element(struct finder *finder, struct text array, uint64_t hash);
 
-/* The members pack, file, line and column, for a token of a definition, or its start if NULL. */
+/* Where a token of a definition was written, or its start if NULL. */
+struct place finder_locate(struct finder *finder, const struct definition *definition,
+                           const char *at);
+/* The same as the members pack, file, line and column. */
 void finder_put_place(struct finder *finder, struct buffer *json,
                       const struct definition *definition, const char *at);

@@ -1,6 +1,8 @@
 /* One asset laid open: its layers, its links, and what a new file for it would come to. */
 #include "codecs/game/outline.h"
 #include "codecs/json/write.h"
+#include "store/patches/patchwork.h"
+#include "store/patches/steps.h"
 #include "store/questions/finder.h"
 #include "store/questions/leaves.h"
 #include "store/questions/links.h"
@@ -22,22 +24,63 @@ static const char *state_of(const struct entry *entry, const struct layer *layer
     return layer >= entry->base ? "served" : "covered";
 }
 
-static void put_layer(struct buffer *json, const struct entry *entry, const struct layer *layer)
+static void put_layer(struct buffer *json, const struct definition *definition, const char *state,
+                      const struct layer *layer)
 {
-    const struct definition *definition = layer->definition;
     char *container = definition->container ? definition_address(definition->container) : NULL;
     json_open(json, NULL, '{');
     struct finder finder = { 0 };
     finder_put_place(&finder, json, definition, NULL);
     finder_clear(&finder);
-    json_put_string(json, "state", state_of(entry, layer));
-    json_put_bool(json, "patch", layer_is_patch(layer));
+    json_put_string(json, "state", state);
+    json_put_bool(json, "patch", definition_is_patch(definition));
     json_put_string(json, "parent", definition->parent_key);
     json_put_string(json, "container", container);
     json_put_json(json, "own", definition->body);
     json_put_json(json, "value", blob_text(layer->resolved.value));
     buffer_add_char(json, '}');
     free(container);
+}
+
+static bool is_told_by_steps(const struct registry *registry, const struct layer *layer)
+{
+    const struct source *source = layer->definition->source;
+    if (!source->patches_text)
+        return patchwork_result_of(registry, source);
+    const struct patch_outcome *outcome = patchwork_outcome_of(registry, source);
+    const struct layer *result =
+        outcome && outcome->was_applied
+            ? entry_layer_for(registry_find(registry, layer->definition->id),
+                              patchwork_find(registry, layer->definition->id)->source)
+            : NULL;
+    return result && result->state == LAYER_GOOD;
+}
+
+/* The result of patching shows as its target's own layer, and one for each patch that went in. */
+static void put_layers(struct buffer *json, const struct registry *registry,
+                       const struct entry *entry)
+{
+    struct patch_steps all = { 0 };
+    layer_list steps = { 0 };
+    for (uint32_t i = 0; i < entry->layer_count; i++) {
+        const struct layer *layer = &entry->layers[i];
+        if (is_told_by_steps(registry, layer))
+            continue;
+        const char *state = state_of(entry, layer);
+        steps.count = 0;
+        patch_steps_list(&all, registry, layer, &steps);
+        list_each (step, &steps) {
+            const struct patched *patched = (*step)->definition->source->patched;
+            bool is_broken = patched && patched->target != patched->good;
+            put_layer(json,
+                      is_broken && !layer->definition->container
+                          ? patched->target->definitions
+                          : definition_as_written((*step)->definition),
+                      is_broken ? "stale" : state, *step);
+        }
+    }
+    list_clear(&steps);
+    patch_steps_clear(&all);
 }
 
 bool ask_layers(const struct registry *registry, const struct text *arguments, size_t count,
@@ -55,8 +98,7 @@ bool ask_layers(const struct registry *registry, const struct text *arguments, s
     json_put_string(json, "address", address);
     json_put_string(json, "version", version);
     json_open(json, "layers", '[');
-    for (uint32_t i = 0; i < entry->layer_count; i++)
-        put_layer(json, entry, &entry->layers[i]);
+    put_layers(json, registry, entry);
     buffer_add_string(json, "]}");
     free(address);
     free(version);
@@ -131,7 +173,9 @@ static void add_once(problem_view *view, const struct problem *problem)
 static bool add_problems_of(problem_view *view, const struct registry *registry,
                             const struct source *source)
 {
-    bool fails = false;
+    const struct source *target = source->patched ? source->patched->target : NULL;
+    add_once(view, target ? source_failure(target) : NULL);
+    bool fails = target && source_failure(target);
     for (uint32_t i = 0; i < source->definition_count; i++) {
         const struct entry *entry = registry_find(registry, source->definitions[i].id);
         const struct layer *layer = entry ? entry_pack_layer(entry, blob_text(source->pack)) : NULL;

@@ -1,6 +1,96 @@
+#include "store/review/patches.h"
+
+#include "store/patches/patchwork.h"
 #include "store/review/checks.h"
+
+typedef LIST(const struct patch_target *) target_list;
+
+static void add_target(struct check *check, target_list *targets, const struct asset_id *id)
+{
+    table_put(&check->needs, id);
+    const struct patch_target *target = patchwork_find(check->registry, id);
+    if (target)
+        list_add(targets, target);
+}
+
+/* The file's own key, or those that it names. */
+static target_list list_targets(struct check *check)
+{
+    target_list targets = { 0 };
+    const struct patchwork *work = check->registry->patchwork;
+    const struct patch_file *file =
+        work && check->document ? table_find_like(&work->files, &check->document->item) : NULL;
+    if (check->source)
+        add_target(check, &targets, check->source->definitions->id);
+    for (size_t i = 0; file && i < file->aims.count; i++)
+        add_target(check, &targets, file->aims.items[i]);
+    return targets;
+}
+
+void check_list_results(struct check *check, layer_list *out)
+{
+    target_list targets = list_targets(check);
+    list_each (target, &targets) {
+        const struct source *result = (*target)->source;
+        for (uint32_t i = 0; result && i < result->definition_count; i++) {
+            const struct layer *layer = check_find_layer(check, &result->definitions[i]);
+            if (layer)
+                list_add(out, layer);
+        }
+    }
+    list_clear(&targets);
+}
+
+void check_patch_coverage(struct check *check)
+{
+    if (check->source && !check->source->patches_text)
+        return;
+    target_list targets = list_targets(check);
+    list_each (target, &targets)
+        if ((*target)->is_unknown || (*target)->lacks_import)
+            check_skip(check, GAP_ABSENT_BASE);
+    list_clear(&targets);
+}
 
 void check_patch_document(struct check *check)
 {
-    (void)check;
+    const struct patch_file *file =
+        table_find_like(&check->registry->patchwork->files, &check->document->item);
+    /* A pattern may be meant for files of the base game. */
+    if (file && file->hytalor && hytalor_has_patterns(file->hytalor) &&
+        !pack_order_find(check->registry->packs, TEXT(GAME_PACK)) &&
+        (check->rules->partial || check->rules->outline))
+        check_skip(check, GAP_ABSENT_BASE);
+    check_patch_coverage(check);
+}
+
+/* NULL unless the document is the one that patches apply to, and some do. */
+static const struct patch_target *find_result(struct check *check, const struct document *document)
+{
+    if (!document)
+        return NULL;
+    const struct document *top = check_find_document(
+        check, (struct name){ .space = NAME_PATH, .text = text_of(document->path) });
+    const struct patch_target *target =
+        top == document ? patchwork_find_path(check->registry, text_of(document->path)) : NULL;
+    return target && target->document ? target : NULL;
+}
+
+struct text check_patched_json(struct check *check, const struct document *document)
+{
+    const struct patch_target *target = find_result(check, document);
+    return target ? blob_text(target->placed.json) : document_json(document);
+}
+
+struct place check_patched_place(struct check *check, const struct document *document,
+                                 const char *at)
+{
+    const struct patch_target *target = find_result(check, document);
+    struct json_mark mark = { 0 };
+    if (!target)
+        return document_place(document, json_locate(&document->json, &mark, at));
+    const struct json_file *author =
+        passages_author_at(&target->passages, (size_t)(at - target->placed.json->data));
+    return (struct place){ author->pack->data, author->item.name.data,
+                           json_locate(&target->placed, &mark, at) };
 }

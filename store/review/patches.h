@@ -1,0 +1,13 @@
+/* What a review needs to know of patches of text. They are applied, and their own problems found,
+ * by the build. */
+#pragma once
+
+#include "store/origins.h"
+#include "store/review/check.h"
+
+/* Adds the layers of each result that the file went into, as a target or as a patch. Their problems
+ * may lie in any of the files that went in. */
+void check_list_results(struct check *check, layer_list *out);
+
+/* Notes a gap if the file patches or imports something whose content is not here. */
+void check_patch_coverage(struct check *check);
