@@ -9,22 +9,13 @@ static bool is_within(struct text path, struct text folder)
                                       text_starts_with(text_from(path, folder.length), TEXT("/"))));
 }
 
-/* Deep enough for a folder of settings, without going through all of a plugin's classes. */
-static bool is_near_top(struct text below_top)
-{
-    text_cut(&below_top, '/');
-    return !below_top.length;
-}
-
 void zone_find(struct zone *zone, const struct ruleset *rules, struct text folder)
 {
     struct text top = text_cut(&folder, '/');
     zone->stores.count = 0;
     zone->is_server = zone->leads_to_store = false;
     zone->is_common = text_is(top, "Common");
-    zone->holds_only_variables = rules->patch_rules == PATCH_RULES_MODS && !zone->is_common &&
-                                 !text_is(top, "Server") && is_near_top(folder);
-    zone->is_worth_entering = zone->is_common || !top.length || zone->holds_only_variables;
+    zone->is_worth_entering = zone->is_common || !top.length;
     zone->holds_documents =
         ruleset_keeps_documents(rules) && (zone->is_common || text_is(top, "Server"));
     if (!text_is(top, "Server"))

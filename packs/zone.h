@@ -12,8 +12,6 @@ struct zone {
     bool is_worth_entering; /* It, or some folder below it, can hold content. */
     bool is_server;         /* Under Server/, and not known to hold something else. */
     bool holds_documents;   /* Any file in it may be one. */
-    /* Outside Server/ and Common/, where no patch has a target: .vars, and a .batch at the top. */
-    bool holds_only_variables;
     bool leads_to_store;
     LIST(const struct store_type *) stores;
 };

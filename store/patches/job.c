@@ -111,11 +111,12 @@ static bool is_active(struct patch_job *job, const struct patch_file *file, bool
 {
     if (!file->text)
         return false;
-    size_t count = job->files.count;
-    const struct patch_file *batch = list_batches(job, file, &job->files);
+    patch_file_list batches = { 0 };
+    const struct patch_file *batch = list_batches(job, file, &batches);
     struct text clause = unmet_clause(job, batch ? batch : file);
-    if (clause.data || !reports)
-        job->files.count = count;
+    for (size_t i = 0; reports && !clause.data && i < batches.count; i++)
+        list_add(&job->files, batches.items[i]);
+    list_clear(&batches);
     if (!clause.data || !reports)
         return !clause.data;
     char *message =

@@ -3,8 +3,6 @@ import json
 
 import pytest
 
-from harness import STORES
-
 FILE = {"N": 1, "O": {"A": 1, "B": 2}, "L": [1, {"Id": "x", "V": 1}, {"Id": "x", "V": 2}]}
 X1, X2 = FILE["L"][1:]
 
@@ -60,7 +58,7 @@ def place(thing):
 def test_each_rule_of_patchly(mods):
     write_all(mods, {
         "a/Globals.vars": {"Hard": False, "Two": 2},
-        "b/Settings/Globals.vars": {"Hard": True},
+        "b/Common/Settings/Globals.vars": {"Hard": True},
         "a/Server/Ore.vars": {"Base": "$Two * 2 + 1"},
         "b/Server/Ore.vars": {"$Requires": "-$Hard", "Base": 0},
         "base/Server/Blocks/Model.json": {"N": 7, "O": {"A": 7}, "L": [{"Id": "x", "W": 1}]},
@@ -191,6 +189,7 @@ def test_a_running_daemon_follows_each_kind_of_file(mods):
     ]:
         write_all(mods, {name: content})
         daemon.serves("Block:K", value)
+    assert "inotify" not in daemon.log
     mods.configure()
     daemon.serves("Block:K", {"N": 1})
     mods.configure("patch_rules: mods")
@@ -214,7 +213,7 @@ def test_hytalor_goes_by_path_and_after_patchly(mods):
 
 
 def test_edits_and_saves_change_the_resolved_value(mods):
-    mods.configure("patch_rules: mods", packs="[base, {path: mine, writable: true}]", stores=STORES)
+    mods.configure("patch_rules: mods", packs="[base, {path: mine, writable: true}]")
     (mods.folder / "mine").mkdir()
     write_all(mods, {"base/Server/Blocks/Rock.json": {"L": [1], "Gone": 1},
                      "base/Server/Blocks/Door.json": {"Parent": "Rock"},
@@ -223,8 +222,8 @@ def test_edits_and_saves_change_the_resolved_value(mods):
                      "b/Server/Blocks/Door.patch": {"$Priority": 1000000000, "L+": [2], "Gone": None, "Nil": {"$Set": None}}})
     daemon = mods.serve()
     assert daemon.get("Block:Door") == {"L": [1, 2], "States": {"Open": "*Door_States_Open"}, "Nil": None}
-    daemon.ask("REF.SET", "Block:New", "$.M", "null")
-    daemon.ask("ASSET.SAVE", "Block:New", "mine")
+    daemon.ask("REF.SET", "asset:Block:New", ".M", "null")
+    daemon.ask("ASSET.SAVE", "mine", "Block:New")
     assert daemon.get("Block:New") == mods.values()["Block:New"] == {"N": 1, "M": None}
     write_all(mods, {"a/Server/Blocks/Rock.patch": {"P": 1}})
     daemon.serves("Block:Rock", {"L": [1], "Gone": 1, "P": 1})
