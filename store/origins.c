@@ -46,7 +46,7 @@ const struct definition *definition_as_written(const struct definition *definiti
 {
     const struct patched *patched = definition->source->patched;
     const struct definition *written =
-        patched && patched->good ? source_find_definition(patched->good, definition->id) : NULL;
+        patched && patched->good ? source_find_counterpart(patched->good, definition) : NULL;
     return written ? written : definition;
 }
 

@@ -74,8 +74,8 @@ static bool patches_text(const struct source *source)
 /* The last problem is the cause if there is no document. */
 static struct source *finish(struct source *source, const struct source_origin *origin)
 {
-    source->patches_text = source->patches_text || patches_text(source);
-    source_split(source, origin->type, origin->key);
+    source->patches_text = patches_text(source);
+    source_split(source, origin->type, origin->key, false);
     if (source->kind != SOURCE_ASSET && !source->patches_text)
         read_priority(source);
     list_each (problem, &source->problems)
@@ -121,7 +121,8 @@ struct source *source_new_text_patch(struct source_origin origin, const struct j
     source->document = patch->document;
     shared_ref(source->document.json);
     source->patches_text = true;
-    return finish(source, &origin);
+    source_split(source, origin.type, origin.key, true);
+    return source;
 }
 
 struct place source_author(const struct source *source, const char *at)
@@ -133,12 +134,18 @@ struct place source_author(const struct source *source, const char *at)
     return (struct place){ .pack = author->pack->data, .file = author->item.name.data };
 }
 
-const struct definition *source_find_definition(const struct source *source,
-                                                const struct asset_id *id)
+const struct definition *source_find_counterpart(const struct source *source,
+                                                 const struct definition *other)
 {
-    for (uint32_t i = 0; i < source->definition_count; i++)
-        if (asset_id_equal(source->definitions[i].id, id))
-            return &source->definitions[i];
+    /* Patches mostly leave definitions about where they were, so the search spreads from there. */
+    size_t start = (size_t)(other - other->source->definitions);
+    size_t count = source->definition_count;
+    for (size_t distance = 0; distance <= start || start + distance < count; distance++) {
+        const size_t sides[] = { start + distance, start - distance };
+        for (size_t i = 0; i < COUNT_OF(sides); i++)
+            if (sides[i] < count && asset_id_equal(source->definitions[sides[i]].id, other->id))
+                return &source->definitions[sides[i]];
+    }
     return NULL;
 }
 

@@ -77,7 +77,7 @@ struct source {
     struct definition *definitions;
     uint32_t definition_count;
     enum source_kind kind;
-    bool patches_text; /* It changes a file's own text, and so has only its first definition. */
+    bool patches_text; /* It changes a file's own text. Only its first definition has a layer. */
     int64_t priority;  /* Of a patch. */
 };
 
@@ -138,9 +138,9 @@ char *definition_address(const struct definition *definition);
  * source's own. */
 struct place source_author(const struct source *source, const char *at);
 
-/* NULL if the source has none for that key. */
-const struct definition *source_find_definition(const struct source *source,
-                                                const struct asset_id *id);
+/* Its definition of the same key as `other`, or NULL. */
+const struct definition *source_find_counterpart(const struct source *source,
+                                                 const struct definition *other);
 
 /* A problem at the token of the body that starts at `at`, or with the whole file if that is NULL.
  * `mark` starts as the definition's and makes a series in document order cheap; it may be NULL. */

@@ -224,14 +224,15 @@ static void link_definitions(struct splitter *splitter)
     }
 }
 
-void source_split(struct source *source, const struct store_type *type, struct text key)
+void source_split(struct source *source, const struct store_type *type, struct text key,
+                  bool only_own)
 {
     struct splitter splitter = { .source = source };
     source->outline = json_outline_if_deep(blob_text(source->document.json));
     add_definition(&splitter,
                    (struct definition){ .type = type, .body = blob_text(source->document.json) },
                    key);
-    for (; !source->patches_text && splitter.current < splitter.found.count && !splitter.failure;
+    for (; !only_own && splitter.current < splitter.found.count && !splitter.failure;
          splitter.current++)
         search_current(&splitter);
 
@@ -241,7 +242,8 @@ void source_split(struct source *source, const struct store_type *type, struct t
         list_add(&source->problems, splitter.failure);
         list_clear(&source->outline);
         json_document_clear(&source->document);
-        source_split(source, type, key);
+        source->patches_text = false;
+        source_split(source, type, key, true);
     } else {
         link_definitions(&splitter);
     }

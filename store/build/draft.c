@@ -71,13 +71,15 @@ static void touch_dependents(struct drafter *drafter, const struct table *sets,
 
 static void touch_children(struct drafter *drafter, const struct definition *definition)
 {
-    for (uint32_t i = 0; definition && i < definition->child_count; i++)
+    if (!definition || definition->source->patches_text)
+        return;
+    for (uint32_t i = 0; i < definition->child_count; i++)
         touch(drafter, definition->children[i].id);
 }
 
 static void touch_source(struct drafter *drafter, const struct source *source, bool is_new)
 {
-    for (uint32_t i = 0; i < source->definition_count; i++) {
+    for (uint32_t i = 0; i < (source->patches_text ? 1 : source->definition_count); i++) {
         struct draft *draft = touch(drafter, source->definitions[i].id);
         if (!is_new)
             continue;

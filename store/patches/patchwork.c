@@ -73,6 +73,13 @@ const struct patch_outcome *patchwork_outcome_of(const struct registry *registry
     return target ? table_find(&target->outcomes, text_of(patch->file)) : NULL;
 }
 
+bool patchwork_has_applied(const struct registry *registry, const struct source *source)
+{
+    const struct patch_outcome *outcome =
+        source->patches_text ? patchwork_outcome_of(registry, source) : NULL;
+    return outcome && outcome->was_applied;
+}
+
 static bool store_takes(const struct store_type *type, struct text below_server)
 {
     size_t length = strlen(type->path);

@@ -103,6 +103,8 @@ const struct patch_target *patchwork_find_path(const struct registry *registry, 
 /* Of a patch of text in a store's folder. NULL if its store is withdrawn. */
 const struct patch_outcome *patchwork_outcome_of(const struct registry *registry,
                                                  const struct source *patch);
+/* Whether it is such a patch, and went into a result. */
+bool patchwork_has_applied(const struct registry *registry, const struct source *source);
 /* The result that stands in for a source, or NULL. */
 const struct source *patchwork_result_of(const struct registry *registry,
                                          const struct source *source);

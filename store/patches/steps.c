@@ -89,7 +89,7 @@ void patch_steps_list(struct patch_steps *steps, const struct registry *registry
         bool is_last = i + 1 == replay->texts.count;
         const struct definition *text =
             is_last ? layer->definition
-                    : source_find_definition(replay->texts.items[i], layer->definition->id);
+                    : source_find_counterpart(replay->texts.items[i], layer->definition);
         if (!text || !text->body.data)
             continue;
         struct layer *step = xcalloc(1, sizeof *step);

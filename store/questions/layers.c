@@ -45,14 +45,11 @@ static void put_layer(struct buffer *json, const struct definition *definition, 
 static bool is_told_by_steps(const struct registry *registry, const struct layer *layer)
 {
     const struct source *source = layer->definition->source;
-    if (!source->patches_text)
+    if (!patchwork_has_applied(registry, source))
         return patchwork_result_of(registry, source);
-    const struct patch_outcome *outcome = patchwork_outcome_of(registry, source);
+    const struct asset_id *id = layer->definition->id;
     const struct layer *result =
-        outcome && outcome->was_applied
-            ? entry_layer_for(registry_find(registry, layer->definition->id),
-                              patchwork_find(registry, layer->definition->id)->source)
-            : NULL;
+        entry_layer_for(registry_find(registry, id), patchwork_find(registry, id)->source);
     return result && result->state == LAYER_GOOD;
 }
 

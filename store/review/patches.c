@@ -27,13 +27,31 @@ static target_list list_targets(struct check *check)
     return targets;
 }
 
+const struct definition *check_patched_definition(struct check *check,
+                                                  const struct definition *definition)
+{
+    const struct source *source = definition->source;
+    const struct registry *registry = check->registry;
+    if (!registry->patchwork ||
+        (!patchwork_has_applied(registry, source) && !patchwork_result_of(registry, source)))
+        return definition;
+    const struct definition *patched = source_find_counterpart(
+        patchwork_find(registry, source->definitions->id)->source, definition);
+    return patched ? patched : definition;
+}
+
 void check_list_results(struct check *check, layer_list *out)
 {
+    const struct layer *own = check->source && check->source->patches_text
+                                  ? check_find_own_layer(check, check->source->definitions)
+                                  : NULL;
+    if (own)
+        list_add(out, own);
     target_list targets = list_targets(check);
     list_each (target, &targets) {
         const struct source *result = (*target)->source;
         for (uint32_t i = 0; result && i < result->definition_count; i++) {
-            const struct layer *layer = check_find_layer(check, &result->definitions[i]);
+            const struct layer *layer = check_find_own_layer(check, &result->definitions[i]);
             if (layer)
                 list_add(out, layer);
         }
@@ -61,6 +79,8 @@ void check_patch_document(struct check *check)
         !pack_order_find(check->registry->packs, TEXT(GAME_PACK)) &&
         (check->rules->partial || check->rules->outline))
         check_skip(check, GAP_ABSENT_BASE);
+    if (file && file->text && file->kind != PATCH_KIND_VARS)
+        check_skip(check, GAP_PATCH_MEMBERS);
     check_patch_coverage(check);
 }
 

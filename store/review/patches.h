@@ -5,8 +5,12 @@
 #include "store/origins.h"
 #include "store/review/check.h"
 
-/* Adds the layers of each result that the file went into, as a target or as a patch. Their problems
- * may lie in any of the files that went in. */
+/* The one for the same key in the result that its file went into, or else the same. */
+const struct definition *check_patched_definition(struct check *check,
+                                                  const struct definition *definition);
+
+/* Adds the layers of each result that the file went into, as a target or as a patch, and a patch's
+ * own. Their problems may lie in any of the files that went in. */
 void check_list_results(struct check *check, layer_list *out);
 
 /* Notes a gap if the file patches or imports something whose content is not here. */

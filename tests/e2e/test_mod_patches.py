@@ -130,7 +130,8 @@ def test_questions_name_each_patch(mods):
         "base/Server/Blocks/Rock.json": {"Old": 0},
         "base/Server/Blocks/Door.json": '{"Parent": "Rock",\n"N": 1,\n"Own": 1, "Old": 1, "L": []}',
         "a/Server/Blocks/Door.patch": '{\n\n\n"N": 2, "Old": null, "L++": [1]}',
-        "b/Server/Blocks/Door.patch": '{\n\n\n\n"N": 3}',
+        "b/Server/Blocks/Door.patch": '{\n\n\n\n"N": 3, "Sound": "thud"}',
+        "b/Server/Sounds/Thud.json": {},
     })
     daemon = mods.serve()
     answer = daemon.json("EXPLAIN", "Block:Door")
@@ -146,6 +147,7 @@ def test_questions_name_each_patch(mods):
     assert [(layer["own"]["N"], layer["value"]["N"], layer["patch"], layer["state"])
             for layer in daemon.json("ASSET.LAYERS", "Block:Door")["layers"]] == [
         (1, 1, False, "served"), (2, 2, True, "served"), (3, 3, True, "served")]
+    assert [edge["file"] for edge in daemon.json("USED.BY", "Sound:Thud")] == ["mods/b/Server/Blocks/Door.patch"]
     # Put back, it is patched once and not twice.
     assert daemon.json("ASSET.EXPORT", "Block:Door")["L"] == daemon.json("ASSET.EXPORT", "Block:Door", "OWN")["L"] == []
 

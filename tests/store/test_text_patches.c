@@ -1,7 +1,9 @@
 /* Under `patch_rules: mods`, a build patches again only the targets that it thinks are affected.
  * These hold it against a cold build. */
+#include "codecs/json/scan.h"
 #include "store/patches/patchwork.h"
 #include "store/questions/questions.h"
+#include "store/review/check.h"
 #include "tests/support/site.h"
 
 #define PICK(seed, ...) \
@@ -173,6 +175,31 @@ TEST(a_broken_file_of_any_kind_leaves_its_last_good_effect)
     site_free(site);
 }
 
+TEST(a_check_sees_a_role_with_its_patches_and_who_wrote_each_part)
+{
+    struct site *site = site_new("patch_rules: mods\ngame_checks: true");
+    site_put_file(site, "base", "Server/NPC/Roles/Moth.json", "{'A':1,\n'B':1}");
+    site_put_file(site, "a", "Server/NPC/Roles/Moth.patch", "{\n\n'A':2}");
+    site_put_file(site, "b", "Server/NPC/Roles/New.put", "{'$Import':'Server/NPC/Roles/Moth'}");
+    struct check check = { .registry = site_commit(site), .rules = site->config->rules };
+    const struct document *moth =
+        check_find_document(&check, (struct name){ .space = NAME_ROLE, .text = TEXT("Moth") });
+    struct text json = check_patched_json(&check, moth);
+    assert_string_equal(json.data, "{\"A\":2,\"B\":1}");
+    struct place a = check_patched_place(&check, moth, json_member(json, TEXT("A")).data);
+    struct place b = check_patched_place(&check, moth, json_member(json, TEXT("B")).data);
+    assert_string_equal(a.file, "a/Server/NPC/Roles/Moth.patch");
+    assert_int_equal(a.position.line, 3);
+    assert_string_equal(b.file, "base/Server/NPC/Roles/Moth.json");
+    assert_int_equal(b.position.line, 2);
+    const struct document *made =
+        check_find_document(&check, (struct name){ .space = NAME_ROLE, .text = TEXT("New") });
+    assert_string_equal(check_patched_json(&check, made).data, "{\"A\":1,\"B\":1}");
+    table_clear(&check.needs);
+    buffer_clear(&check.scratch);
+    site_free(site);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,6 +207,7 @@ int main(void)
         cmocka_unit_test(and_so_does_a_partial_one),
         cmocka_unit_test(a_keeping_registry_equals_a_cold_one_while_nothing_is_broken),
         cmocka_unit_test(a_broken_file_of_any_kind_leaves_its_last_good_effect),
+        cmocka_unit_test(a_check_sees_a_role_with_its_patches_and_who_wrote_each_part),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
