@@ -35,7 +35,7 @@ struct problem *describe_unknown_parent(const struct ruleset *rules,
 
 /* Decides a layer that never has a value of its own under `patch_rules: mods`: a patch of text, or
  * a file for which the result of patching stands in. Returns whether it is one. */
-bool text_patches_decide(const struct registry *registry, struct merge *merge, struct layer *layer);
+bool text_patches_decide(const struct registry *registry, struct layer *layer);
 
 /* The steps of layer_evaluate that have a file of their own. */
 

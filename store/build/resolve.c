@@ -176,7 +176,7 @@ static struct search attempt(struct resolver *resolver, struct task *task)
     struct layer *layer = task->layer;
     struct search container = { 0 };
     if (resolver->registry->patchwork && !layer->definition->container &&
-        text_patches_decide(resolver->registry, &resolver->merge, layer))
+        text_patches_decide(resolver->registry, layer))
         return done;
     if (layer->definition->container) {
         container = search_container(resolver->registry, layer);

@@ -10,7 +10,6 @@ enum {
 static void outcome_clear(void *object)
 {
     struct patch_outcome *outcome = object;
-    shared_unref(outcome->alone);
     shared_list_clear(&outcome->problems);
 }
 
@@ -22,6 +21,7 @@ static void target_clear(void *object)
     json_document_clear(&target->placed);
     passages_clear(&target->passages);
     table_clear(&target->outcomes);
+    table_clear(&target->alone);
     shared_list_clear(&target->problems);
     table_clear(&target->needs);
     shared_unref(target->id);
@@ -206,10 +206,20 @@ static void add_patchly_files(struct patch_job *job, const struct sorted_set *ai
             list_add(&job->files, file);
 }
 
+static bool has_put(const patch_file_list *files)
+{
+    list_each (file, files)
+        if ((*file)->kind == PATCH_KIND_PUT)
+            return true;
+    return false;
+}
+
+/* Hytalor finds only real files. Where nothing applies anyway, its patches join the others. */
 static void add_hytalor_files(struct patch_job *job, const struct sorted_set *aimed)
 {
+    bool has_no_target = !job->base.exists && !has_put(&job->files);
     sorted_set_each (const struct patch_file, file, aimed) {
-        if (file->hytalor && names_a_path_of(file, &job->base))
+        if (file->hytalor && (has_no_target || names_a_path_of(file, &job->base)))
             list_add(&job->files, file);
         else if (file->hytalor)
             patch_job_report_absent(job, file);
@@ -272,15 +282,18 @@ static void apply_hytalor(struct patch_job *job, struct tree_node *root,
     struct buffer scratch = { 0 };
     struct buffer result = { 0 };
     problem_list problems = { 0 };
+    size_t paths = job->base.paths.count;
     struct hytalor_job step = { .source = tree_text(&job->tree, root, &scratch),
-                                .target = text_of(job->base.paths.items[job->base.paths.count - 1]),
+                                .target = text_of(paths ? job->base.paths.items[paths - 1]
+                                                        : job->target->id->item.name.data),
                                 .max_bytes = job->rules->limits.file_bytes,
                                 .max_depth = job->rules->limits.nesting };
     if (hytalor_apply(file->hytalor, &step, &result, &problems))
         tree_become(&job->tree, root, buffer_text(&result), file->text);
-    list_each (problem, &problems)
-        patch_job_report(job, *problem);
-    list_clear(&problems);
+    /* Without the target, a part that finds nothing is no fault. */
+    for (size_t i = 0; job->base.exists && i < problems.count; i++)
+        patch_job_report(job, shared_ref(problems.items[i]));
+    shared_list_clear(&problems);
     buffer_clear(&result);
     buffer_clear(&scratch);
 }

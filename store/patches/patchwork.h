@@ -43,9 +43,13 @@ typedef LIST(const struct patch_file *) patch_file_list;
 struct patch_outcome {
     struct item item; /* By its file. */
     bool was_applied;
-    /* What it makes of {}, if its target's content is unknown. */
-    const struct source *alone;
     problem_list problems;
+};
+
+/* What one patch makes of {}, where the content of its target in a store is unknown. */
+struct patch_alone {
+    struct item item; /* By its file. */
+    const struct source *source;
 };
 
 /* A key of a store, or else a path with a slash before it. */
@@ -62,6 +66,7 @@ struct patch_target {
     bool lacks_import; /* Likewise for something that they import. */
     bool is_created;   /* By a put. */
     struct table outcomes;
+    struct table alone;
     problem_list problems; /* In files that have no outcome. */
     struct table needs;
     size_t cost;

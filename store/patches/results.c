@@ -92,15 +92,27 @@ static void make_result(struct patch_job *job)
     (job->target->id->store == NO_STORE ? make_document : make_source)(job, root);
 }
 
+static void alone_clear(void *object)
+{
+    shared_unref(((struct patch_alone *)object)->source);
+}
+
 /* What a patch names can be checked even without its target. */
 static void apply_alone(struct patch_job *job, const struct patch_file *file)
 {
     job->first_put = file;
     struct tree_node *root = patch_job_start(job);
     patch_job_apply(job, root, file);
-    struct patch_outcome *outcome = table_find_like(&job->target->outcomes, &file->item);
-    if (outcome && job->target->is_unknown && (outcome->alone = patch_job_write(job, root, 0)))
-        job->target->cost += outcome->alone->definitions->body.length;
+    if (!job->target->is_unknown || job->target->id->store == NO_STORE || file->failure ||
+        file->kind == PATCH_KIND_BATCH)
+        return;
+    struct patch_alone *alone = item_new(sizeof *alone, file->item.name, alone_clear);
+    alone->source = patch_job_write(job, root, 0);
+    if (alone->source && !source_failure(alone->source)) {
+        job->target->cost += alone->source->definitions->body.length;
+        table_put(&job->target->alone, alone);
+    }
+    shared_unref(alone);
 }
 
 static void go_without_target(struct patch_job *job)

@@ -1,5 +1,6 @@
 #include "store/review/patches.h"
 
+#include "store/build/lone_patch.h"
 #include "store/patches/patchwork.h"
 #include "store/review/checks.h"
 
@@ -70,6 +71,33 @@ void check_patch_coverage(struct check *check)
     list_clear(&targets);
 }
 
+/* A patch in a store's folder has a layer, and the build does this for it. */
+static void check_names(struct check *check)
+{
+    target_list targets = list_targets(check);
+    asset_id_list mentions = { 0 };
+    problem_list problems = { 0 };
+    list_each (target, &targets)
+        lone_patch_check(check->registry, *target, check->document->item.name, &mentions,
+                         &problems);
+    /* Each of its targets gives the same ones. */
+    list_each (problem, &problems)
+        if (!check_is_full(check) && !check_has_problem_at(check, (*problem)->position))
+            list_add(&check->verdict->problems, shared_ref(*problem));
+    list_each (id, &mentions) {
+        char *path =
+            (*id)->store == NO_STORE ? xformat(COMMON_FOLDER "%s", (*id)->item.name.data) : NULL;
+        check_link(check,
+                   path ? (struct name){ .space = NAME_PATH, .text = text_of(path) }
+                        : (struct name){ NAME_ASSET, check->registry->stores[(*id)->store].type,
+                                         text_of((*id)->key) });
+        free(path);
+    }
+    shared_list_clear(&problems);
+    shared_list_clear(&mentions);
+    list_clear(&targets);
+}
+
 void check_patch_document(struct check *check)
 {
     const struct patch_file *file =
@@ -81,6 +109,7 @@ void check_patch_document(struct check *check)
         check_skip(check, GAP_ABSENT_BASE);
     if (file && file->text && file->kind != PATCH_KIND_VARS)
         check_skip(check, GAP_PATCH_MEMBERS);
+    check_names(check);
     check_patch_coverage(check);
 }
 

@@ -169,6 +169,12 @@ def test_an_absent_target(mods):
     assert problems.count(("patch-skipped", "warning", True)) == unchecked == 2
     assert mods.run("check", "--partial", "--strict").returncode == 0
     assert check("--outline", "outline.json") == ([("ref-missing", "error", False)], 2)
+    write_all(mods, {"a/Server/Blocks/Stone.patch": {}, "b/Server/Patch/p.json": {
+        "_BaseAssetPath": ["Server/Blocks/Stone.json", "Server/Blocks/Rock.json"], "$.L": 1, "Sound": "Clink"}})
+    daemon = mods.serve("--outline", "outline.json")
+    assert [(place(p), p["code"]) for p in daemon.json("PROBLEMS")] == [("p.json:1", "ref-missing")]
+    write_all(mods, {"a/Server/Sounds/Clink.json": {}})
+    daemon.until(lambda: daemon.codes() == [])
 
 
 def test_a_near_miss_in_a_patch_is_shown_under_partial(mods):

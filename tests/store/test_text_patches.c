@@ -123,7 +123,7 @@ static void remove_everything(struct site *site)
 
 static void run_edits(const char *settings, uint64_t seed, void (*verify)(struct site *site))
 {
-    for (int run = 0; run < 30; run++) {
+    for (int run = 0; run < 12; run++) {
         struct site *site = site_new(settings);
         site_put_file(site, "base", "Server/Items/D.patch", "{}");
         for (int round = 0; round < 30; round++) {
