@@ -23,7 +23,8 @@ RULES = [
     ({"$Note": 1, "O": {"$Why": 2}, "K": [{"$Why": 3}]}, {"K": [{}]}),
     ({"O": {"$Requires": "T:z", "A": 5}, "L~": [{"$Requires": "T:z"}, {"V": 9}], "P": {"$Requires": "T:a"}},
      {"L": [1, {"Id": "x", "V": 9}, X2], "P": {}}),
-    ({"$Requires": ["T:a:>=1.2.0", "-T:z", "T:z,$Hard", "-$Undefined", "$Ore.Base - 4", "T:a:what?"], "N": 2}, {"N": 2}),
+    ({"$Requires": ["T:a:>=1.2.0", "-T:z", "T:z,$Hard", "-$Undefined", "$Ore.Base - 4", "T:a:what?"], "N": 2},
+     {"N": 2}),
     ({"$Requires": "$Ore.Base - 5", "N": 2}, {}),
     ({"$Requires": "T:a:>=2", "N": 2}, {}),
     ({"N#": "round($Ore.Base / 2)", "A#": "round(3.5) + -2 * (1 + .25)", "B#": 3, "C#": "clamp(9, 0, $Globals.Two)",
@@ -162,7 +163,8 @@ def test_an_absent_target(mods):
     def check(*options):
         report = json.loads(mods.run("check", "--json", *options).stdout)
         gaps = {gap["reason"]: gap["count"] for gap in report["coverage"]["gaps"]}
-        return [(p["code"], p["severity"], p.get("excused", False)) for p in report["problems"]], gaps.get("absent-base")
+        found = [(p["code"], p["severity"], p.get("excused", False)) for p in report["problems"]]
+        return found, gaps.get("absent-base")
 
     assert check() == ([("patch-skipped", "warning", False)] * 2, None)
     problems, unchecked = check("--partial")
@@ -186,7 +188,8 @@ def test_a_near_miss_in_a_patch_is_shown_under_partial(mods):
 
 
 def test_a_running_daemon_follows_each_kind_of_file(mods):
-    write_all(mods, {"base/Server/Blocks/K.json": {"N": 1}, "a/Server/Blocks/K.patch": {"$Requires": "$On", "N#": "$On"}})
+    write_all(mods, {"base/Server/Blocks/K.json": {"N": 1},
+                     "a/Server/Blocks/K.patch": {"$Requires": "$On", "N#": "$On"}})
     daemon = mods.serve()
     for name, content, value in [
         ("b/Globals.vars", {"On": 2}, {"N": 2}),
@@ -227,7 +230,8 @@ def test_edits_and_saves_change_the_resolved_value(mods):
                      "base/Server/Blocks/Door.json": {"Parent": "Rock"},
                      "a/Server/Blocks/Door.patch": {"States": {"Open": {}}},
                      "a/Server/Blocks/New.put": {"N": 1},
-                     "b/Server/Blocks/Door.patch": {"$Priority": 1000000000, "L+": [2], "Gone": None, "Nil": {"$Set": None}}})
+                     "b/Server/Blocks/Door.patch": {"$Priority": 1000000000, "L+": [2], "Gone": None,
+                                                    "Nil": {"$Set": None}}})
     daemon = mods.serve()
     assert daemon.get("Block:Door") == {"L": [1, 2], "States": {"Open": "*Door_States_Open"}, "Nil": None}
     daemon.ask("REF.SET", "asset:Block:New", ".M", "null")
