@@ -99,6 +99,7 @@ static void read_one(struct batch *batch, struct reading *reading)
         .file = file,
         .key = { text_last_step(text_of(reading->path)).data, reading->key_length },
         .kind = reading->kind,
+        .path = reading->path,
     };
     struct place place = { .pack = pack->name->data, .file = file };
     const struct source *source = reading->entry ? load_entry(batch, reading, &origin, place)
@@ -125,6 +126,10 @@ static struct problem *fetch_document(struct batch *batch, const struct reading 
     size_t size = entry ? entry->size : blob_text(reading->text).length;
     if (!only_start && size > rules->limits.file_bytes)
         return file_too_large(place, rules);
+    if (reading->is_past_limit)
+        return problem_new(PROBLEM_LIMIT, place,
+                           "not read, since the archive's other files already unpack to "
+                           "limits.archive_bytes");
     batch->bytes.length = 0;
     if (reading->text) {
         buffer_add(&batch->bytes, blob_text(reading->text));
@@ -183,8 +188,25 @@ static void read_batch(void *context, size_t first, size_t end)
     buffer_clear(&batch.bytes);
 }
 
+/* Documents have as much room as definition files, so that no check keeps an archive from loading.
+ */
+static void ration_documents(struct scanner *scanner)
+{
+    const struct ruleset *rules = scanner->request->rules;
+    uint64_t total = 0;
+    list_each (reading, &scanner->readings) {
+        if (!reading->entry || !reading->document ||
+            reading->entry->size > rules->limits.file_bytes ||
+            document_appetite(rules, reading->document) != READS_ALL)
+            continue;
+        total += reading->entry->size;
+        reading->is_past_limit = total > rules->limits.archive_bytes;
+    }
+}
+
 void scanner_read(struct scanner *scanner, const struct pack *pack, const struct folder *root)
 {
+    ration_documents(scanner);
     parallel_for_batches(scanner->readings.count, FILES_PER_BATCH, read_batch,
                          &(struct read_job){ scanner, pack, root });
     list_each (reading, &scanner->readings) {

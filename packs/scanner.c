@@ -172,6 +172,9 @@ struct node *scanner_take_file(struct scanner *scanner, const struct found_file 
         return take_source(scanner, found, claim);
     if (zone->is_common)
         return take_common(scanner, found);
+    if (rules->patch_rules == PATCH_RULES_MODS && name.length == found->path.length &&
+        name_is_patch_setting(name))
+        return take_document(scanner, found, NODE_DOCUMENT);
     enum document_kind kind =
         zone->holds_documents ? document_kind_of(rules, found->path) : DOCUMENT_OTHER;
     bool is_foreign = kind == DOCUMENT_OTHER || kind == DOCUMENT_PLUGIN;

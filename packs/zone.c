@@ -41,12 +41,6 @@ void zone_clear(struct zone *zone)
     list_clear(&zone->stores);
 }
 
-static bool fits_better(const struct store_type *a, const struct store_type *b)
-{
-    int order = COMPARE(strlen(a->folded_path), strlen(b->folded_path));
-    return order ? order > 0 : strlen(a->extension) > strlen(b->extension);
-}
-
 /* With `any_extension`, the name is all key. */
 static struct claim claim_by_extension(const struct zone *zone, struct text name,
                                        bool any_extension)
@@ -54,7 +48,7 @@ static struct claim claim_by_extension(const struct zone *zone, struct text name
     struct claim claim = { 0 };
     list_each (type, &zone->stores)
         if ((any_extension || text_ends_in(name, (*type)->extension)) &&
-            (!claim.type || fits_better(*type, claim.type)))
+            (!claim.type || store_fits_better(*type, claim.type)))
             claim = (struct claim){
                 *type, { name.data, name.length - (any_extension ? 0 : strlen((*type)->extension)) }
             };

@@ -36,8 +36,7 @@ const struct sorted_set *documents_declaring(const struct registry *registry, st
 
 size_t document_rank(const struct registry *registry, const struct document *document)
 {
-    const struct pack_info *pack = pack_order_find(registry->packs, blob_text(document->pack));
-    return pack ? pack->rank : 0;
+    return pack_rank(registry->packs, document->pack);
 }
 
 /* Common/ and Server/ themselves are found in any case. */

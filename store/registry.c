@@ -18,6 +18,7 @@ static void registry_clear(void *object)
     table_clear(&registry->referrers);
     table_clear(&registry->file_users);
     table_clear(&registry->patched);
+    shared_unref(registry->patchwork);
     table_clear(&registry->documents);
     table_clear(&registry->declared);
     table_clear(&registry->verdicts);
@@ -69,6 +70,7 @@ struct registry *registry_copy(const struct registry *registry, const struct rul
     copy->referrers = table_share(&registry->referrers);
     copy->file_users = table_share(&registry->file_users);
     copy->patched = table_share(&registry->patched);
+    copy->patchwork = shared_ref(registry->patchwork);
     copy->documents = table_share(&registry->documents);
     copy->declared = table_share(&registry->declared);
     copy->verdicts = table_share(&registry->verdicts);

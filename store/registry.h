@@ -53,7 +53,8 @@ struct registry {
     struct table children;
     struct table referrers;
     struct table file_users;
-    struct table patched; /* Ids. */
+    struct table patched;              /* Ids. */
+    const struct patchwork *patchwork; /* NULL until a patch of a file's text is found. */
 
     /* The files that belong to no store, and sets of their declarations by name. */
     struct table documents;

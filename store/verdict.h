@@ -12,10 +12,11 @@ enum gap {
     GAP_FOREIGN,     /* It is a plugin's own. */
     GAP_SYNTAX_ONLY, /* The game reads it, but we know no more of it. */
     GAP_NO_SCHEMAS,
-    GAP_NO_SCHEMA,    /* The schemas have none for its store, or lack a part of that. */
-    GAP_UNKNOWN_TYPE, /* An object has a type that a plugin may add. */
-    GAP_ABSENT_BASE,  /* A part depends on the content of a parent, template or import. */
-    GAP_LIMIT,        /* Checking stopped early. */
+    GAP_NO_SCHEMA,     /* The schemas have none for its store, or lack a part of that. */
+    GAP_UNKNOWN_TYPE,  /* An object has a type that a plugin may add. */
+    GAP_ABSENT_BASE,   /* A part depends on the content of a parent, template or import. */
+    GAP_PATCH_MEMBERS, /* It is a patch that no store takes. */
+    GAP_LIMIT,         /* Checking stopped early. */
     GAP_COUNT,
 };
 

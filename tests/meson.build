@@ -48,6 +48,7 @@ foreach name : [
   'store/test_inheritance',
   'store/test_patches',
   'store/test_rebuild',
+  'store/test_text_patches',
   'store/test_world',
 ]
   program = executable(name.underscorify(), name + '.c', link_with: [product, support],

@@ -45,7 +45,8 @@ const struct problem_kind problem_kinds[PROBLEM_CODE_COUNT] = {
                         "A patch cannot be applied. A warning for a part of it, or a kind of file, "
                         "that is not supported." },
     [PROBLEM_PATCH_SKIPPED] = { "patch-skipped", SEVERITY_NOTE,
-                                "A patch has nothing to change, or its `$Requires` is not met." },
+                                "A patch has nothing to change, or its `$Requires` is not met. "
+                                "Under `patch_rules: mods`, a missing target is a warning." },
     [PROBLEM_UNCLAIMED] = { "unclaimed", SEVERITY_NOTE,
                             "Files that look like definitions belong to no store, and are not "
                             "loaded." },
@@ -179,7 +180,8 @@ bool problem_is_of_something_missing(const struct problem *problem)
 {
     enum problem_code code = problem->code;
     return code == PROBLEM_PARENT_MISSING || code == PROBLEM_REF_MISSING ||
-           code == PROBLEM_FILE_MISSING || code == PROBLEM_PACK_MISSING;
+           code == PROBLEM_FILE_MISSING || code == PROBLEM_PACK_MISSING ||
+           (code == PROBLEM_PATCH_SKIPPED && problem->severity != SEVERITY_NOTE && problem->wanted);
 }
 
 const char *severity_name(enum severity severity)

@@ -59,10 +59,17 @@ enum document_kind document_kind_of(const struct ruleset *rules, struct text pat
     return DOCUMENT_OTHER;
 }
 
+bool document_is_patch(const struct document *document)
+{
+    return kinds[document->kind].is_patch;
+}
+
 enum document_appetite document_appetite(const struct ruleset *rules,
                                          const struct document *document)
 {
-    bool is_needed = kinds[document->kind].is_patch ||
+    bool may_be_imported = rules->patch_rules == PATCH_RULES_MODS &&
+                           document->kind == DOCUMENT_PLUGIN && !pack_is_the_game(document->pack);
+    bool is_needed = kinds[document->kind].is_patch || may_be_imported ||
                      (rules->game_checks &&
                       (kinds[document->kind].answers_others || !pack_is_the_game(document->pack)));
     return is_needed ? kinds[document->kind].appetite : READS_NOTHING;

@@ -61,6 +61,8 @@ typedef LIST(const struct document *) document_list;
 /* Of a file that no store takes, by its path inside the pack. */
 enum document_kind document_kind_of(const struct ruleset *rules, struct text path);
 
+bool document_is_patch(const struct document *document);
+
 enum document_appetite {
     READS_NOTHING,
     READS_START, /* DOCUMENT_START_BYTES of it. */

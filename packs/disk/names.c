@@ -12,3 +12,8 @@ bool name_is_content_root(struct text name)
 {
     return text_is(name, "Server") || text_is(name, "Common");
 }
+
+bool name_is_patch_setting(struct text name)
+{
+    return text_ends_in(name, ".vars") || text_ends_in(name, ".batch");
+}

@@ -7,3 +7,5 @@
 bool name_is_litter(struct text name);
 /* Server or Common. */
 bool name_is_content_root(struct text name);
+/* A .vars or .batch file, which counts even at the top of a pack. */
+bool name_is_patch_setting(struct text name);

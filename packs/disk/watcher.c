@@ -227,7 +227,8 @@ static bool note_event(struct watcher *watcher, const struct interest *interest,
     if (!interest->is_content)
         return !name.length ||
                (*interest->inner ? text_is(name, interest->inner) : !name_is_litter(name));
-    if (name.length && (*interest->inner ? name_is_litter(name) : !name_is_content_root(name)))
+    bool may_count = *interest->inner || name_is_content_root(name) || name_is_patch_setting(name);
+    if (name.length && (!may_count || name_is_litter(name)))
         return false;
     if (watcher->hint_count >= MAX_HINTS) {
         watcher->lost_events = true;

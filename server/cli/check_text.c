@@ -14,6 +14,8 @@ static const char *missing_from(const struct problem *problem)
 {
     if (problem->wanted_store)
         return problem->wanted_store;
+    if (problem->code == PROBLEM_PATCH_SKIPPED || problem->code == PROBLEM_PATCH)
+        return "(files that patches name)";
     return problem->code == PROBLEM_FILE_MISSING ? "(files under Common)" : "(packs)";
 }
 

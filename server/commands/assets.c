@@ -4,6 +4,7 @@
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
 #include "server/report/excerpt.h"
+#include "store/origins.h"
 #include "store/questions/questions.h"
 
 static void add_tag(void *context, struct text tag)
@@ -119,7 +120,9 @@ void command_asset_export(struct call *call)
         return;
     } else if (!target.entry || call->count > 1) {
         reply_value(&call->reply,
-                    target.entry ? target.entry->base->resolved.definition->body : NO_TEXT);
+                    target.entry
+                        ? definition_as_written(target.entry->base->resolved.definition)->body
+                        : NO_TEXT);
     } else {
         export_write(&json, call->registry, target.entry->base, call->reply.max_bytes);
         reply_json(&call->reply, &json);
@@ -136,6 +139,8 @@ void command_asset_source(struct call *call)
     const struct layer *layer = entry ? entry_pack_layer(entry, call->arguments[1]) : NULL;
     const struct source *source =
         layer && !layer->definition->container ? layer->definition->source : NULL;
+    if (source && source->patched)
+        source = source->patched->target;
     const struct pack_info *pack = pack_order_find(call->registry->packs, call->arguments[1]);
     struct excerpts excerpts = { .keeps_to_packs = true };
     struct text text = source ? source->definitions->body : NO_TEXT;

@@ -5,12 +5,6 @@
 #include "codecs/json/write.h"
 #include "server/load/write.h"
 
-/* Above what mods use, so that a write has the last word. They also tell these patches apart. */
-enum {
-    SAVED_PRIORITY = 1000000000,
-    LIVE_PRIORITY,
-};
-
 static const struct source *find_patch(const struct write *write, struct text pack,
                                        int64_t priority)
 {

@@ -4,9 +4,14 @@
 #include "server/load/confine.h"
 #include "server/load/write.h"
 #include "store/build/change_set.h"
+#include "store/patches/patchwork.h"
 
 static const struct problem *find_failure(const struct registry *after, const struct source *source)
 {
+    const struct source *result = patchwork_result_of(after, source);
+    if (result && source_failure(source))
+        return source_failure(source);
+    source = result ? result : source;
     /* What a patch generates anew may have been failing before it. */
     uint32_t count = source->kind == SOURCE_ASSET ? source->definition_count : 1;
     for (uint32_t i = 0; i < count; i++) {

@@ -54,7 +54,7 @@ static void add_trial_source(struct write *write, const char *path, struct text 
     const struct pack *pack = folder_of(write);
     char *shown = pack_show(pack, text_of(path));
     struct source_origin origin = { write->before->rules, write->type, pack->name, shown, key,
-                                    write->kind };
+                                    write->kind,          path };
     list_add(&write->trial.added, decode_within_limit(&origin, write->json));
     free(shown);
 }

@@ -3,6 +3,7 @@
 #include "codecs/json/compare.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "store/patches/steps.h"
 #include "store/questions/finder.h"
 #include "store/questions/leaves.h"
 #include "store/questions/questions.h"
@@ -67,9 +68,12 @@ static void put_side(struct query *query, const char *name, size_t number, const
     struct text unused;
     struct text value = value_in(query, number, steps);
     const struct definition *definition = query->layers.items[number]->resolved.definition;
+    const char *at = finder_find_own(&query->finder, definition, steps, &unused).data;
+    /* What a patch of text deleted has no token in the result. */
+    if (!at && query->layers.items[number]->definition->source->patches_text)
+        definition = query->layers.items[number]->definition;
     json_open(query->json, name, '{');
-    finder_put_place(&query->finder, query->json, definition,
-                     finder_find_own(&query->finder, definition, steps, &unused).data);
+    finder_put_place(&query->finder, query->json, definition, at);
     if (value.data)
         json_put_json(query->json, "value", value);
     buffer_add_char(query->json, '}');
@@ -131,13 +135,13 @@ bool pack_is_a_mod(const struct registry *registry, const struct pack_info *pack
 }
 
 static void run_query(struct buffer *json, const struct registry *registry,
-                      const struct entry *entry)
+                      struct patch_steps *patches, const struct entry *entry)
 {
     struct query query = { json, entry };
     path_steps steps = { 0 };
     for (uint32_t i = 0; i < entry->layer_count; i++)
         if (entry->layers[i].resolved.value && entry->layers[i].definition->source->file)
-            list_add(&query.layers, &entry->layers[i]);
+            patch_steps_list(patches, registry, &entry->layers[i], &query.layers);
     for (; query.editor + 1 < query.layers.count; query.editor++) {
         const struct layer *editor = query.layers.items[query.editor];
         if (query.editor ||
@@ -153,7 +157,10 @@ static void run_query(struct buffer *json, const struct registry *registry,
 
 void put_conflicts(struct buffer *json, const struct registry *registry, const entry_list *entries)
 {
+    struct patch_steps patches = { 0 };
     list_each (entry, entries)
-        if ((*entry)->served && (*entry)->layer_count > 1)
-            run_query(json, registry, *entry);
+        if ((*entry)->served &&
+            ((*entry)->layer_count > 1 || (*entry)->served->definition->source->patched))
+            run_query(json, registry, &patches, *entry);
+    patch_steps_clear(&patches);
 }

@@ -18,7 +18,7 @@ static const struct {
 } gaps[GAP_COUNT] = {
     [GAP_NO_CHECK] = { "no-check", NOT_CHECKED, "not checked: assetd has no check for their kind" },
     [GAP_UNREAD] = { "unread", NOT_CHECKED,
-                     "not checked: they cannot be read, or are above limits.file_bytes" },
+                     "not checked: they cannot be read, or are over a limit" },
     [GAP_FOREIGN] = { "plugin", FOREIGN,
                       "no store reads them, as with a plugin's own files: only their syntax was "
                       "checked" },
@@ -37,6 +37,9 @@ static const struct {
     [GAP_ABSENT_BASE] = { "absent-base", CHECKED_IN_PART,
                           "what depends on the content of an absent parent, template or import was "
                           "not checked; add its pack, such as Assets.zip" },
+    [GAP_PATCH_MEMBERS] = { "patch-members", CHECKED_IN_PART,
+                            "batches, Hytalor's patches and patches outside stores: the members "
+                            "that they write were not checked against the game's schemas" },
     [GAP_LIMIT] = { "limit", CHECKED_IN_PART,
                     "checking stopped at a limit; mend what is reported, and check again" },
 };

@@ -17,6 +17,7 @@ struct edge {
     const char *kind;
     const struct definition *written_in;
     const char *spelling; /* As written, where that is known. */
+    const char *at;       /* Its token in a patched text, where that is known. */
 };
 
 typedef LIST(struct edge) edge_list;
@@ -95,14 +96,39 @@ static void add_former_edges(edge_list *edges, const struct registry *registry,
     list_clear(&reader.steps);
 }
 
+/* A patched text has several authors. An edge is taken to be where its name first stands. */
+static void place_edges(edge_list *edges, size_t first, const struct definition *definition)
+{
+    struct table tokens = { 0 };
+    struct text body = definition->body;
+    for (const char *at = body.data; at < text_end(body); at = json_token_end(at, text_end(body))) {
+        char *name = json_string_copy(text_between(at, json_token_end(at, text_end(body))));
+        char *folded = name ? fold_copy(text_of(name)) : NULL;
+        if (folded && !table_find(&tokens, text_of(folded)))
+            table_set_pointer(&tokens, text_of(folded), (char *)at);
+        free(folded);
+        free(name);
+    }
+    for (size_t i = first; i < edges->count; i++) {
+        const struct asset_id *id = edges->items[i].target;
+        char *folded = fold_copy(id->store == NO_STORE ? id->item.name : text_of(id->key));
+        edges->items[i].at = table_get_pointer(&tokens, text_of(folded));
+        free(folded);
+    }
+    table_clear(&tokens);
+}
+
 static void add_layer_edges(edge_list *edges, const struct layer *layer)
 {
     size_t next_problem = 0;
+    size_t first = edges->count;
     add_family_edges(edges, layer, layer->definition);
     list_each (id, &layer->mentions)
         list_add(edges,
                  (struct edge){ shared_ref(*id), (*id)->store == NO_STORE ? "file" : "ref",
                                 layer->definition, take_spelling(layer, &next_problem, *id) });
+    if (layer->definition->source->patched)
+        place_edges(edges, first, layer->definition);
 }
 
 /* A failed layer counts too, with both its text and the value that it keeps: it is what a modder is
@@ -171,8 +197,9 @@ static void put_edges(struct buffer *json, const struct registry *registry,
         json_open(json, NULL, '{');
         json_put_string(json, "address", address);
         json_put_string(json, "kind", edge->kind);
-        json_put_string(json, "pack", edge->written_in->source->pack->data);
-        json_put_string(json, "file", edge->written_in->source->file);
+        struct place author = source_author(edge->written_in->source, edge->at);
+        json_put_string(json, "pack", author.pack);
+        json_put_string(json, "file", author.file);
         if (!only)
             json_put_bool(json, "missing", is_missing);
         buffer_add_char(json, '}');

@@ -6,6 +6,7 @@
 #include "codecs/json/write.h"
 #include "store/documents.h"
 #include "store/nearest.h"
+#include "store/patches/patchwork.h"
 #include "store/sets.h"
 #include "store/verdict.h"
 
@@ -115,7 +116,8 @@ void reviewed_add_uses(struct buffer *json, size_t start, const struct registry 
     string_list edges = { 0 };
     for (uint32_t i = entry->layer_count; i--;) {
         const struct layer *layer = &entry->layers[i];
-        if (!layer_is_in_force(layer))
+        if (!layer_is_in_force(layer) &&
+            !patchwork_has_applied(registry, layer->definition->source))
             continue;
         const struct verdict *verdict =
             table_find(&registry->verdicts, text_of(layer->definition->source->file));

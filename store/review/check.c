@@ -3,9 +3,19 @@
 #include "codecs/game/outline.h"
 #include "store/documents.h"
 #include "store/nearest.h"
+#include "store/patches/patchwork.h"
+#include "store/review/patches.h"
 
 struct position check_locate(struct check *check, const char *at)
 {
+    const struct patch_target *patched = check->patched;
+    if (patched) {
+        const struct json_file *author =
+            passages_author_at(&patched->passages, (size_t)(at - patched->placed.json->data));
+        return text_equal(author->item.name, check->verdict->item.name)
+                   ? json_locate(&patched->placed, &check->mark, at)
+                   : (struct position){ 0 };
+    }
     const struct json_document *json =
         check->source ? &check->source->document : &check->document->json;
     return json_locate(json, &check->mark, at);
@@ -38,11 +48,13 @@ struct problem *check_report(struct check *check, enum problem_code code, struct
     return problem;
 }
 
-static bool has_one_at(const problem_list *problems, struct position position)
+static bool has_one_at(const struct check *check, const problem_list *problems,
+                       struct position position)
 {
     list_each (problem, problems)
         if ((*problem)->position.line == position.line &&
-            (*problem)->position.column == position.column)
+            (*problem)->position.column == position.column &&
+            text_equal(text_of((*problem)->file), check->verdict->item.name))
             return true;
     return false;
 }
@@ -50,8 +62,14 @@ static bool has_one_at(const problem_list *problems, struct position position)
 bool check_has_problem_at(struct check *check, struct position position)
 {
     const struct layer *layer = check->source ? check_find_layer(check, check->definition) : NULL;
-    return (layer && has_one_at(&layer->problems, position)) ||
-           has_one_at(&check->verdict->problems, position);
+    bool has_one = (layer && has_one_at(check, &layer->problems, position)) ||
+                   has_one_at(check, &check->verdict->problems, position);
+    layer_list results = { 0 };
+    check_list_results(check, &results);
+    list_each (result, &results)
+        has_one = has_one || has_one_at(check, &(*result)->problems, position);
+    list_clear(&results);
+    return has_one;
 }
 
 void check_skip(struct check *check, enum gap gap)
@@ -95,6 +113,11 @@ const struct entry *check_find_entry(struct check *check, const struct store_typ
 }
 
 const struct layer *check_find_layer(struct check *check, const struct definition *definition)
+{
+    return check_find_own_layer(check, check_patched_definition(check, definition));
+}
+
+const struct layer *check_find_own_layer(struct check *check, const struct definition *definition)
 {
     if (!table_find_like(&check->needs, &definition->id->item))
         table_put(&check->needs, definition->id);

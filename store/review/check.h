@@ -21,6 +21,10 @@ struct check {
     /* In a source, the asset that problems and links are about. At first the file's own. */
     const struct definition *definition;
 
+    /* While it is set, tokens are of this patched file, and only those that this file wrote count.
+     */
+    const struct patch_target *patched;
+
     /* For check.c. */
     struct verdict *verdict;
     struct nearest *nearest;
@@ -29,7 +33,8 @@ struct check {
     struct buffer scratch;
 };
 
-/* Of the token of `check->json` that starts at `at`. Quickest in document order. */
+/* Of the token of `check->json` that starts at `at`. Quickest in document order. Line 0 for a
+ * token that another file wrote. */
 struct position check_locate(struct check *check, const char *at);
 
 /* The result is borrowed, for the caller to give a field or another severity. */
@@ -54,10 +59,14 @@ struct name check_asset_name(const struct check *check, const char *store, struc
 /* These give NULL where there is none, also for what is only outlined. */
 const struct entry *check_find_entry(struct check *check, const struct store_type *store,
                                      struct text key);
-/* The layer that a definition of this source came to. */
+/* The layer that a definition of this source came to, with any patches of its text. */
 const struct layer *check_find_layer(struct check *check, const struct definition *definition);
+/* The layer of that very definition, which has no value if patches have made another of it. */
+const struct layer *check_find_own_layer(struct check *check, const struct definition *definition);
 /* The one that counts. For a path, `X@2x.png` stands for `X.png`. */
 const struct document *check_find_document(struct check *check, struct name name);
+/* What patches have made of a document, or NULL if none apply. */
+const struct patch_target *check_find_patched(struct check *check, const struct document *document);
 /* The struct declaration of each document that has the name, in any spelling. */
 const struct sorted_set *check_find_declarations(struct check *check, struct name name);
 

@@ -1,5 +1,6 @@
 #include "store/review/checks.h"
 #include "store/review/near_miss.h"
+#include "store/review/patches.h"
 
 /* Where two would report at one place, the first does. */
 static file_check *const of_sources[] = {
@@ -27,6 +28,7 @@ static void check_source(struct check *check)
         of_sources[i](check);
     }
     check->definition = check->source->definitions;
+    check_patch_coverage(check);
 }
 
 static void check_document(struct check *check)

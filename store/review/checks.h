@@ -25,5 +25,8 @@ file_check check_patch_document;
 /* Of any file, read or not: where it lies, and what it is called. */
 file_check check_file_name;
 
+/* Of what a patch writes in a role. */
+void check_patched_role(struct check *check, const struct patch_target *target);
+
 /* Fills in a new verdict. */
 void checks_run(struct verdict *verdict, const struct registry *registry, struct nearest *nearest);

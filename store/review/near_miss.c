@@ -3,6 +3,7 @@
 #include "codecs/base/fold.h"
 #include "store/nearest.h"
 #include "store/problems.h"
+#include "store/review/patches.h"
 
 enum {
     /* Shorter names are one edit apart by chance: Bat, Cat and Rat. */
@@ -127,14 +128,20 @@ static struct problem *reconsider(struct check *check, const struct problem *pro
 void check_near_misses(struct check *check)
 {
     struct verdict *verdict = check->verdict;
-    for (uint32_t i = 0; check->source && i < check->source->definition_count; i++) {
-        const struct layer *layer = check_find_layer(check, &check->source->definitions[i]);
+    layer_list layers = { 0 };
+    for (uint32_t i = 0;
+         check->source && !check->source->patches_text && i < check->source->definition_count; i++)
+        list_add(&layers, check_find_own_layer(check, &check->source->definitions[i]));
+    check_list_results(check, &layers);
+    for (size_t i = 0; i < layers.count; i++) {
+        const struct layer *layer = layers.items[i];
         for (size_t j = 0; layer && j < layer->problems.count; j++) {
             struct problem *miss = reconsider(check, layer->problems.items[j]);
             if (miss)
                 list_add(&verdict->near_misses, miss);
         }
     }
+    list_clear(&layers);
     list_sort(&verdict->near_misses, problems_compare_subjects);
     list_each (problem, &verdict->problems) {
         struct problem *miss = reconsider(check, *problem);

@@ -46,6 +46,8 @@ static bool is_in_doubt(const struct check *check, const struct referral *referr
 struct problem *check_refer(struct check *check, const struct referral *referral)
 {
     problem_list *problems = &check->verdict->problems;
+    if (check->patched && referral->at && !check_locate(check, referral->at).line)
+        return NULL;
     check_link(check, referral->name);
     if (check_exists(check, referral->name))
         return NULL;

@@ -101,6 +101,9 @@ static void plan_dependants(struct review *review, const struct edits *edits)
     }
     note_declarations(review, &changed, &edits->documents_added);
     note_declarations(review, &changed, &edits->documents_retired);
+    note_declarations(review, &changed, &review->changes->patches.documents);
+    list_each (id, &review->changes->patches.targets)
+        table_put(&changed, *id);
     table_each (const struct item, name, &changed)
         plan_users(review, name);
     table_clear(&changed);

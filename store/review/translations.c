@@ -5,6 +5,7 @@
 #include "codecs/base/fold.h"
 #include "codecs/game/language.h"
 #include "codecs/game/outline.h"
+#include "store/origins.h"
 #include "store/review/checks.h"
 
 #define SERVER "server."
@@ -211,7 +212,7 @@ static void check_default(struct check *check, const struct key_field *field)
 {
     const struct definition *definition = check->definition;
     const struct entry *entry = check_find_entry(check, definition->type, text_of(definition->key));
-    if (!entry || !entry->served || entry->base->definition != definition ||
+    if (!entry || !entry->served || definition_as_written(entry->base->definition) != definition ||
         entry->served->resolved.lacks_ancestor || entry->served->resolved.is_incomplete ||
         text_contains(text_of(definition->key), TEXT("Template")))
         return;

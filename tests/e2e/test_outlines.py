@@ -164,3 +164,13 @@ def test_an_unknown_code_to_ignore_is_refused(hytale):
     result = hytale.run("check", "--ignore", "ref-mising")
     assert result.returncode == 2
     assert '"ref-missing"' in result.stderr
+
+
+def test_files_that_only_the_checks_read_do_not_keep_an_archive_from_loading(hytale):
+    hytale.configure("profile: hytale\nlimits: {archive_bytes: 2500}", stores="")
+    models = {f"Common/{name}.blockymodel": {"nodes": [], "note": "x" * 1000} for name in "ABC"}
+    hytale.archive("mods/Big.zip", {"manifest.json": {"Group": "T", "Name": "Big"}, f"{ITEMS}/Bell.json": {}, **models})
+    report = json.loads(hytale.run("check", "--json", "--verbose").stdout)
+    assert [gap["files"] for gap in report["coverage"]["gaps"] if gap["reason"] == "unread"] == [
+        ["mods/Big.zip/Common/C.blockymodel"]]
+    assert not report["failed"] and "Item:Bell" in hytale.dump()

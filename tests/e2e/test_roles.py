@@ -216,3 +216,15 @@ def test_a_role_is_judged_again_when_another_file_changes(mod):
     daemon.until(lambda: daemon.codes() == ["ref-missing"])
     mod.write("base/Server/Item/Items/Opal.json", {"TranslationProperties": {"Name": "server.moth"}})
     daemon.until(lambda: daemon.codes() == [])
+
+
+def test_a_role_is_what_its_patches_make_of_it(mod):
+    patches = mod.mod("Patches") + "/Server/NPC/Roles"
+    mod.write(f"{ROLES}/Odd.json", generic(Armor=["Hat"]))
+    mod.configure("profile: hytale\noutline: game.json\nignore_problems: [ref-missing:base]", stores="")
+    assert_findings(mod, {
+        f"{patches}/Template.patch": ({"Parameters": {"Luck": {"Value": 1}}},),
+        f"{patches}/Lucky.json": (variant(Luck=2),),
+        f"{patches}/Odd.patch": ({"Instructions+": [{"Reference": "Giv"}]}, "error ref-missing", '"Giv"', '"Give"'),
+        f"{patches}/Give.patch": ({"Content": {"Enabled": {"Compute": "Who"}}}, "error role-expression", '"Who"', ""),
+    })

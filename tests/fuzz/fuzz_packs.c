@@ -1,6 +1,7 @@
 /* Edits to packs, a line for each: `pack Store:Key JSON`, as site_put takes them. An empty line
- * commits, and `pack PATH TEXT` is a file that no store takes. This reaches inline assets, merging,
+ * commits, and `pack PATH TEXT` is a file by its path. This reaches inline assets, merging,
  * tags, templates, patches and their requirements. */
+#include "codecs/json/write.h"
 #include "store/questions/questions.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/site.h"
@@ -17,8 +18,9 @@ static void edit(struct site *site, struct text line)
     if (is_known && type && text_is_plain(key, 100) && key.data[0] != '.' &&
         !text_contains(key, TEXT("/")))
         site_put(site, pack, address, json);
-    else if (is_known && !key.data && text_is_plain(store, 100) && text_contains(store, TEXT("/")))
-        site_put_document(site, pack, address, line);
+    else if (is_known && !key.data && text_is_plain(store, 100) && text_last_step(store).length &&
+             text_last_step(store).data[0] != '.')
+        site_put_file(site, pack, address, json);
     free(pack);
     free(address);
     free(json);
@@ -26,7 +28,7 @@ static void edit(struct site *site, struct text line)
 
 static void ask_all(const struct registry *registry, struct text address)
 {
-    static question *const questions[] = { ask_explain, ask_uses, ask_used_by };
+    static question *const questions[] = { ask_explain, ask_layers, ask_uses, ask_used_by };
     for (size_t i = 0; i < COUNT_OF(questions); i++) {
         struct buffer json = { 0 };
         struct error error = { 0 };
@@ -49,6 +51,11 @@ static void commit(struct site *site)
         ask_all(site->registry, text_of(address));
         free(address);
     }
+    json_open(&json, NULL, '[');
+    put_conflicts(&json, site->registry, &entries);
+    buffer_add_char(&json, ']');
+    require_canonical(buffer_text(&json));
+    json.length = 0;
     write_diff(&json, site->changes);
     require_canonical(buffer_text(&json));
     buffer_clear(&json);

@@ -16,6 +16,7 @@ names = [
   'names',
   'outline',
   'packs',
+  'patches',
   'reply',
   'request',
   'scene',

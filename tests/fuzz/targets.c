@@ -27,6 +27,7 @@ fuzz_target *fuzz_target_find(const char *name)
         { "names", fuzz_names },
         { "outline", fuzz_outline },
         { "packs", fuzz_packs },
+        { "patches", fuzz_patches },
         { "reply", fuzz_reply },
         { "request", fuzz_request },
         { "scene", fuzz_scene },

@@ -1,5 +1,6 @@
 #include "tests/support/site.h"
 
+#include "packs/zone.h"
 #include "store/questions/report.h"
 
 static const char stores[] = "stores:\n"
@@ -131,27 +132,54 @@ void site_put(struct site *site, const char *pack, const char *address, const ch
     free(file);
 }
 
-void site_put_document(struct site *site, const char *pack, const char *path, struct text bytes)
+static void retire_file(struct site *site, const char *file)
 {
-    const struct ruleset *rules = site->config->rules;
+    const struct source *source = take_file(&site->sources, file);
+    if (source)
+        list_add(&site->edits.retired, source);
+    const struct document *old = NULL;
+    list_each (document, &site->documents)
+        if (text_equal((*document)->item.name, text_of(file)))
+            old = *document;
+    list_remove(&site->documents, old);
+    if (old)
+        list_add(&site->edits.documents_retired, old);
+}
+
+static void add_document(struct site *site, const struct source_origin *origin, const char *json)
+{
+    struct text path = text_of(origin->path);
+    struct document *document =
+        document_new(origin->pack, origin->file, path, document_kind_of(origin->rules, path));
+    if (document_appetite(origin->rules, document) == READS_ALL)
+        document_decode(document, origin->rules, text_of(json));
+    list_add(&site->documents, document);
+    list_add(&site->edits.documents_added, shared_ref(document));
+}
+
+void site_put_file(struct site *site, const char *pack, const char *path, const char *json)
+{
     char *file = xformat("%s/%s", pack, path);
-    list_each (old, &site->documents) {
-        if (text_equal((*old)->item.name, text_of(file))) {
-            list_add(&site->edits.documents_retired, *old);
-            *old = site->documents.items[--site->documents.count];
-            break;
-        }
+    struct text name = text_last_step(text_of(path));
+    struct zone zone = { 0 };
+    zone_find(&zone, site->config->rules, text_between(path, name.data - (name.data != path)));
+    struct claim claim = zone_claim(&zone, name);
+    struct source_origin origin = { .rules = site->config->rules,
+                                    .type = claim.type,
+                                    .pack = blob_new(text_of(pack)),
+                                    .file = file,
+                                    .key = claim.key,
+                                    .kind = claim.kind,
+                                    .path = path };
+    char *quoted = xstrdup(json);
+    retire_file(site, file);
+    if (quoted) {
+        swap_quotes(quoted);
+        (claim.type ? add_source : add_document)(site, &origin, quoted);
     }
-    if (bytes.data) {
-        struct blob *name = blob_new(text_of(pack));
-        struct document *document =
-            document_new(name, file, text_of(path), document_kind_of(rules, text_of(path)));
-        if (document_appetite(rules, document) != READS_NOTHING)
-            document_decode(document, rules, bytes);
-        list_add(&site->documents, document);
-        list_add(&site->edits.documents_added, shared_ref(document));
-        shared_unref(name);
-    }
+    free(quoted);
+    shared_unref(origin.pack);
+    zone_clear(&zone);
     free(file);
 }
 
@@ -242,7 +270,8 @@ static const struct registry *current(struct site *site)
     const struct edits *edits = &site->edits;
     site->answer.length = 0;
     if (edits->added.count || edits->retired.count || edits->files_added.count ||
-        edits->files_removed.count)
+        edits->files_removed.count || edits->documents_added.count ||
+        edits->documents_retired.count)
         site_commit(site);
     return site->registry;
 }

@@ -1,6 +1,7 @@
 /* How a role fits the roles that it refers to. */
 #include "codecs/game/decoders.h"
 #include "store/documents.h"
+#include "store/patches/patchwork.h"
 #include "store/review/checks.h"
 #include "store/review/role/flow.h"
 
@@ -36,14 +37,13 @@ static void check_change(struct check *check, const struct role_change *change,
 }
 
 /* Only variants refer to whole roles, and only to one, so no other role is part of a circle. */
-static bool leads_to(struct check *check, struct found_role from, const struct document *goal,
+static bool leads_to(struct check *check, struct found_role from, struct found_role goal,
                      struct table *seen)
 {
     const struct role *role = from.role;
-    if (from.document == goal)
+    if (from.document == goal.document)
         return true;
-    if (!role || role->kind != ((const struct role *)goal->content)->kind ||
-        table_find_like(seen, &from.document->item))
+    if (!role || role->kind != goal.role->kind || table_find_like(seen, &from.document->item))
         return false;
     if (seen->count == MAX_ROLES_SEARCHED) {
         check_skip(check, GAP_LIMIT);
@@ -56,10 +56,10 @@ static bool leads_to(struct check *check, struct found_role from, const struct d
     return false;
 }
 
-static void check_reference(struct check *check, const struct role *role,
+static void check_reference(struct check *check, struct found_role own,
                             const struct role_reference *reference, struct table *seen)
 {
-    struct found_role target = reference_target(check, role, reference);
+    struct found_role target = reference_target(check, own.role, reference);
     const char *at = reference->key.json.data;
     if (!target.role) {
         if (!reference->is_nullable || target.document)
@@ -67,7 +67,7 @@ static void check_reference(struct check *check, const struct role *role,
         return;
     }
     struct text key = role_key_of(text_of(target.document->path));
-    if (leads_to(check, target, check->document, seen)) {
+    if (leads_to(check, target, own, seen)) {
         check_report(check, PROBLEM_ROLE, check_locate(check, at),
                      "\"%.*s\" leads back to this file; references cannot go in a circle",
                      TEXT_SHOWN(key));
@@ -129,18 +129,52 @@ static void check_key(struct check *check, struct text key)
         }
 }
 
+static void judge(struct check *check, struct found_role own)
+{
+    struct table seen = { 0 };
+    list_each (reference, &own.role->references)
+        if (!check_is_full(check))
+            check_reference(check, own, *reference, &seen);
+    table_clear(&seen);
+    check_strings_of_role(check, own.role);
+    list_each (use, &own.role->inline_assets)
+        check_inline_asset(check, use);
+}
+
 void check_role(struct check *check)
 {
-    const struct role *role = check->document->content;
-    struct table seen = { 0 };
-    if (!role)
+    const struct document *document = check->document;
+    if (!document->content)
         return;
-    check_key(check, role_key_of(text_of(check->document->path)));
-    list_each (reference, &role->references)
-        if (!check_is_full(check))
-            check_reference(check, role, *reference, &seen);
-    table_clear(&seen);
-    check_strings_of_role(check, role);
-    list_each (use, &role->inline_assets)
-        check_inline_asset(check, use);
+    check_key(check, role_key_of(text_of(document->path)));
+    judge(check, (struct found_role){ document, document->content });
+}
+
+void check_patched_role(struct check *check, const struct patch_target *target)
+{
+    struct text json = blob_text(target->placed.json);
+    if (!is_json_object(json) || !target->document->content)
+        return;
+    struct reader reader = reader_start(json);
+    struct role *role = role_read(&reader, target->placed.json);
+    problem_list *problems = &check->verdict->problems;
+    size_t kept = problems->count;
+    check->patched = target;
+    check->mark = (struct json_mark){ 0 };
+    list_each (fault, &reader.faults)
+        check_report(check, fault->problem->code, check_locate(check, fault->at), "%s",
+                     fault->problem->message)
+            ->severity = fault->problem->severity;
+    judge(check, (struct found_role){ target->document, role });
+    check->patched = NULL;
+    check->mark = (struct json_mark){ 0 };
+    /* The others are of what other files wrote. */
+    for (size_t i = kept; i < problems->count; i++)
+        if (problems->items[i]->position.line)
+            problems->items[kept++] = problems->items[i];
+        else
+            shared_unref(problems->items[i]);
+    problems->count = kept;
+    reader_finish(&reader, NULL);
+    shared_unref(role);
 }

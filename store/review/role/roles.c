@@ -1,10 +1,15 @@
 #include "store/review/role/roles.h"
 
+#include "store/patches/patchwork.h"
+
 struct found_role roles_find(struct check *check, struct text key)
 {
     const struct document *document =
         check_find_document(check, (struct name){ .space = NAME_ROLE, .text = key });
-    const struct role *role = document ? document->content : NULL;
+    const struct patch_target *patched = check_find_patched(check, document);
+    const struct role *role = patched    ? patched->document->content
+                              : document ? document->content
+                                         : NULL;
     return (struct found_role){ document, role && role->kind != ROLE_INVALID ? role : NULL };
 }
 
