@@ -46,7 +46,7 @@ def test_no_outline_is_made_of_a_pack_that_cannot_be_read(hytale):
 
 
 def test_outlined_names_satisfy_references_and_parents_and_are_not_served(outlined):
-    outlined.write(f"base/{ITEMS}/Pick.json", {**NAMED, "Parent": "template_tool", "BlockType": {},
+    outlined.write(f"base/{ITEMS}/Pick.json", {**NAMED, "Parent": "Template_Tool", "BlockType": {},
                                                "Icon": "Icons/ItemsGenerated/Pebble.png"})
     outlined.write(f"base/{ITEMS}/Pebble.json", {"Parent": "super"})
     assert outlined.problems() == []

@@ -205,7 +205,7 @@ TEST(a_check_sees_a_role_with_its_patches_and_who_wrote_each_part)
     assert_int_equal(check_locate(&check, json_member(json, TEXT("B")).data).line, 0);
     const struct document *made =
         check_find_document(&check, (struct name){ .space = NAME_ROLE, .text = TEXT("New") });
-    assert_string_equal(document_json(made).data, "{\"A\":1,\"B\":1}");
+    assert_string_equal(document_json(check_find_patched(&check, made)->document).data, "{\"A\":1,\"B\":1}");
     table_clear(&check.needs);
     buffer_clear(&check.scratch);
     site_free(site);
