@@ -1,12 +1,13 @@
 #include "codecs/json/compare.h"
 #include "codecs/json/scan.h"
+#include "codecs/schema/keywords.h"
 #include "codecs/schema/visit.h"
 
-static bool check_unique(const struct visit *visit)
+const char *find_first_repeat(struct text array)
 {
     LIST(struct hashed_value) sorted = { 0 };
-    list_each (part, &visit->parts)
-        list_add(&sorted, (struct hashed_value){ json_hash(part->value), part->value });
+    for (struct json_cursor part = json_enter(array); json_step(&part);)
+        list_add(&sorted, (struct hashed_value){ json_hash(part.value), part.value });
     list_sort(&sorted, hashed_value_compare);
     const char *first_repeat = NULL;
     for (size_t i = 1; i < sorted.count; i++) {
@@ -17,7 +18,13 @@ static bool check_unique(const struct visit *visit)
                 first_repeat = value.data;
     }
     list_clear(&sorted);
-    return !first_repeat || violate(visit, first_repeat, "repeats an earlier element");
+    return first_repeat;
+}
+
+static bool check_unique(const struct visit *visit)
+{
+    const char *repeat = find_first_repeat(visit->value);
+    return !repeat || violate(visit, repeat, "repeats an earlier element");
 }
 
 static bool check_elements(struct visit *visit, const struct keyword *keyword)

@@ -12,10 +12,10 @@ const struct keyword_form keyword_forms[KEYWORD_COUNT] = {
     [KEYWORD_REF] = { "$ref", SHAPE_STRING },
     [KEYWORD_DYNAMIC_REF] = { "$dynamicRef", SHAPE_STRING, DRAFT_2020 },
     [KEYWORD_MULTIPLE_OF] = { "multipleOf", SHAPE_POSITIVE },
-    [KEYWORD_MAXIMUM] = { "maximum", SHAPE_NUMBER },
-    [KEYWORD_EXCLUSIVE_MAXIMUM] = { "exclusiveMaximum", SHAPE_NUMBER },
-    [KEYWORD_MINIMUM] = { "minimum", SHAPE_NUMBER },
-    [KEYWORD_EXCLUSIVE_MINIMUM] = { "exclusiveMinimum", SHAPE_NUMBER },
+    [KEYWORD_MAXIMUM] = { "maximum", SHAPE_BOUND },
+    [KEYWORD_EXCLUSIVE_MAXIMUM] = { "exclusiveMaximum", SHAPE_BOUND },
+    [KEYWORD_MINIMUM] = { "minimum", SHAPE_BOUND },
+    [KEYWORD_EXCLUSIVE_MINIMUM] = { "exclusiveMinimum", SHAPE_BOUND },
     [KEYWORD_MAX_LENGTH] = { "maxLength", SHAPE_COUNT },
     [KEYWORD_MIN_LENGTH] = { "minLength", SHAPE_COUNT },
     [KEYWORD_PATTERN] = { "pattern", SHAPE_STRING },
@@ -73,6 +73,15 @@ bool type_admits(struct text type, struct text value)
     return text_ends_with(text_of(json_kind_name(value)), json_unquote(type));
 }
 
+struct text bound_sibling(struct text bound)
+{
+    struct text pointer = json_member(bound, TEXT("$data"));
+    if (!text_starts_with(pointer, TEXT("\"1/")))
+        return NO_TEXT;
+    struct text name = text_from(json_unquote(pointer), 2);
+    return text_contains(name, TEXT("/")) || text_contains(name, TEXT("~")) ? NO_TEXT : name;
+}
+
 static bool is_type(struct text value)
 {
     return type_in_words(value) != NULL;
@@ -114,8 +123,8 @@ const char *keyword_misfit(enum keyword_shape shape, struct text value)
         return is_json_array(value) ? NULL : "an array";
     case SHAPE_STRING:
         return is_json_string(value) ? NULL : "a string";
-    case SHAPE_NUMBER:
-        return is_json_number(value) ? NULL : "a number";
+    case SHAPE_BOUND:
+        return is_json_number(value) || bound_sibling(value).data ? NULL : "a number";
     case SHAPE_POSITIVE:
         return is_json_number(value) && json_number(value) > 0 ? NULL : "a number above 0";
     case SHAPE_COUNT:

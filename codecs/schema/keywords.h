@@ -8,7 +8,7 @@ enum keyword_shape {
     SHAPE_TYPES,
     SHAPE_ARRAY,
     SHAPE_STRING,
-    SHAPE_NUMBER,
+    SHAPE_BOUND,
     SHAPE_POSITIVE,
     SHAPE_COUNT,
     SHAPE_BOOLEAN,
@@ -40,3 +40,13 @@ const char *type_in_words(struct text type);
 void keyword_index(struct keyword *keyword);
 /* For `enum`. */
 bool keyword_has_choice(const struct keyword *keyword, struct text value);
+
+/* For a bound that is {"$data": "1/Name"}, the name of the member beside the value. Else none. */
+struct text bound_sibling(struct text bound);
+
+/* A short value as it is, and for any other "an object" and so on. */
+struct text value_in_words(struct text value);
+/* In the content of a JSON string. */
+size_t count_characters(struct text escaped);
+/* The first element of an array that equals an earlier one, or NULL. */
+const char *find_first_repeat(struct text array);

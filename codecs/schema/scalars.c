@@ -8,7 +8,7 @@
 #include <float.h>
 #include <math.h>
 
-static struct text shown(struct text value)
+struct text value_in_words(struct text value)
 {
     return is_json_object(value) || is_json_array(value) || value.length > 60
                ? text_of(json_kind_name(value))
@@ -26,7 +26,7 @@ static bool check_type(const struct visit *visit, struct text types)
     while (json_step(&again))
         buffer_format(&wanted, "%s%s", wanted.length ? " or " : "", type_in_words(again.value));
     violate(visit, visit->value.data, "must be %s, not %.*s", buffer_string(&wanted),
-            TEXT_SHOWN(shown(visit->value)));
+            TEXT_SHOWN(value_in_words(visit->value)));
     buffer_clear(&wanted);
     return false;
 }
@@ -52,7 +52,7 @@ static bool check_enum(const struct visit *visit, const struct keyword *keyword)
     struct buffer hint = { 0 };
     suggestion_append(&nearest, &hint);
     violate(visit, visit->value.data, "must be one of %.*s, not %.*s%s", TEXT_SHOWN(choices),
-            TEXT_SHOWN(shown(visit->value)), buffer_string(&hint));
+            TEXT_SHOWN(value_in_words(visit->value)), buffer_string(&hint));
     buffer_clear(&hint);
     string_list_clear(&names);
     return false;
@@ -72,7 +72,13 @@ static bool is_multiple(struct text value, struct text divisor)
 
 static bool check_number(const struct visit *visit, const struct keyword *keyword)
 {
-    int order = COMPARE(json_number(visit->value), json_number(keyword->value));
+    struct text sibling = bound_sibling(keyword->value);
+    struct text bound = sibling.data ? json_outline_member(&visit->validator->outline,
+                                                           visit->validator->container, sibling)
+                                     : keyword->value;
+    if (!bound.data || !is_json_number(bound))
+        return true;
+    int order = COMPARE(json_number(visit->value), json_number(bound));
     const char *wanted = NULL;
     if (keyword->kind == KEYWORD_MULTIPLE_OF && !is_multiple(visit->value, keyword->value))
         wanted = "a multiple of";
@@ -85,7 +91,7 @@ static bool check_number(const struct visit *visit, const struct keyword *keywor
     else if (keyword->kind == KEYWORD_EXCLUSIVE_MINIMUM && order <= 0)
         wanted = "more than";
     return !wanted || violate(visit, visit->value.data, "must be %s %.*s, not %.*s", wanted,
-                              TEXT_SHOWN(keyword->value), TEXT_SHOWN(visit->value));
+                              TEXT_SHOWN(bound), TEXT_SHOWN(visit->value));
 }
 
 bool check_size(const struct visit *visit, const struct keyword *keyword, bool is_most, size_t size,
@@ -97,7 +103,7 @@ bool check_size(const struct visit *visit, const struct keyword *keyword, bool i
                    is_most ? "most" : "least", TEXT_SHOWN(keyword->value), unit, size);
 }
 
-static size_t count_characters(struct text escaped)
+size_t count_characters(struct text escaped)
 {
     size_t count = 0;
     for (size_t i = 0; i < escaped.length; i++) {
@@ -119,7 +125,7 @@ bool check_scalar(struct visit *visit, const struct keyword *keyword)
     if (kind == KEYWORD_CONST)
         return json_equivalent(keyword->value, value) ||
                violate(visit, value.data, "must be %.*s, not %.*s", TEXT_SHOWN(keyword->value),
-                       TEXT_SHOWN(shown(value)));
+                       TEXT_SHOWN(value_in_words(value)));
     if (kind >= KEYWORD_MULTIPLE_OF && kind <= KEYWORD_EXCLUSIVE_MINIMUM && is_json_number(value))
         return check_number(visit, keyword);
     if ((kind == KEYWORD_MAX_LENGTH || kind == KEYWORD_MIN_LENGTH) && is_json_string(value))

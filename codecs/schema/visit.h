@@ -9,7 +9,10 @@ struct validator {
     violation_list *violations; /* NULL while only the verdict matters, as under `if`. */
     LIST(const struct schema_resource *) dynamic_scope; /* Outermost first. */
     json_outline outline;                               /* Of the whole value. */
+    struct text container;                              /* Of the value in hand. */
     size_t steps_left;
+    size_t remembers_below; /* The steps left from which it pays to keep verdicts. */
+    struct table verdicts;  /* Of arrays and objects, which many branches may come to. */
     const char *gave_up_at;
 };
 
