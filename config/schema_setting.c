@@ -94,9 +94,12 @@ bool read_schema(const struct given *given)
     if (ok) {
         const struct schema **schema = given->field;
         shared_unref(*schema);
-        *schema = schema_compile(&(struct schema_source){ is_in_place ? IN_PLACE : path, absolute,
-                                                          buffer_text(&bytes), load_file, config },
-                                 &error);
+        if (!config->schema_cache)
+            config->schema_cache = schema_cache_new();
+        *schema = schema_compile(
+            &(struct schema_source){ is_in_place ? IN_PLACE : path, absolute, buffer_text(&bytes),
+                                     load_file, config, is_in_place ? NULL : config->schema_cache },
+            &error);
         if (!*schema)
             withhold_text(config, first_file, &error);
         ok = *schema ||

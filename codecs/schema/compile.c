@@ -1,20 +1,34 @@
-#include "codecs/json/decode.h"
 #include "codecs/json/members.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/steps.h"
 #include "codecs/json/write.h"
+#include "codecs/schema/document.h"
 #include "codecs/schema/drafts.h"
 #include "codecs/schema/keywords.h"
 #include "codecs/schema/pattern.h"
 #include "codecs/schema/uri.h"
 
 enum {
-    MAX_NESTING = 256,
     MAX_DOCUMENTS = 256,
 };
 
-struct compiler {
+struct schema_cache {
+    struct shared shared;
+    struct table schemas;     /* By path. */
+    struct schema_pool *pool; /* That of the last, which keeps it. */
+};
+
+struct cached_schema {
+    struct item item;
     struct schema *schema;
+};
+
+struct compiler {
+    struct schema_pool *pool;
+    size_t document_count;
+    /* The pool has something that this schema, by itself, might read in another way. */
+    bool is_at_odds;
+    struct table roots; /* Of the files that references have named, by base and address. */
     const struct schema_source *source;
     LIST(struct schema_node *) nodes; /* In the order of their making, to be linked. */
     struct table sorted_objects;
@@ -46,19 +60,19 @@ static void resource_clear(void *object)
     table_clear(&((struct schema_resource *)object)->anchors);
 }
 
-static void schema_clear(void *object)
+static void pool_clear(void *object)
 {
-    struct schema *schema = object;
-    table_clear(&schema->nodes);
-    table_clear(&schema->resources);
-    list_each (document, &schema->documents) {
+    struct schema_pool *pool = object;
+    table_clear(&pool->nodes);
+    table_clear(&pool->resources);
+    list_each (document, &pool->documents) {
         free((*document)->name);
         free((*document)->uri);
         json_document_clear(&(*document)->json);
         free(*document);
     }
-    list_clear(&schema->documents);
-    pcre2_match_context_free(schema->match_limits);
+    list_clear(&pool->documents);
+    pcre2_match_context_free(pool->match_limits);
 }
 
 /* Puts the place before the error's message. */
@@ -69,15 +83,37 @@ static bool fail_at(const struct compiler *compiler, const struct schema_node *n
                      position.column, compiler->error->message);
 }
 
+static bool is_of_another_schema(const struct compiler *compiler, const struct schema_node *node)
+{
+    return node->document->owner != compiler->pool->schema_count;
+}
+
+/* NULL for an unknown one. `draft` is the one that it would follow if it were read now. */
+static const struct schema_node *find_root(struct compiler *compiler, const char *uri,
+                                           enum draft draft)
+{
+    const struct schema_resource *resource =
+        uri ? table_find(&compiler->pool->resources, text_of(uri)) : NULL;
+    const struct schema_node *root = resource ? resource->root : NULL;
+    if (root && is_of_another_schema(compiler, root) &&
+        (strcmp(uri, root->document->uri) != 0 ||
+         (!root->draft_is_declared && root->draft != draft)))
+        compiler->is_at_odds = true;
+    return root;
+}
+
 static struct schema_resource *add_resource(struct compiler *compiler, const char *uri,
                                             const struct schema_node *root)
 {
-    struct schema_resource *resource = table_find(&compiler->schema->resources, text_of(uri));
-    if (resource)
+    struct schema_resource *resource = table_find(&compiler->pool->resources, text_of(uri));
+    if (resource) {
+        compiler->is_at_odds =
+            compiler->is_at_odds || is_of_another_schema(compiler, resource->root);
         return resource;
+    }
     resource = item_new(sizeof *resource, text_of(uri), resource_clear);
     resource->root = root;
-    return table_adopt(&compiler->schema->resources, resource);
+    return table_adopt(&compiler->pool->resources, resource);
 }
 
 static void add_anchor(struct schema_node *node, struct text name, bool is_dynamic)
@@ -108,6 +144,7 @@ static bool identify(struct compiler *compiler, struct schema_node *node)
 {
     struct text dialect = json_member(node->body, TEXT("$schema"));
     node->draft = draft_named(dialect, node->draft);
+    node->draft_is_declared = node->draft_is_declared || dialect.data;
     if (node->draft == DRAFT_TOO_OLD)
         return error_set(compiler->error, "%.*s is not supported; use a draft from 4 to 2020-12",
                          TEXT_SHOWN(dialect)) ||
@@ -174,16 +211,17 @@ static const struct schema_node *compile_node(struct compiler *compiler, struct 
                                               const struct schema_node *outer)
 {
     struct text key = { (const char *)&body.data, sizeof body.data };
-    struct schema_node *node = table_find(&compiler->schema->nodes, key);
+    struct schema_node *node = table_find(&compiler->pool->nodes, key);
     if (node)
         return node;
-    node = table_adopt(&compiler->schema->nodes, item_new(sizeof *node, key, node_clear));
+    node = table_adopt(&compiler->pool->nodes, item_new(sizeof *node, key, node_clear));
     node->body = body;
     node->document = outer->document;
     node->resource = outer->resource;
     node->draft = outer->draft;
+    node->draft_is_declared = outer->draft_is_declared;
     list_add(&compiler->nodes, node);
-    if (!identify(compiler, node))
+    if (!identify(compiler, node) || compiler->is_at_odds)
         return NULL;
     draft_list_keywords(node);
     list_each (keyword, &node->keywords)
@@ -200,17 +238,12 @@ static const struct schema_node *compile_document(struct compiler *compiler, con
     struct schema_document *document = xcalloc(1, sizeof *document);
     document->name = xstrdup(name);
     document->uri = xstrdup(uri);
-    list_add(&compiler->schema->documents, document);
-    problem_list problems = { 0 };
-    struct json_dialect dialect = { .max_depth = MAX_NESTING, .accepts_any_value = true };
-    if (!json_decode(bytes, dialect, (struct place){ 0 }, &document->json, &problems)) {
-        const struct problem *cause = problems.items[problems.count - 1];
-        error_set(compiler->error, "%s:%u:%u: %s", name, cause->position.line,
-                  cause->position.column, cause->message);
-    } else if (keyword_misfit(SHAPE_SCHEMA, blob_text(document->json.json))) {
+    document->owner = compiler->pool->schema_count;
+    list_add(&compiler->pool->documents, document);
+    compiler->document_count++;
+    if (schema_document_decode(name, bytes, &document->json, compiler->error) &&
+        keyword_misfit(SHAPE_SCHEMA, blob_text(document->json.json)))
         error_set(compiler->error, "%s:1:1: a schema must be an object, true or false", name);
-    }
-    shared_list_clear(&problems);
     return compiler->error->message
                ? NULL
                : compile_node(compiler, blob_text(document->json.json),
@@ -224,12 +257,9 @@ static const struct schema_node *load_beside(struct compiler *compiler,
 {
     char *uri = uri_resolve(from->document->uri, reference);
     char *path = uri ? uri_to_path(uri) : NULL;
-    const struct schema_resource *known =
-        uri ? table_find(&compiler->schema->resources, text_of(uri)) : NULL;
-    const struct schema_node *root = known ? known->root : NULL;
+    const struct schema_node *root = find_root(compiler, uri, from->draft);
     struct buffer bytes = { 0 };
-    if (!root && path && compiler->source->load &&
-        compiler->schema->documents.count < MAX_DOCUMENTS &&
+    if (!root && path && compiler->source->load && compiler->document_count < MAX_DOCUMENTS &&
         compiler->source->load(compiler->source->context, path, &bytes) == 0)
         root = compile_document(compiler, path, uri, buffer_text(&bytes), from->draft);
     buffer_clear(&bytes);
@@ -287,18 +317,37 @@ static void find_fragment(struct compiler *compiler, const struct schema_node *r
         target->node = compile_node(compiler, body, root);
 }
 
+/* Thousands of references may name one file, and resolving a URI is slow. */
+static const struct schema_node *find_file(struct compiler *compiler,
+                                           const struct schema_node *node, struct text address)
+{
+    struct buffer key = { 0 };
+    buffer_add(&key, (struct text){ (const char *)&node->resource, sizeof(void *) });
+    buffer_add(&key, address);
+    const struct schema_node *root = table_get_pointer(&compiler->roots, buffer_text(&key));
+    if (!root) {
+        char *uri = uri_resolve(node->resource->item.name.data, address);
+        root = find_root(compiler, uri, node->draft);
+        if (root)
+            table_set_pointer(&compiler->roots, buffer_text(&key), (void *)root);
+        else
+            root = load_beside(compiler, node, address);
+        free(uri);
+    }
+    buffer_clear(&key);
+    return root;
+}
+
 static bool link_reference(struct compiler *compiler, const struct schema_node *node,
                            struct keyword *keyword)
 {
     char *reference = json_string_copy(keyword->value);
     struct text rest = text_of(reference);
     struct text address = text_cut(&rest, '#');
-    char *uri = uri_resolve(node->resource->item.name.data, address);
     char *fragment = uri_unescape(rest);
-    const struct schema_resource *resource =
-        uri ? table_find(&compiler->schema->resources, text_of(uri)) : NULL;
-    const struct schema_node *root =
-        resource ? resource->root : load_beside(compiler, node, address);
+    const struct schema_node *root = find_file(compiler, node, address);
+    compiler->pool->has_dynamic_references =
+        compiler->pool->has_dynamic_references || keyword->kind == KEYWORD_DYNAMIC_REF;
     struct branch target = { 0 };
     if (root)
         find_fragment(compiler, root, text_of(fragment), &target);
@@ -314,34 +363,90 @@ static bool link_reference(struct compiler *compiler, const struct schema_node *
         fail_at(compiler, node, keyword->value.data);
     }
     free(reference);
-    free(uri);
     free(fragment);
     return target.node != NULL;
 }
 
-struct schema *schema_compile(const struct schema_source *source, struct error *error)
+static void schema_clear(void *object)
 {
-    struct schema *schema = shared_new(sizeof *schema, schema_clear);
-    struct compiler compiler = { .schema = schema, .source = source, .error = error };
+    shared_unref(((struct schema *)object)->pool);
+}
+
+/* After a failure the pool is fit only for the schemas that it had. */
+static struct schema *compile_into(struct schema_pool *pool, const struct schema_source *source,
+                                   struct error *error)
+{
+    struct compiler compiler = { .pool = pool, .source = source, .error = error };
     char *uri = uri_from_path(source->path);
-    schema->match_limits = pattern_limits_new();
-    schema->root = compile_document(&compiler, source->name, uri, source->bytes, DRAFT_2020);
-    bool ok = schema->root != NULL;
+    const struct schema_node *root = find_root(&compiler, uri, DRAFT_2020);
+    if (!root)
+        root = compile_document(&compiler, source->name, uri, source->bytes, DRAFT_2020);
+    bool ok = root && !compiler.is_at_odds;
     /* Linking may load more, so the list grows while it is walked. */
     for (size_t i = 0; ok && i < compiler.nodes.count; i++) {
         struct schema_node *node = compiler.nodes.items[i];
         list_each (keyword, &node->keywords)
             if (ok && (keyword->kind == KEYWORD_REF || keyword->kind == KEYWORD_DYNAMIC_REF))
-                ok = link_reference(&compiler, node, keyword);
+                ok = link_reference(&compiler, node, keyword) && !compiler.is_at_odds;
     }
     list_clear(&compiler.nodes);
     list_clear(&compiler.members);
     table_clear(&compiler.sorted_objects);
+    table_clear(&compiler.roots);
     free(uri);
-    if (ok)
-        return schema;
-    shared_unref(schema);
-    return NULL;
+    if (!ok)
+        return NULL;
+    struct schema *schema = shared_new(sizeof *schema, schema_clear);
+    schema->root = root;
+    schema->pool = shared_ref(pool);
+    pool->schema_count++;
+    return schema;
+}
+
+static struct schema *compile_alone(const struct schema_source *source, struct error *error)
+{
+    struct schema_pool *pool = shared_new(sizeof *pool, pool_clear);
+    pool->match_limits = pattern_limits_new();
+    struct schema *schema = compile_into(pool, source, error);
+    shared_unref(pool);
+    return schema;
+}
+
+static void cached_schema_clear(void *object)
+{
+    shared_unref(((struct cached_schema *)object)->schema);
+}
+
+static void cache_clear(void *object)
+{
+    table_clear(&((struct schema_cache *)object)->schemas);
+}
+
+struct schema_cache *schema_cache_new(void)
+{
+    return shared_new(sizeof(struct schema_cache), cache_clear);
+}
+
+struct schema *schema_compile(const struct schema_source *source, struct error *error)
+{
+    struct schema_cache *cache = source->cache;
+    if (!cache)
+        return compile_alone(source, error);
+    struct cached_schema *cached = table_find(&cache->schemas, text_of(source->path));
+    if (cached)
+        return shared_ref(cached->schema);
+    /* Whatever goes wrong among others' files is tried again without them. */
+    struct error ignored = { 0 };
+    struct schema *schema = cache->pool ? compile_into(cache->pool, source, &ignored) : NULL;
+    error_clear(&ignored);
+    schema = schema ? schema : compile_alone(source, error);
+    cache->pool = schema ? (struct schema_pool *)schema->pool : NULL;
+    if (schema) {
+        cached = item_new(sizeof *cached, text_of(source->path), cached_schema_clear);
+        cached->schema = shared_ref(schema);
+        table_adopt(&cache->schemas, cached);
+    }
+    return schema;
 }
 
 struct text schema_text(const struct schema *schema)

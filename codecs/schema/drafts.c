@@ -46,16 +46,25 @@ static void add(struct schema_node *node, enum keyword_kind kind, const struct k
         list_add(&node->keywords, (struct keyword){ .kind = kind, .value = value, .form = form });
 }
 
-static void add_older_keywords(struct schema_node *node)
+/* Where no draft is declared, a list in `items` can mean only what it did before 2020-12. */
+static bool has_older_tuples(const struct schema_node *node)
+{
+    return node->draft < DRAFT_2020 ||
+           (!node->draft_is_declared && !member(node, "prefixItems").data);
+}
+
+static void add_tuple(struct schema_node *node)
 {
     static const struct keyword_form tuple = { "items", SHAPE_SCHEMA_LIST };
     static const struct keyword_form after_tuple = { "additionalItems", SHAPE_SCHEMA };
+    add(node, KEYWORD_PREFIX_ITEMS, &tuple);
+    add(node, KEYWORD_ITEMS, &after_tuple);
+}
+
+static void add_older_keywords(struct schema_node *node)
+{
     static const struct keyword_form dependencies = { "dependencies", SHAPE_DEPENDENCIES };
     static const struct keyword_form recursion = { "$recursiveRef", SHAPE_STRING };
-    if (is_json_array(member(node, "items"))) {
-        add(node, KEYWORD_PREFIX_ITEMS, &tuple);
-        add(node, KEYWORD_ITEMS, &after_tuple);
-    }
     if (node->draft == DRAFT_2019) {
         add(node, KEYWORD_DYNAMIC_REF, &recursion);
     } else {
@@ -77,8 +86,6 @@ static enum keyword_kind kind_in_draft_4(const struct schema_node *node, enum ke
 /* Whether the draft has this keyword of 2020-12, with the same meaning. */
 static bool is_known(enum draft draft, enum keyword_kind kind, struct text value)
 {
-    if (kind == KEYWORD_ITEMS)
-        return draft == DRAFT_2020 || !is_json_array(value);
     /* A number is a slip in draft 4, but can mean only one thing. */
     if (kind == KEYWORD_EXCLUSIVE_MAXIMUM || kind == KEYWORD_EXCLUSIVE_MINIMUM)
         return draft > DRAFT_4 || !is_json_boolean(value);
@@ -87,7 +94,9 @@ static bool is_known(enum draft draft, enum keyword_kind kind, struct text value
 
 static void add_keyword(struct schema_node *node, enum keyword_kind kind, struct text value)
 {
-    if (is_known(node->draft, kind, value))
+    if (kind == KEYWORD_ITEMS && is_json_array(value) && has_older_tuples(node))
+        add_tuple(node);
+    else if (is_known(node->draft, kind, value))
         list_add(
             &node->keywords,
             (struct keyword){ .kind = node->draft == DRAFT_4 ? kind_in_draft_4(node, kind) : kind,

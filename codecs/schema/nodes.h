@@ -93,6 +93,7 @@ struct schema_document {
     char *name;
     char *uri;
     struct json_document json;
+    size_t owner; /* The number of the schema that it was first read for. */
 };
 
 /* A schema with a URI of its own. */
@@ -114,16 +115,25 @@ struct schema_node {
     const struct schema_document *document;
     struct schema_resource *resource;
     enum draft draft;
+    bool draft_is_declared;
     LIST(struct keyword) keywords; /* By kind. */
+};
+
+/* Compiled files, which the schemas that refer to them share. It grows until they are in use. */
+struct schema_pool {
+    struct shared shared;
+    size_t schema_count;
+    struct table nodes;
+    struct table resources;
+    LIST(struct schema_document *) documents;
+    pcre2_match_context *match_limits;
+    bool has_dynamic_references;
 };
 
 struct schema {
     struct shared shared;
     const struct schema_node *root;
-    struct table nodes;
-    struct table resources;
-    LIST(struct schema_document *) documents;
-    pcre2_match_context *match_limits;
+    const struct schema_pool *pool;
 };
 
 /* NULL if the node, which may be NULL, lacks it. */

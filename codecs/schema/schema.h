@@ -7,6 +7,10 @@
 
 struct schema;
 
+/* Lets schemas share the files that they have in common, which must not change meanwhile. None of
+ * those schemas may be used before the last is compiled. */
+struct schema_cache *schema_cache_new(void);
+
 struct schema_source {
     const char *name; /* For errors. */
     const char *path; /* Absolute, for the references in it. */
@@ -14,6 +18,7 @@ struct schema_source {
     /* Reads a file that a $ref names. Returns 0 or an errno value. */
     int (*load)(void *context, const char *path, struct buffer *out);
     void *context;
+    struct schema_cache *cache; /* May be NULL. Only for `bytes` that are the file at `path`. */
 };
 
 /* Shared. An error gives the file, line and column. */

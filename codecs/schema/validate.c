@@ -1,4 +1,5 @@
 /* Runs a schema, and checks the keywords that apply other schemas to the same value. */
+#include "codecs/json/compare.h"
 #include "codecs/json/scan.h"
 #include "codecs/schema/pattern.h"
 #include "codecs/schema/visit.h"
@@ -6,9 +7,13 @@
 enum {
     MAX_VIOLATIONS = 50,
     MAX_DEPTH = 2000,
+    FIRST_MEMBERS = 64,
+    MAX_VERDICTS = 1 << 18,
     /* Branches can multiply, so the work is bounded, in proportion to the value. */
     BASE_STEPS = 200000,
     STEPS_PER_BYTE = 50,
+    /* More than a schema takes whose branches do not multiply. */
+    PLAIN_STEPS = 2000,
 };
 
 bool visit_reports(const struct visit *visit)
@@ -40,7 +45,7 @@ bool visit_matches(const struct visit *visit, const struct branch *branch, struc
     if (visit->validator->gave_up_at)
         return false;
     enum pattern_result result =
-        pattern_search(branch, visit->validator->schema->match_limits, escaped);
+        pattern_search(branch, visit->validator->schema->pool->match_limits, escaped);
     return result == PATTERN_GAVE_UP ? give_up(visit->validator, escaped.data - 1)
                                      : result == PATTERN_MATCHES;
 }
@@ -48,9 +53,37 @@ bool visit_matches(const struct visit *visit, const struct branch *branch, struc
 static bool run(struct validator *validator, const struct schema_node *node, struct text value,
                 struct visit *outer);
 
+struct known_verdict {
+    struct item item; /* By the addresses of the node and the value. */
+    bool is_valid;
+};
+
+/* Each branch of a union may lead into the same part, and so again at each level below. */
+static bool run_once(struct validator *validator, const struct schema_node *node, struct text part)
+{
+    const void *addresses[] = { node, part.data };
+    struct text key = { (const char *)addresses, sizeof addresses };
+    struct known_verdict *known = table_find(&validator->verdicts, key);
+    if (known && (known->is_valid || !validator->violations))
+        return known->is_valid;
+    bool is_valid = run(validator, node, part, NULL);
+    if (!known && validator->verdicts.count < MAX_VERDICTS) {
+        known = table_adopt(&validator->verdicts, item_new(sizeof *known, key, NULL));
+        known->is_valid = is_valid;
+    }
+    return is_valid;
+}
+
 bool visit_part(const struct visit *visit, const struct schema_node *node, struct text part)
 {
-    return run(visit->validator, node, part, NULL);
+    struct validator *validator = visit->validator;
+    struct text outer = validator->container;
+    validator->container = visit->value;
+    bool remembers = validator->steps_left < validator->remembers_below &&
+                     (is_json_object(part) || is_json_array(part));
+    bool is_valid = remembers ? run_once(validator, node, part) : run(validator, node, part, NULL);
+    validator->container = outer;
+    return is_valid;
 }
 
 static bool run_into(struct validator *validator, violation_list *violations,
@@ -90,6 +123,25 @@ static const struct schema_node *dynamic_target(const struct validator *validato
     return reference->node;
 }
 
+/* Whether a member of the value differs from the `const` that the node gives it, as a Type does in
+ * all branches of a union but one. */
+static bool is_ruled_out(const struct visit *visit, const struct schema_node *node)
+{
+    for (size_t hops = 0; node && hops < 4; hops++, node = node_subschema(node, KEYWORD_REF)) {
+        const struct keyword *properties = node_keyword(node, KEYWORD_PROPERTIES);
+        for (size_t i = 0; properties && is_json_object(visit->value) && i < visit->parts.count &&
+                           i < FIRST_MEMBERS;
+             i++) {
+            const struct json_entry *member = &visit->parts.items[i];
+            const struct keyword *constant =
+                node_keyword(keyword_branch(properties, member->name), KEYWORD_CONST);
+            if (constant && !json_equivalent(constant->value, member->value))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The form that was meant is taken to be the one with the fewest faults, among those that at least
  * fit the kind of value. */
 static bool explain_no_match(struct visit *visit, const struct keyword *keyword)
@@ -113,11 +165,28 @@ static bool explain_no_match(struct visit *visit, const struct keyword *keyword)
                    keyword->branches.count);
 }
 
+static bool admits_objects(const struct schema_node *node)
+{
+    const struct keyword *type = node_keyword(node, KEYWORD_TYPE);
+    return is_json_object(node->body) && (!type || text_contains(type->value, TEXT("object")));
+}
+
 static bool check_alternatives(struct visit *visit, const struct keyword *keyword)
 {
     size_t matches = 0;
+    size_t possible = 0;
+    const struct schema_node *only = NULL;
+    list_each (branch, &keyword->branches) {
+        if (!is_ruled_out(visit, branch->node)) {
+            only = branch->node;
+            possible++;
+        }
+    }
+    if (possible == 1 && keyword->branches.count > 1 && admits_objects(only))
+        return apply(visit, only);
     list_each (branch, &keyword->branches)
-        matches += apply_quietly(visit, branch->node);
+        matches += (possible == keyword->branches.count || !is_ruled_out(visit, branch->node)) &&
+                   apply_quietly(visit, branch->node);
     if (!matches)
         return explain_no_match(visit, keyword);
     return matches == 1 || keyword->kind == KEYWORD_ANY_OF ||
@@ -200,9 +269,13 @@ void schema_validate(const struct schema *schema, struct text value, violation_l
 {
     struct validator validator = { schema, violations,
                                    .steps_left = BASE_STEPS + STEPS_PER_BYTE * value.length };
+    /* A dynamic reference makes a verdict depend on the way there. */
+    if (!schema->pool->has_dynamic_references)
+        validator.remembers_below = validator.steps_left - PLAIN_STEPS - value.length;
     validator.outline = json_outline_if_deep(value);
     run(&validator, schema->root, value, NULL);
     list_clear(&validator.outline);
+    table_clear(&validator.verdicts);
     if (validator.gave_up_at) {
         violations_clear(violations);
         list_add(violations,

@@ -48,12 +48,24 @@ static void check_file_place(struct walk *walk, const struct form_details *detai
     buffer_clear(&roots);
 }
 
+/* The server passes some paths to the client unread, such as an effect's icon, and so its schemas
+ * show a plain string. */
+static bool looks_like_a_file(struct text string)
+{
+    static const char *const endings[] = { ".png\"", ".ogg\"", ".blockymodel\"", ".blockyanim\"" };
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends_in(string, endings[i]))
+            return text_contains(string, TEXT("/")) && !text_contains(string, TEXT("://"));
+    return false;
+}
+
 void walk_name(struct walk *walk, const struct form *form, const struct field_rule *rule,
                const struct spot *spot)
 {
     bool is_file = form->details && form->details->is_file;
     /* A role's own checks know which of its names may be empty, or patterns. */
-    if (walk->leaves_names || spot->is_role || (!rule && !form->store && !is_file))
+    if (walk->leaves_names || spot->is_role ||
+        (!rule && !form->store && !is_file && !looks_like_a_file(spot->value)))
         return;
     if (rule) {
         if (spot->is_built && !field_match_has_guesses(spot->rules))
@@ -76,6 +88,7 @@ void walk_name(struct walk *walk, const struct form *form, const struct field_ru
                      false);
         return;
     }
-    refer_to_file(walk, spot, name, false);
-    check_file_place(walk, form->details, spot, name);
+    refer_to_file(walk, spot, name, !is_file);
+    if (is_file)
+        check_file_place(walk, form->details, spot, name);
 }

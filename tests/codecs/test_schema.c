@@ -66,7 +66,9 @@ TEST(a_faulty_schema_is_refused_with_its_place)
     assert_verdict("{\n  \"type\": \"nubmer\"}", "1", "block.json:2:11");
     assert_verdict("{\"pattern\": \"(\"}", "1", "block.json:1:13");
     assert_verdict("{\"minimum\": \"1\"}", "1", "block.json:1:13");
-    assert_verdict("{\"items\": [true]}", "1", "declare draft 7");
+    assert_verdict(
+        "{\"$schema\": \"https://json-schema.org/draft/2020-12/schema\", \"items\": [true]}", "1",
+        "declare draft 7");
     assert_verdict("{\"$schema\": \"http://json-schema.org/draft-03/schema#\"}", "1",
                    "draft-03/schema#\" is not supported");
     assert_verdict("{\"pattern\": \"(?<=a+)b\"}", "1", "not supported: lookbehind");
