@@ -58,10 +58,11 @@ static struct choice take(struct walk *walk, const struct form *branch, struct t
     return choice;
 }
 
-static bool knows_all_members(const struct form *form, const struct spot *spot)
+static bool knows_all_members(const struct form *form, const struct spot *spot, struct text type)
 {
     for (struct json_cursor member = json_enter(spot->value); json_step(&member);)
-        if (!walk_skips_member(spot, member.name) && !named_form_find(&form->members, member.name))
+        if (member.value.data != type.data && !walk_skips_member(spot, member.name) &&
+            !named_form_find(&form->members, member.name))
             return false;
     return true;
 }
@@ -73,7 +74,8 @@ static struct choice choose_for_unknown(struct walk *walk, const struct form_det
     list_each (branch, &details->branches)
         suggestion_offer(&nearest, branch->name.data);
     const struct form *fallback = form_resolve(details->otherwise);
-    if (details->otherwise && !nearest.best && (!fallback || knows_all_members(fallback, spot)))
+    if (details->otherwise && !nearest.best &&
+        (!fallback || knows_all_members(fallback, spot, type)))
         return take(walk, fallback, type);
     struct spot member = *spot;
     member.trail = &(struct trail){ spot->trail, text_of(details->discriminator), 0 };

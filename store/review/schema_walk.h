@@ -41,6 +41,9 @@ struct spot {
 };
 
 void walk_value(struct walk *walk, const struct form *form, struct spot spot);
+/* `form` is the object's, or with `is_guess` that of a union whose branch is not known. */
+void walk_member(struct walk *walk, const struct form *form, const struct spot *object,
+                 const struct json_cursor *written, bool is_guess);
 
 /* Drops[0].Item. Borrowed until the next call. */
 const char *walk_field(struct walk *walk, const struct spot *spot);
