@@ -3,6 +3,10 @@
 #include "codecs/base/suggest.h"
 #include "store/review/schema_walk.h"
 
+enum {
+    MEMBERS_COMPARED = 16
+};
+
 /* What an asset inherits from. */
 struct legacy {
     struct text value;
@@ -108,10 +112,33 @@ static void report_lack(struct walk *walk, const struct form_details *details,
                 details->branches.count ? details->branches.items[0].name.data : "");
 }
 
+static const struct form *find_likely(const struct walk *walk, const struct form_details *details,
+                                      const struct spot *spot)
+{
+    struct text names[MEMBERS_COMPARED];
+    size_t count = 0;
+    for (struct json_cursor member = json_enter(spot->value);
+         count < COUNT_OF(names) && json_outline_step(walk->outline, &member);)
+        names[count++] = member.name;
+    const struct form *likely = NULL;
+    size_t most = 0;
+    list_each (branch, &details->branches) {
+        const struct form *record = form_resolve(branch->form);
+        size_t known = 0;
+        for (size_t i = 0; record && i < count; i++)
+            known += named_form_find(&record->members, names[i]) != NULL;
+        if (known >= most)
+            likely = known > most ? record : NULL;
+        most = known > most ? known : most;
+    }
+    return likely;
+}
+
 static struct choice choose_by_parent(struct walk *walk, const struct form_details *details,
                                       const struct spot *spot)
 {
     struct legacy legacy = spot->inherits ? find_legacy(walk, spot) : (struct legacy){ 0 };
+    walk->searches += legacy.value.length >> 10;
     struct text type = legacy.value.data
                            ? json_member(follow(legacy.value, spot->asset->trail, spot->trail),
                                          text_of(details->discriminator))
@@ -126,7 +153,9 @@ static struct choice choose_by_parent(struct walk *walk, const struct form_detai
     }
     if (legacy.is_short || spot->is_patch) {
         check_skip(walk->check, GAP_ABSENT_BASE);
-        return (struct choice){ .is_of_absent_parent = true };
+        walk->searches++;
+        return (struct choice){ .is_of_absent_parent = true,
+                                .likely = find_likely(walk, details, spot) };
     }
     if (details->otherwise)
         return take(walk, details->otherwise, NO_TEXT);

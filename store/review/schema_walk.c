@@ -4,6 +4,18 @@
 #include "codecs/base/suggest.h"
 #include "codecs/game/schemas/misfit.h"
 
+enum {
+    MAX_SEARCHES = 50000
+};
+
+static bool must_stop(struct walk *walk)
+{
+    bool is_spent = check_is_full(walk->check) || walk->searches > MAX_SEARCHES;
+    if (is_spent)
+        check_skip(walk->check, GAP_LIMIT);
+    return is_spent;
+}
+
 const char *walk_field(struct walk *walk, const struct spot *spot)
 {
     walk->field.length = 0;
@@ -141,8 +153,11 @@ void walk_member(struct walk *walk, const struct form *form, const struct spot *
     member.is_built = object->is_built && !is_editor_member(name);
     bool has_value = !object->is_patch || read_operator(&member, &name);
     bool is_known = false;
+    walk->searches += is_guess;
     const struct form *inner =
         is_guess ? walk_guess_member(form, name, &is_known) : named_form_find(&form->members, name);
+    if (!inner && object->likely)
+        inner = named_form_find(&object->likely->members, name);
     if (!inner && !is_known && (is_guess || form->is_closed)) {
         /* An operator outside a patch has a problem of its own. */
         if (member.is_role || !name.length || !strchr("+-?~", text_end(name)[-1]))
@@ -174,16 +189,15 @@ static void walk_members(struct walk *walk, const struct form *form, struct spot
     if (!choice.form && !choice.is_of_absent_parent)
         return;
     form = choice.form ? choice.form : form;
+    spot.likely = choice.likely;
     if (field_match_has_conditions(spot.rules))
         spot.rules = field_match_type(spot.rules, choice.type, choice.is_of_absent_parent);
     bool skips_notes =
         form->is_record || choice.is_of_absent_parent || spot.is_patch || spot.is_role;
     for (struct json_cursor member = json_enter(spot.value);
          json_outline_step(walk->outline, &member);) {
-        if (check_is_full(walk->check)) {
-            check_skip(walk->check, GAP_LIMIT);
+        if (must_stop(walk))
             return;
-        }
         if (!(skips_notes && walk_skips_member(&spot, member.name)) &&
             !(discriminator && text_equal(member.name, text_of(discriminator))))
             walk_member(walk, form, &spot, &member, choice.is_of_absent_parent);
@@ -252,10 +266,8 @@ static void walk_array(struct walk *walk, const struct form *form, const struct 
          json_outline_step(walk->outline, &cursor); step.index++) {
         const struct form *inner =
             step.index < tuple->count ? tuple->items[step.index] : form->elements;
-        if (check_is_full(walk->check)) {
-            check_skip(walk->check, GAP_LIMIT);
+        if (must_stop(walk))
             return;
-        }
         /* Only arrays of numbers and booleans have no room for null. In a patch, {} holds a place.
          */
         if (!inner ||

@@ -14,6 +14,7 @@ struct walk {
     field_stack stack;
     struct buffer field;
     struct buffer name;
+    size_t searches;   /* Through a union's branches, or a KiB of a parent. */
     bool leaves_names; /* Keys and paths are not looked up. */
 };
 
@@ -32,6 +33,8 @@ struct spot {
     const struct trail *trail;
     const struct walked_asset *asset;
     struct field_match rules;
+    const struct form
+        *likely;      /* For an object of an unknown Type, the branch that it looks like. */
     bool is_built;    /* The build has followed those rules here, and checked what they name. */
     bool inherits;    /* Only records lie between it and its asset. */
     bool is_patch;    /* Names have operators, and null deletes. */
@@ -57,6 +60,7 @@ struct choice {
     const struct form *form;
     struct text type; /* As JSON. None unless it is written or inherited. */
     bool is_of_absent_parent;
+    const struct form *likely; /* The one branch that has the most of its members, or NULL. */
 };
 
 struct choice walk_choose_branch(struct walk *walk, const struct form *form,

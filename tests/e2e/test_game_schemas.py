@@ -59,7 +59,8 @@ EXPORT = {
     "Rune": record("Rune", "Magic/Runes", Power=WHOLE),
     "common": {"definitions": {
         "Box": record(Type={"const": "Cube"}, Width=WHOLE), "Ball": record(Radius=WHOLE),
-        "Simple": record(RunTime=FLOAT, Next=STEP), "Serial": record(RunTime=FLOAT, Next={"type": "array"})}},
+        "Simple": record(RunTime=FLOAT, Next=STEP),
+        "Serial": record(RunTime=FLOAT, Next={"type": "array"}, Steps=WHOLE)}},
     "NPCRole": {**role_union(Generic={"MaxHealth": computed(WHOLE)}, Component={"Class": TEXT, "Content": {}}),
                 "hytale": {"path": "NPC/Roles", "extension": ".json"}},
     "other": {"definitions": {"NPCType:Sensor": role_union(Player={"Range": computed(WHOLE)})}},
@@ -71,7 +72,8 @@ ITEMS = [
     ('{"MaxStack": 4, "Scale": "NaN", "Tint": "#11223344", "Set": null, "$Comment": 1, "Sum": "add_UP"}',),
     ('{"Offset": {"X": 1, "Yaw": 2}, "Priority": 3, "Repeat": -1, "Notes": ["a", null], "Drop": {"Least": 5}}',),
     ('{"Aim": {"Type": "Box", "Width": 1}, "Ticker": {"Type": "Odd", "Radius": 1}, "Rune": "Blank"}',),
-    ('{"Ticker": {"Radius": 1}, "Decal": "Decals/Star.png", "Rune": "fire", "Use": {"Parent": "Wait", "Next": "Wait"}}',),
+    ('{"Ticker": {"Radius": 1}, "Decal": "Decals/Star.png", "Rune": "fire"}',),
+    ('{"Use": {"Parent": "Wait", "Next": "Wait"}}',),
     ('{"Parent": "Base", "Aim": {"Width": 2}}',),
     ('{"MaxStak": "skipped"}', '"MaxStak"', WARNING, "unknown-member", "MaxStack"),
     ('{"maxstack": 1}', '"maxstack"', WARNING, "unknown-member", "MaxStack"),
@@ -185,11 +187,14 @@ def test_they_only_report_but_add_the_stores_that_the_profile_lacks(modded):
 def test_a_type_from_an_absent_parent_leaves_what_all_types_agree_on(modded):
     item(modded, "Sure", {"Use": {"Parent": "Absent", "Next": [1], "OfAPlugin": 1}})
     item(modded, "Typo", '{"Use": {"Parent": "Absent", "RunTme": 1, "RunTime": true}}')
+    item(modded, "Likely", '{"Use": {"Parent": "Absent", "Next": 1, "Steps": 1}}')
     item(modded, "Plugin", {"Use": {"Type": "Teleport", "Anything": 1}})
     problems = modded.problems("--partial")
     assert said(problems, "Sure.json") == []
-    assert said(problems, "Typo.json") == [(30, WARNING, "unknown-member", "RunTime"), (54, WARNING, "wrong-type", None)]
-    assert {"absent-base": 2, "unknown-type": 1}.items() <= gaps(modded, "--partial").items()
+    assert said(problems, "Typo.json") == [(30, WARNING, "unknown-member", "RunTime"),
+                                           (54, WARNING, "wrong-type", None)]
+    assert said(problems, "Likely.json") == [(38, WARNING, "wrong-type", None)]
+    assert {"absent-base": 3, "unknown-type": 1}.items() <= gaps(modded, "--partial").items()
 
 
 def test_an_incomplete_export_says_what_it_lacks_and_judges_the_rest(modded):
