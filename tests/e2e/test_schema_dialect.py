@@ -65,3 +65,11 @@ def test_stores_that_share_files_each_read_them_as_they_would_alone(game):
     values = [{"X": 1}, {"Y": 1}]
     assert [refused(game, store, values) for store in ("A", "B", "Old", "C", "D")] == [
         [{"Y": 1}], [{"Y": 1}], [], [{"Y": 1}], [{"X": 1}]]
+
+
+@pytest.mark.parametrize("repeated", [3, 300, 700])
+def test_an_object_as_wide_as_a_file_of_definitions_still_shows_a_duplicate(game, repeated):
+    members = [f'"M{i}": {{"A": 1, "B": 2}}' for i in range(800)]
+    game.block("Wide", "{" + ",".join(members) + "}")
+    game.block("Twice", "{" + ",".join([*members, members[repeated]]) + "}")
+    assert [(p["code"], p["file"].split("/")[-1]) for p in game.problems()] == [("duplicate-member", "Twice.json")]
