@@ -16,9 +16,7 @@ enum {
 static const char *advise_on_kind(unsigned kinds, struct text value)
 {
     struct text inner = is_json_string(value) ? json_unquote(value) : TEXT("");
-    bool is_number = inner.length > 0;
-    for (size_t i = 0; is_number && i < inner.length; i++)
-        is_number = ascii_is_digit(inner.data[i]) || inner.data[i] == '-' || inner.data[i] == '.';
+    bool is_number = inner.length && strspn(value.data + 1, "-.0123456789") == inner.length;
     if ((is_number && kinds & KIND_NUMBER) ||
         ((text_is(inner, "true") || text_is(inner, "false")) && kinds & KIND_BOOLEAN))
         return "; remove the quotes";
