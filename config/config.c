@@ -41,6 +41,9 @@ static void config_clear(void *object)
     string_list_clear(&config->packs.provided);
     string_list_clear(&config->outlines);
     list_clear(&config->outline_stamps);
+    free(config->schemas.given);
+    free(config->schemas.folder);
+    shared_list_clear(&config->warnings);
     free(config->state);
     free(config->ledger_id);
     endpoint_list_clear(&config->listen);
@@ -152,6 +155,8 @@ static bool apply_request(struct config *config, const struct config_request *re
     list_each (rule, &request->ignored)
         if (!config_ignore(config, text_of(*rule), error))
             return false;
+    if (request->schemas)
+        string_replace(&config->schemas.given, path_resolve(NULL, text_of(request->schemas)));
     if (request->state)
         string_replace(&config->state, path_resolve(NULL, text_of(request->state)));
     if (request->token_file)
@@ -229,8 +234,11 @@ struct config *config_parse(const struct config_request *request, struct text ya
     ok = ok && apply_defaults(config, error) && apply_profile(config, &file) &&
          apply_file(config, &file) && apply_request(config, request, error) &&
          (!request->needs_packs || check_packs(config, request, error)) &&
+         config_read_game_schemas(config, request, error) &&
          (request->skips_outlines || config_read_outlines(config, error));
     yaml_file_clear(&file);
+    shared_unref(config->schema_cache);
+    config->schema_cache = NULL;
     if (!ok) {
         shared_unref(config);
         return NULL;

@@ -66,6 +66,13 @@ struct config {
     struct pack_settings packs;
     string_list outlines;
     LIST(struct stamp) outline_stamps;
+    struct {
+        char *given;
+        char *folder; /* Where its files are, once they have been read. */
+        struct stamp stamp;
+        uint64_t digest;
+    } schemas; /* The game's. */
+    problem_list warnings;
     char *state;
     char *ledger_id;
     size_t ledger_backups;
@@ -86,6 +93,7 @@ struct config {
     struct client_limits limits;
     struct media_settings media;
     LIST(struct schema_file) schema_files;
+    struct schema_cache *schema_cache; /* Only while it is read. */
 };
 
 /* What the command line says. Its packs and mods go above the file's. */
@@ -96,6 +104,9 @@ struct config_request {
     string_list packs;
     string_list mods;
     string_list outlines;
+    const char *schemas;
+    const struct config
+        *previous; /* May be NULL. Its schemas are used again, if they are unchanged. */
     string_list ignored;
     string_list listen;
     const char *state;
@@ -104,6 +115,7 @@ struct config_request {
     bool partial;
     bool has_only_these_packs;      /* The file's packs and mods are left out. */
     bool skips_outlines;            /* For a subcommand that judges no pack. */
+    bool skips_schemas;             /* For one that loads none. */
     const added_store_list *stores; /* May be NULL. The file wins where it has one too. */
     bool needs_packs; /* Then having none, or naming one that does not exist, is an error. */
 };
@@ -119,6 +131,7 @@ bool config_follow(struct config *config, const struct config *previous, struct 
 
 /* Whether the file of one may have changed since it was read. */
 bool config_outlines_may_differ(const struct config *config);
+bool config_game_schemas_may_differ(const struct config *config);
 
 /* A configuration or a schema, of at most 4 MiB. Returns 0 or an errno value. */
 int config_read_file(const char *path, struct buffer *out);

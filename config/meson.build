@@ -14,6 +14,7 @@ sources = files(
   'config.c',
   'endpoint.c',
   'field_settings.c',
+  'game_schemas_setting.c',
   'ignore_setting.c',
   'load_order.c',
   'media_settings.c',

@@ -44,3 +44,6 @@ bool read_ignored_problems(const struct given *given);
 bool config_ignore(struct config *config, struct text rule, struct error *error);
 /* Once all other settings are known. */
 bool config_read_outlines(struct config *config, struct error *error);
+/* Before the outlines, which may name the stores that they add. */
+bool config_read_game_schemas(struct config *config, const struct config_request *request,
+                              struct error *error);

@@ -228,6 +228,9 @@ const struct setting top_settings[] = {
     { "outline", read_paths, CONFIG(outlines),
       .summary = "Files from `assetd outline`. What they name satisfies references and parents, "
                  "and is not served." },
+    { "schemas", read_path, CONFIG(schemas.given),
+      .summary = "The folder of schemas that the game exports. Files are judged by them, and they "
+                 "add the stores that are lacking." },
     { "ignore_problems", read_ignored_problems, 0,
       .summary =
           "Problems not to report: each a `CODE`, or `CODE: PATHS`. What is served stays the "

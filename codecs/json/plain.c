@@ -1,5 +1,6 @@
 /* A shortcut for the usual file: one object of strict JSON in UTF-8, with nothing to warn of. It
  * takes one pass and builds no tree. Whatever else it meets, it gives up and explains nothing. */
+#include "codecs/base/table.h"
 #include "codecs/base/word.h"
 #include "codecs/json/parse.h"
 #include "codecs/json/stages.h"
@@ -7,8 +8,10 @@
 #include <utf8proc.h>
 
 enum {
-    /* Of all the objects that are open. Each name may be compared with the others of its object. */
+    /* Of all the objects that are open, and of one. Each name may be compared with the others of
+     * its object, so any more go to a table. */
     MAX_NAMES = 512,
+    FEW_NAMES = 128,
     MAX_DEPTH = 128,
     /* A decimal with so few digits is the shortest form of its double. */
     EXACT_DIGITS = 15,
@@ -155,6 +158,7 @@ static const char *read_keyword(struct reader *reader, const char *at, struct te
 struct object {
     size_t first_name;
     uint64_t seen;
+    struct table more_names;
 };
 
 static inline bool is_new_name(struct reader *reader, struct object *object, struct text token)
@@ -166,8 +170,11 @@ static inline bool is_new_name(struct reader *reader, struct object *object, str
     for (size_t i = object->first_name; (object->seen & bit) && i < reader->name_count; i++)
         if (reader->names[i].digest == digest && text_equal(reader->names[i].token, token))
             return false;
-    if (reader->name_count == MAX_NAMES)
-        return false;
+    if (reader->name_count == MAX_NAMES || reader->name_count - object->first_name == FEW_NAMES) {
+        size_t known = object->more_names.count;
+        table_add_name(&object->more_names, token);
+        return object->more_names.count > known;
+    }
     object->seen |= bit;
     reader->names[reader->name_count++] = (struct member_name){ digest, token };
     return true;
@@ -190,19 +197,21 @@ static inline const char *read_name(struct reader *reader, const char *at, struc
 static const char *read_container(struct reader *reader, const char *at, size_t depth_left)
 {
     char closer = *at == '{' ? '}' : ']';
-    struct object object = { reader->name_count, 0 };
+    struct object object = { .first_name = reader->name_count };
     buffer_add_char(&reader->json, *at);
     at = depth_left ? skip_blanks(reader, at + 1) : NULL;
     for (bool has_more = at && *at != closer; has_more;) {
         if ((closer == '}' && !(at = read_name(reader, at, &object))) ||
             !(at = read_value(reader, at, depth_left - 1)) || !(at = skip_blanks(reader, at)))
-            return NULL;
+            break;
         if ((has_more = *at == ',')) {
             buffer_add_char(&reader->json, ',');
             if (!(at = skip_blanks(reader, at + 1)))
-                return NULL;
+                break;
         }
     }
+    if (object.more_names.count)
+        table_clear(&object.more_names);
     reader->name_count = object.first_name;
     buffer_add_char(&reader->json, closer);
     return at && *at == closer ? at + 1 : NULL;

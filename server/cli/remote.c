@@ -152,7 +152,8 @@ bool remote_open(struct remote *remote, const struct invocation *invocation, str
 {
     struct config_request request = { .file = invocation->request.file,
                                       .state = invocation->request.state,
-                                      .skips_outlines = true };
+                                      .skips_outlines = true,
+                                      .skips_schemas = true };
     if (invocation->connect)
         list_add(&request.listen, complete_address(invocation->connect));
     struct config *config = invocation->connect && !request.file

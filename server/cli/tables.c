@@ -73,6 +73,8 @@ const struct option cli_options[] = {
       "The base game is absent: what is missing only warns." },
     { "--outline", NULL, "FILE", true, LOADS, AT(request.outlines),
       "What the base game defines, from `assetd outline`. May be repeated." },
+    { "--schemas", NULL, "DIR", false, LOADS, AT(request.schemas),
+      "The schemas that the game exports, to judge each file's members." },
     { "--ignore", NULL, "CODE[:PATH]", true, LOADS, AT(request.ignored),
       "A problem not to report. May be repeated." },
     { "--state", NULL, "DIR", false, LOADS | ASKS | CONFIGURES, AT(request.state),

@@ -3,6 +3,7 @@
 #include "config/trust.h"
 #include "packs/disk/files.h"
 #include "packs/disk/watcher.h"
+#include "server/load/stages.h"
 
 static bool adopt(struct load *load, struct text yaml, bool needs_packs, struct error *error)
 {
@@ -11,6 +12,7 @@ static bool adopt(struct load *load, struct text yaml, bool needs_packs, struct 
     request.was_found = !request.file;
     request.was_untrusted = old->is_untrusted;
     request.file = old->file;
+    request.previous = old;
     request.stores = &load->next.runtime->stores;
     request.needs_packs = needs_packs;
     struct config *config = config_parse(&request, yaml, error);
@@ -75,6 +77,7 @@ static void follow_file(struct load *load)
     struct error error = { 0 };
     int failure = config_read_plain_file(file, &yaml);
     bool has_changed = schemas_changed(load) || failure || config_outlines_may_differ(config) ||
+                       config_game_schemas_may_differ(config) ||
                        !text_equal(buffer_text(&yaml), blob_text(config->yaml));
     if (failure)
         error_set(&error, "cannot read the file: %s", errno_text(failure));
@@ -94,8 +97,11 @@ static void follow_outlines(struct load *load)
 {
     const struct config *config = load->next.config;
     struct error error = { 0 };
-    if (config_outlines_may_differ(config) && !adopt(load, blob_text(config->yaml), true, &error))
-        load->config_problem = as_problem(config->outlines.items[0], error.message);
+    const char *changed = config_outlines_may_differ(config)       ? config->outlines.items[0]
+                          : config_game_schemas_may_differ(config) ? config->schemas.folder
+                                                                   : NULL;
+    if (changed && !adopt(load, blob_text(config->yaml), true, &error))
+        load->config_problem = as_problem(changed, error.message);
     error_clear(&error);
 }
 
@@ -106,8 +112,7 @@ bool reconfigure(struct load *load)
     if (load->stores_changed &&
         !adopt(load, blob_text(load->next.config->yaml), false, &load->error))
         return error_set_kind(&load->error, ERROR_INVALID, "%s", load->error.message);
-    list_each (path, &load->next.config->outlines)
-        watcher_follow_path(load->watcher, *path);
+    load_follow_game_files(load);
     if (load->next.config->file)
         follow_file(load);
     else

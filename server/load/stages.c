@@ -11,6 +11,17 @@ struct runtime *load_edit_runtime(struct load *load)
     return runtime;
 }
 
+void load_follow_game_files(const struct load *load)
+{
+    const struct config *config = load->next.config;
+    list_each (path, &config->outlines)
+        watcher_follow_path(load->watcher, *path);
+    if (!config->schemas.folder)
+        return;
+    watcher_follow_path(load->watcher, config->schemas.folder);
+    watcher_follow_name(load->watcher, config->schemas.folder, NULL);
+}
+
 void load_scan(struct load *load, const struct table *hints)
 {
     const struct config *config = load->next.config;
@@ -18,8 +29,7 @@ void load_scan(struct load *load, const struct table *hints)
         watcher_follow_path(load->watcher, config->file);
     list_each (schema, &config->schema_files)
         watcher_follow_path(load->watcher, schema->path);
-    list_each (path, &config->outlines)
-        watcher_follow_path(load->watcher, *path);
+    load_follow_game_files(load);
     struct scan_request request = { .rules = config->rules,
                                     .settings = &config->packs,
                                     .overrides = &load->next.runtime->packs,
@@ -32,6 +42,7 @@ void load_scan(struct load *load, const struct table *hints)
     load->inventory = scan_packs(&request, &load->edits);
     shared_unref(load->next.inventory);
     load->next.inventory = load->inventory;
+    problem_list_append(&load->edits.problems, &config->warnings);
     if (load->config_problem)
         list_add(&load->edits.problems, shared_ref(load->config_problem));
 }

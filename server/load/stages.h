@@ -29,3 +29,6 @@ load_step add_pack, create_pack, remove_pack, register_store, unregister_store;
 
 /* trial.c */
 load_step try_with_pack, try_without_disk_pack, try_without_memory_pack;
+
+/* Asks the watcher for edits to the outlines, and to the game's schemas. */
+void load_follow_game_files(const struct load *load);

@@ -97,7 +97,8 @@ void shape_list_members(const struct shape *shape, string_list *names)
 static struct text find_assertion(const struct schema_node *node, const char *name)
 {
     list_each (keyword, &node->keywords)
-        if (strcmp(keyword_forms[keyword->kind].name, name) == 0)
+        if (strcmp(keyword_forms[keyword->kind].name, name) == 0 &&
+            !bound_sibling(keyword->value).data)
             return keyword->value;
     return NO_TEXT;
 }

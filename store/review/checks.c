@@ -43,6 +43,8 @@ static void check_document(struct check *check)
         check_skip(check, document->kind == DOCUMENT_PLUGIN ? GAP_FOREIGN : GAP_SYNTAX_ONLY);
     else if (of_documents[document->kind])
         of_documents[document->kind](check);
+    if (document->kind == DOCUMENT_ROLE)
+        check_role_members(check);
 }
 
 void checks_run(struct verdict *verdict, const struct registry *registry, struct nearest *nearest)

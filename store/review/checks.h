@@ -22,6 +22,9 @@ file_check check_prefab;
 file_check check_media_file;
 file_check check_patch_document;
 
+/* Of a role, after its other checks. */
+file_check check_role_members;
+
 /* Of any file, read or not: where it lies, and what it is called. */
 file_check check_file_name;
 

@@ -3,6 +3,7 @@ names = [
   'commands',
   'config',
   'documents',
+  'game_schemas',
   'headers',
   'http',
   'hytalor',

@@ -14,6 +14,7 @@ fuzz_target *fuzz_target_find(const char *name)
         { "commands", fuzz_commands },
         { "config", fuzz_config },
         { "documents", fuzz_documents },
+        { "game_schemas", fuzz_game_schemas },
         { "headers", fuzz_headers },
         { "http", fuzz_http },
         { "hytalor", fuzz_hytalor },
