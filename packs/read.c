@@ -1,4 +1,5 @@
 /* Reads and decodes the definition files and documents that a walk has queued. */
+#include "codecs/documents.h"
 #include "packs/scanner.h"
 
 #include "codecs/base/parallel.h"

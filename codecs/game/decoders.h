@@ -15,6 +15,3 @@ document_decoder markup_decode;
 document_decoder model_decode, animation_decode, prefab_decode;
 document_decoder image_header_decode, sound_header_decode;
 document_decoder patch_document_decode;
-
-/* The key of the role at a path, or none for a file that the game skips. */
-struct text role_key_of(struct text path);

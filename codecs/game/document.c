@@ -1,25 +1,24 @@
 #include "codecs/game/decoders.h"
 
 static const struct {
-    document_decoder *decode;
     enum document_appetite appetite;
     bool answers_others; /* So the base game's is read too. */
     bool is_patch;
 } kinds[DOCUMENT_KIND_COUNT] = {
-    [DOCUMENT_PLUGIN] = { foreign_json_decode, READS_ALL },
-    [DOCUMENT_WORLD] = { foreign_json_decode, READS_ALL },
-    [DOCUMENT_ROLE] = { role_decode, READS_ALL, .answers_others = true },
-    [DOCUMENT_LANGUAGE] = { language_decode, READS_ALL, .answers_others = true },
-    [DOCUMENT_MARKUP] = { markup_decode, READS_ALL, .answers_others = true },
-    [DOCUMENT_MODEL] = { model_decode, READS_ALL },
-    [DOCUMENT_ANIMATION] = { animation_decode, READS_ALL },
-    [DOCUMENT_PREFAB] = { prefab_decode, READS_ALL },
-    [DOCUMENT_IMAGE] = { image_header_decode, READS_START },
-    [DOCUMENT_SOUND] = { sound_header_decode, READS_START, .answers_others = true },
-    [DOCUMENT_PATCH] = { patch_document_decode, READS_ALL, .is_patch = true },
-    [DOCUMENT_BATCH] = { patch_document_decode, READS_ALL, .is_patch = true },
-    [DOCUMENT_VARS] = { patch_document_decode, READS_ALL, .is_patch = true },
-    [DOCUMENT_HYTALOR] = { patch_document_decode, READS_ALL, .is_patch = true },
+    [DOCUMENT_PLUGIN] = { READS_ALL },
+    [DOCUMENT_WORLD] = { READS_ALL },
+    [DOCUMENT_ROLE] = { READS_ALL, .answers_others = true },
+    [DOCUMENT_LANGUAGE] = { READS_ALL, .answers_others = true },
+    [DOCUMENT_MARKUP] = { READS_ALL, .answers_others = true },
+    [DOCUMENT_MODEL] = { READS_ALL },
+    [DOCUMENT_ANIMATION] = { READS_ALL },
+    [DOCUMENT_PREFAB] = { READS_ALL },
+    [DOCUMENT_IMAGE] = { READS_START },
+    [DOCUMENT_SOUND] = { READS_START, .answers_others = true },
+    [DOCUMENT_PATCH] = { READS_ALL, .is_patch = true },
+    [DOCUMENT_BATCH] = { READS_ALL, .is_patch = true },
+    [DOCUMENT_VARS] = { READS_ALL, .is_patch = true },
+    [DOCUMENT_HYTALOR] = { READS_ALL, .is_patch = true },
 };
 
 /* The first row that fits. Both parts match in any case. */
@@ -75,6 +74,16 @@ enum document_appetite document_appetite(const struct ruleset *rules,
     return is_needed ? kinds[document->kind].appetite : READS_NOTHING;
 }
 
+struct text role_key_of(struct text path)
+{
+    struct text name = text_last_step(path);
+    if (name.data[0] == '!')
+        return NO_TEXT;
+    name.length -= strlen(".json");
+    return text_starts_with(name, TEXT(ROLE_STORE "-")) ? text_from(name, strlen(ROLE_STORE "-"))
+                                                        : name;
+}
+
 static void document_clear(void *object)
 {
     struct document *document = object;
@@ -98,12 +107,6 @@ struct document *document_new(const struct blob *pack, const char *file, struct 
     if (role.data)
         document_declare(document, NAME_ROLE, role);
     return document;
-}
-
-void document_decode(struct document *document, const struct ruleset *rules, struct text bytes)
-{
-    document->was_read = true;
-    kinds[document->kind].decode(document, rules, bytes);
 }
 
 static void declaration_clear(void *object)

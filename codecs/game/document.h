@@ -77,7 +77,9 @@ enum document_appetite document_appetite(const struct ruleset *rules,
 /* Not yet read. It declares what its path says. */
 struct document *document_new(const struct blob *pack, const char *file, struct text path,
                               enum document_kind kind);
-void document_decode(struct document *document, const struct ruleset *rules, struct text bytes);
+
+/* The key of the role at a path, or none for a file that the game skips. */
+struct text role_key_of(struct text path);
 
 /* For decoders. */
 void document_declare(struct document *document, enum name_space space, struct text spelling);

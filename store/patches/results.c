@@ -1,4 +1,5 @@
 /* Runs a job to its end, within the limits. */
+#include "codecs/documents.h"
 #include "store/patches/job.h"
 
 /* Work counts towards the limit on all results too, so that their time is bounded. */

@@ -3,7 +3,7 @@
 #include "codecs/base/parallel.h"
 #include "store/nearest.h"
 #include "store/problems.h"
-#include "store/review/checks.h"
+#include "store/review/run.h"
 #include "store/sets.h"
 
 enum {

@@ -2,7 +2,7 @@
  * judge: `Key JSON`, with the quotes that site_put takes. */
 #include "codecs/game/schemas/export.h"
 #include "store/nearest.h"
-#include "store/review/checks.h"
+#include "store/review/run.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/site.h"
 

@@ -1,4 +1,5 @@
 /* A .lang file, as a locale's and as the list of fallbacks. */
+#include "codecs/documents.h"
 #include "codecs/game/document.h"
 #include "codecs/game/language.h"
 #include "tests/fuzz/targets.h"

@@ -1,6 +1,7 @@
 /* A .ui file. It is parsed to its end, or has a problem that says why not. */
+#include "codecs/documents.h"
 #include "codecs/game/document.h"
-#include "codecs/game/markup.h"
+#include "codecs/game/markup/markup.h"
 #include "tests/fuzz/targets.h"
 
 #define PATH "Common/UI/Custom/Page.ui"

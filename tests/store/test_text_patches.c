@@ -1,9 +1,9 @@
 /* Under `patch_rules: mods`, a build patches again only the targets that it thinks are affected.
  * These hold it against a cold build. */
 #include "codecs/json/scan.h"
+#include "store/checks/check.h"
 #include "store/patches/patchwork.h"
 #include "store/questions/questions.h"
-#include "store/review/check.h"
 #include "tests/support/site.h"
 
 #define PICK(seed, ...) \

@@ -1,5 +1,6 @@
 #include "tests/support/site.h"
 
+#include "codecs/documents.h"
 #include "packs/zone.h"
 #include "store/questions/report.h"
 

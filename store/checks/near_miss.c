@@ -1,0 +1,153 @@
+#include "store/checks/near_miss.h"
+
+#include "codecs/base/fold.h"
+#include "store/checks/patches.h"
+#include "store/nearest.h"
+#include "store/problems.h"
+
+enum {
+    /* Shorter names are one edit apart by chance: Bat, Cat and Rat. */
+    SHORTEST_NAME = 4
+};
+
+/* Tier2 and Tier3 are two things. */
+static bool differ_in_digits(struct text a, struct text b)
+{
+    size_t same = 0;
+    while (same < a.length && same < b.length &&
+           ascii_lower(a.data[same]) == ascii_lower(b.data[same]))
+        same++;
+    return same < a.length && same < b.length && ascii_is_digit(a.data[same]) &&
+           ascii_is_digit(b.data[same]);
+}
+
+static const char *find_typo(struct check *check, const struct problem *problem, struct name name)
+{
+    struct suggestion typo = { .wanted = name.text,
+                               .most_edits = 1,
+                               .must_differ = !name_minds_case(name.space) };
+    if (name.text.length < SHORTEST_NAME)
+        return NULL;
+    if (problem->code == PROBLEM_PARENT_MISSING) {
+        suggestion_offer(&typo, "super");
+        typo.except = strchr(problem->address, ':') + 1;
+    }
+    if (name.space == NAME_PATH && text_starts_with(name.text, TEXT(COMMON_FOLDER)))
+        typo.wanted = text_from(name.text, strlen(COMMON_FOLDER));
+    nearest_offer(check->nearest, name, &typo);
+    return typo.best && !differ_in_digits(typo.wanted, text_of(typo.best)) ? typo.best : NULL;
+}
+
+static struct text folder_of(struct text path)
+{
+    return text_between(path.data, text_last_step(path).data);
+}
+
+/* Nearly every folder of models has a Head_Texture.png, so a namesake says little by itself. It
+ * must be in a folder above or below, or be named after the asset and still be of the same use. */
+static const char *find_moved(struct check *check, const struct problem *problem, struct text path)
+{
+    const char *namesake = nearest_namesake(check->nearest, path);
+    if (!namesake)
+        return NULL;
+    struct text other = text_of(namesake);
+    struct text file = text_last_step(path);
+    struct text key = text_of(problem->address);
+    text_cut(&key, ':');
+    bool is_nested =
+        text_starts_with(path, folder_of(other)) || text_starts_with(other, folder_of(path));
+    bool is_own = key.data && fold_equal(text_cut(&file, '.'), key) &&
+                  text_equal(text_cut(&path, '/'), text_cut(&other, '/'));
+    return is_nested || is_own ? namesake : NULL;
+}
+
+/* The words that differ between two keys are often a base asset's and the mod's copy of it, so this
+ * asks for more: the mod gives the missing item its name. Other languages may name the game's. */
+static const struct document *find_own_translation(struct check *check, struct name name)
+{
+    if (!name.store || strcmp(name.store->name, "Item") != 0)
+        return NULL;
+    char *key = xformat("server.items.%.*s.name", (int)name.text.length, name.text.data);
+    const struct document *found = NULL;
+    sorted_set_each (const struct declaration, declaration,
+                     check_find_declarations(
+                         check, (struct name){ .space = NAME_TRANSLATION, .text = text_of(key) }))
+        if (!pack_is_the_game(declaration->document->pack) &&
+            strstr(declaration->document->path, "/en-US/"))
+            found = declaration->document;
+    free(key);
+    return found;
+}
+
+static struct problem *restate(const struct problem *problem, const char *reason)
+{
+    struct problem *copy = problem_new(
+        problem->code, (struct place){ problem->pack, problem->file, problem->position }, "%s%s",
+        problem->message, reason);
+    copy->severity = problem->severity;
+    copy->only_reports = copy->is_near_miss = true;
+    copy->address = xstrdup(problem->address);
+    copy->field = xstrdup(problem->field);
+    copy->wanted = xstrdup(problem->wanted);
+    copy->wanted_store = xstrdup(problem->wanted_store);
+    return copy;
+}
+
+struct problem *near_miss_of(struct check *check, const struct problem *problem)
+{
+    struct name name;
+    if (!problem_wanted_name(problem, check->rules, &name))
+        return NULL;
+    check_need_all(check, name);
+    const char *near = find_typo(check, problem, name);
+    if (!near && name.space == NAME_PATH)
+        near = find_moved(check, problem, name.text);
+    const struct document *language = near ? NULL : find_own_translation(check, name);
+    /* Only an absent mod could explain what the game's outline lacks. */
+    bool is_unexplained = problem->excused && check->rules->outline &&
+                          check_knows_the_game(check) && !check_pack(check)->lacks_dependency;
+    if (!near && !language && !is_unexplained)
+        return NULL;
+    char *reason = language ? xformat(", though %s gives it a name; was it renamed or deleted?",
+                                      language->item.name.data)
+                            : xstrdup("");
+    struct problem *miss = restate(problem, reason);
+    miss->suggestion = xstrdup(near);
+    free(reason);
+    return miss;
+}
+
+static struct problem *reconsider(struct check *check, const struct problem *problem)
+{
+    bool is_in_doubt = problem->excused ||
+                       (problem_is_of_something_missing(problem) && !check_knows_the_game(check));
+    bool is_here = text_equal(text_of(problem->file), check->verdict->item.name);
+    return is_in_doubt && is_here && !problem->is_near_miss ? near_miss_of(check, problem) : NULL;
+}
+
+void check_near_misses(struct check *check)
+{
+    struct verdict *verdict = check->verdict;
+    layer_list layers = { 0 };
+    for (uint32_t i = 0;
+         check->source && !check->source->patches_text && i < check->source->definition_count; i++)
+        list_add(&layers, check_find_own_layer(check, &check->source->definitions[i]));
+    check_list_results(check, &layers);
+    for (size_t i = 0; i < layers.count; i++) {
+        const struct layer *layer = layers.items[i];
+        for (size_t j = 0; layer && j < layer->problems.count; j++) {
+            struct problem *miss = reconsider(check, layer->problems.items[j]);
+            if (miss)
+                list_add(&verdict->near_misses, miss);
+        }
+    }
+    list_clear(&layers);
+    list_sort(&verdict->near_misses, problems_compare_subjects);
+    list_each (problem, &verdict->problems) {
+        struct problem *miss = reconsider(check, *problem);
+        if (miss) {
+            shared_unref(*problem);
+            *problem = miss;
+        }
+    }
+}

@@ -1,0 +1,12 @@
+/* Translation keys, for each check that meets one. */
+#pragma once
+
+#include "store/checks/check.h"
+
+/* Like check_refer, but also knows the usual reasons for which players see a key: a prefix too few
+ * or too many, text in place of a key, and a key that en-US lacks. */
+void check_translation(struct check *check, struct text key, const char *field,
+                       struct position position);
+
+/* An outline does not tell in which locales. */
+bool translation_is_outlined(const struct check *check, struct text key);
