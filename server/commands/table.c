@@ -182,7 +182,7 @@ const struct command commands[] = {
     { "EXPLAIN", "address [path]", command_explain, "Questions",
       .access = { FOR_READERS, access_closed },
       .summary = "JSON: for each field, who set it and what that replaced.", .is_slow = always },
-    { "CONFLICTS", "[pack] [other]", command_conflicts, "Questions",
+    { "CONFLICTS", "[pack] [pack]", command_conflicts, "Questions",
       .access = { FOR_READERS, access_closed },
       .summary = "JSON: the edits of one pack that another discards. Packs that are named must be "
                  "involved." },

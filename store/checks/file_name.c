@@ -11,8 +11,9 @@ struct proper_name {
 };
 
 static const struct proper_name documents[DOCUMENT_KIND_COUNT] = {
-    [DOCUMENT_ROLE] = { "NPC/Roles", ".json" }, [DOCUMENT_LANGUAGE] = { "Languages", ".lang" },
-    [DOCUMENT_MARKUP] = { "UI/Custom", ".ui" }, [DOCUMENT_PREFAB] = { "Prefabs", ".prefab.json" },
+    [DOCUMENT_ROLE] = { "NPC/Roles", ".json" },
+    [DOCUMENT_MARKUP] = { "UI/Custom", ".ui" },
+    [DOCUMENT_PREFAB] = { "Prefabs", ".prefab.json" },
     [DOCUMENT_HYTALOR] = { "Patch", ".json" },
 };
 

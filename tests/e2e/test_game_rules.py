@@ -120,7 +120,7 @@ def test_file_names(hytale):
         ("Server/Item/Items/Loud.JSON", {}, case),
         ("Server/Item/items/Low.json", {}, case),
         ("Server/Item/Items/Twice.json.json", {}, (WARNING, "game-rule", None)),
-        ("Server/languages/en-US/a.lang", "a = b", case),
+        ("Server/languages/en-US/a.lang", "a = b", folder),
         ("Common/Languages/en-US/b.lang", "a = b", folder),
         ("Common/Languages/en-US/avatarCustomization/c.lang", "a = b"),
         ("Common/UI/Page.ui", "Group {}", folder),

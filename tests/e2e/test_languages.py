@@ -100,7 +100,7 @@ def test_what_only_the_game_could_answer_waits_for_its_outline(mod):
     game = outline(mod, "server.items.Stone.name")
     assert missing(mod.problems(*game)).keys() == {*sure, "Nameless", "Unknown"}
     shown = mod.run("check", "--partial", *game).stdout
-    assert "Nameless.json" in shown and "Unknown.json" not in shown
+    assert "Nameless.json" in shown and "Unknown.json" in shown
 
 
 def test_keys_in_lists_inline_assets_and_patches(mod):

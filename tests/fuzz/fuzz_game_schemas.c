@@ -1,8 +1,7 @@
 /* An export's Item.json and common.json on the first two lines. Each other line is a file that they
  * judge: `Key JSON`, with the quotes that site_put takes. */
 #include "codecs/game/schemas/export.h"
-#include "store/nearest.h"
-#include "store/review/run.h"
+#include "store/verdict.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/site.h"
 
@@ -19,25 +18,15 @@ static void put(struct site *site, struct text line)
 
 static void judge_all(struct site *site)
 {
-    struct nearest nearest;
-    const struct registry *registry = site_commit(site);
-    nearest_init(&nearest, registry);
-    list_each (source, &site->sources) {
-        if (!(*source)->file)
-            continue;
-        struct verdict *verdict = verdict_new(*source, NULL);
-        checks_run(verdict, registry, &nearest);
+    table_each (const struct verdict, verdict, &site_commit(site)->verdicts)
         list_each (problem, &verdict->problems)
             REQUIRE(*(*problem)->message && (*problem)->only_reports);
-        shared_unref(verdict);
-    }
-    nearest_clear(&nearest);
 }
 
 void fuzz_game_schemas(struct text input)
 {
     struct error error = { 0 };
-    struct site *site = site_new("partial: true");
+    struct site *site = site_new("partial: true\ngame_checks: true");
     struct game_schemas *schemas = game_schemas_new();
     site->config->rules->game_schemas = schemas;
     bool ok = game_schemas_add(schemas, "Item.json", fuzz_take_line(&input), &error) &&

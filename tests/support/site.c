@@ -3,6 +3,7 @@
 #include "codecs/documents.h"
 #include "packs/zone.h"
 #include "store/questions/report.h"
+#include "store/review/review.h"
 
 static const char stores[] = "stores:\n"
                              "  Sound: {path: Sounds}\n"
@@ -192,6 +193,7 @@ static struct change_set *build(const struct site *site, const struct registry *
         pack_order_add(packs, *name, *name);
     edits->packs = packs;
     struct change_set *changes = change_set_build(live, edits);
+    review_changes(changes, edits);
     edits_clear(edits);
     return changes;
 }
