@@ -1,5 +1,6 @@
 #include "config/config.h"
 
+#include "codecs/base/parallel.h"
 #include "codecs/formats.h"
 #include "codecs/scene/component.h"
 #include "config/profile.h"
@@ -9,6 +10,7 @@
 #include "packs/disk/files.h"
 
 #include <errno.h>
+#include <inttypes.h>
 
 enum {
     MAX_CONFIG_BYTES = 4 << 20
@@ -209,6 +211,43 @@ static bool check_packs(const struct config *config, const struct config_request
     return true;
 }
 
+/* Each takes a while, and they fill different members, so they are read side by side. */
+struct game_files {
+    struct config *config;
+    const struct config_request *request;
+    struct error errors[2];
+};
+
+static void read_schemas(void *context)
+{
+    struct game_files *files = context;
+    config_read_game_schemas(files->config, files->request, &files->errors[0]);
+}
+
+static void read_outlines(void *context)
+{
+    struct game_files *files = context;
+    if (!files->request->skips_outlines)
+        config_read_outlines(files->config, &files->errors[1]);
+}
+
+static bool read_game_files(struct config *config, const struct config_request *request,
+                            struct error *error)
+{
+    static parallel_task *const tasks[] = { read_schemas, read_outlines };
+    struct game_files files = { config, request };
+    parallel_run(tasks, COUNT_OF(tasks),
+                 config->outlines.count && config->schemas.given ? SIZE_MAX : 0, &files);
+    if (config->outline_digest)
+        buffer_format(&config->rule_settings, "outline=%" PRIx64 ";", config->outline_digest);
+    const char *failure =
+        files.errors[0].message ? files.errors[0].message : files.errors[1].message;
+    bool ok = !failure || error_set(error, "%s", failure);
+    error_clear(&files.errors[0]);
+    error_clear(&files.errors[1]);
+    return ok;
+}
+
 struct config *config_parse(const struct config_request *request, struct text yaml,
                             struct error *error)
 {
@@ -234,8 +273,7 @@ struct config *config_parse(const struct config_request *request, struct text ya
     ok = ok && apply_defaults(config, error) && apply_profile(config, &file) &&
          apply_file(config, &file) && apply_request(config, request, error) &&
          (!request->needs_packs || check_packs(config, request, error)) &&
-         config_read_game_schemas(config, request, error) &&
-         (request->skips_outlines || config_read_outlines(config, error));
+         read_game_files(config, request, error);
     yaml_file_clear(&file);
     shared_unref(config->schema_cache);
     config->schema_cache = NULL;

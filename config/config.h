@@ -66,6 +66,7 @@ struct config {
     struct pack_settings packs;
     string_list outlines;
     LIST(struct stamp) outline_stamps;
+    uint64_t outline_digest;
     struct {
         char *given;
         char *folder; /* Where its files are, once they have been read. */

@@ -6,7 +6,6 @@
 #include "packs/disk/files.h"
 
 #include <errno.h>
-#include <inttypes.h>
 
 enum {
     MAX_OUTLINE_BYTES = 64 << 20
@@ -39,8 +38,7 @@ static bool read_one(struct config *config, struct outline *outline, const char 
     ok = ok && outline_read(outline, config->rules, path, buffer_text(&bytes), error);
     if (ok) {
         list_add(&config->outline_stamps, stamp_of(&status));
-        buffer_format(&config->rule_settings, "outline=%" PRIx64 ";",
-                      hash_text(buffer_text(&bytes), 0));
+        config->outline_digest = hash_text(buffer_text(&bytes), config->outline_digest);
     }
     buffer_clear(&bytes);
     return ok;

@@ -15,7 +15,7 @@ void nearest_clear(struct nearest *nearest)
     for (size_t i = 0; i < NAME_SPACE_COUNT + nearest->registry->rules->by_number.count; i++)
         name_index_clear(&nearest->indexes[i]);
     free(nearest->indexes);
-    table_clear(&nearest->by_file_name);
+    list_clear(&nearest->file_names);
     table_clear(&nearest->paths);
     uv_mutex_destroy(&nearest->lock);
 }
@@ -61,22 +61,48 @@ void nearest_offer(struct nearest *nearest, struct name among, struct suggestion
     uv_mutex_unlock(&nearest->lock);
 }
 
+struct file_name {
+    struct text name;
+    const char *path; /* NULL if several files have the name. */
+};
+
+static int compare_file_names(const void *a, const void *b)
+{
+    struct text left = ((const struct file_name *)a)->name;
+    struct text right = ((const struct file_name *)b)->name;
+    return left.length == right.length ? memcmp(left.data, right.data, left.length)
+                                       : COMPARE(left.length, right.length);
+}
+
+static void list_file_names(struct nearest *nearest)
+{
+    list_each (path, &index_of(nearest, (struct name){ .space = NAME_PATH })->names)
+        list_add(&nearest->file_names, (struct file_name){ text_last_step(*path), path->data });
+    list_sort(&nearest->file_names, compare_file_names);
+    struct file_name *files = nearest->file_names.items;
+    size_t kept = 0;
+    list_each (file, &nearest->file_names) {
+        if (!kept || compare_file_names(&files[kept - 1], file))
+            files[kept++] = *file;
+        else if (files[kept - 1].path && strcmp(files[kept - 1].path, file->path) != 0)
+            files[kept - 1].path = NULL;
+    }
+    nearest->file_names.count = kept;
+}
+
 const char *nearest_namesake(struct nearest *nearest, struct text path)
 {
-    static char several[] = "";
     uv_mutex_lock(&nearest->lock);
-    struct table *names = &nearest->by_file_name;
-    if (!names->count) {
-        list_each (file, &index_of(nearest, (struct name){ .space = NAME_PATH })->names) {
-            const char *other = table_get_pointer(names, text_last_step(*file));
-            bool is_alone = !other || strcmp(other, file->data) == 0;
-            table_set_pointer(names, text_last_step(*file),
-                              is_alone ? (char *)file->data : several);
-        }
-    }
-    const char *found = table_get_pointer(names, text_last_step(path));
+    if (!nearest->file_names.count)
+        list_file_names(nearest);
+    struct file_name wanted = { text_last_step(path) };
+    const struct file_name *found =
+        nearest->file_names.count
+            ? bsearch(&wanted, nearest->file_names.items, nearest->file_names.count, sizeof wanted,
+                      compare_file_names)
+            : NULL;
     uv_mutex_unlock(&nearest->lock);
-    return found == several ? NULL : found;
+    return found ? found->path : NULL;
 }
 
 const char *nearest_find(struct nearest *nearest, struct name name)

@@ -10,8 +10,8 @@ struct nearest {
     const struct registry *registry;
     uv_mutex_t lock;
     struct name_index *indexes; /* For each space, then each store. Filled when first needed. */
-    struct table by_file_name;  /* Likewise. */
-    struct table paths;         /* Those that were answers, with Common/ in front. */
+    LIST(struct file_name) file_names; /* Sorted. Likewise. */
+    struct table paths;                /* Those that were answers, with Common/ in front. */
     size_t steps;
 };
 

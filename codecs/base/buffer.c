@@ -54,6 +54,13 @@ static bool is_printable(int32_t c)
 
 void buffer_add_printable(struct buffer *buffer, struct text text)
 {
+    size_t plain = 0;
+    while (plain < text.length && text.data[plain] >= ' ' && text.data[plain] <= '~')
+        plain++;
+    if (plain) {
+        buffer_add(buffer, (struct text){ text.data, plain });
+        text = text_from(text, plain);
+    }
     while (!text_is_empty(text)) {
         int32_t c;
         utf8proc_ssize_t width =

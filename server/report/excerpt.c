@@ -109,10 +109,12 @@ static struct text go_to(struct excerpts *excerpts, struct position to)
     }
     struct text rest = text_from(excerpts->text.text, excerpts->reached_offset);
     while (rest.length && at->line < to.line) {
-        if (is_at_line_end(rest))
-            *at = (struct position){ .line = at->line + 1, .column = 1 };
-        else
-            at->column = UINT32_MAX; /* Not counted, so a search in this line starts afresh. */
+        while (!is_at_line_end(rest))
+            rest = text_from(rest, 1);
+        at->column = UINT32_MAX; /* Not counted, so a search in this line starts afresh. */
+        if (!rest.length)
+            break;
+        *at = (struct position){ .line = at->line + 1, .column = 1 };
         rest = text_from(rest, text_starts_with(rest, TEXT("\r\n")) ? 2 : 1);
     }
     int32_t unused;
