@@ -2,6 +2,10 @@
 #include "codecs/game/outline.h"
 #include "store/sets.h"
 
+enum {
+    MAX_NAMESAKES = 256
+};
+
 void nearest_init(struct nearest *nearest, const struct registry *registry)
 {
     size_t count = NAME_SPACE_COUNT + registry->rules->by_number.count;
@@ -15,7 +19,7 @@ void nearest_clear(struct nearest *nearest)
     for (size_t i = 0; i < NAME_SPACE_COUNT + nearest->registry->rules->by_number.count; i++)
         name_index_clear(&nearest->indexes[i]);
     free(nearest->indexes);
-    list_clear(&nearest->file_names);
+    list_clear(&nearest->files);
     table_clear(&nearest->paths);
     uv_mutex_destroy(&nearest->lock);
 }
@@ -61,48 +65,68 @@ void nearest_offer(struct nearest *nearest, struct name among, struct suggestion
     uv_mutex_unlock(&nearest->lock);
 }
 
-struct file_name {
-    struct text name;
-    const char *path; /* NULL if several files have the name. */
-};
-
-static int compare_file_names(const void *a, const void *b)
+static int compare_names(struct text left, struct text right)
 {
-    struct text left = ((const struct file_name *)a)->name;
-    struct text right = ((const struct file_name *)b)->name;
     return left.length == right.length ? memcmp(left.data, right.data, left.length)
                                        : COMPARE(left.length, right.length);
 }
 
-static void list_file_names(struct nearest *nearest)
+static int compare_namesakes(const void *a, const void *b)
 {
-    list_each (path, &index_of(nearest, (struct name){ .space = NAME_PATH })->names)
-        list_add(&nearest->file_names, (struct file_name){ text_last_step(*path), path->data });
-    list_sort(&nearest->file_names, compare_file_names);
-    struct file_name *files = nearest->file_names.items;
-    size_t kept = 0;
-    list_each (file, &nearest->file_names) {
-        if (!kept || compare_file_names(&files[kept - 1], file))
-            files[kept++] = *file;
-        else if (files[kept - 1].path && strcmp(files[kept - 1].path, file->path) != 0)
-            files[kept - 1].path = NULL;
-    }
-    nearest->file_names.count = kept;
+    const struct namesake *left = a;
+    const struct namesake *right = b;
+    int order = compare_names(left->name, right->name);
+    return order ? order : strcmp(left->path, right->path);
 }
 
-const char *nearest_namesake(struct nearest *nearest, struct text path)
+struct namesakes nearest_namesakes(struct nearest *nearest, struct text path)
 {
     uv_mutex_lock(&nearest->lock);
-    if (!nearest->file_names.count)
-        list_file_names(nearest);
-    struct file_name wanted = { text_last_step(path) };
-    const struct file_name *found =
-        nearest->file_names.count
-            ? bsearch(&wanted, nearest->file_names.items, nearest->file_names.count, sizeof wanted,
-                      compare_file_names)
-            : NULL;
+    if (!nearest->files.count) {
+        list_each (file, &index_of(nearest, (struct name){ .space = NAME_PATH })->names)
+            list_add(&nearest->files, (struct namesake){ text_last_step(*file), file->data });
+        list_sort(&nearest->files, compare_namesakes);
+    }
+    const struct namesake *files = nearest->files.items;
+    size_t count = nearest->files.count;
     uv_mutex_unlock(&nearest->lock);
-    return found ? found->path : NULL;
+    struct text name = text_last_step(path);
+    size_t first = 0;
+    for (size_t end = count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (compare_names(files[middle].name, name) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    struct namesakes found = { first < count ? files + first : NULL };
+    while (first + found.count < count && found.count < MAX_NAMESAKES &&
+           text_equal(files[first + found.count].name, name))
+        found.count++;
+    return found;
+}
+
+static struct text folder_of(struct text path)
+{
+    return text_between(path.data, text_last_step(path).data);
+}
+
+const char *namesakes_nested(struct namesakes namesakes, struct text path)
+{
+    list_each (other, &namesakes)
+        if (text_starts_with(path, folder_of(text_of(other->path))) ||
+            text_starts_with(text_of(other->path), folder_of(path)))
+            return other->path;
+    return NULL;
+}
+
+const char *namesakes_only(struct namesakes namesakes)
+{
+    /* A pack and the outline may both have it. */
+    return namesakes.count &&
+                   strcmp(namesakes.items->path, namesakes.items[namesakes.count - 1].path) == 0
+               ? namesakes.items->path
+               : NULL;
 }
 
 const char *nearest_find(struct nearest *nearest, struct name name)

@@ -6,12 +6,22 @@
 
 #include <uv.h>
 
+struct namesake {
+    struct text name; /* The last step of its path. */
+    const char *path; /* Below Common/. */
+};
+
+struct namesakes {
+    const struct namesake *items;
+    size_t count;
+};
+
 struct nearest {
     const struct registry *registry;
     uv_mutex_t lock;
-    struct name_index *indexes; /* For each space, then each store. Filled when first needed. */
-    LIST(struct file_name) file_names; /* Sorted. Likewise. */
-    struct table paths;                /* Those that were answers, with Common/ in front. */
+    struct name_index *indexes;  /* For each space, then each store. Filled when first needed. */
+    LIST(struct namesake) files; /* By their last step. Likewise. */
+    struct table paths;          /* Those that were answers, with Common/ in front. */
     size_t steps;
 };
 
@@ -20,8 +30,12 @@ void nearest_clear(struct nearest *nearest);
 
 /* Offers the names of a space or store. Paths are those below Common/. */
 void nearest_offer(struct nearest *nearest, struct name among, struct suggestion *suggestion);
-/* The one file below Common/ that has this path's last step, or NULL. */
-const char *nearest_namesake(struct nearest *nearest, struct text path);
+/* The files that have this path's last step, in order. */
+struct namesakes nearest_namesakes(struct nearest *nearest, struct text path);
+/* One in a folder above or below the path's, or NULL. */
+const char *namesakes_nested(struct namesakes namesakes, struct text path);
+/* NULL unless there is just one. */
+const char *namesakes_only(struct namesakes namesakes);
 
 /* Borrowed. NULL if no typo could explain the name. */
 const char *nearest_find(struct nearest *nearest, struct name name);

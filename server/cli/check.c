@@ -139,10 +139,14 @@ enum exit_status run_check(struct invocation *invocation)
     const struct config *config = cli_configure(invocation, true);
     if (!config)
         return EXIT_USAGE;
-    struct generation generation = invocation->watch ? (struct generation){ 0 } : cli_load(config);
-    enum exit_status status = invocation->watch ? keep_checking(invocation, config)
-                                                : print_check(invocation, &generation);
-    generation_clear(&generation);
+    if (invocation->watch) {
+        enum exit_status status = keep_checking(invocation, config);
+        shared_unref(config);
+        return status;
+    }
+    /* Never freed: that would take a tenth of the run, and the process ends next. */
+    static struct generation generation;
+    generation = cli_load(config);
     shared_unref(config);
-    return status;
+    return print_check(invocation, &generation);
 }

@@ -38,27 +38,22 @@ static const char *find_typo(struct check *check, const struct problem *problem,
     return typo.best && !differ_in_digits(typo.wanted, text_of(typo.best)) ? typo.best : NULL;
 }
 
-static struct text folder_of(struct text path)
-{
-    return text_between(path.data, text_last_step(path).data);
-}
-
 /* Nearly every folder of models has a Head_Texture.png, so a namesake says little by itself. It
  * must be in a folder above or below, or be named after the asset and still be of the same use. */
 static const char *find_moved(struct check *check, const struct problem *problem, struct text path)
 {
-    const char *namesake = nearest_namesake(check->nearest, path);
-    if (!namesake)
-        return NULL;
-    struct text other = text_of(namesake);
+    struct namesakes namesakes = nearest_namesakes(check->nearest, path);
+    const char *nested = namesakes_nested(namesakes, path);
+    const char *only = namesakes_only(namesakes);
+    if (nested || !only)
+        return nested;
+    struct text other = text_of(only);
     struct text file = text_last_step(path);
     struct text key = text_of(problem->address);
     text_cut(&key, ':');
-    bool is_nested =
-        text_starts_with(path, folder_of(other)) || text_starts_with(other, folder_of(path));
     bool is_own = key.data && fold_equal(text_cut(&file, '.'), key) &&
                   text_equal(text_cut(&path, '/'), text_cut(&other, '/'));
-    return is_nested || is_own ? namesake : NULL;
+    return is_own ? only : NULL;
 }
 
 /* The words that differ between two keys are often a base asset's and the mod's copy of it, so this

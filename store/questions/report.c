@@ -66,7 +66,11 @@ static const char *suggest(struct nearest *nearest, const struct problem *proble
         suggestion.wanted = text_from(name.text, strlen(COMMON_FOLDER));
     nearest_offer(nearest, name, &suggestion);
     bool may_have_moved = name.space == NAME_PATH && !suggestion.best && !problem->excused;
-    return may_have_moved ? nearest_namesake(nearest, name.text) : suggestion.best;
+    if (!may_have_moved)
+        return suggestion.best;
+    struct namesakes namesakes = nearest_namesakes(nearest, name.text);
+    const char *nested = namesakes_nested(namesakes, name.text);
+    return nested ? nested : namesakes_only(namesakes);
 }
 
 /* The excused come last, so that it is they who go without when the steps run out. */

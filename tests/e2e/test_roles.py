@@ -122,6 +122,7 @@ def test_what_a_role_must_be_by_itself(mod):
         ({"Type": "Generic", "Appearance": "Moth"}, "error member-missing", "{", '"MaxHealth", "MotionControllerList"'),
         (generic(MaxHealth=0), "error wrong-value", "0", "above 0"),
         (generic(Parameters={"A": 1}), "error role", '"A"', "Value"),
+        (generic(Parameters={"A": {"Value": 1, "Privat": 1}}), "warning unknown-member", '"Privat"', '"Private"'),
         (generic(Parameters={"A": {"Value": []}}), "error role", "[]", "TypeHint"),
         (generic(idle, StartState="Idle"),),
         (generic(idle, {"Actions": [state("Idel")]}, StartState="Idle"), "error role-state", '"Idel"', '"Idle"'),

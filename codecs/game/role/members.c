@@ -28,6 +28,7 @@ static const struct role_member members[] = {
     { "FlockArray", ROLE_STORE, .is_telling = true },
     { "FlockSpawnTypes", ROLE_STORE, ROLE, .is_telling = true },
     { "HarvestDropList", "ItemDropList", .is_telling = true },
+    { "Hint", TRANSLATION_STORE, "SetInteractable", .is_unchecked = true },
     { "HotbarItems", "Item", ROLE, .is_telling = true },
     { "IncludeGroups", "NPCGroup", "Count NPCGroup", .is_telling = true },
     { "Item", "Item", .types = "DropItem Inventory" },

@@ -2,6 +2,8 @@
 
 #include "codecs/base/suggest.h"
 
+#define PARAMETER_MEMBERS "Value TypeHint Description Private Validate Confine Comment"
+
 enum {
     /* Each unknown name is held against them all. */
     MAX_PARAMETERS_OFFERED = 2000
@@ -113,6 +115,15 @@ static void parameter_read(struct reader *reader, struct role *role,
 {
     struct text name = parameter->item.name;
     struct text value = reader_member(reader, declaration, "Value");
+    reader_each (member, reader, is_json_object(declaration) ? declaration : NO_TEXT) {
+        if (text_starts_with(member.name, TEXT("$")) || is_among(member.name, PARAMETER_MEMBERS))
+            continue;
+        char *advice = advise_among(member.name, PARAMETER_MEMBERS);
+        reader_report(reader, SEVERITY_WARNING, PROBLEM_UNKNOWN_MEMBER,
+                      json_quoted_name(member.name).data, "a parameter has no member \"%.*s\"%s",
+                      TEXT_SHOWN(member.name), advice);
+        free(advice);
+    }
     if (!value.data) {
         reader_report(reader, SEVERITY_ERROR, PROBLEM_ROLE, parameter->at,
                       "the parameter \"%.*s\" has no Value; write it as {\"Value\": ...}",
