@@ -59,7 +59,7 @@ static const struct problem *find_new_error(const struct write *write,
         for (uint32_t i = 0; i < entry->layer_count; i++)
             note_errors(&known, &entry->layers[i].problems);
     list_each (problem, &trial->new_problems)
-        if (!found && (*problem)->severity == SEVERITY_ERROR &&
+        if (!found && (*problem)->severity == SEVERITY_ERROR && !(*problem)->only_reports &&
             !is_generated(trial->next, *problem) &&
             !(write->is_forced &&
               may_reach(write->permissions, RIGHT_WRITE, (*problem)->address)) &&

@@ -175,3 +175,11 @@ def test_files_that_only_the_checks_read_do_not_keep_an_archive_from_loading(hyt
     assert [gap["files"] for gap in report["coverage"]["gaps"] if gap["reason"] == "unread"] == [
         ["mods/Big.zip/Common/C.blockymodel"]]
     assert not report["failed"] and "Item:Bell" in hytale.dump()
+
+
+def test_what_only_the_game_would_refuse_is_written_and_reported(outlined):
+    outlined.configure("profile: hytale\noutline: game.json", packs="[{path: base, writable: true}]", stores="")
+    daemon = outlined.serve()
+    daemon.ask("ASSET.PUT", "base", "BeaconNPCSpawn:Moths", '{"NPCs": [{"Id": "Moth"}]}')
+    assert daemon.get("BeaconNPCSpawn:Moths") == {"NPCs": [{"Id": "Moth"}]}
+    assert [(problem["severity"], problem["code"]) for problem in daemon.json("PROBLEMS")] == [("error", "ref-missing")]
