@@ -106,7 +106,8 @@ def test_partial_shows_near_misses_of_the_mods_own_names_and_counts_the_rest(hyt
     hytale.write("base/Common/Items/Ruby/Old/Blade.blockymodel", {"nodes": []})
     hytale.write("base/Common/NPC/Blade.blockymodel", {"nodes": []})
     children = {"Typo": {"Parent": "Ruby_Bsae"}, "Moved": {"Model": "Items/Ruby/Blade.blockymodel"},
-                "Renamed": {"Parent": "Opal"}, "Vanilla": {"Parent": "Rock_Stone"}, "Numbered": {"Parent": "Tier3_Base"}}
+                "Renamed": {"Parent": "Opal"}, "Vanilla": {"Parent": "Rock_Stone"},
+                "Numbered": {"Parent": "Tier3_Base"}}
     for key, value in children.items():
         hytale.write(f"base/{ITEMS}/{key}.json", value)
     result = hytale.run("check", "--partial")
