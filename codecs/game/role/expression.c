@@ -85,7 +85,7 @@ PRINTF_LIKE(2, 3) static enum role_type fail(struct parser *parser, const char *
 
 static char at(const struct parser *parser, size_t offset)
 {
-    return offset < parser->rest.length ? parser->rest.data[offset] : '\0';
+    return (char)(offset < parser->rest.length ? parser->rest.data[offset] : '\0');
 }
 
 static struct text take(struct parser *parser, size_t length)

@@ -75,7 +75,7 @@ struct role {
 };
 
 /* Reports to the reader what is wrong whatever other files say. The JSON is an object. */
-struct role *role_read(struct reader *reader, const struct blob *json);
+struct role *role_read(struct reader *reader, const struct blob *blob);
 
 /* Of a file that is no JSON: an invalid role with the names that it seems to use, whose strings
  * have no places. */
