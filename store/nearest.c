@@ -1,9 +1,17 @@
 #include "store/nearest.h"
+#include "codecs/base/hash.h"
 #include "codecs/game/outline.h"
 #include "store/sets.h"
 
 enum {
-    MAX_NAMESAKES = 256
+    MAX_NAMESAKES = 256,
+    BUCKET_COUNT = 4096,
+};
+
+/* Files by the hash of their last step, so that only those which are asked for get sorted. */
+struct bucket {
+    LIST(struct namesake) files;
+    bool is_sorted;
 };
 
 void nearest_init(struct nearest *nearest, const struct registry *registry)
@@ -19,7 +27,9 @@ void nearest_clear(struct nearest *nearest)
     for (size_t i = 0; i < NAME_SPACE_COUNT + nearest->registry->rules->by_number.count; i++)
         name_index_clear(&nearest->indexes[i]);
     free(nearest->indexes);
-    list_clear(&nearest->files);
+    for (size_t i = 0; nearest->buckets && i < BUCKET_COUNT; i++)
+        list_clear(&nearest->buckets[i].files);
+    free(nearest->buckets);
     table_clear(&nearest->paths);
     uv_mutex_destroy(&nearest->lock);
 }
@@ -79,18 +89,30 @@ static int compare_namesakes(const void *a, const void *b)
     return order ? order : strcmp(left->path, right->path);
 }
 
+static struct bucket *bucket_of(struct nearest *nearest, struct text name)
+{
+    return &nearest->buckets[hash_text(name, 0) % BUCKET_COUNT];
+}
+
 struct namesakes nearest_namesakes(struct nearest *nearest, struct text path)
 {
-    uv_mutex_lock(&nearest->lock);
-    if (!nearest->files.count) {
-        list_each (file, &index_of(nearest, (struct name){ .space = NAME_PATH })->names)
-            list_add(&nearest->files, (struct namesake){ text_last_step(*file), file->data });
-        list_sort(&nearest->files, compare_namesakes);
-    }
-    const struct namesake *files = nearest->files.items;
-    size_t count = nearest->files.count;
-    uv_mutex_unlock(&nearest->lock);
     struct text name = text_last_step(path);
+    uv_mutex_lock(&nearest->lock);
+    if (!nearest->buckets) {
+        nearest->buckets = xcalloc(BUCKET_COUNT, sizeof *nearest->buckets);
+        list_each (file, &index_of(nearest, (struct name){ .space = NAME_PATH })->names) {
+            struct namesake namesake = { text_last_step(*file), file->data };
+            struct bucket *its = bucket_of(nearest, namesake.name);
+            list_add(&its->files, namesake);
+        }
+    }
+    struct bucket *bucket = bucket_of(nearest, name);
+    if (!bucket->is_sorted)
+        list_sort(&bucket->files, compare_namesakes);
+    bucket->is_sorted = true;
+    uv_mutex_unlock(&nearest->lock);
+    const struct namesake *files = bucket->files.items;
+    size_t count = bucket->files.count;
     size_t first = 0;
     for (size_t end = count; first < end;) {
         size_t middle = first + (end - first) / 2;

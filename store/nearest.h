@@ -19,9 +19,9 @@ struct namesakes {
 struct nearest {
     const struct registry *registry;
     uv_mutex_t lock;
-    struct name_index *indexes;  /* For each space, then each store. Filled when first needed. */
-    LIST(struct namesake) files; /* By their last step. Likewise. */
-    struct table paths;          /* Those that were answers, with Common/ in front. */
+    struct name_index *indexes; /* For each space, then each store. Filled when first needed. */
+    struct bucket *buckets;     /* Likewise. */
+    struct table paths;         /* Those that were answers, with Common/ in front. */
     size_t steps;
 };
 

@@ -187,7 +187,9 @@ static struct sketch sketch_of(struct text name)
     for (size_t i = 0; i < name.length; i++) {
         unsigned letter = (unsigned char)name.data[i] | ('a' - 'A');
         unsigned bit = before * 37 + letter;
-        sketch.pairs[bit >> 6 & 1] |= (uint64_t)1 << (bit & 63);
+        uint64_t mask = (uint64_t)1 << (bit & 63);
+        sketch.pairs[0] |= bit & 64 ? 0 : mask;
+        sketch.pairs[1] |= bit & 64 ? mask : 0;
         before = letter;
     }
     return sketch;
