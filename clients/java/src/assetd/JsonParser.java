@@ -1,7 +1,9 @@
 package assetd;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,55 +24,88 @@ final class JsonParser {
 
     static Json parse(String text) {
         JsonParser parser = new JsonParser(text);
-        Json value = parser.value(0);
+        Json value = parser.value();
         parser.require(parser.at == text.length(), "the end");
         return value;
     }
 
-    private Json value(int depth) {
-        require(depth <= MAX_DEPTH, "at most " + MAX_DEPTH + " levels");
+    /** An array or an object whose end is still to come. */
+    private static final class Open {
+        private final List<Json> elements;
+        private final Map<String, Json> members;
+        private String name;
+
+        Open(boolean isObject) {
+            elements = isObject ? null : new ArrayList<>();
+            members = isObject ? new LinkedHashMap<>() : null;
+        }
+
+        String closer() {
+            return members == null ? "]" : "}";
+        }
+
+        void add(Json value) {
+            if (members == null) {
+                elements.add(value);
+            } else {
+                members.put(name, value);
+            }
+        }
+
+        Json close() {
+            return members == null ? new Json(List.copyOf(elements)) : new Json(Collections.unmodifiableMap(members));
+        }
+    }
+
+    /** Without recursion, since a thread's stack may not hold MAX_DEPTH levels. */
+    private Json value() {
+        Deque<Open> open = new ArrayDeque<>();
+        while (true) {
+            for (Json value = begin(open); value != null; value = end(open)) {
+                skipSpace();
+                if (open.isEmpty()) {
+                    return value;
+                }
+                open.peek().add(value);
+            }
+        }
+    }
+
+    /** Reads the next item, or only opens it and returns null. */
+    private Json begin(Deque<Open> open) {
+        require(open.size() <= MAX_DEPTH, "at most " + MAX_DEPTH + " levels");
         skipSpace();
-        Json value = switch (at < text.length() ? text.charAt(at) : ' ') {
-            case '{' -> object(depth);
-            case '[' -> array(depth);
+        if (!open.isEmpty() && open.peek().members != null) {
+            open.peek().name = string();
+            skipSpace();
+            require(take(":"), "a colon");
+            skipSpace();
+        }
+        if (!take("{[")) {
+            return scalar();
+        }
+        open.push(new Open(text.charAt(at - 1) == '{'));
+        skipSpace();
+        return take(open.peek().closer()) ? open.pop().close() : null;
+    }
+
+    /** After an item: its container if that ends here, or null if another item follows. */
+    private Json end(Deque<Open> open) {
+        if (take(",")) {
+            return null;
+        }
+        require(take(open.peek().closer()), "a comma or a closing bracket");
+        return open.pop().close();
+    }
+
+    private Json scalar() {
+        return switch (at < text.length() ? text.charAt(at) : ' ') {
             case '"' -> new Json(string());
             case 't' -> word("true", new Json(true));
             case 'f' -> word("false", new Json(false));
             case 'n' -> word("null", Json.NULL);
             default -> number();
         };
-        skipSpace();
-        return value;
-    }
-
-    private Json object(int depth) {
-        Map<String, Json> members = new LinkedHashMap<>();
-        sequence("}", () -> {
-            skipSpace();
-            String name = string();
-            skipSpace();
-            require(take(":"), "a colon");
-            members.put(name, value(depth + 1));
-        });
-        return new Json(Collections.unmodifiableMap(members));
-    }
-
-    private Json array(int depth) {
-        List<Json> elements = new ArrayList<>();
-        sequence("]", () -> elements.add(value(depth + 1)));
-        return new Json(List.copyOf(elements));
-    }
-
-    private void sequence(String closer, Runnable readItem) {
-        at++;
-        skipSpace();
-        if (take(closer)) {
-            return;
-        }
-        do {
-            readItem.run();
-        } while (take(","));
-        require(take(closer), "a comma or a closing bracket");
     }
 
     private String string() {
