@@ -238,8 +238,7 @@ static void judge_survey(struct survey *survey)
         return;
     }
     if (!pack->has_manifest_file && !has_root(survey) && survey->manifest) {
-        struct text folder =
-            text_between(survey->manifest, text_last_step(text_of(survey->manifest)).data);
+        struct text folder = text_folder(text_of(survey->manifest));
         report(survey, PROBLEM_PACKAGING, SEVERITY_WARNING, "",
                xformat("nothing is loaded from here, because " MANIFEST_NAME
                        " lies in %.*s; that folder is the mod, so use it in place of this one",

@@ -179,11 +179,6 @@ static void report_probe(struct edits *edits, const struct pack *pack)
     }
 }
 
-static int compare_problems(const void *a, const void *b)
-{
-    return problem_compare(*(struct problem *const *)a, *(struct problem *const *)b);
-}
-
 static void finish_pack(struct edits *edits, struct pack *pack)
 {
     report_probe(edits, pack);
@@ -240,7 +235,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
                 list_add(&order->also_present, xstrdup(alias->name));
         finish_pack(edits, *pack);
     }
-    list_sort(&edits->problems, compare_problems);
+    list_sort(&edits->problems, problem_compare_listed);
     located_buffers_clear(&scanner.buffers);
     list_clear(&found);
     list_clear(&ordered);

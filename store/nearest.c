@@ -30,7 +30,6 @@ void nearest_clear(struct nearest *nearest)
     for (size_t i = 0; nearest->buckets && i < BUCKET_COUNT; i++)
         list_clear(&nearest->buckets[i].files);
     free(nearest->buckets);
-    table_clear(&nearest->paths);
     uv_mutex_destroy(&nearest->lock);
 }
 
@@ -68,6 +67,13 @@ static struct name_index *index_of(struct nearest *nearest, struct name among)
     return index;
 }
 
+struct text name_as_offered(struct name name)
+{
+    return name.space == NAME_PATH && text_starts_with(name.text, TEXT(COMMON_FOLDER))
+               ? text_from(name.text, strlen(COMMON_FOLDER))
+               : name.text;
+}
+
 void nearest_offer(struct nearest *nearest, struct name among, struct suggestion *suggestion)
 {
     uv_mutex_lock(&nearest->lock);
@@ -75,17 +81,11 @@ void nearest_offer(struct nearest *nearest, struct name among, struct suggestion
     uv_mutex_unlock(&nearest->lock);
 }
 
-static int compare_names(struct text left, struct text right)
-{
-    return left.length == right.length ? memcmp(left.data, right.data, left.length)
-                                       : COMPARE(left.length, right.length);
-}
-
 static int compare_namesakes(const void *a, const void *b)
 {
     const struct namesake *left = a;
     const struct namesake *right = b;
-    int order = compare_names(left->name, right->name);
+    int order = text_compare_by_length(left->name, right->name);
     return order ? order : strcmp(left->path, right->path);
 }
 
@@ -116,7 +116,7 @@ struct namesakes nearest_namesakes(struct nearest *nearest, struct text path)
     size_t first = 0;
     for (size_t end = count; first < end;) {
         size_t middle = first + (end - first) / 2;
-        if (compare_names(files[middle].name, name) < 0)
+        if (text_compare_by_length(files[middle].name, name) < 0)
             first = middle + 1;
         else
             end = middle;
@@ -128,16 +128,11 @@ struct namesakes nearest_namesakes(struct nearest *nearest, struct text path)
     return found;
 }
 
-static struct text folder_of(struct text path)
-{
-    return text_between(path.data, text_last_step(path).data);
-}
-
 const char *namesakes_nested(struct namesakes namesakes, struct text path)
 {
     list_each (other, &namesakes)
-        if (text_starts_with(path, folder_of(text_of(other->path))) ||
-            text_starts_with(text_of(other->path), folder_of(path)))
+        if (text_starts_with(path, text_folder(text_of(other->path))) ||
+            text_starts_with(text_of(other->path), text_folder(path)))
             return other->path;
     return NULL;
 }
@@ -151,24 +146,18 @@ const char *namesakes_only(struct namesakes namesakes)
                : NULL;
 }
 
-const char *nearest_find(struct nearest *nearest, struct name name)
+const char *nearest_to_wanted(struct nearest *nearest, const struct problem *problem,
+                              struct name name, size_t most_edits)
 {
-    bool is_path = name.space == NAME_PATH;
-    if (is_path && !text_starts_with(name.text, TEXT(COMMON_FOLDER)))
-        return NULL;
-    struct suggestion suggestion = { .wanted = text_from(name.text,
-                                                         is_path ? strlen(COMMON_FOLDER) : 0) };
+    struct suggestion suggestion = { .wanted = name_as_offered(name),
+                                     .most_edits = most_edits,
+                                     .must_differ = !name_minds_case(name.space) };
+    if (problem->code == PROBLEM_PARENT_MISSING) {
+        suggestion_offer(&suggestion, "super");
+        suggestion.except = strchr(problem->address, ':') + 1;
+    }
     nearest_offer(nearest, name, &suggestion);
-    if (!is_path || !suggestion.best)
-        return suggestion.best;
-    char *path = xformat(COMMON_FOLDER "%s", suggestion.best);
-    uv_mutex_lock(&nearest->lock);
-    if (!table_find(&nearest->paths, text_of(path)))
-        table_add_name(&nearest->paths, text_of(path));
-    const struct item *kept = table_find(&nearest->paths, text_of(path));
-    uv_mutex_unlock(&nearest->lock);
-    free(path);
-    return kept->name.data;
+    return suggestion.best;
 }
 
 bool problem_wanted_name(const struct problem *problem, const struct ruleset *rules,

@@ -21,14 +21,15 @@ struct nearest {
     uv_mutex_t lock;
     struct name_index *indexes; /* For each space, then each store. Filled when first needed. */
     struct bucket *buckets;     /* Likewise. */
-    struct table paths;         /* Those that were answers, with Common/ in front. */
     size_t steps;
 };
 
 void nearest_init(struct nearest *nearest, const struct registry *registry);
 void nearest_clear(struct nearest *nearest);
 
-/* Offers the names of a space or store. Paths are those below Common/. */
+/* A path without Common/ in front, and any other name as it is. */
+struct text name_as_offered(struct name name);
+/* Offers the names of a space or store. */
 void nearest_offer(struct nearest *nearest, struct name among, struct suggestion *suggestion);
 /* The files that have this path's last step, in order. */
 struct namesakes nearest_namesakes(struct nearest *nearest, struct text path);
@@ -37,8 +38,10 @@ const char *namesakes_nested(struct namesakes namesakes, struct text path);
 /* NULL unless there is just one. */
 const char *namesakes_only(struct namesakes namesakes);
 
-/* Borrowed. NULL if no typo could explain the name. */
-const char *nearest_find(struct nearest *nearest, struct name name);
+/* For the name that a problem wants. Borrowed, and NULL if no typo could explain it. `most_edits`
+ * is that of struct suggestion. */
+const char *nearest_to_wanted(struct nearest *nearest, const struct problem *problem,
+                              struct name name, size_t most_edits);
 
 /* What a problem says is missing, with a path below Common/. False if it names nothing. */
 bool problem_wanted_name(const struct problem *problem, const struct ruleset *rules,

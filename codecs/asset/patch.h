@@ -28,5 +28,11 @@ void patch_regenerate(struct merge *merge, const struct definition *child,
  * met. */
 struct text patch_unmet_clause(struct text body, const struct pack_order *packs);
 
+/* The same for any clauses: one string or a list of them, each with commas for "or" and a minus for
+ * "not". */
+struct text clauses_find_unmet(struct text clauses,
+                               bool (*holds)(struct text term, const void *context),
+                               const void *context);
+
 /* Whether a pack or a plugin meets "Group:Name" or "Group:Name:range". */
 bool packs_have(const struct pack_order *packs, struct text name, bool takes_bad_range);

@@ -23,28 +23,31 @@ bool packs_have(const struct pack_order *packs, struct text name, bool takes_bad
     return pack;
 }
 
-static bool alternative_holds(struct text alternative, const struct pack_order *packs)
+struct text clauses_find_unmet(struct text clauses,
+                               bool (*holds)(struct text term, const void *context),
+                               const void *context)
 {
-    bool wants_absent = text_starts_with(alternative, TEXT("-"));
-    return packs_have(packs, text_trim(text_from(alternative, wants_absent)), false) !=
-           wants_absent;
+    for (struct json_cursor clause = json_enter_one_or_many(clauses); json_step(&clause);) {
+        char *alternatives = json_string_copy(clause.value);
+        bool is_met = false;
+        for (struct text rest = text_of(alternatives); rest.data && !is_met;) {
+            struct text alternative = text_trim(text_cut(&rest, ','));
+            bool is_negated = text_starts_with(alternative, TEXT("-"));
+            is_met = holds(text_trim(text_from(alternative, is_negated)), context) != is_negated;
+        }
+        free(alternatives);
+        if (!is_met)
+            return clause.value;
+    }
+    return NO_TEXT;
 }
 
-static bool clause_holds(struct text clause, const struct pack_order *packs)
+static bool is_present(struct text name, const void *packs)
 {
-    char *alternatives = json_string_copy(clause);
-    bool holds = false;
-    for (struct text rest = text_of(alternatives); rest.data && !holds;)
-        holds = alternative_holds(text_trim(text_cut(&rest, ',')), packs);
-    free(alternatives);
-    return holds;
+    return packs_have(packs, name, false);
 }
 
 struct text patch_unmet_clause(struct text body, const struct pack_order *packs)
 {
-    struct json_cursor clause = json_enter_one_or_many(json_member(body, TEXT("$Requires")));
-    while (json_step(&clause))
-        if (!clause_holds(clause.value, packs))
-            return clause.value;
-    return NO_TEXT;
+    return clauses_find_unmet(json_member(body, TEXT("$Requires")), is_present, packs);
 }

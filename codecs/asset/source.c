@@ -185,11 +185,9 @@ struct problem *definition_problem(const struct definition *definition, enum pro
         place.position = json_locate(&source->document, mark ? mark : &own_mark, at);
     va_list arguments;
     va_start(arguments, format);
-    char *message = xvformat(format, arguments);
+    struct problem *problem = problem_vnew(code, place, format, arguments);
     va_end(arguments);
-    struct problem *problem = problem_new(code, place, "%s", message);
     problem->address = definition_address(definition);
-    free(message);
     return problem;
 }
 

@@ -154,7 +154,8 @@ static void problem_clear(void *object)
     free(problem->suggestion);
 }
 
-struct problem *problem_new(enum problem_code code, struct place place, const char *format, ...)
+struct problem *problem_vnew(enum problem_code code, struct place place, const char *format,
+                             va_list arguments)
 {
     struct problem *problem = shared_new(sizeof *problem, problem_clear);
     problem->code = code;
@@ -163,9 +164,15 @@ struct problem *problem_new(enum problem_code code, struct place place, const ch
     problem->pack = xstrdup(place.pack);
     problem->file = xstrdup(place.file);
     problem->position = place.position;
+    problem->message = xvformat(format, arguments);
+    return problem;
+}
+
+struct problem *problem_new(enum problem_code code, struct place place, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    problem->message = xvformat(format, arguments);
+    struct problem *problem = problem_vnew(code, place, format, arguments);
     va_end(arguments);
     return problem;
 }
@@ -202,6 +209,11 @@ int problem_compare(const struct problem *a, const struct problem *b)
     if (!order)
         order = text_compare(text_of(a->address), text_of(b->address));
     return order ? order : strcmp(a->message, b->message);
+}
+
+int problem_compare_listed(const void *a, const void *b)
+{
+    return problem_compare(*(struct problem *const *)a, *(struct problem *const *)b);
 }
 
 int problem_compare_substance(const struct problem *a, const struct problem *b)

@@ -135,6 +135,8 @@ typedef LIST(const struct problem *) problem_view;
 
 struct problem *problem_new(enum problem_code code, struct place place, const char *format, ...)
     PRINTF_LIKE(3, 4);
+struct problem *problem_vnew(enum problem_code code, struct place place, const char *format,
+                             va_list arguments) PRINTF_LIKE(3, 0);
 
 /* Makes it a warning that `check` only counts. */
 void problem_excuse(struct problem *problem);
@@ -146,6 +148,8 @@ const char *severity_name(enum severity severity);
 
 /* By file, position, code and message: the order of reports. Zero for the same problem. */
 int problem_compare(const struct problem *a, const struct problem *b);
+/* That order, for list_sort. */
+int problem_compare_listed(const void *a, const void *b);
 bool problem_lists_equal(const problem_list *a, const problem_list *b);
 /* The same, but a problem that an edit only moved to another line is no different. */
 int problem_compare_substance(const struct problem *a, const struct problem *b);

@@ -128,6 +128,11 @@ struct text text_last_step(struct text path)
     return slash ? text_between(slash + 1, text_end(path)) : path;
 }
 
+struct text text_folder(struct text path)
+{
+    return text_between(path.data, text_last_step(path).data);
+}
+
 bool text_to_integer(struct text text, int64_t *out)
 {
     bool negative = text.length && text.data[0] == '-';

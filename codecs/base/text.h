@@ -63,6 +63,11 @@ static inline bool ascii_is_letter(char c)
     return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
 }
 
+static inline bool ascii_is_one_of(char c, const char *set)
+{
+    return c && strchr(set, c);
+}
+
 /* -1 unless it is a hex digit. */
 static inline int ascii_hex_value(char c)
 {
@@ -71,6 +76,15 @@ static inline int ascii_hex_value(char c)
 }
 
 int text_compare(struct text a, struct text b);
+
+/* Shorter first: quicker, where any order will do. */
+static inline int text_compare_by_length(struct text a, struct text b)
+{
+    if (a.length != b.length)
+        return a.length < b.length ? -1 : 1;
+    return a.length ? memcmp(a.data, b.data, a.length) : 0;
+}
+
 /* These two ignore ASCII case: for keywords and extensions, not for keys. */
 bool text_is(struct text text, const char *keyword);
 bool text_ends_in(struct text text, const char *extension);
@@ -89,6 +103,8 @@ struct text text_cut(struct text *rest, char separator);
 
 /* What follows the last slash. */
 struct text text_last_step(struct text path);
+/* Up to and with the last slash. */
+struct text text_folder(struct text path);
 
 /* The whole text must be a decimal integer that fits. */
 bool text_to_integer(struct text text, int64_t *out);

@@ -5,10 +5,9 @@ struct problem *decoder_report(struct document *document, enum problem_code code
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = xvformat(format, arguments);
+    struct problem *problem =
+        problem_vnew(code, document_place(document, position), format, arguments);
     va_end(arguments);
-    struct problem *problem = problem_new(code, document_place(document, position), "%s", message);
-    free(message);
     problem->only_reports = true;
     list_add(&document->problems, problem);
     return problem;

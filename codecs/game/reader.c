@@ -51,8 +51,7 @@ void reader_report(struct reader *reader, enum severity severity, enum problem_c
         return;
     va_list arguments;
     va_start(arguments, format);
-    struct problem *problem = problem_new(code, (struct place){ 0 }, "%s", "");
-    string_replace(&problem->message, xvformat(format, arguments));
+    struct problem *problem = problem_vnew(code, (struct place){ 0 }, format, arguments);
     va_end(arguments);
     problem->severity = severity;
     problem->only_reports = true;

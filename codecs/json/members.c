@@ -2,13 +2,10 @@
 
 #include "codecs/json/scan.h"
 
-/* Any order will do, and most names differ in length. */
 static int compare_names(const void *a, const void *b)
 {
-    struct text left = ((const struct json_entry *)a)->name;
-    struct text right = ((const struct json_entry *)b)->name;
-    return left.length != right.length ? COMPARE(left.length, right.length)
-                                       : text_compare(left, right);
+    return text_compare_by_length(((const struct json_entry *)a)->name,
+                                  ((const struct json_entry *)b)->name);
 }
 
 static int compare_entries(const void *a, const void *b)

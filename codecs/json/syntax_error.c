@@ -39,14 +39,9 @@ static const struct {
     { ".", "a number needs a digit before its decimal point" },
 };
 
-static bool is_one_of(char c, const char *set)
-{
-    return c && strchr(set, c);
-}
-
 static bool ends_value(struct text token)
 {
-    return token.length && !is_one_of(token.data[0], "{[,:");
+    return token.length && !ascii_is_one_of(token.data[0], "{[,:");
 }
 
 /* The UTF-16 unit of the \u escape that starts `rest`, or -1. */
@@ -88,14 +83,14 @@ static char *explain_surrogates(struct text string)
 /* NULL for a sound string, which then only stands in the wrong place. */
 static char *explain_string(struct text string)
 {
-    if (is_one_of(string.data[string.length - 1], "\r\n"))
+    if (ascii_is_one_of(string.data[string.length - 1], "\r\n"))
         return xstrdup("this string is not closed on its line");
     for (size_t at = 0; at < string.length; at++) {
         if ((uint8_t)string.data[at] < ' ')
             return xformat("control character 0x%x in this string", string.data[at]);
         if (string.data[at] != '\\' || escaped_unit(text_from(string, at)) >= 0)
             continue;
-        if (++at == string.length || !is_one_of(string.data[at], "\"\\/bfnrt"))
+        if (++at == string.length || !ascii_is_one_of(string.data[at], "\"\\/bfnrt"))
             return xstrdup("this string has an invalid escape; write a backslash as \\\\");
     }
     return explain_surrogates(string);
@@ -108,11 +103,11 @@ static enum expected expected_after(struct text json)
     struct buffer open_brackets = { 0 };
     enum expected expected = EXPECTED_VALUE;
     for (const char *at = json.data; at < text_end(json); at = json_token_end(at, text_end(json))) {
-        if (is_one_of(*at, "{["))
+        if (ascii_is_one_of(*at, "{["))
             buffer_add_char(&open_brackets, *at);
-        open_brackets.length -= is_one_of(*at, "}]");
+        open_brackets.length -= ascii_is_one_of(*at, "}]");
         bool is_in_object = text_ends_with(buffer_text(&open_brackets), TEXT("{"));
-        if (is_one_of(*at, "{[,:"))
+        if (ascii_is_one_of(*at, "{[,:"))
             expected = is_in_object && *at != ':' ? EXPECTED_NAME : EXPECTED_VALUE;
         else if (*at == '"' && expected == EXPECTED_NAME)
             expected = EXPECTED_COLON;
@@ -143,8 +138,8 @@ static bool ends_in_real(struct text json)
 {
     while (json.length && ascii_is_digit(json.data[json.length - 1]))
         json.length--;
-    json.length -= json.length && is_one_of(json.data[json.length - 1], "+-");
-    return json.length && is_one_of(json.data[json.length - 1], ".eE");
+    json.length -= json.length && ascii_is_one_of(json.data[json.length - 1], "+-");
+    return json.length && ascii_is_one_of(json.data[json.length - 1], ".eE");
 }
 
 static bool awaits_end(enum expected expected)
@@ -155,7 +150,7 @@ static bool awaits_end(enum expected expected)
 static char *explain_misplaced(const struct minified *seen, enum expected expected)
 {
     struct text token = seen->last.text;
-    bool is_separator = is_one_of(token.data[0], "}],:");
+    bool is_separator = ascii_is_one_of(token.data[0], "}],:");
     if (expected == EXPECTED_COLON)
         return xformat("expected ':' after %.*s", TEXT_SHOWN(seen->before_last.text));
     if (ends_value(seen->before_last.text) && !is_separator)

@@ -2,11 +2,6 @@
  * \d, no lazy repeats and no (?...), and copies it. */
 #include "codecs/jsonpath/regex.h"
 
-static bool is_one_of(char c, const char *set)
-{
-    return c && strchr(set, c);
-}
-
 static bool take(struct text *rest, char c)
 {
     bool is_there = rest->length && rest->data[0] == c;
@@ -16,7 +11,7 @@ static bool take(struct text *rest, char c)
 
 static bool take_one_of(struct text *rest, const char *set)
 {
-    return rest->length && is_one_of(rest->data[0], set) && take(rest, rest->data[0]);
+    return rest->length && ascii_is_one_of(rest->data[0], set) && take(rest, rest->data[0]);
 }
 
 static bool take_digits(struct text *rest)
@@ -52,7 +47,7 @@ static bool take_character(struct text *rest, const char *special)
 {
     if (take(rest, '\\'))
         return take_one_of(rest, "()*+-.?[\\]^nrt{|}");
-    if (!rest->length || is_one_of(rest->data[0], special))
+    if (!rest->length || ascii_is_one_of(rest->data[0], special))
         return false;
     do
         *rest = text_from(*rest, 1);
@@ -74,7 +69,7 @@ static bool copy_class(struct buffer *out, struct text *rest)
 {
     buffer_add_string(out, take(rest, '^') ? "[^" : "[");
     /* Or PCRE2 would take [:a:] for a class of POSIX. */
-    if (rest->length && is_one_of(rest->data[0], ":.="))
+    if (rest->length && ascii_is_one_of(rest->data[0], ":.="))
         buffer_add_char(out, '\\');
     const char *start = rest->data;
     if (!take(rest, '-') && !take_class_item(rest))

@@ -16,7 +16,7 @@ char *media_path_beside(struct text path, struct text name)
 {
     struct buffer joined = { 0 };
     bool ok = !text_starts_with(name, TEXT("/"));
-    buffer_add(&joined, text_between(path.data, text_last_step(path).data));
+    buffer_add(&joined, text_folder(path));
     while (ok && name.data) {
         struct text step = text_cut(&name, '/');
         if (!text_is(step, "..")) {

@@ -3,33 +3,19 @@
 #include "codecs/asset/patch.h"
 #include "codecs/patch/patchly.h"
 
-static bool alternative_holds(const struct conditions *conditions, struct text alternative)
+static bool term_holds(struct text term, const void *context)
 {
-    bool is_negated = text_starts_with(alternative, TEXT("-"));
-    alternative = text_trim(text_from(alternative, is_negated));
-    if (text_contains(alternative, TEXT(":")))
-        return packs_have(conditions->packs, alternative, true) != is_negated;
+    const struct conditions *conditions = context;
+    if (text_contains(term, TEXT(":")))
+        return packs_have(conditions->packs, term, true);
     struct error error = { 0 };
     double value = 0;
-    bool is_set = expression_evaluate(alternative, conditions->variables, &value, &error);
+    bool is_set = expression_evaluate(term, conditions->variables, &value, &error);
     error_clear(&error);
-    return (is_set && value > 0) != is_negated;
-}
-
-static bool clause_holds(const struct conditions *conditions, struct text clause)
-{
-    char *alternatives = json_string_copy(clause);
-    bool holds = false;
-    for (struct text rest = text_of(alternatives); rest.data && !holds;)
-        holds = alternative_holds(conditions, text_trim(text_cut(&rest, ',')));
-    free(alternatives);
-    return holds;
+    return is_set && value > 0;
 }
 
 struct text conditions_unmet(const struct conditions *conditions, struct text clauses)
 {
-    for (struct json_cursor clause = json_enter_one_or_many(clauses); json_step(&clause);)
-        if (!clause_holds(conditions, clause.value))
-            return clause.value;
-    return NO_TEXT;
+    return clauses_find_unmet(clauses, term_holds, conditions);
 }

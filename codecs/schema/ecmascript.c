@@ -62,11 +62,6 @@ static const int32_t spaces[][2] = {
     { 0x3000, 0x3000 }, { 0xFEFF, 0xFEFF },
 };
 
-static bool is_one_of(char c, const char *set)
-{
-    return c && strchr(set, c);
-}
-
 static bool skip(struct text *rest, const char *prefix)
 {
     bool is_there = text_starts_with(*rest, text_of(prefix));
@@ -186,7 +181,7 @@ static void translate_escape(struct buffer *out, struct text *rest, bool is_in_c
         copy_through(out, rest, TEXT("\\E"));
     } else {
         /* These letters stand for themselves, where PCRE2 would refuse them. */
-        buffer_add_string(out, is_one_of(letter, "ijlmqyFIJLMOTY") ? "" : "\\");
+        buffer_add_string(out, ascii_is_one_of(letter, "ijlmqyFIJLMOTY") ? "" : "\\");
         copy_character(out, rest);
         if (letter == 'c')
             copy_character(out, rest);
@@ -201,7 +196,7 @@ static bool starts_escape(struct text rest)
 /* Whether the next member of a class stands for many characters, and so cannot end a range. */
 static bool starts_set(struct text rest)
 {
-    return starts_escape(rest) && is_one_of(rest.data[1], "dDsSwWpP");
+    return starts_escape(rest) && ascii_is_one_of(rest.data[1], "dDsSwWpP");
 }
 
 static bool starts_posix_set(struct text rest)
@@ -225,7 +220,7 @@ static void translate_class(struct buffer *out, struct text *rest)
         else if (starts_posix_set(*rest))
             copy_through(out, rest, TEXT(":]"));
         /* PCRE2 reads more into these than ECMAScript does. */
-        else if (is_one_of(first, "[:.=") ||
+        else if (ascii_is_one_of(first, "[:.=") ||
                  (first == '-' && (follows_set || starts_set(text_from(*rest, 1)))))
             write_character(out, take_character(rest));
         else
@@ -239,7 +234,7 @@ static bool sets_dot_all(struct text rest)
 {
     if (!skip(&rest, "(?"))
         return false;
-    while (rest.length && is_one_of(rest.data[0], "imx"))
+    while (rest.length && ascii_is_one_of(rest.data[0], "imx"))
         rest = text_from(rest, 1);
     return skip(&rest, "s");
 }

@@ -80,7 +80,7 @@ bool path_comes_back(const char *path, size_t grace_ms, size_t *budget_ms)
 
 static int open_folder_of(const char *root, struct text path, bool creates, struct folder **out)
 {
-    return folder_open_in(root, text_between(path.data, text_last_step(path).data), creates, out);
+    return folder_open_in(root, text_folder(path), creates, out);
 }
 
 int file_read_below(const char *root, struct text path, size_t max_bytes, bool is_prefix,

@@ -64,7 +64,7 @@ bool media_tool_decode(struct media_tool *tool, const char *file, const char *fa
     char *path = path_absolute(file);
     /* A file outside the root has only its own folder. */
     if (!path_below(text_of(root), path))
-        string_replace(&root, text_copy(text_between(path, text_last_step(text_of(path)).data)));
+        string_replace(&root, text_copy(text_folder(text_of(path))));
     how.config = tool->config;
     how.path = text_of(path_below(text_of(root), path));
     how.read = read_below;

@@ -33,10 +33,8 @@ struct problem *check_report(struct check *check, enum problem_code code, struct
     struct place place = { check_pack(check)->item.name.data, verdict->item.name.data, position };
     va_list arguments;
     va_start(arguments, format);
-    char *message = xvformat(format, arguments);
+    struct problem *problem = problem_vnew(code, place, format, arguments);
     va_end(arguments);
-    struct problem *problem = problem_new(code, place, "%s", message);
-    free(message);
     problem->only_reports = true;
     problem->address = check->definition ? definition_address(check->definition) : NULL;
     /* The last makes way, so that a check which goes on costs no more memory. */
@@ -184,14 +182,6 @@ bool check_exists(struct check *check, struct name name)
 void check_need_all(struct check *check, struct name among)
 {
     need(check, (struct name){ .space = among.space, .store = among.store });
-}
-
-const char *check_nearest(struct check *check, struct name name)
-{
-    if (name.space == NAME_ASSET && !name.store)
-        return NULL;
-    check_need_all(check, name);
-    return nearest_find(check->nearest, name);
 }
 
 void check_link(struct check *check, struct name name)

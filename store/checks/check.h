@@ -77,8 +77,6 @@ const char *check_spelling(struct check *check, struct name name);
 bool check_exists(struct check *check, struct name name);
 /* For a result that depends on which names a space or store has. */
 void check_need_all(struct check *check, struct name among);
-/* A name that a typo could have turned into this one, or NULL. */
-const char *check_nearest(struct check *check, struct name name);
 
 struct referral {
     struct name name;

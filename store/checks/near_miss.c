@@ -23,19 +23,10 @@ static bool differ_in_digits(struct text a, struct text b)
 
 static const char *find_typo(struct check *check, const struct problem *problem, struct name name)
 {
-    struct suggestion typo = { .wanted = name.text,
-                               .most_edits = 1,
-                               .must_differ = !name_minds_case(name.space) };
     if (name.text.length < SHORTEST_NAME)
         return NULL;
-    if (problem->code == PROBLEM_PARENT_MISSING) {
-        suggestion_offer(&typo, "super");
-        typo.except = strchr(problem->address, ':') + 1;
-    }
-    if (name.space == NAME_PATH && text_starts_with(name.text, TEXT(COMMON_FOLDER)))
-        typo.wanted = text_from(name.text, strlen(COMMON_FOLDER));
-    nearest_offer(check->nearest, name, &typo);
-    return typo.best && !differ_in_digits(typo.wanted, text_of(typo.best)) ? typo.best : NULL;
+    const char *near = nearest_to_wanted(check->nearest, problem, name, 1);
+    return near && !differ_in_digits(name_as_offered(name), text_of(near)) ? near : NULL;
 }
 
 /* Nearly every folder of models has a Head_Texture.png, so a namesake says little by itself. It

@@ -163,7 +163,7 @@ struct patch_file *patch_file_of_document(const struct patchwork *work, const st
 
 struct text patch_file_folder(const struct patch_file *file)
 {
-    return text_between(file->path, text_last_step(text_of(file->path)).data);
+    return text_folder(text_of(file->path));
 }
 
 static void set_in_table(struct table *table, const struct patch_file *file, bool is_in)

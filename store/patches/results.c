@@ -71,10 +71,9 @@ static void make_document(struct patch_job *job, const struct tree_node *root)
     const struct patch_file *put = job->first_put;
     struct text path = patch_target_path(target->id);
     /* Named as the file that the put stands for. */
-    char *file =
-        base ? text_copy(base->item.name)
-             : xformat("%.*s%s", (int)(text_last_step(put->item.name).data - put->item.name.data),
-                       put->item.name.data, text_last_step(path).data);
+    char *file = base ? text_copy(base->item.name)
+                      : xformat("%.*s%s", (int)text_folder(put->item.name).length,
+                                put->item.name.data, text_last_step(path).data);
     struct document *document =
         document_new(base ? base->pack : put->pack, file, path, document_kind_of(job->rules, path));
     if (document_appetite(job->rules, document) == READS_ALL && !document_is_patch(document))

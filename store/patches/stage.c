@@ -221,11 +221,6 @@ static void patch_all_due(struct stage *stage)
     list_clear(&ids);
 }
 
-static int compare_problems(const void *a, const void *b)
-{
-    return problem_compare(*(struct problem *const *)a, *(struct problem *const *)b);
-}
-
 static void add_unmatched(const struct stage *stage, problem_list *problems)
 {
     table_each (const struct patch_file, file, &stage->work->pattern_files) {
@@ -249,9 +244,9 @@ static void list_problems(const struct stage *stage, problem_list *out)
     table_each (const struct patch_target, target, &stage->work->targets_with_problems)
         problem_list_append(&all, &target->problems);
     add_unmatched(stage, &all);
-    list_sort(&all, compare_problems);
+    list_sort(&all, problem_compare_listed);
     list_each (problem, &all)
-        if (problem == all.items || compare_problems(problem - 1, problem))
+        if (problem == all.items || problem_compare_listed(problem - 1, problem))
             list_add(out, shared_ref(*problem));
     shared_list_clear(&all);
 }

@@ -56,18 +56,10 @@ static const char *suggest(struct nearest *nearest, const struct problem *proble
     if (problem->suggestion || nearest->steps > SUGGESTION_STEPS ||
         !problem_wanted_name(problem, nearest->registry->rules, &name))
         return problem->suggestion;
-    struct suggestion suggestion = { .wanted = name.text,
-                                     .must_differ = !name_minds_case(name.space) };
-    if (problem->code == PROBLEM_PARENT_MISSING) {
-        suggestion_offer(&suggestion, "super");
-        suggestion.except = strchr(problem->address, ':') + 1;
-    }
-    if (name.space == NAME_PATH && text_starts_with(name.text, TEXT(COMMON_FOLDER)))
-        suggestion.wanted = text_from(name.text, strlen(COMMON_FOLDER));
-    nearest_offer(nearest, name, &suggestion);
-    bool may_have_moved = name.space == NAME_PATH && !suggestion.best && !problem->excused;
+    const char *near = nearest_to_wanted(nearest, problem, name, 0);
+    bool may_have_moved = name.space == NAME_PATH && !near && !problem->excused;
     if (!may_have_moved)
-        return suggestion.best;
+        return near;
     struct namesakes namesakes = nearest_namesakes(nearest, name.text);
     const char *nested = namesakes_nested(namesakes, name.text);
     return nested ? nested : namesakes_only(namesakes);

@@ -188,7 +188,14 @@ static bool fail_unknown(const struct registry *registry, struct name name, stru
     struct nearest nearest;
     struct buffer hint = { 0 };
     nearest_init(&nearest, registry);
-    suggestion_append(&(struct suggestion){ .best = nearest_find(&nearest, name) }, &hint);
+    struct suggestion suggestion = { .wanted = name_as_offered(name) };
+    bool is_path = name.space == NAME_PATH;
+    if (!is_path || text_starts_with(name.text, TEXT(COMMON_FOLDER)))
+        nearest_offer(&nearest, name, &suggestion);
+    char *near =
+        suggestion.best ? xformat("%s%s", is_path ? COMMON_FOLDER : "", suggestion.best) : NULL;
+    suggestion_append(&(struct suggestion){ .best = near }, &hint);
+    free(near);
     char *address = address_of(name);
     error_set(error, "no pack has \"%.*s\"%s", TEXT_SHOWN(text_of(address)), buffer_string(&hint));
     free(address);

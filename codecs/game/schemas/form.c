@@ -68,10 +68,8 @@ const struct form *form_resolve(const struct form *form)
 
 static int compare_names(const void *a, const void *b)
 {
-    struct text left = ((const struct named_form *)a)->name;
-    struct text right = ((const struct named_form *)b)->name;
-    return left.length != right.length ? COMPARE(left.length, right.length)
-                                       : memcmp(left.data, right.data, left.length);
+    return text_compare_by_length(((const struct named_form *)a)->name,
+                                  ((const struct named_form *)b)->name);
 }
 
 const struct form *named_form_find(const named_form_list *sorted, struct text name)

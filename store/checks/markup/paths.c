@@ -12,7 +12,7 @@ enum {
 static int join(struct buffer *out, const struct document *file, struct text relative)
 {
     struct text path = text_of(file->path);
-    buffer_add(out, text_between(path.data, text_last_step(path).data));
+    buffer_add(out, text_folder(path));
     int above = 0;
     for (struct text rest = relative; rest.data;) {
         struct text step = text_cut(&rest, '/');
