@@ -4,6 +4,7 @@
 #include "packs/disk/folder.h"
 #include "packs/zone.h"
 
+#include <errno.h>
 #include <uv.h>
 #include <zip.h>
 #include <zlib.h>
@@ -155,15 +156,16 @@ struct archive *archive_adopt(FILE *file, struct error *error)
     return archive;
 }
 
-struct archive *archive_open(const char *path, struct error *error)
+int archive_open(const char *path, struct archive **out, struct error *error)
 {
     struct opened_path opened;
     int failure = path_open(path, &opened);
+    *out = opened.file ? archive_adopt(opened.file, error) : NULL;
     if (opened.file)
-        return archive_adopt(opened.file, error);
+        return *out ? 0 : EIO;
     folder_close(opened.folder);
     error_set(error, "%s", failure ? errno_text(failure) : "Not a zip archive");
-    return NULL;
+    return failure ? failure : EIO;
 }
 
 void archive_close(struct archive *archive)

@@ -23,7 +23,8 @@ struct archive {
     struct archive_reader *reader;
 };
 
-struct archive *archive_open(const char *path, struct error *error);
+/* 0, or an errno: EIO for a file that is no sound archive. */
+int archive_open(const char *path, struct archive **out, struct error *error);
 /* Takes over the file, even if it fails. */
 struct archive *archive_adopt(FILE *file, struct error *error);
 void archive_close(struct archive *archive);

@@ -73,38 +73,41 @@ static void open_archive_clear(void *object)
     shared_unref(opened->root);
 }
 
-static struct open_archive *open_anew(const struct pack *pack, struct error *error)
+static int open_anew(const struct pack *pack, struct open_archive **out, struct error *error)
 {
-    struct archive *archive = archive_open(pack_path(pack), error);
-    if (!archive)
-        return NULL;
-    struct open_archive *opened = item_new(sizeof *opened, pack->item.name, open_archive_clear);
-    opened->archive = archive;
-    opened->root = shared_ref(pack->root);
-    return opened;
+    struct archive *archive;
+    int failure = archive_open(pack_path(pack), &archive, error);
+    *out = failure ? NULL : item_new(sizeof **out, pack->item.name, open_archive_clear);
+    if (*out) {
+        (*out)->archive = archive;
+        (*out)->root = shared_ref(pack->root);
+    }
+    return failure;
 }
 
-/* A reference, or NULL. */
-static struct open_archive *reach_archive(struct common_reader *reader, const struct pack *pack,
-                                          struct error *error)
+/* Gives a reference, or returns an errno. */
+static int reach_archive(struct common_reader *reader, const struct pack *pack,
+                         struct open_archive **out, struct error *error)
 {
+    int failure = 0;
     uv_mutex_lock(&reader->lock);
-    struct open_archive *opened = table_find_like(&reader->archives, &pack->item);
-    if ((!opened || opened->root != pack->root) && (opened = open_anew(pack, error)))
-        table_adopt(&reader->archives, opened);
-    shared_ref(opened);
+    *out = table_find_like(&reader->archives, &pack->item);
+    if ((!*out || (*out)->root != pack->root) && !(failure = open_anew(pack, out, error)))
+        table_adopt(&reader->archives, *out);
+    shared_ref(*out);
     uv_mutex_unlock(&reader->lock);
-    return opened;
+    return failure;
 }
 
 static int read_entry(struct common_reader *reader, const struct pack *pack, struct text inner,
                       const struct common_read *read, struct buffer *out, struct error *error)
 {
-    struct open_archive *opened = reach_archive(reader, pack, error);
+    struct open_archive *opened;
+    int failure = reach_archive(reader, pack, &opened, error);
     if (!opened)
-        return EIO;
+        return failure;
     const struct archive_entry *entry = archive_find(opened->archive, inner);
-    int failure = !entry ? ENOENT : !read->is_prefix && entry->size > read->max_bytes ? EFBIG : 0;
+    failure = !entry ? ENOENT : !read->is_prefix && entry->size > read->max_bytes ? EFBIG : 0;
     if (!failure &&
         !(read->is_prefix ? archive_read_start(opened->archive, entry, read->max_bytes, out, error)
                           : archive_read(opened->archive, entry, out, error)))

@@ -18,7 +18,7 @@ static void read_from_archive(struct excerpts *excerpts, const char *path, const
     if (!text_equal(text_of(excerpts->archive_path), text_of(path))) {
         archive_close(excerpts->archive);
         string_replace(&excerpts->archive_path, xstrdup(path));
-        excerpts->archive = archive_open(path, &error);
+        archive_open(path, &excerpts->archive, &error);
     }
     const struct archive *archive = excerpts->archive;
     const struct archive_entry *entry =

@@ -150,6 +150,18 @@ def test_an_edited_file_reloads_behind_its_handle_through_the_layers(game, daemo
     assert becomes("texture-loaded", BLUE)["descriptor"] == 0
 
 
+def test_a_file_whose_archive_went_unnoticed_is_missing_like_a_deleted_one(game):
+    game.configure("watch: off")
+    game.common("Loose.png", image(RED))
+    mod = game.archive("mods/a.zip", {"manifest.json": {"Group": "T", "Name": "A"}, "Common/Zipped.png": image(RED)})
+    wire = Wire(game.serve())
+    (game.folder / "base/Common/Loose.png").unlink()
+    mod.unlink()
+    for name in "Loose.png", "Zipped.png":
+        assert wire.load(name)["error"] == f"there is no file {name}"
+        assert wire.ask("FILE.GET", name) is None
+
+
 def test_a_model_follows_its_buffer_and_its_sub_assets_keep_their_handles(game, daemon):
     game.common("Models/A.gltf", hero().gltf("a%20b.bin"))
     daemon.ask("RELOAD")
