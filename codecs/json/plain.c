@@ -93,7 +93,7 @@ static inline const char *skip_string(struct reader *reader, const char *at, boo
         if ((uint8_t)*at < ' ' || reader->end - at < 2)
             break;
         if (*at == '\\') {
-            *is_canonical = *is_canonical && at[1] && strchr("\"\\bfnrt", at[1]);
+            *is_canonical = *is_canonical && ascii_is_one_of(at[1], "\"\\bfnrt");
             at += 2;
             continue;
         }

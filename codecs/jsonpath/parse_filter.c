@@ -133,7 +133,7 @@ static bool parse_java_pattern(struct path_parser *parser, struct expression *ma
     if (!parser_take(parser, "/"))
         return parser_fail_at(parser, start - 1, "this pattern has no closing slash");
     struct regex_options options = { .is_whole = true };
-    for (char flag; (flag = parser_peek(parser)) && strchr("imsxduU", flag);) {
+    for (char flag; ascii_is_one_of(flag = parser_peek(parser), "imsxduU");) {
         options.ignores_case |= flag == 'i';
         options.is_multiline |= flag == 'm';
         options.dot_matches_all |= flag == 's';

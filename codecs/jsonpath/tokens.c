@@ -36,7 +36,7 @@ bool parser_expected(struct path_parser *parser, const char *what)
 
 void parser_skip_blanks(struct path_parser *parser)
 {
-    while (parser_peek(parser) && strchr(" \t\n\r", parser_peek(parser)))
+    while (ascii_is_one_of(parser_peek(parser), " \t\n\r"))
         parser_skip(parser, 1);
 }
 

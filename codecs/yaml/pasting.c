@@ -26,7 +26,7 @@ static size_t span_of_name(struct text text)
     size_t length = 0;
     while (length < text.length &&
            (ascii_is_letter(text.data[length]) || ascii_is_digit(text.data[length]) ||
-            (text.data[length] && strchr("_-.$*[]", text.data[length]))))
+            ascii_is_one_of(text.data[length], "_-.$*[]")))
         length++;
     return length;
 }

@@ -45,7 +45,7 @@ static bool is_one_of(struct text text, const char *words)
 
 static bool take_any(struct text *rest, const char *characters)
 {
-    bool is_there = rest->length && rest->data[0] && strchr(characters, rest->data[0]);
+    bool is_there = rest->length && ascii_is_one_of(rest->data[0], characters);
     *rest = text_from(*rest, is_there);
     return is_there;
 }

@@ -32,7 +32,7 @@ char *path_resolve(const char *folder, struct text path)
 
 char *path_outer_folder(const char *path)
 {
-    return xformat("%.*s.", (int)(text_last_step(text_of(path)).data - path), path);
+    return xformat("%.*s.", (int)text_folder(text_of(path)).length, path);
 }
 
 struct text path_without_last_step(struct text path)
