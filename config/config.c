@@ -34,6 +34,7 @@ static void config_clear(void *object)
     shared_unref(config->yaml);
     shared_unref(config->rules);
     buffer_clear(&config->rule_settings);
+    buffer_clear(&config->added_stores);
     forget_packs(config);
     string_list_clear(&config->packs.disabled);
     string_list_clear(&config->packs.enabled);
@@ -133,6 +134,8 @@ static bool add_store(struct config *config, const struct added_store *store, st
         return true;
     config->reads_for_client = true;
     buffer_format(&config->rule_settings, "%s=%s;", store->name, store->definition);
+    record_put_string(&config->added_stores, store->name);
+    record_put_string(&config->added_stores, store->definition);
     struct yaml_file file;
     bool ok =
         yaml_file_parse(&file, store->name, text_of(store->definition), error) &&
@@ -255,6 +258,7 @@ struct config *config_parse(const struct config_request *request, struct text ya
     config->rules = ruleset_new();
     config->yaml = blob_new(yaml);
     config->file = xstrdup(request->file);
+    config->recalled_schemas = request->recalled_schemas;
     config->media.may_run_commands = !request->was_found;
     const char *slash = config->file ? strrchr(config->file, '/') : NULL;
     config->folder = slash ? text_copy(text_between(config->file, slash + 1)) : NULL;
@@ -277,6 +281,7 @@ struct config *config_parse(const struct config_request *request, struct text ya
     yaml_file_clear(&file);
     shared_unref(config->schema_cache);
     config->schema_cache = NULL;
+    config->recalled_schemas = NULL;
     if (!ok) {
         shared_unref(config);
         return NULL;

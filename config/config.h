@@ -1,6 +1,7 @@
 /* The configuration, checked: defaults, then a profile, then assetd.yaml, then the command line. */
 #pragma once
 
+#include "codecs/base/record.h"
 #include "codecs/media/import/settings.h"
 #include "codecs/model/pack_settings.h"
 #include "codecs/model/ruleset.h"
@@ -17,6 +18,14 @@ enum watch_mode {
     WATCH_POLL,
     WATCH_OFF,
 };
+
+enum commit_mode {
+    COMMIT_AUTO,
+    COMMIT_CLEAN,
+    COMMIT_MANUAL,
+};
+
+extern const char *const commit_mode_names[];
 
 enum log_format {
     LOG_TEXT,
@@ -91,10 +100,16 @@ struct config {
     size_t poll_ms;
     size_t generate_timeout_ms;
     size_t event_history;
+    enum commit_mode commit;
+    size_t history_days;
+    size_t history_bytes;
     struct client_limits limits;
     struct media_settings media;
     LIST(struct schema_file) schema_files;
-    struct schema_cache *schema_cache; /* Only while it is read. */
+    struct buffer added_stores; /* A record of the name and the definition of each. */
+    /* Only while it is read. */
+    struct schema_cache *schema_cache;
+    struct record *recalled_schemas;
 };
 
 /* What the command line says. Its packs and mods go above the file's. */
@@ -114,10 +129,11 @@ struct config_request {
     const char *token_file;
     bool logs_json;
     bool partial;
-    bool has_only_these_packs;      /* The file's packs and mods are left out. */
-    bool skips_outlines;            /* For a subcommand that judges no pack. */
-    bool skips_schemas;             /* For one that loads none. */
-    const added_store_list *stores; /* May be NULL. The file wins where it has one too. */
+    bool has_only_these_packs;       /* The file's packs and mods are left out. */
+    bool skips_outlines;             /* For a subcommand that judges no pack. */
+    bool skips_schemas;              /* For one that loads none. */
+    const added_store_list *stores;  /* May be NULL. The file wins where it has one too. */
+    struct record *recalled_schemas; /* May be NULL. Their texts in turn, in place of the files. */
     bool needs_packs; /* Then having none, or naming one that does not exist, is an error. */
 };
 

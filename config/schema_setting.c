@@ -25,10 +25,19 @@ static bool holds_a_password(const struct config *config, const char *path)
            is_same_file(path, config->publish.password_file);
 }
 
+static int take_recalled(struct record *schemas, struct buffer *out)
+{
+    struct text bytes = record_take_text(schemas);
+    buffer_add(out, bytes);
+    return bytes.data ? 0 : ENOENT;
+}
+
 static int load_file(void *context, const char *path, struct buffer *out)
 {
     struct config *config = context;
-    int failure = holds_a_password(config, path) ? EACCES : config_read_plain_file(path, out);
+    int failure = config->recalled_schemas         ? take_recalled(config->recalled_schemas, out)
+                  : holds_a_password(config, path) ? EACCES
+                                                   : config_read_plain_file(path, out);
     if (failure)
         return failure;
     list_add(&config->schema_files,

@@ -196,6 +196,8 @@ static bool skip_profile(const struct given *given)
     return true;
 }
 
+const char *const commit_mode_names[] = { "auto", "clean", "manual", NULL };
+
 const struct setting top_settings[] = {
     { "profile", skip_profile, 0,
       .summary = "`hytale`: built-in settings that this file extends. Assumed if the file has no "
@@ -252,11 +254,23 @@ const struct setting top_settings[] = {
                  "Patchly and Hytalor do.",
       .choices = (const char *const[]){ "assetd", "mods", NULL } },
     { "state", read_path, CONFIG(state), .fallback = ".assetd",
-      .summary = "The folder of the index ledger, its backups and the lock." },
+      .summary = "The folder of the index ledger, its backups, the history and the lock." },
     { "ledger_id", read_string, CONFIG(ledger_id),
       .summary = "If set, a missing ledger or one with another id stops the daemon." },
     { "ledger_backups", read_count, CONFIG(ledger_backups), .fallback = "5",
       .summary = "How many backups of the ledger to keep.", .least = 0, .most = 1000 },
+    { "commit", read_choice, CONFIG(commit), .fallback = "auto",
+      .summary = "Which changes go live: all with `auto`, those that bring no new error with "
+                 "`clean`, and with `manual` none until `GENERATION.COMMIT`.",
+      .choices = commit_mode_names },
+    { "history_days", read_count, CONFIG(history_days), .fallback = "30",
+      .summary =
+          "How long the history keeps a generation after it was replaced, unless it is named.",
+      .least = 0, .most = 36500 },
+    { "history_bytes", read_bytes, CONFIG(history_bytes), .fallback = "1GiB",
+      .summary = "Above this size, the history drops its oldest generations. It keeps what is "
+                 "served or named, whatever that takes.",
+      .least = 0, .most = 1024 * GIB },
     { "listen", read_listen, 0,
       .summary =
           "Addresses: `unix:PATH`, `tcp:IP:PORT` and `http:IP:PORT`. Unless given, `assetd.sock` "

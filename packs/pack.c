@@ -57,6 +57,14 @@ bool pack_goes_by(const struct pack *pack, const char *name)
            (pack->manifest && text_equal(text_of(pack->manifest->name), text_of(name)));
 }
 
+bool pack_has_unread_part(const struct pack *pack)
+{
+    table_each (const struct notice, notice, &pack->notices)
+        if (notice->problem->code == PROBLEM_UNREADABLE)
+            return true;
+    return pack->is_unreadable;
+}
+
 char *pack_show(const struct pack *pack, struct text inner)
 {
     struct buffer shown = { 0 };

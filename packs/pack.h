@@ -84,6 +84,8 @@ static inline const char *pack_path(const struct pack *pack)
 bool pack_goes_by(const struct pack *pack, const char *name);
 /* A mod that is only code: it satisfies dependencies, but has no layers. */
 bool pack_is_code_only(const struct pack *pack);
+/* Whether it, or a folder in it, cannot be read. */
+bool pack_has_unread_part(const struct pack *pack);
 
 /* A path inside the pack as it is shown to people, for the caller to free. */
 char *pack_show(const struct pack *pack, struct text inner);

@@ -162,6 +162,8 @@ static void read_document(struct batch *batch, const struct reading *reading)
     struct problem *failure = fetch_document(batch, reading, rules);
     if (!failure) {
         document_decode(reading->document, rules, buffer_text(&batch->bytes));
+        if (batch->job->scanner->request->is_recorded)
+            document_remember(reading->document, buffer_text(&batch->bytes));
     } else {
         /* The limit is ours, and the game may well read the file. */
         if (failure->code == PROBLEM_LIMIT)

@@ -27,17 +27,9 @@ static void scan_builtins(struct scanner *scanner, struct inventory *inventory)
                  shared_ref(previous->builtins.items[i]));
     if (has_same_rules)
         return;
-    struct blob *pack = blob_new(TEXT(BUILTIN_PACK));
-    list_each (type, &inventory->rules->load_order) {
-        list_each (builtin, &(*type)->builtins) {
-            struct source_origin origin = { inventory->rules, *type, pack, NULL,
-                                            text_of(builtin->key) };
-            struct source *source = source_decode(&origin, text_of(builtin->json));
-            list_add(&inventory->builtins, source);
-            list_add(&scanner->edits->added, shared_ref(source));
-        }
-    }
-    shared_unref(pack);
+    sources_add_builtins(&inventory->builtins, inventory->rules);
+    list_each (source, &inventory->builtins)
+        list_add(&scanner->edits->added, shared_ref(*source));
 }
 
 static void unload(struct scanner *scanner, struct pack *pack)
@@ -121,14 +113,6 @@ static void update_content(struct scanner *scanner, struct pack *pack)
         walk_where_hinted(scanner, pack);
 }
 
-static bool has_unread_part(const struct pack *pack)
-{
-    table_each (const struct notice, notice, &pack->notices)
-        if (notice->problem->code == PROBLEM_UNREADABLE)
-            return true;
-    return pack->is_unreadable;
-}
-
 static bool keeps_unread_part(const struct pack *pack)
 {
     table_each (const struct notice, notice, &pack->notices) {
@@ -154,7 +138,9 @@ static void describe(struct pack_order *order, const struct pack *pack,
 {
     struct pack_info *info = pack_order_add(order, pack->chosen_name, pack_path(pack));
     info->version = pack->manifest ? xstrdup(pack->manifest->version) : NULL;
+    info->manifest = pack->manifest ? shared_ref(pack->manifest->document.json) : NULL;
     info->has_manifest = pack->has_manifest_file;
+    info->is_transient = pack->is_added;
     info->is_mod = pack->mods_folder != NULL;
     info->is_archive = pack->is_archive;
     info->is_writable = pack->is_writable;
@@ -222,7 +208,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
     list_each (pack, &ordered) {
         update_content(&scanner, *pack);
         /* Old sources that a failed reading leaves behind must not outlive their pack's name. */
-        if ((*pack)->former_rules && has_unread_part(*pack))
+        if ((*pack)->former_rules && pack_has_unread_part(*pack))
             read_from_nothing(&scanner, *pack);
         describe(order, *pack, &edits->problems);
     }

@@ -38,6 +38,9 @@ struct scan_request {
     struct watcher *watcher;      /* If given, is told of each folder before that is read. */
     const atomic_bool *cancelled; /* If given and set, the scan ends early with nonsense. */
     atomic_size_t *files_read;    /* If given, counts up. */
+    /* For a history: each file under Common/ gets a document, and documents remember their bytes.
+     */
+    bool is_recorded;
 };
 
 /* `edits` may hold those of the scan that gave `previous`. Its packs are those on disk alone: the

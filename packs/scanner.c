@@ -3,17 +3,6 @@
 #include "packs/disk/watcher.h"
 #include "packs/strays.h"
 
-/* The path below Common/, and each other that it stands for. */
-static void list_common(string_list *paths, const struct ruleset *rules, struct text path)
-{
-    text_cut(&path, '/');
-    list_add(paths, text_copy(path));
-    list_each (alias, &rules->file_aliases)
-        if (text_ends_with(path, text_of(alias->ending)))
-            list_add(paths, xformat("%.*s%s", (int)(path.length - strlen(alias->ending)), path.data,
-                                    alias->stands_for));
-}
-
 void scanner_forget(struct scanner *scanner, struct pack *pack, const struct node *node,
                     struct text path)
 {
@@ -25,8 +14,8 @@ void scanner_forget(struct scanner *scanner, struct pack *pack, const struct nod
     if (node->document)
         list_add(&scanner->edits->documents_retired, shared_ref(node->document));
     if (node->kind == NODE_COMMON)
-        list_common(&scanner->edits->files_removed,
-                    pack->former_rules ? pack->former_rules : pack->rules, path);
+        list_common_paths(&scanner->edits->files_removed,
+                          pack->former_rules ? pack->former_rules : pack->rules, path);
     if (node->kind != NODE_FOLDER)
         return;
     watcher_leave_folder(scanner->request->watcher, pack_path(pack), path);
@@ -71,7 +60,7 @@ static struct node *with_document(struct scanner *scanner, const struct found_fi
 {
     const struct ruleset *rules = scanner->request->rules;
     node->stamp = found->stamp;
-    if (!ruleset_keeps_documents(rules))
+    if (!ruleset_keeps_documents(rules) && !scanner->request->is_recorded)
         return node;
     char *file = pack_show(found->pack, found->entry ? text_of(found->entry->name) : found->path);
     struct document *document =
@@ -150,8 +139,8 @@ static struct node *take_common(struct scanner *scanner, const struct found_file
     bool was_there = old && old->kind == NODE_COMMON && !pack->former_rules;
     if (was_there && stamps_equal(old->stamp, found->stamp))
         return shared_ref(old);
-    list_common(was_there ? &scanner->edits->files_changed : &scanner->edits->files_added,
-                pack->rules, found->path);
+    list_common_paths(was_there ? &scanner->edits->files_changed : &scanner->edits->files_added,
+                      pack->rules, found->path);
     struct text root = text_cut(&(struct text){ found->path.data, found->path.length }, '/');
     if (!table_find(&pack->common_roots, root))
         table_add_name(&pack->common_roots, root);

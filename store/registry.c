@@ -47,6 +47,15 @@ struct registry *registry_new(const struct ruleset *rules)
     return registry;
 }
 
+struct registry *registry_new_after(const struct registry *registry)
+{
+    struct registry *empty = registry_new(registry->rules);
+    for (size_t i = 0; i < registry->rules->by_number.count; i++)
+        empty->stores[i].numbering = numbering_share(&registry->stores[i].numbering);
+    empty->tags = table_share(&registry->tags);
+    return empty;
+}
+
 struct registry *registry_copy(const struct registry *registry, const struct ruleset *rules)
 {
     struct registry *copy = registry_allocate(rules);
@@ -62,6 +71,9 @@ struct registry *registry_copy(const struct registry *registry, const struct rul
     copy->has_new_rules = rules != registry->rules;
     copy->packs = shared_ref(registry->packs);
     copy->served_count = registry->served_count;
+    copy->stale_count = registry->stale_count;
+    copy->failed_count = registry->failed_count;
+    copy->scan_problem_count = registry->scan_problem_count;
     memcpy(copy->inherited_bytes, registry->inherited_bytes, sizeof copy->inherited_bytes);
     copy->lacks_room = registry->lacks_room;
     copy->tags = table_share(&registry->tags);

@@ -45,6 +45,8 @@ struct registry {
     const struct pack_order *packs;
     struct store *stores; /* By number. */
     size_t served_count;
+    size_t stale_count;  /* Of those. */
+    size_t failed_count; /* Of the keys with a layer that failed. */
     size_t inherited_bytes[VALUE_CLASS_COUNT];
     bool lacks_room; /* Some layers may have failed only for limits.inherited_bytes. */
     struct table tags;
@@ -66,11 +68,14 @@ struct registry {
 
     struct table with_problems; /* Entries with a problem, or with a layer that one has hit. */
     problem_list pack_problems;
+    size_t scan_problem_count; /* So many of those came with the edits, and the rest from builds. */
     size_t problem_counts[SEVERITY_COUNT];
 };
 
 /* Empty: generation 0. */
 struct registry *registry_new(const struct ruleset *rules);
+/* Empty too, but with the rules, the numbers and the ids of tags that another has. */
+struct registry *registry_new_after(const struct registry *registry);
 /* For a build to change. Other rules must have been renumbered by ruleset_follow. */
 struct registry *registry_copy(const struct registry *registry, const struct ruleset *rules);
 

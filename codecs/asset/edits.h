@@ -6,6 +6,12 @@
 #include "codecs/asset/source.h"
 #include "codecs/game/document.h"
 
+/* A key that has no number takes this one back, unless the key that has it now is served. */
+struct former_number {
+    struct item item; /* By folded address. */
+    uint32_t index;
+};
+
 /* Holds a reference to everything in it. */
 struct edits {
     source_list added;
@@ -19,6 +25,19 @@ struct edits {
     /* These two are complete, not differences. */
     const struct pack_order *packs;
     problem_list problems; /* Of packs and folders. A source has its own. */
+    /* May be NULL, and is borrowed: the number that each key once had, as a former_number. */
+    const struct table *former_numbers;
 };
 
 void edits_clear(struct edits *edits);
+
+/* These two leave out the packs and problems. The second adds the edits that would undo `more`. */
+void edits_append(struct edits *edits, const struct edits *more);
+void edits_append_reverse(struct edits *edits, const struct edits *more);
+/* Drops what is both added and retired, and forgets the order. */
+void edits_compact(struct edits *edits);
+
+/* For a path inside a pack: if it lies under Common/, adds the rest of it, and each other path that
+ * this stands for. */
+void list_common_paths(string_list *paths, const struct ruleset *rules, struct text path);
+bool path_is_common(struct text path);

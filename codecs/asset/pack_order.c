@@ -5,6 +5,7 @@ static void pack_info_clear(void *object)
     struct pack_info *pack = object;
     free(pack->path);
     free(pack->version);
+    shared_unref(pack->manifest);
 }
 
 static void pack_order_clear(void *object)
@@ -77,6 +78,13 @@ const char *pack_inner_path(const struct pack_info *pack, const char *shown)
         return shown;
     return strncmp(shown, pack->path, length) == 0 && shown[length] == '/' ? shown + length + 1
                                                                            : NULL;
+}
+
+char *pack_shown_path(const struct pack_info *pack, struct text inner)
+{
+    return strcmp(pack->path, ".") == 0
+               ? text_copy(inner)
+               : xformat("%s/%.*s", pack->path, (int)inner.length, inner.data);
 }
 
 size_t pack_rank(const struct pack_order *order, const struct blob *name)

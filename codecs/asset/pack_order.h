@@ -6,16 +6,19 @@
 #define BUILTIN_PACK "builtin"
 
 struct pack_info {
-    struct item item; /* By name. */
-    size_t rank;      /* From 1, and a higher pack wins. Built-ins rank 0. */
-    char *path;       /* NULL for a pack in memory. */
-    char *version;    /* NULL if the manifest gives none. */
+    struct item item;            /* By name. */
+    size_t rank;                 /* From 1, and a higher pack wins. Built-ins rank 0. */
+    char *path;                  /* NULL for a pack in memory. */
+    char *version;               /* NULL if the manifest gives none. */
+    const struct blob *manifest; /* The JSON of its last good one, or NULL. */
     bool has_manifest;
     bool is_mod; /* Its place comes from the manifests, as it would in the game. */
     bool is_archive;
     bool is_writable;
     bool is_stale;         /* It cannot be read now, and what it last held is served. */
     bool lacks_dependency; /* One is absent, or of another version than it asks for. */
+    bool is_transient;     /* It is on disk, but was added only until the daemon ends. */
+    bool is_recalled;      /* Only the history knows its path, so nothing is read from there. */
 };
 
 struct pack_order {
@@ -37,5 +40,7 @@ const struct pack_info *pack_order_find(const struct pack_order *order, struct t
 size_t pack_rank(const struct pack_order *order, const struct blob *name);
 /* Of a pack on disk: the part of a file's shown path that is inside it, or NULL. */
 const char *pack_inner_path(const struct pack_info *pack, const char *shown);
+/* The reverse, for the caller to free. */
+char *pack_shown_path(const struct pack_info *pack, struct text inner);
 bool packs_equal(const struct pack_info *a, const struct pack_info *b);
 bool pack_orders_equal(const struct pack_order *a, const struct pack_order *b);

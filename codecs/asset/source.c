@@ -1,5 +1,6 @@
 #include "codecs/asset/source.h"
 
+#include "codecs/asset/pack_order.h"
 #include "codecs/asset/split.h"
 #include "codecs/json/scan.h"
 
@@ -102,6 +103,19 @@ struct source *source_new_broken(const struct source_origin *origin, struct prob
     return finish(source, origin);
 }
 
+struct source *source_new_decoded(const struct source_origin *origin, struct json_document document,
+                                  problem_list problems)
+{
+    struct source *source = source_new(origin);
+    source->document = document;
+    source->problems = problems;
+    finish(source, origin);
+    /* It had those that have just been found again. */
+    while (source->document.json && source->problems.count > problems.count)
+        shared_unref(source->problems.items[--source->problems.count]);
+    return source;
+}
+
 struct source *source_new_patched(const struct source_origin *origin, struct json_document document,
                                   struct patched patched)
 {
@@ -123,6 +137,18 @@ struct source *source_new_text_patch(struct source_origin origin, const struct j
     source->patches_text = true;
     source_split(source, origin.type, origin.key, true);
     return source;
+}
+
+void sources_add_builtins(source_list *sources, const struct ruleset *rules)
+{
+    struct blob *pack = blob_new(TEXT(BUILTIN_PACK));
+    list_each (type, &rules->load_order) {
+        list_each (builtin, &(*type)->builtins) {
+            struct source_origin origin = { rules, *type, pack, NULL, text_of(builtin->key) };
+            list_add(sources, source_decode(&origin, text_of(builtin->json)));
+        }
+    }
+    shared_unref(pack);
 }
 
 struct place source_author(const struct source *source, const char *at)

@@ -118,11 +118,19 @@ struct source *source_decode(const struct source_origin *origin, struct text byt
 /* For a file that could not be read. Takes over the reference to `failure`. */
 struct source *source_new_broken(const struct source_origin *origin, struct problem *failure);
 
+/* As an earlier one came out. Takes over the document, and the problems, of which a source without
+ * a document needs one. */
+struct source *source_new_decoded(const struct source_origin *origin, struct json_document document,
+                                  problem_list problems);
+
 /* Takes over the document, and what `patched` holds. */
 struct source *source_new_patched(const struct source_origin *origin, struct json_document document,
                                   struct patched patched);
 /* For a patch file of any kind, where a question wants it as a layer of the origin's key. */
 struct source *source_new_text_patch(struct source_origin origin, const struct json_file *patch);
+
+/* Adds a new source for each built-in of the rules. */
+void sources_add_builtins(source_list *sources, const struct ruleset *rules);
 
 /* Whether two readings of one file came out the same, positions included. */
 bool source_equal(const struct source *a, const struct source *b);

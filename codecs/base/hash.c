@@ -1,5 +1,6 @@
 #include "codecs/base/hash.h"
 
+#include <nettle/sha2.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -67,4 +68,15 @@ uint64_t hash_fnv(uint64_t state, struct text text)
     for (size_t i = 0; i < text.length; i++)
         state = (state ^ (uint8_t)text.data[i]) * 0x100000001b3U;
     return state;
+}
+
+struct content_hash hash_content(struct text text)
+{
+    struct sha256_ctx state;
+    struct content_hash hash;
+    sha256_init(&state);
+    if (text.length)
+        sha256_update(&state, text.length, (const uint8_t *)text.data);
+    sha256_digest(&state, sizeof hash.bytes, (uint8_t *)hash.bytes);
+    return hash;
 }

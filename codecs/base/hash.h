@@ -7,6 +7,18 @@
 /* Each `variant` is an independent function. */
 uint64_t hash_text(struct text text, uint64_t variant);
 
+/* The SHA-256 of some bytes, which stands for them. */
+struct content_hash {
+    char bytes[32];
+};
+
+struct content_hash hash_content(struct text text);
+
+static inline struct text content_hash_text(const struct content_hash *hash)
+{
+    return (struct text){ hash->bytes, sizeof hash->bytes };
+}
+
 #define HASH_FNV_START UINT64_C(0xcbf29ce484222325)
 
 /* FNV-1a, going on from `state`. It is the same in every run, and easy to collide. */

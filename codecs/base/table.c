@@ -267,6 +267,54 @@ void *table_edit(struct table *table, const struct item *other, void *(*copy)(co
     }
 }
 
+/* A node, an item, or neither. */
+struct child {
+    const void *slot;
+    bool is_node;
+};
+
+static uint64_t bits_below(struct child child, int depth)
+{
+    return !child.slot     ? 0
+           : child.is_node ? ((const struct table_node *)child.slot)->present
+                           : child_bit(child.slot, depth);
+}
+
+/* An item counts as a node that holds only that item. */
+static struct child child_below(struct child child, uint64_t bits, uint64_t bit)
+{
+    if (!(bits & bit) || !child.slot)
+        return (struct child){ 0 };
+    const struct table_node *node = child.slot;
+    return child.is_node ? (struct child){ node->slots[slot_of(node, bit)], node->branches & bit }
+                         : child;
+}
+
+static void compare_children(struct child a, struct child b, int depth, table_difference *visit,
+                             void *context)
+{
+    if (a.slot == b.slot)
+        return;
+    if (!a.is_node && !b.is_node && (!a.slot || !b.slot || same_name(a.slot, b.slot))) {
+        visit(context, a.slot, b.slot);
+        return;
+    }
+    uint64_t in_a = bits_below(a, depth);
+    uint64_t in_b = bits_below(b, depth);
+    for (uint64_t left = in_a | in_b; left; left &= left - 1) {
+        uint64_t bit = left & (0 - left);
+        compare_children(child_below(a, in_a, bit), child_below(b, in_b, bit), depth + 1, visit,
+                         context);
+    }
+}
+
+void table_compare(const struct table *before, const struct table *after, table_difference *visit,
+                   void *context)
+{
+    compare_children((struct child){ before->root, before->root != NULL },
+                     (struct child){ after->root, after->root != NULL }, 0, visit, context);
+}
+
 static void cursor_push(struct table_cursor *cursor, const struct table_node *node, uint64_t left)
 {
     cursor->depth++;

@@ -65,6 +65,14 @@ void table_remove(struct table *table, const struct item *other);
  * replaced by what `copy` returns. NULL for an unknown name. */
 void *table_edit(struct table *table, const struct item *other, void *(*copy)(const void *item));
 
+/* Either item may be NULL. */
+typedef void table_difference(void *context, const void *before, const void *after);
+
+/* Visits each name for which the tables have different items. It skips the nodes that they share,
+ * so for a table and its changed copy it costs what changed. */
+void table_compare(const struct table *before, const struct table *after, table_difference *visit,
+                   void *context);
+
 #define TABLE_MAX_DEPTH 20
 
 struct table_cursor {

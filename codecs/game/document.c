@@ -1,20 +1,22 @@
+#include "codecs/base/hash.h"
 #include "codecs/game/decoders.h"
 
 static const struct {
     enum document_appetite appetite;
     bool answers_others; /* So the base game's is read too. */
     bool is_patch;
+    bool is_media;
 } kinds[DOCUMENT_KIND_COUNT] = {
     [DOCUMENT_PLUGIN] = { READS_ALL },
     [DOCUMENT_WORLD] = { READS_ALL },
     [DOCUMENT_ROLE] = { READS_ALL, .answers_others = true },
     [DOCUMENT_LANGUAGE] = { READS_ALL, .answers_others = true },
     [DOCUMENT_MARKUP] = { READS_ALL, .answers_others = true },
-    [DOCUMENT_MODEL] = { READS_ALL },
-    [DOCUMENT_ANIMATION] = { READS_ALL },
-    [DOCUMENT_PREFAB] = { READS_ALL },
-    [DOCUMENT_IMAGE] = { READS_START },
-    [DOCUMENT_SOUND] = { READS_START, .answers_others = true },
+    [DOCUMENT_MODEL] = { READS_ALL, .is_media = true },
+    [DOCUMENT_ANIMATION] = { READS_ALL, .is_media = true },
+    [DOCUMENT_PREFAB] = { READS_ALL, .is_media = true },
+    [DOCUMENT_IMAGE] = { READS_START, .is_media = true },
+    [DOCUMENT_SOUND] = { READS_START, .answers_others = true, .is_media = true },
     [DOCUMENT_PATCH] = { READS_ALL, .is_patch = true },
     [DOCUMENT_BATCH] = { READS_ALL, .is_patch = true },
     [DOCUMENT_VARS] = { READS_ALL, .is_patch = true },
@@ -91,6 +93,8 @@ static void document_clear(void *object)
     free(document->path);
     json_document_clear(&document->json);
     shared_unref(document->content);
+    shared_unref(document->bytes);
+    shared_unref(document->hash);
     shared_list_clear(&document->problems);
     shared_list_clear(&document->declarations);
 }
@@ -107,6 +111,16 @@ struct document *document_new(const struct blob *pack, const char *file, struct 
     if (role.data)
         document_declare(document, NAME_ROLE, role);
     return document;
+}
+
+void document_remember(struct document *document, struct text bytes)
+{
+    if (kinds[document->kind].is_media) {
+        struct content_hash hash = hash_content(bytes);
+        document->hash = blob_new(content_hash_text(&hash));
+    } else {
+        document->bytes = blob_new(bytes);
+    }
 }
 
 static void declaration_clear(void *object)

@@ -54,6 +54,9 @@ struct document {
     const void *content;       /* A shared object, if its kind decodes to one. */
     problem_list problems;
     LIST(struct declaration *) declarations;
+    /* After document_remember, it has one of these. */
+    const struct blob *bytes;
+    const struct blob *hash;
 };
 
 typedef LIST(const struct document *) document_list;
@@ -77,6 +80,9 @@ enum document_appetite document_appetite(const struct ruleset *rules,
 /* Not yet read. It declares what its path says. */
 struct document *document_new(const struct blob *pack, const char *file, struct text path,
                               enum document_kind kind);
+
+/* Keeps what it was decoded from, or only the hash of a kind that is large and merely checked. */
+void document_remember(struct document *document, struct text bytes);
 
 /* The key of the role at a path, or none for a file that the game skips. */
 struct text role_key_of(struct text path);

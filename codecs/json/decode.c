@@ -108,3 +108,17 @@ bool json_decode(struct text bytes, struct json_dialect dialect, struct place pl
     return json_read_plain(bytes, dialect.max_depth, out) ||
            json_decode_thoroughly(bytes, dialect, place, out, problems);
 }
+
+bool json_decode_stored(struct text bytes, struct json_document *out)
+{
+    struct text json = text_cut(&bytes, '\0');
+    problem_list problems = { 0 };
+    bool ok = json_decode(json, (struct json_dialect){ .max_depth = MAX_STORED_DEPTH },
+                          (struct place){ 0 }, out, &problems);
+    if (ok && text_equal(blob_text(out->json), json) && json_layout_fits(json, bytes)) {
+        json_document_clear(out);
+        *out = json_document_new(json, bytes);
+    }
+    shared_list_clear(&problems);
+    return ok;
+}

@@ -17,4 +17,11 @@ bool json_decode(struct text bytes, struct json_dialect dialect, struct place pl
 bool json_decode_thoroughly(struct text bytes, struct json_dialect dialect, struct place place,
                             struct json_document *out, problem_list *problems);
 
+/* Patches can make a value deeper than any file. */
+#define MAX_STORED_DEPTH 2040
+
+/* For an object that was canonical when it was stored, in a file that may be a stranger's. Its
+ * layout may follow a terminator. */
+bool json_decode_stored(struct text bytes, struct json_document *out);
+
 bool json_fault_is_single_quote(const struct problem *cause);

@@ -1,10 +1,12 @@
 #include "codecs/json/layout.h"
 
+#include "codecs/base/record.h"
 #include "codecs/json/scan.h"
 
 /* Followed by two varints: the lines since the last step, and the column. */
 enum {
-    LAYOUT_LEAP = 0xff
+    LAYOUT_LEAP = 0xff,
+    MAX_VARINT_BYTES = 5,
 };
 
 struct json_document json_document_new(struct text json, struct text layout)
@@ -30,11 +32,34 @@ bool json_documents_equal(const struct json_document *a, const struct json_docum
            text_equal(layout_of(a), layout_of(b));
 }
 
-static void add_varint(struct buffer *layout, uint32_t value)
+struct text json_document_bytes(const struct json_document *document)
 {
-    for (; value >= 0x80; value >>= 7)
-        buffer_add_char(layout, (char)(value | 0x80));
-    buffer_add_char(layout, (char)value);
+    const struct blob *json = document->json;
+    return json ? (struct text){ json->data, json->length + 1 + document->layout_length } : NO_TEXT;
+}
+
+static bool skip_step(struct record *layout)
+{
+    if (!record_goes_on(layout))
+        return false;
+    bool is_leap = (uint8_t)layout->rest.data[0] == LAYOUT_LEAP;
+    layout->rest = text_from(layout->rest, 1);
+    for (int i = 0; is_leap && i < 2; i++) {
+        size_t before = layout->rest.length;
+        record_take_number(layout, UINT32_MAX);
+        if (layout->is_broken || before - layout->rest.length > MAX_VARINT_BYTES)
+            return false;
+    }
+    return true;
+}
+
+bool json_layout_fits(struct text json, struct text layout)
+{
+    struct record steps = { .rest = layout };
+    for (const char *at = json.data; at < text_end(json); at = json_token_end(at, text_end(json)))
+        if (json_layout_covers(*at) && !skip_step(&steps))
+            return false;
+    return true;
 }
 
 static uint32_t take_varint(const char *layout, uint32_t *offset)
@@ -51,8 +76,8 @@ static uint32_t take_varint(const char *layout, uint32_t *offset)
 void json_layout_add_leap(struct buffer *layout, uint32_t lines, uint32_t column)
 {
     buffer_add_char(layout, (char)LAYOUT_LEAP);
-    add_varint(layout, lines);
-    add_varint(layout, column);
+    record_put_number(layout, lines);
+    record_put_number(layout, column);
 }
 
 static struct position take_position(const char *layout, struct json_mark *mark)

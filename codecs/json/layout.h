@@ -18,6 +18,11 @@ void json_document_clear(struct json_document *document);
 /* Positions included. */
 bool json_documents_equal(const struct json_document *a, const struct json_document *b);
 
+/* The JSON, its terminator and its layout. None for a zeroed document. */
+struct text json_document_bytes(const struct json_document *document);
+/* Whether the layout has a step for each token of the JSON, which must be canonical. */
+bool json_layout_fits(struct text json, struct text layout);
+
 enum {
     LAYOUT_NEXT_LINE = 0x80,
     LAYOUT_COLUMNS = 0x3f,

@@ -57,7 +57,12 @@ static void read_anywhere(struct excerpts *excerpts, const char *file, size_t ma
 static void read_in_pack(struct excerpts *excerpts, const struct pack_info *pack, const char *file,
                          size_t max_bytes)
 {
-    const char *inner = pack && pack->path ? pack_inner_path(pack, file) : NULL;
+    const char *inner =
+        pack && pack->path && !pack->is_recalled ? pack_inner_path(pack, file) : NULL;
+    /* A problem may have come from the history, and that with a stranger's state folder. */
+    for (struct text rest = text_of(inner); rest.data;)
+        if (text_equal(text_cut(&rest, '/'), TEXT("..")))
+            return;
     if (inner && pack->is_archive)
         read_from_archive(excerpts, pack->path, inner, max_bytes);
     else if (inner)

@@ -77,6 +77,7 @@ static void replace_packs_and_patch(struct change_set *changes, const struct edi
     problems_count(next, &next->pack_problems, -1);
     shared_list_clear(&next->pack_problems);
     problem_list_append(&next->pack_problems, &edits->problems);
+    next->scan_problem_count = edits->problems.count;
     patches_update(&changes->patches, changes->before, next, edits, &next->pack_problems);
     problems_count(next, &next->pack_problems, 1);
 }
@@ -139,7 +140,7 @@ struct change_set *change_set_build(const struct registry *live, const struct ed
     draft_list drafts = { 0 };
     drafts_open(&drafts, live, edits, &changes->patches, changes->next);
     resolve_and_sort(changes->next, &drafts);
-    install_drafts(changes, &drafts);
+    install_drafts(changes, &drafts, edits->former_numbers);
 
     changes->is_visible = !live->generation || live->has_new_rules ||
                           !pack_orders_equal(live->packs, changes->next->packs) ||
@@ -149,5 +150,73 @@ struct change_set *change_set_build(const struct registry *live, const struct ed
     note_new_problems(changes, live, &drafts);
     drafts_clear(&drafts);
     changes->next->generation += changes->is_visible;
+    return changes;
+}
+
+struct pairing {
+    const struct store *store; /* Of the next registry. */
+    draft_list drafts;
+};
+
+static void pair_entries(void *context, const void *before, const void *after)
+{
+    struct pairing *pairing = context;
+    const struct entry *old = before;
+    struct entry *entry = shared_ref(after);
+    if (!entry) {
+        const struct numbered *numbered =
+            table_find_like(&pairing->store->numbering.by_key, &old->item);
+        entry = entry_new(old->id, 0);
+        entry->index = numbered ? numbered->index : NO_INDEX;
+    }
+    list_add(&pairing->drafts, (struct draft){ .id = entry->id, .old = old, .entry = entry });
+}
+
+static void note_numbers(struct change_set *changes, const struct numbering *before,
+                         const struct numbering *after)
+{
+    for (uint32_t index = 0; before->digest != after->digest && index < after->count; index++) {
+        const struct numbered *old = numbering_at(before, index);
+        const struct numbered *numbered = numbering_at(after, index);
+        if (!old)
+            list_add(&changes->new_indexes, numbered);
+        else if (!text_equal(old->item.name, numbered->item.name))
+            list_add(&changes->renamed_indexes, numbered);
+    }
+}
+
+static void note_all_new_problems(struct change_set *changes)
+{
+    problem_view before = { 0 };
+    problem_view after = { 0 };
+    problems_list_all(&before, changes->before);
+    problems_list_all(&after, changes->next);
+    problems_add_news(&changes->new_problems, &before, &after);
+    changes->is_visible =
+        changes->is_visible || changes->new_problems.count || before.count != after.count;
+    list_clear(&before);
+    list_clear(&after);
+}
+
+struct change_set *change_set_between(const struct registry *live, struct registry *next)
+{
+    struct change_set *changes = shared_new(sizeof *changes, change_set_clear);
+    changes->before = shared_ref(live);
+    changes->next = shared_ref(next);
+    changes->is_visible =
+        !live->generation || live->has_new_rules || !pack_orders_equal(live->packs, next->packs);
+    struct pairing pairing = { 0 };
+    for (size_t i = 0; i < live->rules->by_number.count; i++) {
+        pairing.store = &next->stores[i];
+        table_compare(&live->stores[i].entries, &pairing.store->entries, pair_entries, &pairing);
+        note_numbers(changes, &live->stores[i].numbering, &pairing.store->numbering);
+    }
+    draft_list sorted = { 0 };
+    drafts_sort(&sorted, &pairing.drafts, next->rules);
+    list_each (draft, &sorted)
+        note_difference(changes, draft);
+    note_all_new_problems(changes);
+    list_clear(&sorted);
+    drafts_clear(&pairing.drafts);
     return changes;
 }

@@ -44,3 +44,7 @@ struct change_set {
 };
 
 struct change_set *change_set_build(const struct registry *live, const struct edits *edits);
+
+/* For a registry that was built some other way, on the rules and numbers of `live`. It leaves the
+ * generation to the caller. */
+struct change_set *change_set_between(const struct registry *live, struct registry *next);

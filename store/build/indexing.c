@@ -58,6 +58,21 @@ static const struct numbered *find_former_number(const struct store *store,
     return NULL;
 }
 
+/* Before the other new keys of its store, one of which might take the number by an alias. */
+static void take_number_back(struct change_set *changes, struct store *store,
+                             const struct table *former_numbers, const struct entry *entry)
+{
+    const struct former_number *former = table_find_like(former_numbers, &entry->item);
+    if (!former || !entry->served || table_find_like(&store->numbering.by_key, &entry->item))
+        return;
+    const struct numbered *numbered = numbering_at(&store->numbering, former->index);
+    const struct entry *holder =
+        numbered ? table_find_like(&store->entries, &numbered->item) : NULL;
+    if (numbered && !(holder && holder->served))
+        list_add(&changes->renamed_indexes,
+                 numbering_rename(&store->numbering, former->index, entry_spelling(entry)->id));
+}
+
 /* The entry's number, which is given now if it is served and has none. Accepts NULL. */
 static uint32_t give_number(struct change_set *changes, struct store *store,
                             const struct table *aliases, const struct entry *entry)
@@ -95,9 +110,14 @@ static void warn_of_idle_aliases(struct registry *registry, const struct store *
     }
 }
 
-void index_drafts(struct change_set *changes, const draft_list *drafts)
+void index_drafts(struct change_set *changes, const draft_list *drafts,
+                  const struct table *former_numbers)
 {
     struct registry *next = changes->next;
+    list_each (draft, drafts)
+        if (former_numbers && former_numbers->count)
+            take_number_back(changes, &next->stores[draft->id->store], former_numbers,
+                             draft->entry);
     const struct store *previous = NULL;
     struct table aliases = { 0 };
     list_each (draft, drafts) {

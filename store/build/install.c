@@ -9,6 +9,7 @@
 struct installation {
     struct change_set *changes;
     const draft_list *drafts;
+    const struct table *former_numbers;
 };
 
 /* Drops the retired layers that nothing held on to, and picks the served one. */
@@ -46,7 +47,9 @@ static void count_entry(struct registry *registry, const struct entry *entry, in
     if (entry->served) {
         registry->stores[entry->id->store].served_count += (size_t)change;
         registry->served_count += (size_t)change;
+        registry->stale_count += entry->served->resolved.is_stale ? (size_t)change : 0;
     }
+    registry->failed_count += entry_has_failed_layer(entry) ? (size_t)change : 0;
 }
 
 static void replace_entry(struct registry *registry, const struct entry *old,
@@ -82,10 +85,11 @@ static void install_links(void *context)
 static void install_indexes(void *context)
 {
     const struct installation *installation = context;
-    index_drafts(installation->changes, installation->drafts);
+    index_drafts(installation->changes, installation->drafts, installation->former_numbers);
 }
 
-void install_drafts(struct change_set *changes, const draft_list *drafts)
+void install_drafts(struct change_set *changes, const draft_list *drafts,
+                    const struct table *former_numbers)
 {
     list_each (draft, drafts) {
         if (draft + PREFETCH_AHEAD < drafts->items + drafts->count)
@@ -96,5 +100,6 @@ void install_drafts(struct change_set *changes, const draft_list *drafts)
     }
     /* Each changes a part of the registry that the others do not read. */
     static parallel_task *const parts[] = { install_tags, install_links, install_indexes };
-    parallel_run(parts, COUNT_OF(parts), drafts->count, &(struct installation){ changes, drafts });
+    parallel_run(parts, COUNT_OF(parts), drafts->count,
+                 &(struct installation){ changes, drafts, former_numbers });
 }

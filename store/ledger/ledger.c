@@ -2,8 +2,7 @@
 
 #include "codecs/base/fold.h"
 #include "store/ledger/tally.h"
-
-#include <sqlite3.h>
+#include "store/sqlite.h"
 
 enum {
     LEDGER_FORMAT = 1,
@@ -79,27 +78,14 @@ static bool query_integer(const struct ledger *ledger, const char *sql, int64_t 
     return ok;
 }
 
-/* The file may be a stranger's, and a view or a trigger is a program that need never end. */
-static bool distrust_schema(sqlite3 *db)
-{
-    return sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL) == SQLITE_OK &&
-           sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL) == SQLITE_OK &&
-           sqlite3_db_config(db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL) == SQLITE_OK;
-}
-
 static struct ledger *connect_to(const char *path, int flags, struct error *error)
 {
     struct ledger *ledger = xcalloc(1, sizeof *ledger);
     ledger->path = xstrdup(path);
-    /* Debian's SQLite would read a relative path that starts with "file:" as a URI. */
-    char *plain = xformat("%s%s", path[0] == '/' ? "" : "./", path);
     /* EXTRA also syncs the folder after the journal is deleted, which is the moment of commit.
      * Spilling would add syncs to a large write. */
-    bool ok = sqlite3_open_v2(plain, &ledger->db, flags, NULL) == SQLITE_OK &&
-              distrust_schema(ledger->db) &&
-              sqlite3_busy_timeout(ledger->db, BUSY_TIMEOUT_MS) == SQLITE_OK &&
+    bool ok = sqlite_open(path, flags, BUSY_TIMEOUT_MS, &ledger->db) &&
               execute(ledger, "PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF");
-    free(plain);
     if (ok)
         return ledger;
     fail(ledger, "open", error);

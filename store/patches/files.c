@@ -161,6 +161,24 @@ struct patch_file *patch_file_of_document(const struct patchwork *work, const st
     return file;
 }
 
+struct patch_file *patch_file_new_kept(const struct json_file *text, const char *hytalor_path,
+                                       const struct ruleset *rules)
+{
+    struct patch_file *file = item_new(sizeof *file, text->item.name, patch_file_clear);
+    struct json_document json = { 0 };
+    problem_list problems = { 0 };
+    file->pack = text->pack;
+    file->path = file->item.name.data;
+    file->text = text;
+    if (hytalor_path)
+        file->hytalor = hytalor_decode(
+            json_file_text(text), text_of(hytalor_path), rules->limits.nesting,
+            (struct place){ .pack = text->pack->data, .file = file->path }, &json, &problems);
+    shared_list_clear(&problems);
+    json_document_clear(&json);
+    return file;
+}
+
 struct text patch_file_folder(const struct patch_file *file)
 {
     return text_folder(text_of(file->path));

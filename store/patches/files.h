@@ -9,6 +9,11 @@ struct patch_file *patch_file_of_source(const struct patchwork *work, const stru
 struct patch_file *patch_file_of_document(const struct patchwork *work, const struct ruleset *rules,
                                           const struct document *document);
 
+/* Holds nothing but a last good text, which it takes over, for a broken file of that name to find.
+ * The path inside the pack is given for one of Hytalor's. */
+struct patch_file *patch_file_new_kept(const struct json_file *text, const char *hytalor_path,
+                                       const struct ruleset *rules);
+
 void patch_files_add(struct patchwork *work, const struct patch_file *file);
 void patch_files_remove(struct patchwork *work, const struct patch_file *file);
 

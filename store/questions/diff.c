@@ -5,18 +5,6 @@
 #include "store/questions/questions.h"
 #include "store/questions/report.h"
 
-static void put_difference(void *json, const path_steps *steps, struct text before,
-                           struct text after)
-{
-    json_open(json, NULL, '{');
-    leaves_put_field(json, steps);
-    if (before.data)
-        json_put_json(json, "before", before);
-    if (after.data)
-        json_put_json(json, "after", after);
-    buffer_add_char(json, '}');
-}
-
 static void put_changed(struct buffer *json, const struct change_set *changes)
 {
     path_steps steps = { 0 };
@@ -29,7 +17,8 @@ static void put_changed(struct buffer *json, const struct change_set *changes)
         json_open(json, NULL, '{');
         json_put_string(json, "address", address);
         json_open(json, "fields", '[');
-        leaves_compare(&steps, change->before->value, change->after->value, put_difference, json);
+        leaves_compare(&steps, change->before->value, change->after->value, leaves_put_difference,
+                       json);
         buffer_add_string(json, "]}");
         free(address);
     }

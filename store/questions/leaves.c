@@ -51,6 +51,18 @@ void leaves_put_field(struct buffer *json, const path_steps *steps)
     buffer_clear(&field);
 }
 
+void leaves_put_difference(void *json, const path_steps *steps, struct text before,
+                           struct text after)
+{
+    json_open(json, NULL, '{');
+    leaves_put_field(json, steps);
+    if (before.data)
+        json_put_json(json, "before", before);
+    if (after.data)
+        json_put_json(json, "after", after);
+    buffer_add_char(json, '}');
+}
+
 bool find_asked(const struct registry *registry, struct text address, const struct entry **entry,
                 struct error *error)
 {

@@ -14,6 +14,8 @@ void leaves_compare(path_steps *steps, struct text before, struct text after, le
                     void *context);
 
 void leaves_put_field(struct buffer *json, const path_steps *steps);
+/* Adds {"field", "before", "after"} to the buffer, without a side that is none. */
+leaf_visitor leaves_put_difference;
 
 /* Reads "Store:Key". The entry may be NULL. */
 bool find_asked(const struct registry *registry, struct text address, const struct entry **entry,
