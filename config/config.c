@@ -290,9 +290,14 @@ struct config *config_parse(const struct config_request *request, struct text ya
     return config;
 }
 
+bool config_has_rules_of(const struct config *config, const struct config *other)
+{
+    return text_equal(buffer_text(&config->rule_settings), buffer_text(&other->rule_settings));
+}
+
 bool config_follow(struct config *config, const struct config *previous, struct error *error)
 {
-    if (!text_equal(buffer_text(&config->rule_settings), buffer_text(&previous->rule_settings)))
+    if (!config_has_rules_of(config, previous))
         return ruleset_follow(config->rules, previous->rules, error);
     shared_unref(config->rules);
     config->rules = shared_ref(previous->rules);

@@ -142,6 +142,7 @@ struct config *config_load(const struct config_request *request, struct error *e
 struct config *config_parse(const struct config_request *request, struct text yaml,
                             struct error *error);
 
+bool config_has_rules_of(const struct config *config, const struct config *other);
 /* Makes a new configuration fit to replace `previous`: it shares that one's rules if they are the
  * same, and otherwise its stores keep their numbers. */
 bool config_follow(struct config *config, const struct config *previous, struct error *error);

@@ -14,6 +14,13 @@ void edits_clear(struct edits *edits)
     shared_list_clear(&edits->problems);
 }
 
+bool edits_change_files(const struct edits *edits)
+{
+    return edits->added.count || edits->retired.count || edits->files_added.count ||
+           edits->files_removed.count || edits->documents_added.count ||
+           edits->documents_retired.count;
+}
+
 #define append_shared(list, more) \
     list_each (item, more)        \
     list_add(list, shared_ref(*item))

@@ -31,6 +31,9 @@ struct edits {
 
 void edits_clear(struct edits *edits);
 
+/* Whether any file comes or goes, or is replaced. */
+bool edits_change_files(const struct edits *edits);
+
 /* These two leave out the packs and problems. The second adds the edits that would undo `more`. */
 void edits_append(struct edits *edits, const struct edits *more);
 void edits_append_reverse(struct edits *edits, const struct edits *more);

@@ -278,6 +278,21 @@ static bool take_turn(struct turn *turn, bool is_too_late)
     return has_news;
 }
 
+/* Generated packs have followed the tip, so they have seen what is held. */
+static const struct change_set *seen_earlier(const struct load *load)
+{
+    const struct change_set *held = load->hold ? load->hold->changes : NULL;
+    return held && held->next->rules == load->next.config->rules ? held : NULL;
+}
+
+static struct turn begin_turn(struct load *load, struct hook *hook)
+{
+    struct turn turn = { load, hook, hook_begin(hook), shared_ref(seen_earlier(load)) };
+    if (turn.need == HOOK_NEEDS_CHANGES && load->hold && !turn.seen)
+        turn.need = HOOK_NEEDS_ALL;
+    return turn;
+}
+
 static bool is_attended(const struct turn *turns, size_t count, struct text pack)
 {
     for (size_t i = 0; i < count; i++)
@@ -300,7 +315,7 @@ static void flag_unattended(struct load *load, const struct turn *turns)
             continue;
         shown_list missed = { 0 };
         if (type)
-            list_changed(&missed, load, NULL, type, pack->item.name);
+            list_changed(&missed, load, seen_earlier(load), type, pack->item.name);
         if (missed.count || !type)
             has_flagged = edit_pack(load, pack->item.name)->is_stale = true;
         list_clear(&missed);
@@ -314,7 +329,7 @@ void generate(struct load *load)
     size_t count = load->hooks.count;
     struct turn *turns = xcalloc(count, sizeof *turns);
     for (size_t i = 0; i < count; i++)
-        turns[i] = (struct turn){ load, load->hooks.items[i], hook_begin(load->hooks.items[i]) };
+        turns[i] = begin_turn(load, load->hooks.items[i]);
     bool has_news = true;
     for (int round = 0; has_news && round <= MAX_ROUNDS; round++) {
         has_news = false;

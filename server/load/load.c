@@ -5,11 +5,14 @@
 #include "server/load/generate.h"
 #include "server/load/reconfigure.h"
 #include "server/load/stages.h"
-#include "server/state/state.h"
+#include "server/load/gate.h"
+#include "server/load/recall.h"
 
 static const struct action {
+    load_step *before_reconfiguring;
     load_step *before_scan;
     load_step *after_scan;
+    load_step *after_build;
 } actions[LOAD_ACTION_COUNT] = {
     [LOAD_PUT_ASSET] = { .after_scan = put_asset },
     [LOAD_DELETE_ASSET] = { .after_scan = delete_asset },
@@ -20,10 +23,11 @@ static const struct action {
     [LOAD_ADD_PACK] = { .after_scan = add_pack },
     [LOAD_CREATE_PACK] = { .after_scan = create_pack },
     [LOAD_REMOVE_PACK] = { .after_scan = remove_pack },
-    [LOAD_REGISTER_STORE] = { .before_scan = register_store },
-    [LOAD_UNREGISTER_STORE] = { .before_scan = unregister_store },
-    [LOAD_WITH_PACK] = { .before_scan = try_with_pack },
-    [LOAD_WITHOUT_PACK] = { .before_scan = try_without_disk_pack,
+    [LOAD_REGISTER_STORE] = { .before_reconfiguring = register_store },
+    [LOAD_UNREGISTER_STORE] = { .before_reconfiguring = unregister_store },
+    [LOAD_ROLLBACK] = { .before_scan = recall_requested, .after_build = recall_restore_requested },
+    [LOAD_WITH_PACK] = { .before_reconfiguring = try_with_pack },
+    [LOAD_WITHOUT_PACK] = { .before_reconfiguring = try_without_disk_pack,
                             .after_scan = try_without_memory_pack },
 };
 
@@ -39,25 +43,17 @@ static void scan_where_hinted(void *context)
     load_scan(load, load->hints);
 }
 
-static void make_base(void *context)
+static void make_base(void *load)
 {
-    struct load *load = context;
-    struct registry *base = registry_copy(load->live.registry, load->next.config->rules);
-    load->base = base;
-    if (load->state)
-        state_load_indexes(load->state, base, &load->error);
+    load_choose_base(load);
 }
 
 /* At the start and under new rules, the ledger is read meanwhile. */
 static bool scan_and_choose_base(struct load *load)
 {
     static parallel_task *const both[] = { scan_where_hinted, make_base };
-    if (load->live.inventory && load->next.config->rules == load->live.registry->rules) {
-        load->base = shared_ref(load->live.registry);
-        scan_where_hinted(load);
-    } else {
-        parallel_run(both, COUNT_OF(both), SIZE_MAX, load);
-    }
+    bool reads_ledger = !load->live.inventory || load->next.config->rules != load_served(load)->rules;
+    parallel_run(both, COUNT_OF(both), reads_ledger ? SIZE_MAX : 0, load);
     return !load->error.message;
 }
 
@@ -67,30 +63,75 @@ static bool may_go_on(struct load *load)
            error_set(&load->error, "the load was cancelled");
 }
 
+/* Notes who changed the sources of a list from `first` on: a command, or with NULL the disk. */
+static void blame(struct load *load, const source_list *sources, size_t first, const char *command)
+{
+    for (size_t i = first; i < sources->count && (command || load->commands.count); i++) {
+        struct item file = item_probe(text_of(sources->items[i]->file));
+        if (command && file.name.data)
+            table_set_pointer(&load->commands, file.name, (void *)command);
+        else if (file.name.data)
+            table_remove(&load->commands, &file);
+    }
+}
+
+static bool act_after_scan(struct load *load, load_step *step)
+{
+    const struct edits *edits = &load->edits;
+    const char *command = load->request.command;
+    size_t added = edits->added.count;
+    size_t retired = edits->retired.count;
+    if (load->hold)
+        load->commands = table_share(&load->hold->commands);
+    if (load->stores_changed) {
+        table_set_pointer(&load->commands, TEXT(""), (void *)command);
+    } else {
+        blame(load, &edits->added, 0, NULL);
+        blame(load, &edits->retired, 0, NULL);
+    }
+    if (!take_step(load, step))
+        return false;
+    blame(load, &edits->added, added, command);
+    blame(load, &edits->retired, retired, command);
+    return true;
+}
+
+static void generate_and_blame(struct load *load)
+{
+    size_t added = load->edits.added.count;
+    size_t retired = load->edits.retired.count;
+    generate(load);
+    blame(load, &load->edits.added, added, "GENERATE.REPLY");
+    blame(load, &load->edits.retired, retired, "GENERATE.REPLY");
+}
+
 static bool take_steps(struct load *load)
 {
     const struct action *action = &actions[load->request.action];
-    const struct edits *edits = &load->edits;
+    bool resumes = load->recorder && !load->live.inventory;
     load->next = generation_share(&load->live);
     /* A load that fails is tried again, but a file that cannot be read waits for its next edit. */
     if (load->state && !descriptors_check(&load->error))
         return false;
-    if (!take_step(load, action->before_scan) || !take_step(load, reconfigure) ||
+    if (!take_step(load, action->before_reconfiguring) || !take_step(load, reconfigure) ||
+        !take_step(load, action->before_scan) || (resumes && !recall_newest(load)) ||
         !scan_and_choose_base(load))
         return false;
-    load->found_edits =
-        !load->stores_changed && (edits->added.count || edits->retired.count ||
-                                  edits->files_added.count || edits->files_removed.count ||
-                                  edits->documents_added.count || edits->documents_retired.count);
-    if (!may_go_on(load) || !take_step(load, action->after_scan))
+    load->found_edits = !load->stores_changed && load->request.action != LOAD_ROLLBACK &&
+                        edits_change_files(&load->edits);
+    if (!may_go_on(load) || (resumes && !recall_restore_newest(load)) ||
+        !act_after_scan(load, action->after_scan))
         return false;
     load_build(load);
     if (load->request.is_dry_run)
         return true;
-    generate(load);
-    /* Before the commit, because a client keeps any index that it has seen. */
-    return may_go_on(load) &&
-           (!load->state || state_save_indexes(load->state, load->changes, &load->error));
+    generate_and_blame(load);
+    if (action->after_build) {
+        if (!take_step(load, action->after_build))
+            return false;
+        load_build(load);
+    }
+    return may_go_on(load) && gate_conclude(load);
 }
 
 bool load_run(struct load *load)
@@ -112,5 +153,11 @@ void load_clear(struct load *load)
     shared_unref(load->config_problem);
     edits_clear(&load->edits);
     shared_unref(load->changes);
+    shared_unref(load->committed);
+    shared_unref(load->hold);
+    shared_unref(load->next_hold);
+    table_clear(&load->commands);
+    recall_clear(&load->recall);
+    error_clear(&load->refusal);
     error_clear(&load->error);
 }

@@ -1,6 +1,4 @@
-/* One pass along the way in: configure, scan, build, generate, save new indexes. A cold start is a
- * load from nothing, a plugin's write is a load with a request, and `check` and `dump` are a
- * load without a state. It runs on any thread, and changes nothing that is being served. */
+/* One pass along the way in: configure, scan, build, generate, gate, save. A cold start is a load from nothing, a plugin's write or a rollback is a load with a request, and `check` and `dump` are a load without a state. It runs on any thread, and changes nothing that is being served. */
 #pragma once
 
 #include "packs/disk/file_changes.h"
@@ -8,15 +6,32 @@
 #include "server/load/hook.h"
 #include "server/load/request.h"
 #include "store/build/change_set.h"
+#include "server/load/hold.h"
+#include "server/state/recorder.h"
 
 struct state;
 
+/* A generation of the history that a load is to serve again. */
+struct recall {
+    struct resumption resumption; /* At a start. */
+    uint64_t generation;          /* These two for a rollback. */
+    part_list parts;
+    const struct config *config;      /* With its rules. */
+    const struct registry *base;      /* What was served, under those. */
+    const struct registry *empty;     /* What a start began with. */
+    const struct change_set *changes; /* Of a rollback. */
+    const struct hold *former_hold;
+    bool has_dropped;
+};
+
 struct load {
-    struct generation live;
+    struct generation live;  /* The tip. */
+    const struct hold *hold; /* NULL if that is served. */
     struct load_request request; /* Borrows its texts. Left empty, it only rescans. */
     /* Each of these may be NULL. */
     const struct config_request *command_line; /* With it, the configuration file is read again. */
     struct state *state;
+    struct recorder *recorder;
     struct watcher *watcher;
     const atomic_bool *cancelled;
     atomic_size_t *files_read;
@@ -27,14 +42,21 @@ struct load {
     /* As it goes. */
     struct generation next;
     struct inventory *inventory; /* next.inventory, while it may still be changed. */
-    const struct registry *base; /* The live registry, under the next rules. */
+    const struct registry *base; /* What is served, under the next rules. */
     struct problem *config_problem;
     struct edits edits;
     bool stores_changed;
+    bool ends_rollback;
+    struct table commands; /* As in struct causes. */
+    struct recall recall;
     file_change_list files; /* What a write has done to the disk. It is undone if the load fails. */
 
     /* To be committed only if load_run returns true. */
-    const struct change_set *changes;
+    const struct change_set *changes; /* From what is served to the next tip. */
+    /* To what is served next. That is the same, unless there is a next hold, and then mostly NULL. */
+    const struct change_set *committed;
+    const struct hold *next_hold;
+    struct error refusal; /* For the one who asked, though the load is committed. */
     bool found_edits; /* On disk. */
     bool was_refused; /* The request was at fault, and not the system. */
     struct error error;
@@ -42,3 +64,8 @@ struct load {
 
 bool load_run(struct load *load);
 void load_clear(struct load *load);
+
+static inline const struct registry *load_served(const struct load *load)
+{
+    return load->hold ? load->hold->served : load->live.registry;
+}

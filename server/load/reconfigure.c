@@ -5,7 +5,8 @@
 #include "packs/disk/watcher.h"
 #include "server/load/stages.h"
 
-static bool adopt(struct load *load, struct text yaml, bool needs_packs, struct error *error)
+/* `model` may be NULL. */
+static bool adopt_after(struct load *load, const struct config *model, struct text yaml, bool needs_packs, struct error *error)
 {
     const struct config *old = load->next.config;
     struct config_request request = *load->command_line;
@@ -17,13 +18,23 @@ static bool adopt(struct load *load, struct text yaml, bool needs_packs, struct 
     request.needs_packs = needs_packs;
     struct config *config = config_parse(&request, yaml, error);
     if (!config || (load->state && !trust_check_serving(config, error)) ||
-        !config_follow(config, old, error)) {
+        !config_follow(config, model ? model : load_model_for(load, config), error)) {
         shared_unref(config);
         return false;
     }
     shared_unref(old);
     load->next.config = config;
     return true;
+}
+
+static bool adopt(struct load *load, struct text yaml, bool needs_packs, struct error *error)
+{
+    return adopt_after(load, NULL, yaml, needs_packs, error);
+}
+
+bool reconfigure_after(struct load *load, const struct config *model, struct error *error)
+{
+    return adopt_after(load, model, blob_text(load->next.config->yaml), false, error);
 }
 
 /* A configuration's errors start with "file:line:column: " where they can. */

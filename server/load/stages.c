@@ -2,6 +2,7 @@
 
 #include "packs/disk/watcher.h"
 #include "store/review/review.h"
+#include "server/state/state.h"
 
 struct runtime *load_edit_runtime(struct load *load)
 {
@@ -38,7 +39,8 @@ void load_scan(struct load *load, const struct table *hints)
                                     .buffers = load->buffers,
                                     .watcher = load->watcher,
                                     .cancelled = load->cancelled,
-                                    .files_read = load->files_read };
+                                    .files_read = load->files_read,
+ .is_recorded = load->recorder != NULL };
     load->inventory = scan_packs(&request, &load->edits);
     shared_unref(load->next.inventory);
     load->next.inventory = load->inventory;
@@ -60,13 +62,75 @@ void load_drop_memory_pack(struct load *load, struct text name)
     load_choose_packs_again(load);
 }
 
+const struct registry *load_under_rules(struct load *load, const struct registry *registry,
+                                        const struct ruleset *rules)
+{
+    if (registry->rules == rules && (load->live.inventory || registry != load->live.registry))
+        return shared_ref(registry);
+    struct registry *copy = registry_copy(registry, rules);
+    if (!load->state || state_load_indexes(load->state, copy, &load->error))
+        return copy;
+    shared_unref(copy);
+    return NULL;
+}
+
+bool load_choose_base(struct load *load)
+{
+    shared_unref(load->base);
+    load->base = load_under_rules(load, load_served(load), load->next.config->rules);
+    return load->base;
+}
+
+/* A held edit to the settings that is undone leaves nothing to hold. */
+const struct config *load_model_for(const struct load *load, const struct config *config)
+{
+    const struct config *tip = load->next.config;
+    const struct config *served = load->hold ? load->hold->served_config : tip;
+    return served->rules->by_number.count == tip->rules->by_number.count &&
+                   config_has_rules_of(config, served)
+               ? served
+               : tip;
+}
+
+void load_list_edits(const struct load *load, struct edits *edits)
+{
+    if (load->hold)
+        edits_append(edits, &load->hold->edits);
+    edits_append(edits, &load->edits);
+    edits_compact(edits);
+    edits->packs = shared_ref(load->edits.packs);
+    problem_list_append(&edits->problems, &load->edits.problems);
+}
+
+static const struct change_set *build(const struct load *load, struct edits *edits)
+{
+    edits->former_numbers = load->recorder ? recorder_former_numbers(load->recorder) : NULL;
+    struct change_set *changes = change_set_build(load->base, edits);
+    review_changes(changes, edits);
+    return changes;
+}
+
+/* Polling must not build a large held change again and again. What a rollback did to numbers is
+ * known only after it, so its end does. */
+static const struct change_set *build_on_hold(const struct load *load)
+{
+    const struct hold *hold = load->hold;
+    if (hold->changes && load->request.action != LOAD_RESUME && hold->changes->next->rules == load->base->rules &&
+        !edits_change_files(&load->edits) && pack_orders_equal(hold->edits.packs, load->edits.packs) &&
+        problem_lists_equal(&hold->edits.problems, &load->edits.problems))
+        return shared_ref(hold->changes);
+    struct edits edits = { 0 };
+    load_list_edits(load, &edits);
+    const struct change_set *changes = build(load, &edits);
+    edits_clear(&edits);
+    return changes;
+}
+
 void load_build(struct load *load)
 {
     memory_packs_describe(&load->inventory->memory, &load->edits);
     shared_unref(load->changes);
-    struct change_set *changes = change_set_build(load->base, &load->edits);
-    review_changes(changes, &load->edits);
-    load->changes = changes;
+    load->changes = load->hold ? build_on_hold(load) : build(load, &load->edits);
     shared_unref(load->next.registry);
     load->next.registry = shared_ref(load->changes->next);
 }

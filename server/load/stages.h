@@ -9,7 +9,15 @@ void load_scan(struct load *load, const struct table *hints);
 void load_choose_packs_again(struct load *load);
 /* If there is one. A pack on disk that waited for its name then loads. */
 void load_drop_memory_pack(struct load *load, struct text name);
+/* A reference to the registry under other rules, with the ledger's numbers. NULL after an error. */
+const struct registry *load_under_rules(struct load *load, const struct registry *registry,
+                                        const struct ruleset *rules);
+bool load_choose_base(struct load *load);
+/* All that lead from the base to the next tip. */
+void load_list_edits(const struct load *load, struct edits *edits);
 void load_build(struct load *load);
+/* The configuration that a new one is to follow. */
+const struct config *load_model_for(const struct load *load, const struct config *config);
 bool load_has_generator(const struct load *load, struct text pack);
 /* The next generation's own copy. */
 struct runtime *load_edit_runtime(struct load *load);

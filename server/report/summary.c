@@ -33,13 +33,12 @@ void summary_write_counts(struct buffer *out, const size_t counts[SEVERITY_COUNT
         buffer_add_string(out, "no problems");
 }
 
-void summary_write(struct buffer *out, const struct change_set *changes, double milliseconds)
+static void write_changes(struct buffer *out, const struct change_set *changes)
 {
     const struct registry *registry = changes->next;
-    buffer_format(out, "generation %llu: ", (unsigned long long)registry->generation);
     if (!changes->is_visible) {
         buffer_add_string(out, "nothing changed");
-    } else if (registry->generation == 1) {
+    } else if (!changes->before->generation) {
         buffer_format(out, "%zu loaded from ", changes->loaded.count);
         buffer_add_count(out, registry->packs->packs.count, "pack");
     } else {
@@ -51,8 +50,21 @@ void summary_write(struct buffer *out, const struct change_set *changes, double 
         buffer_add_string(out, ", ");
         write_group(out, &changes->failed, "failed");
     }
+}
+
+void summary_write(struct buffer *out, const struct change_set *changes, double milliseconds)
+{
+    buffer_format(out, "generation %llu: ", (unsigned long long)changes->next->generation);
+    write_changes(out, changes);
     buffer_format(out, " in %.1f ms; ", milliseconds);
-    summary_write_counts(out, registry->problem_counts);
+    summary_write_counts(out, changes->next->problem_counts);
+}
+
+void summary_write_held(struct buffer *out, const struct change_set *changes)
+{
+    buffer_format(out, "generation %llu stays, and this waits: ",
+                  (unsigned long long)changes->before->generation);
+    write_changes(out, changes);
 }
 
 bool summary_base_explains(const struct problem *problem)
@@ -109,7 +121,7 @@ static int compare_weight(const void *a, const void *b)
 void summary_list_problems(string_list *lines, const struct config *config,
                            const struct change_set *changes)
 {
-    size_t missing = changes->next->generation == 1 && changes->new_problems.count
+    size_t missing = !changes->before->generation && changes->new_problems.count
                          ? summary_count_if_base_absent(config, changes->next)
                          : 0;
     if (missing) {
@@ -121,7 +133,7 @@ void summary_list_problems(string_list *lines, const struct config *config,
     /* With the base game absent there are thousands at the start. After an edit, one may be a typo.
      */
     list_each (problem, &changes->new_problems)
-        if ((!(*problem)->excused || changes->next->generation > 1) &&
+        if ((!(*problem)->excused || changes->before->generation) &&
             !(missing > MISSING_WORTH_LISTING && summary_base_explains(*problem)))
             list_add(&news, *problem);
     list_sort(&news, compare_weight);

@@ -197,12 +197,12 @@ static bool save_mark(struct recorder *recorder, struct mark mark, struct error 
 
 /* Under `auto`, the history's last writes may not have reached the disk. So the mark follows each
  * generation only where those were synced, or never written. */
-static void update_mark(struct recorder *recorder)
+static void update_mark(struct recorder *recorder, bool is_synced)
 {
     struct history_head served = recorder->served;
     struct mark mark = recorder->mark;
     bool is_behind = recorder->recorded.head.generation < served.generation;
-    if (is_behind || recorder->is_gated || served.rolled_back_to)
+    if (is_behind || is_synced || recorder->is_gated || served.rolled_back_to)
         mark.reached = served.generation;
     if (mark.ceiling < served.generation + GENERATIONS_RESERVED / 2)
         mark.ceiling = served.generation + GENERATIONS_RESERVED;
@@ -245,31 +245,38 @@ bool recorder_write(struct recorder *recorder, const struct recording *recording
     if (!must_wait)
         recorder_flag(recorder, error->message);
     if (ok || !recording->is_required) {
-        bool ends_rollback = recorder->mark.rolled_back_to && !recording->rolled_back_to;
         recorder->served_before = recorder->served;
         recorder->served =
             (struct history_head){ recording->registry->generation, recording->rolled_back_to };
         recorder->is_gated = recording->is_gated;
+        recorder->is_tentative = recording->is_required;
         bool is_behind = recorder->recorded.head.generation < recorder->served.generation;
         if (!recorder->postponed.registry && !recording->is_required &&
-            (!recorder->has_mark || is_behind || ends_rollback))
-            update_mark(recorder);
+            (!recorder->has_mark || is_behind))
+            update_mark(recorder, false);
     }
     uv_mutex_unlock(&recorder->turn);
     return ok;
 }
 
-void recorder_take_back(struct recorder *recorder)
+static void take_back(struct recorder *recorder)
 {
-    uv_mutex_lock(&recorder->turn);
     struct error error = { 0 };
     recorded_replace(&recorder->recorded, recorder->previous);
     recorder->served = recorder->served_before;
     recorder->is_unsure =
-        recorder->history &&
         !history_take_back(recorder->history, recorder->recorded.head.generation, &error);
     recorder_flag(recorder, error.message);
     error_clear(&error);
+}
+
+void recorder_conclude(struct recorder *recorder, bool is_served)
+{
+    uv_mutex_lock(&recorder->turn);
+    if (!is_served && recorder->history)
+        take_back(recorder);
+    recorded_replace(&recorder->previous, (struct recorded){ 0 });
+    recorder->is_tentative = false;
     uv_mutex_unlock(&recorder->turn);
 }
 
@@ -279,16 +286,26 @@ void recorder_tidy(struct recorder *recorder, const struct config *config)
     struct error error = { 0 };
     write_postponed(recorder);
     struct history *history = recorder->history;
+    bool is_settled = recorder->served.generation && !recorder->is_tentative;
     struct history_bounds bounds = { .oldest_ms = now_ms() - (int64_t)config->history_days * DAY_MS,
                                      .bytes = config->history_bytes };
-    if (history && recorder->served.generation && !recorder->is_unsure &&
+    if (history && is_settled && !recorder->is_unsure &&
         !(history_prune(history, bounds, &error) &&
           (!history_needs_sync(history) || history_sync(history, &error))))
         recorder_flag(recorder, error.message);
-    if (recorder->served.generation)
-        update_mark(recorder);
+    if (is_settled)
+        update_mark(recorder, false);
     error_clear(&error);
     uv_mutex_unlock(&recorder->turn);
+}
+
+void recorder_finish(struct recorder *recorder)
+{
+    struct error error = { 0 };
+    recorder_catch_up(recorder);
+    if (recorder->served.generation)
+        update_mark(recorder, recorder->history && history_sync(recorder->history, &error));
+    error_clear(&error);
 }
 
 bool recorder_read(struct recorder *recorder, struct text given, uint64_t *generation,

@@ -53,8 +53,9 @@ struct recording {
 /* A failure is logged and flagged, and a later call catches up. */
 bool recorder_write(struct recorder *recorder, const struct recording *recording,
                     struct error *error);
-/* Of a required write, whose generation cannot be served after all. */
-void recorder_take_back(struct recorder *recorder);
+/* Must follow a required write that worked. If its generation is not served after all, it is taken
+ * back. */
+void recorder_conclude(struct recorder *recorder, bool is_served);
 /* How many values of the newest generation differ from an older one's. */
 size_t recorder_count_difference(struct recorder *recorder, uint64_t older);
 

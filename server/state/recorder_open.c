@@ -4,6 +4,9 @@
 #include "packs/disk/files.h"
 #include "server/os/log.h"
 #include "server/state/database.h"
+#include "store/history/questions.h"
+
+#include <errno.h>
 
 struct recorder *recorder_new(const char *folder, const char *ledger_id)
 {
@@ -37,6 +40,7 @@ void recorder_free(struct recorder *recorder)
 {
     if (!recorder)
         return;
+    recorder_finish(recorder);
     recorder_close_history(recorder);
     recorded_replace(&recorder->previous, (struct recorded){ 0 });
     recorded_replace(&recorder->postponed, (struct recorded){ 0 });
@@ -136,8 +140,7 @@ static bool resume_without(struct recorder *recorder, bool is_gated, struct resu
 {
     struct history_head head = recorder->recorded.head;
     uint64_t ceiling = recorder->mark.ceiling;
-    bool had_one =
-        recorder->has_mark || path_kind(recorder->path, LINKS_NOT_FOLLOWED) != PATH_MISSING;
+    bool had_one = recorder->has_mark || recorder->had_file;
     uint64_t rolled_back_to =
         head.rolled_back_to ? head.rolled_back_to : recorder->mark.rolled_back_to;
     if (!may_go_on(recorder, is_gated && had_one, rolled_back_to, error))
@@ -184,8 +187,11 @@ static bool resume_behind(const struct recorder *recorder, bool is_gated, struct
 static bool read_head(struct recorder *recorder, struct error *error)
 {
     const struct history_head *head = &recorder->recorded.head;
-    if (recorder->has_mark && path_kind(recorder->path, LINKS_NOT_FOLLOWED) == PATH_MISSING)
-        return error_set(error, "%s: the history is missing", recorder->path);
+    struct file_status status;
+    int failure = path_status(recorder->path, LINKS_NOT_FOLLOWED, &status);
+    recorder->had_file = failure ? failure != ENOENT : status.size > 0;
+    if (recorder->has_mark && !recorder->had_file)
+        return error_set(error, "%s: the history is %s", recorder->path, failure ? "missing" : "empty");
     if (!recorder_open_history(recorder, error))
         return false;
     if (!head->generation)

@@ -30,7 +30,9 @@ struct recorder {
     struct history_head served;
     struct history_head served_before;
     bool is_gated;
+    bool is_tentative; /* Between a required write and its conclusion. */
     uint64_t next_attempt_ns;
+    bool had_file; /* At the start. */
     bool has_mark;
     struct mark mark;
 
@@ -42,6 +44,8 @@ void recorded_replace(struct recorded *recorded, struct recorded next);
 
 /* Writes a generation that was postponed. Only this one takes the turn itself. */
 void recorder_catch_up(struct recorder *recorder);
+/* Before it is freed, when no other thread has it. */
+void recorder_finish(struct recorder *recorder);
 
 /* Unless it is open. Its head is then the recorded one. */
 bool recorder_open_history(struct recorder *recorder, struct error *error);
