@@ -2,6 +2,8 @@
 #include "config/permissions.h"
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
+#include "server/commands/services.h"
+#include "server/load/lasting.h"
 #include "store/questions/report.h"
 
 void command_index_table(struct call *call)
@@ -81,7 +83,8 @@ void command_store_list(struct call *call)
     reply_json(&call->reply, &json);
 }
 
-static void put_pack(struct buffer *json, const struct pack_info *pack)
+static void put_pack(struct buffer *json, const struct pack_info *pack,
+                     const struct runtime *runtime)
 {
     json_open(json, NULL, '{');
     json_put_string(json, "name", pack->item.name.data);
@@ -90,6 +93,8 @@ static void put_pack(struct buffer *json, const struct pack_info *pack)
     json_put_bool(json, "archive", pack->is_archive);
     json_put_bool(json, "writable", pack->is_writable);
     json_put_bool(json, "stale", pack->is_stale);
+    if (pack->path && string_list_has(&runtime->lasting.added, pack->path))
+        json_put_bool(json, "persisted", true);
     buffer_add_char(json, '}');
 }
 
@@ -98,7 +103,26 @@ void command_pack_list(struct call *call)
     struct buffer json = { 0 };
     buffer_add_char(&json, '[');
     list_each (pack, &call->registry->packs->packs)
-        put_pack(&json, *pack);
+        put_pack(&json, *pack, call->services->runtime);
+    buffer_add_char(&json, ']');
+    reply_json(&call->reply, &json);
+}
+
+void command_pack_persisted(struct call *call)
+{
+    const struct runtime *runtime = call->services->runtime;
+    struct buffer json = { 0 };
+    buffer_add_char(&json, '[');
+    list_each (change, &runtime->lasting_changes) {
+        char *path = lasting_show(change);
+        json_open(&json, NULL, '{');
+        json_put_string(&json, "change", change->is_removal ? "remove" : "add");
+        json_put_string(&json, "name", change->name);
+        json_put_string(&json, "path", path);
+        json_put_bool(&json, "in_force", lasting_is_in_force(runtime, change));
+        buffer_add_char(&json, '}');
+        free(path);
+    }
     buffer_add_char(&json, ']');
     reply_json(&call->reply, &json);
 }

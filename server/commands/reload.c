@@ -189,10 +189,19 @@ void command_asset_revert(struct call *call)
               reply_changes);
 }
 
+/* After the first argument, PERSIST may follow. */
+static void change_packs(struct call *call, struct load_request request)
+{
+    request.persists = call->count > 1;
+    if (request.persists && !text_is(call->arguments[1], "PERSIST"))
+        reply_error(&call->reply, "ERR syntax error; the only option is PERSIST");
+    else
+        call_load(call, request, reply_changes);
+}
+
 void command_pack_add(struct call *call)
 {
-    call_load(call, (struct load_request){ LOAD_ADD_PACK, .path = call->arguments[0] },
-              reply_changes);
+    change_packs(call, (struct load_request){ LOAD_ADD_PACK, .path = call->arguments[0] });
 }
 
 void command_pack_create(struct call *call)
@@ -207,7 +216,12 @@ void command_pack_create(struct call *call)
 
 void command_pack_remove(struct call *call)
 {
-    call_load(call, (struct load_request){ LOAD_REMOVE_PACK, .pack = call->arguments[0] },
+    change_packs(call, (struct load_request){ LOAD_REMOVE_PACK, .pack = call->arguments[0] });
+}
+
+void command_pack_forget(struct call *call)
+{
+    call_load(call, (struct load_request){ LOAD_FORGET_PACK, .pack = call->arguments[0] },
               reply_changes);
 }
 

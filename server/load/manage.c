@@ -3,6 +3,7 @@
 
 #include "packs/disk/files.h"
 #include "packs/pack.h"
+#include "server/load/lasting.h"
 #include "server/load/write.h"
 
 enum {
@@ -80,18 +81,18 @@ char *find_allowed_pack(const struct config *config, struct text given)
     return path ? path : find_in_folders(config, &config->packs.mods, given);
 }
 
-static bool is_loaded(const struct inventory *inventory, const char *path)
+static const struct pack *find_loaded(const struct inventory *inventory, const char *path)
 {
     table_each (const struct pack, pack, &inventory->packs)
         if (pack->name && paths_are_one_file(pack_path(pack), path))
-            return true;
-    return false;
+            return pack;
+    return NULL;
 }
 
 static bool check_pack_added(struct load *load, const char *path)
 {
     const struct pack *pack = table_find(&load->inventory->packs, text_of(path));
-    bool ok = is_loaded(load->inventory, path);
+    bool ok = find_loaded(load->inventory, path) != NULL;
     const char *reason = "it is disabled, or not a pack";
     list_each (problem, &load->edits.problems) {
         bool is_clash = (*problem)->code == PROBLEM_PACK_DUPLICATE && pack && pack->manifest &&
@@ -103,22 +104,59 @@ static bool check_pack_added(struct load *load, const char *path)
     return ok || error_set_kind(&load->error, ERROR_INVALID, "the pack was not added: %s", reason);
 }
 
+static bool refuse_to_persist_memory(struct load *load, struct text name)
+{
+    return error_set(
+        &load->error,
+        "the pack \"%.*s\" is in memory and ends with the daemon, so it takes no PERSIST",
+        TEXT_SHOWN(name));
+}
+
+/* One of the pack_folders may hold the mods folder, and spell the way to a mod otherwise. */
+static void spell_as_removed(char **path, const string_list *removed)
+{
+    char *outer = path_outer_folder(*path);
+    list_each (mod, removed) {
+        char *mods_folder = path_outer_folder(*mod);
+        if (text_equal(text_last_step(text_of(*mod)), text_last_step(text_of(*path))) &&
+            paths_are_one_file(mods_folder, outer))
+            string_replace(path, xstrdup(*mod));
+        free(mods_folder);
+    }
+    free(outer);
+}
+
 /* What loads as a mod has a mod's place, even if the watcher had yet to notice it. */
 bool add_pack(struct load *load)
 {
-    char *path = find_allowed_pack(load->next.config, load->request.path);
+    struct text given = load->request.path;
+    char *path = find_allowed_pack(load->next.config, given);
+    if (!path && load->request.persists && memory_pack_find(&load->inventory->memory, given))
+        return refuse_to_persist_memory(load, given);
     if (!path)
         return error_set(&load->error,
                          "there is no \"%.*s\" inside the configured mods or pack_folders",
-                         TEXT_SHOWN(load->request.path));
-    struct pack_overrides *overrides = &load_edit_runtime(load)->packs;
+                         TEXT_SHOWN(given));
+    struct runtime *runtime = load_edit_runtime(load);
+    struct pack_overrides *overrides = &runtime->packs;
+    spell_as_removed(&path, &overrides->removed);
+    runtime_set_unloaded(runtime, path, NULL);
     if (string_list_remove(&overrides->removed, path))
         load_choose_packs_again(load);
-    if (!is_loaded(load->inventory, path) && !string_list_has(&overrides->added, path)) {
+    if (!find_loaded(load->inventory, path) && !string_list_has(&overrides->added, path)) {
         list_add(&overrides->added, xstrdup(path));
         load_choose_packs_again(load);
     }
     bool ok = check_pack_added(load, path);
+    if (ok && load->request.persists) {
+        /* It may have been loaded already, by another path. */
+        const struct pack *pack = table_find(&load->inventory->packs, text_of(path));
+        pack = pack && pack->name ? pack : find_loaded(load->inventory, path);
+        if (strcmp(pack_path(pack), path) != 0)
+            lasting_record(runtime, load->next.config, path, pack->chosen_name);
+        lasting_record(runtime, load->next.config, pack_path(pack), pack->chosen_name);
+        ok = lasting_save(load);
+    }
     free(path);
     return ok;
 }
@@ -136,10 +174,12 @@ static const struct pack *find_disk_pack(const struct inventory *inventory, cons
     return unloaded;
 }
 
-static void remove_disk_pack(struct load *load, const struct pack *pack)
+static void remove_disk_pack(struct load *load, const struct pack *pack, const char *name)
 {
-    struct pack_overrides *overrides = &load_edit_runtime(load)->packs;
+    struct runtime *runtime = load_edit_runtime(load);
+    struct pack_overrides *overrides = &runtime->packs;
     char *path = xstrdup(pack_path(pack));
+    runtime_set_unloaded(runtime, path, name);
     if (string_list_remove(&overrides->added, path)) {
         load_choose_packs_again(load);
         /* It may have become a mod since it was added. */
@@ -152,10 +192,76 @@ static void remove_disk_pack(struct load *load, const struct pack *pack)
     free(path);
 }
 
+/* For packs that only the lasting changes know by this name: mods that were removed in an earlier
+ * run, and added packs that have gone. False if there is none. */
+static bool remove_absent_packs(struct load *load, struct runtime *runtime, const char *name,
+                                bool is_name_exact)
+{
+    bool is_known = false;
+    for (size_t i = runtime->lasting_changes.count; i--;) {
+        struct lasting_change *change = &runtime->lasting_changes.items[i];
+        const struct pack *pack =
+            change->path ? table_find(&load->inventory->packs, text_of(change->path)) : NULL;
+        if ((pack && pack->chosen_name) ||
+            !(is_name_exact ? strcmp(change->name, name) == 0 : lasting_goes_by(change, name)))
+            continue;
+        is_known = true;
+        change->is_undone = false;
+        if (change->path && !change->is_removal) {
+            string_list_remove(&runtime->packs.added, change->path);
+            runtime_set_unloaded(runtime, change->path, name);
+        } else if (change->path && !lasting_is_in_force(runtime, change)) {
+            list_add(&runtime->packs.removed, xstrdup(change->path));
+        }
+        if (!change->is_removal)
+            lasting_drop(runtime, i);
+    }
+    if (is_known)
+        load_choose_packs_again(load);
+    return is_known;
+}
+
+static bool refuse_unknown_pack(struct load *load)
+{
+    return error_set(&load->error, "unknown pack \"%.*s\"", TEXT_SHOWN(load->request.pack));
+}
+
+/* Of all the packs that have been unloaded under this name, now or earlier. */
+static bool persist_removal(struct load *load, const char *name)
+{
+    struct runtime *runtime = load_edit_runtime(load);
+    bool is_known = false;
+    list_each (pack, &runtime->unloaded) {
+        if (strcmp(pack->name, name) != 0)
+            continue;
+        lasting_record(runtime, load->next.config, pack->path, name);
+        is_known = true;
+    }
+    return remove_absent_packs(load, runtime, name, is_known) || is_known
+               ? lasting_save(load)
+               : refuse_unknown_pack(load);
+}
+
+static bool remove_named_pack(struct load *load, const char *name)
+{
+    const struct pack *pack = find_disk_pack(load->inventory, name);
+    if (pack && !pack->is_added && !pack->mods_folder)
+        return error_set(&load->error,
+                         "the pack \"%.*s\" is listed in the configuration; remove it there",
+                         TEXT_SHOWN(load->request.pack));
+    if (!pack && !load->request.persists)
+        return refuse_unknown_pack(load);
+    if (pack)
+        remove_disk_pack(load, pack, name);
+    return !load->request.persists || persist_removal(load, name);
+}
+
 bool remove_pack(struct load *load)
 {
     struct text name = load->request.pack;
     if (memory_pack_find(&load->inventory->memory, name)) {
+        if (load->request.persists)
+            return refuse_to_persist_memory(load, name);
         if (load_has_generator(load, name))
             return error_set(&load->error,
                              "a generator fills this pack; send GENERATE.UNREGISTER first");
@@ -163,17 +269,34 @@ bool remove_pack(struct load *load)
         return true;
     }
     char *terminated = text_copy(name);
-    const struct pack *pack =
-        strlen(terminated) == name.length ? find_disk_pack(load->inventory, terminated) : NULL;
+    bool ok = strlen(terminated) == name.length ? remove_named_pack(load, terminated)
+                                                : refuse_unknown_pack(load);
     free(terminated);
-    if (!pack)
-        return error_set(&load->error, "unknown pack \"%.*s\"", TEXT_SHOWN(name));
-    if (!pack->is_added && !pack->mods_folder)
-        return error_set(&load->error,
-                         "the pack \"%.*s\" is listed in the configuration; remove it there",
-                         TEXT_SHOWN(name));
-    remove_disk_pack(load, pack);
-    return true;
+    return ok;
+}
+
+bool forget_pack(struct load *load)
+{
+    struct runtime *runtime = load_edit_runtime(load);
+    char *name = text_copy(load->request.pack);
+    size_t count = runtime->lasting_changes.count;
+    for (size_t i = strlen(name) == load->request.pack.length ? count : 0; i--;) {
+        const struct lasting_change *change = &runtime->lasting_changes.items[i];
+        if (!lasting_goes_by(change, name))
+            continue;
+        if (change->path) {
+            string_list_remove(change->is_removal ? &runtime->packs.removed : &runtime->packs.added,
+                               change->path);
+            runtime_set_unloaded(runtime, change->path, NULL);
+        }
+        lasting_drop(runtime, i);
+    }
+    free(name);
+    if (runtime->lasting_changes.count == count)
+        return error_set(&load->error, "no lasting change is about a pack \"%.*s\"",
+                         TEXT_SHOWN(load->request.pack));
+    load_choose_packs_again(load);
+    return lasting_save(load);
 }
 
 /* Without a definition, the store is unregistered. */

@@ -16,9 +16,10 @@ enum load_action {
     LOAD_SET_FIELD,        /* address, path (in the value), json (canonical) */
     LOAD_REVERT_ASSET,     /* address */
     LOAD_SAVE_ASSET,       /* pack, address */
-    LOAD_ADD_PACK,         /* path */
+    LOAD_ADD_PACK,         /* path, persists */
     LOAD_CREATE_PACK,      /* pack */
-    LOAD_REMOVE_PACK,      /* pack */
+    LOAD_REMOVE_PACK,      /* pack, persists */
+    LOAD_FORGET_PACK,      /* pack (its name, file name or path) */
     LOAD_REGISTER_STORE,   /* store, settings */
     LOAD_UNREGISTER_STORE, /* store */
     /* These two are only for dry runs. */
@@ -45,6 +46,7 @@ struct load_request {
     LIST(struct asset_text) assets;
     bool is_forced;
     bool writes_yaml;
+    bool persists;
     bool may_name_any_path; /* And not only one inside the mods or pack_folders. */
     bool is_dry_run;        /* Nothing is written, and the outcome is never committed. */
     bool trusts_last_scan;  /* A dry run looks at every file, unless it has to be quick. */
