@@ -7,8 +7,8 @@ import shutil
 import signal
 
 import pytest
+import redis
 from failures import NEVER, Disk
-from harness import Error, Wire
 from web import LISTEN, TOKEN, Web
 
 SETTINGS = "pack_folders: [extra]\nremoval_grace_ms: 0\n"
@@ -107,23 +107,26 @@ def test_what_is_refused_leaves_the_file_alone(game, daemon):
 
 
 def test_a_failure_at_any_write_changes_nothing(game):
-    game.block("New", {}, "extra/event")
+    game.configure(SETTINGS + "ledger_backups: 0")
     disk = Disk(game)
     daemon = disk.serve(game)
     daemon.ask("PACK.REMOVE", "T:a", "PERSIST")
     before = (game.folder / FILE).read_bytes()
     reasons = []
     for calls in itertools.count():
+        game.block(f"New{calls}", {}, "extra/event")
         disk.fail_after(calls, -errno.ENOSPC)
-        wire = Wire(daemon)
-        reply = wire.ask("PACK.ADD", "event", "PERSIST")
-        wire.close()
-        disk.fail_after(NEVER)
-        if not isinstance(reply, Error):
-            break
-        reasons.append(reply)
+        try:
+            daemon.ask("PACK.ADD", "event", "PERSIST")
+        except redis.ResponseError as error:
+            reasons.append(str(error))
+        else:
+            if not disk.has_failed_once():
+                break
+            daemon.ask("PACK.REMOVE", "T:Event", "PERSIST")  # Some calls may fail without harm.
         assert (daemon.packs(), len(lasting(daemon))) == (["base"], 1)
         assert (game.folder / FILE).read_bytes() == before
+    disk.fail_after(NEVER)
     assert "packs.json" in reasons[0] and "ledger" in reasons[-1]
     assert restart(daemon).packs() == ["base", "T:Event"]
 
