@@ -89,19 +89,22 @@ static const struct pack *find_loaded(const struct inventory *inventory, const c
     return NULL;
 }
 
-static bool check_pack_added(struct load *load, const char *path)
+/* The pack, which may have been loaded already by another path. NULL is a refusal. */
+static const struct pack *find_added(struct load *load, const char *path)
 {
     const struct pack *pack = table_find(&load->inventory->packs, text_of(path));
-    bool ok = find_loaded(load->inventory, path) != NULL;
+    const struct pack *loaded = pack && pack->name ? pack : find_loaded(load->inventory, path);
     const char *reason = "it is disabled, or not a pack";
     list_each (problem, &load->edits.problems) {
         bool is_clash = (*problem)->code == PROBLEM_PACK_DUPLICATE && pack && pack->manifest &&
                         text_equal(text_of((*problem)->pack), text_of(pack->manifest->name));
         if (is_clash || text_equal(text_of((*problem)->file), text_of(path)))
             reason = is_clash ? "a pack of its name is already loaded" : (*problem)->message;
-        ok = ok && !is_clash;
+        loaded = is_clash ? NULL : loaded;
     }
-    return ok || error_set_kind(&load->error, ERROR_INVALID, "the pack was not added: %s", reason);
+    if (!loaded)
+        error_set_kind(&load->error, ERROR_INVALID, "the pack was not added: %s", reason);
+    return loaded;
 }
 
 static bool refuse_to_persist_memory(struct load *load, struct text name)
@@ -147,11 +150,9 @@ bool add_pack(struct load *load)
         list_add(&overrides->added, xstrdup(path));
         load_choose_packs_again(load);
     }
-    bool ok = check_pack_added(load, path);
-    if (ok && load->request.persists) {
-        /* It may have been loaded already, by another path. */
-        const struct pack *pack = table_find(&load->inventory->packs, text_of(path));
-        pack = pack && pack->name ? pack : find_loaded(load->inventory, path);
+    const struct pack *pack = find_added(load, path);
+    bool ok = pack != NULL;
+    if (pack && load->request.persists) {
         if (strcmp(pack_path(pack), path) != 0)
             lasting_record(runtime, load->next.config, path, pack->chosen_name);
         lasting_record(runtime, load->next.config, pack_path(pack), pack->chosen_name);
