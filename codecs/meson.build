@@ -34,6 +34,7 @@ sources = files(
   'base/list.c',
   'base/parallel.c',
   'base/problem.c',
+  'base/record.c',
   'base/shared.c',
   'base/sorted_set.c',
   'base/suggest.c',

@@ -22,6 +22,7 @@ sources = files(
   'permissions.c',
   'profile.c',
   'publish_setting.c',
+  'recall.c',
   'schema_setting.c',
   'setting.c',
   'store_settings.c',

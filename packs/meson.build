@@ -20,6 +20,7 @@ sources = files(
   'packaging.c',
   'probe.c',
   'read.c',
+  'recall.c',
   'scan.c',
   'scanner.c',
   'strays.c',

@@ -134,13 +134,14 @@ static void read_from_nothing(struct scanner *scanner, struct pack *pack)
 }
 
 static void describe(struct pack_order *order, const struct pack *pack,
-                     const problem_list *problems)
+                     const struct pack_overrides *lasting, const problem_list *problems)
 {
     struct pack_info *info = pack_order_add(order, pack->chosen_name, pack_path(pack));
     info->version = pack->manifest ? xstrdup(pack->manifest->version) : NULL;
     info->manifest = pack->manifest ? shared_ref(pack->manifest->document.json) : NULL;
     info->has_manifest = pack->has_manifest_file;
-    info->is_transient = pack->is_added;
+    info->is_transient =
+        pack->is_added && !(lasting && string_list_has(&lasting->added, info->path));
     info->is_mod = pack->mods_folder != NULL;
     info->is_archive = pack->is_archive;
     info->is_writable = pack->is_writable;
@@ -210,7 +211,7 @@ struct inventory *scan_packs(const struct scan_request *request, struct edits *e
         /* Old sources that a failed reading leaves behind must not outlive their pack's name. */
         if ((*pack)->former_rules && pack_has_unread_part(*pack))
             read_from_nothing(&scanner, *pack);
-        describe(order, *pack, &edits->problems);
+        describe(order, *pack, request->lasting, &edits->problems);
     }
     string_list_append(&order->also_present, &request->settings->provided);
     list_each (pack, &found) {

@@ -28,7 +28,8 @@ struct scan_request {
     const struct ruleset *rules;
     const struct pack_settings *settings;
     const struct pack_overrides *overrides;
-    const struct inventory *previous; /* NULL at a cold start. */
+    const struct pack_overrides *lasting; /* Those that outlast the daemon. May be NULL. */
+    const struct inventory *previous;     /* NULL at a cold start. */
     /* The hints of where to look inside the packs, or NULL for everywhere. Packs that come, go or
      * are replaced are found either way. */
     const struct table *hints;

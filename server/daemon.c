@@ -16,6 +16,7 @@ struct daemon {
     uv_loop_t loop;
     const struct config *first_config;
     struct state *state;
+    struct recorder *recorder;
     struct services services;
     struct resp_server resp;
     struct signals signals;
@@ -160,10 +161,9 @@ static void on_commit(void *context, const struct commit *commit)
         update_mirror(services, commit);
 }
 
-static void on_failed_start(void *context)
+static void on_failed_start(void *daemon, const struct error *error)
 {
-    struct daemon *daemon = context;
-    stop(daemon, state_was_locked_out(daemon->state) ? EXIT_BUSY : EXIT_USAGE);
+    stop(daemon, status_for(error));
 }
 
 static void on_batch(void *context)
@@ -182,10 +182,13 @@ static void serve(struct daemon *daemon, const struct config_request *command_li
     signals_start(&daemon->signals, &daemon->loop);
     services_init(services, &daemon->loop, daemon->first_config);
     services->ledger_id = state_ledger_id(daemon->state);
+    services->recorder = daemon->recorder =
+        recorder_new(daemon->first_config->state, services->ledger_id);
     services->reloader = reloader_start(&daemon->loop, &(struct reloader_options){
                                                            .config = daemon->first_config,
                                                            .command_line = command_line,
                                                            .state = daemon->state,
+                                                           .recorder = daemon->recorder,
                                                            .run_id = services->feed.run_id,
                                                            .on_commit = on_commit,
                                                            .on_failed_start = on_failed_start,
@@ -215,6 +218,7 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
     }
 
     error_clear(&error);
+    recorder_free(daemon.recorder);
     state_close(daemon.state);
     tokens_clear(&daemon.services.tokens);
     log_stop();

@@ -1,6 +1,7 @@
 uses = [codecs, dependency('sqlite3')]
 
 sources = files(
+  'contents.c',
   'documents.c',
   'entry.c',
   'nearest.c',
@@ -9,6 +10,7 @@ sources = files(
   'problems.c',
   'registry.c',
   'sets.c',
+  'sqlite.c',
   'verdict.c',
   'build/budget.c',
   'build/change_set.c',
@@ -57,6 +59,17 @@ sources = files(
   'editor/editor_schema.c',
   'editor/lua_annotations.c',
   'editor/shape.c',
+  'history/cause.c',
+  'history/change_list.c',
+  'history/describe.c',
+  'history/history.c',
+  'history/part.c',
+  'history/problem_record.c',
+  'history/questions.c',
+  'history/restore.c',
+  'history/seed.c',
+  'history/sql.c',
+  'history/write.c',
   'ledger/import.c',
   'ledger/ledger.c',
   'ledger/tally.c',

@@ -1,4 +1,5 @@
 #include "codecs/asset/pack_order.h"
+#include "codecs/json/write.h"
 
 static void pack_info_clear(void *object)
 {
@@ -91,4 +92,29 @@ size_t pack_rank(const struct pack_order *order, const struct blob *name)
 {
     const struct pack_info *pack = pack_order_find(order, blob_text(name));
     return pack ? pack->rank : 0;
+}
+
+static void put_packs_missing_from(struct buffer *json, const char *name,
+                                   const struct pack_order *packs, const struct pack_order *other)
+{
+    json_open(json, name, '[');
+    list_each (pack, &packs->packs)
+        if (!other || !pack_order_find(other, (*pack)->item.name))
+            json_put_string(json, NULL, (*pack)->item.name.data);
+    buffer_add_char(json, ']');
+}
+
+void pack_orders_put_changes(struct buffer *json, const struct pack_order *before,
+                             const struct pack_order *after)
+{
+    put_packs_missing_from(json, "added", after, before);
+    put_packs_missing_from(json, "removed", before, after);
+    json_open(json, "changed", '[');
+    list_each (pack, &after->packs) {
+        const struct pack_info *old = pack_order_find(before, (*pack)->item.name);
+        if (old && !packs_equal(old, *pack))
+            json_put_string(json, NULL, (*pack)->item.name.data);
+    }
+    buffer_add_char(json, ']');
+    put_packs_missing_from(json, "order", after, NULL);
 }

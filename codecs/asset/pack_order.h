@@ -1,6 +1,7 @@
 /* The packs as a build knows them: their names and ranks, but not their files. */
 #pragma once
 
+#include "codecs/base/buffer.h"
 #include "codecs/base/table.h"
 
 #define BUILTIN_PACK "builtin"
@@ -44,3 +45,6 @@ const char *pack_inner_path(const struct pack_info *pack, const char *shown);
 char *pack_shown_path(const struct pack_info *pack, struct text inner);
 bool packs_equal(const struct pack_info *a, const struct pack_info *b);
 bool pack_orders_equal(const struct pack_order *a, const struct pack_order *b);
+/* The members `added`, `removed`, `changed` and `order` of a JSON object. */
+void pack_orders_put_changes(struct buffer *json, const struct pack_order *before,
+                             const struct pack_order *after);

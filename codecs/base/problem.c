@@ -216,6 +216,14 @@ int problem_compare_listed(const void *a, const void *b)
     return problem_compare(*(struct problem *const *)a, *(struct problem *const *)b);
 }
 
+int problem_compare_weight(const void *a, const void *b)
+{
+    const struct problem *left = *(const struct problem *const *)a;
+    const struct problem *right = *(const struct problem *const *)b;
+    int order = COMPARE(right->severity, left->severity);
+    return order ? order : problem_compare(left, right);
+}
+
 int problem_compare_substance(const struct problem *a, const struct problem *b)
 {
     int order = text_compare(text_of(a->file), text_of(b->file));

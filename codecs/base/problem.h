@@ -150,6 +150,8 @@ const char *severity_name(enum severity severity);
 int problem_compare(const struct problem *a, const struct problem *b);
 /* That order, for list_sort. */
 int problem_compare_listed(const void *a, const void *b);
+/* Likewise, but the gravest first. */
+int problem_compare_weight(const void *a, const void *b);
 bool problem_lists_equal(const problem_list *a, const problem_list *b);
 /* The same, but a problem that an edit only moved to another line is no different. */
 int problem_compare_substance(const struct problem *a, const struct problem *b);

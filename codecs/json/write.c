@@ -58,6 +58,14 @@ void json_put_integer(struct buffer *out, const char *name, int64_t value)
     buffer_add_integer(out, value);
 }
 
+void json_put_positive(struct buffer *out, const char *name, uint64_t value)
+{
+    if (value)
+        json_put_integer(out, name, (int64_t)value);
+    else
+        json_put_json(out, name, NO_TEXT);
+}
+
 void json_put_double(struct buffer *out, const char *name, double value)
 {
     json_put(out, name);

@@ -14,6 +14,7 @@ enum {
     SERVES = 1 << 9,
     ANY = 1 << 10,
     LISTS_CONFLICTS = 1 << 15,
+    CHANGES_PACKS = 1 << 20,
     QUESTION = LOADS | ASKS,
 };
 
@@ -30,6 +31,8 @@ const struct subcommand subcommands[] = {
       "Ask a running daemon for a value, or part of one." },
     { "status", "", 0, 0, ASKS, run_status, "Ask a running daemon how it is doing." },
     { "watch", "", 0, 0, ASKS, run_watch, "Print a running daemon's commits as they happen." },
+    { "pack", "list | add | remove PACK", 1, 2, ASKS | CHANGES_PACKS, run_pack,
+      "List or change a running daemon's packs. `forget PACK` undoes --persist." },
     { "explain", "ADDRESS [PATH] [PACK]...", 1, SIZE_MAX, QUESTION, run_explain,
       "Show who set each field, and what that replaced." },
     { "conflicts", "[PACK]...", 0, SIZE_MAX, QUESTION | LISTS_CONFLICTS, run_conflicts,
@@ -96,6 +99,8 @@ const struct option cli_options[] = {
       "The loaded pack to leave out, by name or path." },
     { "--between", NULL, "PACK[,PACK]", false, LISTS_CONFLICTS, AT(between),
       "Each edit that is lost between two packs, or between one and any other." },
+    { "--persist", NULL, NULL, false, CHANGES_PACKS, AT(persist),
+      "Keep the change across restarts." },
     { "--out", NULL, "DIR", false, WRITES_SCHEMAS, AT(out),
       "The editor's folder, instead of the configuration's." },
     { "--root", NULL, "DIR", false, DECODES, AT(root),

@@ -43,6 +43,7 @@ bool search_read_request(struct call *call, struct search_request *out);
 
 /* catalog.c */
 command_handler command_index_digest;
+command_handler command_pack_persisted, command_pack_forget;
 command_handler command_index_table, command_store_list, command_pack_list, command_pack_keys,
     command_problems;
 
@@ -117,3 +118,8 @@ command_handler command_status, command_info, command_config_get;
 
 /* describe.c */
 command_handler command_command, command_command_count, command_command_docs;
+
+/* generations.c, and for those that load, reload.c */
+command_handler command_history, command_generation_list, command_generation_diff,
+    command_generation_name, command_generation_unname, command_generation_pending,
+    command_generation_commit, command_generation_rollback, command_generation_resume;

@@ -21,6 +21,7 @@ struct outcome {
     struct report new_problems;
     char *version; /* NULL unless one asset was put or deleted. */
     bool is_dry_run;
+    struct gate_outcome gate;
 };
 
 static void add_addresses(string_list *addresses, const entry_list *entries,
@@ -49,6 +50,20 @@ static char *version_at(const struct registry *registry, struct text address)
     return entry_version(store_find(&registry->stores[type->number], address));
 }
 
+static void put_gate(struct buffer *json, const struct gate_outcome *gate)
+{
+    if (gate->is_in_use)
+        json_put_bool(json, "held", gate->reason != HOLD_NONE);
+    if (gate->reason != HOLD_NONE)
+        json_put_string(json, "reason", hold_reasons[gate->reason].name);
+    if (*gate->id.digits)
+        json_put_string(json, "id", gate->id.digits);
+    if (gate->rolled_back_to)
+        json_put_integer(json, "rolled_back_to", (int64_t)gate->rolled_back_to);
+    if (gate->inexact_count)
+        json_put_integer(json, "inexact", (int64_t)gate->inexact_count);
+}
+
 /* With at most `most` elements in each list. */
 static void write_outcome(struct buffer *json, const struct outcome *outcome, size_t most)
 {
@@ -71,6 +86,7 @@ static void write_outcome(struct buffer *json, const struct outcome *outcome, si
         json_put_string(json, "version", outcome->version);
     if (outcome->is_dry_run)
         json_put_bool(json, "dry_run", true);
+    put_gate(json, &outcome->gate);
     if (most != SIZE_MAX)
         json_put_bool(json, "truncated", true);
     buffer_add_char(json, '}');
@@ -91,13 +107,15 @@ static void reply_outcome(struct reply *reply, const struct outcome *outcome)
     reply_json(reply, &json);
 }
 
-void reply_load(struct call *call, const struct load_request *request,
+void reply_load(struct call *call, const struct load_request *request, struct gate_outcome gate,
                 const struct permissions *permissions)
 {
     const struct change_set *changes = call->changes;
     struct outcome outcome = {
-        .generation =
-            (int64_t)changes->next->generation - (request->is_dry_run && changes->is_visible),
+        .generation = (int64_t)(request->is_dry_run || gate.reason != HOLD_NONE ? changes->before
+                                                                                : changes->next)
+                          ->generation,
+        .gate = gate,
         .is_dry_run = request->is_dry_run,
     };
     add_addresses(&outcome.lists[LOADED], &changes->loaded, permissions);

@@ -13,6 +13,7 @@ struct pending_load {
     struct load_request *request;
     command_handler *answer;
     const struct config *config; /* Once loaded. It says what the token may be told. */
+    struct gate_outcome gate;
 };
 
 static void pending_load_clear(void *object)
@@ -30,7 +31,7 @@ static const struct load_request *request_of(const struct call *call)
 static void reply_changes(struct call *call)
 {
     const struct pending_load *pending = call->subject;
-    reply_load(call, pending->request,
+    reply_load(call, pending->request, pending->gate,
                permissions_find(&pending->config->permissions, pending->request->token_name));
 }
 
@@ -48,6 +49,25 @@ static void reply_trial(struct call *call)
     reply_json(&call->reply, &json);
 }
 
+/* Right after the load, so the hold is the one that it left. */
+static struct gate_outcome judge(const struct services *services,
+                                 const struct load_request *request,
+                                 const struct change_set *changes)
+{
+    const struct hold *hold = services->hold;
+    struct gate_outcome gate = { .rolled_back_to = hold_rollback(hold),
+                                 .inexact_count = hold ? hold->inexact_count : 0 };
+    if (request->is_dry_run)
+        gate.reason = hold_reason_for(changes, services->config->commit, gate.rolled_back_to);
+    else if (hold_has_change(hold) && hold->changes == changes) {
+        gate.reason = hold->reason;
+        gate.id = hold->id;
+    }
+    gate.is_in_use = hold || services->config->commit != COMMIT_AUTO ||
+                     request->action == LOAD_COMMIT || request->action == LOAD_RESUME;
+    return gate;
+}
+
 static void on_loaded(void *deferred, const struct change_set *changes, const struct error *error)
 {
     struct pending_load *pending = deferred_call(deferred)->subject;
@@ -56,6 +76,7 @@ static void on_loaded(void *deferred, const struct change_set *changes, const st
     if (!changes) {
         deferred_fail(deferred, error);
     } else if (pending->answer) {
+        pending->gate = judge(deferred_session(deferred)->services, pending->request, changes);
         deferred_run(deferred, pending->answer, changes);
     } else {
         reply_ok(&deferred_call(deferred)->reply);
@@ -80,6 +101,7 @@ void call_load(struct call *call, struct load_request request, command_handler *
     }
     size_t bytes;
     struct pending_load *pending = shared_new(sizeof *pending, pending_load_clear);
+    request.command = call->command->name;
     request.token_name = blob_text(call->session->token_name);
     pending->request = load_request_copy(&request, &bytes);
     pending->answer = answer;
@@ -189,10 +211,19 @@ void command_asset_revert(struct call *call)
               reply_changes);
 }
 
+/* After the first argument, PERSIST may follow. */
+static void change_packs(struct call *call, struct load_request request)
+{
+    request.persists = call->count > 1;
+    if (request.persists && !text_is(call->arguments[1], "PERSIST"))
+        reply_error(&call->reply, "ERR syntax error; the only option is PERSIST");
+    else
+        call_load(call, request, reply_changes);
+}
+
 void command_pack_add(struct call *call)
 {
-    call_load(call, (struct load_request){ LOAD_ADD_PACK, .path = call->arguments[0] },
-              reply_changes);
+    change_packs(call, (struct load_request){ LOAD_ADD_PACK, .path = call->arguments[0] });
 }
 
 void command_pack_create(struct call *call)
@@ -207,7 +238,12 @@ void command_pack_create(struct call *call)
 
 void command_pack_remove(struct call *call)
 {
-    call_load(call, (struct load_request){ LOAD_REMOVE_PACK, .pack = call->arguments[0] },
+    change_packs(call, (struct load_request){ LOAD_REMOVE_PACK, .pack = call->arguments[0] });
+}
+
+void command_pack_forget(struct call *call)
+{
+    call_load(call, (struct load_request){ LOAD_FORGET_PACK, .pack = call->arguments[0] },
               reply_changes);
 }
 
@@ -223,4 +259,23 @@ void command_store_unregister(struct call *call)
 {
     call_load(call, (struct load_request){ LOAD_UNREGISTER_STORE, .store = call->arguments[0] },
               reply_changes);
+}
+
+void command_generation_commit(struct call *call)
+{
+    call_load(call,
+              (struct load_request){ LOAD_COMMIT, .expected_version =
+                                                      call->count ? call->arguments[0] : NO_TEXT },
+              reply_changes);
+}
+
+void command_generation_rollback(struct call *call)
+{
+    call_load(call, (struct load_request){ LOAD_ROLLBACK, .generation = call->arguments[0] },
+              reply_changes);
+}
+
+void command_generation_resume(struct call *call)
+{
+    call_load(call, (struct load_request){ .action = LOAD_RESUME }, reply_changes);
 }

@@ -52,9 +52,14 @@ void services_commit(struct services *services, const struct commit *commit)
     shared_unref(services->config);
     shared_unref(services->registry);
     shared_unref(services->inventory);
+    shared_unref(services->runtime);
     services->inventory = shared_ref(commit->generation->inventory);
+    services->runtime = shared_ref(commit->generation->runtime);
     services->config = shared_ref(commit->generation->config);
-    services->registry = shared_ref(commit->generation->registry);
+    services->registry =
+        shared_ref(commit->hold ? commit->hold->served : commit->generation->registry);
+    shared_unref(services->hold);
+    services->hold = shared_ref(commit->hold);
     services->clients.limits = services->config->limits;
     if (commit->announcement->news)
         announce(services, commit->announcement);
@@ -83,7 +88,9 @@ void services_clear(struct services *services)
     buffer_clear(&services->scratch);
 
     universe_clear(&services->universe);
+    shared_unref(services->hold);
     shared_unref(services->inventory);
+    shared_unref(services->runtime);
     shared_unref(services->registry);
     shared_unref(services->config);
 }

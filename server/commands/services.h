@@ -15,11 +15,14 @@
 
 struct services {
     uv_loop_t *loop;
-    /* Each commit replaces these three. */
+    /* Each commit replaces these. */
     const struct config *config;
     const struct registry *registry; /* NULL before the first. */
     struct inventory *inventory;     /* Likewise. */
+    const struct runtime *runtime;   /* Likewise. */
+    const struct hold *hold;         /* NULL unless the registry lags behind the others. */
     const char *ledger_id;
+    struct recorder *recorder;
 
     struct reloader *reloader;
     struct media *media;

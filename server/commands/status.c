@@ -2,6 +2,7 @@
 #include "codecs/base/glob.h"
 #include "codecs/json/write.h"
 #include "config/permissions.h"
+#include "server/commands/drift.h"
 #include "server/commands/handlers.h"
 #include "server/commands/services.h"
 #include "server/mirror/mirror.h"
@@ -58,6 +59,26 @@ static void put_mirror(struct buffer *json, struct mirror *mirror, bool is_confi
     free(status.error);
 }
 
+static void put_drift(struct buffer *json, const struct services *services, bool is_confined)
+{
+    struct drift drift = drift_of(services);
+    struct recorder_status history = recorder_status(services->recorder);
+    json_put_string(json, "commit", commit_mode_names[services->config->commit]);
+    json_put_bool(json, "held", drift.hold_reason != HOLD_NONE);
+    json_put_string(json, "held_reason", hold_reasons[drift.hold_reason].name);
+    json_put_bool(json, "rolled_back", drift.rolled_back_to);
+    json_put_positive(json, "rolled_back_to", drift.rolled_back_to);
+    json_put_integer(json, "stale", (int64_t)drift.stale_assets);
+    json_put_integer(json, "stale_packs", (int64_t)drift.stale_packs);
+    json_put_integer(json, "failed", (int64_t)drift.failed_assets);
+    json_put_string(json, "history",
+                    history.error        ? "failing"
+                    : history.is_writing ? "writing"
+                                         : "ok");
+    json_put_string(json, "history_error", shown(history.error, is_confined));
+    free(history.error);
+}
+
 void command_status(struct call *call)
 {
     const struct services *services = call->services;
@@ -80,6 +101,7 @@ void command_status(struct call *call)
     json_put_string(&json, "watch", reload.watch_mode);
     json_put_double(&json, "last_reload_ms", round(reload.last_milliseconds * 10) / 10);
     json_put_string(&json, "reload_error", shown(reload.last_error, overview.is_confined));
+    put_drift(&json, services, overview.is_confined);
     json_put_string(&json, "ledger_id", call->ledger_id);
     json_put_string(&json, "index_digest", digest_show(overview.index_digest).digits);
     json_put_integer(&json, "clients", (int64_t)services->clients.all.count);

@@ -178,31 +178,6 @@ static void put_stores(const struct composer *composer, struct buffer *json,
     buffer_add_char(json, ']');
 }
 
-static void put_packs_missing_from(struct buffer *json, const char *name,
-                                   const struct pack_order *packs, const struct pack_order *other)
-{
-    json_open(json, name, '[');
-    list_each (pack, &packs->packs)
-        if (!other || !pack_order_find(other, (*pack)->item.name))
-            json_put_string(json, NULL, (*pack)->item.name.data);
-    buffer_add_char(json, ']');
-}
-
-static void put_pack_changes(struct buffer *json, const struct pack_order *before,
-                             const struct pack_order *after)
-{
-    put_packs_missing_from(json, "added", after, before);
-    put_packs_missing_from(json, "removed", before, after);
-    json_open(json, "changed", '[');
-    list_each (pack, &after->packs) {
-        const struct pack_info *old = pack_order_find(before, (*pack)->item.name);
-        if (old && !packs_equal(old, *pack))
-            json_put_string(json, NULL, (*pack)->item.name.data);
-    }
-    buffer_add_char(json, ']');
-    put_packs_missing_from(json, "order", after, NULL);
-}
-
 static void put_stores_missing_from(struct buffer *json, const char *name,
                                     const struct ruleset *rules, const struct ruleset *other)
 {
@@ -230,7 +205,7 @@ static void put_comings_and_goings(const struct composer *composer, struct buffe
     struct buffer section = { 0 };
     buffer_add_char(&section, '{');
     if (!pack_orders_equal(before->packs, after->packs)) {
-        put_pack_changes(&section, before->packs, after->packs);
+        pack_orders_put_changes(&section, before->packs, after->packs);
         put_section(composer, json, "packs", "packs", &section);
     }
     if (before->rules != after->rules) {

@@ -85,6 +85,6 @@ void serve_commands(const struct visit *visit)
         posted_add_word(posted, text_cut(&name, ' '));
     list_each (parameter, &visit->parameters)
         posted_add_word(posted, buffer_text(&parameter->value));
-    posted->max_nesting = exchange->session.services->config->rules->limits.nesting + 2;
+    posted->max_nesting = exchange->session.services->registry->rules->limits.nesting + 2;
     exchange_work(exchange, exchange->request.body.length, read_body, run_posted);
 }

@@ -104,8 +104,13 @@ static void make_hold(struct load *load, enum hold_reason reason, uint64_t rolle
     hold->changes = shared_ref(load->changes);
     hold->commands = table_share(&load->commands);
     hold->reason = reason;
-    hold->id = old && old->changes == load->changes ? old->id
-                                                    : change_id_of(load->changes, load->next.config);
+    if (rolled_back_to && (is_start(load) || is_action(load, LOAD_ROLLBACK)))
+        hold->inexact_count = recorder_count_difference(load->recorder, rolled_back_to);
+    else if (rolled_back_to && old)
+        hold->inexact_count = old->inexact_count;
+    hold->id = old && old->changes == load->changes
+                   ? old->id
+                   : change_id_of(load->changes, load->next.config);
     load->next_hold = hold;
 }
 
@@ -117,8 +122,8 @@ static enum outcome hold_back(struct load *load, enum hold_reason reason)
     const struct change_set *changes =
         is_start(load) ? recall_start_with(load, (struct registry *)served, false)
                        : shared_ref(load->recall.changes);
-    enum outcome outcome = save(load, served, hold ? hold->served_config : load->live.config, changes,
-                                load->ends_rollback || is_action(load, LOAD_ROLLBACK));
+    enum outcome outcome = save(load, served, hold ? hold->served_config : load->live.config,
+                                changes, load->ends_rollback || is_action(load, LOAD_ROLLBACK));
     if (outcome == SAVED) {
         load->committed = shared_ref(changes);
         if (is_start(load))
@@ -147,7 +152,8 @@ static bool is_approved(struct load *load, enum hold_reason reason)
         return true;
     if (reason == HOLD_NONE)
         return error_set_kind(&load->refusal, ERROR_CONFLICT,
-                              "the change %.*s is not held, and nor is any other", TEXT_SHOWN(reviewed));
+                              "the change %.*s is not held, and nor is any other",
+                              TEXT_SHOWN(reviewed));
     return error_set_kind(&load->refusal, ERROR_CONFLICT,
                           "nothing was committed, because what is held is now %s, and not %.*s; "
                           "review it again with GENERATION.PENDING",
@@ -173,9 +179,10 @@ bool gate_conclude(struct load *load)
     load->ends_rollback = is_action(load, LOAD_RESUME) && hold_rollback(load->hold);
     bool is_rolled_back = rollback_after(load);
     /* With nothing served before, there is nothing to protect. */
-    enum hold_reason reason = is_start(load) && !load->hold
-                                  ? HOLD_NONE
-                                  : hold_reason_for(load->changes, load->next.config->commit, is_rolled_back);
+    enum hold_reason reason =
+        is_start(load) && !load->hold
+            ? HOLD_NONE
+            : hold_reason_for(load->changes, load->next.config->commit, is_rolled_back);
     bool passes = is_approved(load, reason) || (reason == HOLD_NONE && !is_rolled_back);
     enum outcome outcome = passes ? let_through(load) : hold_back(load, reason);
     return outcome == NOT_RECORDED ? go_without_record(load) : outcome == SAVED;

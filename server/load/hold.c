@@ -42,8 +42,7 @@ static bool brings_error(const struct change_set *changes)
         if ((*problem)->severity == SEVERITY_ERROR)
             return true;
     list_each (change, &changes->all)
-        if (entry_has_failed_layer(change->after) &&
-            !(change->before && entry_has_failed_layer(change->before)))
+        if (change_brings_failure(change))
             return true;
     return false;
 }

@@ -1,11 +1,11 @@
-/* While a change is held, or a rollback is in force, what is served lags behind the files. Each load
- * still goes on from the last one's generation, which is then called the tip, and the hold has what
- * is served instead:
+/* While a change is held, or a rollback is in force, what is served lags behind the files. Each
+ * load still goes on from the last one's generation, which is then called the tip, and the hold has
+ * what is served instead:
  *
  *     served (7)  ---- edits ---->  tip (would be 8)  ---- a load's edits ---->  next tip
  *
- * Every build starts from what is served, so nothing that was held leaves a trace, be it a number or
- * a last good value. A hold never changes. */
+ * Every build starts from what is served, so nothing that was held leaves a trace, be it a number
+ * or a last good value. A hold never changes. */
 #pragma once
 
 #include "config/config.h"
@@ -36,6 +36,8 @@ struct hold {
     const struct registry *served;
     const struct config *served_config; /* Good only for its rules. */
     uint64_t rolled_back_to;            /* Or 0. */
+    /* After a rollback, how many values are not as that generation had them. */
+    size_t inexact_count;
 
     struct edits edits;
     const struct change_set *changes; /* Built from those. NULL until a load has done so. */

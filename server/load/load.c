@@ -2,11 +2,12 @@
 
 #include "codecs/base/parallel.h"
 #include "packs/disk/files.h"
+#include "server/load/gate.h"
 #include "server/load/generate.h"
+#include "server/load/lasting.h"
+#include "server/load/recall.h"
 #include "server/load/reconfigure.h"
 #include "server/load/stages.h"
-#include "server/load/gate.h"
-#include "server/load/recall.h"
 
 static const struct action {
     load_step *before_reconfiguring;
@@ -23,6 +24,7 @@ static const struct action {
     [LOAD_ADD_PACK] = { .after_scan = add_pack },
     [LOAD_CREATE_PACK] = { .after_scan = create_pack },
     [LOAD_REMOVE_PACK] = { .after_scan = remove_pack },
+    [LOAD_FORGET_PACK] = { .after_scan = forget_pack },
     [LOAD_REGISTER_STORE] = { .before_reconfiguring = register_store },
     [LOAD_UNREGISTER_STORE] = { .before_reconfiguring = unregister_store },
     [LOAD_ROLLBACK] = { .before_scan = recall_requested, .after_build = recall_restore_requested },
@@ -52,7 +54,8 @@ static void make_base(void *load)
 static bool scan_and_choose_base(struct load *load)
 {
     static parallel_task *const both[] = { scan_where_hinted, make_base };
-    bool reads_ledger = !load->live.inventory || load->next.config->rules != load_served(load)->rules;
+    bool reads_ledger =
+        !load->live.inventory || load->next.config->rules != load_served(load)->rules;
     parallel_run(both, COUNT_OF(both), reads_ledger ? SIZE_MAX : 0, load);
     return !load->error.message;
 }
@@ -114,8 +117,8 @@ static bool take_steps(struct load *load)
     if (load->state && !descriptors_check(&load->error))
         return false;
     if (!take_step(load, action->before_reconfiguring) || !take_step(load, reconfigure) ||
-        !take_step(load, action->before_scan) || (resumes && !recall_newest(load)) ||
-        !scan_and_choose_base(load))
+        !lasting_follow(load) || !take_step(load, action->before_scan) ||
+        (resumes && !recall_newest(load)) || !scan_and_choose_base(load))
         return false;
     load->found_edits = !load->stores_changed && load->request.action != LOAD_ROLLBACK &&
                         edits_change_files(&load->edits);

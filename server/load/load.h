@@ -1,13 +1,15 @@
-/* One pass along the way in: configure, scan, build, generate, gate, save. A cold start is a load from nothing, a plugin's write or a rollback is a load with a request, and `check` and `dump` are a load without a state. It runs on any thread, and changes nothing that is being served. */
+/* One pass along the way in: configure, scan, build, generate, gate, save. A cold start is a load
+ * from nothing, a plugin's write or a rollback is a load with a request, and `check` and `dump` are
+ * a load without a state. It runs on any thread, and changes nothing that is being served. */
 #pragma once
 
 #include "packs/disk/file_changes.h"
 #include "server/load/generation.h"
+#include "server/load/hold.h"
 #include "server/load/hook.h"
 #include "server/load/request.h"
-#include "store/build/change_set.h"
-#include "server/load/hold.h"
 #include "server/state/recorder.h"
+#include "store/build/change_set.h"
 
 struct state;
 
@@ -20,13 +22,14 @@ struct recall {
     const struct registry *base;      /* What was served, under those. */
     const struct registry *empty;     /* What a start began with. */
     const struct change_set *changes; /* Of a rollback. */
-    const struct hold *former_hold;
+    const struct hold *former_hold;   /* The load's own, which another has replaced. */
+    bool is_restored;
     bool has_dropped;
 };
 
 struct load {
-    struct generation live;  /* The tip. */
-    const struct hold *hold; /* NULL if that is served. */
+    struct generation live;      /* The tip. */
+    const struct hold *hold;     /* NULL if that is served. */
     struct load_request request; /* Borrows its texts. Left empty, it only rescans. */
     /* Each of these may be NULL. */
     const struct config_request *command_line; /* With it, the configuration file is read again. */
@@ -53,12 +56,13 @@ struct load {
 
     /* To be committed only if load_run returns true. */
     const struct change_set *changes; /* From what is served to the next tip. */
-    /* To what is served next. That is the same, unless there is a next hold, and then mostly NULL. */
+    /* To what is served next. That is the same, unless there is a next hold, and then mostly NULL.
+     */
     const struct change_set *committed;
     const struct hold *next_hold;
     struct error refusal; /* For the one who asked, though the load is committed. */
-    bool found_edits; /* On disk. */
-    bool was_refused; /* The request was at fault, and not the system. */
+    bool found_edits;     /* On disk. */
+    bool was_refused;     /* The request was at fault, and not the system. */
     struct error error;
 };
 
@@ -68,4 +72,15 @@ void load_clear(struct load *load);
 static inline const struct registry *load_served(const struct load *load)
 {
     return load->hold ? load->hold->served : load->live.registry;
+}
+
+/* These two are of the time before a recalled generation took the place of what was served. */
+static inline const struct hold *load_hold_before(const struct load *load)
+{
+    return load->recall.is_restored ? load->recall.former_hold : load->hold;
+}
+
+static inline const struct registry *load_served_before(const struct load *load)
+{
+    return load_hold_before(load) ? load_hold_before(load)->served : load->live.registry;
 }

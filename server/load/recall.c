@@ -64,8 +64,8 @@ bool recall_requested(struct load *load)
 {
     struct recall *recall = &load->recall;
     struct error *error = &load->error;
-    if (!recorder_read(load->recorder, load->request.generation, &recall->generation, &recall->parts,
-                       error))
+    if (!recorder_read(load->recorder, load->request.generation, &recall->generation,
+                       &recall->parts, error))
         return error->kind == ERROR_INVALID && error_set(error, "%s", error->message);
     return recall_rules(load, &recall->parts, true, error) ||
            error_set(error, "the settings of generation %llu cannot be used: %s",
@@ -88,8 +88,9 @@ static struct registry *restore(struct load *load, const part_list *parts,
 
 /* `behind` leads from nothing to where the load's own edits start. `restored` gets the same for the
  * registry. */
-static void serve_instead(struct load *load, const struct registry *registry, uint64_t rolled_back_to,
-                          const struct edits *behind, struct edits *restored)
+static void serve_instead(struct load *load, const struct registry *registry,
+                          uint64_t rolled_back_to, const struct edits *behind,
+                          struct edits *restored)
 {
     struct hold *hold = hold_new(registry, load->recall.config, rolled_back_to);
     registry_list_edits(registry, restored);
@@ -97,6 +98,7 @@ static void serve_instead(struct load *load, const struct registry *registry, ui
     edits_append(&hold->edits, behind);
     edits_append_reverse(&hold->edits, restored);
     load->recall.former_hold = load->hold;
+    load->recall.is_restored = true;
     load->hold = hold;
 }
 
@@ -178,16 +180,17 @@ bool recall_restore_requested(struct load *load)
     return registry && load_choose_base(load);
 }
 
-const struct change_set *recall_start_with(struct load *load, struct registry *registry, bool differs)
+const struct change_set *recall_start_with(struct load *load, struct registry *registry,
+                                           bool differs)
 {
     const struct recall *recall = &load->recall;
     uint64_t last_used = recall->resumption.last_used;
-    registry->generation =
-        last_used + (differs || recall->has_dropped || last_used > recall->resumption.head.generation);
+    registry->generation = last_used + (differs || recall->has_dropped ||
+                                        last_used > recall->resumption.head.generation);
     if (!load->hold)
         return shared_ref(load->changes);
-    return change_set_between(registry->rules == recall->empty->rules ? recall->empty : recall->base,
-                              registry);
+    return change_set_between(
+        registry->rules == recall->empty->rules ? recall->empty : recall->base, registry);
 }
 
 void recall_renumber_tip(struct load *load)

@@ -14,7 +14,8 @@ bool recall_restore_requested(struct load *load);
 
 /* Gives the registry that a start is to serve its generation, and returns the changes that lead to
  * it from nothing. It `differs` from the one that was restored. */
-const struct change_set *recall_start_with(struct load *load, struct registry *registry, bool differs);
+const struct change_set *recall_start_with(struct load *load, struct registry *registry,
+                                           bool differs);
 /* After that, for a start that holds its change back. */
 void recall_renumber_tip(struct load *load);
 

@@ -6,7 +6,8 @@
 #include "server/load/stages.h"
 
 /* `model` may be NULL. */
-static bool adopt_after(struct load *load, const struct config *model, struct text yaml, bool needs_packs, struct error *error)
+static bool adopt_after(struct load *load, const struct config *model, struct text yaml,
+                        bool needs_packs, struct error *error)
 {
     const struct config *old = load->next.config;
     struct config_request request = *load->command_line;

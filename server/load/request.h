@@ -16,11 +16,15 @@ enum load_action {
     LOAD_SET_FIELD,        /* address, path (in the value), json (canonical) */
     LOAD_REVERT_ASSET,     /* address */
     LOAD_SAVE_ASSET,       /* pack, address */
-    LOAD_ADD_PACK,         /* path */
+    LOAD_ADD_PACK,         /* path, persists */
     LOAD_CREATE_PACK,      /* pack */
-    LOAD_REMOVE_PACK,      /* pack */
+    LOAD_REMOVE_PACK,      /* pack, persists */
+    LOAD_FORGET_PACK,      /* pack (its name, file name or path) */
     LOAD_REGISTER_STORE,   /* store, settings */
     LOAD_UNREGISTER_STORE, /* store */
+    LOAD_COMMIT,           /* expected_version (the id of what is held) */
+    LOAD_ROLLBACK,         /* generation (its number or name) */
+    LOAD_RESUME,
     /* These two are only for dry runs. */
     LOAD_WITH_PACK,    /* path, may_name_any_path */
     LOAD_WITHOUT_PACK, /* pack (its name, file name or path) */
@@ -34,17 +38,20 @@ struct asset_text {
 
 struct load_request {
     enum load_action action;
+    const char *command; /* That asks, for the history. It is never freed. */
     struct text pack;
     struct text address;
     struct text path;
     struct text json;
     struct text store;
     struct text settings;
+    struct text generation;
     struct text expected_version;
     struct text token_name; /* Of the confined token that asks, or none. */
     LIST(struct asset_text) assets;
     bool is_forced;
     bool writes_yaml;
+    bool persists;
     bool may_name_any_path; /* And not only one inside the mods or pack_folders. */
     bool is_dry_run;        /* Nothing is written, and the outcome is never committed. */
     bool trusts_last_scan;  /* A dry run looks at every file, unless it has to be quick. */

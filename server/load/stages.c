@@ -1,8 +1,9 @@
 #include "server/load/stages.h"
 
 #include "packs/disk/watcher.h"
-#include "store/review/review.h"
+#include "server/load/lasting.h"
 #include "server/state/state.h"
+#include "store/review/review.h"
 
 struct runtime *load_edit_runtime(struct load *load)
 {
@@ -34,17 +35,19 @@ void load_scan(struct load *load, const struct table *hints)
     struct scan_request request = { .rules = config->rules,
                                     .settings = &config->packs,
                                     .overrides = &load->next.runtime->packs,
+                                    .lasting = &load->next.runtime->lasting,
                                     .previous = load->next.inventory,
                                     .hints = hints,
                                     .buffers = load->buffers,
                                     .watcher = load->watcher,
                                     .cancelled = load->cancelled,
                                     .files_read = load->files_read,
- .is_recorded = load->recorder != NULL };
+                                    .is_recorded = load->recorder != NULL };
     load->inventory = scan_packs(&request, &load->edits);
     shared_unref(load->next.inventory);
     load->next.inventory = load->inventory;
     problem_list_append(&load->edits.problems, &config->warnings);
+    lasting_report(load);
     if (load->config_problem)
         list_add(&load->edits.problems, shared_ref(load->config_problem));
 }
@@ -115,8 +118,9 @@ static const struct change_set *build(const struct load *load, struct edits *edi
 static const struct change_set *build_on_hold(const struct load *load)
 {
     const struct hold *hold = load->hold;
-    if (hold->changes && load->request.action != LOAD_RESUME && hold->changes->next->rules == load->base->rules &&
-        !edits_change_files(&load->edits) && pack_orders_equal(hold->edits.packs, load->edits.packs) &&
+    if (hold->changes && load->request.action != LOAD_RESUME &&
+        hold->changes->next->rules == load->base->rules && !edits_change_files(&load->edits) &&
+        pack_orders_equal(hold->edits.packs, load->edits.packs) &&
         problem_lists_equal(&hold->edits.problems, &load->edits.problems))
         return shared_ref(hold->changes);
     struct edits edits = { 0 };

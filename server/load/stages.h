@@ -33,7 +33,7 @@ load_step put_asset, delete_asset, fill_pack;
 load_step set_asset_field, revert_asset, save_asset;
 
 /* manage.c */
-load_step add_pack, create_pack, remove_pack, register_store, unregister_store;
+load_step add_pack, create_pack, remove_pack, forget_pack, register_store, unregister_store;
 
 /* trial.c */
 load_step try_with_pack, try_without_disk_pack, try_without_memory_pack;

@@ -3,6 +3,7 @@
 #include "server/os/allocator.h"
 #include "server/os/clock.h"
 #include "server/os/log.h"
+#include "server/reload/commit_lines.h"
 #include "server/reload/trigger.h"
 #include "server/report/summary.h"
 #include "server/state/state.h"
@@ -31,7 +32,7 @@ struct reload {
     uint64_t started_ns;
     double cpu_milliseconds;
     bool ok;
-    string_list problem_lines;
+    string_list lines; /* For the log, after the commit's own. */
     struct announcement announcement;
     uv_work_t clean_up;
 };
@@ -39,6 +40,7 @@ struct reload {
 struct reloader {
     struct reloader_options options;
     struct generation generation;
+    const struct hold *hold;
     hook_list hooks; /* Borrowed. */
     struct trigger trigger;
     struct lane commits; /* Those that wait in it are operations. */
@@ -65,9 +67,9 @@ static void prepare_news(struct reload *reload)
     const struct load *load = &reload->load;
     const struct client_limits *limits = &load->next.config->limits;
     size_t room = limits->client_queue_bytes / 2;
-    summary_list_problems(&reload->problem_lines, load->next.config, load->changes);
-    if (load->live.inventory && load->changes->is_visible)
-        announcement_make(&reload->announcement, load->live.registry, load->changes,
+    commit_lines_list(&reload->lines, load, reload->requests.count > 0);
+    if (load->live.inventory && load->committed && load->committed->is_visible)
+        announcement_make(&reload->announcement, load_served_before(load), load->committed,
                           &(struct announcement_options){
                               reload->reloader->options.run_id,
                               limits->event_bytes < room ? limits->event_bytes : room });
@@ -136,6 +138,11 @@ static void begin_commit(struct reloader *reloader)
     struct reload *reload = reload_new(reloader, &reloader->commits);
     struct load *load = &reload->load;
     take_requests(reloader, reload);
+    load->hold = shared_ref(reloader->hold);
+    load->recorder = reloader->options.recorder;
+    /* The operator means the files as they are, whatever events have told. */
+    reload->scan_scope.is_everywhere |=
+        load->request.action == LOAD_COMMIT || load->request.action == LOAD_RESUME;
     trigger_begin_scan(&reloader->trigger, &reload->scan_scope);
     load->hints = reload->scan_scope.is_everywhere ? NULL : &reload->scan_scope.hints;
     load->watcher = reloader->trigger.watcher;
@@ -152,6 +159,9 @@ static void begin_dry_run(struct reloader *reloader, struct reload_request reque
     }
     struct reload *reload = reload_new(reloader, &reloader->dry_runs);
     take_request(reload, request);
+    /* A trial shows only its own effect. */
+    if (request.load->action == LOAD_RESCAN)
+        reload->load.hold = shared_ref(reloader->hold);
     if (request.load->trusts_last_scan)
         reload->load.hints = &reload->scan_scope.hints;
     start_thread(reload);
@@ -200,15 +210,16 @@ static void count_time(struct reload_times *times, double seconds)
 
 static void log_commit(struct reloader *reloader, const struct reload *reload)
 {
-    if (reload->load.changes->is_visible || reload->requests.count) {
+    const struct change_set *changes = reload->load.committed;
+    if (changes && (changes->is_visible || reload->requests.count)) {
         struct buffer line = { 0 };
         reloader->last_milliseconds = (double)(uv_hrtime() - reload->started_ns) / 1e6;
         count_time(&reloader->times, reloader->last_milliseconds / 1000);
-        summary_write(&line, reload->load.changes, reloader->last_milliseconds);
+        summary_write(&line, changes, reloader->last_milliseconds);
         log_line("%s %s", reload->load.live.inventory ? "reload:" : "load:", buffer_string(&line));
         buffer_clear(&line);
     }
-    list_each (line, &reload->problem_lines)
+    list_each (line, &reload->lines)
         log_line("%s", *line);
 }
 
@@ -217,12 +228,15 @@ static void commit(struct reloader *reloader, struct reload *reload)
 {
     generation_clear(&reloader->generation);
     reloader->generation = generation_share(&reload->load.next);
+    shared_unref(reloader->hold);
+    reloader->hold = shared_ref(reload->load.next_hold);
     string_replace(&reloader->last_error, NULL);
     log_commit(reloader, reload);
     reloader->options.on_commit(reloader->options.context,
                                 &(struct commit){ .generation = &reloader->generation,
+                                                  .hold = reloader->hold,
                                                   .edits = &reload->load.edits,
-                                                  .changes = reload->load.changes,
+                                                  .changes = reload->load.committed,
                                                   .announcement = &reload->announcement });
 }
 
@@ -232,10 +246,10 @@ static void give_up(struct reloader *reloader, struct reload *reload)
     reloader->times.failures++;
     if (!reloader->generation.inventory) {
         log_line("error: %s", error->message);
-        reloader->options.on_failed_start(reloader->options.context);
+        reloader->options.on_failed_start(reloader->options.context, error);
     } else if (!reloader->last_error || strcmp(reloader->last_error, error->message) != 0) {
         log_line("error: the reload was not committed, and generation %llu is still served: %s",
-                 (unsigned long long)reloader->generation.registry->generation, error->message);
+                 (unsigned long long)load_served_before(&reload->load)->generation, error->message);
     }
     string_replace(&reloader->last_error, xstrdup(error->message));
     /* They have answered for changes that never came to be. */
@@ -247,11 +261,14 @@ static void clean_up(uv_work_t *request)
 {
     struct reload *reload = request->data;
     const struct change_set *changes = reload->load.changes;
-    bool was_large = changes && changes->all.count >= ASSETS_WORTH_A_TRIM;
+    bool was_large =
+        reload->load.recall.base || (changes && changes->all.count >= ASSETS_WORTH_A_TRIM);
     state_back_up(reload->load.state);
+    if (reload->load.recorder)
+        recorder_tidy(reload->load.recorder, reload->load.next.config);
     load_clear(&reload->load);
     table_clear(&reload->scan_scope.hints);
-    string_list_clear(&reload->problem_lines);
+    string_list_clear(&reload->lines);
     announcement_clear(&reload->announcement);
     if (was_large)
         allocator_trim();
@@ -281,6 +298,7 @@ static void conclude(struct reloader *reloader, struct reload *reload)
 {
     const struct load *load = &reload->load;
     bool has_failed = !reload->ok && !load->was_refused;
+    bool waits_for_history = load->next_hold && load->next_hold->reason == HOLD_HISTORY;
     if (reload->ok)
         commit(reloader, reload);
     else if (has_failed)
@@ -288,7 +306,8 @@ static void conclude(struct reloader *reloader, struct reload *reload)
     /* A broken configuration may only be waiting for a pack that it names. */
     trigger_end_scan(&reloader->trigger, &reload->scan_scope,
                      &(struct scan_outcome){ reload->ok, load->found_edits,
-                                             has_failed || (reload->ok && load->config_problem),
+                                             has_failed || (reload->ok && load->config_problem) ||
+                                                 waits_for_history,
                                              reload->cpu_milliseconds });
     if (trigger_configure(&reloader->trigger, reloader->generation.config))
         reloader->is_due = true;
@@ -304,7 +323,11 @@ static void on_finished(uv_async_t *handle)
         conclude(reloader, reload);
     if (!reload->ok && !load->was_refused)
         error_set(&load->error, "the reload was not committed: %s", load->error.message);
-    answer(&reload->requests, reload->ok ? load->changes : NULL, &load->error);
+    if (!reload->ok || load->refusal.message)
+        answer(&reload->requests, NULL, reload->ok ? &load->refusal : &load->error);
+    else
+        answer(&reload->requests, load->recall.changes ? load->recall.changes : load->changes,
+               &load->error);
     reload->lane->running = NULL;
     reload->clean_up.data = reload;
     uv_queue_work(handle->loop, &reload->clean_up, clean_up, on_cleaned_up);
@@ -362,6 +385,7 @@ void reloader_stop(struct reloader *reloader)
 void reloader_free(struct reloader *reloader)
 {
     generation_clear(&reloader->generation);
+    shared_unref(reloader->hold);
     list_clear(&reloader->hooks);
     free(reloader->last_error);
     free(reloader);

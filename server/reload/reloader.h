@@ -1,7 +1,7 @@
 /* Runs one load at a time on a thread of its own, and commits it on the loop, between two requests.
  *
- *     notice -> scan -> build -> save new indexes -> commit -> announce -> free the old
- *     (loop)    (------------ worker ------------)   (----- loop -----)    (thread pool)
+ *     notice -> scan -> build -> gate -> save -> commit -> announce -> free the old
+ *     (loop)    (---------- worker ----------)   (----- loop -----)    (thread pool)
  *
  * Dry runs commit nothing, so they have a queue and a thread of their own, and hold up no commit.
  */
@@ -14,11 +14,12 @@
 
 struct reloader;
 
-/* All of it is borrowed. */
+/* All of it is borrowed. A load whose change is held commits too, but only its generation. */
 struct commit {
     const struct generation *generation;
+    const struct hold *hold; /* With one, its registry is served, and not the generation's. */
     const struct edits *edits;
-    const struct change_set *changes;
+    const struct change_set *changes; /* To what is served. May be NULL if that is the same. */
     const struct announcement *announcement;
 };
 
@@ -27,10 +28,11 @@ struct reloader_options {
     const struct config *config;
     const struct config_request *command_line;
     struct state *state;
+    struct recorder *recorder;
     const char *run_id;
     void (*on_commit)(void *context, const struct commit *commit);
     /* The first load has failed, so there is nothing to serve. */
-    void (*on_failed_start)(void *context);
+    void (*on_failed_start)(void *context, const struct error *error);
     /* A load waits for the answer to a batch that it has posted to a hook. */
     void (*on_batch)(void *context);
     void *context;

@@ -109,15 +109,6 @@ void summary_write_base_absent(struct buffer *out, size_t missing)
                   missing > MISSING_WORTH_LISTING ? " `check --verbose` lists them." : "");
 }
 
-/* The gravest first, since only the first few are shown. */
-static int compare_weight(const void *a, const void *b)
-{
-    const struct problem *left = *(const struct problem *const *)a;
-    const struct problem *right = *(const struct problem *const *)b;
-    int order = COMPARE(right->severity, left->severity);
-    return order ? order : problem_compare(left, right);
-}
-
 void summary_list_problems(string_list *lines, const struct config *config,
                            const struct change_set *changes)
 {
@@ -136,7 +127,7 @@ void summary_list_problems(string_list *lines, const struct config *config,
         if ((!(*problem)->excused || changes->before->generation) &&
             !(missing > MISSING_WORTH_LISTING && summary_base_explains(*problem)))
             list_add(&news, *problem);
-    list_sort(&news, compare_weight);
+    list_sort(&news, problem_compare_weight);
     size_t shown = news.count < PROBLEMS_LOGGED ? news.count : PROBLEMS_LOGGED;
     struct report report = { 0 };
     report_some(&report, changes->next, news.items, shown);

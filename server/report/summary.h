@@ -6,6 +6,8 @@
 
 /* What changed, what failed and how long it took, on one line. */
 void summary_write(struct buffer *out, const struct change_set *changes, double milliseconds);
+/* The same for a change that is held. */
+void summary_write_held(struct buffer *out, const struct change_set *changes);
 
 /* A line for each of the first few new problems. */
 void summary_list_problems(string_list *lines, const struct config *config,

@@ -191,7 +191,8 @@ static bool read_head(struct recorder *recorder, struct error *error)
     int failure = path_status(recorder->path, LINKS_NOT_FOLLOWED, &status);
     recorder->had_file = failure ? failure != ENOENT : status.size > 0;
     if (recorder->has_mark && !recorder->had_file)
-        return error_set(error, "%s: the history is %s", recorder->path, failure ? "missing" : "empty");
+        return error_set(error, "%s: the history is %s", recorder->path,
+                         failure ? "missing" : "empty");
     if (!recorder_open_history(recorder, error))
         return false;
     if (!head->generation)

@@ -15,10 +15,9 @@ struct state {
     struct backups backups;
     const struct ruleset *rules; /* Of the start. */
     struct lock *lock;
-    /* Only loads change these three, and one runs at a time. */
+    /* Only loads change these two, and one runs at a time. */
     struct served served;
     bool has_failed_save;
-    bool was_locked_out;
     uv_mutex_t turn; /* For the rest. */
     struct ledger *ledger;
     bool is_whole;
@@ -163,24 +162,13 @@ bool state_check_age(struct state *state, struct error *error)
     return ok;
 }
 
-static bool note_outcome(struct state *state, bool ok, const struct error *error)
-{
-    state->was_locked_out = !ok && error->kind == ERROR_LOCKED;
-    return ok;
-}
-
-bool state_was_locked_out(const struct state *state)
-{
-    return state->was_locked_out;
-}
-
 bool state_load_indexes(struct state *state, struct registry *registry, struct error *error)
 {
     bool ok = state_check(state, error) && state_check_age(state, error);
     uv_mutex_lock(&state->turn);
     ok = ok && ledger_load(state->ledger, registry, error);
     uv_mutex_unlock(&state->turn);
-    return note_outcome(state, ok, error);
+    return ok;
 }
 
 /* It may fail again: an edit that needs no number lands on a broken disk too. */
@@ -201,7 +189,7 @@ static bool write_ledger(struct state *state, const struct change_set *changes, 
     state->needs_backup = state->needs_backup || ok;
     state->has_failed_save = !ok;
     uv_mutex_unlock(&state->turn);
-    return note_outcome(state, ok, error);
+    return ok;
 }
 
 bool state_save_indexes(struct state *state, const struct change_set *changes, struct error *error)

@@ -24,10 +24,9 @@ const char *state_ledger_id(const struct state *state);
 bool state_check(struct state *state, struct error *error);
 bool state_check_age(struct state *state, struct error *error);
 
+/* These two fail with ERROR_LOCKED while another program holds the ledger. */
 bool state_load_indexes(struct state *state, struct registry *registry, struct error *error);
 bool state_save_indexes(struct state *state, const struct change_set *changes, struct error *error);
-/* Whether the last of those failed only because another program held the ledger. */
-bool state_was_locked_out(const struct state *state);
 
 bool state_import(struct state *state, const struct ledger_text *text, const struct ruleset *rules,
                   struct import_result *result, struct error *error);

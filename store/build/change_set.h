@@ -24,6 +24,12 @@ static inline bool change_is_removal(const struct change *change)
     return change->is_removed;
 }
 
+static inline bool change_brings_failure(const struct change *change)
+{
+    return entry_has_failed_layer(change->after) &&
+           !(change->before && entry_has_failed_layer(change->before));
+}
+
 struct change_set {
     struct shared shared;
     const struct registry *before;

@@ -255,6 +255,16 @@ bool history_write_difference(struct history *history, struct history_question *
     return end_page(history, page->json, &cursor, has_more, error);
 }
 
+bool history_knows(struct history *history, struct text folded_address, bool *is_known,
+                   struct error *error)
+{
+    *is_known = sql_number(history,
+                           "SELECT 1 FROM current WHERE kind = 8 AND name = ?1 UNION ALL SELECT 1 "
+                           "FROM former INDEXED BY former_values WHERE kind = 8 AND name = ?1",
+                           SQL_VALUES(BYTES(folded_address)));
+    return sql_finish(history, "read", error);
+}
+
 bool history_count_difference(struct history *history, uint64_t older, uint64_t newer,
                               size_t *count, struct error *error)
 {

@@ -20,6 +20,9 @@ bool history_write_difference(struct history *history, struct history_question *
 bool history_write_generations(struct history *history, struct history_question *question,
                                struct error *error);
 
+/* Whether any generation has, or had, a value at the address. */
+bool history_knows(struct history *history, struct text folded_address, bool *is_known,
+                   struct error *error);
 /* How many served values differ. */
 bool history_count_difference(struct history *history, uint64_t older, uint64_t newer,
                               size_t *count, struct error *error);

@@ -5,6 +5,7 @@
 #include "store/build/budget.h"
 #include "store/history/describe.h"
 #include "store/patches/files.h"
+#include "store/build/stages.h"
 
 struct seeding {
     struct restorer *restorer;
@@ -125,6 +126,7 @@ static void add_entry(struct registry *seed, const struct kept_layer *kept, size
     }
     entry_sort_places(entry);
     budget_count(seed->inherited_bytes, entry, 1);
+    link_drafts(seed, &(draft_list){ &(struct draft){ .entry = entry }, 1 });
     table_adopt(&seed->stores[entry->id->store].entries, entry);
 }
 

@@ -73,11 +73,11 @@ static bool lost_ancestor(const struct change_set *changes, const struct entry *
     return false;
 }
 
-/* A running daemon may keep its value, but a restart would not. */
+/* A daemon may keep its value, but a fresh start would not. */
 static bool is_broken(const struct change_set *changes, const struct change *change)
 {
     if (entry_has_failed_layer(change->after))
-        return !(change->before && entry_has_failed_layer(change->before));
+        return change_brings_failure(change);
     return lost_ancestor(changes, change->after);
 }
 

@@ -225,6 +225,10 @@ class Daemon:
     def generation(self):
         return self.json("STATUS")["generation"]
 
+    def restart(self, how=signal.SIGKILL):
+        self.stop(how)
+        return self.game.serve()
+
     def refusal(self, *words):
         wire = Wire(self)
         reply = wire.ask(*words)

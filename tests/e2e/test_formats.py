@@ -57,6 +57,19 @@ def test_the_ceiling_of_ids(game, sample):
     assert spawn(daemon) >= int(sample.read_text().split()[-1]) and "cannot be read" not in daemon.log
 
 
+@samples("packs-*.json")
+def test_lasting_pack_changes(game, sample):
+    game.configure("pack_folders: [extra]")
+    game.mod("a")
+    game.block("Stone", {}, "extra/event")
+    game.write(".assetd/packs.json", sample.read_bytes())
+    daemon = game.serve()
+    assert daemon.packs() == ["base", "event"]
+    daemon.ask("PACK.ADD", "event", "PERSIST")
+    written = json.loads((game.folder / ".assetd/packs.json").read_text())
+    assert (SAMPLES / f"packs-{written['version']}.json").is_file()
+
+
 @samples("texture-*.hlasset")
 def test_an_imported_file(game, sample):
     shutil.copy(ROOT / "tests/formats/texture.png", game.folder)
