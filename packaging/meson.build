@@ -18,6 +18,7 @@ configure_file(
   output: 'assetd.service',
   configuration: {'bindir': get_option('prefix') / get_option('bindir')},
   install_dir: 'lib/systemd/system')
+install_data('assetd.socket', install_dir: 'lib/systemd/system')
 install_data('sysusers.conf', rename: 'assetd.conf', install_dir: 'lib/sysusers.d')
 
 # Not into /etc, where installing again would overwrite the operator's own.
