@@ -6,7 +6,6 @@ partial: true
 mods: [/srv/assetd/mods]
 
 state: /var/lib/assetd
-# systemd holds these open during a restart. Change them in assetd.socket too.
 listen:
   - unix:/run/assetd/assetd.sock
   - tcp:127.0.0.1:7379

@@ -1,5 +1,6 @@
 """The program installed outside the checkout: from a clone, and from the Debian package."""
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -90,8 +91,15 @@ def test_the_unit_starts_the_installed_program_and_is_hardened(folder, prefix):
     assert f"ExecStart={'/usr' if is_packaged else prefix}/bin/assetd serve" in unit.read_text()
     # The threshold is of its exposure, in tenths: 0 to 100.
     run("systemd-analyze", "security", "--offline=true", "--threshold=20", unit)
+    sockets = unit.with_suffix(".socket")
+    assert sockets.is_file() and "\nWants=assetd.socket\n" in unit.read_text()
     if not is_packaged:
-        assert run("systemd-analyze", "verify", "--man=no", unit) == ""
+        assert run("systemd-analyze", "verify", "--man=no", unit, sockets) == ""
+
+
+def test_an_upgrade_restarts_a_running_service_and_leaves_its_sockets_open(package):
+    script = run("dpkg-deb", "--info", package, "postinst")
+    assert re.findall(r"deb-systemd-invoke (.*) >", script) == ["try-restart 'assetd.service'"]
 
 
 def test_the_package_keeps_its_configuration_and_passes_lintian(package):
