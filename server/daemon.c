@@ -6,6 +6,7 @@
 #include "server/http/exchange.h"
 #include "server/load/reconfigure.h"
 #include "server/mirror/mirror.h"
+#include "server/net/handover.h"
 #include "server/os/log.h"
 #include "server/os/process.h"
 #include "server/os/signals.h"
@@ -20,6 +21,7 @@ struct daemon {
     struct services services;
     struct resp_server resp;
     struct signals signals;
+    struct handover handover;
     bool is_stopping;
     enum exit_status status;
 };
@@ -38,11 +40,22 @@ static void stop(struct daemon *daemon, enum exit_status status)
     signals_close(&daemon->signals);
 }
 
+static void on_handed_over(void *context)
+{
+    stop(context, EXIT_FINE);
+}
+
 static void on_stop_signal(void *context, const char *signal_name)
 {
     struct daemon *daemon = context;
+    if (daemon->handover.has_begun)
+        return;
     log_line("stopping on %s", signal_name);
-    stop(daemon, EXIT_FINE);
+    daemon->handover = (struct handover){ .listeners = &daemon->services.listeners,
+                                          .clients = &daemon->services.clients,
+                                          .on_done = on_handed_over,
+                                          .context = daemon };
+    handover_begin(&daemon->handover);
 }
 
 /* A pipe will do at the start, but the loop must not wait for one. */
@@ -205,11 +218,14 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
 {
     struct daemon daemon = { .first_config = config, .status = EXIT_USAGE };
     struct error error = { 0 };
+    struct listeners *listeners = &daemon.services.listeners;
+    bool has_inherited = inherited_take(&listeners->inherited, &error);
     process_prepare_to_serve();
     log_set_json(config->log_format == LOG_JSON);
     log_start();
-    if (trust_check_serving(config, &error) &&
-        tokens_load(&daemon.services.tokens, config, &error) && listeners_check(config, &error) &&
+    if (has_inherited && trust_check_serving(config, &error) &&
+        tokens_load(&daemon.services.tokens, config, &error) &&
+        listeners_check(listeners, config, &error) &&
         (daemon.state = state_open(config, NULL, &error))) {
         serve(&daemon, command_line);
     } else {
@@ -219,6 +235,7 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
 
     error_clear(&error);
     recorder_free(daemon.recorder);
+    listeners_close(listeners);
     state_close(daemon.state);
     tokens_clear(&daemon.services.tokens);
     log_stop();

@@ -64,6 +64,7 @@ sources = files(
   'history/describe.c',
   'history/history.c',
   'history/part.c',
+  'history/pending.c',
   'history/problem_record.c',
   'history/questions.c',
   'history/restore.c',

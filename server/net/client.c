@@ -93,6 +93,7 @@ static void flush(struct client *client)
         client_close(client);
         return;
     }
+    client->was_answered |= bytes.len > 0;
     size_t sent = written < 0 ? 0 : (size_t)written;
     if (sent == bytes.len || client->has_gone) {
         release_output(client);

@@ -64,6 +64,7 @@ struct client {
     /* It will read no reply. What it has sent is still run, up to a read that is slow or long,
      * since there may be writes among it. */
     bool has_gone;
+    bool was_answered;    /* At least once. */
     bool is_paused;       /* For the reply to a command that is answered later. */
     bool is_long_polling; /* That reply may never come, so the end of input ends the client. */
     struct pause pause;

@@ -3,9 +3,9 @@
 #include "store/history/restorer.h"
 
 #include "store/build/budget.h"
+#include "store/build/stages.h"
 #include "store/history/describe.h"
 #include "store/patches/files.h"
-#include "store/build/stages.h"
 
 struct seeding {
     struct restorer *restorer;

@@ -39,7 +39,7 @@ BREAKAGES = {
     "its result": (MODS, {"Blocks/Stone.json": {"L": [1]}, "Blocks/Stone.patch": {"L+": [2]}},
                    {"Blocks/Stone.patch": {"Parent": "None"}}),
     "hytalor": (MODS, {"Blocks/Stone.json": {"N": 1},
-                       "Patch/P.json": {"BaseAssetPath": "Server/Blocks/Stone.json", "N": 2}}, {"Patch/P.json": "{"}),
+                       "Patch/P.json": {"_BaseAssetPath": "Server/Blocks/Stone.json", "N": 2}}, {"Patch/P.json": "{"}),
 }
 
 
@@ -69,7 +69,7 @@ def test_what_is_broken_keeps_its_last_good_value(game, name, when):
     daemon = daemon.restart()
     assert state_of(daemon) == live and daemon.generation() == 2
     daemon = daemon.restart(signal.SIGTERM)
-    assert state_of(daemon) == live and daemon.generation() == 2 and "warning: the" not in daemon.log
+    assert state_of(daemon) == live and daemon.generation() == 2 and "no longer" not in daemon.log
 
     put(game, good)
     assert daemon.json("RELOAD")["generation"] == 3
