@@ -3,6 +3,8 @@
 #pragma once
 
 #include "codecs/base/error.h"
+#include "packs/archive.h"
+#include "packs/disk/status.h"
 #include "packs/scan.h"
 
 #include <uv.h>
@@ -35,3 +37,32 @@ int common_read(struct common_reader *reader, struct common_read *read, struct b
 /* The same for a path inside one pack. Of `read`, only the limit counts. */
 int common_read_in(struct common_reader *reader, const struct pack *pack, struct text inner,
                    const struct common_read *read, struct buffer *out, struct error *error);
+
+/* The packs as one scan found them. */
+struct common_view {
+    const struct inventory *inventory;
+    const struct pack_order *packs;
+};
+
+/* Where a path leads. It borrows from the view. */
+struct common_place {
+    const struct pack *pack;
+    const char *pack_name;
+    const struct node *node;
+    struct buffer inner; /* The path inside the pack, for the caller to clear. */
+};
+
+/* Finds the file that common_read would read. */
+bool common_locate(struct common_view view, struct text path, struct common_place *place);
+/* Whether a pack has a file of this very name, and not only one that stands for it. */
+bool common_has(struct common_view view, struct text path);
+/* Adds the path of each file in one of the view's packs. */
+void common_list(struct common_view view, const struct pack_info *info, string_list *paths);
+
+/* What the disk says now of the file, or of the archive that holds it. Returns 0 or an errno. */
+int common_status(const struct common_place *place, struct file_status *out);
+/* The stamp that the scan took of the same. */
+struct stamp common_scanned_stamp(const struct common_place *place);
+/* Reads from the disk, a piece at a time. Returns 0, or an errno value with the error set. */
+int common_stream(struct common_reader *reader, const struct common_place *place, piece_taker *take,
+                  void *context, struct error *error);

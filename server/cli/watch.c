@@ -1,9 +1,11 @@
-/* watch: prints a running daemon's commits as they happen. */
+/* watch: prints a running daemon's commits as they happen, and with --files its changes to files.
+ */
 #include "codecs/json/parse.h"
 #include "codecs/json/scan.h"
 #include "server/cli/output.h"
 #include "server/cli/remote.h"
 #include "server/events/announcement.h"
+#include "server/media/file_feed.h"
 
 static void write_names(struct buffer *out, const char *label, struct text prefix,
                         struct text names)
@@ -13,8 +15,9 @@ static void write_names(struct buffer *out, const char *label, struct text prefi
         buffer_add_printable(out, prefix);
         if (prefix.length)
             buffer_add_char(out, ':');
-        buffer_add_printable(out,
-                             is_json_string(name.value) ? json_unquote(name.value) : name.value);
+        struct text shown =
+            is_json_object(name.value) ? json_member(name.value, TEXT("path")) : name.value;
+        buffer_add_printable(out, is_json_string(shown) ? json_unquote(shown) : shown);
         buffer_add_char(out, '\n');
     }
 }
@@ -48,6 +51,25 @@ static void write_for_people(struct buffer *out, struct text message)
     }
 }
 
+static void write_files_for_people(struct buffer *out, struct text message)
+{
+    static const char *const lists[] = { "added", "changed", "removed" };
+    bool is_listed = json_member(message, TEXT("added")).data != NULL;
+    buffer_add_string(out, is_listed ? "files\n" : "files: too many changes to list\n");
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        write_names(out, lists[i], NO_TEXT, json_member(message, text_of(lists[i])));
+}
+
+static bool join(struct remote *remote, bool with_files, struct error *error)
+{
+    const char *words[] = { "SUBSCRIBE", MAIN_CHANNEL, with_files ? FILES_CHANNEL : NULL, NULL };
+    struct buffer reply = { 0 };
+    bool ok = remote_ask(remote, words, &reply, error) == ANSWER_TEXT &&
+              (!with_files || remote_read(remote, &reply, error) == ANSWER_TEXT);
+    buffer_clear(&reply);
+    return ok;
+}
+
 static bool print_next(struct remote *remote, bool as_json, struct error *error)
 {
     struct buffer reply = { 0 };
@@ -57,6 +79,8 @@ static bool print_next(struct remote *remote, bool as_json, struct error *error)
               json_canonicalize(buffer_text(&reply), true, &message, NULL) == JSON_PARSED;
     if (ok && as_json)
         buffer_format(&out, "%s\n", buffer_string(&message));
+    else if (ok && json_member(buffer_text(&message), TEXT("revision")).data)
+        write_files_for_people(&out, buffer_text(&message));
     else if (ok)
         write_for_people(&out, buffer_text(&message));
     buffer_clear(&reply);
@@ -68,10 +92,7 @@ enum exit_status run_watch(struct invocation *invocation)
 {
     struct remote remote = { 0 };
     struct error error = { 0 };
-    struct buffer reply = { 0 };
-    if (remote_open(&remote, invocation, &error) &&
-        remote_ask(&remote, (const char *[]){ "SUBSCRIBE", MAIN_CHANNEL, NULL }, &reply, &error) ==
-            ANSWER_TEXT) {
+    if (remote_open(&remote, invocation, &error) && join(&remote, invocation->files, &error)) {
         error_clear(&error);
         output_fail(EXIT_FINE, "watching %s", remote.address);
         while (print_next(&remote, invocation->json, &error))
@@ -80,7 +101,6 @@ enum exit_status run_watch(struct invocation *invocation)
     if (error.message)
         output_fail(EXIT_USAGE, "%s", error.message);
     remote_close(&remote);
-    buffer_clear(&reply);
     error_clear(&error);
     return EXIT_USAGE;
 }

@@ -6,6 +6,7 @@
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
 #include "server/commands/services.h"
+#include "server/media/file_feed.h"
 #include "store/sets.h"
 
 #define MEDIA_CHANNEL "media"
@@ -68,6 +69,8 @@ static void join(struct session *session, char kind, struct text name)
         sets_add(&session->channels, subscription->folded, subscription);
     if (subscription->hears_media && !session->media_subscriptions++)
         list_add(&session->services->media_listeners, session->client);
+    if (matches(subscription, FILES_CHANNEL))
+        file_feed_listen(session->services->files);
 }
 
 static void leave(struct session *session, char kind, struct text name)

@@ -1,6 +1,7 @@
 /* /v1/events: subscriptions as server-sent events. The id of an event is its cursor, so a browser
  * that reconnects is sent what it has missed. */
 #include "codecs/json/scan.h"
+#include "server/commands/file_list.h"
 #include "server/commands/services.h"
 #include "server/events/announcement.h"
 #include "server/http/exchange.h"
@@ -53,11 +54,14 @@ struct catching_up {
     struct errand errand;
     struct missed *missed;
     size_t next;
+    struct buffer files_resync;
 };
 
 static void catching_up_clear(void *object)
 {
-    shared_unref(((struct catching_up *)object)->missed);
+    struct catching_up *task = object;
+    shared_unref(task->missed);
+    buffer_clear(&task->files_resync);
 }
 
 static bool send_missed(struct errand *errand, struct session *session)
@@ -70,14 +74,18 @@ static bool send_missed(struct errand *errand, struct session *session)
         write_event(out, blob_text(missed->messages.items[task->next++]));
         return false;
     }
+    if (task->files_resync.length)
+        write_event(out, buffer_text(&task->files_resync));
     char *cursor = cursor_format(missed->run_id, missed->generation);
     buffer_format(out, "id: %s\n\n", cursor);
     free(cursor);
     return true;
 }
 
-/* Only the main channel is kept, so on any other, to have missed something is to start over. */
-static void catch_up(struct exchange *exchange, struct text cursor, bool has_main_channel)
+/* Only the main channel is kept, so on any other, to have missed something is to start over. A
+ * cursor does not count changes to files, so whoever comes back is told their revision. */
+static void catch_up(struct exchange *exchange, struct text cursor, bool has_main_channel,
+                     bool has_files_channel)
 {
     const struct services *services = exchange->session.services;
     uint64_t generation = services->registry->generation;
@@ -92,6 +100,8 @@ static void catch_up(struct exchange *exchange, struct text cursor, bool has_mai
     task->errand.step = send_missed;
     task->errand.bytes = missed->bytes;
     task->missed = missed;
+    if (has_files_channel && cursor.length)
+        files_write_resync(&task->files_resync, services);
     errands_add(&exchange->session, &task->errand);
 }
 
@@ -108,8 +118,11 @@ void serve_events(const struct visit *visit)
     if (words.count == 1)
         list_add(&words, TEXT(MAIN_CHANNEL));
     bool has_main_channel = false;
-    list_each (word, &words)
+    bool has_files_channel = false;
+    list_each (word, &words) {
         has_main_channel = has_main_channel || text_is(*word, MAIN_CHANNEL);
+        has_files_channel = has_files_channel || text_is(*word, FILES_CHANNEL);
+    }
     exchange_ask(exchange, words.items, words.count, respond_with_reply);
     list_clear(&words);
     if (!exchange->session.subscriptions.count)
@@ -119,7 +132,7 @@ void serve_events(const struct visit *visit)
     exchange->stage = EXCHANGE_STREAMING;
     if (respond_head(exchange, stream, SIZE_MAX))
         catch_up(exchange, cursor.length ? cursor : visit_parameter(visit, TEXT("since")),
-                 has_main_channel);
+                 has_main_channel, has_files_channel);
     else
         exchange->client->phase = CLIENT_LEAVING;
 }

@@ -180,6 +180,26 @@ static void note_changes(struct media *media, const string_list *paths, struct t
     }
 }
 
+static void renew(struct media *media, struct media_asset *asset)
+{
+    if (!asset->uses)
+        library_drop(&media->library, asset);
+    else if (!asset->job)
+        media_start_job(media, asset);
+}
+
+void media_expect_file(struct media *media, struct text path, const char *sha256)
+{
+    struct error unused = { 0 };
+    struct media_asset *file = media_find(
+        media, &(struct media_request){ .path = path, .importer = TEXT("raw") }, &unused);
+    if (file && file->origin && !file->stored && strcmp(file->origin->sha256, sha256) != 0) {
+        renew(media, file);
+        watch_idle(media);
+    }
+    error_clear(&unused);
+}
+
 static void reload_outdated(struct media *media, const struct edits *edits, bool is_all)
 {
     struct table outdated = { 0 };
@@ -194,12 +214,8 @@ static void reload_outdated(struct media *media, const struct edits *edits, bool
             if (asset->origin && !asset->stored)
                 table_put(&outdated, asset);
     }
-    table_each (struct media_asset, asset, &outdated) {
-        if (!asset->uses)
-            library_drop(&media->library, asset);
-        else if (!asset->job)
-            media_start_job(media, asset);
-    }
+    table_each (struct media_asset, asset, &outdated)
+        renew(media, asset);
     table_clear(&outdated);
 }
 

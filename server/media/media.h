@@ -55,6 +55,10 @@ void media_free(struct media *media);
 void media_follow(struct media *media, const struct generation *generation,
                   const struct edits *edits);
 
+/* The disk may be ahead of the last commit. If FILE.GET has kept bytes of another hash, it reads
+ * the file again. An empty hash stands for a file that cannot be read. */
+void media_expect_file(struct media *media, struct text path, const char *sha256);
+
 /* Whether a file that a finished job has read has changed since that job began. */
 bool media_job_is_outdated(const struct media *media, const struct media_job *job);
 
