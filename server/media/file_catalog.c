@@ -5,6 +5,8 @@
 #include "packs/pack.h"
 #include "server/os/clock.h"
 
+#define SECOND_NS INT64_C(1000000000)
+
 enum {
     SLICE_MS = 10
 };
@@ -107,15 +109,16 @@ void file_catalog_fill(struct file_catalog *catalog, const struct file_view *vie
     string_list_clear(&paths);
 }
 
-/* Where the scan's stamp was too young to tell, the file's age does. */
+/* Where the scan's stamp was too young to tell, the file's time does. */
 static bool has_changed_unseen(const struct file_catalog *catalog, const struct common_place *place,
                                const struct file_status *status)
 {
     struct stamp scanned = common_scanned_stamp(place);
     if (scanned.digest)
         return !stamps_equal(scanned, stamp_of(status));
-    return status->kind == PATH_MISSING ||
-           file_age_ms(status) <= (int64_t)(clock_ms() - catalog->since_ms);
+    /* Some file systems round times down, by up to two seconds. */
+    int64_t rounding_ns = status->changed_ns % SECOND_NS ? 0 : 2 * SECOND_NS;
+    return status->kind == PATH_MISSING || status->changed_ns >= catalog->filled_ns - rounding_ns;
 }
 
 /* Returns whether it had a hash, or an error, and now differs. */

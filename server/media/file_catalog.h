@@ -24,8 +24,8 @@ struct file_catalog {
     struct sorted_set order;
     struct table by_path;
     struct file_hasher hasher;
-    /* By clock_ms. What happened to a file before this is no news to anybody. */
-    uint64_t since_ms;
+    /* When its first view was committed. What happened to a file before is no news to anybody. */
+    int64_t filled_ns;
     bool is_heard;   /* Somebody has subscribed, and may hold files that were never listed. */
     char *hashed_to; /* Where file_catalog_hash_more goes on. */
 };

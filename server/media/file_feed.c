@@ -5,8 +5,6 @@
 enum {
     /* Archives stay open between the pages of one listing. */
     REST_AFTER_MS = 2000,
-    /* How far a file's time may lag behind the clock. */
-    KERNEL_TICK_MS = 10,
 };
 
 /* While it runs, it and the catalog belong to its thread. */
@@ -26,7 +24,7 @@ struct file_feed {
     uint64_t revision;
 
     struct file_view view; /* Of the last commit. */
-    uint64_t committed_ms;
+    int64_t committed_ns;
     bool is_awake;
     bool is_heard;
     bool is_stopping;
@@ -158,9 +156,8 @@ static void wake(struct file_feed *feed)
 {
     if (feed->is_awake || feed->is_stopping)
         return;
-    uint64_t now_ms = clock_ms() - KERNEL_TICK_MS;
     feed->is_awake = true;
-    feed->catalog.since_ms = feed->committed_ms < now_ms ? feed->committed_ms : now_ms;
+    feed->catalog.filled_ns = feed->committed_ns;
     start(feed, (struct file_job){ .run = fill, .view = file_view_share(&feed->view) });
 }
 
@@ -171,7 +168,7 @@ void file_feed_follow(struct file_feed *feed, const struct inventory *inventory,
     feed->view = file_view_share(&(struct file_view){
         .common = { .inventory = inventory, .packs = edits->packs }, .max_bytes = max_bytes });
     file_view_clear(&former);
-    feed->committed_ms = clock_ms();
+    feed->committed_ns = clock_file_ns();
     if (!feed->is_awake)
         return;
     string_list_append(&feed->paths, &edits->files_added);

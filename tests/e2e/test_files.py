@@ -7,11 +7,12 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 
 import pytest
 
-from harness import ASSETD, ROOT, Wire
+from harness import ASSETD, PATIENCE, ROOT, Wire
 from web import LISTEN, Web, next_event
 
 
@@ -37,6 +38,8 @@ class Listener:
         self.daemon = daemon
         self.wire = daemon.subscribe("files")
         listed(daemon)
+        # A file that was written within one tick of the start cannot be told from one written after it.
+        self.first_news = self.news()
 
     def news(self):
         """What a reload brings. A page is answered only after that has been announced."""
@@ -96,15 +99,16 @@ def test_what_file_get_cannot_give_has_an_error_and_no_hash(game):
         archive.writestr("Common/zipped", bytes(3000))
     game.write("mods/z.zip", (game.folder / "mods/z.zip").read_bytes().replace(b"sound", b"wrong"))
     daemon = game.serve()
+    listener = Listener(daemon)
     (game.folder / "base/Common/gone").unlink()
     (game.folder / "base/Common/link").unlink()
     (game.folder / "base/Common/link").symlink_to(game.folder / "assetd.yaml")
     files = {file["path"]: file for file in listed(daemon, "COUNT", 1)}
     assert len(files) == 8 and all(set(file) == {"path", "pack", "error"} for file in files.values())
     assert all("media.file_bytes" in files[path]["error"] for path in ("large", "zipped"))
-    listener = Listener(daemon)
     game.configure("watch: off")
-    assert listener.news() == [{"changed": [item("large", bytes(3000)), item("zipped", bytes(3000), "T:Z")],
+    assert listener.news() == [{"changed": [files["gone"]]}, {"changed": [files["link"]]},
+                               {"changed": [item("large", bytes(3000)), item("zipped", bytes(3000), "T:Z")],
                                 "removed": ["gone", "link"]}]
 
 
@@ -122,8 +126,8 @@ def test_a_page_and_file_get_agree_when_the_disk_is_ahead_of_the_scans(game, pac
     listener = Listener(daemon)
     assert daemon.ask("FILE.GET", "a") == "one"
     save("two")
-    assert listed(daemon) == [item("a", b"two")] and daemon.ask("FILE.GET", "a") == "two"
-    assert listener.news() == [{"changed": [item("a", b"two")]}]
+    assert listed(daemon) == [item("a", b"two", pack)] and daemon.ask("FILE.GET", "a") == "two"
+    assert listener.news() == [{"changed": [item("a", b"two", pack)]}]
 
 
 def test_only_what_a_client_could_see_is_announced(game):
@@ -163,7 +167,7 @@ def test_a_change_before_the_first_hash_is_not_lost(game):
     game.common("a", "one")
     daemon = game.serve()
     game.common("a", "two")
-    assert Listener(daemon).news() == [{"changed": [item("a", b"two")]}]
+    assert Listener(daemon).first_news == [{"changed": [item("a", b"two")]}]
 
 
 def test_a_save_is_announced_without_a_generation(game):
@@ -214,10 +218,13 @@ def test_files_are_read_only_for_their_page(game):
     daemon = game.serve()
     assert daemon.json("FILE.LIST", "COUNT", 1)["next"] == "a" and bytes_read() < size
     assert listed(daemon)[1] == item("b", bytes(size))
-    # The first hash may have come too soon after the write to be kept.
-    listed(daemon)
-    before = bytes_read()
-    assert listed(daemon)[1]["size"] == size and bytes_read() - before < size
+    # A hash is not kept while the file is so young that another write could leave the same times.
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        before = bytes_read()
+        assert listed(daemon)[1]["size"] == size and time.monotonic() < deadline
+        if bytes_read() - before < size:
+            break
 
 
 def test_a_confined_token_needs_the_right_to_files(game):
