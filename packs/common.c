@@ -259,7 +259,7 @@ struct stamp common_scanned_stamp(const struct common_place *place)
 }
 
 static int stream_entry(struct common_reader *reader, const struct common_place *place,
-                        piece_taker *take, void *context, struct error *error)
+                        size_t max_bytes, piece_taker *take, void *context, struct error *error)
 {
     struct open_archive *opened;
     int failure = reach_archive(reader, place->pack, &opened, error);
@@ -267,6 +267,7 @@ static int stream_entry(struct common_reader *reader, const struct common_place 
         return failure;
     const struct archive_entry *entry = archive_find(opened->archive, buffer_text(&place->inner));
     failure = !entry                                                         ? ENOENT
+              : entry->size > max_bytes                                      ? EFBIG
               : archive_stream(opened->archive, entry, take, context, error) ? 0
                                                                              : EIO;
     shared_unref(opened);
@@ -293,11 +294,12 @@ static int stream_file(const struct common_place *place, piece_taker *take, void
     return failure;
 }
 
-int common_stream(struct common_reader *reader, const struct common_place *place, piece_taker *take,
-                  void *context, struct error *error)
+int common_stream(struct common_reader *reader, const struct common_place *place, size_t max_bytes,
+                  piece_taker *take, void *context, struct error *error)
 {
-    int failure = place->pack->is_archive ? stream_entry(reader, place, take, context, error)
-                                          : stream_file(place, take, context);
+    int failure = place->pack->is_archive
+                      ? stream_entry(reader, place, max_bytes, take, context, error)
+                      : stream_file(place, take, context);
     if (failure && !error->message)
         error_set(error, "%s", errno_text(failure));
     return failure;

@@ -63,6 +63,7 @@ void common_list(struct common_view view, const struct pack_info *info, string_l
 int common_status(const struct common_place *place, struct file_status *out);
 /* The stamp that the scan took of the same. */
 struct stamp common_scanned_stamp(const struct common_place *place);
-/* Reads from the disk, a piece at a time. Returns 0, or an errno value with the error set. */
-int common_stream(struct common_reader *reader, const struct common_place *place, piece_taker *take,
-                  void *context, struct error *error);
+/* Reads from the disk, a piece at a time. Returns 0, or an errno value with the error set: EFBIG
+ * for an entry of an archive that is said to be above `max_bytes`. */
+int common_stream(struct common_reader *reader, const struct common_place *place, size_t max_bytes,
+                  piece_taker *take, void *context, struct error *error);

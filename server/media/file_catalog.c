@@ -52,6 +52,7 @@ void file_catalog_clear(struct file_catalog *catalog)
     file_view_clear(&catalog->view);
     sorted_set_clear(&catalog->order);
     table_clear(&catalog->by_path);
+    table_clear(&catalog->failing);
     common_reader_clear(&catalog->hasher.reader);
     free(catalog->hashed_to);
 }
@@ -132,6 +133,10 @@ static bool renew(struct file_catalog *catalog, struct file_entry *entry,
     char before[SHA256_TEXT_BYTES];
     memcpy(before, entry->hash.sha256, sizeof before);
     file_hash_renew(&entry->hash, &catalog->hasher, place, &status);
+    /* A damaged entry stays so for as long as its archive is the same. */
+    if (entry->hash.error &&
+        (!place->pack->is_archive || has_changed_unseen(catalog, place, &status)))
+        table_put(&catalog->failing, entry);
     bool differs = was_known && strcmp(before, entry->hash.sha256) != 0;
     if (!was_known)
         entry->was_hashed_late = has_changed_unseen(catalog, place, &status);
@@ -251,6 +256,9 @@ void file_catalog_follow(struct file_catalog *catalog, const struct file_view *v
     struct file_view former = catalog->view;
     take_view(catalog, view);
     list_moved(&former, view, paths);
+    table_each (const struct item, entry, &catalog->failing)
+        list_add(paths, text_copy(entry->name));
+    table_clear(&catalog->failing);
     string_list_sort(paths);
     list_each (path, paths)
         if (!atomic_load(&catalog->hasher.is_cancelled))

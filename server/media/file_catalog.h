@@ -23,6 +23,7 @@ struct file_catalog {
     struct file_view view;
     struct sorted_set order;
     struct table by_path;
+    struct table failing; /* Those that may become readable without a scan naming them. */
     struct file_hasher hasher;
     /* When its first view was committed. What happened to a file before is no news to anybody. */
     int64_t filled_ns;

@@ -57,7 +57,7 @@ static int attempt(struct file_hash *hash, struct file_hasher *hasher,
         return hash->size > hasher->max_bytes ? EFBIG : 0;
     struct hashing hashing = { .hasher = hasher };
     digest_begin(&hashing.digest);
-    failure = common_stream(&hasher->reader, place, take_piece, &hashing, error);
+    failure = common_stream(&hasher->reader, place, hasher->max_bytes, take_piece, &hashing, error);
     if (hashing.size > hasher->max_bytes)
         return EFBIG;
     if (!is_still(place, status))

@@ -163,6 +163,16 @@ def test_reordered_packs_are_announced_where_their_bytes_differ(game):
     assert listener.news() == [{"changed": [item("a.png", b"small"), item("differs", b"base")]}]
 
 
+def test_a_file_that_a_page_found_missing_is_announced_when_it_is_back(game):
+    file = game.common("d/a", "one")
+    daemon = game.serve()
+    listener = Listener(daemon)
+    away = file.parent.rename(game.folder / "away")
+    missing = listed(daemon)
+    away.rename(file.parent)
+    assert listener.news() == [{"changed": missing}, {"changed": [item("d/a", b"one")]}]
+
+
 def test_a_change_before_the_first_hash_is_not_lost(game):
     game.common("a", "one")
     daemon = game.serve()
