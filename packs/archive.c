@@ -312,3 +312,31 @@ bool archive_read_start(const struct archive *archive, const struct archive_entr
     out->length = ok ? (size_t)count : 0;
     return ok;
 }
+
+static bool stream_entry(zip_file_t *file, uint64_t size, piece_taker *take, void *context,
+                         struct error *error)
+{
+    char piece[PIECE_BYTES];
+    uint64_t total = 0;
+    int64_t count;
+    while ((count = zip_fread(file, piece, sizeof piece)) > 0 && (total += (uint64_t)count) <= size)
+        if (!take(context, (struct text){ piece, (size_t)count }))
+            return error_set(error, "%s", errno_text(ECANCELED));
+    if (count < 0)
+        return error_set(error, "%s", zip_file_strerror(file));
+    return total == size || error_set(error, "its size is not what the archive says");
+}
+
+bool archive_stream(const struct archive *archive, const struct archive_entry *entry,
+                    piece_taker *take, void *context, struct error *error)
+{
+    struct archive_reader *reader = archive->reader;
+    take_turn(reader);
+    zip_file_t *file = zip_fopen_index(reader->zip, entry->number, 0);
+    bool ok = file ? stream_entry(file, entry->size, take, context, error)
+                   : explain_refusal(reader->zip, entry->number, error);
+    if (file)
+        zip_fclose(file);
+    uv_mutex_unlock(&reader->turn);
+    return ok;
+}

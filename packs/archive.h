@@ -39,3 +39,12 @@ bool archive_read_start(const struct archive *archive, const struct archive_entr
 /* Reads no more than the entry declares. Threads may share an archive. */
 bool archive_read(const struct archive *archive, const struct archive_entry *entry,
                   struct buffer *out, struct error *error);
+
+#define PIECE_BYTES ((size_t)64 << 10)
+
+/* Takes the next piece of a file. Returns false to have no more. */
+typedef bool piece_taker(void *context, struct text piece);
+
+/* Reads as archive_read does, a piece at a time. Other threads wait for the archive meanwhile. */
+bool archive_stream(const struct archive *archive, const struct archive_entry *entry,
+                    piece_taker *take, void *context, struct error *error);

@@ -99,6 +99,11 @@ void list_common_paths(string_list *paths, const struct ruleset *rules, struct t
         return;
     text_cut(&path, '/');
     list_add(paths, text_copy(path));
+    list_file_aliases(paths, rules, path);
+}
+
+void list_file_aliases(string_list *paths, const struct ruleset *rules, struct text path)
+{
     list_each (alias, &rules->file_aliases)
         if (text_ends_with(path, text_of(alias->ending)))
             list_add(paths, xformat("%.*s%s", (int)(path.length - strlen(alias->ending)), path.data,

@@ -43,4 +43,6 @@ void edits_compact(struct edits *edits);
 /* For a path inside a pack: if it lies under Common/, adds the rest of it, and each other path that
  * this stands for. */
 void list_common_paths(string_list *paths, const struct ruleset *rules, struct text path);
+/* Only those others, for a path below Common/. */
+void list_file_aliases(string_list *paths, const struct ruleset *rules, struct text path);
 bool path_is_common(struct text path);

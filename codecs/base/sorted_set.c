@@ -187,6 +187,20 @@ struct sorted_set_cursor sorted_set_begin(const struct sorted_set *set)
     return (struct sorted_set_cursor){ set->root ? 0 : -1, { { set->root, 0 } } };
 }
 
+struct sorted_set_cursor sorted_set_seek(const struct sorted_set *set, struct text from)
+{
+    const struct item other = { .name = from };
+    struct sorted_set_cursor cursor = { .depth = -1 };
+    for (const struct sorted_set_node *node = set->root; node;) {
+        uint32_t at = find_slot(node, &other);
+        bool goes_down = node->height && at < node->count;
+        cursor.path[++cursor.depth].node = node;
+        cursor.path[cursor.depth].next = at + goes_down;
+        node = goes_down ? node->slots[at] : NULL;
+    }
+    return cursor;
+}
+
 void *sorted_set_next(struct sorted_set_cursor *cursor)
 {
     while (cursor->depth >= 0) {

@@ -33,6 +33,8 @@ struct sorted_set_cursor {
 
 /* The sorted set must not change meanwhile. */
 struct sorted_set_cursor sorted_set_begin(const struct sorted_set *set);
+/* The same, from the first item whose name is not before `from`. */
+struct sorted_set_cursor sorted_set_seek(const struct sorted_set *set, struct text from);
 void *sorted_set_next(struct sorted_set_cursor *cursor);
 
 #define sorted_set_each(type, name, set) \

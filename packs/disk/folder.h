@@ -62,6 +62,8 @@ void folder_listing_clear(folder_listing *listing);
  * taken before reading, so a write that overlaps it is seen by the next scan. */
 int folder_read_file(const struct folder *folder, const char *name, size_t max_bytes,
                      struct buffer *out, struct stamp *stamp);
+/* For reading it in pieces. It fails as folder_read_file does. */
+int folder_open_file(const struct folder *folder, const char *name, FILE **out);
 /* Up to `length` bytes. */
 int folder_read_start(const struct folder *folder, const char *name, size_t length,
                       struct buffer *out);

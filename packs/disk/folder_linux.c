@@ -214,6 +214,22 @@ int folder_read_file(const struct folder *folder, const char *name, size_t max_b
     return failure;
 }
 
+int folder_open_file(const struct folder *folder, const char *name, FILE **out)
+{
+    *out = NULL;
+    int file = openat(folder->descriptor, name, AS_ANYTHING | O_NOFOLLOW);
+    if (file < 0)
+        return errno;
+    struct file_status status;
+    if (descriptor_status(file, &status) != 0 || status.kind != PATH_FILE) {
+        close(file);
+        return EINVAL;
+    }
+    if (!(*out = fdopen(file, "r")))
+        out_of_memory();
+    return 0;
+}
+
 int folder_read_start(const struct folder *folder, const char *name, size_t length,
                       struct buffer *out)
 {

@@ -28,14 +28,14 @@ bool daemon_is_running(const struct invocation *invocation)
     return is_running;
 }
 
-enum exit_status ask_for_json(const struct invocation *invocation, const char *const *words,
-                              const char *missing, struct buffer *json)
+enum exit_status ask_remote_for_json(struct remote *remote, const struct invocation *invocation,
+                                     const char *const *words, const char *missing,
+                                     struct buffer *json)
 {
-    struct remote remote = { 0 };
     struct error error = { 0 };
     struct buffer reply = { 0 };
-    enum answer answer = remote_open(&remote, invocation, &error)
-                             ? remote_ask(&remote, words, &reply, &error)
+    enum answer answer = remote->stream || remote_open(remote, invocation, &error)
+                             ? remote_ask(remote, words, &reply, &error)
                              : ANSWER_LOST;
     enum exit_status status = EXIT_FINE;
     if (answer == ANSWER_NIL)
@@ -46,10 +46,18 @@ enum exit_status ask_for_json(const struct invocation *invocation, const char *c
                                  : EXIT_CONTENT,
                              "%s", error.message);
     else if (json_canonicalize(buffer_text(&reply), true, json, NULL) != JSON_PARSED)
-        status = output_fail(EXIT_USAGE, "%s did not answer with JSON", remote.address);
-    remote_close(&remote);
+        status = output_fail(EXIT_USAGE, "%s did not answer with JSON", remote->address);
     buffer_clear(&reply);
     error_clear(&error);
+    return status;
+}
+
+enum exit_status ask_for_json(const struct invocation *invocation, const char *const *words,
+                              const char *missing, struct buffer *json)
+{
+    struct remote remote = { 0 };
+    enum exit_status status = ask_remote_for_json(&remote, invocation, words, missing, json);
+    remote_close(&remote);
     return status;
 }
 

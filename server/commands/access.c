@@ -151,7 +151,8 @@ bool access_allows_channel(const struct permissions *permissions, struct text ch
     if (!permissions || text_is(family, "__redis__"))
         return true;
     if (!channel.data)
-        return text_is(family, "media") && permissions_allow_files(permissions, RIGHT_READ);
+        return (text_is(family, "media") || text_is(family, "files")) &&
+               permissions_allow_files(permissions, RIGHT_READ);
     return text_is(family, "assets") &&
            permissions_allow(permissions, RIGHT_READ, CATEGORY_STORES, channel);
 }

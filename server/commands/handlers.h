@@ -76,6 +76,8 @@ command_handler command_media_info, command_media_state, command_media_path, com
 
 /* media_bytes.c */
 command_handler command_media_read, command_file_get, command_file_info;
+/* file_list.c */
+command_handler command_file_list;
 
 /* scenes.c */
 command_handler command_scene_load, command_scene_instantiate, command_scene_preload,

@@ -1,7 +1,8 @@
-/* The commands that give a page of assets, or of problems. */
+/* The commands that give a page of assets, of files or of problems. */
 
 #include "codecs/json/write.h"
 #include "server/commands/address.h"
+#include "server/commands/file_list.h"
 #include "server/commands/handlers.h"
 #include "server/report/excerpt.h"
 #include "store/questions/report.h"
@@ -72,6 +73,17 @@ void command_search(struct call *call)
         return;
     search_write(&json, call->registry, &request);
     reply_json(&call->reply, &json);
+}
+
+bool file_list_read_request(struct call *call, struct file_page *out)
+{
+    struct text count = NO_TEXT;
+    *out = (struct file_page){ .prefix = TEXT(""), .after = TEXT(""), .count = USUAL_PAGE };
+    const struct option options[] = { { "PREFIX", &out->prefix },
+                                      { "AFTER", &out->after },
+                                      { "COUNT", &count } };
+    return read_options(call, options, COUNT_OF(options)) &&
+           read_number(call, count, 1, LARGEST_PAGE, &out->count);
 }
 
 static void put_source_line(struct buffer *json, struct excerpts *excerpts,

@@ -1,5 +1,6 @@
 #include "server/commands/services.h"
 
+#include "server/commands/file_list.h"
 #include "server/commands/media_waiters.h"
 #include "server/commands/pubsub.h"
 #include "server/mirror/mirror.h"
@@ -30,6 +31,7 @@ void services_init(struct services *services, uv_loop_t *loop, const struct conf
     clients_init(&services->clients, loop);
     services->clients.limits = config->limits;
     workers_init(&services->workers, loop);
+    services->files = file_feed_new(loop, files_announce, services);
     ids_start(&services->ids, loop, config->state);
     services->media = media_new(loop, (struct media_callbacks){ .on_progress = on_media_progress,
                                                                 .wants_events = has_subscribers,
@@ -49,6 +51,8 @@ static void announce(struct services *services, const struct announcement *annou
 void services_commit(struct services *services, const struct commit *commit)
 {
     media_follow(services->media, commit->generation, commit->edits);
+    file_feed_follow(services->files, commit->generation->inventory, commit->edits,
+                     commit->generation->config->media.file_bytes);
     shared_unref(services->config);
     shared_unref(services->registry);
     shared_unref(services->inventory);
@@ -71,6 +75,7 @@ void services_stop(struct services *services)
     clients_close(&services->clients);
     workers_stop(&services->workers);
     media_stop(services->media);
+    file_feed_stop(services->files);
     courier_close(&services->courier);
     mirror_stop(services->mirror, services->loop);
     services->mirror = NULL;
@@ -81,6 +86,7 @@ void services_clear(struct services *services)
 {
     reloader_free(services->reloader);
     media_free(services->media);
+    file_feed_free(services->files);
     feed_clear(&services->feed);
     list_clear(&services->media_listeners);
     list_clear(&services->generators);

@@ -26,6 +26,7 @@ struct services {
 
     struct reloader *reloader;
     struct media *media;
+    struct file_feed *files;
     struct mirror *mirror; /* NULL unless it publishes. */
     struct listeners listeners;
     struct clients clients;

@@ -313,6 +313,9 @@ const struct command commands[] = {
     { "FILE.INFO", "path", command_file_info, "Media",
       .access = { FOR_READERS, access_reads_files },
       .summary = "JSON: its pack, size and SHA-256. Or nil." },
+    { "FILE.LIST", "[PREFIX prefix] [AFTER path] [COUNT count]", command_file_list, "Media",
+      .access = { FOR_READERS, access_reads_files },
+      .summary = "JSON: a page of the files under Common/, each with its pack, size and SHA-256." },
 
     { "SCAN", "cursor [MATCH pattern] [COUNT count] [TYPE type]", command_scan, "Listings",
       .access = { FOR_READERS, access_scans },
@@ -421,7 +424,7 @@ const struct command commands[] = {
           "JSON: the messages after a cursor, or why they are lost, and the present cursor." },
     { "SUBSCRIBE", "channel...", command_subscribe, "Events",
       .access = { FOR_READERS, access_subscribes },
-      .summary = "Joins channels: assets, assets:Store, packs, stores or media.",
+      .summary = "Joins channels: assets, assets:Store, packs, stores, media or files.",
       .flags = COMMAND_NEEDS_SOCKET | COMMAND_WHILE_SUBSCRIBED | COMMAND_NOT_IN_MULTI |
                COMMAND_SHORT_LIST },
     { "UNSUBSCRIBE", "[channel...]", command_unsubscribe, "Events",

@@ -42,6 +42,8 @@ static const struct route routes[] = {
       "Any command. The body is a JSON array of more arguments.", serve_commands },
     { METHOD_POST, "/v1/commands", "",
       "The same with the name in the array. An array of those is a transaction.", serve_commands },
+    { METHOD_GET, "/v1/files", "FILE.LIST ?prefix=PREFIX ?after=AFTER ?limit=COUNT",
+      "A page of the files under `Common/`, with their hashes." },
     { METHOD_GET, "/v1/files/{path...}", "", "A file under `Common/`, or one range of it.",
       serve_files },
     { METHOD_GET, "/v1/events", "?channel ?since", "The change feed, as server-sent events.",

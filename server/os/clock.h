@@ -22,6 +22,9 @@ static inline bool condition_wait_until(uv_cond_t *condition, uv_mutex_t *lock,
 /* A number that changes every few milliseconds, and is cheap enough to read after each request. */
 uint64_t clock_tick(void);
 
+/* The time that the system would give a file that changed now. It lags behind the true time. */
+int64_t clock_file_ns(void);
+
 /* The processor time that this thread has used. */
 double clock_thread_ms(void);
 

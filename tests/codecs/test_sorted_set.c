@@ -84,11 +84,30 @@ TEST(it_fills_and_empties_in_either_direction)
     assert_null(sorted_set.root);
 }
 
+TEST(a_seek_goes_on_from_the_first_name_that_is_not_before)
+{
+    static int values[KEYS];
+    struct sorted_set sorted_set = { 0 };
+    for (int key = 0; key < KEYS; key += 2)
+        set(&sorted_set, values, key, 1);
+    for (int from = 0; from <= KEYS; from++) {
+        struct member *probe = member_new(from, 0);
+        struct sorted_set_cursor cursor = sorted_set_seek(&sorted_set, probe->item.name);
+        for (int key = from + from % 2; key < from + 4; key += 2) {
+            const struct member *member = sorted_set_next(&cursor);
+            assert_int_equal(member ? member->key : -1, key < KEYS ? key : -1);
+        }
+        shared_unref(probe);
+    }
+    sorted_set_clear(&sorted_set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_keeps_its_content_while_the_other_fills_and_empties),
         cmocka_unit_test(it_fills_and_empties_in_either_direction),
+        cmocka_unit_test(a_seek_goes_on_from_the_first_name_that_is_not_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

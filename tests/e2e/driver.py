@@ -164,7 +164,7 @@ class Words:
             "cursor": [0, lambda: self.recall("cursor")], "scene": ["Door"] * 8 + ["Scene:Large", "New"],
             "position": ["[1,2,3]", 1], "tag": ["Rock", "Rock=Hard"], "store@tag": ["Block@Rock", "Item@None"],
             "pattern": ["*", "Block:*", "assets*", "[a-", "max*"],
-            "channel": ["assets", "assets:Item", "media", "packs"],
+            "channel": ["assets", "assets:Item", "media", "packs", "files"], "prefix": ["", "Models/", "Common/T"],
             "count": [0, 1, 1000], "offset": [0, 3], "length": [0, 9], "milliseconds": [0, 1, 2], "database": [0],
             "bytes": [image(), "text"], "importer": ["raw", "texture", "model", "audio"], "words": ["stone", "rock n"],
             "direction": ["WITH", "WITHOUT"], "version": [2, 3, 0], "user": ["default"], "token": ["all", "some"],
