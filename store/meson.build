@@ -1,7 +1,6 @@
 uses = [codecs, dependency('sqlite3')]
 
 sources = files(
-  'contents.c',
   'documents.c',
   'entry.c',
   'nearest.c',
@@ -61,6 +60,7 @@ sources = files(
   'editor/shape.c',
   'history/cause.c',
   'history/change_list.c',
+  'history/contents.c',
   'history/describe.c',
   'history/history.c',
   'history/part.c',

@@ -5,7 +5,7 @@
 #include "server/load/reconfigure.h"
 #include "server/load/stages.h"
 #include "server/os/log.h"
-#include "store/contents.h"
+#include "store/history/contents.h"
 
 static bool is_gated(const struct load *load)
 {

@@ -1,7 +1,7 @@
 #include "store/history/describe.h"
 
 #include "codecs/base/parallel.h"
-#include "store/contents.h"
+#include "store/history/contents.h"
 #include "store/history/problem_record.h"
 #include "store/patches/patchwork.h"
 

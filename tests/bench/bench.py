@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from timeit import timeit
@@ -17,7 +18,7 @@ from servers import REDIS, Assetd, Redis
 from world import COMMON_TAG, World, write_scene
 
 ANY_BLOCK = "Block:Block___rand_int__"
-PARTS = ["start", "lookups", "reloads", "zip", "scale", "media", "fleet", "worlds"]
+PARTS = ["start", "lookups", "reloads", "zip", "scale", "media", "fleet", "worlds", "history"]
 
 
 def heading(title, *columns):
@@ -34,6 +35,7 @@ class Bench:
         self.rounds = options.rounds
         self.folder = folder
         self.media_folder = options.media
+        self.other_program = options.against and options.against.resolve()
         # Requests and pauses shrink with the world, so that a small one makes a quick trial.
         self.effort = min(options.files / 100_000, 1)
         self.world = self.generate("world", options.files)
@@ -254,6 +256,57 @@ class Bench:
         scene.unlink()
         world.configure("base")
 
+    def compare_with_other(self):
+        world = self.world
+        programs = self.build / "assetd", self.other_program
+
+        def serve(program, is_first=False):
+            """Each has a state folder of its own."""
+            state = self.folder / f"state{programs.index(program)}"
+            if is_first:
+                shutil.rmtree(state, ignore_errors=True)
+            return Assetd(program, world.folder, state)
+
+        def cost(program, is_first):
+            with serve(program, is_first) as assetd:
+                assetd.wait_until_idle()
+                return Cost(assetd.seconds_to_answer, assetd.memory())
+
+        def median_save_ms(program):
+            with serve(program) as assetd:
+                assetd.wait_until_idle()
+                commits = Commits(assetd)
+                return median(save_ms(assetd, world, commits) for _ in range(20))
+
+        heading("Beside another build", "Measure", "This build", "The other", "Ratio")
+        for name, is_first in ("First start to first answer", True), ("Restart to first answer", False):
+            ours, theirs = in_turns(self.rounds, *(partial(cost, program, is_first) for program in programs))
+            row(name, f"{ours.seconds:.2f} s", f"{theirs.seconds:.2f} s", f"{ours.seconds / theirs.seconds:.2f}")
+        row("Resident memory after that", f"{ours.bytes / 1e6:.0f} MB", f"{theirs.bytes / 1e6:.0f} MB",
+            f"{ours.bytes / theirs.bytes:.2f}")
+        ours, theirs = in_turns(self.rounds, *(partial(median_save_ms, program) for program in programs))
+        row("Save to new value served", f"{ours:.1f} ms", f"{theirs:.1f} ms", f"{ours / theirs:.2f}")
+
+    def history(self):
+        if self.other_program:
+            self.compare_with_other()
+        world = self.world
+        shutil.rmtree(world.folder / ".assetd")
+        with self.serve(world) as assetd:
+            ask = assetd.client.execute_command
+            written = timeit(lambda: ask("HISTORY"), number=1)
+            assetd.wait_until_idle()
+            size = (world.folder / ".assetd/history.db").stat().st_size
+            edit_block(world, 0)
+            ask("RELOAD")
+            rollback = timeit(lambda: ask("GENERATION.ROLLBACK", 1), number=1)
+            ask("GENERATION.RESUME")
+            start = assetd.seconds_to_answer
+        heading("The history", "Measure", "Figure", "Beside", "Ratio")
+        row("Its size, beside the files", f"{size / 1e6:.0f} MB", f"{world.bytes / 1e6:.0f} MB", f"{size / world.bytes:.2f}")
+        for name, seconds in ("Writing the first generation", written), ("A rollback", rollback):
+            row(f"{name}, beside the start", f"{seconds:.2f} s", f"{start:.2f} s", f"{seconds / start:.2f}")
+
 
 def main():
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__,
@@ -263,6 +316,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=5, help="each figure is the median of this many")
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--media", type=Path, help="a folder with PNG and OGG files, for the part `media`")
+    parser.add_argument("--against", type=Path, help="another build of assetd, for the part `history`")
     options = parser.parse_args()
     if set(options.parts) - set(PARTS) or options.files < 1000 or options.rounds < 1:
         parser.error(f"parts are {', '.join(PARTS)}; --files is at least 1000, and --rounds at least 1")

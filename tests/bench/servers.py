@@ -62,8 +62,8 @@ class Server:
 
 
 class Assetd(Server):
-    def __init__(self, program, folder):
-        super().__init__([program, "serve"], folder, "assetd.sock", "ready: listening")
+    def __init__(self, program, folder, state=".assetd"):
+        super().__init__([program, "serve", "--state", state], folder, "assetd.sock", "ready: listening")
 
     def status(self):
         return json.loads(self.client.execute_command("STATUS"))

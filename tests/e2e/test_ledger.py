@@ -128,7 +128,7 @@ def grow_and_put_back(game, settings="", stop=signal.SIGTERM):
 
 
 def stored(game):
-    return {path: path.read_bytes() for path in game.folder.glob(".assetd/**/*.db")}
+    return {path: path.read_bytes() for path in game.folder.glob(".assetd/**/ledger*.db")}
 
 
 def refusal_to_start(game):

@@ -153,10 +153,12 @@ static int start(void **state)
     assert_int_equal(uv_loop_init(&fixture->loop), 0);
     services_init(services, &fixture->loop, fixture->config);
     services->ledger_id = state_ledger_id(fixture->state);
+    services->recorder = recorder_new(fixture->config->state, services->ledger_id);
     services->reloader = reloader_start(
         &fixture->loop, &(struct reloader_options){ .config = fixture->config,
                                                     .command_line = &fixture->command_line,
                                                     .state = fixture->state,
+.recorder = services->recorder,
                                                     .run_id = services->feed.run_id,
                                                     .on_commit = on_commit,
                                                     .on_batch = on_batch,
@@ -174,6 +176,7 @@ static int end(void **state)
     assert_int_equal(uv_loop_close(&fixture->loop), 0);
     services_clear(&fixture->services);
     tokens_clear(&fixture->services.tokens);
+    recorder_free(fixture->services.recorder);
     state_close(fixture->state);
     shared_unref(fixture->config);
     scratch_leave(&fixture->scratch);

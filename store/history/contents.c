@@ -1,4 +1,4 @@
-#include "store/contents.h"
+#include "store/history/contents.h"
 
 #include "store/patches/patchwork.h"
 
