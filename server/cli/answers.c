@@ -2,70 +2,11 @@
 
 #include "codecs/json/scan.h"
 #include "server/cli/conflict_pairs.h"
+#include "server/cli/forms.h"
 
 enum {
-    LONGEST_VALUE = 100,
-    BEFORE_A_DIFFERENCE = 30,
     FEW_CONFLICTS = 5,
 };
-
-static struct text member(struct text object, const char *name)
-{
-    return json_member(object, text_of(name));
-}
-
-static bool is_set(struct text object, const char *name)
-{
-    return json_text_is(member(object, name), 't');
-}
-
-static void write_plain(struct buffer *out, struct text value)
-{
-    char *string = json_string_copy(value);
-    buffer_add_printable(out, string ? text_of(string) : value);
-    free(string);
-}
-
-static void write_value(struct buffer *out, struct text value)
-{
-    struct text start = { value.data, value.length > LONGEST_VALUE ? LONGEST_VALUE : value.length };
-    start.length = text_valid_utf8(start);
-    buffer_add_printable(out, value.data ? start : TEXT("(nothing)"));
-    if (start.length < value.length)
-        buffer_add_string(out, "...");
-}
-
-/* A long value starts a little before where it first differs from the other. */
-static void write_value_against(struct buffer *out, struct text value, struct text other)
-{
-    size_t same = 0;
-    while (same < value.length && same < other.length && value.data[same] == other.data[same])
-        same++;
-    if (same > LONGEST_VALUE - BEFORE_A_DIFFERENCE &&
-        (value.length > LONGEST_VALUE || other.length > LONGEST_VALUE)) {
-        size_t start = same - BEFORE_A_DIFFERENCE;
-        while (start < same && (value.data[start] & 0xc0) == 0x80)
-            start++;
-        buffer_add_string(out, "...");
-        value = text_from(value, start);
-    }
-    write_value(out, value);
-}
-
-/* Each %name in the form is that member as plain text, and each =name the same as JSON. */
-static void write_form(struct buffer *out, const char *form, struct text object)
-{
-    while (*form) {
-        size_t length =
-            *form == '%' || *form == '=' ? strspn(form + 1, "abcdefghijklmnopqrstuvwxyz_") : 0;
-        if (length)
-            (*form == '%' ? write_plain : write_value)(
-                out, json_member(object, (struct text){ form + 1, length }));
-        else
-            buffer_add_char(out, *form);
-        form += length + 1;
-    }
-}
 
 static void write_place(struct buffer *out, struct text place)
 {
@@ -199,13 +140,8 @@ void write_audit(struct buffer *out, struct text json)
 
 static size_t write_addresses(struct buffer *out, const char *mark, struct text addresses)
 {
-    size_t count = 0;
-    for (struct json_cursor address = json_enter(addresses); json_step(&address); count++) {
-        buffer_add_string(out, mark);
-        write_plain(out, address.value);
-        buffer_add_char(out, '\n');
-    }
-    return count;
+    write_each(out, mark, addresses);
+    return json_count(addresses);
 }
 
 void write_differences(struct buffer *out, struct text json)
@@ -216,16 +152,7 @@ void write_differences(struct buffer *out, struct text json)
     for (struct json_cursor asset = json_enter(member(json, "changed")); json_step(&asset);
          changed++) {
         write_form(out, "~ %address\n", asset.value);
-        for (struct json_cursor field = json_enter(member(asset.value, "fields"));
-             json_step(&field);) {
-            struct text before = member(field.value, "before");
-            struct text after = member(field.value, "after");
-            write_form(out, "    %field: ", field.value);
-            write_value_against(out, before, after);
-            buffer_add_string(out, " -> ");
-            write_value_against(out, after, before);
-            buffer_add_char(out, '\n');
-        }
+        write_changed_fields(out, asset.value);
     }
     size_t broken = write_addresses(out, "! ", member(json, "broken"));
     broken += write_addresses(out, "! the mod ", member(json, "broken_mods"));

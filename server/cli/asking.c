@@ -1,8 +1,7 @@
-/* get and status: the subcommands that ask a running daemon. */
+/* Asking a running daemon for JSON, and `get`, which does no more than that. */
 #include "server/cli/asking.h"
 
 #include "codecs/json/parse.h"
-#include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "server/cli/output.h"
 #include "server/cli/remote.h"
@@ -28,9 +27,17 @@ bool daemon_is_running(const struct invocation *invocation)
     return is_running;
 }
 
-enum exit_status ask_remote_for_json(struct remote *remote, const struct invocation *invocation,
-                                     const char *const *words, const char *missing,
-                                     struct buffer *json)
+static enum exit_status status_of_refusal(struct text message, bool needs_rights)
+{
+    bool is_unable = text_starts_with(message, TEXT("NOPERM")) ||
+                     text_starts_with(message, TEXT("unknown command"));
+    return text_starts_with(message, TEXT("NOAUTH")) || (needs_rights && is_unable) ? EXIT_USAGE
+                                                                                    : EXIT_CONTENT;
+}
+
+static enum exit_status ask(struct remote *remote, const struct invocation *invocation,
+                            const char *const *words, const char *missing, bool needs_rights,
+                            struct buffer *json)
 {
     struct error error = { 0 };
     struct buffer reply = { 0 };
@@ -41,9 +48,9 @@ enum exit_status ask_remote_for_json(struct remote *remote, const struct invocat
     if (answer == ANSWER_NIL)
         status = output_fail(EXIT_CONTENT, "not found: %s", missing);
     else if (answer != ANSWER_TEXT)
-        status = output_fail(answer == ANSWER_LOST || strncmp(error.message, "NOAUTH", 6) == 0
+        status = output_fail(answer == ANSWER_LOST
                                  ? EXIT_USAGE
-                                 : EXIT_CONTENT,
+                                 : status_of_refusal(text_of(error.message), needs_rights),
                              "%s", error.message);
     else if (json_canonicalize(buffer_text(&reply), true, json, NULL) != JSON_PARSED)
         status = output_fail(EXIT_USAGE, "%s did not answer with JSON", remote->address);
@@ -52,11 +59,27 @@ enum exit_status ask_remote_for_json(struct remote *remote, const struct invocat
     return status;
 }
 
+enum exit_status ask_remote_for_json(struct remote *remote, const struct invocation *invocation,
+                                     const char *const *words, const char *missing,
+                                     struct buffer *json)
+{
+    return ask(remote, invocation, words, missing, true, json);
+}
+
 enum exit_status ask_for_json(const struct invocation *invocation, const char *const *words,
                               const char *missing, struct buffer *json)
 {
     struct remote remote = { 0 };
-    enum exit_status status = ask_remote_for_json(&remote, invocation, words, missing, json);
+    enum exit_status status = ask(&remote, invocation, words, missing, false, json);
+    remote_close(&remote);
+    return status;
+}
+
+enum exit_status ask_for_change(const struct invocation *invocation, const char *const *words,
+                                struct buffer *json)
+{
+    struct remote remote = { .changes_state = true };
+    enum exit_status status = ask_remote_for_json(&remote, invocation, words, words[0], json);
     remote_close(&remote);
     return status;
 }
@@ -74,6 +97,14 @@ enum exit_status print_answer(const struct invocation *invocation, enum exit_sta
     return output_finish(&out, status);
 }
 
+enum exit_status print_verdict(const struct invocation *invocation, enum exit_status status,
+                               bool is_good, struct buffer *json,
+                               void (*write_for_people)(struct buffer *out, struct text json))
+{
+    status = print_answer(invocation, status, json, write_for_people);
+    return status == EXIT_FINE && !is_good ? EXIT_CONTENT : status;
+}
+
 enum exit_status run_get(struct invocation *invocation)
 {
     const char *address = invocation->operands.items[0];
@@ -83,36 +114,4 @@ enum exit_status run_get(struct invocation *invocation)
         ask_for_json(invocation, (const char *[]){ path ? "JSON.GET" : "GET", address, path, NULL },
                      address, &json);
     return print_answer(invocation, status, &json, json_write_indented);
-}
-
-static void write_plain(struct buffer *out, struct text value)
-{
-    if (!is_json_array(value)) {
-        buffer_add_printable(out, is_json_string(value) ? json_unquote(value) : value);
-        return;
-    }
-    const char *separator = "";
-    for (struct json_cursor element = json_enter(value); json_step(&element); separator = ", ") {
-        buffer_add_string(out, separator);
-        write_plain(out, element.value);
-    }
-}
-
-static void write_members(struct buffer *out, struct text object)
-{
-    for (struct json_cursor member = json_enter(object); json_step(&member);) {
-        if (is_json_null(member.value))
-            continue;
-        buffer_format(out, "%-16.*s", TEXT_SHOWN(member.name));
-        write_plain(out, member.value);
-        buffer_add_char(out, '\n');
-    }
-}
-
-enum exit_status run_status(struct invocation *invocation)
-{
-    struct buffer json = { 0 };
-    enum exit_status status =
-        ask_for_json(invocation, (const char *[]){ "STATUS", NULL }, "status", &json);
-    return print_answer(invocation, status, &json, write_members);
 }

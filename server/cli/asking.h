@@ -14,8 +14,17 @@ enum exit_status print_answer(const struct invocation *invocation, enum exit_sta
                               struct buffer *json,
                               void (*write_for_people)(struct buffer *out, struct text json));
 
+/* The same, where an answer that is not good makes the status 1. */
+enum exit_status print_verdict(const struct invocation *invocation, enum exit_status status,
+                               bool is_good, struct buffer *json,
+                               void (*write_for_people)(struct buffer *out, struct text json));
+
 /* As ask_for_json, for one of several questions. The first opens `remote`, for the caller to close.
- */
+ * The status is 2 if the token lacks the right, or the daemon lacks the command. */
 enum exit_status ask_remote_for_json(struct remote *remote, const struct invocation *invocation,
                                      const char *const *words, const char *missing,
                                      struct buffer *json);
+
+/* The same for one command that needs the right to write. */
+enum exit_status ask_for_change(const struct invocation *invocation, const char *const *words,
+                                struct buffer *json);

@@ -16,7 +16,7 @@ void usage_write(struct buffer *out, const struct subcommand *subcommand)
             out, "Usage: assetd SUBCOMMAND [OPTION]...\n\n"
                  "Serves layered packs of game content to plugins, in the Redis protocol.\n\n");
         each_subcommand (each)
-            buffer_format(out, "  %-12s%-26s%s\n", each->name, each->operands, each->summary);
+            buffer_format(out, "  %-13s%-29s%s\n", each->name, each->operands, each->summary);
     }
     buffer_add_string(out, "\nOptions:\n");
     each_option (option, subcommand) {

@@ -2,6 +2,7 @@
 #include "codecs/json/scan.h"
 #include "packs/disk/files.h"
 #include "server/cli/asking.h"
+#include "server/cli/forms.h"
 #include "server/cli/output.h"
 
 static const struct verb {
@@ -15,11 +16,6 @@ static const struct verb {
     { "remove", "PACK.REMOVE", "removed", .may_persist = true },
     { "forget", "PACK.FORGET", "forgot the lasting change to" },
 };
-
-static bool is_set(struct text object, const char *name)
-{
-    return text_is(json_member(object, text_of(name)), "true");
-}
 
 /* A string member, if it is there, and then `after`. */
 static void write_member(struct buffer *out, struct text object, const char *name,
@@ -58,11 +54,13 @@ static enum exit_status list_packs(const struct invocation *invocation)
     struct buffer packs = { 0 };
     struct buffer changes = { 0 };
     struct buffer json = { 0 };
-    enum exit_status status =
-        ask_for_json(invocation, (const char *[]){ "PACK.LIST", NULL }, "packs", &packs);
+    struct remote remote = { 0 };
+    enum exit_status status = ask_remote_for_json(
+        &remote, invocation, (const char *[]){ "PACK.LIST", NULL }, "packs", &packs);
     if (status == EXIT_FINE)
-        status =
-            ask_for_json(invocation, (const char *[]){ "PACK.PERSISTED", NULL }, "packs", &changes);
+        status = ask_remote_for_json(&remote, invocation,
+                                     (const char *[]){ "PACK.PERSISTED", NULL }, "packs", &changes);
+    remote_close(&remote);
     buffer_format(&json, "{\"packs\":%s,\"persisted\":%s}", buffer_string(&packs),
                   buffer_string(&changes));
     buffer_clear(&packs);
@@ -94,12 +92,8 @@ static void write_outcome(struct buffer *out, const struct invocation *invocatio
                       json_count(json_member(reply, TEXT("loaded"))),
                       json_count(json_member(reply, TEXT("removed"))));
     for (struct json_cursor problem = json_enter(json_member(reply, TEXT("new_problems")));
-         json_step(&problem);) {
-        write_member(out, problem.value, "file", ": ");
-        write_member(out, problem.value, "severity", ": ");
-        write_member(out, problem.value, "message", " [");
-        write_member(out, problem.value, "code", "]\n");
-    }
+         json_step(&problem);)
+        write_problem(out, problem.value);
 }
 
 /* The daemon has a working folder of its own. */
@@ -121,7 +115,7 @@ static enum exit_status change_packs(const struct invocation *invocation, const 
     const char *words[] = { verb->command, operand, invocation->persist ? "PERSIST" : NULL, NULL };
     struct buffer json = { 0 };
     struct buffer out = { 0 };
-    enum exit_status status = ask_for_json(invocation, words, operand, &json);
+    enum exit_status status = ask_for_change(invocation, words, &json);
     struct text reply = buffer_text(&json);
     if (status == EXIT_FINE && invocation->json)
         buffer_format(&out, "%s\n", buffer_string(&json));

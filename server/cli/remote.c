@@ -116,6 +116,19 @@ bool remote_may_connect(const struct config *config, const struct endpoint *endp
     return !is_link_in_state || state_check_kind(endpoint->place, PATH_SOCKET, error);
 }
 
+/* While the daemon is down, any local user can listen on its port. So the token goes there only for
+ * a command that needs it, and only if the daemon runs or the user has named the address. */
+static bool check_port_is_ours(const struct remote *remote, const struct config *config,
+                               struct error *error)
+{
+    return config->overridden.listen || state_is_in_use(config) ||
+           error_set(error,
+                     "%s answers, but no daemon is seen to run on the state folder %s, so the "
+                     "token was not sent; "
+                     "if that address is the one you mean, name it with --connect",
+                     remote->address, config->state);
+}
+
 static bool connect_to_any(struct remote *remote, const struct config *config,
                            const char *token_file, struct error *error)
 {
@@ -126,8 +139,13 @@ static bool connect_to_any(struct remote *remote, const struct config *config,
             return false;
         if (!try_endpoint(remote, endpoint, error))
             continue;
-        if (!token_file && (config->require_token || !endpoint_is_local(endpoint))) {
-            if (!trust_check_token_file(config, error))
+        error_clear(error);
+        bool is_required = config->require_token || !endpoint_is_local(endpoint);
+        bool is_for_writing =
+            remote->changes_state && endpoint->kind != ENDPOINT_UNIX && config->token_file;
+        if (!token_file && (is_required || is_for_writing)) {
+            if (!trust_check_token_file(config, error) ||
+                (!is_required && !check_port_is_ours(remote, config, error)))
                 return false;
             token_file = config->token_file;
         }

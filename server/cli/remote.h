@@ -8,6 +8,7 @@
 struct remote {
     FILE *stream;
     char *address;
+    bool changes_state; /* Set before opening. Loopback TCP then needs the token too. */
 };
 
 /* To --connect, or else to the first configured address that answers. */

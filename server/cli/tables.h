@@ -5,8 +5,9 @@
 #include "codecs/base/buffer.h"
 #include "server/cli/invocation.h"
 
-#define EXIT_STATUS_HELP                                                                        \
-    "0 fine, 1 errors in content or not found, 2 bad usage or configuration, 75 a port or the " \
+#define EXIT_STATUS_HELP                                                                           \
+    "0 fine, 1 errors in content, not live or not found, 2 bad usage or configuration, 75 a port " \
+    "or the "                                                                                      \
     "ledger is busy."
 
 struct subcommand {

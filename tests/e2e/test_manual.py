@@ -17,8 +17,10 @@ README = ROOT / "README.md"
 PAGES = [README, ROOT / "examples/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 WALKS = ["docs/modding.md", "docs/plugins.md", "docs/sidecar.md"]
 DOORS = [*WALKS, "docs/contributing.md"]
+RECIPES = ["docs/operating/deploying.md"]
 INSTALLED = [README, ROOT / "docs", ROOT / "examples"]  # By packaging/meson.build.
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
+CHANGE_ID = re.compile(r"\b[0-9a-f]{16}\b")
 HTTP = "127.0.0.1:7380"
 
 
@@ -87,6 +89,8 @@ class Reader:
         self.folder = ROOT
         self.daemon = None
         self.job = None
+        self.ids = {}
+        game.write(".gitconfig", "[user]\nname = Reader\nemail = reader@example.org\n")
         for name, program in ("assetd", ASSETD), ("python3", sys.executable):
             game.write(f"bin/{name}", f'#!/bin/sh\nexec {shlex.quote(os.path.abspath(program))} "$@"\n').chmod(0o755)
         # No more than this, so that no proxy of the caller's gets curl's requests.
@@ -119,14 +123,21 @@ class Reader:
             output = self.start_job(command) if command.endswith("&") else self.run(command)
             if self.job:
                 output += self.read_job(shown.count("\n") - output.count("\n"))
-            assert looks_like(output, shown), f"$ {command}\n{output}"
+            for on_page, real in zip(CHANGE_ID.findall(shown), CHANGE_ID.findall(output)):
+                self.ids.setdefault(on_page, real)
+            assert looks_like(output, self.with_real_ids(shown)), f"$ {command}\n{output}"
+
+    def with_real_ids(self, text):
+        """A held change's id on the page stands for the one first seen in its place."""
+        return CHANGE_ID.sub(lambda found: self.ids.get(found[0], found[0]), text)
 
     def with_own_port(self, text):
         """The page's port may be taken on this machine, so the daemon gets a free one."""
         return text.replace(HTTP, f"127.0.0.1:{self.daemon.http_port if self.daemon else 0}")
 
     def run(self, command):
-        result = subprocess.run(self.with_own_port(command), shell=True, cwd=self.folder, env=self.environment,
+        command = self.with_real_ids(self.with_own_port(command))
+        result = subprocess.run(command, shell=True, cwd=self.folder, env=self.environment,
                                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=PATIENCE)
         assert result.returncode == 0 or result.returncode in (1, 2) and result.stdout, f"$ {command}\n{result.stdout}"
         return result.stdout
@@ -157,7 +168,7 @@ class Reader:
             self.job = None
 
 
-@pytest.mark.parametrize("page", WALKS)
+@pytest.mark.parametrize("page", WALKS + RECIPES)
 def test_a_walk_goes_as_its_page_says(game, page):
     reader = Reader(game)
     try:
