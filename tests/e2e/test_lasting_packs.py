@@ -260,7 +260,7 @@ def test_the_command_line(game):
     assert json.loads(pack("list", "--json")[1]) == {
         "packs": daemon.json("PACK.LIST"), "persisted": daemon.json("PACK.PERSISTED")}
     status, text = pack("add", "bad")
-    assert status == 1 and "until the daemon ends" in text and "Bad.json: error: " in text
+    assert status == 1 and "until the daemon ends" in text and "Bad.json:1:1: error: " in text
     assert [pack(*words.split())[0] for words in (
         "remove typo", "forget T:a", "forget T:a", "add", "drop x", "list x", "list --persist")] == [
             1, 0, 1, 2, 2, 2, 2]
