@@ -70,6 +70,8 @@ static enum outcome save(struct load *load, const struct registry *registry,
 {
     if (must_record && !record(load, registry, config, changes, true, &load->refusal))
         return NOT_RECORDED;
+    if (load->state && !changes)
+        state_undo_failed_save(load->state);
     bool ok = !load->state || !changes || state_save_indexes(load->state, changes, &load->error);
     struct error logged = { 0 };
     if (must_record && load->recorder)

@@ -172,9 +172,11 @@ bool state_load_indexes(struct state *state, struct registry *registry, struct e
 }
 
 /* It may fail again: an edit that needs no number lands on a broken disk too. */
-static void try_to_undo_failed_save(struct state *state)
+void state_undo_failed_save(struct state *state)
 {
     struct error ignored = { 0 };
+    if (!state->has_failed_save)
+        return;
     uv_mutex_lock(&state->turn);
     state->has_failed_save = !ledger_undo_failed_save(state->ledger, &ignored);
     uv_mutex_unlock(&state->turn);
@@ -197,8 +199,8 @@ bool state_save_indexes(struct state *state, const struct change_set *changes, s
     if (changes->new_indexes.count || changes->renamed_indexes.count) {
         if (!write_ledger(state, changes, error))
             return false;
-    } else if (state->has_failed_save) {
-        try_to_undo_failed_save(state);
+    } else {
+        state_undo_failed_save(state);
     }
     /* The ledger may still have the names of a save that failed. */
     if (!state->has_failed_save)

@@ -27,6 +27,8 @@ bool state_check_age(struct state *state, struct error *error);
 /* These two fail with ERROR_LOCKED while another program holds the ledger. */
 bool state_load_indexes(struct state *state, struct registry *registry, struct error *error);
 bool state_save_indexes(struct state *state, const struct change_set *changes, struct error *error);
+/* Takes numbers that were never served out of the ledger. Saving does this too. */
+void state_undo_failed_save(struct state *state);
 
 bool state_import(struct state *state, const struct ledger_text *text, const struct ruleset *rules,
                   struct import_result *result, struct error *error);

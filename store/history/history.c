@@ -4,7 +4,6 @@
 #include "codecs/asset/edits.h"
 #include "store/history/sql.h"
 
-#define FORMAT "1"
 #define APPLICATION_ID "1634956392" /* "asth" */
 
 enum {
@@ -19,7 +18,7 @@ enum {
 static const char schema[] =
     "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
     "BEGIN IMMEDIATE;"
-    "PRAGMA application_id = " APPLICATION_ID "; PRAGMA user_version = " FORMAT ";"
+    "PRAGMA application_id = " APPLICATION_ID "; PRAGMA user_version = " HISTORY_FORMAT ";"
     "CREATE TABLE generations (generation INTEGER PRIMARY KEY, time INTEGER NOT NULL,"
     "  ended INTEGER, checksum INTEGER NOT NULL, rolled_back_to INTEGER NOT NULL,"
     "  cause TEXT NOT NULL, changes INTEGER NOT NULL, assets INTEGER NOT NULL,"
@@ -55,7 +54,8 @@ static void check_format(struct history *history, bool may_create)
                          "SELECT application_id = " APPLICATION_ID " FROM pragma_application_id",
                          NULL))
         sql_fail_as_damaged(history, "it is empty, or no history");
-    else if (sql_number(history, "SELECT user_version > " FORMAT " FROM pragma_user_version", NULL))
+    else if (sql_number(history,
+                        "SELECT user_version > " HISTORY_FORMAT " FROM pragma_user_version", NULL))
         error_set(&history->failure, "it has format %lld, which needs a newer assetd",
                   (long long)format);
 }
@@ -230,19 +230,4 @@ bool history_read_former_numbers(struct history *history, const char *ledger_id,
         former->index = (uint32_t)sqlite3_column_int64(row, 1);
     }
     return sql_finish(history, "read", error);
-}
-
-bool history_name(struct history *history, struct text name, uint64_t generation, uint64_t *former,
-                  struct error *error)
-{
-    sql_execute(history, "PRAGMA synchronous = FULL; BEGIN IMMEDIATE");
-    *former = (uint64_t)sql_number(history, "SELECT generation FROM names WHERE name = ?",
-                                   SQL_VALUES(STRING(name)));
-    sql_run(history, "DELETE FROM names WHERE name = ?", SQL_VALUES(STRING(name)));
-    if (generation)
-        sql_run(history, "INSERT INTO names VALUES (?, ?)",
-                SQL_VALUES(STRING(name), NUMBER(generation)));
-    if (sql_number(history, "SELECT count(*) FROM names", NULL) > MAX_GENERATION_NAMES)
-        error_set(&history->failure, "limit: it has %d names already", MAX_GENERATION_NAMES);
-    return sql_finish(history, "write", error);
 }

@@ -8,6 +8,8 @@
 #include "codecs/base/list.h"
 #include "store/sqlite.h"
 
+#define HISTORY_FORMAT "1"
+
 struct prepared {
     const char *sql;
     sqlite3_stmt *statement;

@@ -1,4 +1,4 @@
-/* Adding a generation to the history, taking one back, and dropping old ones. */
+/* Adding a generation to the history, taking one back, dropping old ones, and naming them. */
 #include "store/history/history.h"
 
 #include "store/history/sql.h"
@@ -161,10 +161,24 @@ static void take_back(struct history *history, uint64_t generation)
     sql_run(history, "UPDATE generations SET ended = NULL WHERE generation = ?", kept);
 }
 
+/* A commit whose sync fails is in the log all the same, and would count after a restart. The next
+ * page that is written takes its place, so each write has at least one. */
+#define WRITE_A_PAGE "PRAGMA user_version = " HISTORY_FORMAT
+
 static void begin(struct history *history, bool must_outlast_power)
 {
-    sql_execute(history, must_outlast_power ? "PRAGMA synchronous = FULL; BEGIN IMMEDIATE"
-                                            : "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE");
+    sql_execute(history,
+                must_outlast_power ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
+    sql_execute(history, "BEGIN IMMEDIATE; " WRITE_A_PAGE);
+}
+
+static bool end(struct history *history, struct error *error)
+{
+    if (sql_finish(history, "write", error))
+        return true;
+    if (error->kind == ERROR_OTHER)
+        sqlite3_exec(history->db, "PRAGMA synchronous = OFF; " WRITE_A_PAGE, NULL, NULL, NULL);
+    return false;
 }
 
 bool history_write(struct history *history, const struct history_entry *entry, struct error *error)
@@ -180,14 +194,14 @@ bool history_write(struct history *history, const struct history_entry *entry, s
                              SQL_VALUES(NUMBER(entry->follows)));
     write_parts(&writing);
     write_generation(&writing);
-    return sql_finish(history, "write", error);
+    return end(history, error);
 }
 
 bool history_take_back(struct history *history, uint64_t generation, struct error *error)
 {
     begin(history, true);
     take_back(history, generation);
-    return sql_finish(history, "write", error);
+    return end(history, error);
 }
 
 /* A former part stays while a generation is kept that had it, or that replaced it. */
@@ -237,5 +251,20 @@ bool history_prune(struct history *history, struct history_bounds bounds, struct
             drop_generation(history, generation);
         sql_execute(history, "PRAGMA incremental_vacuum");
     }
-    return sql_finish(history, "write", error);
+    return end(history, error);
+}
+
+bool history_name(struct history *history, struct text name, uint64_t generation, uint64_t *former,
+                  struct error *error)
+{
+    begin(history, true);
+    *former = (uint64_t)sql_number(history, "SELECT generation FROM names WHERE name = ?",
+                                   SQL_VALUES(STRING(name)));
+    sql_run(history, "DELETE FROM names WHERE name = ?", SQL_VALUES(STRING(name)));
+    if (generation)
+        sql_run(history, "INSERT INTO names VALUES (?, ?)",
+                SQL_VALUES(STRING(name), NUMBER(generation)));
+    if (sql_number(history, "SELECT count(*) FROM names", NULL) > MAX_GENERATION_NAMES)
+        error_set(&history->failure, "limit: it has %d names already", MAX_GENERATION_NAMES);
+    return end(history, error);
 }

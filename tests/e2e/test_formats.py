@@ -109,6 +109,42 @@ def test_saved_edits(game, sample):
     assert game.values()["Block:Stone"] == {"Hard": None, "Faces": [{"U": 8, "V": 2}]}
 
 
+@samples("history-[0-9]*.db")
+def test_a_history(game, sample):
+    """It was rolled back to the generation "broken", with none of these files left."""
+    game.configure("commit: manual")
+    game.write(".assetd/history.db", sample.read_bytes())
+    daemon = game.serve()
+    assert {address: value for address, value in daemon.values().items() if value} == {
+        "Block:Unknown": {"Solid": True}, "Block:Stone": {"N": 2, "L": [1, 2], "Texture": "Stone.png"},
+        "Block:Straße": {"N": 2, "L": [1, 2], "Texture": "Stone.png"}, "Item:Door": {"Block": "Door"},
+        "Block:Door": {"Open": False}, "Spell:Fire": {"Heat": 3}}
+    status = daemon.json("STATUS")
+    assert (status["generation"], status["rolled_back_to"], status["stale"]) == (5, 3, 4)
+    assert [(problem["file"], problem["line"]) for problem in daemon.json("PROBLEMS")] == [
+        ("base/Server/Items/Door.json", 2), ("mods/a/Server/Blocks/Stone.patch", 1)]
+    assert [(change["generation"], change["cause"]) for change in daemon.json("HISTORY", "Block:Straße")["changes"]] == [
+        (5, "GENERATION.ROLLBACK 3"), (4, "Block:Stone"), (2, "Block:Stone")]
+    assert [row["names"] for row in daemon.json("GENERATION.LIST")["generations"]] == [[], [], ["broken"], [], []]
+    assert "inexact" not in daemon.json("GENERATION.ROLLBACK", 1) and daemon.get("Block:Straße")["N"] == 1
+
+
+@samples("history-mark-*")
+def test_the_mark_of_a_history(game, sample):
+    game.write(".assetd/history-mark", sample.read_bytes())
+    assert "A rollback to generation 3 is in force" in game.run("serve", "--listen", "unix:s").stderr
+
+
+def test_a_state_folder_of_the_first_release_gets_a_history(game):
+    for name, sample in ("ledger.db", "ledger-1.db"), ("ids", "ids-1"):
+        game.write(f".assetd/{name}", (SAMPLES / sample).read_bytes())
+    game.configure("commit: manual")
+    game.block("Ice", {"N": 1})
+    game.serve().stop()
+    game.block("Ice", {"N": 2})
+    assert game.serve().get("Block#2") == {"N": 1}
+
+
 def test_each_format_that_is_written_today_has_its_sample(game):
     game.configure(packs="[{path: base, writable: true}]", stores=SCENES)
     daemon = game.serve()
@@ -116,10 +152,13 @@ def test_each_format_that_is_written_today_has_its_sample(game):
     daemon.ask("SCENE.SAVE", "w", "base", "Scene:A")
     daemon.stop()
     game.run("import", SAMPLES / "texture.png", "a.hlasset")
-    with closing(sqlite3.connect(game.folder / ".assetd/ledger.db")) as ledger:
-        names = [f"ledger-{ledger.execute('PRAGMA user_version').fetchone()[0]}.db"]
+    names = []
+    for name in "ledger", "history":
+        with closing(sqlite3.connect(game.folder / f".assetd/{name}.db")) as database:
+            names.append(f"{name}-{database.execute('PRAGMA user_version').fetchone()[0]}.db")
     for name, text in (("ledger-%s.txt", game.run("index", "export").stdout),
                        ("ids-%s", (game.folder / ".assetd/ids").read_text()),
+                       ("history-mark-%s", (game.folder / ".assetd/history-mark").read_text()),
                        ("served-%s", next(game.folder.glob(".assetd/served-*")).read_text()),
                        ("scene-%s.hvescn", (game.folder / "base/Server/Scenes/A.hvescn").read_text()),
                        ("texture-%s.hlasset", game.run("inspect", "--json", "a.hlasset").stdout)):

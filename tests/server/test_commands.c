@@ -158,7 +158,7 @@ static int start(void **state)
         &fixture->loop, &(struct reloader_options){ .config = fixture->config,
                                                     .command_line = &fixture->command_line,
                                                     .state = fixture->state,
-.recorder = services->recorder,
+                                                    .recorder = services->recorder,
                                                     .run_id = services->feed.run_id,
                                                     .on_commit = on_commit,
                                                     .on_batch = on_batch,
