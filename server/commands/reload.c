@@ -58,12 +58,12 @@ static struct gate_outcome judge(const struct services *services,
     struct gate_outcome gate = { .rolled_back_to = hold_rollback(hold),
                                  .inexact_count = hold ? hold->inexact_count : 0 };
     if (request->is_dry_run)
-        gate.reason = hold_reason_for(changes, services->config->commit, gate.rolled_back_to);
+        gate.reason = reloader_dry_verdict(services->reloader);
     else if (hold_has_change(hold) && hold->changes == changes) {
         gate.reason = hold->reason;
         gate.id = hold->id;
     }
-    gate.is_in_use = hold || services->config->commit != COMMIT_AUTO ||
+    gate.is_in_use = hold || gate.reason != HOLD_NONE || services->config->commit != COMMIT_AUTO ||
                      request->action == LOAD_COMMIT || request->action == LOAD_RESUME;
     return gate;
 }
@@ -75,9 +75,11 @@ static void on_loaded(void *deferred, const struct change_set *changes, const st
     deferred_session(deferred)->awaits_load = false;
     if (!changes) {
         deferred_fail(deferred, error);
-    } else if (pending->answer) {
-        pending->gate = judge(deferred_session(deferred)->services, pending->request, changes);
-        deferred_run(deferred, pending->answer, changes);
+        return;
+    }
+    pending->gate = judge(deferred_session(deferred)->services, pending->request, changes);
+    if (pending->answer || pending->gate.reason != HOLD_NONE) {
+        deferred_run(deferred, pending->answer ? pending->answer : reply_changes, changes);
     } else {
         reply_ok(&deferred_call(deferred)->reply);
         deferred_finish(deferred);

@@ -5,7 +5,7 @@
 #include "server/load/request.h"
 
 /* Copies the request, and replies after its load. `answer` does that off the loop, with the call's
- * `changes`. Without one, the reply is OK. */
+ * `changes`. Without one, the reply is OK, or as that of RELOAD if the change is held. */
 void call_load(struct call *call, struct load_request request, command_handler *answer);
 
 /* The same for a put or a deletion, with the call's arguments from `first_option` on as IFVERSION

@@ -107,8 +107,12 @@ void load_list_edits(const struct load *load, struct edits *edits)
 
 static const struct change_set *build(const struct load *load, struct edits *edits)
 {
-    edits->former_numbers = load->recorder ? recorder_former_numbers(load->recorder) : NULL;
+    struct table numbers =
+        load->recorder ? recorder_former_numbers(load->recorder) : (struct table){ 0 };
+    edits->former_numbers = &numbers;
     struct change_set *changes = change_set_build(load->base, edits);
+    edits->former_numbers = NULL;
+    table_clear(&numbers);
     review_changes(changes, edits);
     return changes;
 }

@@ -401,6 +401,12 @@ void reloader_request(struct reloader *reloader, const struct reload_request *re
     begin_if_due(reloader);
 }
 
+enum hold_reason reloader_dry_verdict(const struct reloader *reloader)
+{
+    const struct load *load = &reloader->dry_runs.running->load;
+    return hold_reason_for(load->changes, load->next.config->commit, hold_rollback(load->hold));
+}
+
 struct reload_status reloader_status(const struct reloader *reloader)
 {
     return (struct reload_status){ trigger_mode_name(&reloader->trigger),

@@ -59,6 +59,8 @@ void reloader_free(struct reloader *reloader);
 
 /* It is answered by a load that starts after this call. */
 void reloader_request(struct reloader *reloader, const struct reload_request *request);
+/* Only for the callback of a dry run that worked: why its change would be held. */
+enum hold_reason reloader_dry_verdict(const struct reloader *reloader);
 /* Asks for a load that need not look everywhere. */
 void reloader_wake(struct reloader *reloader);
 

@@ -39,7 +39,7 @@ static void write_changes(struct buffer *out, const struct change_set *changes)
     if (!changes->is_visible) {
         buffer_add_string(out, "nothing changed");
     } else if (!changes->before->generation) {
-        buffer_format(out, "%zu loaded from ", changes->loaded.count);
+        buffer_format(out, "%zu loaded from ", registry->served_count);
         buffer_add_count(out, registry->packs->packs.count, "pack");
     } else {
         write_group(out, &changes->loaded, "loaded");

@@ -94,9 +94,7 @@ static bool write_delta(struct recorder *recorder, const struct recording *recor
         .must_outlast_power = recording->is_required || recording->is_gated,
     };
     bool ok = history_write(recorder->history, &entry, error) &&
-              (!entry.lost_numbers.count ||
-               history_read_former_numbers(recorder->history, recorder->ledger_id, true,
-                                           &recorder->former_numbers, error));
+              (!entry.lost_numbers.count || recorder_read_former_numbers(recorder, error));
     list_clear(&entry.lost_numbers);
     return ok;
 }
@@ -280,22 +278,34 @@ void recorder_conclude(struct recorder *recorder, bool is_served)
     uv_mutex_unlock(&recorder->turn);
 }
 
+static void prune_and_sync(struct recorder *recorder, const struct config *config)
+{
+    struct error error = { 0 };
+    struct history *history = recorder->history;
+    struct history_bounds bounds = { .oldest_ms = now_ms() - (int64_t)config->history_days * DAY_MS,
+                                     .bytes = config->history_bytes };
+    size_t bytes = 0;
+    if (!history_prune(history, bounds, &bytes, &error) ||
+        (history_needs_sync(history) && !history_sync(history, &error)))
+        recorder_flag(recorder, error.message);
+    if (bytes > bounds.bytes && !recorder->is_full)
+        log_line(
+            "warning: what is served or named takes %zu bytes of the history, which is more than "
+            "history_bytes, so no other generation is kept to roll back to",
+            bytes);
+    recorder->is_full = bytes > bounds.bytes;
+    error_clear(&error);
+}
+
 void recorder_tidy(struct recorder *recorder, const struct config *config)
 {
     uv_mutex_lock(&recorder->turn);
-    struct error error = { 0 };
     write_postponed(recorder);
-    struct history *history = recorder->history;
-    bool is_settled = recorder->served.generation && !recorder->is_tentative;
-    struct history_bounds bounds = { .oldest_ms = now_ms() - (int64_t)config->history_days * DAY_MS,
-                                     .bytes = config->history_bytes };
-    if (history && is_settled && !recorder->is_unsure &&
-        !(history_prune(history, bounds, &error) &&
-          (!history_needs_sync(history) || history_sync(history, &error))))
-        recorder_flag(recorder, error.message);
-    if (is_settled)
+    if (recorder->served.generation && !recorder->is_tentative) {
+        if (recorder->history && !recorder->is_unsure)
+            prune_and_sync(recorder, config);
         update_mark(recorder, false);
-    error_clear(&error);
+    }
     uv_mutex_unlock(&recorder->turn);
 }
 

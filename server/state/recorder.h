@@ -32,8 +32,8 @@ bool recorder_read(struct recorder *recorder, struct text given, uint64_t *gener
 /* Fills in what the restoration needs of the history. */
 struct registry *recorder_restore(struct recorder *recorder, struct restoration *restoration,
                                   struct error *error);
-/* Of the keys that rollbacks took a number from. Borrowed until the next write. */
-const struct table *recorder_former_numbers(const struct recorder *recorder);
+/* Of the keys that rollbacks took a number from. For the caller to clear. */
+struct table recorder_former_numbers(struct recorder *recorder);
 
 /* What is about to be served. */
 struct recording {

@@ -54,6 +54,18 @@ void recorder_free(struct recorder *recorder)
     free(recorder);
 }
 
+bool recorder_read_former_numbers(struct recorder *recorder, struct error *error)
+{
+    struct table numbers = recorder_former_numbers(recorder);
+    bool ok =
+        history_read_former_numbers(recorder->history, recorder->ledger_id, true, &numbers, error);
+    uv_mutex_lock(&recorder->status_lock);
+    table_clear(&recorder->former_numbers);
+    recorder->former_numbers = numbers;
+    uv_mutex_unlock(&recorder->status_lock);
+    return ok;
+}
+
 bool recorder_open_history(struct recorder *recorder, struct error *error)
 {
     if (recorder->history && history_has_moved(recorder->history)) {
@@ -71,8 +83,7 @@ bool recorder_open_history(struct recorder *recorder, struct error *error)
                                                       : NULL;
     if (history && history_check(history, error) &&
         history_read_head(history, &recorder->recorded.head, error) &&
-        history_read_former_numbers(history, recorder->ledger_id, true, &recorder->former_numbers,
-                                    error))
+        recorder_read_former_numbers(recorder, error))
         return true;
     recorder_close_history(recorder);
     return false;
@@ -244,9 +255,12 @@ struct registry *recorder_restore(struct recorder *recorder, struct restoration 
     return registry;
 }
 
-const struct table *recorder_former_numbers(const struct recorder *recorder)
+struct table recorder_former_numbers(struct recorder *recorder)
 {
-    return &recorder->former_numbers;
+    uv_mutex_lock(&recorder->status_lock);
+    struct table numbers = table_share(&recorder->former_numbers);
+    uv_mutex_unlock(&recorder->status_lock);
+    return numbers;
 }
 
 size_t recorder_count_difference(struct recorder *recorder, uint64_t older)

@@ -23,7 +23,6 @@ struct recorder {
     struct recorded recorded;
     struct recorded previous; /* Before a required write. */
     part_list head_parts;     /* As read at the start. */
-    struct table former_numbers;
     struct recorded postponed;
     /* After a failed write, the file may have a generation that was never served. */
     bool is_unsure;
@@ -31,12 +30,14 @@ struct recorder {
     struct history_head served_before;
     bool is_gated;
     bool is_tentative; /* Between a required write and its conclusion. */
+    bool is_full;
     uint64_t next_attempt_ns;
     bool had_file; /* At the start. */
     bool has_mark;
     struct mark mark;
 
-    uv_mutex_t status_lock;
+    uv_mutex_t status_lock; /* For the rest, which must not wait for a write. */
+    struct table former_numbers;
     struct recorder_status status;
 };
 
@@ -49,6 +50,7 @@ void recorder_finish(struct recorder *recorder);
 
 /* Unless it is open. Its head is then the recorded one. */
 bool recorder_open_history(struct recorder *recorder, struct error *error);
+bool recorder_read_former_numbers(struct recorder *recorder, struct error *error);
 void recorder_close_history(struct recorder *recorder);
 /* Moves a damaged file out of the way of a new one. */
 void recorder_set_aside(struct recorder *recorder, const char *why);

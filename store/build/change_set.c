@@ -208,9 +208,13 @@ struct change_set *change_set_between(const struct registry *live, struct regist
     struct pairing pairing = { 0 };
     for (size_t i = 0; i < live->rules->by_number.count; i++) {
         pairing.store = &next->stores[i];
-        table_compare(&live->stores[i].entries, &pairing.store->entries, pair_entries, &pairing);
+        if (live->generation)
+            table_compare(&live->stores[i].entries, &pairing.store->entries, pair_entries,
+                          &pairing);
         note_numbers(changes, &live->stores[i].numbering, &pairing.store->numbering);
     }
+    if (!live->generation)
+        table_compare(&live->with_problems, &next->with_problems, pair_entries, &pairing);
     draft_list sorted = { 0 };
     drafts_sort(&sorted, &pairing.drafts, next->rules);
     list_each (draft, &sorted)

@@ -52,5 +52,6 @@ struct change_set {
 struct change_set *change_set_build(const struct registry *live, const struct edits *edits);
 
 /* For a registry that was built some other way, on the rules and numbers of `live`. It leaves the
- * generation to the caller. */
+ * generation to the caller. From generation 0, of which no client hears, it lists only the keys
+ * with problems. */
 struct change_set *change_set_between(const struct registry *live, struct registry *next);

@@ -164,7 +164,7 @@ static void adopt_value(const struct evaluation *evaluation, bool is_short)
     struct layer *layer = evaluation->layer;
     const struct layer *parent = evaluation->parent;
     const struct merge *merge = evaluation->merge;
-    /* A value built on a stale one is not what a restart would give either. */
+    /* A value built on a stale one is not what the files alone would give either. */
     const struct problem *stale_cause = parent ? parent->cause : NULL;
     if (!stale_cause && evaluation->container)
         stale_cause = evaluation->container->cause;

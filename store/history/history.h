@@ -97,7 +97,8 @@ struct history_bounds {
 };
 
 /* Drops the oldest generations, but never the newest, a named one, or that of a rollback. */
-bool history_prune(struct history *history, struct history_bounds bounds, struct error *error);
+bool history_prune(struct history *history, struct history_bounds bounds, size_t *bytes_left,
+                   struct error *error);
 
 /* Generation 0 takes the name away. `former` is set to the generation that had it, or 0. */
 bool history_name(struct history *history, struct text name, uint64_t generation, uint64_t *former,

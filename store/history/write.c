@@ -243,7 +243,8 @@ static int64_t find_surplus(struct history *history, struct history_bounds bound
     return is_old || bytes_in_use(history) > bounds.bytes ? generation : 0;
 }
 
-bool history_prune(struct history *history, struct history_bounds bounds, struct error *error)
+bool history_prune(struct history *history, struct history_bounds bounds, size_t *bytes_left,
+                   struct error *error)
 {
     if (find_surplus(history, bounds)) {
         begin(history, false);
@@ -251,6 +252,7 @@ bool history_prune(struct history *history, struct history_bounds bounds, struct
             drop_generation(history, generation);
         sql_execute(history, "PRAGMA incremental_vacuum");
     }
+    *bytes_left = bytes_in_use(history);
     return end(history, error);
 }
 

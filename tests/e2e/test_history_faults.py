@@ -193,3 +193,8 @@ def test_each_write_of_an_operators_command_fails_in_turn(game, words, after):
         if expected == after and not fails_once:
             break
     assert 9 < calls < 990
+
+
+def test_a_bound_that_leaves_nothing_to_roll_back_to_is_told(game):
+    game.configure("history_bytes: 1KiB")
+    game.serve().logged("no other generation is kept")
