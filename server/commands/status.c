@@ -71,10 +71,9 @@ static void put_drift(struct buffer *json, const struct services *services, bool
     json_put_integer(json, "stale", (int64_t)drift.stale_assets);
     json_put_integer(json, "stale_packs", (int64_t)drift.stale_packs);
     json_put_integer(json, "failed", (int64_t)drift.failed_assets);
-    json_put_string(json, "history",
-                    history.error        ? "failing"
-                    : history.is_writing ? "writing"
-                                         : "ok");
+    json_put_integer(json, "failed_files", (int64_t)drift.failed_files);
+    json_put_bool(json, "stale_config", drift.has_stale_config);
+    json_put_string(json, "history", history_state_names[drift.history]);
     json_put_string(json, "history_error", shown(history.error, is_confined));
     free(history.error);
 }
@@ -126,6 +125,15 @@ static bool open_section(const struct call *call, struct buffer *out, const char
     return is_wanted;
 }
 
+static void write_drift(struct buffer *out, const struct services *services)
+{
+    gauge_list gauges = { 0 };
+    drift_list_gauges(&gauges, services);
+    list_each (gauge, &gauges)
+        buffer_format(out, "%s:%llu\r\n", gauge->name, (unsigned long long)gauge->value);
+    list_clear(&gauges);
+}
+
 void command_info(struct call *call)
 {
     const struct services *services = call->services;
@@ -151,7 +159,7 @@ void command_info(struct call *call)
                       (unsigned long long)services->command_count);
     if (open_section(call, &out, "Replication"))
         buffer_add_string(&out, "role:master\r\nconnected_slaves:0\r\n");
-    if (open_section(call, &out, "Assets"))
+    if (open_section(call, &out, "Assets")) {
         buffer_format(&out,
                       "generation:%llu\r\nassets:%zu\r\npacks:%zu\r\nerrors:%zu\r\nwarnings:%"
                       "zu\r\nwatch:%s\r\n",
@@ -159,6 +167,8 @@ void command_info(struct call *call)
                       registry->packs->packs.count, registry->problem_counts[SEVERITY_ERROR],
                       registry->problem_counts[SEVERITY_WARNING],
                       reloader_status(services->reloader).watch_mode);
+        write_drift(&out, services);
+    }
     if (open_section(call, &out, "Keyspace"))
         buffer_format(&out, "db0:keys=%zu,expires=0,avg_ttl=0\r\n", assets);
     reply_text(&call->reply, buffer_text(&out));

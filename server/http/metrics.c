@@ -1,4 +1,5 @@
-/* /metrics, in Prometheus's text format, and /healthz. */
+/* /metrics, in Prometheus's text format. */
+#include "server/commands/drift.h"
 #include "server/commands/services.h"
 #include "server/http/response.h"
 #include "server/http/routes.h"
@@ -46,6 +47,15 @@ static void write_content(struct buffer *out, const struct registry *registry)
     for (enum severity severity = 0; severity < SEVERITY_COUNT; severity++)
         sample(out, "problems", "severity", severity_name(severity),
                (double)registry->problem_counts[severity]);
+}
+
+static void write_drift(struct buffer *out, const struct services *services)
+{
+    gauge_list gauges = { 0 };
+    drift_list_gauges(&gauges, services);
+    list_each (gauge, &gauges)
+        single(out, gauge->name, gauge->help, (double)gauge->value);
+    list_clear(&gauges);
 }
 
 static void write_reloads(struct buffer *out, struct reload_status status)
@@ -124,6 +134,7 @@ void serve_metrics(const struct visit *visit)
     single(&out, "uptime_seconds", "Since the start.",
            (double)(uv_now(services->loop) - services->started_ms) / 1000);
     write_content(&out, services->registry);
+    write_drift(&out, services);
     write_reloads(&out, reloader_status(services->reloader));
     write_clients(&out, services);
     write_memory(&out, services);
@@ -133,11 +144,4 @@ void serve_metrics(const struct visit *visit)
             (struct response){ .type = "text/plain; version=0.0.4; charset=utf-8" },
             buffer_text(&out));
     buffer_clear(&out);
-}
-
-/* Problems in packs do not count: a restart would mend none, and lose the values that are kept. */
-void serve_health(const struct visit *visit)
-{
-    respond(visit->exchange, (struct response){ .type = "application/json" },
-            TEXT("{\"status\":\"ok\"}"));
 }

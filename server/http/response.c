@@ -141,6 +141,8 @@ void respond_refusal(struct exchange *exchange, struct text error)
         { "FAILED", STATUS_UNPROCESSABLE_ENTITY },
         { "ERR the reload was not", STATUS_SERVICE_UNAVAILABLE },
         { "ERR the daemon is stopping", STATUS_SERVICE_UNAVAILABLE },
+        { "ERR the change stays held", STATUS_SERVICE_UNAVAILABLE },
+        { "ERR nothing was changed", STATUS_SERVICE_UNAVAILABLE },
         { "", STATUS_BAD_REQUEST },
     };
     size_t kind = 0;
@@ -149,10 +151,11 @@ void respond_refusal(struct exchange *exchange, struct text error)
     bool was_to_be_new = exchange->request.method == METHOD_PUT &&
                          text_starts_with(error, TEXT("CONFLICT")) &&
                          http_header_count(&exchange->request, "If-None-Match");
-    respond_error_with(
-        exchange,
-        (struct response){ was_to_be_new ? STATUS_PRECONDITION_FAILED : kinds[kind].status },
-        error);
+    /* Such an error starts with the file's path. */
+    bool is_of_history = !*kinds[kind].start && text_contains(error, TEXT(" the history: ")) &&
+                         !text_contains(error, TEXT(": limit: "));
+    enum status status = was_to_be_new ? STATUS_PRECONDITION_FAILED : is_of_history ? STATUS_SERVICE_UNAVAILABLE : kinds[kind].status;
+    respond_error_with(exchange, (struct response){ status }, error);
 }
 
 static void prepare_answer(struct exchange *exchange)

@@ -7,14 +7,15 @@ struct route {
     enum method method;
     const char *path; /* A {step} is any one, and a {step...} all the rest. */
     /* For a handler, its parameters. For a command, its words: $1 and $2 are the open steps, $body
-     * is the body, and $name a parameter. With ?name=OPTION it may be left out, and ?name!FLAG has
-     * no value. */
+     * is the body, and $name a parameter. With ?name, or ?name=OPTION, it may be left out, and
+     * ?name!FLAG has no value. */
     const char *words;
     const char *summary;
     route_handler *handler;
 };
 
 #define SEARCH_OPTIONS "?q=TEXT ?tag=TAG ?after=AFTER ?limit=COUNT ?failed!FAILED"
+#define PAGE_OPTIONS "?cursor=CURSOR ?limit=COUNT"
 #define WRITE_OPTIONS "?version=IFVERSION ?force!FORCE"
 
 static const struct route routes[] = {
@@ -34,6 +35,23 @@ static const struct route routes[] = {
     { METHOD_DELETE, "/v1/packs/{name}", "PACK.REMOVE $1 ?persist!PERSIST", "Unloads a pack." },
     { METHOD_GET, "/v1/persisted", "PACK.PERSISTED", "The pack changes that outlast a restart." },
     { METHOD_DELETE, "/v1/persisted/{name}", "PACK.FORGET $1", "Takes one back." },
+    { METHOD_GET, "/v1/history", "HISTORY ?address " PAGE_OPTIONS,
+      "A page of the changes, newest first. Give its `cursor` for the next page." },
+    { METHOD_GET, "/v1/history/{store}/{key}", "HISTORY $1:$2 " PAGE_OPTIONS,
+      "The same for one asset." },
+    { METHOD_GET, "/v1/generations", "GENERATION.LIST " PAGE_OPTIONS,
+      "A page of the generations that the history keeps." },
+    { METHOD_GET, "/v1/generations/diff", "GENERATION.DIFF $from $to " PAGE_OPTIONS,
+      "A page of the assets that differ between two generations." },
+    { METHOD_GET, "/v1/generations/pending", "GENERATION.PENDING " PAGE_OPTIONS, "What is held." },
+    { METHOD_POST, "/v1/generations/commit", "GENERATION.COMMIT ?id",
+      "Lets it through. With an `id`, 409 unless that is what is held." },
+    { METHOD_POST, "/v1/generations/rollback", "GENERATION.ROLLBACK $to",
+      "Serves a generation's assets again." },
+    { METHOD_POST, "/v1/generations/resume", "GENERATION.RESUME", "Ends a rollback." },
+    { METHOD_PUT, "/v1/generations/names/{name}", "GENERATION.NAME ?generation $1",
+      "Names a generation, or the served one." },
+    { METHOD_DELETE, "/v1/generations/names/{name}", "GENERATION.UNNAME $1", "Takes a name away." },
     { METHOD_GET, "/v1/problems", "PROBLEMS", "The current problems." },
     { METHOD_GET, "/v1/status", "STATUS", "What `assetd status` shows." },
     { METHOD_GET, "/v1/commands/{name}", "?arg", "Any command that does not write.",
@@ -49,6 +67,10 @@ static const struct route routes[] = {
     { METHOD_GET, "/v1/events", "?channel ?since", "The change feed, as server-sent events.",
       serve_events },
     { METHOD_GET, "/healthz", "", "200 while it serves. It needs no token.", serve_health },
+    { METHOD_GET, "/readyz", "?strict",
+      "What `READY` gives. With `strict`, 503 unless the files are what is served. It needs no "
+      "token.",
+      serve_readiness },
     { METHOD_GET, "/metrics", "", "For Prometheus.", serve_metrics },
 };
 
@@ -132,13 +154,19 @@ struct text visit_parameter(const struct visit *visit, struct text name)
     return NO_TEXT;
 }
 
+bool flag_is_on(struct text value)
+{
+    return value.data && !text_is(value, "0") && !text_is(value, "false");
+}
+
 static void add_option(text_list *words, struct text word, struct text value)
 {
     struct text option = text_from(word, 1 + parameter_of(word).length);
-    bool is_flag = option.data[0] == '!';
-    if (!value.data || (is_flag && (text_is(value, "0") || text_is(value, "false"))))
+    bool is_flag = text_starts_with(option, TEXT("!"));
+    if (!value.data || (is_flag && !flag_is_on(value)))
         return;
-    list_add(words, text_from(option, 1));
+    if (option.length)
+        list_add(words, text_from(option, 1));
     if (!is_flag)
         list_add(words, value);
 }
@@ -193,8 +221,8 @@ static bool check_preconditions(const struct visit *visit, const struct route *r
 {
     const struct http_request *request = &visit->exchange->request;
     struct text unless = http_header(request, "If-None-Match");
-    bool asks_for_new = route->method == METHOD_PUT && text_is(unless, "*") &&
-                        !visit_parameter(visit, TEXT("version")).data;
+    bool asks_for_new = route->method == METHOD_PUT && takes(route, TEXT("version")) &&
+                        text_is(unless, "*") && !visit_parameter(visit, TEXT("version")).data;
     if (route->method == METHOD_GET ||
         (!http_header_count(request, "If-Match") && (!unless.data || asks_for_new)))
         return true;
@@ -204,12 +232,24 @@ static bool check_preconditions(const struct visit *visit, const struct route *r
     return false;
 }
 
+/* An id that was posted as a form or as JSON would be ignored, and all that is held let through. */
+static bool check_body(const struct visit *visit, const struct route *route)
+{
+    if (!visit->exchange->request.body.length ||
+        !text_starts_with(text_of(route->words), TEXT("GENERATION.")))
+        return true;
+    respond_error(visit->exchange, STATUS_BAD_REQUEST,
+                  "ERR this route takes no body; give its parameters in the query");
+    return false;
+}
+
 static void run(struct exchange *exchange, const struct route *route, const struct text steps[2])
 {
     struct visit visit = { exchange };
     for (size_t i = 0; i < COUNT_OF(visit.steps); i++)
         percent_decode(&visit.steps[i], steps[i], false);
-    if (read_parameters(&visit, route) && check_preconditions(&visit, route)) {
+    if (read_parameters(&visit, route) && check_preconditions(&visit, route) &&
+        check_body(&visit, route)) {
         if (route->handler)
             route->handler(&visit);
         else

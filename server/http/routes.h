@@ -20,10 +20,13 @@ typedef void route_handler(const struct visit *visit);
 
 /* The last of that name, or none. */
 struct text visit_parameter(const struct visit *visit, struct text name);
+/* For the value of a parameter. It is on if it is there, unless it is 0 or false. */
+bool flag_is_on(struct text value);
 
 void routes_run(struct exchange *exchange);
 /* Every route, as Markdown. */
 void routes_write_help(struct buffer *out);
 
-/* In commands.c, files.c, events.c and metrics.c. */
-route_handler serve_commands, serve_files, serve_events, serve_metrics, serve_health;
+/* In commands.c, files.c, events.c, metrics.c and probes.c. */
+route_handler serve_commands, serve_files, serve_events, serve_metrics, serve_health,
+    serve_readiness;

@@ -21,6 +21,13 @@ _Noreturn void fuzz_fail(const char *condition, const char *file, int line);
 /* Takes the next line off the input. Empty, not none, once that has ended. */
 struct text fuzz_take_line(struct text *input);
 
+struct registry;
+struct site;
+
+/* One line of fuzz_packs.c. */
+void fuzz_edit(struct site *site, struct text line);
+/* Each question about each served asset has an answer in canonical JSON. */
+void fuzz_ask(const struct registry *registry);
 /* As fuzz_packs.c describes them, under these settings. */
 void fuzz_edits(const char *settings, struct text input);
 
