@@ -154,7 +154,9 @@ void respond_refusal(struct exchange *exchange, struct text error)
     /* Such an error starts with the file's path. */
     bool is_of_history = !*kinds[kind].start && text_contains(error, TEXT(" the history: ")) &&
                          !text_contains(error, TEXT(": limit: "));
-    enum status status = was_to_be_new ? STATUS_PRECONDITION_FAILED : is_of_history ? STATUS_SERVICE_UNAVAILABLE : kinds[kind].status;
+    enum status status = was_to_be_new   ? STATUS_PRECONDITION_FAILED
+                         : is_of_history ? STATUS_SERVICE_UNAVAILABLE
+                                         : kinds[kind].status;
     respond_error_with(exchange, (struct response){ status }, error);
 }
 

@@ -251,6 +251,50 @@ def test_where_reads_need_a_token_only_the_console_and_the_health_check_do_not(g
     assert web.status("/v1/commands", "POST", [["PING"]]) == 401
 
 
+def test_a_bad_release_is_reviewed_committed_and_rolled_back_by_routes(game, daemon, web):
+    reconfigure(daemon, "watch: off\ncommit: manual")
+    first = daemon.generation()
+    assert web.json("/v1/generations/names/known%20good", "PUT", headers=TOKEN)["generation"] == first
+    held = web.json("/v1/assets/Block/Stone?pack=mine", "PUT", {"Hard": 2}, TOKEN)
+    assert held["held"] and web.json("/v1/generations/pending?limit=1")["id"] == held["id"]
+    for query, body, status in [("?id=0123", None, 409), ("?id=", None, 409), ("", "id=0123", 400)]:
+        assert web.status("/v1/generations/commit" + query, "POST", body, TOKEN) == status
+    assert web.json("/v1/assets/Block/Stone")["Hard"] == 1
+    assert web.json(f"/v1/generations/commit?id={held['id']}", "POST", headers=TOKEN)["generation"] == first + 1
+
+    page = web.json("/v1/history/Block/Stone?limit=1")
+    assert {"field": "Hard", "before": 1, "after": 2} in page["changes"][0]["fields"]
+    older = web.json(f"/v1/history?address=Block%232&cursor={quote(page['cursor'])}")
+    assert [change["generation"] for change in older["changes"]] == [1]
+    assert web.json("/v1/history") == daemon.json("HISTORY")
+    assert web.json("/v1/generations?limit=1") == daemon.json("GENERATION.LIST", "COUNT", 1)
+    difference = web.json(f"/v1/generations/diff?from=known+good&to={first + 1}")
+    assert [change["address"] for change in difference["changes"]] == ["Block:Stone"]
+
+    assert web.json("/v1/generations/rollback?to=known+good", "POST", headers=TOKEN)["rolled_back_to"] == first
+    assert web.json("/v1/assets/Block/Stone")["Hard"] == 1
+    assert web.status("/v1/generations/commit", "POST", headers=TOKEN) == 409
+    assert web.json("/v1/generations/resume", "POST", headers=TOKEN)["reason"] == "manual"
+    assert web.json("/v1/generations/names/start?generation=1", "PUT", headers=TOKEN)["generation"] == 1
+    assert [web.status("/v1/generations/names/start", "DELETE", headers=TOKEN) for _ in range(2)] == [200, 404]
+
+
+def test_the_routes_of_generations_refuse_with_a_fitting_status(game, web):
+    for method, path in [("POST", "commit"), ("POST", "rollback?to=1"), ("POST", "resume"), ("PUT", "names/a"),
+                         ("DELETE", "names/a")]:
+        assert web.status(f"/v1/generations/{path}", method) == 401
+        assert web.status(f"/v1/generations/{path}", headers=TOKEN) == 405
+    for method, path, status in [("POST", "generations/rollback", 400), ("POST", "generations/rollback?to=9", 404),
+                                 ("GET", "generations/diff?from=1", 400), ("GET", "generations/diff?from=1&to=a", 404),
+                                 ("PUT", "generations/names/7", 400), ("GET", "history/Nope/A", 404),
+                                 ("GET", "history?limit=0", 400), ("GET", "history?cursor=x", 400)]:
+        assert web.status(f"/v1/{path}", method, headers=TOKEN) == status, path
+    assert web.status("/v1/generations/names/a", "PUT", headers={**TOKEN, "If-None-Match": "*"}) == 400
+    assert web.status("/v1/history") == 200
+    (game.folder / ".assetd/history.db").rename(game.folder / "away.db")
+    assert web.status("/v1/history") == 503
+
+
 def test_open_connections_follow_require_token(game, daemon):
     admin, stream = daemon.client(password="sesame"), Web(daemon).open("/v1/events")
     next_event(stream)

@@ -6,7 +6,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/support/site.h"
 
-static void edit(struct site *site, struct text line)
+void fuzz_edit(struct site *site, struct text line)
 {
     char *pack = text_copy(text_cut(&line, ' '));
     struct text key = text_cut(&line, ' ');
@@ -39,27 +39,33 @@ static void ask_all(const struct registry *registry, struct text address)
     }
 }
 
-static void commit(struct site *site)
+void fuzz_ask(const struct registry *registry)
 {
     entry_list entries = { 0 };
     struct buffer json = { 0 };
-    registry_list(site_commit(site), &entries);
-    site_assert_equal_to_cold(site);
+    registry_list(registry, &entries);
     list_each (entry, &entries) {
         char *address = entry_address(*entry);
         require_canonical((*entry)->value);
-        ask_all(site->registry, text_of(address));
+        ask_all(registry, text_of(address));
         free(address);
     }
     json_open(&json, NULL, '[');
-    put_conflicts(&json, site->registry, &entries);
+    put_conflicts(&json, registry, &entries);
     buffer_add_char(&json, ']');
-    require_canonical(buffer_text(&json));
-    json.length = 0;
-    write_diff(&json, site->changes);
     require_canonical(buffer_text(&json));
     buffer_clear(&json);
     list_clear(&entries);
+}
+
+static void commit(struct site *site)
+{
+    struct buffer json = { 0 };
+    fuzz_ask(site_commit(site));
+    site_assert_equal_to_cold(site);
+    write_diff(&json, site->changes);
+    require_canonical(buffer_text(&json));
+    buffer_clear(&json);
 }
 
 void fuzz_edits(const char *settings, struct text input)
@@ -68,7 +74,7 @@ void fuzz_edits(const char *settings, struct text input)
     while (input.length) {
         struct text line = fuzz_take_line(&input);
         if (line.length)
-            edit(site, line);
+            fuzz_edit(site, line);
         else
             commit(site);
     }

@@ -5,6 +5,7 @@ names = [
   'documents',
   'game_schemas',
   'headers',
+  'history',
   'http',
   'hytalor',
   'json',
@@ -22,6 +23,7 @@ names = [
   'request',
   'scene',
   'schema',
+  'state_files',
 ]
 targets = files('targets.c')
 foreach name : names

@@ -16,6 +16,7 @@ fuzz_target *fuzz_target_find(const char *name)
         { "documents", fuzz_documents },
         { "game_schemas", fuzz_game_schemas },
         { "headers", fuzz_headers },
+        { "history", fuzz_history },
         { "http", fuzz_http },
         { "hytalor", fuzz_hytalor },
         { "json", fuzz_json },
@@ -33,6 +34,7 @@ fuzz_target *fuzz_target_find(const char *name)
         { "request", fuzz_request },
         { "scene", fuzz_scene },
         { "schema", fuzz_schema },
+        { "state_files", fuzz_state_files },
     };
     /* Or a failed assertion of tests/support would end the process without a report. */
     setenv("CMOCKA_TEST_ABORT", "1", 1);
