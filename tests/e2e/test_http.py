@@ -252,6 +252,8 @@ def test_where_reads_need_a_token_only_the_console_and_the_health_check_do_not(g
 
 
 def test_a_bad_release_is_reviewed_committed_and_rolled_back_by_routes(game, daemon, web):
+    game.block("Stone", {"Hard": 1})
+    daemon.ask("RELOAD")
     reconfigure(daemon, "watch: off\ncommit: manual")
     first = daemon.generation()
     assert web.json("/v1/generations/names/known%20good", "PUT", headers=TOKEN)["generation"] == first
@@ -265,7 +267,7 @@ def test_a_bad_release_is_reviewed_committed_and_rolled_back_by_routes(game, dae
     page = web.json("/v1/history/Block/Stone?limit=1")
     assert {"field": "Hard", "before": 1, "after": 2} in page["changes"][0]["fields"]
     older = web.json(f"/v1/history?address=Block%232&cursor={quote(page['cursor'])}")
-    assert [change["generation"] for change in older["changes"]] == [1]
+    assert [change["generation"] for change in older["changes"]] == [2]
     assert web.json("/v1/history") == daemon.json("HISTORY")
     assert web.json("/v1/generations?limit=1") == daemon.json("GENERATION.LIST", "COUNT", 1)
     difference = web.json(f"/v1/generations/diff?from=known+good&to={first + 1}")
