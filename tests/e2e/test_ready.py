@@ -76,6 +76,18 @@ def test_under_inotify_one_request_right_after_a_deploy_is_enough(game):
     assert strict(daemon)["stale"] == 1
 
 
+def test_so_it_is_after_swapping_a_link(game):
+    for release in (1, 2, 3):
+        game.block("Ice", {"N": release}, pack=f"r{release}")
+        game.common("b.png", "same", pack=f"r{release}")
+    (game.folder / "current").symlink_to("r1")
+    daemon = serve(game, "", packs="[base, current]")
+    for release in (2, 3):
+        (game.folder / "next").symlink_to(f"r{release}")
+        (game.folder / "next").rename(game.folder / "current")
+        assert strict(daemon)["current"] and daemon.get("Block:Ice") == {"N": release}
+
+
 BREAKAGES = {
     "stale asset": (lambda game: game.block("Stone", "{"), {"stale_assets": 1, "failed_assets": 1}),
     "new broken file": (lambda game: game.block("Ice", "{"), {"failed_assets": 1}),

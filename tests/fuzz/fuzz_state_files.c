@@ -14,15 +14,15 @@ static void read_settings(struct text input)
     struct error error = { 0 };
     struct buffer record = { 0 };
     const struct config_request command_line = { 0 };
-    struct config *present =
-        config_parse(&command_line, TEXT("stores: {Block: {path: B}}"), &error);
+    static const struct config *present;
+    if (!present)
+        present = config_parse(&command_line, TEXT("stores: {Block: {path: B}}"), &error);
     REQUIRE(present);
     struct config *config = config_recall_rules(input, present, &command_line, true, &error);
     if (config && config_follow(config, present, &error))
         config_describe_rules(&record, config);
     REQUIRE(record.length || error.message);
     shared_unref(config);
-    shared_unref(present);
     buffer_clear(&record);
     error_clear(&error);
 }
