@@ -63,8 +63,9 @@ static int list_export(const char *given, struct listing *listing)
         struct stamp own = stamp_of(&status);
         uint64_t facts[4] = { listing->stamp.digest, own.digest,
                               hash_text(text_of(entry->name), 0) };
-        listing->stamp =
-            own.digest && listing->stamp.digest ? stamp_from(facts) : (struct stamp){ 0 };
+        listing->stamp = stamp_is_trusted(own) && stamp_is_trusted(listing->stamp)
+                             ? stamp_from(facts)
+                             : (struct stamp){ 0 };
     }
     folder_listing_clear(&entries);
     folder_close(folder);

@@ -139,6 +139,8 @@ static struct node *take_common(struct scanner *scanner, const struct found_file
     bool was_there = old && old->kind == NODE_COMMON && !pack->former_rules;
     if (was_there && stamps_equal(old->stamp, found->stamp))
         return shared_ref(old);
+    if (was_there && stamps_differ(old->stamp, found->stamp))
+        scanner->edits->has_rewritten_file = true;
     list_common_paths(was_there ? &scanner->edits->files_changed : &scanner->edits->files_added,
                       pack->rules, found->path);
     struct text root = text_cut(&(struct text){ found->path.data, found->path.length }, '/');

@@ -20,6 +20,7 @@ struct edits {
     string_list files_added;
     string_list files_removed;
     string_list files_changed; /* Or perhaps only touched. */
+    bool has_rewritten_file;   /* One of those has surely been written since the scan before. */
     document_list documents_added;
     document_list documents_retired; /* Likewise even some that were added. */
     /* These two are complete, not differences. */

@@ -251,7 +251,7 @@ const struct definition *definition_children_at(const struct definition *definit
     for (*count = 0;
          low + *count < definition->child_count && children[low + *count].body.data == body;)
         ++*count;
-    return children + low;
+    return children ? children + low : NULL;
 }
 
 bool store_fits_better(const struct store_type *a, const struct store_type *b)

@@ -26,13 +26,20 @@ struct stamp stamp_of(const struct file_status *status)
     /* Times move with the kernel's tick, or in steps of up to two seconds on some file systems. */
     int64_t step_ms = status->changed_ns % SECOND ? 20 : 2000;
     int64_t age_ms = file_age_ms(status);
+    struct stamp stamp =
+        stamp_from((uint64_t[]){ status->identity.number, status->size,
+                                 (uint64_t)status->modified_ns, (uint64_t)status->changed_ns });
     if (age_ms < step_ms && age_ms > -step_ms)
-        return (struct stamp){ 0 };
-    return stamp_from((uint64_t[]){ status->identity.number, status->size,
-                                    (uint64_t)status->modified_ns, (uint64_t)status->changed_ns });
+        stamp.digest &= ~(uint64_t)1;
+    return stamp;
 }
 
 bool stamps_equal(struct stamp a, struct stamp b)
 {
-    return a.digest && a.digest == b.digest;
+    return stamp_is_trusted(a) && a.digest == b.digest;
+}
+
+bool stamps_differ(struct stamp a, struct stamp b)
+{
+    return a.digest && b.digest && (a.digest | 1) != (b.digest | 1);
 }

@@ -44,12 +44,20 @@ static inline bool file_identities_equal(struct file_identity a, struct file_ide
 int64_t file_age_ms(const struct file_status *status);
 
 /* What tells that a file has not changed: a hash of four facts about it, under this run's secret.
- * A zeroed stamp equals none, not even itself. */
+ * One that is zeroed, or otherwise not trusted, equals none, not even itself. */
 struct stamp {
     uint64_t digest;
 };
 
 struct stamp stamp_from(const uint64_t facts[4]);
-/* Zeroed for a file that changed so recently that another write could leave the same times. */
+/* Not trusted for a file that changed so recently that another write could leave the same times. */
 struct stamp stamp_of(const struct file_status *status);
+
+static inline bool stamp_is_trusted(struct stamp stamp)
+{
+    return stamp.digest & 1;
+}
+
+/* Each is true only if that is certain, so both can be false. */
 bool stamps_equal(struct stamp a, struct stamp b);
+bool stamps_differ(struct stamp a, struct stamp b);

@@ -110,7 +110,7 @@ static void check_known(const struct call *call, struct history *history, const 
     char *message = ruleset_explain_unknown(
         call->registry->rules,
         text_cut(&(struct text){ call->arguments[0].data, call->arguments[0].length }, ':'));
-    error_set(error, "%s", message);
+    error_set(error, "unknown store: %s", message);
     free(message);
 }
 

@@ -118,6 +118,9 @@ command_handler command_hello, command_auth, command_ping, command_echo, command
 /* status.c */
 command_handler command_status, command_info, command_config_get;
 
+/* ready.c */
+command_handler command_ready;
+
 /* describe.c */
 command_handler command_command, command_command_count, command_command_docs;
 

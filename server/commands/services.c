@@ -4,6 +4,7 @@
 #include "server/commands/media_waiters.h"
 #include "server/commands/pubsub.h"
 #include "server/mirror/mirror.h"
+#include "server/reload/inspector.h"
 
 static void on_media_progress(void *services)
 {
@@ -32,6 +33,7 @@ void services_init(struct services *services, uv_loop_t *loop, const struct conf
     services->clients.limits = config->limits;
     workers_init(&services->workers, loop);
     services->files = file_feed_new(loop, files_announce, services);
+    services->inspector = inspector_new(loop);
     ids_start(&services->ids, loop, config->state);
     services->media = media_new(loop, (struct media_callbacks){ .on_progress = on_media_progress,
                                                                 .wants_events = has_subscribers,
@@ -76,6 +78,7 @@ void services_stop(struct services *services)
     workers_stop(&services->workers);
     media_stop(services->media);
     file_feed_stop(services->files);
+    inspector_stop(services->inspector);
     courier_close(&services->courier);
     mirror_stop(services->mirror, services->loop);
     services->mirror = NULL;
@@ -85,6 +88,7 @@ void services_stop(struct services *services)
 void services_clear(struct services *services)
 {
     reloader_free(services->reloader);
+    inspector_free(services->inspector);
     media_free(services->media);
     file_feed_free(services->files);
     feed_clear(&services->feed);

@@ -25,6 +25,7 @@ struct services {
     struct recorder *recorder;
 
     struct reloader *reloader;
+    struct inspector *inspector;
     struct media *media;
     struct file_feed *files;
     struct mirror *mirror; /* NULL unless it publishes. */

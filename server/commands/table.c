@@ -395,6 +395,10 @@ const struct command commands[] = {
       .flags = COMMAND_NOT_IN_MULTI },
     { "STATUS", "", command_status, "Daemon", .access = { FOR_READERS, access_open },
       .summary = "JSON: what `assetd status` shows." },
+    { "READY", "[STRICT]", command_ready, "Daemon", .access = { FOR_ANYONE, access_open },
+      .summary = "JSON: whether anything is held, stale or rolled back. STRICT also looks at the "
+                 "disk, and is `ready` only if the files are what is served.",
+      .flags = COMMAND_NOT_IN_MULTI },
     { "INFO", "[section...]", command_info, "Daemon", .access = { FOR_READERS, access_open },
       .summary = "The same and more, as Redis writes it.", .flags = COMMAND_SHORT_LIST },
     { "CONFIG GET", "pattern...", command_config_get, "Daemon",

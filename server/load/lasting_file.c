@@ -84,7 +84,7 @@ static bool read_changes(struct text json, lasting_change_list *changes, struct 
     return true;
 }
 
-static bool parse(struct text bytes, lasting_change_list *changes, struct error *error)
+bool lasting_file_parse(struct text bytes, lasting_change_list *changes, struct error *error)
 {
     /* It may have been mended in an editor that writes a byte order mark. */
     size_t start = text_starts_with(bytes, TEXT("\xEF\xBB\xBF")) ? 3 : 0;
@@ -105,7 +105,7 @@ bool lasting_file_read(const char *state, lasting_change_list *changes, struct e
     if (failure == ELOOP || failure == EINVAL)
         error_set(error, "it is a link, or not a plain file");
     else if (!failure)
-        ok = parse(buffer_text(&bytes), changes, error);
+        ok = lasting_file_parse(buffer_text(&bytes), changes, error);
     else if (!ok)
         error_set(error, "%s", errno_text(failure));
     buffer_clear(&bytes);

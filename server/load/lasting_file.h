@@ -28,6 +28,7 @@ typedef LIST(struct lasting_change) lasting_change_list;
 struct lasting_change lasting_change_copy(const struct lasting_change *change);
 void lasting_change_clear(struct lasting_change *change);
 
+bool lasting_file_parse(struct text bytes, lasting_change_list *changes, struct error *error);
 /* A missing file has no changes. The error for any other failure says how to go on. */
 bool lasting_file_read(const char *state, lasting_change_list *changes, struct error *error);
 bool lasting_file_write(const char *state, const lasting_change_list *changes,

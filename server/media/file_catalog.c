@@ -115,7 +115,7 @@ static bool has_changed_unseen(const struct file_catalog *catalog, const struct 
                                const struct file_status *status)
 {
     struct stamp scanned = common_scanned_stamp(place);
-    if (scanned.digest)
+    if (stamp_is_trusted(scanned))
         return !stamps_equal(scanned, stamp_of(status));
     /* Some file systems round times down, by up to two seconds. */
     int64_t rounding_ns = status->changed_ns % SECOND_NS ? 0 : 2 * SECOND_NS;

@@ -29,9 +29,10 @@ static bool take_piece(void *context, struct text piece)
 static struct stamp proof_of(const struct common_place *place, const struct file_status *status)
 {
     struct stamp stamp = stamp_of(status);
-    return stamp.digest ? stamp_from((uint64_t[]){ stamp.digest, status->identity.device,
-                                                   hash_text(buffer_text(&place->inner), 0), 0 })
-                        : stamp;
+    return stamp_is_trusted(stamp)
+               ? stamp_from((uint64_t[]){ stamp.digest, status->identity.device,
+                                          hash_text(buffer_text(&place->inner), 0), 0 })
+               : stamp;
 }
 
 static bool is_still(const struct common_place *place, const struct file_status *before)

@@ -52,6 +52,10 @@ struct reloader {
     request_list rescans;
     bool last_was_operation;
 
+    uint64_t ended_loads;
+    void (*observer)(void *context);
+    void *observer_context;
+
     struct reload_times times;
     double last_milliseconds;
     char *last_error;
@@ -82,6 +86,10 @@ static void work(void *argument)
     reload->cpu_milliseconds = clock_thread_ms();
     if (reload->ok && !is_dry_run(reload))
         prepare_news(reload);
+    list_each (request, &reload->requests)
+        if (reload->ok && request->examine)
+            request->examine(request->context, &reload->load,
+                             (uv_hrtime() - reload->started_ns) / 1000000);
     uv_async_send(&reload->lane->finished);
 }
 
@@ -329,6 +337,9 @@ static void on_finished(uv_async_t *handle)
         answer(&reload->requests, load->recall.changes ? load->recall.changes : load->changes,
                &load->error);
     reload->lane->running = NULL;
+    reloader->ended_loads += !is_dry_run(reload);
+    if (!is_dry_run(reload) && reloader->observer)
+        reloader->observer(reloader->observer_context);
     reload->clean_up.data = reload;
     uv_queue_work(handle->loop, &reload->clean_up, clean_up, on_cleaned_up);
     if (atomic_load(&reloader->cancelled))
@@ -407,9 +418,21 @@ enum hold_reason reloader_dry_verdict(const struct reloader *reloader)
     return hold_reason_for(load->changes, load->next.config->commit, hold_rollback(load->hold));
 }
 
+uint64_t reloader_last_due(struct reloader *reloader)
+{
+    bool is_due = trigger_has_events(&reloader->trigger) || reloader->is_due;
+    return reloader->ended_loads + (reloader->commits.running != NULL) + is_due;
+}
+
+void reloader_observe(struct reloader *reloader, void (*observer)(void *context), void *context)
+{
+    reloader->observer = observer;
+    reloader->observer_context = context;
+}
+
 struct reload_status reloader_status(const struct reloader *reloader)
 {
     return (struct reload_status){ trigger_mode_name(&reloader->trigger),
                                    reloader->last_milliseconds, reloader->last_error,
-                                   &reloader->times };
+                                   &reloader->times, reloader->ended_loads };
 }

@@ -48,6 +48,8 @@ struct reload_request {
     reload_callback *done; /* May be NULL. */
     /* May be NULL. If it says so when a dry run's turn comes, that is answered with an error. */
     bool (*is_abandoned)(void *context);
+    /* May be NULL. It is shown a load that has succeeded, on that load's thread. */
+    void (*examine)(void *context, const struct load *load, uint64_t milliseconds);
     void *context;
 };
 
@@ -63,6 +65,11 @@ void reloader_request(struct reloader *reloader, const struct reload_request *re
 enum hold_reason reloader_dry_verdict(const struct reloader *reloader);
 /* Asks for a load that need not look everywhere. */
 void reloader_wake(struct reloader *reloader);
+
+/* What `ended_loads` will be once the file events so far have had their load. It starts none. */
+uint64_t reloader_last_due(struct reloader *reloader);
+/* There is one observer, which is called whenever `ended_loads` has grown. */
+void reloader_observe(struct reloader *reloader, void (*observer)(void *context), void *context);
 
 /* Loads that start from now on show their changes to the hook. They ask hooks in the order added.
  */
@@ -85,6 +92,7 @@ struct reload_status {
     double last_milliseconds;
     const char *last_error; /* NULL if the last load was committed. */
     const struct reload_times *times;
+    uint64_t ended_loads; /* Committed or not, but without dry runs. */
 };
 
 struct reload_status reloader_status(const struct reloader *reloader);

@@ -88,6 +88,13 @@ void trigger_close(struct trigger *trigger)
     uv_close((uv_handle_t *)&trigger->audit_timer, NULL);
 }
 
+bool trigger_has_events(struct trigger *trigger)
+{
+    if (trigger->watcher)
+        watcher_catch_up(trigger->watcher);
+    return trigger->watcher && trigger->first_event_ms;
+}
+
 void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope)
 {
     if (trigger->watcher)

@@ -44,6 +44,8 @@ void trigger_init(struct trigger *trigger, uv_loop_t *loop, void (*on_due)(void 
 bool trigger_configure(struct trigger *trigger, const struct config *config);
 void trigger_close(struct trigger *trigger);
 
+/* Whether file events have come that no scan has taken. */
+bool trigger_has_events(struct trigger *trigger);
 void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope);
 void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_scope,
                       const struct scan_outcome *outcome);

@@ -18,15 +18,19 @@ static bool take_number(struct text *rest, const char *label, uint64_t *out)
     return ok;
 }
 
+bool mark_parse(struct text rest, struct mark *mark)
+{
+    return text_equal(text_trim(text_cut(&rest, '\n')), TEXT(HEADER)) &&
+           take_number(&rest, "reached", &mark->reached) &&
+           take_number(&rest, "ceiling", &mark->ceiling) &&
+           take_number(&rest, "rolled_back_to", &mark->rolled_back_to);
+}
+
 bool mark_read(const char *folder, struct mark *mark)
 {
     struct buffer bytes = { 0 };
     int failure = file_read_below(folder, TEXT(MARK_FILE), 1024, false, &bytes);
-    struct text rest = buffer_text(&bytes);
-    bool is_good = !failure && text_equal(text_trim(text_cut(&rest, '\n')), TEXT(HEADER)) &&
-                   take_number(&rest, "reached", &mark->reached) &&
-                   take_number(&rest, "ceiling", &mark->ceiling) &&
-                   take_number(&rest, "rolled_back_to", &mark->rolled_back_to);
+    bool is_good = !failure && mark_parse(buffer_text(&bytes), mark);
     if (!is_good)
         *mark = (struct mark){ 0 };
     if (!is_good && failure != ENOENT)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codecs/base/error.h"
+#include "codecs/base/text.h"
 
 #include <stdint.h>
 
@@ -14,6 +15,7 @@ struct mark {
     uint64_t rolled_back_to;
 };
 
+bool mark_parse(struct text rest, struct mark *mark);
 /* Returns whether there is one. One that cannot be read is logged, and counts as all zeros. */
 bool mark_read(const char *folder, struct mark *mark);
 bool mark_write(const char *folder, struct mark mark, struct error *error);

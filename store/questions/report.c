@@ -199,7 +199,7 @@ void report_clear(struct report *report)
     list_clear(&report->findings);
 }
 
-static bool keeps_file_from_loading(const struct problem *problem)
+bool problem_keeps_file_from_loading(const struct problem *problem)
 {
     return problem->severity == SEVERITY_ERROR && problem->file && !problem->only_reports &&
            problem->code != PROBLEM_PACK_MISSING && problem->code != PROBLEM_PACK_ORDER;
@@ -208,7 +208,7 @@ static bool keeps_file_from_loading(const struct problem *problem)
 void report_failures(const struct registry *registry, string_list *keys, string_list *files)
 {
     list_each (problem, &registry->pack_problems)
-        if (keeps_file_from_loading(*problem))
+        if (problem_keeps_file_from_loading(*problem))
             list_add(files, xstrdup((*problem)->file));
     table_each (const struct entry, entry, &registry->with_problems) {
         for (uint32_t i = 0; i < entry->layer_count; i++) {

@@ -53,3 +53,5 @@ void report_write_json(struct buffer *out, const char *name, const struct report
 
 /* The addresses with a layer that failed, and the files that did not load, both sorted. */
 void report_failures(const struct registry *registry, string_list *keys, string_list *files);
+/* For one of a registry's pack_problems. */
+bool problem_keeps_file_from_loading(const struct problem *problem);

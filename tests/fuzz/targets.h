@@ -7,9 +7,9 @@
 typedef void fuzz_target(struct text input);
 
 fuzz_target fuzz_archive, fuzz_commands, fuzz_config, fuzz_documents, fuzz_game_schemas,
-    fuzz_headers, fuzz_http, fuzz_hytalor, fuzz_json, fuzz_jsonpath, fuzz_language,
+    fuzz_headers, fuzz_history, fuzz_http, fuzz_hytalor, fuzz_json, fuzz_jsonpath, fuzz_language,
     fuzz_ledger_text, fuzz_manifest, fuzz_markup, fuzz_media, fuzz_names, fuzz_outline, fuzz_packs,
-    fuzz_patches, fuzz_reply, fuzz_request, fuzz_scene, fuzz_schema;
+    fuzz_patches, fuzz_reply, fuzz_request, fuzz_scene, fuzz_schema, fuzz_state_files;
 
 /* Ends the process for an unknown name. */
 fuzz_target *fuzz_target_find(const char *name);
@@ -21,6 +21,13 @@ _Noreturn void fuzz_fail(const char *condition, const char *file, int line);
 /* Takes the next line off the input. Empty, not none, once that has ended. */
 struct text fuzz_take_line(struct text *input);
 
+struct registry;
+struct site;
+
+/* One line of fuzz_packs.c. */
+void fuzz_edit(struct site *site, struct text line);
+/* Each question about each served asset has an answer in canonical JSON. */
+void fuzz_ask(const struct registry *registry);
 /* As fuzz_packs.c describes them, under these settings. */
 void fuzz_edits(const char *settings, struct text input);
 

@@ -153,8 +153,10 @@ static void add_document(struct site *site, const struct source_origin *origin, 
     struct text path = text_of(origin->path);
     struct document *document =
         document_new(origin->pack, origin->file, path, document_kind_of(origin->rules, path));
-    if (document_appetite(origin->rules, document) == READS_ALL)
+    if (document_appetite(origin->rules, document) == READS_ALL) {
         document_decode(document, origin->rules, text_of(json));
+        document_remember(document, text_of(json));
+    }
     list_add(&site->documents, document);
     list_add(&site->edits.documents_added, shared_ref(document));
 }
