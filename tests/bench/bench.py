@@ -303,7 +303,8 @@ class Bench:
             ask("GENERATION.RESUME")
             start = assetd.seconds_to_answer
         heading("The history", "Measure", "Figure", "Beside", "Ratio")
-        row("Its size, beside the files", f"{size / 1e6:.0f} MB", f"{world.bytes / 1e6:.0f} MB", f"{size / world.bytes:.2f}")
+        row("Its size, beside the files", f"{size / 1e6:.0f} MB", f"{world.bytes / 1e6:.0f} MB",
+            f"{size / world.bytes:.2f}")
         for name, seconds in ("Writing the first generation", written), ("A rollback", rollback):
             row(f"{name}, beside the start", f"{seconds:.2f} s", f"{start:.2f} s", f"{seconds / start:.2f}")
 

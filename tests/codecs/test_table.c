@@ -105,11 +105,39 @@ TEST(seeking_resumes_at_a_hash)
     table_clear(&table);
 }
 
+static void apply_difference(void *values, const void *before, const void *after)
+{
+    const struct cell *old = before;
+    const struct cell *cell = after;
+    int *value = (int *)values + (old ? old->key : cell->key);
+    assert_ptr_not_equal(old, cell);
+    assert_int_equal(*value, old ? old->value : 0);
+    *value = cell ? cell->value : 0;
+}
+
+TEST(comparing_leads_from_one_table_to_the_other)
+{
+    static int values[KEYS];
+    static int followed[KEYS];
+    uint64_t seed = 7;
+    struct table table = { 0 };
+    for (size_t round = 0; round < 200; round++) {
+        struct table before = table_share(&table);
+        for (size_t left = round % 20 ? round % 5 : 500; left; left--)
+            change_at_random(&table, values, &seed);
+        table_compare(&before, &table, apply_difference, followed);
+        assert_memory_equal(followed, values, sizeof values);
+        table_clear(&before);
+    }
+    table_clear(&table);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_keeps_its_content_while_the_other_changes),
         cmocka_unit_test(keys_with_one_hash_stay_apart),
+        cmocka_unit_test(comparing_leads_from_one_table_to_the_other),
         cmocka_unit_test(seeking_resumes_at_a_hash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

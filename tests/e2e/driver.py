@@ -169,7 +169,8 @@ class Words:
             "bytes": [image(), "text"], "importer": ["raw", "texture", "model", "audio"], "words": ["stone", "rock n"],
             "direction": ["WITH", "WITHOUT"], "version": [2, 3, 0], "user": ["default"], "token": ["all", "some"],
             "settings": ["{path: Extras}", '{"path": "Extras", "indexed": true, "fields": {"N": {"ref": "Block"}}}'],
-            "generation": [1, 2, 3, 40, "a", "GET"], "section": ["server", "all"], "message": ["hello"], "attribute": ["LIB-NAME", "LIB-VER"], "value": ["1"],
+            "generation": [1, 2, 3, 40, "a", "GET"],
+            "section": ["server", "all"], "message": ["hello"], "attribute": ["LIB-NAME", "LIB-VER"], "value": ["1"],
             "switch": ["ON", "OFF"], "choice": ["YES", "NO"],
             "option": ["BCAST", "OPTIN", "OPTOUT", "NOLOOP", "PREFIX", "Block:", "REDIRECT", 3],
         }[word])

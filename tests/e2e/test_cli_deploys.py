@@ -201,3 +201,26 @@ def test_the_token_is_not_sent_to_a_port_while_the_daemon_is_down(game, cli):
         assert "the token was not sent" in cli("rollback 1 -c assetd.yaml", 2)
         listener.join()
     assert heard == [b""]
+
+
+def test_ready_is_strict_only_when_asked(game, cli):
+    serve(game, "manual")
+    cli("ready --strict")
+    game.block("Stone", {"N": 2})
+    assert "not loaded" in cli("ready --strict", 1)
+    cli("reload", 1)
+    assert "held" in cli("ready") and cli("ready --strict --json", 1)["held"]
+
+
+def test_pending_commits_nothing_when_the_gate_has_just_been_turned_off(game, cli):
+    daemon = serve(game, "manual")
+    game.block("Stone", {"N": 2})
+    cli("reload", 1)
+    game.configure(QUIET + LOCAL)
+    cli("pending", 1)
+    assert daemon.get("Block:Stone") == {"N": 1}
+
+
+def test_a_held_write_through_a_reference_does_not_say_ok(game):
+    daemon = serve(game, "manual")
+    assert daemon.json("REF.SET", "asset:Block:Stone", ".N", 2)["held"] and daemon.get("Block:Stone") == {"N": 1}

@@ -123,7 +123,8 @@ def test_a_history(game, sample):
     assert (status["generation"], status["rolled_back_to"], status["stale"]) == (5, 3, 4)
     assert [(problem["file"], problem["line"]) for problem in daemon.json("PROBLEMS")] == [
         ("base/Server/Items/Door.json", 2), ("mods/a/Server/Blocks/Stone.patch", 1)]
-    assert [(change["generation"], change["cause"]) for change in daemon.json("HISTORY", "Block:Straße")["changes"]] == [
+    changes = daemon.json("HISTORY", "Block:Straße")["changes"]
+    assert [(change["generation"], change["cause"]) for change in changes] == [
         (5, "GENERATION.ROLLBACK 3"), (4, "Block:Stone"), (2, "Block:Stone")]
     assert [row["names"] for row in daemon.json("GENERATION.LIST")["generations"]] == [[], [], ["broken"], [], []]
     assert "inexact" not in daemon.json("GENERATION.ROLLBACK", 1) and daemon.get("Block:Straße")["N"] == 1
