@@ -68,7 +68,7 @@ static bool would_commit(struct text trial)
 }
 
 /* The daemon may not have noticed a save yet. A real scan brings its hold up to date, but is asked
- * for only where it would put nothing live: where every change is held, or the dry run says so. */
+ * for only where it would put nothing live, as a dry run tells. */
 static enum exit_status look(struct remote *remote, const struct invocation *invocation,
                              struct buffer *trial)
 {
@@ -76,13 +76,10 @@ static enum exit_status look(struct remote *remote, const struct invocation *inv
     struct buffer unused = { 0 };
     enum exit_status status = ask_remote_for_json(
         remote, invocation, (const char *[]){ "STATUS", NULL }, "status", &state);
-    bool holds_all = member_is(buffer_text(&state), "commit", "manual") ||
-                     is_set(buffer_text(&state), "rolled_back");
-    if (status == EXIT_FINE && !holds_all)
+    if (status == EXIT_FINE)
         status = ask_remote_for_json(remote, invocation,
                                      (const char *[]){ "RELOAD", "DRYRUN", NULL }, "reload", trial);
-    bool may_hold =
-        holds_all || is_set(buffer_text(trial), "held") || is_set(buffer_text(&state), "held");
+    bool may_hold = is_set(buffer_text(trial), "held") || is_set(buffer_text(&state), "held");
     if (status == EXIT_FINE && may_hold && !would_commit(buffer_text(trial)))
         status = ask_remote_for_json(remote, invocation, (const char *[]){ "RELOAD", NULL },
                                      "reload", &unused);
