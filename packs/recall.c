@@ -74,6 +74,23 @@ static void add_source(struct pack *pack, const struct pack_info *info, const st
     list_add(&edits->added, shared_ref(source));
 }
 
+/* Without its notice, the start would differ from the generation that it goes on from. */
+static void note_if_stray(struct pack *pack, struct node *node, struct text path)
+{
+    struct zone zone = { 0 };
+    struct text folder = text_folder(path);
+    folder.length -= folder.length > 0;
+    zone_find(&zone, pack->rules, folder);
+    enum document_kind kind = zone.holds_documents ? node->document->kind : DOCUMENT_OTHER;
+    struct stray stray = stray_describe(pack->rules, &zone, text_last_step(path));
+    if (zone.is_server && (kind == DOCUMENT_OTHER || kind == DOCUMENT_PLUGIN) &&
+        stray.is_worth_telling) {
+        node->kind = NODE_SKIPPED;
+        scanner_note_stray(&(struct found_file){ .pack = pack, .path = path }, stray);
+    }
+    zone_clear(&zone);
+}
+
 static void add_document(struct pack *pack, const struct document *document, struct edits *edits)
 {
     struct text path = text_of(document->path);
@@ -85,6 +102,8 @@ static void add_document(struct pack *pack, const struct document *document, str
     list_common_paths(&edits->files_added, pack->rules, path);
     if (node->kind == NODE_COMMON)
         table_add_name(&pack->common_roots, text_cut(&path, '/'));
+    else
+        note_if_stray(pack, node, path);
 }
 
 static void add_content(const struct table *packs, const struct edits *former, struct edits *edits)

@@ -161,22 +161,31 @@ static struct text add_former_source(struct keeping *keeping, const struct sourc
     return keeping->parts->items[note_part(keeping, address, number)].name;
 }
 
+static void put_definition(struct keeping *keeping, struct buffer *record,
+                           const struct definition *definition)
+{
+    record_put_text(record, add_former_source(keeping, definition->source));
+    record_put_number(record, (uint64_t)(definition - definition->source->definitions));
+}
+
 static void add_kept_layer(struct keeping *keeping, const struct entry *entry, uint32_t number)
 {
-    const struct resolved *kept = &entry->layers[number].resolved;
-    const struct source *source = kept->definition->source;
+    const struct layer *layer = &entry->layers[number];
+    const struct resolved *kept = &layer->resolved;
     struct buffer name = { 0 };
     struct buffer detail = { 0 };
     record_put_text(&name, entry->item.name);
     record_put_number(&name, number);
-    record_put_text(&detail, add_former_source(keeping, source));
-    record_put_number(&detail, (uint64_t)(kept->definition - source->definitions));
+    put_definition(keeping, &detail, kept->definition);
     record_put_text(&detail, blob_text(kept->real_children));
     record_put_number(&detail, kept->chain_length);
     record_put_number(&detail, kept->patch_count);
     record_put_number(&detail, kept->has_parent);
     record_put_number(&detail, kept->lacks_ancestor);
     record_put_number(&detail, kept->is_incomplete);
+    /* It had failed already in the text that its container holds on to. */
+    if (layer->is_retired && layer->definition != kept->definition)
+        put_definition(keeping, &detail, layer->definition);
     list_add(keeping->parts, finish(PART_KEPT_LAYER, name, detail, blob_text(kept->value)));
 }
 

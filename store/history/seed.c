@@ -19,6 +19,7 @@ struct seeding {
 struct kept_layer {
     struct text address; /* Folded. */
     uint64_t number;
+    const struct definition *definition; /* Borrowed. */
     struct resolved resolved;
 };
 
@@ -74,6 +75,19 @@ static bool are_flags(struct text bytes)
     return true;
 }
 
+/* Borrowed. NULL unless it is there, and defines the address. */
+static const struct definition *take_definition(struct seeding *seeding, struct record *record,
+                                                struct text address)
+{
+    const struct source *source = find_former(seeding, record_take_text(record), true);
+    size_t number = record_take_number(record, UINT32_MAX);
+    if (!source || source_failure(source) || source->patches_text ||
+        number >= source->definition_count)
+        return NULL;
+    const struct definition *definition = &source->definitions[number];
+    return text_equal(definition->id->item.name, address) ? definition : NULL;
+}
+
 /* One that today's program splits otherwise is left out, and the values then tell. */
 static void take_layer(struct seeding *seeding, const struct part *part, kept_list *layers)
 {
@@ -82,23 +96,18 @@ static void take_layer(struct seeding *seeding, const struct part *part, kept_li
     struct kept_layer kept = { .address = record_take_text(&name), .resolved.is_stale = true };
     struct resolved *resolved = &kept.resolved;
     kept.number = record_take_number(&name, UINT32_MAX);
-    const struct source *source = find_former(seeding, record_take_text(&detail), true);
-    size_t number = record_take_number(&detail, UINT32_MAX);
+    const struct definition *definition = take_definition(seeding, &detail, kept.address);
     struct text real_children = record_take_text(&detail);
     resolved->chain_length = (uint32_t)record_take_number(&detail, INT32_MAX);
     resolved->patch_count = (uint32_t)record_take_number(&detail, INT32_MAX);
     resolved->has_parent = record_take_bool(&detail);
     resolved->lacks_ancestor = record_take_bool(&detail);
     resolved->is_incomplete = record_take_bool(&detail);
+    kept.definition =
+        record_goes_on(&detail) ? take_definition(seeding, &detail, kept.address) : definition;
     if (name.is_broken || detail.is_broken || !are_flags(real_children))
         restorer_fail(seeding->restorer, "a last good value");
-    const struct definition *definition = source && !source_failure(source) &&
-                                                  !source->patches_text &&
-                                                  number < source->definition_count
-                                              ? &source->definitions[number]
-                                              : NULL;
-    if (!definition || !text_equal(definition->id->item.name, kept.address) ||
-        real_children.length != definition->child_count ||
+    if (!definition || !kept.definition || real_children.length != definition->child_count ||
         !(resolved->value = restorer_read_json(seeding->restorer, part).json))
         return;
     resolved->definition = definition_ref(definition);
@@ -119,7 +128,7 @@ static void add_entry(struct registry *seed, const struct kept_layer *kept, size
     struct entry *entry = entry_new(kept->resolved.definition->id, count);
     for (size_t i = 0; i < count; i++) {
         struct layer *layer = &entry->layers[i];
-        layer->definition = definition_ref(kept[i].resolved.definition);
+        layer->definition = definition_ref(kept[i].definition);
         layer->resolved = kept[i].resolved;
         layer->state = LAYER_HELD;
         layer->is_retired = true;

@@ -1,0 +1,222 @@
+"""On content too rich for a model: a daemon that is killed again and again must equal its twin, which reads the same
+packs and never stops. A rollback must give what that generation served."""
+import json
+import os
+import re
+import signal
+from contextlib import suppress
+
+import pytest
+from failures import BOUND_BY_MODES, unlock
+from harness import IS_SANITIZED, STORES, Error, Wire
+from samples import image
+from vandal import KEYS, Vandal
+
+STEPS = int(os.environ.get("STEPS", 25 if IS_SANITIZED else 60))
+SEEDS = eval(os.environ.get("SEEDS", "[1]"))
+
+
+class Operator(Vandal):
+    """Also changes the settings that decide what is kept and what is held."""
+
+    def __init__(self, game, seed, patch_rules):
+        super().__init__(game, seed)
+        self.settings = {"watch": "off", "removal_grace_ms": 0, "ledger_backups": 0, "patch_rules": patch_rules}
+        self.stores = self.draw_stores()
+        # An unreadable pack keeps what was last read of it. If that was held, only the twin still has it.
+        self.may_spoil_packs = True
+        self.save_settings()
+
+    def save_settings(self):
+        self.game.configure("".join(f"{name}: {value}\n" for name, value in self.settings.items()), stores=self.stores)
+
+    def draw_stores(self):
+        extra = self.random.choice(["", "", "aliases: {A: Z}", "aliases: {Z: A}", "schema: schema.json"])
+        self.game.write("schema.json", {"properties": {"X": {"maximum": self.random.choice([50, 80])}}})
+        stores = STORES.replace("indexed: true", f"indexed: true\n    {extra}")
+        return stores.replace("inherit-id}", self.random.choice(["inherit-id}", "generate-id}"]))
+
+    def reconfigure(self):
+        name, values = self.random.choice([("partial", ["true", "false"]), ("on_error", ["keep", "keep", "drop"]),
+                                           ("strict_json", ["true", "false"]), (None, None)])
+        if name:
+            self.settings[name] = self.random.choice(values)
+        else:
+            self.stores = self.draw_stores()
+        self.save_settings()
+
+    def change_gate(self):
+        self.settings["commit"] = self.random.choice(["auto", "auto", "clean", "manual"])
+        self.save_settings()
+
+    def lock(self):
+        if self.may_spoil_packs:
+            super().lock()
+
+    def break_pack(self):
+        files = sorted([*self.game.folder.glob("mods/*/manifest.json"), *self.game.folder.glob("mods/*.zip")])
+        for file in self.random.sample(files, min(self.may_spoil_packs, len(files))):
+            file.write_bytes(file.read_bytes()[:20])
+
+    def documents(self):
+        pick, key = self.random.choice, self.random.choice(KEYS)
+        return {"Server/G.vars": {"V": pick([1, 2, "$W"])}, "Server/Blocks/Sub/x.batch": {"$Requires": pick("mnz")},
+                f"Server/Blocks/{key}.patch": pick([{"X#": "$G.V + 1"}, {"$Import": pick(KEYS)}, {"Parent": pick(KEYS)},
+                                                    {"States": {"P": None}}, {"$Import": "Server/Own/Part.json"}]),
+                "Server/Own/Part.json": {"Y": pick([1, 2])}, f"Server/Blocks/{pick(['Z', key.swapcase()])}.json": {},
+                f"Server/Patch/{pick('PQ')}.json": {"_BaseAssetPath": f"Server/Blocks/{key}.json", "Z": pick([1, 2])}}
+
+    def write_document(self):
+        path, content = self.random.choice(list(self.documents().items()))
+        self.game.write(self.random.choice(self.packs()) / path, content)
+
+    def break_file(self):
+        for file in self.some("Server/**/*.*"):
+            file.write_bytes(file.read_bytes()[:-1])
+
+    def strike(self):
+        extras = {super().strike: 30, self.reconfigure: 1, self.change_gate: 1, self.break_file: 3,
+                  self.break_pack: 0.7, self.write_document: 5}
+        with suppress(PermissionError):
+            self.random.choices(list(extras), list(extras.values()))[0]()
+
+
+class HytaleOperator(Operator):
+    def draw_stores(self):
+        return "profile: hytale"
+
+    def value(self, store, depth=0):
+        pick = self.random.choice
+        members = {"Parent": pick([*KEYS, "super"]), "MaxStack": pick([1, 2, "x"]), "Icon": f"Icons/Items/{pick('ab')}.png",
+                   "TranslationProperties": {"Name": f"server.{pick('ab')}"}, "Tags": {"T": [pick("xy")]},
+                   "BlockType": {"CustomModel": "Blocks/M.blockymodel", "State": {"Definitions": {pick("PQ"): {}}}},
+                   "Recipe": {"Input": [{"ItemId": pick(KEYS)}]}, "Interactions": {"Use": {"Interactions": [{}]}}}
+        return dict(self.random.sample(list(members.items()), 3))
+
+    def place(self, store):
+        folder = self.random.choice(["", "Sub/"])
+        return self.random.choice(self.packs()) / f"Server/Item/Items/{folder}{self.random.choice(KEYS)}.json"
+
+    def documents(self):
+        pick, key = self.random.choice, self.random.choice(KEYS)
+        return {"Server/Languages/en-US/server.lang": pick(["a = 1", "b = 2\nb = 3", "a = 1\nb = 2"]),
+                "Server/Languages/de-DE/server.lang": pick(["a = 1", "b"]),
+                f"Common/Icons/Items/{pick('ab')}{pick(['', '@2x'])}.png": pick([image(), b"no"]),
+                "Common/Blocks/M.blockymodel": pick(["{", {"nodes": []}]),
+                f"Common/UI/Custom/{pick('ab')}.ui": pick(['$C = "b.ui";\nGroup { $C.@X {} }', "@X = Label {};", "Group {",
+                                                           'Label { Text: %server.a; Background: "x.png"; }']),
+                "Server/Prefabs/P.prefab.json": {"version": 8, "blocks": [{"x": 0, "y": 0, "z": 0, "name": key}]},
+                f"Server/NPC/Roles/{pick('RS')}.json": {"Type": pick(["Variant", "Generic"]), "Reference": pick("RS")},
+                f"Server/Patch/{pick('PQ')}.json": {"_BaseAssetPath": pick([f"Server/Item/Items/{key}.json",
+                                                                            "Server/NPC/Roles/R.json"]), "MaxStack": 9},
+                f"Server/{pick(['Odd', 'item/Items', 'NPC/Roles'])}/R.{pick(['json', 'put', 'txt'])}": {}}
+
+    def write(self):
+        self.random.choice([super().write, self.write_document])()
+
+
+def is_of_a_spoilt_pack(problem):
+    return problem["code"] in ("unreadable", "archive") or (
+        problem["code"] == "syntax" and problem["file"].endswith("manifest.json"))
+
+
+def lasting(served):
+    """Without what a rollback does not cover: numbers, and files of which the history has only a hash."""
+    return {**served, "problems": [problem for problem in served["problems"] if problem["code"] not in ("alias", "image")
+                                   and not problem.get("file", "").endswith((".prefab.json", ".blockymodel"))]}
+
+
+def served_by(wire):
+    addresses = sorted(wire.ask("KEYS", "*"))
+    infos = {address: wire.json("ASSET.INFO", address) for address in addresses}
+    return {"values": dict(zip(addresses, wire.ask("MGET", *addresses))),
+            "infos": {address: {**info, "generation": None} for address, info in infos.items()},
+            "problems": wire.json("PROBLEMS"), "packs": wire.json("PACK.LIST"),
+            "tags": [wire.ask("SMEMBERS", f"Item@{tag}") for tag in "xy"]}
+
+
+def state_of(wire):
+    return {**lasting(served_by(wire)), "pending": wire.json("GENERATION.PENDING")}
+
+
+def differences(a, b, path=""):
+    if isinstance(a, dict) and isinstance(b, dict):
+        return [line for name in {**a, **b} for line in differences(a.get(name), b.get(name), f"{path}/{name}")]
+    if isinstance(a, list) and isinstance(b, list) and a != b:
+        return [f"{path}: only the first has {item}" for item in a if item not in b] + [
+            f"{path}: only the second has {item}" for item in b if item not in a] or [f"{path}: {a} against {b}"]
+    return [] if a == b else [f"{path}: {a} against {b}"]
+
+
+def assert_same(a, b, when):
+    lines = differences(a, b)
+    if lines:
+        pytest.fail("\n".join([when, *lines]))
+
+
+class Twins:
+    def __init__(self, game):
+        self.game = game
+        self.steady = Wire(game.serve("--state", "steady", listen=["unix:t"], wrapper=BOUND_BY_MODES))
+        self.start()
+
+    def start(self):
+        self.daemon = self.game.serve(wrapper=BOUND_BY_MODES)
+        self.killed = Wire(self.daemon)
+
+    def kill(self):
+        self.daemon.stop(signal.SIGKILL)
+        self.killed.close()
+
+    def ask(self, *words):
+        replies = [wire.ask(*words) for wire in (self.steady, self.killed)]
+        assert isinstance(replies[0], Error) == isinstance(replies[1], Error), replies
+        return replies[0]
+
+    def compare(self, when):
+        assert_same(state_of(self.steady), state_of(self.killed), when)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("kind, patch_rules", [(Operator, "assetd"), (Operator, "mods"), (HytaleOperator, "mods")],
+                         ids=["plain", "mods", "hytale"])
+def test_a_restart_or_a_rollback_changes_nothing(game, kind, patch_rules, seed):
+    operator = kind(game, seed, patch_rules)
+    if os.environ.get("NOLOCK"):
+        operator.lock = operator.unlock
+    dice, twins, served = operator.random, Twins(game), {}
+    try:
+        for step in range(STEPS):
+            pending = twins.steady.json("GENERATION.PENDING")
+            served[pending["generation"]] = served_by(twins.steady)
+            operator.may_spoil_packs = not pending["held"] and not pending["rolled_back_to"]
+            is_down = dice.random() < 0.25
+            if is_down:
+                twins.kill()
+            for _ in range(dice.randint(1, 4)):
+                operator.strike()
+            if is_down:
+                twins.steady.ask("RELOAD")
+                twins.start()
+                twins.compare(f"step {step}, after edits while it was down")
+            twins.ask("GENERATION.RESUME" if pending["rolled_back_to"] else dice.choice(["RELOAD", "GENERATION.COMMIT"]))
+            twins.compare(f"step {step}, after edits")
+            problems = twins.steady.json("PROBLEMS") + twins.steady.json("GENERATION.PENDING")["problems"]
+            if dice.random() < 0.3 and not any(map(is_of_a_spoilt_pack, problems)):
+                now = twins.steady.json("STATUS")["generation"]
+                served[now] = served_by(twins.steady)
+                generation = dice.choice(list(served))
+                assert "inexact" not in json.loads(twins.ask("GENERATION.ROLLBACK", generation))
+                assert_same(lasting(served[generation]), lasting(served_by(twins.steady)), f"step {step}, rollback to {generation}")
+                twins.compare(f"step {step}, after a rollback")
+            if dice.random() < 0.5:
+                twins.kill()
+                twins.start()
+                twins.compare(f"step {step}, after a restart")
+    finally:
+        unlock(game.folder)
+        if os.environ.get("KEEP"):
+            keep = f"/tmp/h/model/keep/{kind.__name__[0]}{patch_rules}{seed}"
+            os.system(f"rm -rf {keep}; mkdir -p /tmp/h/model/keep; cp -a {game.folder} {keep} 2>/dev/null")
+            open(f"{keep}/log", "w").write(game.daemons[0].log + "=====\n" + game.daemons[-1].log)
+    assert not [line for daemon in game.daemons for line in re.findall("(?i).*history.*", daemon.log)]
