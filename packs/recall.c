@@ -47,6 +47,26 @@ static struct pack *recall_pack(const struct pack_info *info, const char *mods_f
     return pack;
 }
 
+/* What a probe had found. A pack in a mods folder that cannot be read is not probed again. */
+static void recall_findings(struct pack *pack, const problem_list *former)
+{
+    list_each (slot, former) {
+        const struct problem *old = *slot;
+        struct text message = text_of(old->message);
+        if (!text_equal(text_of(old->pack), blob_text(pack->name)))
+            continue;
+        if (old->only_reports && old->code != PROBLEM_PACK_DUPLICATE) {
+            list_add(&pack->findings, shared_ref(old));
+        } else if (text_ends_with(message, TEXT(STILL_SERVED))) {
+            struct problem *problem =
+                problem_new(old->code, (struct place){ NULL, old->file, old->position }, "%.*s",
+                            (int)(message.length - strlen(STILL_SERVED)), message.data);
+            problem->field = xstrdup(old->field);
+            list_add(&pack->probe_problems, problem);
+        }
+    }
+}
+
 /* With no stamp, so that it is read again once it can be. NULL where another is in the way. */
 static struct node *add_node(struct pack *pack, struct text path, enum node_kind kind)
 {
@@ -137,8 +157,9 @@ bool inventory_recall(struct inventory *inventory, const struct pack_settings *s
             continue;
         if (found)
             scanner_forget(&scanner, found, found->root, TEXT(""));
-        table_set_pointer(&recalled, info->item.name,
-                          table_adopt(&inventory->packs, recall_pack(info, mods_folder, rules)));
+        struct pack *pack = recall_pack(info, mods_folder, rules);
+        recall_findings(pack, &former->problems);
+        table_set_pointer(&recalled, info->item.name, table_adopt(&inventory->packs, pack));
     }
     bool has_any = recalled.count;
     if (has_any)

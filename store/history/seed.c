@@ -4,13 +4,11 @@
 
 #include "store/build/budget.h"
 #include "store/build/stages.h"
-#include "store/history/describe.h"
 #include "store/patches/files.h"
 
 struct seeding {
     struct restorer *restorer;
     struct registry *seed;
-    struct table files;          /* Pointers to the restored sources, by file. */
     struct table former_parts;   /* Pointers, by name. */
     struct table former_sources; /* Likewise, to those in `made`. */
     source_list made;
@@ -25,22 +23,8 @@ struct kept_layer {
 
 typedef LIST(struct kept_layer) kept_list;
 
-/* Inline assets know their container by its address, so an unchanged file must be one source. */
-static const struct source *find_unchanged(const struct seeding *seeding, const struct part *part)
-{
-    const struct restorer *restorer = seeding->restorer;
-    struct stored_file file = restorer_take_file(restorer, &(struct record){ .rest = part->name });
-    const struct source *source = table_get_pointer(&seeding->files, text_of(file.file));
-    free(file.file);
-    if (!source)
-        return NULL;
-    struct part own = describe_source(restorer->edits.packs, source);
-    bool is_equal = parts_equal(&own, part);
-    part_clear(&own);
-    return is_equal ? shared_ref(source) : NULL;
-}
-
-/* Borrowed. NULL if its pack or store is not there. */
+/* Borrowed. NULL if its pack or store is not there. It is never one of the present sources, even
+ * with the same text, or a retired layer would be held beside its present twin. */
 static const struct source *find_former(struct seeding *seeding, struct text name,
                                         bool may_be_result)
 {
@@ -57,8 +41,7 @@ static const struct source *find_former(struct seeding *seeding, struct text nam
     if (good_name.data && (!good || source_failure(good) || good->patched))
         return NULL;
     struct part part = part_new_stored(PART_SOURCE, own_name, detail, &stored->hash);
-    source = good ? NULL : find_unchanged(seeding, &part);
-    source = source ? source : restorer_make_source(seeding->restorer, &part, good);
+    source = restorer_make_source(seeding->restorer, &part, good);
     part_clear(&part);
     if (source) {
         list_add(&seeding->made, source);
@@ -143,9 +126,6 @@ static void add_layers(struct seeding *seeding)
 {
     const part_list *parts = seeding->restorer->request->parts;
     kept_list layers = { 0 };
-    list_each (source, &seeding->restorer->edits.added)
-        if ((*source)->file)
-            table_set_pointer(&seeding->files, text_of((*source)->file), (void *)*source);
     list_each (part, parts)
         if (part->kind == PART_FORMER_SOURCE)
             table_set_pointer(&seeding->former_parts, part->name, part);
@@ -204,7 +184,6 @@ struct registry *restorer_make_seed(struct restorer *restorer)
     }
     /* So that the build visits each of its entries. */
     seeding.seed->has_new_rules = true;
-    table_clear(&seeding.files);
     table_clear(&seeding.former_parts);
     table_clear(&seeding.former_sources);
     shared_list_clear(&seeding.made);

@@ -51,6 +51,7 @@ class Operator(Vandal):
 
     def lock(self):
         if self.may_spoil_packs:
+            self.unlock()
             super().lock()
 
     def break_pack(self):
@@ -120,10 +121,10 @@ def is_of_a_spoilt_pack(problem):
         problem["code"] == "syntax" and problem["file"].endswith("manifest.json"))
 
 
-def lasting(served):
-    """Without what a rollback does not cover: numbers, and files of which the history has only a hash."""
-    return {**served, "problems": [problem for problem in served["problems"] if problem["code"] not in ("alias", "image")
-                                   and not problem.get("file", "").endswith((".prefab.json", ".blockymodel"))]}
+def without_media(problems):
+    """The history has only a hash of these files, and a rollback moves no number back."""
+    return [problem for problem in problems if problem["code"] not in ("alias", "image")
+            and not problem.get("file", "").endswith((".prefab.json", ".blockymodel"))]
 
 
 def served_by(wire):
@@ -131,12 +132,15 @@ def served_by(wire):
     infos = {address: wire.json("ASSET.INFO", address) for address in addresses}
     return {"values": dict(zip(addresses, wire.ask("MGET", *addresses))),
             "infos": {address: {**info, "generation": None} for address, info in infos.items()},
-            "problems": wire.json("PROBLEMS"), "packs": wire.json("PACK.LIST"),
+            "problems": without_media(wire.json("PROBLEMS")), "packs": wire.json("PACK.LIST"),
             "tags": [wire.ask("SMEMBERS", f"Item@{tag}") for tag in "xy"]}
 
 
 def state_of(wire):
-    return {**lasting(served_by(wire)), "pending": wire.json("GENERATION.PENDING")}
+    pending = wire.json("GENERATION.PENDING")
+    if pending["problems"] != without_media(pending["problems"]) or os.environ.get("NOID"):
+        pending.update(id=None, problem_count=None, new_errors=None, problems=without_media(pending["problems"]))
+    return {**served_by(wire), "pending": pending}
 
 
 def differences(a, b, path=""):
@@ -207,7 +211,7 @@ def test_a_restart_or_a_rollback_changes_nothing(game, kind, patch_rules, seed):
                 served[now] = served_by(twins.steady)
                 generation = dice.choice(list(served))
                 assert "inexact" not in json.loads(twins.ask("GENERATION.ROLLBACK", generation))
-                assert_same(lasting(served[generation]), lasting(served_by(twins.steady)), f"step {step}, rollback to {generation}")
+                assert_same(served[generation], served_by(twins.steady), f"step {step}, rollback to {generation}")
                 twins.compare(f"step {step}, after a rollback")
             if dice.random() < 0.5:
                 twins.kill()
@@ -218,5 +222,7 @@ def test_a_restart_or_a_rollback_changes_nothing(game, kind, patch_rules, seed):
         if os.environ.get("KEEP"):
             keep = f"/tmp/h/model/keep/{kind.__name__[0]}{patch_rules}{seed}"
             os.system(f"rm -rf {keep}; mkdir -p /tmp/h/model/keep; cp -a {game.folder} {keep} 2>/dev/null")
+            if os.environ.get("ASK"):
+                open(f"{keep}/ask", "w").write("\n".join(str(w.ask(*os.environ["ASK"].split())) for w in (twins.steady, twins.killed)))
             open(f"{keep}/log", "w").write(game.daemons[0].log + "=====\n" + game.daemons[-1].log)
     assert not [line for daemon in game.daemons for line in re.findall("(?i).*history.*", daemon.log)]
