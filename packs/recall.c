@@ -47,23 +47,36 @@ static struct pack *recall_pack(const struct pack_info *info, const char *mods_f
     return pack;
 }
 
-/* What a probe had found. A pack in a mods folder that cannot be read is not probed again. */
+static bool is_from_probe(const struct problem *problem)
+{
+    return text_ends_with(text_of(problem->message), TEXT(STILL_SERVED)) ||
+           ((problem->code == PROBLEM_SYNTAX || problem->code == PROBLEM_MANIFEST) &&
+            text_is(text_last_step(text_of(problem->file)), MANIFEST_NAME));
+}
+
+static struct problem *as_probed(const struct problem *old)
+{
+    struct text message = text_of(old->message);
+    message.length -= text_ends_with(message, TEXT(STILL_SERVED)) ? strlen(STILL_SERVED) : 0;
+    struct problem *problem =
+        problem_new(old->code, (struct place){ NULL, old->file, old->position }, "%.*s",
+                    (int)message.length, message.data);
+    problem->field = xstrdup(old->field);
+    return problem;
+}
+
+/* A pack in a mods folder that cannot be read is not probed again, and keeps what was found. */
 static void recall_findings(struct pack *pack, const problem_list *former)
 {
     list_each (slot, former) {
         const struct problem *old = *slot;
-        struct text message = text_of(old->message);
         if (!text_equal(text_of(old->pack), blob_text(pack->name)))
             continue;
-        if (old->only_reports && old->code != PROBLEM_PACK_DUPLICATE) {
+        if (old->only_reports && old->code != PROBLEM_PACK_DUPLICATE &&
+            old->code != PROBLEM_WRONG_FOLDER)
             list_add(&pack->findings, shared_ref(old));
-        } else if (text_ends_with(message, TEXT(STILL_SERVED))) {
-            struct problem *problem =
-                problem_new(old->code, (struct place){ NULL, old->file, old->position }, "%.*s",
-                            (int)(message.length - strlen(STILL_SERVED)), message.data);
-            problem->field = xstrdup(old->field);
-            list_add(&pack->probe_problems, problem);
-        }
+        else if (is_from_probe(old))
+            list_add(&pack->probe_problems, as_probed(old));
     }
 }
 

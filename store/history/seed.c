@@ -4,11 +4,14 @@
 
 #include "store/build/budget.h"
 #include "store/build/stages.h"
+#include "store/history/describe.h"
 #include "store/patches/files.h"
+#include "store/patches/job.h"
 
 struct seeding {
     struct restorer *restorer;
     struct registry *seed;
+    struct table files;          /* Pointers to the restored sources, by file. */
     struct table former_parts;   /* Pointers, by name. */
     struct table former_sources; /* Likewise, to those in `made`. */
     source_list made;
@@ -23,8 +26,22 @@ struct kept_layer {
 
 typedef LIST(struct kept_layer) kept_list;
 
-/* Borrowed. NULL if its pack or store is not there. It is never one of the present sources, even
- * with the same text, or a retired layer would be held beside its present twin. */
+/* Inline assets know their container by its address, so an unchanged file must be one source. */
+static const struct source *find_unchanged(const struct seeding *seeding, const struct part *part)
+{
+    const struct restorer *restorer = seeding->restorer;
+    struct stored_file file = restorer_take_file(restorer, &(struct record){ .rest = part->name });
+    const struct source *source = table_get_pointer(&seeding->files, text_of(file.file));
+    free(file.file);
+    if (!source)
+        return NULL;
+    struct part own = describe_source(restorer->edits.packs, source);
+    bool is_equal = parts_equal(&own, part);
+    part_clear(&own);
+    return is_equal ? shared_ref(source) : NULL;
+}
+
+/* Borrowed. NULL if its pack or store is not there. */
 static const struct source *find_former(struct seeding *seeding, struct text name,
                                         bool may_be_result)
 {
@@ -41,7 +58,8 @@ static const struct source *find_former(struct seeding *seeding, struct text nam
     if (good_name.data && (!good || source_failure(good) || good->patched))
         return NULL;
     struct part part = part_new_stored(PART_SOURCE, own_name, detail, &stored->hash);
-    source = restorer_make_source(seeding->restorer, &part, good);
+    source = good ? NULL : find_unchanged(seeding, &part);
+    source = source ? source : restorer_make_source(seeding->restorer, &part, good);
     part_clear(&part);
     if (source) {
         list_add(&seeding->made, source);
@@ -106,15 +124,42 @@ static int compare_kept(const void *a, const void *b)
     return order ? order : COMPARE(left->number, right->number);
 }
 
-static void add_entry(struct registry *seed, const struct kept_layer *kept, size_t count)
+static struct patchwork *edit_patchwork(struct registry *seed)
 {
+    if (!seed->patchwork)
+        seed->patchwork = patchwork_copy(NULL);
+    return (struct patchwork *)seed->patchwork;
+}
+
+/* A broken file whose patches have gone is built from its last good text only if it had a result.
+ */
+static void add_result(struct registry *seed, const struct definition *definition)
+{
+    if (definition->container || !definition->source->patched ||
+        seed->rules->patch_rules != PATCH_RULES_MODS)
+        return;
+    struct patch_target *target = patch_target_new(definition->id);
+    target->source = shared_ref(definition->source);
+    table_adopt(&edit_patchwork(seed)->targets, target);
+}
+
+static bool is_present(const struct seeding *seeding, const struct source *source)
+{
+    return table_get_pointer(&seeding->files, text_of(source->file)) == source;
+}
+
+static void add_entry(const struct seeding *seeding, const struct kept_layer *kept, size_t count)
+{
+    struct registry *seed = seeding->seed;
     struct entry *entry = entry_new(kept->resolved.definition->id, count);
     for (size_t i = 0; i < count; i++) {
         struct layer *layer = &entry->layers[i];
         layer->definition = definition_ref(kept[i].definition);
         layer->resolved = kept[i].resolved;
-        layer->state = LAYER_HELD;
+        /* One that the edits add again only hands its value over. */
+        layer->state = is_present(seeding, layer->definition->source) ? LAYER_FAILED : LAYER_HELD;
         layer->is_retired = true;
+        add_result(seed, layer->resolved.definition);
     }
     entry_sort_places(entry);
     budget_count(seed->inherited_bytes, entry, 1);
@@ -126,6 +171,9 @@ static void add_layers(struct seeding *seeding)
 {
     const part_list *parts = seeding->restorer->request->parts;
     kept_list layers = { 0 };
+    list_each (source, &seeding->restorer->edits.added)
+        if ((*source)->file)
+            table_set_pointer(&seeding->files, text_of((*source)->file), (void *)*source);
     list_each (part, parts)
         if (part->kind == PART_FORMER_SOURCE)
             table_set_pointer(&seeding->former_parts, part->name, part);
@@ -137,7 +185,7 @@ static void add_layers(struct seeding *seeding)
         while (end < layers.count &&
                text_equal(layers.items[end].address, layers.items[first].address))
             end++;
-        add_entry(seeding->seed, &layers.items[first], end - first);
+        add_entry(seeding, &layers.items[first], end - first);
     }
     list_clear(&layers);
 }
@@ -175,15 +223,12 @@ struct registry *restorer_make_seed(struct restorer *restorer)
     struct seeding seeding = { .restorer = restorer, .seed = registry_new_after(base) };
     if (parts_find(parts, PART_KEPT_LAYER))
         add_layers(&seeding);
-    if (parts_find(parts, PART_KEPT_PATCH)) {
-        struct patchwork *work = patchwork_copy(NULL);
-        seeding.seed->patchwork = work;
-        list_each (part, parts)
-            if (part->kind == PART_KEPT_PATCH)
-                add_patch_text(restorer, work, part);
-    }
+    list_each (part, parts)
+        if (part->kind == PART_KEPT_PATCH)
+            add_patch_text(restorer, edit_patchwork(seeding.seed), part);
     /* So that the build visits each of its entries. */
     seeding.seed->has_new_rules = true;
+    table_clear(&seeding.files);
     table_clear(&seeding.former_parts);
     table_clear(&seeding.former_sources);
     shared_list_clear(&seeding.made);

@@ -7,10 +7,12 @@ import signal
 from contextlib import suppress
 
 import pytest
+from engines import Engine
 from failures import BOUND_BY_MODES, unlock
 from harness import IS_SANITIZED, STORES, Error, Wire
 from samples import image
-from vandal import KEYS, Vandal
+from test_fleet import assert_mirrored
+from vandal import KEYS, Plugins, Vandal
 
 STEPS = int(os.environ.get("STEPS", 25 if IS_SANITIZED else 60))
 SEEDS = eval(os.environ.get("SEEDS", "[1]"))
@@ -25,10 +27,12 @@ class Operator(Vandal):
         self.stores = self.draw_stores()
         # An unreadable pack keeps what was last read of it. If that was held, only the twin still has it.
         self.may_spoil_packs = True
+        self.has_spoilt_pack = False
         self.save_settings()
 
     def save_settings(self):
-        self.game.configure("".join(f"{name}: {value}\n" for name, value in self.settings.items()), stores=self.stores)
+        self.game.configure("".join(f"{name}: {value}\n" for name, value in self.settings.items()),
+                            packs="[{path: base, writable: true}]", stores=self.stores)
 
     def draw_stores(self):
         extra = self.random.choice(["", "", "aliases: {A: Z}", "aliases: {Z: A}", "schema: schema.json"])
@@ -37,6 +41,9 @@ class Operator(Vandal):
         return stores.replace("inherit-id}", self.random.choice(["inherit-id}", "generate-id}"]))
 
     def reconfigure(self):
+        """What is kept of an unreadable pack stays under the rules that it was read by, until a restart."""
+        if self.has_spoilt_pack:
+            return
         name, values = self.random.choice([("partial", ["true", "false"]), ("on_error", ["keep", "keep", "drop"]),
                                            ("strict_json", ["true", "false"]), (None, None)])
         if name:
@@ -50,14 +57,16 @@ class Operator(Vandal):
         self.save_settings()
 
     def lock(self):
-        if self.may_spoil_packs:
-            self.unlock()
+        """Never around another lock, of which only the twin would still tell."""
+        if self.may_spoil_packs and not self.has_spoilt_pack:
+            self.has_spoilt_pack = True
             super().lock()
 
     def break_pack(self):
         files = sorted([*self.game.folder.glob("mods/*/manifest.json"), *self.game.folder.glob("mods/*.zip")])
         for file in self.random.sample(files, min(self.may_spoil_packs, len(files))):
             file.write_bytes(file.read_bytes()[:20])
+            self.has_spoilt_pack = True
 
     def documents(self):
         pick, key = self.random.choice, self.random.choice(KEYS)
@@ -116,9 +125,10 @@ class HytaleOperator(Operator):
         self.random.choice([super().write, self.write_document])()
 
 
-def is_of_a_spoilt_pack(problem):
-    return problem["code"] in ("unreadable", "archive") or (
-        problem["code"] == "syntax" and problem["file"].endswith("manifest.json"))
+def has_spoilt_pack(wire):
+    return any(problem["code"] in ("unreadable", "archive")
+               or problem["code"] == "syntax" and problem["file"].endswith("manifest.json")
+               for problem in wire.json("PROBLEMS") + wire.json("GENERATION.PENDING")["problems"])
 
 
 def without_media(problems):
@@ -140,6 +150,8 @@ def state_of(wire):
     pending = wire.json("GENERATION.PENDING")
     if pending["problems"] != without_media(pending["problems"]) or os.environ.get("NOID"):
         pending.update(id=None, problem_count=None, new_errors=None, problems=without_media(pending["problems"]))
+    for change in pending["changes"]:
+        del change["cause"]  # Of a last good value, the history does not keep which patches went into it.
     return {**served_by(wire), "pending": pending}
 
 
@@ -178,6 +190,11 @@ class Twins:
         return replies[0]
 
     def compare(self, when):
+        if os.environ.get("KEEP"):  # DEBUG
+            now = {str(p.relative_to(self.game.folder)): (p.read_bytes()[:230] if p.is_file() else b"", oct(p.stat().st_mode)[-3:]) for d in ("base", "mods", "assetd.yaml") for p in [self.game.folder / d, *(self.game.folder / d).rglob("*")]}  # DEBUG
+            was = getattr(self, "was", {})  # DEBUG
+            self.game.daemons[0].lines += [f"@ {p} {now.get(p)}\n" for p in sorted({*now, *was}) if now.get(p) != was.get(p) and now.get(p) != (b"", "755")] + [f"@@ {when}\n"]  # DEBUG
+            self.was = now  # DEBUG
         assert_same(state_of(self.steady), state_of(self.killed), when)
 
 
@@ -194,6 +211,7 @@ def test_a_restart_or_a_rollback_changes_nothing(game, kind, patch_rules, seed):
             pending = twins.steady.json("GENERATION.PENDING")
             served[pending["generation"]] = served_by(twins.steady)
             operator.may_spoil_packs = not pending["held"] and not pending["rolled_back_to"]
+            operator.has_spoilt_pack = has_spoilt_pack(twins.steady)
             is_down = dice.random() < 0.25
             if is_down:
                 twins.kill()
@@ -205,8 +223,7 @@ def test_a_restart_or_a_rollback_changes_nothing(game, kind, patch_rules, seed):
                 twins.compare(f"step {step}, after edits while it was down")
             twins.ask("GENERATION.RESUME" if pending["rolled_back_to"] else dice.choice(["RELOAD", "GENERATION.COMMIT"]))
             twins.compare(f"step {step}, after edits")
-            problems = twins.steady.json("PROBLEMS") + twins.steady.json("GENERATION.PENDING")["problems"]
-            if dice.random() < 0.3 and not any(map(is_of_a_spoilt_pack, problems)):
+            if dice.random() < 0.3 and not has_spoilt_pack(twins.steady):
                 now = twins.steady.json("STATUS")["generation"]
                 served[now] = served_by(twins.steady)
                 generation = dice.choice(list(served))
@@ -226,3 +243,35 @@ def test_a_restart_or_a_rollback_changes_nothing(game, kind, patch_rules, seed):
                 open(f"{keep}/ask", "w").write("\n".join(str(w.ask(*os.environ["ASK"].split())) for w in (twins.steady, twins.killed)))
             open(f"{keep}/log", "w").write(game.daemons[0].log + "=====\n" + game.daemons[-1].log)
     assert not [line for daemon in game.daemons for line in re.findall("(?i).*history.*", daemon.log)]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_rollback_brings_back_what_plugins_wrote_and_the_mirror_follows(game, seed):
+    operator = Operator(game, seed, "assetd")
+    operator.may_spoil_packs, operator.change_gate = False, operator.write
+    dice, served = operator.random, {}
+    with Engine() as engine:
+        operator.settings.update(publish=f"redis://127.0.0.1:{engine.port}", pack_folders="[extra]")
+        operator.save_settings()
+        for _ in range(STEPS // 20):
+            daemon = game.serve()
+            plugins, wire = Plugins(operator, daemon), Wire(daemon)
+            wire.json("GENERATION.RESUME")
+            for step in range(20):
+                operator.strike()
+                wire.json("RELOAD")
+                for _ in range(3):
+                    plugins.strike()
+                served[wire.json("RELOAD")["generation"]] = before = served_by(wire)
+                if step % 4 < 3:
+                    continue
+                generation = dice.choice(list(served))
+                assert "inexact" not in wire.json("GENERATION.ROLLBACK", generation)
+                assert_same(served[generation], served_by(wire), f"rollback to {generation}")
+                assert_mirrored(daemon, engine)
+                if step < 19:
+                    wire.json("GENERATION.RESUME")
+                    assert_same(before["packs"], wire.json("PACK.LIST"), "resumed")
+            plugins.close()
+            daemon.stop(signal.SIGKILL)
+            assert not re.findall("(?i).*history.*", daemon.log)
