@@ -71,6 +71,13 @@ def test_manual_commits_only_what_was_reviewed(game):
     assert daemon.json("HISTORY", "Block:Stone")["changes"][0]["cause"] == "base/Server/Blocks/Stone.json"
 
 
+def test_a_refused_commit_is_no_failure_of_the_history(game):
+    daemon = serve(game, "clean")
+    game.block("Stone", {"N": 2})
+    assert daemon.refusal("GENERATION.COMMIT", "0123456789abcdef").startswith("CONFLICT")
+    assert daemon.get("Block:Stone") == {"N": 2} and "is not held" not in daemon.ask("STATUS")
+
+
 def test_a_change_that_is_undone_is_no_longer_held_and_leaves_no_last_good_value(game):
     daemon = serve(game, "manual")
     game.block("Stone", {"N": 2})

@@ -4,6 +4,7 @@ import shutil
 import signal
 
 import pytest
+from failures import BOUND_BY_MODES, unlock
 from harness import STORES
 
 QUIET = "watch: off\nremoval_grace_ms: 0\n"
@@ -76,6 +77,41 @@ def test_what_is_broken_keeps_its_last_good_value(game, name, when):
     assert daemon.values() == at_first and daemon.json("STATUS")["stale"] == 0
 
 
+# Settings, the files of each reload before a restart, and those of one after it.
+STORIES = {
+    "inline fails, then its container": (
+        QUIET, [{"Items/Door.json": {"Block": {"N": 1}}}, {"Items/Door.json": {"Block": {"Parent": "Stnoe"}}},
+                {"Items/Door.json": "{"}], {}),
+    "a failed container is read again": (
+        QUIET, [{"Items/Gate.json": {}, "Blocks/Stone.json": {"N": 1},
+                 "Items/Door.json": {"Parent": "Gate", "Block": {"Parent": "Stone"}}},
+                {"Items/Gate.json": None}, {"Items/Door.json": "{"},
+                {"Items/Door.json": {"Parent": "Gate", "Block": {"Parent": "Stone"}}}], {"Blocks/Stone.json": {"N": 2}}),
+    "a failed patch has an inline patch": (
+        QUIET, [{"Blocks/Door.json": {"N": 1}, "Items/Door.json": {"Block": {}},
+                 "Items/Door.patch": {"Block": {"M": 1}}}, {"Items/Door.json": {}}], {"Blocks/Door.json": {"N": 2}}),
+    "a broken target has moved": (
+        MODS, [{"Blocks/Z/Stone.json": {"N": 1}}, {"Blocks/Z/Stone.json": None, "Blocks/A/Stone.json": "{"},
+               {"Blocks/Stone.patch": {"Parent": "Stnoe"}}], {"Blocks/Stnoe.json": {"M": 1}}),
+    "a broken target has lost its patch": (
+        MODS, [{"Blocks/Rock.json": {"N": 1}, "Blocks/Stone.json": {"Parent": "Rock"}, "Blocks/Stone.patch": {"M": 1}},
+               {"Blocks/Stone.json": "{"}, {"Blocks/Stone.patch": None}], {"Blocks/Rock.json": {"N": 2}}),
+}
+
+
+@pytest.mark.parametrize("name", STORIES)
+def test_it_goes_on_as_a_daemon_that_never_stopped(game, name):
+    settings, before, after = STORIES[name]
+    game.configure(settings)
+    daemon, twin = game.serve(), game.serve("--state", "other", listen=["unix:t"])
+    for files in [*before, None, after]:
+        if files is None:
+            daemon = daemon.restart()
+        put(game, files or {})
+        assert daemon.json("RELOAD")["generation"] == twin.json("RELOAD")["generation"]
+        assert state_of(daemon) == state_of(twin)
+
+
 def test_a_lower_layer_keeps_its_value_for_the_one_above(game):
     game.configure(QUIET)
     game.block("Stone", {"N": 1})
@@ -119,6 +155,30 @@ def test_a_pack_that_cannot_be_read_keeps_what_it_held(game, damage):
     zipped(game, {"Server/Blocks/Snow.json": {"Texture": "Ice.png"}})
     daemon.ask("RELOAD")
     assert daemon.values() == game.values() and daemon.codes() == game.codes() == ["file-missing"]
+
+
+def lock_empty_folder(game):
+    (game.folder / "mods/a/Server/Item").chmod(0)
+
+
+@pytest.mark.parametrize("damage", [cut_archive, lambda game: game.write("mods/a/manifest.json", "{"),
+                                    lambda game: (game.folder / "mods").rename(game.folder / "away"), lock_empty_folder],
+                         ids=["archive", "manifest", "mods folder", "empty folder"])
+def test_and_keeps_its_problems_so_that_the_start_holds_nothing(game, damage):
+    game.configure(QUIET + "commit: manual\nprofile: hytale", stores="")
+    zipped(game, {"Server/Odd/Ice.json": {}})
+    game.write(game.mod("a") + "/Common/Icons/Mud.png", "no image")
+    game.mod("b", Version=1, Dependencies={"a": "*"})
+    (game.folder / "mods/a/Server/Item/Items").mkdir(parents=True)
+    daemon = game.serve(wrapper=BOUND_BY_MODES)
+    damage(game)
+    daemon.ask("GENERATION.COMMIT")
+    problems = [problem for problem in daemon.json("PROBLEMS") if problem["code"] != "image"]
+    daemon.stop()
+    daemon = game.serve(wrapper=BOUND_BY_MODES)
+    unlock(game.folder)
+    assert (daemon.generation(), daemon.json("STATUS")["held"]) == (2, False)
+    assert [problem for problem in daemon.json("PROBLEMS") if problem["code"] != "image"] == problems
 
 
 def test_a_schema_that_came_meanwhile_leaves_the_values_that_it_refuses(game):
