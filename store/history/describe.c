@@ -147,7 +147,10 @@ static struct text add_former_source(struct keeping *keeping, const struct sourc
     struct buffer detail = { 0 };
     record_put_text(&detail, own.name);
     record_put_text(&detail, own.detail);
-    record_put_text(&detail, good ? add_former_source(keeping, good) : NO_TEXT);
+    /* A put's result was made from no file. */
+    record_put_text(&detail, good              ? add_former_source(keeping, good)
+                             : source->patched ? TEXT("")
+                                               : NO_TEXT);
     size_t length = detail.length;
     buffer_add(&detail, content_hash_text(&own.hash));
     struct content_hash hash = hash_content(buffer_text(&detail));

@@ -76,7 +76,7 @@ static struct source *make_result(const struct source_origin *origin, struct jso
 }
 
 struct source *restorer_make_source(struct restorer *restorer, const struct part *part,
-                                    const struct source *good)
+                                    bool is_result, const struct source *good)
 {
     struct record name = { .rest = part->name };
     struct record detail = { .rest = part->detail };
@@ -99,7 +99,7 @@ struct source *restorer_make_source(struct restorer *restorer, const struct part
     } else if (origin.pack && origin.type) {
         struct json_document document =
             part->has_content ? restorer_read_json(restorer, part) : (struct json_document){ 0 };
-        if (good && document.json) {
+        if (is_result && document.json) {
             source = make_result(&origin, document, good);
         } else if (document.json || !part->has_content) {
             source = source_new_decoded(&origin, document, problems);
@@ -231,7 +231,7 @@ static void add_file(struct restorer *restorer, const struct part *part, const v
     struct edits *edits = &restorer->edits;
     if (part->kind == PART_SOURCE) {
         const struct source *source =
-            match ? shared_ref(match) : restorer_make_source(restorer, part, NULL);
+            match ? shared_ref(match) : restorer_make_source(restorer, part, false, NULL);
         if (source)
             list_add(&edits->added, source);
     } else if (part->kind == PART_DOCUMENT) {

@@ -54,12 +54,13 @@ static const struct source *find_former(struct seeding *seeding, struct text nam
     struct text detail = record_take_text(&record);
     struct text good_name = record_take_text(&record);
     const struct source *good =
-        good_name.data && may_be_result ? find_former(seeding, good_name, false) : NULL;
-    if (good_name.data && (!good || source_failure(good) || good->patched))
+        good_name.length && may_be_result ? find_former(seeding, good_name, false) : NULL;
+    if (good_name.length && (!good || source_failure(good) || good->patched))
         return NULL;
     struct part part = part_new_stored(PART_SOURCE, own_name, detail, &stored->hash);
-    source = good ? NULL : find_unchanged(seeding, &part);
-    source = source ? source : restorer_make_source(seeding->restorer, &part, good);
+    bool is_result = good_name.data;
+    source = is_result ? NULL : find_unchanged(seeding, &part);
+    source = source ? source : restorer_make_source(seeding->restorer, &part, is_result, good);
     part_clear(&part);
     if (source) {
         list_add(&seeding->made, source);

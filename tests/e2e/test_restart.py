@@ -93,6 +93,8 @@ STORIES = {
     "a broken target has moved": (
         MODS, [{"Blocks/Z/Stone.json": {"N": 1}}, {"Blocks/Z/Stone.json": None, "Blocks/A/Stone.json": "{"},
                {"Blocks/Stone.patch": {"Parent": "Stnoe"}}], {"Blocks/Stnoe.json": {"M": 1}}),
+    "a broken file takes the place of a put": (
+        MODS, [{"Blocks/Stone.put": {"L++": [1]}}, {"Blocks/Stone.json": "{"}], {}),
     "a broken target has lost its patch": (
         MODS, [{"Blocks/Rock.json": {"N": 1}, "Blocks/Stone.json": {"Parent": "Rock"}, "Blocks/Stone.patch": {"M": 1}},
                {"Blocks/Stone.json": "{"}, {"Blocks/Stone.patch": None}], {"Blocks/Rock.json": {"N": 2}}),
@@ -157,6 +159,11 @@ def test_a_pack_that_cannot_be_read_keeps_what_it_held(game, damage):
     assert daemon.values() == game.values() and daemon.codes() == game.codes() == ["file-missing"]
 
 
+def told_by(daemon):
+    """The history has too little of an image to judge it."""
+    return [(problem["file"], problem["message"]) for problem in daemon.json("PROBLEMS") if problem["code"] != "image"]
+
+
 def lock_empty_folder(game):
     (game.folder / "mods/a/Server/Item").chmod(0)
 
@@ -173,12 +180,11 @@ def test_and_keeps_its_problems_so_that_the_start_holds_nothing(game, damage):
     daemon = game.serve(wrapper=BOUND_BY_MODES)
     damage(game)
     daemon.ask("GENERATION.COMMIT")
-    problems = [problem for problem in daemon.json("PROBLEMS") if problem["code"] != "image"]
+    problems = told_by(daemon)
     daemon.stop()
     daemon = game.serve(wrapper=BOUND_BY_MODES)
     unlock(game.folder)
-    assert (daemon.generation(), daemon.json("STATUS")["held"]) == (2, False)
-    assert [problem for problem in daemon.json("PROBLEMS") if problem["code"] != "image"] == problems
+    assert (daemon.generation(), daemon.json("STATUS")["held"], told_by(daemon)) == (2, False, problems)
 
 
 def test_a_schema_that_came_meanwhile_leaves_the_values_that_it_refuses(game):
