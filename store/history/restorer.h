@@ -29,10 +29,10 @@ bool restorer_read(struct restorer *restorer, const struct part *part);
 /* The content as JSON, with its layout if that follows. Zeroed after a failure. */
 struct json_document restorer_read_json(struct restorer *restorer, const struct part *part);
 
-/* NULL after a failure, and for one whose pack or store is not there. A result is that of patching
- * `good`, or of a put if that is NULL. */
+/* NULL after a failure, and for one whose pack or store is not there. `good` may be NULL. With it,
+ * the source is the result of patching that. */
 struct source *restorer_make_source(struct restorer *restorer, const struct part *part,
-                                    bool is_result, const struct source *good);
+                                    const struct source *good);
 
 /* A registry with nothing but the last good values, which a build of the edits then takes over. */
 struct registry *restorer_make_seed(struct restorer *restorer);
