@@ -55,7 +55,9 @@ def values_of(layers):
 
 
 def errors_of(layers):
-    return {(*name, layer.problem, layer.parent) for name, layer in layers.items() if layer.problem}
+    """An error with another message is another error. That for "super" says whether a later pack has the key."""
+    return {(pack, key, layer.problem, (layer.parent, layer.parent == "super" and (PACKS[-1], key) in layers))
+            for (pack, key), layer in layers.items() if layer.problem}
 
 
 def failing_keys(layers):
@@ -88,8 +90,9 @@ class Model:
         return self.generations[-1] if self.generations else {}
 
     def serving(self, layers):
-        if self.generations and layers == self.served:
-            return self
+        return self if self.generations and layers == self.served else self.adding(layers)
+
+    def adding(self, layers):
         return replace(self, generations=(*self.generations, layers), promised=self.promised | {self.generation + 1})
 
     def load(self, files, mode):

@@ -13,13 +13,15 @@ from generations_model import BROKEN, PACKS, Model, Text, difference, errors_of,
 from harness import IS_SANITIZED, PATIENCE, Daemon, Error, Wire
 
 KILLS = 100 if IS_SANITIZED else 500
+MOST_KILLS = 3000
 KEYS_IN_USE = 5
 ROOMY = "1GiB"
 OUTCOMES = {
-    "held for manual", "held for errors", "held for rollback", "held across a restart", "mended", "stale after a restart",
-    "committed by its id", "outdated id", "rolled back", "rolled back by name", "dropped generation", "resumed",
-    "held write", "edited while down", "killed between steps", "killed from outside", "killed at a disk call",
-    "killed while starting", "unanswered and lost", "unanswered and kept", "answered and killed"}
+    "held for manual", "held for errors", "held for rollback", "held across a restart", "mended",
+    "stale after a restart", "committed by its id", "outdated id", "rolled back", "rolled back by name",
+    "dropped generation", "resumed", "held write", "edited while down", "killed between steps", "killed from outside",
+    "killed at a disk call", "killed while starting", "unanswered and lost", "unanswered and kept",
+    "answered and killed"}
 
 
 class Files:
@@ -65,7 +67,7 @@ class Files:
     def edit(self):
         name, text = self.draw()
         kind = self.dice.choices(["save", "break", "remove", "mend", "undo", "new key", "mode", "bound"],
-                                 [8, 2, 2, 3, 1, 1, 2, 0.5])[0]
+                                 [8, 2, 2, 4, 1, 1, 2, 1])[0]
         self.earlier = [*self.earlier[-2:], self.texts]
         if kind in ("save", "break"):
             self.become({**self.texts, name: text if kind == "save" else BROKEN})
@@ -99,7 +101,8 @@ def view_of(model):
     values = values_of(model.served)
     return {"generation": model.generation, "values": values, "rolled_back_to": model.rolled_back_to,
             "stale": {key for key in values if topmost(model.served, key).is_stale},
-            "problems": sorted((f"{pack}/Server/Blocks/{key}.json", code) for pack, key, code, _ in errors_of(model.served)),
+            "problems": sorted((f"{pack}/Server/Blocks/{key}.json", code)
+                               for pack, key, code, _ in errors_of(model.served)),
             "held": model.held, "pending": difference(model.served, model.tip) if model.held else {},
             "names": model.names}
 
@@ -218,14 +221,16 @@ class Run:
 
     def some_generation(self):
         newest = self.models[0].generation
-        return self.dice.choice([self.dice.randint(max(newest - 6, 1), newest), self.dice.choice(self.kept)["generation"]])
+        recent = self.dice.randint(max(newest - 6, 1), newest)
+        return self.dice.choice([recent, self.dice.choice(self.kept)["generation"]])
 
     def roll_back(self):
         names = self.models[0].names
         given = self.dice.choice([self.some_generation(), self.some_generation(), *sorted(names)[:1]])
         generation = names.get(given, given)
         return ["GENERATION.ROLLBACK", given], lambda model: [
-            (False, model.roll_back(generation, self.files.texts)), *[(True, model)] * (generation not in model.promised)]
+            (False, model.roll_back(generation, self.files.texts)),
+            *[(True, model)] * (generation not in model.promised)]
 
     def resume(self):
         return ["GENERATION.RESUME"], lambda model: [(False, model.resume(self.files.texts, self.files.mode))]
@@ -269,7 +274,7 @@ class Run:
             assert words[0] == "GENERATION.ROLLBACK" or json.loads(reply).get("held", False) == bool(after.held)
             assert "inexact" not in reply
         events = self.take_events()
-        assert [event["generation"] for event in events] in ([], [after.generation][:after.generation - before.generation])
+        assert not events or [event["generation"] for event in events] == [after.generation] != [before.generation]
         announced = {key for event in events for store in event["stores"]
                      for kind in ("loaded", "removed", "replaced") for key in store.get(kind, [])}
         assert announced >= difference(before.served, after.served).keys()
@@ -299,7 +304,7 @@ class Run:
         self.may_be_numbered.update(key for _, model in outcomes for key in values_of(model.served))
         operator, reply, was_seen = Wire(self.daemon), None, False
         if is_from_inside:
-            self.disk.fail_after(self.dice.randrange(self.dice.choice([4, 16, 40])))
+            self.disk.fail_after(self.dice.randrange(self.dice.choice([4, 12, 24])))
         with suppress(ConnectionError):
             operator.send(*words)
             for _ in range(0 if is_from_inside else self.dice.randrange(6)):
@@ -341,7 +346,12 @@ class Run:
             self.outcomes["edited while down"] += 1
 
     def loaded(self):
-        return [model.load(self.files.texts, self.files.mode) for model in self.models]
+        """A kill can leave a generation recorded, but never numbered or served. Under `auto`, a start skips it."""
+        pairs = [(model, model.load(self.files.texts, self.files.mode)) for model in self.models]
+        return [after for _, after in pairs] + [
+            after.adding(after.served) for model, after in pairs
+            if self.files.mode == "auto" and not model.rolled_back_to and model.generation == after.generation
+            and values_of(model.served).keys() - self.numbered]
 
     def kill_a_start(self):
         self.disk.fail_after(self.dice.randrange(30))
@@ -369,7 +379,8 @@ class Run:
                    "unanswered and kept": old != new and seen["rolled_back_to"] == new})
 
     def run(self, kills):
-        while len(self.game.daemons) < kills:
+        """Where a kill lands is not up to the seed, so it goes on until each outcome has occurred."""
+        while len(self.game.daemons) < (kills if set(self.outcomes) == OUTCOMES else MOST_KILLS):
             self.start()
             self.open_question = None, None
             for _ in range(self.dice.randrange(4)):
@@ -388,5 +399,5 @@ class Run:
 def test_what_is_served_is_always_one_whole_generation_that_the_model_allows(game):
     run = Run(game, int(os.environ.get("SEED", 1)))
     run.run(KILLS)
-    print(run.outcomes)
+    print(len(game.daemons), "starts:", dict(run.outcomes))
     assert set(run.outcomes) == OUTCOMES

@@ -25,7 +25,8 @@ def zipped(game, files):
 BREAKAGES = {
     "syntax": (QUIET, {"Blocks/Stone.json": {"N": 1}, "Blocks/Granite.json": {"Parent": "Stone"}},
                {"Blocks/Stone.json": "{"}),
-    "parent gone": (QUIET, {"Blocks/Stone.json": {"N": 1}, "Blocks/Door.json": {"Parent": "Stone", "States": {"On": {}}}},
+    "parent gone": (QUIET, {"Blocks/Stone.json": {"N": 1},
+                            "Blocks/Door.json": {"Parent": "Stone", "States": {"On": {}}}},
                     {"Blocks/Stone.json": None}),
     "inline": (QUIET, {"Items/Door.json": {"Block": {"N": 1, "States": {"Open": {"M": 2}}}, "Sounds": [{"V": 1}]}},
                {"Items/Door.json": "[1,"}),
@@ -86,7 +87,8 @@ STORIES = {
         QUIET, [{"Items/Gate.json": {}, "Blocks/Stone.json": {"N": 1},
                  "Items/Door.json": {"Parent": "Gate", "Block": {"Parent": "Stone"}}},
                 {"Items/Gate.json": None}, {"Items/Door.json": "{"},
-                {"Items/Door.json": {"Parent": "Gate", "Block": {"Parent": "Stone"}}}], {"Blocks/Stone.json": {"N": 2}}),
+                {"Items/Door.json": {"Parent": "Gate", "Block": {"Parent": "Stone"}}}],
+        {"Blocks/Stone.json": {"N": 2}}),
     "a failed patch has an inline patch": (
         QUIET, [{"Blocks/Door.json": {"N": 1}, "Items/Door.json": {"Block": {}},
                  "Items/Door.patch": {"Block": {"M": 1}}}, {"Items/Door.json": {}}], {"Blocks/Door.json": {"N": 2}}),
@@ -169,7 +171,8 @@ def lock_empty_folder(game):
 
 
 @pytest.mark.parametrize("damage", [cut_archive, lambda game: game.write("mods/a/manifest.json", "{"),
-                                    lambda game: (game.folder / "mods").rename(game.folder / "away"), lock_empty_folder],
+                                    lambda game: (game.folder / "mods").rename(game.folder / "away"),
+                                    lock_empty_folder],
                          ids=["archive", "manifest", "mods folder", "empty folder"])
 def test_and_keeps_its_problems_so_that_the_start_holds_nothing(game, damage):
     game.configure(QUIET + "commit: manual\nprofile: hytale", stores="")

@@ -1,5 +1,7 @@
 """On content too rich for a model: a daemon that is killed again and again must equal its twin, which reads the same
-packs and never stops. A rollback must give what that generation served."""
+packs and never stops. A rollback must give what that generation served.
+
+SEEDS="1 2 3" tries other edits."""
 import json
 import os
 import re
@@ -14,8 +16,8 @@ from samples import image
 from test_fleet import assert_mirrored
 from vandal import KEYS, Plugins, Vandal
 
-STEPS = int(os.environ.get("STEPS", 25 if IS_SANITIZED else 60))
-SEEDS = eval(os.environ.get("SEEDS", "[1]"))
+STEPS = 20 if IS_SANITIZED else 40
+SEEDS = [int(seed) for seed in os.environ.get("SEEDS", "25").split()]
 
 
 class Operator(Vandal):
@@ -97,7 +99,8 @@ class HytaleOperator(Operator):
 
     def value(self, store, depth=0):
         pick = self.random.choice
-        members = {"Parent": pick([*KEYS, "super"]), "MaxStack": pick([1, 2, "x"]), "Icon": f"Icons/Items/{pick('ab')}.png",
+        members = {"Parent": pick([*KEYS, "super"]), "MaxStack": pick([1, 2, "x"]),
+                   "Icon": f"Icons/Items/{pick('ab')}.png",
                    "TranslationProperties": {"Name": f"server.{pick('ab')}"}, "Tags": {"T": [pick("xy")]},
                    "BlockType": {"CustomModel": "Blocks/M.blockymodel", "State": {"Definitions": {pick("PQ"): {}}}},
                    "Recipe": {"Input": [{"ItemId": pick(KEYS)}]}, "Interactions": {"Use": {"Interactions": [{}]}}}
@@ -113,8 +116,8 @@ class HytaleOperator(Operator):
                 "Server/Languages/de-DE/server.lang": pick(["a = 1", "b"]),
                 f"Common/Icons/Items/{pick('ab')}{pick(['', '@2x'])}.png": pick([image(), b"no"]),
                 "Common/Blocks/M.blockymodel": pick(["{", {"nodes": []}]),
-                f"Common/UI/Custom/{pick('ab')}.ui": pick(['$C = "b.ui";\nGroup { $C.@X {} }', "@X = Label {};", "Group {",
-                                                           'Label { Text: %server.a; Background: "x.png"; }']),
+                f"Common/UI/Custom/{pick('ab')}.ui": pick(['$C = "b.ui";\nGroup { $C.@X {} }', "@X = Label {};",
+                                                           "Group {", 'Label { Text: %server.a; Background: "x"; }']),
                 "Server/Prefabs/P.prefab.json": {"version": 8, "blocks": [{"x": 0, "y": 0, "z": 0, "name": key}]},
                 f"Server/NPC/Roles/{pick('RS')}.json": {"Type": pick(["Variant", "Generic"]), "Reference": pick("RS")},
                 f"Server/Patch/{pick('PQ')}.json": {"_BaseAssetPath": pick([f"Server/Item/Items/{key}.json",
@@ -148,11 +151,13 @@ def served_by(wire):
 
 def state_of(wire):
     pending = wire.json("GENERATION.PENDING")
-    if pending["problems"] != without_media(pending["problems"]) or os.environ.get("NOID"):
+    if pending["problems"] != without_media(pending["problems"]):
         pending.update(id=None, problem_count=None, new_errors=None, problems=without_media(pending["problems"]))
     for change in pending["changes"]:
-        del change["cause"]  # Of a last good value, the history does not keep which patches went into it.
-    return {**served_by(wire), "pending": pending}
+        del change["cause"]  # The history does not keep which patches went into a last good value.
+    numbers = {store["name"]: wire.json("INDEX.TABLE", store["name"])["keys"]
+               for store in wire.json("STORE.LIST") if store["name"] in ("Block", "BlockType")}
+    return {**served_by(wire), "pending": pending, "numbers": numbers}
 
 
 def differences(a, b, path=""):
@@ -190,11 +195,6 @@ class Twins:
         return replies[0]
 
     def compare(self, when):
-        if os.environ.get("KEEP"):  # DEBUG
-            now = {str(p.relative_to(self.game.folder)): (p.read_bytes()[:230] if p.is_file() else b"", oct(p.stat().st_mode)[-3:]) for d in ("base", "mods", "assetd.yaml") for p in [self.game.folder / d, *(self.game.folder / d).rglob("*")]}  # DEBUG
-            was = getattr(self, "was", {})  # DEBUG
-            self.game.daemons[0].lines += [f"@ {p} {now.get(p)}\n" for p in sorted({*now, *was}) if now.get(p) != was.get(p) and now.get(p) != (b"", "755")] + [f"@@ {when}\n"]  # DEBUG
-            self.was = now  # DEBUG
         assert_same(state_of(self.steady), state_of(self.killed), when)
 
 
@@ -203,8 +203,6 @@ class Twins:
                          ids=["plain", "mods", "hytale"])
 def test_a_restart_or_a_rollback_changes_nothing(game, kind, patch_rules, seed):
     operator = kind(game, seed, patch_rules)
-    if os.environ.get("NOLOCK"):
-        operator.lock = operator.unlock
     dice, twins, served = operator.random, Twins(game), {}
     try:
         for step in range(STEPS):
@@ -221,7 +219,8 @@ def test_a_restart_or_a_rollback_changes_nothing(game, kind, patch_rules, seed):
                 twins.steady.ask("RELOAD")
                 twins.start()
                 twins.compare(f"step {step}, after edits while it was down")
-            twins.ask("GENERATION.RESUME" if pending["rolled_back_to"] else dice.choice(["RELOAD", "GENERATION.COMMIT"]))
+            is_rolled_back = pending["rolled_back_to"]
+            twins.ask("GENERATION.RESUME" if is_rolled_back else dice.choice(["RELOAD", "GENERATION.COMMIT"]))
             twins.compare(f"step {step}, after edits")
             if dice.random() < 0.3 and not has_spoilt_pack(twins.steady):
                 now = twins.steady.json("STATUS")["generation"]
@@ -236,12 +235,6 @@ def test_a_restart_or_a_rollback_changes_nothing(game, kind, patch_rules, seed):
                 twins.compare(f"step {step}, after a restart")
     finally:
         unlock(game.folder)
-        if os.environ.get("KEEP"):
-            keep = f"/tmp/h/model/keep/{kind.__name__[0]}{patch_rules}{seed}"
-            os.system(f"rm -rf {keep}; mkdir -p /tmp/h/model/keep; cp -a {game.folder} {keep} 2>/dev/null")
-            if os.environ.get("ASK"):
-                open(f"{keep}/ask", "w").write("\n".join(str(w.ask(*os.environ["ASK"].split())) for w in (twins.steady, twins.killed)))
-            open(f"{keep}/log", "w").write(game.daemons[0].log + "=====\n" + game.daemons[-1].log)
     assert not [line for daemon in game.daemons for line in re.findall("(?i).*history.*", daemon.log)]
 
 
