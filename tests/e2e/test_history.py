@@ -106,7 +106,8 @@ def test_a_rollback_is_an_ordinary_commit_that_lasts_until_it_is_ended(game, dae
         daemon = daemon.restart(how)
         assert daemon.values() == good and daemon.json("INDEX.TABLE", "Block")["keys"] == table
         status = daemon.json("STATUS")
-        assert (status["generation"], status["rolled_back_to"]) == (3, 1) and "rolled back to generation 1" in daemon.log
+        assert (status["generation"], status["rolled_back_to"]) == (3, 1)
+        assert "rolled back to generation 1" in daemon.log
 
     assert daemon.json("GENERATION.RESUME")["generation"] == 4 and daemon.values() == game.values()
     daemon = daemon.restart()
