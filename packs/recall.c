@@ -47,6 +47,39 @@ static struct pack *recall_pack(const struct pack_info *info, const char *mods_f
     return pack;
 }
 
+static bool is_from_probe(const struct problem *problem)
+{
+    return text_ends_with(text_of(problem->message), TEXT(STILL_SERVED)) ||
+           ((problem->code == PROBLEM_SYNTAX || problem->code == PROBLEM_MANIFEST) &&
+            text_is(text_last_step(text_of(problem->file)), MANIFEST_NAME));
+}
+
+static struct problem *as_probed(const struct problem *old)
+{
+    struct text message = text_of(old->message);
+    message.length -= text_ends_with(message, TEXT(STILL_SERVED)) ? strlen(STILL_SERVED) : 0;
+    struct problem *problem =
+        problem_new(old->code, (struct place){ NULL, old->file, old->position }, "%.*s",
+                    (int)message.length, message.data);
+    problem->field = xstrdup(old->field);
+    return problem;
+}
+
+/* A pack in a mods folder that cannot be read is not probed again, and keeps what was found. */
+static void recall_findings(struct pack *pack, const problem_list *former)
+{
+    list_each (slot, former) {
+        const struct problem *old = *slot;
+        if (!text_equal(text_of(old->pack), blob_text(pack->name)))
+            continue;
+        if (old->only_reports && old->code != PROBLEM_PACK_DUPLICATE &&
+            old->code != PROBLEM_WRONG_FOLDER)
+            list_add(&pack->findings, shared_ref(old));
+        else if (is_from_probe(old))
+            list_add(&pack->probe_problems, as_probed(old));
+    }
+}
+
 /* With no stamp, so that it is read again once it can be. NULL where another is in the way. */
 static struct node *add_node(struct pack *pack, struct text path, enum node_kind kind)
 {
@@ -74,6 +107,23 @@ static void add_source(struct pack *pack, const struct pack_info *info, const st
     list_add(&edits->added, shared_ref(source));
 }
 
+/* Without its notice, the start would differ from the generation that it goes on from. */
+static void note_if_stray(struct pack *pack, struct node *node, struct text path)
+{
+    struct zone zone = { 0 };
+    struct text folder = text_folder(path);
+    folder.length -= folder.length > 0;
+    zone_find(&zone, pack->rules, folder);
+    enum document_kind kind = zone.holds_documents ? node->document->kind : DOCUMENT_OTHER;
+    struct stray stray = stray_describe(pack->rules, &zone, text_last_step(path));
+    if (zone.is_server && (kind == DOCUMENT_OTHER || kind == DOCUMENT_PLUGIN) &&
+        stray.is_worth_telling) {
+        node->kind = NODE_SKIPPED;
+        scanner_note_stray(&(struct found_file){ .pack = pack, .path = path }, stray);
+    }
+    zone_clear(&zone);
+}
+
 static void add_document(struct pack *pack, const struct document *document, struct edits *edits)
 {
     struct text path = text_of(document->path);
@@ -85,6 +135,8 @@ static void add_document(struct pack *pack, const struct document *document, str
     list_common_paths(&edits->files_added, pack->rules, path);
     if (node->kind == NODE_COMMON)
         table_add_name(&pack->common_roots, text_cut(&path, '/'));
+    else
+        note_if_stray(pack, node, path);
 }
 
 static void add_content(const struct table *packs, const struct edits *former, struct edits *edits)
@@ -118,8 +170,9 @@ bool inventory_recall(struct inventory *inventory, const struct pack_settings *s
             continue;
         if (found)
             scanner_forget(&scanner, found, found->root, TEXT(""));
-        table_set_pointer(&recalled, info->item.name,
-                          table_adopt(&inventory->packs, recall_pack(info, mods_folder, rules)));
+        struct pack *pack = recall_pack(info, mods_folder, rules);
+        recall_findings(pack, &former->problems);
+        table_set_pointer(&recalled, info->item.name, table_adopt(&inventory->packs, pack));
     }
     bool has_any = recalled.count;
     if (has_any)

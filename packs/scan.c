@@ -113,13 +113,21 @@ static void update_content(struct scanner *scanner, struct pack *pack)
         walk_where_hinted(scanner, pack);
 }
 
+static bool holds_file(const struct node *node)
+{
+    table_each (const struct node, child, &node->children)
+        if (holds_file(child))
+            return true;
+    return node->source || node->document || node->kind == NODE_COMMON;
+}
+
 static bool keeps_unread_part(const struct pack *pack)
 {
     table_each (const struct notice, notice, &pack->notices) {
         const struct node *node = notice->problem->code == PROBLEM_UNREADABLE
                                       ? pack_find_node(pack, notice->item.name)
                                       : NULL;
-        if (node && (node->source || node->children.count))
+        if (node && holds_file(node))
             return true;
     }
     return false;
@@ -158,9 +166,9 @@ static void report_probe(struct edits *edits, const struct pack *pack)
 {
     list_each (found, &pack->probe_problems) {
         struct place place = { pack->chosen_name, (*found)->file, (*found)->position };
-        struct problem *problem = problem_new(
-            (*found)->code, place, "%s%s", (*found)->message,
-            pack->is_unreadable && pack->chosen_name ? "; what it last held is still served" : "");
+        struct problem *problem =
+            problem_new((*found)->code, place, "%s%s", (*found)->message,
+                        pack->is_unreadable && pack->chosen_name ? STILL_SERVED : "");
         problem->field = xstrdup((*found)->field);
         list_add(&edits->problems, problem);
     }

@@ -120,15 +120,20 @@ static struct node *take_source(struct scanner *scanner, const struct found_file
     return node;
 }
 
-static struct node *take_stray(struct scanner *scanner, const struct found_file *found,
-                               struct stray stray)
+void scanner_note_stray(const struct found_file *found, struct stray stray)
 {
-    struct node *node = take_document(scanner, found, NODE_SKIPPED);
     set_notice(found, stray.code, stray.message ? stray.message : "");
     struct notice *notice = table_find(&found->pack->notices, found->path);
     notice->problem->severity = stray.code == PROBLEM_PATCH ? SEVERITY_WARNING : SEVERITY_NOTE;
     if (!stray.message)
-        notice->folder = text_copy(stray_folder(scanner->request->rules, found->path));
+        notice->folder = text_copy(stray_folder(found->pack->rules, found->path));
+}
+
+static struct node *take_stray(struct scanner *scanner, const struct found_file *found,
+                               struct stray stray)
+{
+    struct node *node = take_document(scanner, found, NODE_SKIPPED);
+    scanner_note_stray(found, stray);
     return node;
 }
 

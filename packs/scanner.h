@@ -4,7 +4,11 @@
 #include "packs/disk/folder.h"
 #include "packs/pack.h"
 #include "packs/scan.h"
+#include "packs/strays.h"
 #include "packs/zone.h"
+
+/* Ends each problem of a pack that cannot be read. */
+#define STILL_SERVED "; what it last held is still served"
 
 /* A definition file, or a document, that is queued to be read. */
 struct reading {
@@ -47,6 +51,8 @@ struct node *scanner_take_file(struct scanner *scanner, const struct found_file 
 /* A node in place of something that cannot be used, with a notice that says why. */
 struct node *scanner_skip(struct scanner *scanner, const struct found_file *found,
                           enum problem_code code, const char *message);
+/* Gives a file that no store takes its notice. */
+void scanner_note_stray(const struct found_file *found, struct stray stray);
 
 /* Records that a node has gone, with all below it. Accepts NULL. */
 void scanner_forget(struct scanner *scanner, struct pack *pack, const struct node *node,

@@ -68,12 +68,15 @@ static enum outcome save(struct load *load, const struct registry *registry,
                          const struct config *config, const struct change_set *changes,
                          bool must_record)
 {
-    if (must_record && !record(load, registry, config, changes, true, &load->refusal))
+    struct error logged = { 0 };
+    if (must_record && !record(load, registry, config, changes, true, &logged)) {
+        error_clear(&load->refusal);
+        load->refusal = logged;
         return NOT_RECORDED;
+    }
     if (load->state && !changes)
         state_undo_failed_save(load->state);
     bool ok = !load->state || !changes || state_save_indexes(load->state, changes, &load->error);
-    struct error logged = { 0 };
     if (must_record && load->recorder)
         recorder_conclude(load->recorder, ok);
     else if (ok)

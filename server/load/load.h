@@ -24,7 +24,8 @@ struct recall {
     const struct change_set *changes; /* Of a rollback. */
     const struct hold *former_hold;   /* The load's own, which another has replaced. */
     bool is_restored;
-    bool has_dropped;
+    bool has_dropped; /* These two at a start. */
+    bool is_exact;
 };
 
 struct load {

@@ -83,6 +83,9 @@ static struct registry *restore(struct load *load, const part_list *parts,
                                        .drops_transient = !load->live.inventory };
     struct registry *registry = recorder_restore(load->recorder, &restoration, error);
     load->recall.has_dropped = restoration.has_dropped;
+    load->recall.is_exact =
+        registry && !load->live.inventory && restoration_is_exact(&restoration, registry) &&
+        has_rules(load->recall.config, parts_find(parts, PART_SETTINGS)->detail);
     return registry;
 }
 
@@ -122,6 +125,28 @@ static void forget_new_numbers(struct load *load)
     load->base = base;
 }
 
+/* The first scan left out what it had trouble with. Once that is read, the generation is restored
+ * again, since the history has only the hashes of its media. */
+static struct registry *restore_with_packs(struct load *load, const part_list *parts)
+{
+    struct registry *registry = restore(load, parts, &load->edits, &load->error);
+    if (!registry)
+        return NULL;
+    struct edits former = { .packs = shared_ref(registry->packs) };
+    registry_list_edits(registry, &former);
+    for (size_t i = 0; i < registry->scan_problem_count; i++)
+        list_add(&former.problems, shared_ref(registry->pack_problems.items[i]));
+    bool has_recalled = inventory_recall(load->inventory, &load->next.config->packs, &former,
+                                         registry->rules, &load->edits);
+    edits_clear(&former);
+    if (!has_recalled)
+        return registry;
+    shared_unref(registry);
+    load_choose_packs_again(load);
+    edits_compact(&load->edits);
+    return restore(load, parts, &load->edits, &load->error);
+}
+
 bool recall_restore_newest(struct load *load)
 {
     struct recall *recall = &load->recall;
@@ -131,16 +156,15 @@ bool recall_restore_newest(struct load *load)
         return true;
     if (!(recall->base = load_under_rules(load, recall->empty, recall->config->rules)))
         return false;
-    struct registry *registry = restore(load, recall->resumption.parts, &load->edits, &load->error);
+    struct registry *registry = restore_with_packs(load, recall->resumption.parts);
     if (!registry)
         return recorder_resume_without(load->recorder, is_gated(load), &recall->resumption,
                                        &load->error);
     struct edits restored = { 0 };
     registry->generation = head.generation;
+    if (recall->is_exact)
+        recorder_adopt(load->recorder, recall->config, registry);
     serve_instead(load, registry, head.rolled_back_to, &(struct edits){ 0 }, &restored);
-    if (inventory_recall(load->inventory, &load->next.config->packs, &restored, registry->rules,
-                         &load->edits))
-        load_choose_packs_again(load);
     edits_clear(&restored);
     shared_unref(registry);
     if (!load_choose_base(load))

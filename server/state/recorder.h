@@ -32,6 +32,10 @@ bool recorder_read(struct recorder *recorder, struct text given, uint64_t *gener
 /* Fills in what the restoration needs of the history. */
 struct registry *recorder_restore(struct recorder *recorder, struct restoration *restoration,
                                   struct error *error);
+/* At a start, if the newest generation was restored exactly. The first write then costs only what
+ * has changed since. It ends the loan of the parts. */
+void recorder_adopt(struct recorder *recorder, const struct config *config,
+                    const struct registry *registry);
 /* Of the keys that rollbacks took a number from. For the caller to clear. */
 struct table recorder_former_numbers(struct recorder *recorder);
 

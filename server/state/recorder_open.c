@@ -255,6 +255,16 @@ struct registry *recorder_restore(struct recorder *recorder, struct restoration 
     return registry;
 }
 
+void recorder_adopt(struct recorder *recorder, const struct config *config,
+                    const struct registry *registry)
+{
+    uv_mutex_lock(&recorder->turn);
+    recorded_replace(&recorder->recorded,
+                     (struct recorded){ recorder->recorded.head, config, registry });
+    parts_clear(&recorder->head_parts);
+    uv_mutex_unlock(&recorder->turn);
+}
+
 struct table recorder_former_numbers(struct recorder *recorder)
 {
     uv_mutex_lock(&recorder->status_lock);

@@ -205,6 +205,9 @@ static void add_layer(const struct drafter *drafter, const struct draft *draft,
     /* A former inline asset is kept in case its container fails and holds on to it. */
     if (retired && !(definition->container && retired->resolved.value && pack))
         return;
+    /* A restored generation's seed has such layers, for definitions that are being added. */
+    if (retired && retired->is_retired && retired->state != LAYER_HELD)
+        return;
     struct layer *layer = &draft->entry->layers[draft->entry->layer_count++];
     layer->definition = definition_ref(definition);
     layer->rank = pack ? (uint32_t)pack->rank : 0;

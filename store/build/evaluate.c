@@ -12,8 +12,24 @@ static void decide(struct layer *layer, enum layer_state state, const struct pro
     atomic_store_explicit(&layer->state, (uint8_t)state, memory_order_release);
 }
 
+static bool is_read_again(const struct definition *old, const struct definition *now)
+{
+    bool is_same = old != now && old->child_count == now->child_count &&
+                   text_equal(text_of(old->source->file), text_of(now->source->file)) &&
+                   text_equal(old->body, now->body) && strcmp(old->key, now->key) == 0;
+    for (uint32_t i = 0; is_same && i < old->child_count; i++)
+        is_same = asset_id_equal(old->children[i].id, now->children[i].id);
+    return is_same;
+}
+
 void layer_fail(struct layer *layer, const struct problem *cause, const struct ruleset *rules)
 {
+    /* What becomes of its inline assets must follow from its text, and not from whether that was
+     * read twice, which a restart could not tell. */
+    if (layer->resolved.value && is_read_again(layer->resolved.definition, layer->definition)) {
+        definition_unref(layer->resolved.definition);
+        layer->resolved.definition = definition_ref(layer->definition);
+    }
     layer->resolved.is_stale = true;
     if (rules->on_error == ON_ERROR_DROP || !layer->resolved.value)
         resolved_clear(&layer->resolved);

@@ -147,7 +147,10 @@ static struct text add_former_source(struct keeping *keeping, const struct sourc
     struct buffer detail = { 0 };
     record_put_text(&detail, own.name);
     record_put_text(&detail, own.detail);
-    record_put_text(&detail, good ? add_former_source(keeping, good) : NO_TEXT);
+    /* A put's result was made from no file. */
+    record_put_text(&detail, good              ? add_former_source(keeping, good)
+                             : source->patched ? TEXT("")
+                                               : NO_TEXT);
     size_t length = detail.length;
     buffer_add(&detail, content_hash_text(&own.hash));
     struct content_hash hash = hash_content(buffer_text(&detail));
@@ -161,22 +164,31 @@ static struct text add_former_source(struct keeping *keeping, const struct sourc
     return keeping->parts->items[note_part(keeping, address, number)].name;
 }
 
+static void put_definition(struct keeping *keeping, struct buffer *record,
+                           const struct definition *definition)
+{
+    record_put_text(record, add_former_source(keeping, definition->source));
+    record_put_number(record, (uint64_t)(definition - definition->source->definitions));
+}
+
 static void add_kept_layer(struct keeping *keeping, const struct entry *entry, uint32_t number)
 {
-    const struct resolved *kept = &entry->layers[number].resolved;
-    const struct source *source = kept->definition->source;
+    const struct layer *layer = &entry->layers[number];
+    const struct resolved *kept = &layer->resolved;
     struct buffer name = { 0 };
     struct buffer detail = { 0 };
     record_put_text(&name, entry->item.name);
     record_put_number(&name, number);
-    record_put_text(&detail, add_former_source(keeping, source));
-    record_put_number(&detail, (uint64_t)(kept->definition - source->definitions));
+    put_definition(keeping, &detail, kept->definition);
     record_put_text(&detail, blob_text(kept->real_children));
     record_put_number(&detail, kept->chain_length);
     record_put_number(&detail, kept->patch_count);
     record_put_number(&detail, kept->has_parent);
     record_put_number(&detail, kept->lacks_ancestor);
     record_put_number(&detail, kept->is_incomplete);
+    /* It had failed already in the text that its container holds on to. */
+    if (layer->is_retired && layer->definition != kept->definition)
+        put_definition(keeping, &detail, layer->definition);
     list_add(keeping->parts, finish(PART_KEPT_LAYER, name, detail, blob_text(kept->value)));
 }
 
@@ -207,6 +219,7 @@ struct side {
 
 struct comparison {
     struct side sides[2];
+    bool skips_files;
     bool touches_kept;
 };
 
@@ -230,7 +243,8 @@ static void note_entry(struct comparison *comparison, struct side *side, const s
                        const struct entry *other)
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++) {
-        const struct source *source = layer_own_source(&entry->layers[i]);
+        const struct source *source =
+            comparison->skips_files ? NULL : layer_own_source(&entry->layers[i]);
         if (source && source->file && !has_source(other, source))
             list_add(&side->subjects, (struct subject){ PART_SOURCE, source });
         comparison->touches_kept = comparison->touches_kept || is_kept(&entry->layers[i]);
@@ -304,16 +318,33 @@ static const struct table *patch_files_of(const struct registry *registry)
     return registry && registry->patchwork ? &registry->patchwork->files : &no_table;
 }
 
-void describe_change(struct delta *delta, const struct registry *before,
-                     const struct registry *after)
+static void compare(struct delta *delta, const struct registry *before,
+                    const struct registry *after, bool skips_files)
 {
     struct comparison comparison = { .sides = { { .registry = before, .parts = &delta->gone },
-                                                { .registry = after, .parts = &delta->added } } };
+                                                { .registry = after, .parts = &delta->added } },
+                                     .skips_files = skips_files };
     for (size_t i = 0; entries_of(before, i) != &no_table || entries_of(after, i) != &no_table; i++)
         table_compare(entries_of(before, i), entries_of(after, i), note_entries, &comparison);
-    table_compare(before ? &before->documents : &no_table, &after->documents, note_documents,
-                  &comparison);
+    if (!skips_files)
+        table_compare(before ? &before->documents : &no_table, &after->documents, note_documents,
+                      &comparison);
     table_compare(patch_files_of(before), patch_files_of(after), note_patch_files, &comparison);
     for (size_t i = before ? 0 : 1; i < COUNT_OF(comparison.sides); i++)
         describe_side(&comparison.sides[i], comparison.touches_kept);
+}
+
+void describe_change(struct delta *delta, const struct registry *before,
+                     const struct registry *after)
+{
+    compare(delta, before, after, false);
+}
+
+uint64_t describe_checksum_without_files(const struct registry *registry)
+{
+    struct delta delta = { 0 };
+    compare(&delta, NULL, registry, true);
+    uint64_t checksum = parts_checksum(&delta.added);
+    delta_clear(&delta);
+    return checksum;
 }

@@ -173,7 +173,7 @@ bool history_read_parts(struct history *history, uint64_t generation, part_list 
 {
     const struct sql_value *values = SQL_VALUES(NUMBER(generation));
     sql_execute(history, "BEGIN");
-    uint64_t left = (uint64_t)sql_number(
+    uint64_t checksum = (uint64_t)sql_number(
         history, "SELECT checksum FROM generations WHERE generation = ?", values);
     sqlite3_stmt *row = sql_query(history,
                                   "SELECT kind, name, detail, hash FROM current WHERE since <= ?1 "
@@ -188,9 +188,8 @@ bool history_read_parts(struct history *history, uint64_t generation, part_list 
         list_add(parts,
                  part_new_stored((enum part_kind)kind, sql_column(row, 1), sql_column(row, 2),
                                  sql_column_hash(row, 3, &hash) ? &hash : NULL));
-        left -= parts->items[parts->count - 1].checksum;
     }
-    if (left || !parts->count)
+    if (checksum != parts_checksum(parts) || !parts->count)
         sql_fail_as_damaged(history, "a generation does not match its checksum");
     sqlite3_db_release_memory(history->db);
     return sql_finish(history, "read", error);

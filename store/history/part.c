@@ -56,6 +56,14 @@ bool parts_equal(const struct part *a, const struct part *b)
     return !compare_wholly(a, b);
 }
 
+uint64_t parts_checksum(const part_list *parts)
+{
+    uint64_t sum = 0;
+    list_each (part, parts)
+        sum += part->checksum;
+    return sum;
+}
+
 const struct part *parts_find(const part_list *parts, enum part_kind kind)
 {
     list_each (part, parts)

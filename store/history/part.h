@@ -56,6 +56,7 @@ static inline struct text part_hash(const struct part *part)
 bool parts_equal(const struct part *a, const struct part *b);
 /* By kind and name. */
 int part_compare(const struct part *a, const struct part *b);
+uint64_t parts_checksum(const part_list *parts);
 /* The first of a kind, or NULL. */
 const struct part *parts_find(const part_list *parts, enum part_kind kind);
 

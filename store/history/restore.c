@@ -76,7 +76,7 @@ static struct source *make_result(const struct source_origin *origin, struct jso
 }
 
 struct source *restorer_make_source(struct restorer *restorer, const struct part *part,
-                                    const struct source *good)
+                                    bool is_result, const struct source *good)
 {
     struct record name = { .rest = part->name };
     struct record detail = { .rest = part->detail };
@@ -99,7 +99,7 @@ struct source *restorer_make_source(struct restorer *restorer, const struct part
     } else if (origin.pack && origin.type) {
         struct json_document document =
             part->has_content ? restorer_read_json(restorer, part) : (struct json_document){ 0 };
-        if (good && document.json) {
+        if (is_result && document.json) {
             source = make_result(&origin, document, good);
         } else if (document.json || !part->has_content) {
             source = source_new_decoded(&origin, document, problems);
@@ -226,20 +226,31 @@ static void match_batch(void *context, size_t first, size_t end)
             matching->matches[i] = find_match(matching, &parts[i]);
 }
 
+static uint64_t checksum_of(struct part part)
+{
+    part_clear(&part);
+    return part.checksum;
+}
+
 static void add_file(struct restorer *restorer, const struct part *part, const void *match)
 {
     struct edits *edits = &restorer->edits;
+    uint64_t *checksum = &restorer->request->files_checksum;
     if (part->kind == PART_SOURCE) {
         const struct source *source =
-            match ? shared_ref(match) : restorer_make_source(restorer, part, NULL);
-        if (source)
-            list_add(&edits->added, source);
+            match ? shared_ref(match) : restorer_make_source(restorer, part, false, NULL);
+        if (!source)
+            return;
+        list_add(&edits->added, source);
+        *checksum += match ? part->checksum : checksum_of(describe_source(edits->packs, source));
     } else if (part->kind == PART_DOCUMENT) {
         const struct document *document = match ? shared_ref(match) : make_document(restorer, part);
         if (!document)
             return;
         list_add(&edits->documents_added, document);
         list_common_paths(&edits->files_added, restorer->rules, text_of(document->path));
+        *checksum +=
+            match ? part->checksum : checksum_of(describe_document(edits->packs, document));
     }
 }
 
@@ -344,4 +355,13 @@ struct registry *restore_registry(struct restoration *restoration, struct error 
     table_clear(&restorer.pack_names);
     buffer_clear(&restorer.content);
     return registry;
+}
+
+bool restoration_is_exact(const struct restoration *restoration, const struct registry *registry)
+{
+    const struct part *settings = parts_find(restoration->parts, PART_SETTINGS);
+    return settings && !restoration->has_dropped &&
+           settings->checksum + restoration->files_checksum +
+                   describe_checksum_without_files(registry) ==
+               parts_checksum(restoration->parts);
 }

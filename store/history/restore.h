@@ -20,7 +20,10 @@ struct restoration {
 
     /* Filled in. */
     bool has_dropped;
+    uint64_t files_checksum; /* Of the parts that its sources and documents have now. */
 };
 
 /* NULL if the parts are damaged, which is ERROR_INVALID, or cannot be read. */
 struct registry *restore_registry(struct restoration *restoration, struct error *error);
+/* Whether that registry has just the parts that it was restored from, apart from the settings. */
+bool restoration_is_exact(const struct restoration *restoration, const struct registry *registry);

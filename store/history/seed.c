@@ -6,6 +6,7 @@
 #include "store/build/stages.h"
 #include "store/history/describe.h"
 #include "store/patches/files.h"
+#include "store/patches/job.h"
 
 struct seeding {
     struct restorer *restorer;
@@ -19,6 +20,7 @@ struct seeding {
 struct kept_layer {
     struct text address; /* Folded. */
     uint64_t number;
+    const struct definition *definition; /* Borrowed. */
     struct resolved resolved;
 };
 
@@ -52,12 +54,13 @@ static const struct source *find_former(struct seeding *seeding, struct text nam
     struct text detail = record_take_text(&record);
     struct text good_name = record_take_text(&record);
     const struct source *good =
-        good_name.data && may_be_result ? find_former(seeding, good_name, false) : NULL;
-    if (good_name.data && (!good || source_failure(good) || good->patched))
+        good_name.length && may_be_result ? find_former(seeding, good_name, false) : NULL;
+    if (good_name.length && (!good || source_failure(good) || good->patched))
         return NULL;
     struct part part = part_new_stored(PART_SOURCE, own_name, detail, &stored->hash);
-    source = good ? NULL : find_unchanged(seeding, &part);
-    source = source ? source : restorer_make_source(seeding->restorer, &part, good);
+    bool is_result = good_name.data;
+    source = is_result ? NULL : find_unchanged(seeding, &part);
+    source = source ? source : restorer_make_source(seeding->restorer, &part, is_result, good);
     part_clear(&part);
     if (source) {
         list_add(&seeding->made, source);
@@ -74,6 +77,19 @@ static bool are_flags(struct text bytes)
     return true;
 }
 
+/* Borrowed. NULL unless it is there, and defines the address. */
+static const struct definition *take_definition(struct seeding *seeding, struct record *record,
+                                                struct text address)
+{
+    const struct source *source = find_former(seeding, record_take_text(record), true);
+    size_t number = record_take_number(record, UINT32_MAX);
+    if (!source || source_failure(source) || source->patches_text ||
+        number >= source->definition_count)
+        return NULL;
+    const struct definition *definition = &source->definitions[number];
+    return text_equal(definition->id->item.name, address) ? definition : NULL;
+}
+
 /* One that today's program splits otherwise is left out, and the values then tell. */
 static void take_layer(struct seeding *seeding, const struct part *part, kept_list *layers)
 {
@@ -82,23 +98,18 @@ static void take_layer(struct seeding *seeding, const struct part *part, kept_li
     struct kept_layer kept = { .address = record_take_text(&name), .resolved.is_stale = true };
     struct resolved *resolved = &kept.resolved;
     kept.number = record_take_number(&name, UINT32_MAX);
-    const struct source *source = find_former(seeding, record_take_text(&detail), true);
-    size_t number = record_take_number(&detail, UINT32_MAX);
+    const struct definition *definition = take_definition(seeding, &detail, kept.address);
     struct text real_children = record_take_text(&detail);
     resolved->chain_length = (uint32_t)record_take_number(&detail, INT32_MAX);
     resolved->patch_count = (uint32_t)record_take_number(&detail, INT32_MAX);
     resolved->has_parent = record_take_bool(&detail);
     resolved->lacks_ancestor = record_take_bool(&detail);
     resolved->is_incomplete = record_take_bool(&detail);
+    kept.definition =
+        record_goes_on(&detail) ? take_definition(seeding, &detail, kept.address) : definition;
     if (name.is_broken || detail.is_broken || !are_flags(real_children))
         restorer_fail(seeding->restorer, "a last good value");
-    const struct definition *definition = source && !source_failure(source) &&
-                                                  !source->patches_text &&
-                                                  number < source->definition_count
-                                              ? &source->definitions[number]
-                                              : NULL;
-    if (!definition || !text_equal(definition->id->item.name, kept.address) ||
-        real_children.length != definition->child_count ||
+    if (!definition || !kept.definition || real_children.length != definition->child_count ||
         !(resolved->value = restorer_read_json(seeding->restorer, part).json))
         return;
     resolved->definition = definition_ref(definition);
@@ -114,15 +125,42 @@ static int compare_kept(const void *a, const void *b)
     return order ? order : COMPARE(left->number, right->number);
 }
 
-static void add_entry(struct registry *seed, const struct kept_layer *kept, size_t count)
+static struct patchwork *edit_patchwork(struct registry *seed)
 {
+    if (!seed->patchwork)
+        seed->patchwork = patchwork_copy(NULL);
+    return (struct patchwork *)seed->patchwork;
+}
+
+/* A broken file whose patches have gone is built from its last good text only if it had a result.
+ */
+static void add_result(struct registry *seed, const struct definition *definition)
+{
+    if (definition->container || !definition->source->patched ||
+        seed->rules->patch_rules != PATCH_RULES_MODS)
+        return;
+    struct patch_target *target = patch_target_new(definition->id);
+    target->source = shared_ref(definition->source);
+    table_adopt(&edit_patchwork(seed)->targets, target);
+}
+
+static bool is_present(const struct seeding *seeding, const struct source *source)
+{
+    return table_get_pointer(&seeding->files, text_of(source->file)) == source;
+}
+
+static void add_entry(const struct seeding *seeding, const struct kept_layer *kept, size_t count)
+{
+    struct registry *seed = seeding->seed;
     struct entry *entry = entry_new(kept->resolved.definition->id, count);
     for (size_t i = 0; i < count; i++) {
         struct layer *layer = &entry->layers[i];
-        layer->definition = definition_ref(kept[i].resolved.definition);
+        layer->definition = definition_ref(kept[i].definition);
         layer->resolved = kept[i].resolved;
-        layer->state = LAYER_HELD;
+        /* One that the edits add again only hands its value over. */
+        layer->state = is_present(seeding, layer->definition->source) ? LAYER_FAILED : LAYER_HELD;
         layer->is_retired = true;
+        add_result(seed, layer->resolved.definition);
     }
     entry_sort_places(entry);
     budget_count(seed->inherited_bytes, entry, 1);
@@ -148,7 +186,7 @@ static void add_layers(struct seeding *seeding)
         while (end < layers.count &&
                text_equal(layers.items[end].address, layers.items[first].address))
             end++;
-        add_entry(seeding->seed, &layers.items[first], end - first);
+        add_entry(seeding, &layers.items[first], end - first);
     }
     list_clear(&layers);
 }
@@ -186,13 +224,9 @@ struct registry *restorer_make_seed(struct restorer *restorer)
     struct seeding seeding = { .restorer = restorer, .seed = registry_new_after(base) };
     if (parts_find(parts, PART_KEPT_LAYER))
         add_layers(&seeding);
-    if (parts_find(parts, PART_KEPT_PATCH)) {
-        struct patchwork *work = patchwork_copy(NULL);
-        seeding.seed->patchwork = work;
-        list_each (part, parts)
-            if (part->kind == PART_KEPT_PATCH)
-                add_patch_text(restorer, work, part);
-    }
+    list_each (part, parts)
+        if (part->kind == PART_KEPT_PATCH)
+            add_patch_text(restorer, edit_patchwork(seeding.seed), part);
     /* So that the build visits each of its entries. */
     seeding.seed->has_new_rules = true;
     table_clear(&seeding.files);

@@ -27,6 +27,13 @@ static void target_clear(void *object)
     shared_unref(target->id);
 }
 
+struct patch_target *patch_target_new(const struct asset_id *id)
+{
+    struct patch_target *target = item_new_like(sizeof *target, &id->item, target_clear);
+    target->id = shared_ref(id);
+    return target;
+}
+
 void patch_job_need(struct patch_job *job, struct item *need)
 {
     table_adopt(&job->target->needs, need);
@@ -234,13 +241,11 @@ static void add_hytalor_files(struct patch_job *job, const struct sorted_set *ai
 
 void patch_job_init(struct patch_job *job, const struct patch_view *view, const struct asset_id *id)
 {
-    *job =
-        (struct patch_job){ .view = view,
-                            .work = view->next->patchwork,
-                            .rules = view->next->rules,
-                            .target = item_new_like(sizeof *job->target, &id->item, target_clear),
-                            .base = patch_base_find(view, id) };
-    job->target->id = shared_ref(id);
+    *job = (struct patch_job){ .view = view,
+                               .work = view->next->patchwork,
+                               .rules = view->next->rules,
+                               .target = patch_target_new(id),
+                               .base = patch_base_find(view, id) };
     job->patchly = (struct patchly){ .tree = &job->tree,
                                      .conditions = { view->next->packs, { find_variable, job } },
                                      .find_import = find_import,

@@ -21,6 +21,9 @@ struct patch_job {
 };
 
 /* Finds the base and the files. The job must not move afterwards. */
+/* With no result. */
+struct patch_target *patch_target_new(const struct asset_id *id);
+
 void patch_job_init(struct patch_job *job, const struct patch_view *view,
                     const struct asset_id *id);
 void patch_job_clear(struct patch_job *job);

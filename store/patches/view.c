@@ -76,7 +76,8 @@ static candidate_list list_files(const struct patch_view *view, const struct ass
     const struct entry *entry = registry_find(view->live, id);
     for (uint32_t i = 0; entry && i < entry->layer_count; i++) {
         const struct definition *definition = entry->layers[i].definition;
-        if (!definition->container && is_file_of_asset(definition->source) &&
+        if (!entry->layers[i].is_retired && !definition->container &&
+            is_file_of_asset(definition->source) &&
             !patch_view_is_retired(view, definition->source))
             add_candidate(&files, view, definition->source);
     }
