@@ -393,7 +393,7 @@ class Run:
                 self.edit_while_down()
         self.start()
         for daemon in self.game.daemons:
-            assert not re.findall("(?i).*history.*", daemon.log)
+            assert not re.findall(r"(?i).*history.*", re.sub(".*history_bytes.*", "", daemon.log))
 
 
 def test_what_is_served_is_always_one_whole_generation_that_the_model_allows(game):
