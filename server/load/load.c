@@ -47,10 +47,11 @@ static void scan_where_hinted(void *context)
 
 static void make_base(void *load)
 {
-    load_choose_base(load);
+    if (load_choose_base(load))
+        recall_read_newest(load);
 }
 
-/* At the start and under new rules, the ledger is read meanwhile. */
+/* At the start and under new rules, the ledger and the history are read meanwhile. */
 static bool scan_and_choose_base(struct load *load)
 {
     static parallel_task *const both[] = { scan_where_hinted, make_base };

@@ -15,16 +15,20 @@ struct state;
 
 /* A generation of the history that a load is to serve again. */
 struct recall {
-    struct resumption resumption; /* At a start. */
-    uint64_t generation;          /* These two for a rollback. */
+    uint64_t generation;
     part_list parts;
-    const struct config *config;      /* With its rules. */
-    const struct registry *base;      /* What was served, under those. */
-    const struct registry *empty;     /* What a start began with. */
-    const struct change_set *changes; /* Of a rollback. */
-    const struct hold *former_hold;   /* The load's own, which another has replaced. */
+    const struct config *config; /* With its rules. */
+    const struct registry *base; /* What was served, under those. */
+    struct edits edits;          /* That lead to it from nothing. */
     bool is_restored;
-    bool has_dropped; /* These two at a start. */
+    const struct hold *former_hold;   /* The load's own, which another has then replaced. */
+    const struct change_set *changes; /* Of a rollback. */
+
+    /* At a start. */
+    struct resumption resumption;
+    struct error failure;         /* Of reading the parts. */
+    const struct registry *empty; /* What the load began with. */
+    bool has_dropped;
     bool is_exact;
 };
 

@@ -47,10 +47,11 @@ static bool recall_rules(struct load *load, const part_list *parts, bool with_ad
 bool recall_newest(struct load *load)
 {
     struct resumption *resumption = &load->recall.resumption;
-    if (!recorder_resume(load->recorder, is_gated(load), resumption, &load->error))
+    if (!recorder_resume(load->recorder, is_gated(load), resumption, &load->recall.parts,
+                         &load->error))
         return false;
     struct error error = { 0 };
-    if (resumption->head.generation && !recall_rules(load, resumption->parts, false, &error)) {
+    if (resumption->head.generation && !recall_rules(load, &load->recall.parts, false, &error)) {
         log_line("warning: generation %llu is restored under the present settings, since its own "
                  "cannot be used: %s",
                  (unsigned long long)resumption->head.generation, error.message);
@@ -58,6 +59,18 @@ bool recall_newest(struct load *load)
     }
     error_clear(&error);
     return true;
+}
+
+void recall_read_newest(struct load *load)
+{
+    struct recall *recall = &load->recall;
+    if (!recall->resumption.head.generation)
+        return;
+    char *given = xformat("%llu", (unsigned long long)recall->resumption.head.generation);
+    parts_clear(&recall->parts);
+    recorder_read(load->recorder, text_of(given), &recall->generation, &recall->parts,
+                  &recall->failure);
+    free(given);
 }
 
 bool recall_requested(struct load *load)
@@ -80,7 +93,8 @@ static struct registry *restore(struct load *load, const part_list *parts,
                                        .base = load->recall.base,
                                        .present = load->edits.packs,
                                        .at_hand = at_hand,
-                                       .drops_transient = !load->live.inventory };
+                                       .drops_transient = !load->live.inventory,
+                                       .edits = &load->recall.edits };
     struct registry *registry = recorder_restore(load->recorder, &restoration, error);
     load->recall.has_dropped = restoration.has_dropped;
     load->recall.is_exact =
@@ -89,17 +103,13 @@ static struct registry *restore(struct load *load, const part_list *parts,
     return registry;
 }
 
-/* `behind` leads from nothing to where the load's own edits start. `restored` gets the same for the
- * registry. */
+/* `behind` leads from nothing to where the load's own edits start. */
 static void serve_instead(struct load *load, const struct registry *registry,
-                          uint64_t rolled_back_to, const struct edits *behind,
-                          struct edits *restored)
+                          uint64_t rolled_back_to, const struct edits *behind)
 {
     struct hold *hold = hold_new(registry, load->recall.config, rolled_back_to);
-    registry_list_edits(registry, restored);
-    restored->packs = shared_ref(registry->packs);
     edits_append(&hold->edits, behind);
-    edits_append_reverse(&hold->edits, restored);
+    edits_append_reverse(&hold->edits, &load->recall.edits);
     load->recall.former_hold = load->hold;
     load->recall.is_restored = true;
     load->hold = hold;
@@ -130,16 +140,8 @@ static void forget_new_numbers(struct load *load)
 static struct registry *restore_with_packs(struct load *load, const part_list *parts)
 {
     struct registry *registry = restore(load, parts, &load->edits, &load->error);
-    if (!registry)
-        return NULL;
-    struct edits former = { .packs = shared_ref(registry->packs) };
-    registry_list_edits(registry, &former);
-    for (size_t i = 0; i < registry->scan_problem_count; i++)
-        list_add(&former.problems, shared_ref(registry->pack_problems.items[i]));
-    bool has_recalled = inventory_recall(load->inventory, &load->next.config->packs, &former,
-                                         registry->rules, &load->edits);
-    edits_clear(&former);
-    if (!has_recalled)
+    if (!registry || !inventory_recall(load->inventory, &load->next.config->packs,
+                                       &load->recall.edits, registry->rules, &load->edits))
         return registry;
     shared_unref(registry);
     load_choose_packs_again(load);
@@ -156,16 +158,17 @@ bool recall_restore_newest(struct load *load)
         return true;
     if (!(recall->base = load_under_rules(load, recall->empty, recall->config->rules)))
         return false;
-    struct registry *registry = restore_with_packs(load, recall->resumption.parts);
+    if (recall->failure.message)
+        error_set_kind(&load->error, recall->failure.kind, "%s", recall->failure.message);
+    struct registry *registry =
+        load->error.message ? NULL : restore_with_packs(load, &recall->parts);
     if (!registry)
         return recorder_resume_without(load->recorder, is_gated(load), &recall->resumption,
                                        &load->error);
-    struct edits restored = { 0 };
     registry->generation = head.generation;
     if (recall->is_exact)
         recorder_adopt(load->recorder, recall->config, registry);
-    serve_instead(load, registry, head.rolled_back_to, &(struct edits){ 0 }, &restored);
-    edits_clear(&restored);
+    serve_instead(load, registry, head.rolled_back_to, &(struct edits){ 0 });
     shared_unref(registry);
     if (!load_choose_base(load))
         return false;
@@ -182,7 +185,6 @@ bool recall_restore_requested(struct load *load)
         return false;
     struct edits behind = { 0 };
     struct edits at_hand = { 0 };
-    struct edits restored = { 0 };
     registry_list_edits(served, &behind);
     if (load->hold)
         edits_append(&behind, &load->hold->edits);
@@ -192,14 +194,13 @@ bool recall_restore_requested(struct load *load)
     if (registry) {
         recall->changes = change_set_between(recall->base, registry);
         registry->generation = served->generation + recall->changes->is_visible;
-        serve_instead(load, registry, recall->generation, &behind, &restored);
+        serve_instead(load, registry, recall->generation, &behind);
     } else {
         error_set(&load->error, "generation %llu cannot be restored from the history: %s",
                   (unsigned long long)recall->generation, load->error.message);
     }
     edits_clear(&behind);
     edits_clear(&at_hand);
-    edits_clear(&restored);
     shared_unref(registry);
     return registry && load_choose_base(load);
 }
@@ -227,6 +228,8 @@ void recall_renumber_tip(struct load *load)
 void recall_clear(struct recall *recall)
 {
     parts_clear(&recall->parts);
+    error_clear(&recall->failure);
+    edits_clear(&recall->edits);
     shared_unref(recall->config);
     shared_unref(recall->empty);
     shared_unref(recall->base);

@@ -7,6 +7,8 @@
 /* Before the scan, because the generation may have stores that the configuration must know of. */
 bool recall_newest(struct load *load);
 bool recall_requested(struct load *load);
+/* Beside the scan, on any thread. */
+void recall_read_newest(struct load *load);
 
 /* After the scan, and before a build. They do nothing if no generation was recalled. */
 bool recall_restore_newest(struct load *load);

@@ -36,13 +36,9 @@ static bool find_delta(struct recorder *recorder, const struct recording *record
                        struct delta *delta, struct error *error)
 {
     const struct recorded *recorded = &recorder->recorded;
-    if (!recorded->registry) {
-        delta->gone = recorder->head_parts;
-        recorder->head_parts = (part_list){ 0 };
-        if (recorded->head.generation && !delta->gone.count &&
-            !history_read_parts(recorder->history, recorded->head.generation, &delta->gone, error))
-            return false;
-    }
+    if (!recorded->registry && recorded->head.generation &&
+        !history_read_parts(recorder->history, recorded->head.generation, &delta->gone, error))
+        return false;
     if (recorded->registry != recording->registry)
         describe_change(delta, recorded->registry, recording->registry);
     if (recorded->config && recorded->config != recording->config)

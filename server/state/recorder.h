@@ -15,14 +15,14 @@ void recorder_free(struct recorder *recorder);
 /* What a start goes on from. */
 struct resumption {
     struct history_head head; /* Generation 0 for a start from the packs. */
-    const part_list *parts;   /* Of that generation. Borrowed until the first write. */
     uint64_t last_used;       /* If it is above the head, the history has missed some. */
 };
 
-/* Fails, and says how to go on, where only the history could tell what to serve. */
+/* Fails, and says how to go on, where only the history could tell what to serve. `settings` gets
+ * that one part of the generation.  */
 bool recorder_resume(struct recorder *recorder, bool is_gated, struct resumption *out,
-                     struct error *error);
-/* The same after those parts have turned out to be of no use, for the reason in `error`. */
+                     part_list *settings, struct error *error);
+/* The same after that generation has turned out to be of no use, for the reason in `error`. */
 bool recorder_resume_without(struct recorder *recorder, bool is_gated, struct resumption *out,
                              struct error *error);
 
@@ -33,7 +33,7 @@ bool recorder_read(struct recorder *recorder, struct text given, uint64_t *gener
 struct registry *recorder_restore(struct recorder *recorder, struct restoration *restoration,
                                   struct error *error);
 /* At a start, if the newest generation was restored exactly. The first write then costs only what
- * has changed since. It ends the loan of the parts. */
+ * has changed since. */
 void recorder_adopt(struct recorder *recorder, const struct config *config,
                     const struct registry *registry);
 /* Of the keys that rollbacks took a number from. For the caller to clear. */

@@ -33,7 +33,6 @@ void recorder_close_history(struct recorder *recorder)
     history_close(recorder->history);
     recorder->history = NULL;
     recorded_replace(&recorder->recorded, (struct recorded){ 0 });
-    parts_clear(&recorder->head_parts);
 }
 
 void recorder_free(struct recorder *recorder)
@@ -195,7 +194,7 @@ static bool resume_behind(const struct recorder *recorder, bool is_gated, struct
     return true;
 }
 
-static bool read_head(struct recorder *recorder, struct error *error)
+static bool read_head(struct recorder *recorder, part_list *settings, struct error *error)
 {
     const struct history_head *head = &recorder->recorded.head;
     struct file_status status;
@@ -208,19 +207,18 @@ static bool read_head(struct recorder *recorder, struct error *error)
         return false;
     if (!head->generation)
         return !recorder->has_mark || error_set(error, "%s: the history is empty", recorder->path);
-    return history_read_parts(recorder->history, head->generation, &recorder->head_parts, error);
+    return history_read_settings(recorder->history, settings, error);
 }
 
 bool recorder_resume(struct recorder *recorder, bool is_gated, struct resumption *out,
-                     struct error *error)
+                     part_list *settings, struct error *error)
 {
     uv_mutex_lock(&recorder->turn);
     recorder->has_mark = mark_read(recorder->folder, &recorder->mark);
-    bool ok = read_head(recorder, error);
+    bool ok = read_head(recorder, settings, error);
     struct history_head head = recorder->recorded.head;
-    *out = (struct resumption){ head, &recorder->head_parts, head.generation };
+    *out = (struct resumption){ .head = head, .last_used = head.generation };
     if (!ok) {
-        parts_clear(&recorder->head_parts);
         ok = resume_without(recorder, is_gated, out, error);
     } else if (head.generation < recorder->mark.reached) {
         ok = resume_behind(recorder, is_gated, out, error);
@@ -261,7 +259,6 @@ void recorder_adopt(struct recorder *recorder, const struct config *config,
     uv_mutex_lock(&recorder->turn);
     recorded_replace(&recorder->recorded,
                      (struct recorded){ recorder->recorded.head, config, registry });
-    parts_clear(&recorder->head_parts);
     uv_mutex_unlock(&recorder->turn);
 }
 

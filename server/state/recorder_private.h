@@ -22,7 +22,6 @@ struct recorder {
     struct history *history; /* NULL while it cannot be opened. */
     struct recorded recorded;
     struct recorded previous; /* Before a required write. */
-    part_list head_parts;     /* As read at the start. */
     struct recorded postponed;
     /* After a failed write, the file may have a generation that was never served. */
     bool is_unsure;

@@ -195,6 +195,16 @@ bool history_read_parts(struct history *history, uint64_t generation, part_list 
     return sql_finish(history, "read", error);
 }
 
+bool history_read_settings(struct history *history, part_list *parts, struct error *error)
+{
+    sqlite3_stmt *row = sql_query(history, "SELECT name, detail FROM current WHERE kind = ?",
+                                  SQL_VALUES(NUMBER(PART_SETTINGS)));
+    if (sql_step(history, row))
+        list_add(parts,
+                 part_new_stored(PART_SETTINGS, sql_column(row, 0), sql_column(row, 1), NULL));
+    return sql_finish(history, "read", error);
+}
+
 void sql_read_content(struct history *history, const struct content_hash *hash, struct buffer *out)
 {
     sqlite3_stmt *row = sql_query(history, "SELECT bytes FROM contents WHERE hash = ?",

@@ -37,6 +37,8 @@ bool history_find(struct history *history, struct text given, uint64_t *generati
                   struct error *error);
 bool history_read_parts(struct history *history, uint64_t generation, part_list *parts,
                         struct error *error);
+/* Only that part of the newest generation, and unchecked. */
+bool history_read_settings(struct history *history, part_list *parts, struct error *error);
 bool history_read_content(struct history *history, const struct part *part, struct buffer *out,
                           struct error *error);
 /* For each key that lost its number to another, or that a rollback took it from. */

@@ -81,8 +81,8 @@ struct place_in_history {
     struct text name;
 };
 
-static bool read_cursor(const struct history_question *question, struct place_in_history *place,
-                        struct error *error)
+static bool begin_page(struct history *history, const struct history_question *question,
+                       struct place_in_history *place, struct error *error)
 {
     struct text rest = question->cursor;
     int64_t generation = INT64_MAX;
@@ -93,6 +93,8 @@ static bool read_cursor(const struct history_question *question, struct place_in
         generation == INT64_MAX || generation > (int64_t)question->served ? TEXT("") : rest;
     place->generation =
         generation < (int64_t)question->served ? generation : (int64_t)question->served;
+    sql_execute(history, "BEGIN");
+    buffer_add_char(question->page.json, '{');
     return true;
 }
 
@@ -175,10 +177,8 @@ bool history_write_changes(struct history *history, struct history_question *que
     struct change_page *page = &question->page;
     struct place_in_history start = { 0 };
     struct buffer cursor = { 0 };
-    if (!read_cursor(question, &start, error))
+    if (!begin_page(history, question, &start, error))
         return false;
-    sql_execute(history, "BEGIN");
-    buffer_add_char(page->json, '{');
     json_put_integer(page->json, "recorded",
                      sql_number(history,
                                 "SELECT max(generation) FROM generations WHERE generation <= ?",
@@ -229,16 +229,14 @@ bool history_write_difference(struct history *history, struct history_question *
     struct change_page *page = &question->page;
     struct place_in_history start = { 0 };
     struct buffer cursor = { 0 };
-    if (!read_cursor(question, &start, error))
+    if (!begin_page(history, question, &start, error))
         return false;
     bool goes_back = from > to;
     uint64_t newer = goes_back ? from : to;
-    sql_execute(history, "BEGIN");
     if (sql_number(history, "SELECT count(*) FROM generations WHERE generation IN (?, ?)",
                    SQL_VALUES(NUMBER(from), NUMBER(to))) != 1 + (from != to) &&
         !history->failure.message)
         error_set_kind(&history->failure, ERROR_GONE, "a generation has just been dropped");
-    buffer_add_char(page->json, '{');
     json_put_integer(page->json, "from", (int64_t)from);
     json_put_integer(page->json, "to", (int64_t)to);
     json_open(page->json, "changes", '[');
@@ -302,10 +300,8 @@ bool history_write_generations(struct history *history, struct history_question 
     struct change_page *page = &question->page;
     struct place_in_history start = { 0 };
     struct buffer cursor = { 0 };
-    if (!read_cursor(question, &start, error))
+    if (!begin_page(history, question, &start, error))
         return false;
-    sql_execute(history, "BEGIN");
-    buffer_add_char(page->json, '{');
     json_put_integer(page->json, "served", (int64_t)question->served);
     json_open(page->json, "generations", '[');
     sqlite3_stmt *names = sql_query(

@@ -351,7 +351,10 @@ struct registry *restore_registry(struct restoration *restoration, struct error 
         shared_unref(changes);
     }
     shared_unref(seed);
-    edits_clear(&restorer.edits);
+    restorer.edits.former_numbers = NULL;
+    edits_clear(restoration->edits ? restoration->edits : &restorer.edits);
+    if (restoration->edits)
+        *restoration->edits = restorer.edits;
     table_clear(&restorer.pack_names);
     buffer_clear(&restorer.content);
     return registry;

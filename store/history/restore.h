@@ -19,6 +19,7 @@ struct restoration {
     bool drops_transient; /* The packs that ended with the daemon. */
 
     /* Filled in. */
+    struct edits *edits; /* May be NULL. Emptied, and given those that lead to it from nothing. */
     bool has_dropped;
     uint64_t files_checksum; /* Of the parts that its sources and documents have now. */
 };

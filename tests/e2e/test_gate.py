@@ -1,4 +1,5 @@
 """The setting `commit`: what is held, what lets it through, and what a restart leaves of it."""
+import hashlib
 import json
 import signal
 
@@ -204,3 +205,15 @@ def test_a_generator_follows_what_is_held(game):
         answer()
         assert json.loads(operator.read())["held"] is is_held
     assert daemon.get("Loot:Stone") == {"N": 1}
+
+
+def test_files_under_common_follow_the_disk_while_a_change_is_held(game):
+    game.common("Stone.png", "old")
+    daemon = serve(game, "manual")
+    files = daemon.subscribe("files")
+    daemon.ask("FILE.LIST")
+    game.block("Stone", {"N": 2})
+    game.common("Stone.png", "newer")
+    assert daemon.json("RELOAD")["held"] and "Stone.png" in json.dumps(files.message())
+    listed, = daemon.json("FILE.LIST")["files"]
+    assert daemon.ask("FILE.GET", "Stone.png") == "newer" and listed["sha256"] == hashlib.sha256(b"newer").hexdigest()
