@@ -72,6 +72,8 @@ struct history *history_open(const char *path, bool for_writing, struct error *e
     check_format(history, for_writing);
     sql_execute(history, "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0;"
                          "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY");
+    /* For large writes. sql_finish lets it go again. */
+    sql_execute(history, "PRAGMA cache_size = -32768");
     /* In place of SQLite's own, which would sync inside a commit. */
     sqlite3_wal_hook(history->db, note_log_size, history);
     if (sql_finish(history, "open", error))
@@ -122,7 +124,6 @@ bool history_sync(struct history *history, struct error *error)
         SQLITE_OK)
         sql_fail(history);
     history->unsynced_pages = 0;
-    sqlite3_db_release_memory(history->db);
     return sql_finish(history, "write", error);
 }
 
@@ -191,7 +192,6 @@ bool history_read_parts(struct history *history, uint64_t generation, part_list 
     }
     if (checksum != parts_checksum(parts) || !parts->count)
         sql_fail_as_damaged(history, "a generation does not match its checksum");
-    sqlite3_db_release_memory(history->db);
     return sql_finish(history, "read", error);
 }
 

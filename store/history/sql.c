@@ -1,5 +1,9 @@
 #include "store/history/sql.h"
 
+enum {
+    CACHE_BYTES_KEPT = 2 << 20
+};
+
 void sql_fail_as_damaged(struct history *history, const char *why)
 {
     if (!history->failure.message)
@@ -102,6 +106,15 @@ bool sql_column_hash(sqlite3_stmt *statement, int column, struct content_hash *h
     return true;
 }
 
+static void trim_cache(sqlite3 *db)
+{
+    int bytes = 0;
+    int unused = 0;
+    sqlite3_db_status(db, SQLITE_DBSTATUS_CACHE_USED, &bytes, &unused, false);
+    if (bytes > CACHE_BYTES_KEPT)
+        sqlite3_db_release_memory(db);
+}
+
 bool sql_finish(struct history *history, const char *doing, struct error *error)
 {
     list_each (prepared, &history->prepared)
@@ -110,6 +123,7 @@ bool sql_finish(struct history *history, const char *doing, struct error *error)
         sql_execute(history, "COMMIT");
     if (!sqlite3_get_autocommit(history->db))
         sqlite3_exec(history->db, "ROLLBACK", NULL, NULL, NULL);
+    trim_cache(history->db);
     if (!history->failure.message)
         return true;
     error_set_kind(error, history->failure.kind, "%s: cannot %s the history: %s", history->path,
