@@ -77,7 +77,7 @@ class Bench:
                                          lambda: self.seconds_to_start(world, has_ledger=False),
                                          lambda: self.seconds_to_start(world))
         heading("Start to first answer", "Measure", "assetd", "One thread that only reads", "Ratio")
-        for name, seconds in ("With its ledger", later), ("The first ever, which writes the ledger", first):
+        for name, seconds in ("With its ledger and history", later), ("The first ever, which writes the ledger", first):
             row(name, f"{seconds:.2f} s", f"{reading:.2f} s", f"{seconds / reading:.2f}")
 
     def compare_rates(self, name, assetd, redis, words, requests, redis_words=None, **shape):

@@ -6,7 +6,7 @@
  *
  * With no such line, the generation must come back as it was. */
 #include "codecs/json/write.h"
-#include "store/contents.h"
+#include "store/history/contents.h"
 #include "store/history/describe.h"
 #include "store/history/restore.h"
 #include "store/questions/questions.h"
