@@ -67,6 +67,8 @@ static struct node *with_document(struct scanner *scanner, const struct found_fi
         document_new(found->pack->name, file, found->path, document_kind_of(rules, found->path));
     free(file);
     node->document = document;
+    if (found->old && found->old->document && !stamps_differ(found->old->stamp, found->stamp))
+        scanner->edits->documents_read_again++;
     list_add(&scanner->edits->documents_added, shared_ref(document));
     if (document_appetite(rules, document) != READS_NOTHING)
         list_add(&scanner->readings, (struct reading){ .node = shared_ref(node),

@@ -9,16 +9,23 @@ void edits_clear(struct edits *edits)
     string_list_clear(&edits->files_changed);
     shared_list_clear(&edits->documents_added);
     shared_list_clear(&edits->documents_retired);
+    edits->documents_read_again = 0;
     shared_unref(edits->packs);
     edits->packs = NULL;
     shared_list_clear(&edits->problems);
 }
 
-bool edits_change_files(const struct edits *edits)
+bool edits_have_news(const struct edits *edits)
 {
     return edits->added.count || edits->retired.count || edits->files_added.count ||
-           edits->files_removed.count || edits->documents_added.count ||
-           edits->documents_retired.count;
+           edits->files_removed.count ||
+           edits->documents_added.count + edits->documents_retired.count >
+               2 * edits->documents_read_again;
+}
+
+bool edits_change_files(const struct edits *edits)
+{
+    return edits_have_news(edits) || edits->documents_read_again;
 }
 
 #define append_shared(list, more) \

@@ -23,6 +23,7 @@ struct edits {
     bool has_rewritten_file;   /* One of those has surely been written since the scan before. */
     document_list documents_added;
     document_list documents_retired; /* Likewise even some that were added. */
+    size_t documents_read_again; /* Both retired and added, only because a stamp was not trusted. */
     /* These two are complete, not differences. */
     const struct pack_order *packs;
     problem_list problems; /* Of packs and folders. A source has its own. */
@@ -34,6 +35,8 @@ void edits_clear(struct edits *edits);
 
 /* Whether any file comes or goes, or is replaced. */
 bool edits_change_files(const struct edits *edits);
+/* The same, but not for a document that was only read again. */
+bool edits_have_news(const struct edits *edits);
 
 /* These two leave out the packs and problems. The second adds the edits that would undo `more`. */
 void edits_append(struct edits *edits, const struct edits *more);

@@ -63,8 +63,10 @@ static void conclude(struct call *call, struct history *history, struct buffer *
                      struct error *error)
 {
     history_close(history);
-    if (error->kind == ERROR_INVALID)
+    if (error->kind == ERROR_INVALID) {
+        recorder_note_damage(((const struct inquiry *)call->subject)->recorder);
         error->kind = ERROR_OTHER;
+    }
     if (error->message)
         call_fail(call, error);
     else

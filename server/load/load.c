@@ -122,7 +122,7 @@ static bool take_steps(struct load *load)
         (resumes && !recall_newest(load)) || !scan_and_choose_base(load))
         return false;
     load->found_edits = !load->stores_changed && load->request.action != LOAD_ROLLBACK &&
-                        edits_change_files(&load->edits);
+                        edits_have_news(&load->edits);
     if (!may_go_on(load) || (resumes && !recall_restore_newest(load)) ||
         !act_after_scan(load, action->after_scan))
         return false;

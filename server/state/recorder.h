@@ -71,6 +71,8 @@ bool recorder_name(struct recorder *recorder, struct text name, struct text give
                    uint64_t *generation, uint64_t *former, struct error *error);
 /* A connection of the caller's own, for questions. */
 struct history *recorder_open_reader(struct recorder *recorder, struct error *error);
+/* A reader has found damage, so the next write looks for it too. */
+void recorder_note_damage(struct recorder *recorder);
 
 struct recorder_status {
     bool is_writing; /* Its first generation, which is served already. */

@@ -72,6 +72,8 @@ bool recorder_open_history(struct recorder *recorder, struct error *error)
                  recorder->path);
         recorder_close_history(recorder);
     }
+    if (atomic_exchange(&recorder->may_be_damaged, false))
+        recorder_close_history(recorder);
     if (recorder->history)
         return true;
     /* Its log would be laid over the next file of that name. */
@@ -293,4 +295,9 @@ struct history *recorder_open_reader(struct recorder *recorder, struct error *er
         recorder_catch_up(recorder);
     return database_check_files(recorder->path, error) ? history_open(recorder->path, false, error)
                                                        : NULL;
+}
+
+void recorder_note_damage(struct recorder *recorder)
+{
+    atomic_store(&recorder->may_be_damaged, true);
 }

@@ -18,6 +18,8 @@ struct recorder {
     char *path;
     char *ledger_id;
 
+    atomic_bool may_be_damaged;
+
     uv_mutex_t turn;
     struct history *history; /* NULL while it cannot be opened. */
     struct recorded recorded;

@@ -157,6 +157,7 @@ def test_one_that_is_lost_while_it_runs_begins_again(game, damage):
     live_a_little(game, "manual")
     daemon = game.serve()
     DAMAGES[damage](game)
+    assert "cannot" in daemon.refusal("HISTORY")
     daemon.ask("GENERATION.COMMIT")
     assert daemon.logged("THE HISTORY") and daemon.values() == game.values()
     served = daemon.values()

@@ -352,6 +352,23 @@ TEST(a_copy_of_a_request_borrows_nothing)
 
 #define load_test(name) cmocka_unit_test_setup_teardown(name, start, end)
 
+/* An audit that finds edits gives up on inotify. */
+static void a_file_that_is_only_read_again_is_no_edit(void **state)
+{
+    struct fixture *fixture = *state;
+    put_file("assetd.yaml", SETTINGS "game_checks: true\n");
+    assert_loads(fixture, LOAD_RESCAN);
+    put_file("base/Common/Stone.png", "new");
+    put_file("base/Server/Languages/en-US/server.lang", "a = b");
+    assert_loads(fixture, LOAD_RESCAN);
+    assert_true(fixture->last.found_edits);
+    assert_loads(fixture, LOAD_RESCAN);
+    assert_false(fixture->last.found_edits);
+    put_file("base/Server/Languages/en-US/server.lang", "a = longer");
+    assert_loads(fixture, LOAD_RESCAN);
+    assert_true(fixture->last.found_edits);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -369,6 +386,7 @@ int main(void)
         load_test(a_broken_configuration_is_a_problem_and_the_last_good_one_stays),
         load_test(with_a_state_a_number_outlives_a_restart),
         load_test(a_cancelled_load_fails_without_a_refusal),
+        load_test(a_file_that_is_only_read_again_is_no_edit),
         cmocka_unit_test(a_copy_of_a_request_borrows_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
