@@ -72,8 +72,6 @@ struct history *history_open(const char *path, bool for_writing, struct error *e
     check_format(history, for_writing);
     sql_execute(history, "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0;"
                          "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY");
-    /* For large writes. sql_finish lets it go again. */
-    sql_execute(history, "PRAGMA cache_size = -32768");
     /* In place of SQLite's own, which would sync inside a commit. */
     sqlite3_wal_hook(history->db, note_log_size, history);
     if (sql_finish(history, "open", error))

@@ -169,7 +169,8 @@ static void begin(struct history *history, bool must_outlast_power)
 {
     sql_execute(history,
                 must_outlast_power ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
-    sql_execute(history, "BEGIN IMMEDIATE; " WRITE_A_PAGE);
+    /* The cache is for large writes, and sql_finish lets it go again. */
+    sql_execute(history, "PRAGMA cache_size = -32768; BEGIN IMMEDIATE; " WRITE_A_PAGE);
 }
 
 static bool end(struct history *history, struct error *error)
