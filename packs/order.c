@@ -120,16 +120,11 @@ static struct mod *report_cycle(struct scanner *scanner, const mod_list *mods)
     return first;
 }
 
-static int compare_addresses(const void *a, const void *b)
-{
-    return COMPARE(*(struct mod *const *)a, *(struct mod *const *)b);
-}
-
 /* Returns the next wave. */
 static mod_view place_wave(mod_view *wave, pack_list *ordered)
 {
     mod_view next = { 0 };
-    list_sort(wave, compare_addresses);
+    list_sort(wave, compare_pointers);
     list_each (mod, wave) {
         (*mod)->is_placed = true;
         list_add(ordered, (*mod)->pack);

@@ -1,5 +1,6 @@
 #include "packs/pack.h"
 
+#include "codecs/asset/pack_order.h"
 #include "codecs/model/pack_settings.h"
 
 static void pack_clear(void *object)
@@ -67,13 +68,7 @@ bool pack_has_unread_part(const struct pack *pack)
 
 char *pack_show(const struct pack *pack, struct text inner)
 {
-    struct buffer shown = { 0 };
-    if (!inner.length || !text_equal(pack->item.name, TEXT(".")))
-        buffer_add(&shown, pack->item.name);
-    if (shown.length && inner.length)
-        buffer_add_char(&shown, '/');
-    buffer_add(&shown, inner);
-    return buffer_take(&shown);
+    return pack_shown_path(pack->item.name, inner);
 }
 
 static void notice_clear(void *object)

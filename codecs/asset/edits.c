@@ -52,16 +52,6 @@ void edits_append_reverse(struct edits *edits, const struct edits *more)
                                          .documents_retired = more->documents_added });
 }
 
-static int compare_addresses(const void *a, const void *b)
-{
-    return COMPARE((uintptr_t) * (void *const *)a, (uintptr_t) * (void *const *)b);
-}
-
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Each item of one list cancels one equal item of the other. */
 #define cancel(a, b, compare, release)                                                           \
     do {                                                                                         \
@@ -90,8 +80,8 @@ static int compare_strings(const void *a, const void *b)
 
 void edits_compact(struct edits *edits)
 {
-    cancel(&edits->added, &edits->retired, compare_addresses, shared_unref);
-    cancel(&edits->documents_added, &edits->documents_retired, compare_addresses, shared_unref);
+    cancel(&edits->added, &edits->retired, compare_pointers, shared_unref);
+    cancel(&edits->documents_added, &edits->documents_retired, compare_pointers, shared_unref);
     cancel(&edits->files_added, &edits->files_removed, compare_strings, free);
 }
 

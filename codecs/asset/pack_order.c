@@ -81,11 +81,15 @@ const char *pack_inner_path(const struct pack_info *pack, const char *shown)
                                                                            : NULL;
 }
 
-char *pack_shown_path(const struct pack_info *pack, struct text inner)
+char *pack_shown_path(struct text pack_path, struct text inner)
 {
-    return strcmp(pack->path, ".") == 0
-               ? text_copy(inner)
-               : xformat("%s/%.*s", pack->path, (int)inner.length, inner.data);
+    struct buffer shown = { 0 };
+    if (!inner.length || !text_equal(pack_path, TEXT(".")))
+        buffer_add(&shown, pack_path);
+    if (shown.length && inner.length)
+        buffer_add_char(&shown, '/');
+    buffer_add(&shown, inner);
+    return buffer_take(&shown);
 }
 
 size_t pack_rank(const struct pack_order *order, const struct blob *name)

@@ -42,7 +42,7 @@ size_t pack_rank(const struct pack_order *order, const struct blob *name);
 /* Of a pack on disk: the part of a file's shown path that is inside it, or NULL. */
 const char *pack_inner_path(const struct pack_info *pack, const char *shown);
 /* The reverse, for the caller to free. */
-char *pack_shown_path(const struct pack_info *pack, struct text inner);
+char *pack_shown_path(struct text pack_path, struct text inner);
 bool packs_equal(const struct pack_info *a, const struct pack_info *b);
 bool pack_orders_equal(const struct pack_order *a, const struct pack_order *b);
 /* The members `added`, `removed`, `changed` and `order` of a JSON object. */

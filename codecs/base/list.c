@@ -1,5 +1,6 @@
 #include "codecs/base/list.h"
 
+#include <stdint.h>
 #include <string.h>
 
 bool string_list_has(const string_list *list, const char *string)
@@ -30,7 +31,12 @@ bool string_list_remove(string_list *list, const char *string)
     return was_there;
 }
 
-static int compare_strings(const void *a, const void *b)
+int compare_pointers(const void *a, const void *b)
+{
+    return COMPARE((uintptr_t) * (void *const *)a, (uintptr_t) * (void *const *)b);
+}
+
+int compare_strings(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }

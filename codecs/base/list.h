@@ -64,6 +64,10 @@ static inline void *list_make_room(void *items, size_t count, size_t *capacity, 
     return xrealloc(items, *capacity * item_size);
 }
 
+/* For lists of pointers, by their addresses, and for lists of strings, bytewise. */
+int compare_pointers(const void *a, const void *b);
+int compare_strings(const void *a, const void *b);
+
 /* Owns its strings. */
 typedef LIST(char *) string_list;
 

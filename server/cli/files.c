@@ -2,6 +2,7 @@
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "server/cli/asking.h"
+#include "server/cli/forms.h"
 #include "server/cli/output.h"
 
 struct file_listing {
@@ -10,30 +11,16 @@ struct file_listing {
     size_t unreadable_count;
 };
 
-static void write_member(struct buffer *out, struct text file, struct text name)
-{
-    char *string = json_string_copy(json_member(file, name));
-    buffer_add_printable(out, text_of(string));
-    free(string);
-}
-
 static void write_for_people(struct buffer *out, struct text file)
 {
-    struct text size = json_member(file, TEXT("size"));
+    struct text size = member(file, "size");
     if (size.data) {
-        write_member(out, file, TEXT("sha256"));
+        write_plain(out, member(file, "sha256"));
         buffer_format(out, " %10.*s  ", TEXT_SHOWN(size));
     } else {
         buffer_format(out, "%-77s", "unreadable");
     }
-    write_member(out, file, TEXT("path"));
-    buffer_add_string(out, "  (");
-    write_member(out, file, TEXT("pack"));
-    if (!size.data) {
-        buffer_add_string(out, ": ");
-        write_member(out, file, TEXT("error"));
-    }
-    buffer_add_string(out, ")\n");
+    write_form(out, size.data ? "%path  (%pack)\n" : "%path  (%pack: %error)\n", file);
 }
 
 /* The revision is the first page's, so that a change in between shows as one that was missed. */

@@ -72,7 +72,7 @@ static bool brings_errors(struct text reply)
 {
     for (struct json_cursor problem = json_enter(json_member(reply, TEXT("new_problems")));
          json_step(&problem);)
-        if (text_is(json_member(problem.value, TEXT("severity")), "\"error\""))
+        if (member_is(problem.value, "severity", "error"))
             return true;
     return false;
 }

@@ -5,14 +5,10 @@
 #include "server/state/recorder.h"
 #include "server/state/state.h"
 
-static bool is_start(const struct load *load)
+/* With nothing served before, there is nothing for a gate to protect. */
+static bool is_first(const struct load *load)
 {
-    return !load->live.inventory;
-}
-
-static bool is_gated(const struct load *load)
-{
-    return load->next.config->commit != COMMIT_AUTO;
+    return load_is_start(load) && !load->hold;
 }
 
 static bool is_action(const struct load *load, enum load_action action)
@@ -32,9 +28,9 @@ static bool record(struct load *load, const struct registry *registry, const str
     const char *command = load->request.command;
     char *cause = is_action(load, LOAD_ROLLBACK)
                       ? xformat("%s %llu", command, (unsigned long long)rollback_after(load))
-                      : xstrdup(is_start(load) ? "start"
-                                : command      ? command
-                                               : "files");
+                      : xstrdup(load_is_start(load) ? "start"
+                                : command           ? command
+                                                    : "files");
     bool is_all_by_command = is_action(load, LOAD_ROLLBACK) || load->ends_rollback;
     struct recording recording = {
         .config = config,
@@ -47,7 +43,7 @@ static bool record(struct load *load, const struct registry *registry, const str
                     .command = is_all_by_command ? cause : NULL,
                     .settings_file = load->next.config->file },
         .is_rollback = is_action(load, LOAD_ROLLBACK),
-        .is_gated = is_gated(load),
+        .is_gated = load_is_gated(load),
         .is_required = is_required,
     };
     bool ok = !load->recorder || recorder_write(load->recorder, &recording, error);
@@ -87,12 +83,12 @@ static enum outcome save(struct load *load, const struct registry *registry,
 
 static enum outcome let_through(struct load *load)
 {
-    bool is_first = is_start(load) && !load->hold;
-    bool must_record =
-        load->ends_rollback || (is_gated(load) && load->changes->is_visible && !is_first);
+    bool must_record = load->ends_rollback ||
+                       (load_is_gated(load) && load->changes->is_visible && !is_first(load));
     const struct change_set *changes =
-        is_start(load) ? recall_start_with(load, load->changes->next, load->changes->is_visible)
-                       : shared_ref(load->changes);
+        load_is_start(load)
+            ? recall_start_with(load, load->changes->next, load->changes->is_visible)
+            : shared_ref(load->changes);
     enum outcome outcome = save(load, changes->next, load->next.config, changes, must_record);
     if (outcome == SAVED)
         load->committed = shared_ref(changes);
@@ -103,13 +99,12 @@ static enum outcome let_through(struct load *load)
 static void make_hold(struct load *load, enum hold_reason reason, uint64_t rolled_back_to)
 {
     const struct hold *old = load->hold;
-    struct hold *hold = hold_new(old ? old->served : load->live.registry,
-                                 old ? old->served_config : load->live.config, rolled_back_to);
+    struct hold *hold = hold_new(load_served(load), load_served_config(load), rolled_back_to);
     load_list_edits(load, &hold->edits);
     hold->changes = shared_ref(load->changes);
     hold->commands = table_share(&load->commands);
     hold->reason = reason;
-    if (rolled_back_to && (is_start(load) || is_action(load, LOAD_ROLLBACK)))
+    if (rolled_back_to && (load_is_start(load) || is_action(load, LOAD_ROLLBACK)))
         hold->inexact_count = recorder_count_difference(load->recorder, rolled_back_to);
     else if (rolled_back_to && old)
         hold->inexact_count = old->inexact_count;
@@ -122,16 +117,15 @@ static void make_hold(struct load *load, enum hold_reason reason, uint64_t rolle
 /* What is served is new all the same after a start or a rollback. */
 static enum outcome hold_back(struct load *load, enum hold_reason reason)
 {
-    const struct hold *hold = load->hold;
-    const struct registry *served = hold ? hold->served : load->live.registry;
+    const struct registry *served = load_served(load);
     const struct change_set *changes =
-        is_start(load) ? recall_start_with(load, (struct registry *)served, false)
-                       : shared_ref(load->recall.changes);
-    enum outcome outcome = save(load, served, hold ? hold->served_config : load->live.config,
-                                changes, load->ends_rollback || is_action(load, LOAD_ROLLBACK));
+        load_is_start(load) ? recall_start_with(load, (struct registry *)served, false)
+                            : shared_ref(load->recall.changes);
+    enum outcome outcome = save(load, served, load_served_config(load), changes,
+                                load->ends_rollback || is_action(load, LOAD_ROLLBACK));
     if (outcome == SAVED) {
         load->committed = shared_ref(changes);
-        if (is_start(load))
+        if (load_is_start(load))
             recall_renumber_tip(load);
         make_hold(load, reason, rollback_after(load));
     }
@@ -183,11 +177,9 @@ bool gate_conclude(struct load *load)
 {
     load->ends_rollback = is_action(load, LOAD_RESUME) && hold_rollback(load->hold);
     bool is_rolled_back = rollback_after(load);
-    /* With nothing served before, there is nothing to protect. */
     enum hold_reason reason =
-        is_start(load) && !load->hold
-            ? HOLD_NONE
-            : hold_reason_for(load->changes, load->next.config->commit, is_rolled_back);
+        is_first(load) ? HOLD_NONE
+                       : hold_reason_for(load->changes, load->next.config->commit, is_rolled_back);
     bool passes = is_approved(load, reason) || (reason == HOLD_NONE && !is_rolled_back);
     enum outcome outcome = passes ? let_through(load) : hold_back(load, reason);
     return outcome == NOT_RECORDED ? go_without_record(load) : outcome == SAVED;

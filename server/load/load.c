@@ -55,8 +55,7 @@ static void make_base(void *load)
 static bool scan_and_choose_base(struct load *load)
 {
     static parallel_task *const both[] = { scan_where_hinted, make_base };
-    bool reads_ledger =
-        !load->live.inventory || load->next.config->rules != load_served(load)->rules;
+    bool reads_ledger = load_is_start(load) || load->next.config->rules != load_served(load)->rules;
     parallel_run(both, COUNT_OF(both), reads_ledger ? SIZE_MAX : 0, load);
     return !load->error.message;
 }
@@ -112,7 +111,7 @@ static void generate_and_blame(struct load *load)
 static bool take_steps(struct load *load)
 {
     const struct action *action = &actions[load->request.action];
-    bool resumes = load->recorder && !load->live.inventory;
+    bool resumes = load->recorder && load_is_start(load);
     load->next = generation_share(&load->live);
     /* A load that fails is tried again, but a file that cannot be read waits for its next edit. */
     if (load->state && !descriptors_check(&load->error))

@@ -74,6 +74,22 @@ struct load {
 bool load_run(struct load *load);
 void load_clear(struct load *load);
 
+static inline bool load_is_start(const struct load *load)
+{
+    return !load->live.inventory;
+}
+
+static inline bool load_is_gated(const struct load *load)
+{
+    return load->next.config->commit != COMMIT_AUTO;
+}
+
+/* The one that the served registry has its rules from. */
+static inline const struct config *load_served_config(const struct load *load)
+{
+    return load->hold ? load->hold->served_config : load->live.config;
+}
+
 static inline const struct registry *load_served(const struct load *load)
 {
     return load->hold ? load->hold->served : load->live.registry;

@@ -7,11 +7,6 @@
 #include "server/os/log.h"
 #include "store/history/contents.h"
 
-static bool is_gated(const struct load *load)
-{
-    return load->next.config->commit != COMMIT_AUTO;
-}
-
 static bool has_rules(const struct config *config, struct text described)
 {
     struct buffer record = { 0 };
@@ -47,7 +42,7 @@ static bool recall_rules(struct load *load, const part_list *parts, bool with_ad
 bool recall_newest(struct load *load)
 {
     struct resumption *resumption = &load->recall.resumption;
-    if (!recorder_resume(load->recorder, is_gated(load), resumption, &load->recall.parts,
+    if (!recorder_resume(load->recorder, load_is_gated(load), resumption, &load->recall.parts,
                          &load->error))
         return false;
     struct error error = { 0 };
@@ -93,12 +88,12 @@ static struct registry *restore(struct load *load, const part_list *parts,
                                        .base = load->recall.base,
                                        .present = load->edits.packs,
                                        .at_hand = at_hand,
-                                       .drops_transient = !load->live.inventory,
+                                       .drops_transient = load_is_start(load),
                                        .edits = &load->recall.edits };
     struct registry *registry = recorder_restore(load->recorder, &restoration, error);
     load->recall.has_dropped = restoration.has_dropped;
     load->recall.is_exact =
-        registry && !load->live.inventory && restoration_is_exact(&restoration, registry) &&
+        registry && load_is_start(load) && restoration_is_exact(&restoration, registry) &&
         has_rules(load->recall.config, parts_find(parts, PART_SETTINGS)->detail);
     return registry;
 }
@@ -163,7 +158,7 @@ bool recall_restore_newest(struct load *load)
     struct registry *registry =
         load->error.message ? NULL : restore_with_packs(load, &recall->parts);
     if (!registry)
-        return recorder_resume_without(load->recorder, is_gated(load), &recall->resumption,
+        return recorder_resume_without(load->recorder, load_is_gated(load), &recall->resumption,
                                        &load->error);
     registry->generation = head.generation;
     if (recall->is_exact)
@@ -172,7 +167,7 @@ bool recall_restore_newest(struct load *load)
     shared_unref(registry);
     if (!load_choose_base(load))
         return false;
-    if (!is_gated(load) && !head.rolled_back_to)
+    if (!load_is_gated(load) && !head.rolled_back_to)
         forget_new_numbers(load);
     return true;
 }

@@ -158,11 +158,6 @@ static void touch_layered(struct drafter *drafter, uint32_t least_layers)
                 touch(drafter, entry->id);
 }
 
-static int compare_pointers(const void *a, const void *b)
-{
-    return COMPARE((uintptr_t) * (void *const *)a, (uintptr_t) * (void *const *)b);
-}
-
 static bool is_retired(const struct drafter *drafter, const struct source *source)
 {
     const source_list *retired = &drafter->retired;

@@ -35,7 +35,7 @@ struct stored_file restorer_take_file(const struct restorer *restorer, struct re
     const struct pack_info *info =
         pack ? table_find_like(&restorer->edits.packs->by_name, &pack->item) : NULL;
     if (is_inner && info && info->path)
-        string_replace(&file, pack_shown_path(info, text_of(file)));
+        string_replace(&file, pack_shown_path(text_of(info->path), text_of(file)));
     return (struct stored_file){ .pack = pack ? pack->name : NULL, .file = file };
 }
 

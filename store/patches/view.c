@@ -2,11 +2,6 @@
 
 #include "store/documents.h"
 
-static int compare_addresses(const void *a, const void *b)
-{
-    return COMPARE((uintptr_t) * (void *const *)a, (uintptr_t) * (void *const *)b);
-}
-
 static uint64_t hash_of(const struct source *source)
 {
     return source->definitions->id->item.hash;
@@ -29,7 +24,7 @@ void patch_view_init(struct patch_view *view, const struct registry *live,
     *view = (struct patch_view){ .live = live, .next = next };
     list_each (source, &edits->retired)
         list_add(&view->retired, *source);
-    list_sort(&view->retired, compare_addresses);
+    list_sort(&view->retired, compare_pointers);
     list_each (source, &edits->added)
         if (is_file_of_asset(*source) && !patch_view_is_retired(view, *source))
             list_add(&view->added, *source);
@@ -45,7 +40,7 @@ void patch_view_clear(struct patch_view *view)
 bool patch_view_is_retired(const struct patch_view *view, const struct source *source)
 {
     return view->retired.count && bsearch(&source, view->retired.items, view->retired.count,
-                                          sizeof *view->retired.items, compare_addresses);
+                                          sizeof *view->retired.items, compare_pointers);
 }
 
 struct candidate {
