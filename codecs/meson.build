@@ -7,6 +7,7 @@ uses = [
   dependency('liburiparser'),
   dependency('nettle'),
   dependency('yaml-0.1'),
+  dependency('zlib'),
   cc.find_library('m'),
 ]
 
@@ -145,6 +146,9 @@ sources = files(
   'schema/scalars.c',
   'schema/uri.c',
   'schema/validate.c',
+  'snapshot/address.c',
+  'snapshot/read.c',
+  'snapshot/write.c',
   'yaml/file.c',
   'yaml/from_json.c',
   'yaml/pasting.c',

@@ -9,6 +9,7 @@ sources = files(
   'problems.c',
   'registry.c',
   'sets.c',
+  'snapshot.c',
   'sqlite.c',
   'verdict.c',
   'build/budget.c',

@@ -19,6 +19,9 @@ static inline struct text content_hash_text(const struct content_hash *hash)
     return (struct text){ hash->bytes, sizeof hash->bytes };
 }
 
+/* A digest that goes on from `state`, and is the same in every run. It is not for tables. */
+uint64_t hash_lasting(uint64_t state, struct text text);
+
 #define HASH_FNV_START UINT64_C(0xcbf29ce484222325)
 
 /* FNV-1a, going on from `state`. It is the same in every run, and easy to collide. */

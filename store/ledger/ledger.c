@@ -147,13 +147,23 @@ static bool read_id(struct ledger *ledger, struct error *error)
             error_set(error, "%s: the index ledger is damaged: its id is none", ledger->path));
 }
 
-struct ledger *ledger_open(const char *path, struct error *error)
+static struct ledger *open_existing(const char *path, int flags, struct error *error)
 {
-    struct ledger *ledger = connect_to(path, SQLITE_OPEN_READWRITE, error);
+    struct ledger *ledger = connect_to(path, flags, error);
     if (ledger && check_format(ledger, error) && read_id(ledger, error))
         return ledger;
     ledger_close(ledger);
     return NULL;
+}
+
+struct ledger *ledger_open(const char *path, struct error *error)
+{
+    return open_existing(path, SQLITE_OPEN_READWRITE, error);
+}
+
+struct ledger *ledger_open_to_read(const char *path, struct error *error)
+{
+    return open_existing(path, SQLITE_OPEN_READONLY, error);
 }
 
 void ledger_close(struct ledger *ledger)

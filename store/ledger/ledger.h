@@ -15,6 +15,8 @@ bool ledger_create(const char *path, const char *id, struct error *error);
 
 /* NULL if it is missing, no ledger, or of a later format. */
 struct ledger *ledger_open(const char *path, struct error *error);
+/* The same, but it never changes the file, not even to undo what a crash has left. */
+struct ledger *ledger_open_to_read(const char *path, struct error *error);
 /* Reads the whole file for damage. No row may be trusted before this has passed. */
 bool ledger_check(const struct ledger *ledger, struct error *error);
 void ledger_close(struct ledger *ledger);
