@@ -108,7 +108,7 @@ static bool read_files(struct config *config, const struct listing *listing, str
         bytes.length = 0;
         ok = read_one(config, schemas, listing->folder, name, &bytes, error);
         config->schemas.digest =
-            hash_text(buffer_text(&bytes), hash_text(text_of(name), config->schemas.digest));
+            hash_lasting(hash_lasting(config->schemas.digest, text_of(name)), buffer_text(&bytes));
     }
     buffer_clear(&bytes);
     if (ok && !game_schemas_link(schemas, error))

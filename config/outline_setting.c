@@ -38,7 +38,7 @@ static bool read_one(struct config *config, struct outline *outline, const char 
     ok = ok && outline_read(outline, config->rules, path, buffer_text(&bytes), error);
     if (ok) {
         list_add(&config->outline_stamps, stamp_of(&status));
-        config->outline_digest = hash_text(buffer_text(&bytes), config->outline_digest);
+        config->outline_digest = hash_lasting(config->outline_digest, buffer_text(&bytes));
     }
     buffer_clear(&bytes);
     return ok;

@@ -24,6 +24,7 @@ sources = files(
   'scan.c',
   'scanner.c',
   'strays.c',
+  'survey.c',
   'walk_archive.c',
   'walk_folder.c',
   'write.c',

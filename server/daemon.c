@@ -18,10 +18,14 @@ struct daemon {
     const struct config *first_config;
     struct state *state;
     struct recorder *recorder;
+    struct keeper *keeper;
     struct services services;
     struct resp_server resp;
     struct signals signals;
     struct handover handover;
+    struct seal_inputs seal_inputs;
+    uv_async_t seal_opened;
+    _Atomic(struct sealed_snapshot *) sealed; /* On its way from the first load's thread. */
     bool is_stopping;
     enum exit_status status;
 };
@@ -174,6 +178,28 @@ static void on_commit(void *context, const struct commit *commit)
         update_mirror(services, commit);
 }
 
+static void open_seal(void *context, const struct load *load)
+{
+    struct daemon *daemon = context;
+    atomic_store(&daemon->sealed, seal_open(&daemon->seal_inputs, load));
+    uv_async_send(&daemon->seal_opened);
+}
+
+static void on_seal_opened(uv_async_t *handle)
+{
+    struct daemon *daemon = handle->data;
+    struct services *services = &daemon->services;
+    struct sealed_snapshot *sealed = atomic_exchange(&daemon->sealed, NULL);
+    if (!sealed || services->registry || daemon->is_stopping) {
+        shared_unref(sealed);
+        return;
+    }
+    services->early.snapshot = sealed;
+    keeper_offer(services->keeper, sealed->file);
+    log_line("snapshot: nothing has changed, so it answers lookups while the packs are loaded");
+    open_for_clients(daemon);
+}
+
 static void on_failed_start(void *daemon, const struct error *error)
 {
     stop(daemon, status_for(error));
@@ -197,6 +223,19 @@ static void serve(struct daemon *daemon, const struct config_request *command_li
     services->ledger_id = state_ledger_id(daemon->state);
     services->recorder = daemon->recorder =
         recorder_new(daemon->first_config->state, services->ledger_id);
+    daemon->seal_inputs = (struct seal_inputs){ .folder = daemon->first_config->state,
+                                                .command_line = command_line,
+                                                .state = daemon->state,
+                                                .recorder = daemon->recorder,
+                                                .program = seal_identify_program() };
+    daemon->keeper = services->keeper =
+        keeper_new(&daemon->loop, &(struct keeper_options){ .inputs = daemon->seal_inputs,
+                                                            .on_progress = followers_wake,
+                                                            .context = services });
+    /* The first load may use it until the loop ends, so it must not keep the loop going. */
+    uv_async_init(&daemon->loop, &daemon->seal_opened, on_seal_opened);
+    uv_unref((uv_handle_t *)&daemon->seal_opened);
+    daemon->seal_opened.data = daemon;
     services->reloader = reloader_start(&daemon->loop, &(struct reloader_options){
                                                            .config = daemon->first_config,
                                                            .command_line = command_line,
@@ -206,9 +245,13 @@ static void serve(struct daemon *daemon, const struct config_request *command_li
                                                            .on_commit = on_commit,
                                                            .on_failed_start = on_failed_start,
                                                            .on_batch = on_batch,
+                                                           .before_first_scan = open_seal,
                                                            .context = daemon,
                                                        });
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
+    uv_close((uv_handle_t *)&daemon->seal_opened, NULL);
+    uv_run(&daemon->loop, UV_RUN_DEFAULT);
+    shared_unref(atomic_load(&daemon->sealed));
     uv_loop_close(&daemon->loop);
     resp_server_clear(&daemon->resp);
     services_clear(services);
@@ -235,6 +278,7 @@ enum exit_status daemon_run(const struct config *config, const struct config_req
 
     error_clear(&error);
     recorder_free(daemon.recorder);
+    keeper_finish(daemon.keeper);
     listeners_close(listeners);
     state_close(daemon.state);
     tokens_clear(&daemon.services.tokens);

@@ -6,6 +6,7 @@ sources = files(
   'folder.c',
   'hints.c',
   'names.c',
+  'open_file.c',
   'paths.c',
   'status.c',
   'watcher.c',

@@ -21,15 +21,20 @@ struct stamp stamp_from(const uint64_t facts[4])
     return (struct stamp){ hash_text(bytes, 0) | 1 };
 }
 
-struct stamp stamp_of(const struct file_status *status)
+bool file_is_young(const struct file_status *status)
 {
     /* Times move with the kernel's tick, or in steps of up to two seconds on some file systems. */
     int64_t step_ms = status->changed_ns % SECOND ? 20 : 2000;
     int64_t age_ms = file_age_ms(status);
+    return age_ms < step_ms && age_ms > -step_ms;
+}
+
+struct stamp stamp_of(const struct file_status *status)
+{
     struct stamp stamp =
         stamp_from((uint64_t[]){ status->identity.number, status->size,
                                  (uint64_t)status->modified_ns, (uint64_t)status->changed_ns });
-    if (age_ms < step_ms && age_ms > -step_ms)
+    if (file_is_young(status))
         stamp.digest &= ~(uint64_t)1;
     return stamp;
 }

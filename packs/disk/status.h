@@ -53,6 +53,9 @@ struct stamp stamp_from(const uint64_t facts[4]);
 /* Not trusted for a file that changed so recently that another write could leave the same times. */
 struct stamp stamp_of(const struct file_status *status);
 
+/* Whether another write could still leave it the same times. */
+bool file_is_young(const struct file_status *status);
+
 static inline bool stamp_is_trusted(struct stamp stamp)
 {
     return stamp.digest & 1;

@@ -5,6 +5,7 @@
 #include "codecs/json/write.h"
 #include "server/cli/output.h"
 #include "server/cli/remote.h"
+#include "server/cli/snapshot.h"
 #include "server/os/sockets.h"
 
 bool daemon_is_running(const struct invocation *invocation)
@@ -111,7 +112,10 @@ enum exit_status run_get(struct invocation *invocation)
     const char *path = invocation->operands.count > 1 ? invocation->operands.items[1] : NULL;
     struct buffer json = { 0 };
     enum exit_status status =
-        ask_for_json(invocation, (const char *[]){ path ? "JSON.GET" : "GET", address, path, NULL },
-                     address, &json);
+        invocation->snapshot
+            ? get_from_snapshot(invocation, address, path, &json)
+            : ask_for_json(invocation,
+                           (const char *[]){ path ? "JSON.GET" : "GET", address, path, NULL },
+                           address, &json);
     return print_answer(invocation, status, &json, json_write_indented);
 }

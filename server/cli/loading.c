@@ -50,6 +50,14 @@ struct generation cli_load(const struct config *config)
     return generation;
 }
 
+void cli_warn_of_errors(const struct registry *registry)
+{
+    size_t errors = registry->problem_counts[SEVERITY_ERROR];
+    if (errors)
+        output_fail(EXIT_FINE, "the packs have %zu error%s; `assetd check` shows more", errors,
+                    errors == 1 ? "" : "s");
+}
+
 enum exit_status run_dump(struct invocation *invocation)
 {
     invocation->request.packs = invocation->operands;
@@ -71,10 +79,7 @@ enum exit_status run_dump(struct invocation *invocation)
         output_write(&out);
         free(address);
     }
-    size_t errors = registry->problem_counts[SEVERITY_ERROR];
-    if (errors)
-        output_fail(EXIT_FINE, "the packs have %zu error%s; `assetd check` shows more", errors,
-                    errors == 1 ? "" : "s");
+    cli_warn_of_errors(registry);
     list_clear(&entries);
     generation_clear(&generation);
     shared_unref(config);

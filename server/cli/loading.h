@@ -8,3 +8,5 @@ const struct config *cli_configure(struct invocation *invocation, bool needs_pac
 
 /* Everything in the packs, without saving anything. A long load shows its progress. */
 struct generation cli_load(const struct config *config);
+/* For a subcommand whose output would otherwise look complete. */
+void cli_warn_of_errors(const struct registry *registry);

@@ -1,5 +1,9 @@
 #include "server/commands/command.h"
 
+enum {
+    LONGEST_MS = 1000000000
+};
+
 bool call_integer(struct call *call, struct text text, int64_t *out)
 {
     if (text_to_integer(text, out))
@@ -12,6 +16,15 @@ bool call_fail_usage(struct call *call)
 {
     reply_error(&call->reply, "ERR syntax error; usage: %s %s", call->command->name,
                 call->command->usage);
+    return false;
+}
+
+bool call_milliseconds(struct call *call, struct text text, int64_t *out)
+{
+    if (text_to_integer(text, out) && *out >= 0 && *out <= LONGEST_MS)
+        return true;
+    reply_error(&call->reply, "ERR '%.*s' is not a number of milliseconds up to %d",
+                TEXT_SHOWN(text), LONGEST_MS);
     return false;
 }
 

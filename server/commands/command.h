@@ -93,6 +93,7 @@ void commands_write_help(struct buffer *out);
 
 /* An integer argument. Otherwise replies with an error. */
 bool call_integer(struct call *call, struct text text, int64_t *out);
+bool call_milliseconds(struct call *call, struct text text, int64_t *out);
 /* Replies with the error, and clears it. Returns false. */
 bool call_fail(struct call *call, struct error *error);
 /* Replies with a syntax error that shows the usage of the command. Returns false. */

@@ -168,6 +168,8 @@ static void session_reset(struct session *session)
 
 void session_end(struct client *client)
 {
+    free(session_of(client)->postponed);
+    session_of(client)->postponed = NULL;
     session_reset(session_of(client));
 }
 

@@ -2,6 +2,8 @@
 
 #include "codecs/base/suggest.h"
 #include "server/commands/deferred.h"
+#include "server/commands/early.h"
+#include "server/commands/handlers.h"
 #include "server/commands/services.h"
 #include "server/net/client.h"
 
@@ -88,16 +90,43 @@ static bool enqueue(struct call *call, const struct text *arguments, size_t coun
     return true;
 }
 
+static void count_call(const struct call *call)
+{
+    unsigned flags = call->command->flags;
+    call->services->command_count++;
+    if (flags & (COMMAND_READS_FIRST | COMMAND_READS_ALL))
+        call->services->lookup_count += flags & COMMAND_READS_ALL ? call->count : 1;
+}
+
+static void run_early(struct call *call, const struct text *arguments, size_t count)
+{
+    early_handler *handler = early_handler_for(call->command);
+    if (handler && !is_allowed(call))
+        return;
+    if (handler && call->count <= SLOW_ITEM_COUNT && call_bytes(call) <= SLOW_CHECK_BYTE_COUNT &&
+        handler(call)) {
+        count_call(call);
+        return;
+    }
+    reply_forget(&call->reply);
+    call->session->postponed = saved_request_new(arguments, count);
+    early_wait(call->session);
+}
+
 static bool run(struct call *call, const struct text *arguments, size_t count)
 {
-    if (!find_command(call, arguments, count) || !is_allowed(call))
+    if (!find_command(call, arguments, count))
+        return false;
+    if (!call->registry) {
+        run_early(call, arguments, count);
+        return true;
+    }
+    if (!is_allowed(call))
         return false;
     const struct command *command = call->command;
     if (call->session->transaction.is_open && !(command->flags & COMMAND_NEVER_QUEUED))
         return enqueue(call, arguments, count);
-    call->services->command_count++;
-    if (command->flags & (COMMAND_READS_FIRST | COMMAND_READS_ALL))
-        call->services->lookup_count += command->flags & COMMAND_READS_ALL ? call->count : 1;
+    count_call(call);
     if (call->session->tracking.is_on)
         tracking_note(call);
     if (command->is_slow && command->is_slow(call))
@@ -157,6 +186,13 @@ bool dispatch_queued(struct session *session)
     struct transaction *transaction = &session->transaction;
     if (session->errands.first && errands_step(session))
         return true;
+    if (session->postponed) {
+        struct saved_request *request = session->postponed;
+        session->postponed = NULL;
+        dispatch(session, request->arguments, request->count, (struct prefetched){ 0 });
+        free(request);
+        return true;
+    }
     if (!transaction->registry)
         return false;
     if (transaction->next == transaction->queue.count) {

@@ -27,6 +27,9 @@ command_handler command_smembers, command_sismember, command_scard, command_tag_
     command_tag_indexes;
 bool smembers_is_slow(struct call *call);
 
+/* snapshots.c */
+command_handler command_snapshot_save, command_snapshot_follow, command_snapshot_read;
+
 /* keyspace.c */
 command_handler command_scan, command_keys, command_dbsize;
 bool scan_is_slow(struct call *call);

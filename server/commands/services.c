@@ -1,5 +1,6 @@
 #include "server/commands/services.h"
 
+#include "server/commands/early.h"
 #include "server/commands/file_list.h"
 #include "server/commands/media_waiters.h"
 #include "server/commands/pubsub.h"
@@ -34,6 +35,7 @@ void services_init(struct services *services, uv_loop_t *loop, const struct conf
     workers_init(&services->workers, loop);
     services->files = file_feed_new(loop, files_announce, services);
     services->inspector = inspector_new(loop);
+    followers_init(services);
     ids_start(&services->ids, loop, config->state);
     services->media = media_new(loop, (struct media_callbacks){ .on_progress = on_media_progress,
                                                                 .wants_events = has_subscribers,
@@ -69,6 +71,8 @@ void services_commit(struct services *services, const struct commit *commit)
     services->clients.limits = services->config->limits;
     if (commit->announcement->news)
         announce(services, commit->announcement);
+    keeper_follow(services->keeper, commit);
+    early_end(services);
 }
 
 void services_stop(struct services *services)
@@ -82,6 +86,9 @@ void services_stop(struct services *services)
     courier_close(&services->courier);
     mirror_stop(services->mirror, services->loop);
     services->mirror = NULL;
+    early_end(services);
+    followers_close(services);
+    keeper_stop(services->keeper);
     reloader_stop(services->reloader);
 }
 

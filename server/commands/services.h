@@ -4,14 +4,23 @@
 #include "server/commands/claims.h"
 #include "server/commands/errands.h"
 #include "server/commands/generators.h"
+#include "server/commands/snapshots.h"
 #include "server/commands/workers.h"
 #include "server/events/feed.h"
 #include "server/net/clients.h"
 #include "server/net/listeners.h"
 #include "server/net/tokens.h"
 #include "server/reload/reloader.h"
+#include "server/snapshot/keeper.h"
 #include "server/state/ids.h"
 #include "store/world/universe.h"
+
+/* What answers at a restart, until the first commit. */
+struct early {
+    const struct sealed_snapshot *snapshot;
+    client_list waiting;
+    uv_work_t release;
+};
 
 struct services {
     uv_loop_t *loop;
@@ -28,6 +37,7 @@ struct services {
     struct inspector *inspector;
     struct media *media;
     struct file_feed *files;
+    struct keeper *keeper;
     struct mirror *mirror; /* NULL unless it publishes. */
     struct listeners listeners;
     struct clients clients;
@@ -43,6 +53,8 @@ struct services {
     registration_list generators;
     LIST(struct waiter *) waiters;
     struct table claims[CLAIM_KIND_COUNT];
+    struct followers followers;
+    struct early early;
     struct buffer scratch;
 
     uint64_t started_ms;
@@ -50,7 +62,7 @@ struct services {
     uint64_t lookup_count;
 };
 
-/* With no assets yet, and no reloader, mirror or listener. */
+/* With no assets yet, and no reloader, keeper, mirror or listener. */
 void services_init(struct services *services, uv_loop_t *loop, const struct config *config);
 /* Starts to serve the next generation, and tells the clients. */
 void services_commit(struct services *services, const struct commit *commit);

@@ -88,7 +88,9 @@ bool session_may_use(const struct session *session, const char *owner)
 
 size_t session_bytes(const struct session *session)
 {
-    return session->transaction.bytes + session->tracking.bytes +
+    const struct saved_request *postponed = session->postponed;
+    return (postponed ? saved_request_bytes(postponed->arguments, postponed->count) : 0) +
+           session->transaction.bytes + session->tracking.bytes +
            session->errands.count * ERRAND_BYTES +
            session->subscriptions.count * SUBSCRIPTION_BYTES;
 }

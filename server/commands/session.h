@@ -46,6 +46,7 @@ struct session {
     char *name;
     char *library_name;
     char *library_version;
+    struct saved_request *postponed; /* Until the first commit. */
     struct transaction transaction;
     struct errands errands;
     struct table subscriptions; /* To channels and patterns. */

@@ -78,6 +78,18 @@ static void put_drift(struct buffer *json, const struct services *services, bool
     free(history.error);
 }
 
+static void put_snapshot(struct buffer *json, const struct keeper *keeper, bool is_confined)
+{
+    struct keeper_status status = keeper_status(keeper);
+    json_put_string(json, "snapshot",
+                    status.error      ? "failing"
+                    : status.is_busy  ? "behind"
+                    : status.unsealed ? "current"
+                                      : "sealed");
+    json_put_string(json, "snapshot_reason",
+                    status.error ? shown(status.error, is_confined) : status.unsealed);
+}
+
 void command_status(struct call *call)
 {
     const struct services *services = call->services;
@@ -101,6 +113,7 @@ void command_status(struct call *call)
     json_put_double(&json, "last_reload_ms", round(reload.last_milliseconds * 10) / 10);
     json_put_string(&json, "reload_error", shown(reload.last_error, overview.is_confined));
     put_drift(&json, services, overview.is_confined);
+    put_snapshot(&json, services->keeper, overview.is_confined);
     json_put_string(&json, "ledger_id", call->ledger_id);
     json_put_string(&json, "index_digest", digest_show(overview.index_digest).digits);
     json_put_integer(&json, "clients", (int64_t)services->clients.all.count);

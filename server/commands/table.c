@@ -60,6 +60,16 @@ const struct command commands[] = {
           "JSON: the ledger's id, all keys in index order, and the indexes that are placeholders.",
       .is_slow = always },
 
+    { "SNAPSHOT.SAVE", "", command_snapshot_save, "Snapshots",
+      .access = { FOR_READERS, access_closed }, .flags = COMMAND_NOT_IN_MULTI,
+      .summary = "JSON: the id, path and cursor of a snapshot, once that has all that is served." },
+    { "SNAPSHOT.FOLLOW", "[id] [cursor] [milliseconds]", command_snapshot_follow, "Snapshots",
+      .access = { FOR_READERS, access_closed }, .flags = COMMAND_NOT_IN_MULTI,
+      .summary = "The same for the present snapshot, and its delta. It can wait for a change." },
+    { "SNAPSHOT.READ", "id offset length", command_snapshot_read, "Snapshots",
+      .access = { FOR_READERS, access_closed },
+      .summary = "Bytes of that snapshot, at most 4 MiB at a time." },
+
     { "REF.GET", "base [path]", command_ref_get, "References",
       .access = { FOR_READERS, access_by_handler }, .summary = "The JSON at that place." },
     { "REF.SET", "base path json", command_ref_set, "References",

@@ -1,6 +1,7 @@
 #include "server/http/exchange.h"
 
 #include "server/commands/dispatch.h"
+#include "server/commands/early.h"
 #include "server/commands/handlers.h"
 #include "server/commands/services.h"
 #include "server/http/response.h"
@@ -168,7 +169,10 @@ static enum client_step step(struct client *client, bool starts_turn)
         return STEP_TAKEN;
     switch (exchange->stage) {
     case EXCHANGE_READING:
-        return read_request(exchange);
+        if (exchange->session.services->registry)
+            return read_request(exchange);
+        early_wait(&exchange->session);
+        return STEP_TAKEN;
     case EXCHANGE_ASKING:
         exchange->stage = EXCHANGE_READING;
         exchange->conclude(exchange);

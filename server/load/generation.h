@@ -17,3 +17,7 @@ struct generation {
 struct generation generation_new(const struct config *config);
 struct generation generation_share(const struct generation *generation);
 void generation_clear(struct generation *generation);
+
+/* Whether it has packs or stores that will end with the daemon, or lacks packs that will be back.
+ */
+bool generation_has_transients(const struct generation *generation);

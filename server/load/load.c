@@ -118,7 +118,11 @@ static bool take_steps(struct load *load)
         return false;
     if (!take_step(load, action->before_reconfiguring) || !take_step(load, reconfigure) ||
         !lasting_follow(load) || !take_step(load, action->before_scan) ||
-        (resumes && !recall_newest(load)) || !scan_and_choose_base(load))
+        (resumes && !recall_newest(load)))
+        return false;
+    if (resumes && load->before_first_scan)
+        load->before_first_scan(load->context, load);
+    if (!scan_and_choose_base(load))
         return false;
     load->found_edits = !load->stores_changed && load->request.action != LOAD_ROLLBACK &&
                         edits_have_news(&load->edits);
@@ -145,6 +149,16 @@ bool load_run(struct load *load)
     else
         file_changes_undo(&load->files, &load->error);
     return ok;
+}
+
+/* Not every edit changes a value: a file under Common/ does not, and nor do most settings. */
+bool load_shows_edits(const struct load *load)
+{
+    const struct edits *edits = &load->edits;
+    return (load->changes->is_visible && !hold_has_change(load->hold)) || edits->added.count ||
+           edits->retired.count || edits->files_added.count || edits->files_removed.count ||
+           edits->has_rewritten_file ||
+           !text_equal(blob_text(load->next.config->yaml), blob_text(load->live.config->yaml));
 }
 
 void load_clear(struct load *load)

@@ -46,6 +46,9 @@ struct load {
     const struct table *hints;     /* Where to look. Without them, everywhere. */
     const struct buffers *buffers; /* Read in place of the files that they name. */
     hook_list hooks;
+    /* At a daemon's start, once its settings and the history's head are known. */
+    void (*before_first_scan)(void *context, const struct load *load);
+    void *context;
 
     /* As it goes. */
     struct generation next;
@@ -73,6 +76,8 @@ struct load {
 
 bool load_run(struct load *load);
 void load_clear(struct load *load);
+/* After a dry run that looked everywhere: whether the disk has anything that no load has taken. */
+bool load_shows_edits(const struct load *load);
 
 static inline bool load_is_start(const struct load *load)
 {

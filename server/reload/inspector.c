@@ -42,17 +42,11 @@ static void answer(asker_list *askers, enum disk_state state)
     list_clear(&answered);
 }
 
-/* Not every edit changes a value: a file under Common/ does not, and nor do most settings. */
 static void examine(void *context, const struct load *load, uint64_t milliseconds)
 {
     struct inspector *inspector = context;
-    const struct edits *edits = &load->edits;
     inspector->look_ms = milliseconds;
-    inspector->found_edits =
-        (load->changes->is_visible && !hold_has_change(load->hold)) || edits->added.count ||
-        edits->retired.count || edits->files_added.count || edits->files_removed.count ||
-        edits->has_rewritten_file ||
-        !text_equal(blob_text(load->next.config->yaml), blob_text(load->live.config->yaml));
+    inspector->found_edits = load_shows_edits(load);
 }
 
 static void begin_if_asked(struct inspector *inspector);

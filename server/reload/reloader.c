@@ -148,6 +148,8 @@ static void begin_commit(struct reloader *reloader)
     take_requests(reloader, reload);
     load->hold = shared_ref(reloader->hold);
     load->recorder = reloader->options.recorder;
+    load->before_first_scan = reloader->options.before_first_scan;
+    load->context = reloader->options.context;
     /* The operator means the files as they are, whatever events have told. */
     reload->scan_scope.is_everywhere |=
         load->request.action == LOAD_COMMIT || load->request.action == LOAD_RESUME;

@@ -35,6 +35,8 @@ struct reloader_options {
     void (*on_failed_start)(void *context, const struct error *error);
     /* A load waits for the answer to a batch that it has posted to a hook. */
     void (*on_batch)(void *context);
+    /* As in struct load. This one runs on that load's thread. */
+    void (*before_first_scan)(void *context, const struct load *load);
     void *context;
 };
 

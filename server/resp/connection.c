@@ -110,7 +110,7 @@ static enum client_step run_request(struct client *client, bool starts_turn)
         return STEP_TAKEN;
     }
     if (server->guesses_used == server->guess_count && parser->length < available &&
-        parser->expected)
+        parser->expected && server->services->registry)
         look_ahead(server, client);
     struct prefetched guess = server->guesses_used < server->guess_count
                                   ? server->guesses[server->guesses_used++]

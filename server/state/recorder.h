@@ -12,6 +12,9 @@ struct recorder;
 struct recorder *recorder_new(const char *folder, const char *ledger_id);
 void recorder_free(struct recorder *recorder);
 
+/* Those that a start reads the history from. */
+void recorder_list_files(const char *folder, string_list *out);
+
 /* What a start goes on from. */
 struct resumption {
     struct history_head head; /* Generation 0 for a start from the packs. */

@@ -19,6 +19,12 @@ struct recorder *recorder_new(const char *folder, const char *ledger_id)
     return recorder;
 }
 
+void recorder_list_files(const char *folder, string_list *out)
+{
+    list_add(out, xformat("%s/history.db", folder));
+    list_add(out, xformat("%s/history.db-wal", folder));
+}
+
 void recorded_replace(struct recorded *recorded, struct recorded next)
 {
     shared_ref(next.config);

@@ -208,6 +208,35 @@ bool state_save_indexes(struct state *state, const struct change_set *changes, s
     return true;
 }
 
+/* On a connection of its own, since the other may remember pages that the file no longer has. */
+bool state_has_numbers_of(struct state *state, const struct registry *registry)
+{
+    struct error error = { 0 };
+    struct table tally = { 0 };
+    uv_mutex_lock(&state->turn);
+    struct ledger *ledger = database_open_ledger(state->ledger_path, &error);
+    bool ok = ledger && ledger_check(ledger, &error) && ledger_tally(ledger, &tally, &error);
+    list_each (type, &registry->rules->load_order) {
+        const struct numbering *numbering = &registry->stores[(*type)->number].numbering;
+        uint64_t digest = 0;
+        ok = ok && (!(*type)->indexed ||
+                    (tally_row(&tally, (*type)->item.name)->count == numbering->count &&
+                     ledger_digest(ledger, (*type)->item.name, numbering->count, &digest, &error) &&
+                     digest == numbering->digest));
+    }
+    ledger_close(ledger);
+    uv_mutex_unlock(&state->turn);
+    table_clear(&tally);
+    error_clear(&error);
+    return ok;
+}
+
+void state_list_files(const struct state *state, string_list *out)
+{
+    list_add(out, xstrdup(state->ledger_path));
+    list_add(out, xstrdup(state->served.path));
+}
+
 bool state_import(struct state *state, const struct ledger_text *text, const struct ruleset *rules,
                   struct import_result *result, struct error *error)
 {

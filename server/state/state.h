@@ -30,6 +30,11 @@ bool state_save_indexes(struct state *state, const struct change_set *changes, s
 /* Takes numbers that were never served out of the ledger. Saving does this too. */
 void state_undo_failed_save(struct state *state);
 
+/* Whether the file on the disk is whole, and has just the numbers that the registry has. */
+bool state_has_numbers_of(struct state *state, const struct registry *registry);
+/* Of the files that decide whether a start accepts the ledger. */
+void state_list_files(const struct state *state, string_list *out);
+
 bool state_import(struct state *state, const struct ledger_text *text, const struct ruleset *rules,
                   struct import_result *result, struct error *error);
 
