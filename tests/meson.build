@@ -26,6 +26,7 @@ foreach name : [
   'codecs/test_names',
   'codecs/test_outline',
   'codecs/test_schema',
+  'codecs/test_snapshot',
   'codecs/test_sorted_set',
   'codecs/test_table',
   'codecs/test_yaml',
@@ -56,7 +57,7 @@ foreach name : [
   test(name, program, timeout: 300, workdir: meson.project_source_root())
 endforeach
 
-foreach name : ['broken_disk', 'broken_inotify']
+foreach name : ['broken_disk', 'broken_inotify', 'stalled_disk']
   shared_module(name, 'support/@0@.c'.format(name), override_options: ['b_sanitize=none'])
 endforeach
 

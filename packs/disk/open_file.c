@@ -36,8 +36,9 @@ int open_file_open(const char *path, struct open_file **out)
 
 int open_file_create(const char *path, struct open_file **out)
 {
-    file_remove(path);
-    return open_with(path, UV_FS_O_RDWR | UV_FS_O_CREAT | UV_FS_O_EXCL, out);
+    const int flags = UV_FS_O_RDWR | UV_FS_O_CREAT | UV_FS_O_EXCL;
+    int failure = open_with(path, flags, out);
+    return failure == EEXIST && file_remove(path) == 0 ? open_with(path, flags, out) : failure;
 }
 
 void open_file_close(struct open_file *file)

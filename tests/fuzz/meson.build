@@ -23,6 +23,7 @@ names = [
   'request',
   'scene',
   'schema',
+  'snapshot',
   'state_files',
 ]
 targets = files('targets.c')

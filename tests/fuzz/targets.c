@@ -34,6 +34,7 @@ fuzz_target *fuzz_target_find(const char *name)
         { "request", fuzz_request },
         { "scene", fuzz_scene },
         { "schema", fuzz_schema },
+        { "snapshot", fuzz_snapshot },
         { "state_files", fuzz_state_files },
     };
     /* Or a failed assertion of tests/support would end the process without a report. */
