@@ -3,7 +3,6 @@
 #include "codecs/base/fold.h"
 #include "codecs/base/glob.h"
 #include "server/commands/access.h"
-#include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
 #include "server/commands/services.h"
 #include "server/media/file_feed.h"
@@ -183,31 +182,6 @@ void pubsub_announce_media(struct services *services, struct text json)
     list_each (client, &services->media_listeners)
         tell(session_of(*client), news);
     shared_unref(news);
-}
-
-static void reply_missed(struct call *call)
-{
-    struct buffer json = { 0 };
-    missed_write(&json, call->subject);
-    reply_json(&call->reply, &json);
-}
-
-void command_changes_since(struct call *call)
-{
-    const struct services *services = call->services;
-    struct missed *missed =
-        feed_since(&services->feed, services->registry->generation, call->registry->generation,
-                   call->count ? call->arguments[0] : NO_TEXT);
-    call->subject = missed;
-    if (!missed)
-        reply_error(&call->reply,
-                    "ERR that is not a cursor; take one from a message, STATUS or CHANGES.SINCE");
-    else if (missed->bytes > SLOW_BYTE_COUNT)
-        deferred_run(call_defer(call, true), reply_missed, NULL);
-    else
-        reply_missed(call);
-    call->subject = NULL;
-    shared_unref(missed);
 }
 
 /* One of the four commands that join and leave. */

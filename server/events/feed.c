@@ -3,6 +3,7 @@
 #include "codecs/base/hash.h"
 #include "codecs/json/write.h"
 #include "server/events/announcement.h"
+#include "server/events/values.h"
 
 #include <stdio.h>
 
@@ -61,7 +62,8 @@ struct missed *feed_since(const struct feed *feed, uint64_t newest, uint64_t gen
     return missed;
 }
 
-void missed_write(struct buffer *json, const struct missed *missed)
+/* Leaves the object open. */
+static void begin_answer(struct buffer *json, const struct missed *missed)
 {
     buffer_add_char(json, '{');
     json_put_integer(json, "generation", (int64_t)missed->generation);
@@ -71,5 +73,35 @@ void missed_write(struct buffer *json, const struct missed *missed)
     json_open(json, "changes", '[');
     list_each (message, &missed->messages)
         json_put_json(json, NULL, blob_text(*message));
-    buffer_add_string(json, "]}");
+    buffer_add_char(json, ']');
+}
+
+void missed_write(struct buffer *json, const struct missed *missed)
+{
+    begin_answer(json, missed);
+    buffer_add_char(json, '}');
+}
+
+bool missed_write_within(struct buffer *json, const struct missed *missed,
+                         const struct registry *registry, size_t max_bytes)
+{
+    if (missed->bytes > max_bytes)
+        return false;
+    begin_answer(json, missed);
+    if (registry && missed->loss)
+        json_put_json(json, "values", NO_TEXT);
+    else if (registry && !values_put(json, missed, registry, max_bytes))
+        return false;
+    buffer_add_char(json, '}');
+    return json->length <= max_bytes;
+}
+
+void missed_write_too_large(struct buffer *json, const struct missed *missed, bool has_values)
+{
+    struct missed lost = { .generation = missed->generation, .loss = "too-large" };
+    memcpy(lost.run_id, missed->run_id, sizeof lost.run_id);
+    begin_answer(json, &lost);
+    if (has_values)
+        json_put_json(json, "values", NO_TEXT);
+    buffer_add_char(json, '}');
 }

@@ -35,3 +35,12 @@ struct missed *feed_since(const struct feed *feed, uint64_t newest, uint64_t gen
                           struct text cursor);
 /* The answer to CHANGES.SINCE. */
 void missed_write(struct buffer *json, const struct missed *missed);
+
+struct registry;
+
+/* The answer to CHANGES.WAIT, which has values if `registry` is given. Returns false, with part of
+ * it written, if it cannot be whole within `max_bytes`. */
+bool missed_write_within(struct buffer *json, const struct missed *missed,
+                         const struct registry *registry, size_t max_bytes);
+/* What is answered in its place. */
+void missed_write_too_large(struct buffer *json, const struct missed *missed, bool has_values);

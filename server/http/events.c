@@ -1,5 +1,5 @@
 /* /v1/events: subscriptions as server-sent events. The id of an event is its cursor, so a browser
- * that reconnects is sent what it has missed. */
+ * that reconnects is sent what it has missed. /v1/changes gives the same feed to a long poll. */
 #include "codecs/json/scan.h"
 #include "server/commands/file_list.h"
 #include "server/commands/services.h"
@@ -135,4 +135,20 @@ void serve_events(const struct visit *visit)
                  has_main_channel, has_files_channel);
     else
         exchange->client->phase = CLIENT_LEAVING;
+}
+
+void serve_changes(const struct visit *visit)
+{
+    struct text since = visit_parameter(visit, TEXT("since"));
+    struct text wait = visit_parameter(visit, TEXT("wait"));
+    bool wants_values = flag_is_on(visit_parameter(visit, TEXT("values")));
+    const struct text words[] = { wait.data ? TEXT("CHANGES.WAIT") : TEXT("CHANGES.SINCE"), since,
+                                  wait, TEXT("VALUES") };
+    size_t count = wants_values ? 4 : wait.data ? 3 : since.data ? 2 : 1;
+    if ((wait.data && !since.data) || (wants_values && !wait.data))
+        respond_error(visit->exchange, STATUS_BAD_REQUEST,
+                      "ERR the parameter \"%s\" is required with \"%s\"",
+                      wait.data ? "since" : "wait", wait.data ? "wait" : "values");
+    else
+        exchange_ask(visit->exchange, words, count, respond_with_reply);
 }

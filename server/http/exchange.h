@@ -31,6 +31,7 @@ struct exchange {
     struct http_request request;
     enum exchange_stage stage;
     bool has_token;
+    bool awaits_changes;
     struct posted posted;
     struct buffer replies;
     struct answer answer;
@@ -62,3 +63,5 @@ void events_send(struct exchange *exchange, struct text pushes);
 
 /* guard.c. Sets the session's rights for this request alone. Otherwise responds with an error. */
 bool guard_admit(struct exchange *exchange);
+/* The same at the end of a long poll, whose answer is newer than the rights that it began with. */
+bool guard_admit_again(struct exchange *exchange);

@@ -101,3 +101,15 @@ bool guard_admit(struct exchange *exchange)
 {
     return check_place(exchange) && check_token(exchange);
 }
+
+bool guard_admit_again(struct exchange *exchange)
+{
+    const struct session *session = &exchange->session;
+    if (!check_token(exchange))
+        return false;
+    if (!session->may_read)
+        respond_refusal(exchange, TEXT("NOAUTH Authentication required."));
+    else if (session->token_name)
+        respond_refusal(exchange, TEXT("NOPERM the token has been confined meanwhile"));
+    return session->may_read && !session->token_name;
+}

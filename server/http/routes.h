@@ -28,5 +28,5 @@ void routes_run(struct exchange *exchange);
 void routes_write_help(struct buffer *out);
 
 /* In commands.c, files.c, events.c, metrics.c and probes.c. */
-route_handler serve_commands, serve_files, serve_events, serve_metrics, serve_health,
+route_handler serve_commands, serve_files, serve_changes, serve_events, serve_metrics, serve_health,
     serve_readiness;
