@@ -66,6 +66,40 @@ bool assetd_index_of(struct assetd *client, const char *store, const char *key, 
 json_t *assetd_tagged(struct assetd *client, const char *store, const char *tag,
                       struct assetd_error *error);
 
+/* Subscriptions. Each has a connection of its own, which it makes again when that is lost.
+ *
+ *     struct pollfd watched = { assetd_subscription_descriptor(changes), POLLIN };
+ *     if (poll(&watched, 1, until_next_tick_ms) > 0)
+ *         for (json_t *message; (message = assetd_subscription_next(changes));
+ * json_decref(message)) apply(message);
+ *
+ * What was missed meanwhile comes first. If it is lost, a message of the type "resync" comes. */
+
+struct assetd_subscription;
+
+/* With every member omitted, it is each commit from now on, as the channel `assets` has it. */
+struct assetd_topic {
+    const char *cursor; /* The commits after this one, instead. */
+    bool values; /* Messages of the type "changes" instead, with the commits and their "values". */
+    /* These channels instead, ending with NULL. They have no cursor to catch up by. */
+    const char *const *channels;
+};
+
+/* Waits for the daemon's first answer, and fails if that is a refusal. If the daemon is down, it
+ * succeeds, and the subscription is not live yet. */
+struct assetd_subscription *assetd_subscribe(struct assetd_options options,
+                                             struct assetd_topic topic, struct assetd_error *error);
+void assetd_unsubscribe(struct assetd_subscription *subscription);
+
+/* Readable whenever assetd_subscription_next has work, which need not yield a message. It is the
+ * same until assetd_unsubscribe closes it. Only poll it. */
+int assetd_subscription_descriptor(const struct assetd_subscription *subscription);
+/* The next message, or NULL if there is none now. It never waits. */
+json_t *assetd_subscription_next(struct assetd_subscription *subscription);
+/* Whether the daemon was answering, as of the last of those calls. If not, `error` says why. */
+bool assetd_subscription_is_live(const struct assetd_subscription *subscription,
+                                 struct assetd_error *error);
+
 /* Handles. Each names a media asset, a batch or a clone, and starts with a count of one. The daemon
  * keeps the thing until the last assetd_handle_unref, or until the connection is lost. */
 

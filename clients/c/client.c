@@ -7,10 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    DEFAULT_TIMEOUT_MS = 10000
-};
-
 struct assetd *client_ref(struct assetd *client)
 {
     client->users++;
@@ -21,8 +17,7 @@ void client_unref(struct assetd *client)
 {
     if (--client->users)
         return;
-    free(client->connection.address);
-    free(client->connection.token);
+    endpoint_clear(&client->connection.endpoint);
     free(client);
 }
 
@@ -32,13 +27,8 @@ struct assetd *assetd_connect(struct assetd_options options, struct assetd_error
     if (!client)
         return NULL;
     client->users = 1;
-    struct connection *connection = &client->connection;
-    connection->timeout_ms = options.timeout_ms ? options.timeout_ms : DEFAULT_TIMEOUT_MS;
-    connection->address = strdup(options.address ? options.address : "tcp:127.0.0.1:7379");
-    connection->token = options.token ? strdup(options.token) : NULL;
-    if (allocated(connection->address, error) &&
-        (!options.token || allocated(connection->token, error)) &&
-        connection_open(connection, error))
+    if (endpoint_init(&client->connection.endpoint, options, error) &&
+        connection_open(&client->connection, error))
         return client;
     assetd_close(client);
     return NULL;

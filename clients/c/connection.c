@@ -6,10 +6,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <time.h>
 
 /* hiredis counts a command's bytes in an int. */
@@ -25,12 +23,12 @@ void connection_drop(struct connection *connection)
 static bool fail(struct connection *connection, const char *code, const char *reason,
                  struct assetd_error *error)
 {
-    error_set(error, code, "%s: %s", connection->address, reason);
+    error_set(error, code, "%s: %s", connection->endpoint.address, reason);
     connection_drop(connection);
     return false;
 }
 
-static int64_t now_ms(void)
+int64_t now_ms(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -70,21 +68,29 @@ static bool send_all(struct connection *connection, const char *bytes, size_t le
     return true;
 }
 
-static bool send_command(struct connection *connection, struct command command, int64_t deadline,
-                         struct assetd_error *error)
+char *command_format(struct command command, size_t *length, struct assetd_error *error)
 {
     int count = 0;
     size_t total = 0;
     for (; command.words[count]; count++) {
-        size_t length = command.lengths ? command.lengths[count] : strlen(command.words[count]);
-        if (length > MAX_COMMAND_BYTES || (total += length) > MAX_COMMAND_BYTES)
-            return error_set(error, "USAGE", "limit: the command is too large");
+        size_t word = command.lengths ? command.lengths[count] : strlen(command.words[count]);
+        if (word > MAX_COMMAND_BYTES || (total += word) > MAX_COMMAND_BYTES) {
+            error_set(error, "USAGE", "limit: the command is too large");
+            return NULL;
+        }
     }
     char *bytes = NULL;
-    int length =
-        redisFormatCommandArgv(&bytes, count, (const char **)command.words, command.lengths);
-    bool ok =
-        allocated(bytes, error) && send_all(connection, bytes, (size_t)length, deadline, error);
+    *length = (size_t)redisFormatCommandArgv(&bytes, count, (const char **)command.words,
+                                             command.lengths);
+    return allocated(bytes, error);
+}
+
+static bool send_command(struct connection *connection, struct command command, int64_t deadline,
+                         struct assetd_error *error)
+{
+    size_t length = 0;
+    char *bytes = command_format(command, &length, error);
+    bool ok = bytes && send_all(connection, bytes, length, deadline, error);
     redisFreeCommand(bytes);
     return ok;
 }
@@ -92,7 +98,7 @@ static bool send_command(struct connection *connection, struct command command, 
 static redisReply *exchange(struct connection *connection, struct command command,
                             struct assetd_error *error)
 {
-    int64_t deadline = now_ms() + connection->timeout_ms + command.wait_ms;
+    int64_t deadline = now_ms() + connection->endpoint.timeout_ms + command.wait_ms;
     void *received = NULL;
     bool ok = send_command(connection, command, deadline, error);
     while (ok && !received && await(connection, POLLIN, deadline, error)) {
@@ -110,38 +116,14 @@ static redisReply *exchange(struct connection *connection, struct command comman
     return NULL;
 }
 
-static redisContext *dial_tcp(const char *place, struct timeval timeout, struct assetd_error *error)
+static redisContext *dial(const struct endpoint *endpoint, struct assetd_error *error)
 {
-    const char *colon = strrchr(place, ':');
-    char *end = NULL;
-    long port = colon ? strtol(colon + 1, &end, 10) : 0;
-    if (port < 1 || port > UINT16_MAX || *end) {
-        error_set(error, "USAGE", "tcp:%s does not end with a port", place);
-        return NULL;
-    }
-    int brackets = place[0] == '[' && colon[-1] == ']';
-    char *host =
-        string_format(error, "%.*s", (int)(colon - place) - 2 * brackets, place + brackets);
-    redisContext *context =
-        host ? allocated(redisConnectWithTimeout(host, (int)port, timeout), error) : NULL;
-    free(host);
-    return context;
-}
-
-static redisContext *dial(const struct connection *connection, struct assetd_error *error)
-{
-    const char *address = connection->address;
-    struct timeval timeout = { connection->timeout_ms / 1000,
-                               (suseconds_t)(connection->timeout_ms % 1000) * 1000 };
-    if (strncmp(address, "tcp:", 4) == 0)
-        return dial_tcp(address + 4, timeout, error);
-    if (strncmp(address, "unix:", 5) != 0)
-        error_set(error, "USAGE", "an address is unix:PATH or tcp:HOST:PORT, not %s", address);
-    else if (strlen(address + 5) >= sizeof(struct sockaddr_un){ 0 }.sun_path)
-        error_set(error, "USAGE", "the path is too long for a socket: %s", address);
-    else
-        return allocated(redisConnectUnixWithTimeout(address + 5, timeout), error);
-    return NULL;
+    struct timeval timeout = { endpoint->timeout_ms / 1000,
+                               (suseconds_t)(endpoint->timeout_ms % 1000) * 1000 };
+    return allocated(endpoint->path
+                         ? redisConnectUnixWithTimeout(endpoint->path, timeout)
+                         : redisConnectWithTimeout(endpoint->host, endpoint->port, timeout),
+                     error);
 }
 
 /* Only a farewell or the end of the stream comes unasked. */
@@ -158,16 +140,16 @@ bool connection_open(struct connection *connection, struct assetd_error *error)
 {
     if (connection_is_open(connection))
         return true;
-    if (!(connection->context = dial(connection, error)))
+    if (!(connection->context = dial(&connection->endpoint, error)))
         return false;
     if (connection->context->err)
         return fail(connection, "DISCONNECTED", connection->context->errstr, error);
     /* Or a program that the host starts would keep the handles alive. */
     fcntl(connection->context->fd, F_SETFD, FD_CLOEXEC);
     connection->serial++;
-    if (!connection->token)
+    if (!connection->endpoint.token)
         return true;
-    redisReply *reply = exchange(connection, COMMAND("AUTH", connection->token), error);
+    redisReply *reply = exchange(connection, COMMAND("AUTH", connection->endpoint.token), error);
     if (!reply)
         connection_drop(connection);
     freeReplyObject(reply);

@@ -2,14 +2,12 @@
  * noticed and replaced before sending, and a failure after that is reported. */
 #pragma once
 
-#include "assetd.h"
+#include "endpoint.h"
 
 #include <hiredis.h>
 
 struct connection {
-    char *address;
-    char *token;
-    unsigned timeout_ms;
+    struct endpoint endpoint;
     redisContext *context; /* NULL while there is no socket. */
     uint64_t serial;       /* Counts sockets. What one held in the daemon, the next does not. */
 };
@@ -21,6 +19,11 @@ struct command {
 };
 
 #define COMMAND(...) ((struct command){ .words = (const char *const[]){ __VA_ARGS__, NULL } })
+
+/* Its bytes, for the caller to redisFreeCommand. */
+char *command_format(struct command command, size_t *length, struct assetd_error *error);
+/* By CLOCK_MONOTONIC. */
+int64_t now_ms(void);
 
 /* Makes a socket if there is none that works. */
 bool connection_open(struct connection *connection, struct assetd_error *error);

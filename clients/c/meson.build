@@ -2,7 +2,8 @@
 client_jansson = dependency('jansson')
 
 libassetd = shared_library('assetd',
-  'change.c', 'client.c', 'connection.c', 'failure.c', 'handle.c', 'lookups.c', 'values.c', 'worlds.c',
+  'change.c', 'client.c', 'connection.c', 'endpoint.c', 'failure.c', 'handle.c', 'link.c', 'lookups.c',
+  'subscription.c', 'values.c', 'worlds.c',
   dependencies: [dependency('hiredis', include_type: 'system'), client_jansson],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
