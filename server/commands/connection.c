@@ -170,6 +170,7 @@ void session_end(struct client *client)
 {
     free(session_of(client)->postponed);
     session_of(client)->postponed = NULL;
+    change_waiters_leave(session_of(client));
     session_reset(session_of(client));
 }
 

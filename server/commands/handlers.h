@@ -109,9 +109,11 @@ command_handler command_alloc_new, command_alloc_acquire, command_alloc_release;
 /* transactions.c */
 command_handler command_multi, command_exec, command_discard;
 
+/* changes.c */
+command_handler command_changes_since, command_changes_wait;
+
 /* pubsub.c */
-command_handler command_changes_since, command_subscribe, command_unsubscribe, command_psubscribe,
-    command_punsubscribe;
+command_handler command_subscribe, command_unsubscribe, command_psubscribe, command_punsubscribe;
 
 /* connection.c */
 command_handler command_hello, command_auth, command_ping, command_echo, command_select,

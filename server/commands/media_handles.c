@@ -6,22 +6,9 @@
 #include "server/commands/services.h"
 #include "server/media/holders.h"
 
-enum {
-    LONGEST_MS = 1000000000
-};
-
 static struct media_asset *first_handle(struct call *call)
 {
     return media_read_handle(call, call->services->media, call->arguments[0]);
-}
-
-static bool read_milliseconds(struct call *call, struct text text, int64_t *out)
-{
-    if (text_to_integer(text, out) && *out >= 0 && *out <= LONGEST_MS)
-        return true;
-    reply_error(&call->reply, "ERR '%.*s' is not a number of milliseconds up to %d",
-                TEXT_SHOWN(text), LONGEST_MS);
-    return false;
 }
 
 static void reply_info(struct call *call, struct media *media, const struct media_asset *asset)
@@ -67,7 +54,7 @@ void command_media_wait(struct call *call)
     struct media *media = call->services->media;
     struct media_asset *asset = first_handle(call);
     int64_t timeout = 0;
-    if (!asset || (call->count > 1 && !read_milliseconds(call, call->arguments[1], &timeout)))
+    if (!asset || (call->count > 1 && !call_milliseconds(call, call->arguments[1], &timeout)))
         return;
     library_use(&media->library, asset);
     waiters_add(call, (struct waiter){ describe_when_settled, asset,
@@ -89,7 +76,7 @@ void command_media_lease(struct call *call)
     struct media *media = call->services->media;
     struct error error = { 0 };
     int64_t timeout_ms = 0;
-    if (call->count > 1 && !read_milliseconds(call, call->arguments[1], &timeout_ms))
+    if (call->count > 1 && !call_milliseconds(call, call->arguments[1], &timeout_ms))
         return;
     struct text name = call->arguments[0];
     bool ends = call->count > 1 && !timeout_ms;

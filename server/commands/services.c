@@ -30,6 +30,7 @@ void services_init(struct services *services, uv_loop_t *loop, const struct conf
     services->started_ms = uv_now(loop);
     feed_init(&services->feed);
     courier_init(&services->courier, loop);
+    change_waiters_init(&services->change_waiters, loop);
     clients_init(&services->clients, loop);
     services->clients.limits = config->limits;
     workers_init(&services->workers, loop);
@@ -50,6 +51,7 @@ static void announce(struct services *services, const struct announcement *annou
     /* First, so that a plugin which reads on hearing of a change does not read its cache. */
     tracking_announce(services, announcement->touched);
     pubsub_announce(services, announcement->news);
+    change_waiters_wake(services);
 }
 
 void services_commit(struct services *services, const struct commit *commit)
@@ -79,6 +81,7 @@ void services_stop(struct services *services)
 {
     listeners_close(&services->listeners);
     clients_close(&services->clients);
+    change_waiters_close(&services->change_waiters);
     workers_stop(&services->workers);
     media_stop(services->media);
     file_feed_stop(services->files);

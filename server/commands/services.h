@@ -1,6 +1,7 @@
 /* All that a command can reach. It belongs to the loop's thread, and the daemon wires it up. */
 #pragma once
 
+#include "server/commands/change_waiters.h"
 #include "server/commands/claims.h"
 #include "server/commands/errands.h"
 #include "server/commands/generators.h"
@@ -52,6 +53,7 @@ struct services {
     client_list media_listeners;
     registration_list generators;
     LIST(struct waiter *) waiters;
+    struct change_waiters change_waiters;
     struct table claims[CLAIM_KIND_COUNT];
     struct followers followers;
     struct early early;

@@ -54,7 +54,8 @@ struct session {
     struct table patterns;      /* The latter. */
     size_t media_subscriptions;
     struct tracking tracking;
-    struct table handles; /* How many references it has to each. */
+    struct change_waiter *change_waiter; /* During a CHANGES.WAIT. */
+    struct table handles;                /* How many references it has to each. */
 };
 
 static inline struct session *session_of(const struct client *client)

@@ -436,6 +436,10 @@ const struct command commands[] = {
       .access = { FOR_READERS, access_closed },
       .summary =
           "JSON: the messages after a cursor, or why they are lost, and the present cursor." },
+    { "CHANGES.WAIT", "cursor milliseconds [VALUES]", command_changes_wait, "Events",
+      .access = { FOR_READERS, access_closed },
+      .summary = "The same, once there is a change or the time has run out. 0 is no limit. VALUES "
+                 "adds the new values by address." },
     { "SUBSCRIBE", "channel...", command_subscribe, "Events",
       .access = { FOR_READERS, access_subscribes },
       .summary = "Joins channels: assets, assets:Store, packs, stores, media or files.",

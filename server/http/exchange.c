@@ -1,7 +1,6 @@
 #include "server/http/exchange.h"
 
 #include "server/commands/dispatch.h"
-#include "server/commands/early.h"
 #include "server/commands/handlers.h"
 #include "server/commands/services.h"
 #include "server/http/response.h"
@@ -65,6 +64,7 @@ void exchange_ask(struct exchange *exchange, const struct text *words, size_t co
     exchange->stage = EXCHANGE_ASKING;
     exchange->conclude = conclude;
     dispatch(&exchange->session, words, count, (struct prefetched){ 0 });
+    exchange->awaits_changes = exchange->client->is_long_polling && exchange->session.change_waiter;
 }
 
 static void run_job(uv_work_t *job)
@@ -169,13 +169,16 @@ static enum client_step step(struct client *client, bool starts_turn)
         return STEP_TAKEN;
     switch (exchange->stage) {
     case EXCHANGE_READING:
-        if (exchange->session.services->registry)
-            return read_request(exchange);
-        early_wait(&exchange->session);
-        return STEP_TAKEN;
+        return read_request(exchange);
+    case EXCHANGE_POSTPONED:
+        exchange->stage = EXCHANGE_READING;
+        routes_run(exchange);
+        return move_on(exchange);
     case EXCHANGE_ASKING:
         exchange->stage = EXCHANGE_READING;
-        exchange->conclude(exchange);
+        if (!exchange->awaits_changes || guard_admit_again(exchange))
+            exchange->conclude(exchange);
+        exchange->awaits_changes = false;
         return move_on(exchange);
     case EXCHANGE_WORKING:
         return STEP_NEEDS_ROOM;
@@ -194,7 +197,7 @@ static bool sweep(struct client *client)
     const struct services *services = exchange->session.services;
     size_t queued = client_unsent_bytes(client);
     if (exchange->stage == EXCHANGE_ASKING || exchange->stage == EXCHANGE_WORKING ||
-        queued < exchange->queued_at_sweep)
+        exchange->stage == EXCHANGE_POSTPONED || queued < exchange->queued_at_sweep)
         note_progress(exchange);
     exchange->queued_at_sweep = queued;
     uint64_t idle_ms = uv_now(services->loop) - exchange->last_progress_ms;

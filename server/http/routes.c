@@ -1,5 +1,7 @@
 #include "server/http/routes.h"
 
+#include "server/commands/early.h"
+#include "server/commands/services.h"
 #include "server/http/console.h"
 #include "server/http/response.h"
 
@@ -64,6 +66,9 @@ static const struct route routes[] = {
       "A page of the files under `Common/`, with their hashes." },
     { METHOD_GET, "/v1/files/{path...}", "", "A file under `Common/`, or one range of it.",
       serve_files },
+    { METHOD_GET, "/v1/changes", "?since ?wait ?values",
+      "What `CHANGES.SINCE` gives. With `wait`, in milliseconds, a long poll by `CHANGES.WAIT`.",
+      serve_changes },
     { METHOD_GET, "/v1/events", "?channel ?since", "The change feed, as server-sent events.",
       serve_events },
     { METHOD_GET, "/healthz", "", "200 while it serves. It needs no token.", serve_health },
@@ -264,6 +269,16 @@ static void run(struct exchange *exchange, const struct route *route, const stru
         buffer_clear(&visit.steps[i]);
 }
 
+/* Before the first commit. A route that is only a command leaves that to dispatch. */
+static bool postpone(struct exchange *exchange, const struct route *route)
+{
+    if (exchange->session.services->registry || !route->handler || route->handler == serve_health)
+        return false;
+    exchange->stage = EXCHANGE_POSTPONED;
+    early_wait(&exchange->session);
+    return true;
+}
+
 void routes_run(struct exchange *exchange)
 {
     struct text path = http_path(&exchange->request);
@@ -276,7 +291,8 @@ void routes_run(struct exchange *exchange)
             continue;
         if (route->method == method) {
             buffer_clear(&allowed);
-            run(exchange, route, steps);
+            if (!postpone(exchange, route))
+                run(exchange, route, steps);
             return;
         }
         buffer_format(&allowed, "%s%s",

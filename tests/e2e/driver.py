@@ -47,6 +47,7 @@ STORIES = [
     [("REF.SET", ["asset:Block:Stone"]), ("REF.SET", ["asset:Block:Stone", ".N"]),
      ("ASSET.SAVE", ["mine", "Block:Stone"])],
     [("GENERATE.REGISTER", ["Block", "made"]), *[("GENERATE.NEXT", ["made", 20]), ("GENERATE.REPLY", ["made"])] * 2],
+    [("SNAPSHOT.SAVE", []), ("SNAPSHOT.READ", [])],
     [("QUIT", [])],
 ]
 END = "end of the burst"
@@ -84,7 +85,7 @@ class Words:
 
     def __init__(self, chance):
         self.chance = chance
-        kinds = ("entity", "handle", "batch", "query", "alloc", "round", "cursor")
+        kinds = ("entity", "handle", "batch", "query", "alloc", "round", "cursor", "snapshot")
         self.given = {kind: deque([1], 6) for kind in kinds}
         self.command = ""
 
@@ -104,6 +105,8 @@ class Words:
             self.given["handle" if name.startswith("MEDIA") else "batch"].append(reply)
         elif name in ("QUERY.OPEN", "ALLOC.NEW", "REF.CLONE"):
             self.given["query" if name == "QUERY.OPEN" else "alloc"].append(reply)
+        elif name in ("SNAPSHOT.SAVE", "SNAPSHOT.FOLLOW"):
+            self.given["snapshot"].append(json.loads(reply if name == "SNAPSHOT.SAVE" else reply[0])["id"])
         elif name in ("GENERATE.NEXT", "CHANGES.SINCE") and reply:
             kind, member = ("round", "batch") if name == "GENERATE.NEXT" else ("cursor", "cursor")
             self.given[kind].append(json.loads(reply)[member])
@@ -158,7 +161,8 @@ class Words:
             "address": [self.address], "json": [self.json], "base": [self.base], "path": [self.path],
             "pack": [self.pack], "name": [self.name], "store": STORES, "key": KEYS,
             "type": [*COMPONENTS, "Block", "string"], "world": ["w", "w", "w", "v"],
-            "id": [lambda: self.recall("entity")], "query": [lambda: self.recall("query")],
+            "id": [lambda: self.given["snapshot"][-1] if "SNAPSHOT" in self.command else self.recall("entity")],
+            "query": [lambda: self.recall("query")],
             "handle": [lambda: self.recall(self.pick("handle", "handle", "batch"))],
             "batch": [lambda: self.recall("batch") if self.command == "BATCH.ADD" else self.given["round"][-1]],
             "cursor": [0, lambda: self.recall("cursor")], "scene": ["Door"] * 8 + ["Scene:Large", "New"],
@@ -194,6 +198,8 @@ class Words:
 
 
 def may_wait_long(words):
+    if place := {"CHANGES.WAIT": 2, "SNAPSHOT.FOLLOW": 3}.get(words[0]):
+        return len(words) > place and str(words[place]) not in ("1", "2")
     return words[0] == "GENERATE.NEXT" and words[-1] not in (1, 2)
 
 

@@ -1,4 +1,5 @@
 """The game that the C and Lua clients are tested on, and the means for a test program to disturb its daemon."""
+import signal
 import subprocess
 
 import samples
@@ -45,6 +46,8 @@ def run(game, command, environment):
             output.append(line)
             if line == "!stop\n":
                 daemon.stop()
+            elif line == "!kill\n":
+                daemon.stop(signal.SIGKILL)
             elif line == "!start\n":
                 daemon = serve(game, daemon.port)
             elif line == "!pause\n":

@@ -57,7 +57,10 @@ def test_lookups_are_answered_before_the_load_and_the_rest_waits(town, how):
         leaver.close()
         assert [wire.ask(*words) for words in LOOKUPS] == expected
         assert pipeline.read() == '{"N":1}' and "load:" not in daemon.log
-        assert Web(daemon).json("/v1/assets/Block/Ice") == {"N": 1}
+        web = Web(daemon)
+        assert web.json("/v1/assets/Block/Ice") == {"N": 1} and web.status("/healthz") == 200
+        web.connection.request("GET", "/metrics")
+    assert b"assetd_generation 2" in web.connection.getresponse().read()
     assert json.loads(pipeline.read())["generation"] == 2
     assert [pipeline.read() for _ in range(3)] == ["OK", "QUEUED", ['{"N":1}']]
     assert 'did you mean "Block"' in wrong.read()
