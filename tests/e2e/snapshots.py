@@ -7,6 +7,7 @@ import unicodedata
 import zlib
 from collections import namedtuple
 from contextlib import contextmanager
+from functools import partial
 
 from harness import PATIENCE, Wire, preloading
 
@@ -134,7 +135,9 @@ def follow(wire, *words):
 
 
 def fill(game):
-    """Enough assets for a seal."""
+    """Enough assets for a seal. Each daemon gets the library that can stall it, since a seal covers libraries too."""
+    game.env = preloading("stalled_disk", STALLED_DISK=str(game.write(".stall", "")))
+    game.serve = partial(game.serve, env=game.env)
     game.block("Stall", {})
     game.block("Filler", {"States": {f"S{number}": {"N": number} for number in range(5)}})
     for part in range(10):
@@ -153,8 +156,14 @@ def kept(daemon):
 
 
 @contextmanager
-def stalled_start(game, *arguments, **options):
-    """A daemon that cannot finish its first load until the block ends, and so must be ready without it."""
-    with open(game.write(".stall", ""), "rb") as lock:
+def stalled(game):
+    """No first load can finish until the block ends."""
+    with open(game.folder / ".stall", "rb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        yield game.serve(*arguments, env=preloading("stalled_disk", STALLED_DISK=lock.name), **options)
+        yield
+
+
+@contextmanager
+def stalled_start(game, **options):
+    with stalled(game):
+        yield game.serve(**options)

@@ -114,9 +114,10 @@ def relink(game):
 
 
 def add_number(game):
-    with closing(sqlite3.connect(game.folder / ".assetd/ledger.db")) as ledger, ledger:
-        table, = ledger.execute("SELECT name FROM sqlite_master WHERE sql LIKE '%store%' AND type = 'table'").fetchone()
-        ledger.execute(f"INSERT INTO {table} SELECT 'block', count(*), 'Imported' FROM {table}")
+    text = game.run("index", "export").stdout
+    last = text.splitlines()[-1].split()
+    game.write("numbers.txt", text + "\t".join([last[0], str(int(last[1]) + 1), "Imported"]) + "\n")
+    assert game.run("index", "import", "numbers.txt").stdout.startswith("1 numbers added")
 
 
 def forget_state(game):
@@ -162,7 +163,7 @@ def test_after_any_change_the_snapshot_is_not_used(town, name):
     assert USED in daemon.restart(signal.SIGTERM).log
 
 
-@pytest.mark.parametrize("arguments", [["--partial"], ["extra"], ["--mods", "more"]])
+@pytest.mark.parametrize("arguments", [["--partial"], ["extra"], ["--mods", "extra"]])
 def test_the_command_line_counts_as_settings(town, arguments):
     town.block("Stone", {}, "extra")
     town.serve().stop()
