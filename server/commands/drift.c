@@ -79,6 +79,8 @@ void drift_list_gauges(gauge_list *gauges, const struct services *services)
           drift.has_failed_reload },
         { "history_failing", "1 while the history cannot be written.",
           drift.history == HISTORY_FAILING },
+        { "snapshot_failing", "1 while the snapshot cannot be written.",
+          keeper_status(services->keeper).error != NULL },
     };
     for (size_t i = 0; i < COUNT_OF(all); i++)
         list_add(gauges, all[i]);

@@ -230,10 +230,15 @@ static void write_file(uv_work_t *work)
     struct keeper_job *job = work->data;
     const char *folder = job->keeper->options.inputs.folder;
     uint64_t started = uv_hrtime();
+    bool has_answered_from_it = !job->base && job->file;
     if (!job->base && !job->file)
         job->file = read_leftover(folder);
     const struct snapshot_file *file =
         snapshot_file_write(folder, job->served, job->base ? NULL : job->file, &job->error);
+    if (file && has_answered_from_it &&
+        !text_equal(content_hash_text(&file->facts.id), content_hash_text(&job->file->facts.id)))
+        log_line("warning: the snapshot differed from the packs by the time that they were loaded, "
+                 "so some of the first lookups may have had older values");
     if (file) {
         job->edition = edition_new(file, NULL, job->served->generation);
         shared_unref(job->file);

@@ -1,5 +1,6 @@
 #include "codecs/base/siphash.h"
 #include "codecs/snapshot/write.h"
+#include "packs/disk/files.h"
 #include "tests/support/check.h"
 
 enum {
@@ -130,6 +131,29 @@ static void a_delta_fits_only_its_own_snapshot(void **state)
     string_list_clear(&names);
 }
 
+static void the_samples_of_format_1_still_read(void **state)
+{
+    (void)state;
+    struct buffer whole = { 0 };
+    struct buffer delta = { 0 };
+    struct snapshot_view view = { 0 };
+    struct snapshot_record record;
+    assert_int_equal(file_read_named("tests/formats/snapshot-1.snap", SIZE_MAX, &whole), 0);
+    assert_int_equal(file_read_named("tests/formats/snapshot-delta-1.snap", SIZE_MAX, &delta), 0);
+    assert_null(snapshot_open(&view.whole, buffer_text(&whole)));
+    assert_true(snapshot_has_tag(&view, TEXT("block@Type=Rock"), TEXT("block:strasse")));
+    assert_true(snapshot_find(&view, TEXT("sound:bell"), &record));
+
+    assert_null(snapshot_open_delta(&view.delta, buffer_text(&delta), &view.whole));
+    assert_false(snapshot_has_tag(&view, TEXT("block@Type=Rock"), TEXT("block:strasse")));
+    assert_false(snapshot_find(&view, TEXT("sound:bell"), &record));
+    assert_true(snapshot_at_index(&view, 0, 5, &record));
+    assert_string_equal(record.key.data, "Slate");
+    assert_int_equal(snapshot_count(snapshot_tagged(&view, TEXT("block@Rock"))), 2);
+    buffer_clear(&whole);
+    buffer_clear(&delta);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +161,7 @@ int main(void)
         cmocka_unit_test(keys_that_collide_in_one_snapshot_do_not_in_their_own),
         cmocka_unit_test(each_cut_and_each_flipped_bit_is_refused),
         cmocka_unit_test(a_delta_fits_only_its_own_snapshot),
+        cmocka_unit_test(the_samples_of_format_1_still_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

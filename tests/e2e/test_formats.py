@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 from harness import ROOT
+from snapshots import Snapshot, fill
 from worlds import SCENES, spawn, tree
 
 SAMPLES = ROOT / "tests/formats"
@@ -136,6 +137,21 @@ def test_the_mark_of_a_history(game, sample):
     assert "A rollback to generation 3 is in force" in game.run("serve", "--listen", "unix:s").stderr
 
 
+@samples("snapshot-[0-9]*.snap")
+def test_a_snapshot(game, sample):
+    assert [json.loads(game.run("get", "--snapshot", sample, address).stdout)
+            for address in ("block:STRASSE", "Block#4", "Block#2", "Sound:Bell")] == [
+        *[{"N": 1, "Tags": {"Type": ["Rock"]}}] * 2, {"Solid": True}, {}]
+
+
+@samples("snapshot-seal-*")
+def test_the_seal_of_another_build_only_means_a_whole_start(game, sample):
+    game.write(".assetd/snapshot", (SAMPLES / "snapshot-1.snap").read_bytes())
+    game.write(".assetd/snapshot.seal", sample.read_bytes())
+    daemon = game.serve()
+    assert daemon.get("Block:Stone") is None and "since assetd, a library or the user has changed" in daemon.log
+
+
 def test_a_state_folder_of_the_first_release_gets_a_history(game):
     for name, sample in ("ledger.db", "ledger-1.db"), ("ids", "ids-1"):
         game.write(f".assetd/{name}", (SAMPLES / sample).read_bytes())
@@ -148,18 +164,20 @@ def test_a_state_folder_of_the_first_release_gets_a_history(game):
 
 def test_each_format_that_is_written_today_has_its_sample(game):
     game.configure(packs="[{path: base, writable: true}]", stores=SCENES)
+    fill(game)
     daemon = game.serve()
     spawn(daemon)
     daemon.ask("SCENE.SAVE", "w", "base", "Scene:A")
     daemon.stop()
     game.run("import", SAMPLES / "texture.png", "a.hlasset")
-    names = []
+    names = [f"snapshot-{Snapshot((game.folder / '.assetd/snapshot').read_bytes()).format}.snap"]
     for name in "ledger", "history":
         with closing(sqlite3.connect(game.folder / f".assetd/{name}.db")) as database:
             names.append(f"{name}-{database.execute('PRAGMA user_version').fetchone()[0]}.db")
     for name, text in (("ledger-%s.txt", game.run("index", "export").stdout),
                        ("ids-%s", (game.folder / ".assetd/ids").read_text()),
                        ("history-mark-%s", (game.folder / ".assetd/history-mark").read_text()),
+                       ("snapshot-seal-%s", (game.folder / ".assetd/snapshot.seal").read_text()),
                        ("served-%s", next(game.folder.glob(".assetd/served-*")).read_text()),
                        ("scene-%s.hvescn", (game.folder / "base/Server/Scenes/A.hvescn").read_text()),
                        ("texture-%s.hlasset", game.run("inspect", "--json", "a.hlasset").stdout)):

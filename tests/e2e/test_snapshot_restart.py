@@ -65,7 +65,7 @@ def test_lookups_are_answered_before_the_load_and_the_rest_waits(town, how):
     assert [pipeline.read() for _ in range(3)] == ["OK", "QUEUED", ['{"N":1}']]
     assert 'did you mean "Block"' in wrong.read()
     assert kept(daemon) == ("sealed", None)
-    assert (town.folder / ".assetd/snapshot").stat().st_ino == file.st_ino
+    assert (town.folder / ".assetd/snapshot").stat().st_ino == file.st_ino and "warning" not in daemon.log
 
 
 def test_tokens_hold_from_the_first_answer(town):
@@ -96,6 +96,7 @@ def test_an_edit_behind_the_snapshot_is_served_and_a_stop_meanwhile_is_clean(tow
         town.block("Ice", {"N": 2}, "mods/cold")
         assert daemon.get("Block:Ice") == {"N": 1}
     assert daemon.generation() == 2 and daemon.get("Block:Ice") == {"N": 2}
+    daemon.logged("warning: the snapshot differed")
 
 
 def rewrite_unseen(game):

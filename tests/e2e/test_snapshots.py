@@ -134,7 +134,7 @@ def test_a_failure_to_write_is_told_and_passes(quarry):
     (quarry.folder / ".assetd/snapshot.new").mkdir(parents=True)
     daemon = quarry.serve()
     assert "cannot write" in daemon.refusal("SNAPSHOT.FOLLOW") and daemon.get("Block:Ice") == {}
-    assert kept(daemon)[0] == "failing"
+    assert kept(daemon)[0] == "failing" and "snapshot_failing:1" in daemon.ask("INFO")
     (quarry.folder / ".assetd/snapshot.new").rmdir()
     daemon.logged("the snapshot is written again")
     assert view_of(daemon).get("Block:Ice") == b"{}"
