@@ -13,15 +13,12 @@ import threading
 import pytest
 
 from harness import PATIENCE, ROOT
-
-JARS = ROOT / "build/java"
+from java_probe import java_command
 
 
 @pytest.fixture(scope="session")
 def java():
-    """The start of a command line. The quick compiler and the simple collector shorten each start."""
-    subprocess.run([ROOT / "scripts/build-java"], check=True)
-    return ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", f"{JARS}/*"]
+    return java_command()
 
 
 def stories(group):
@@ -161,6 +158,12 @@ class Director:
 
     def echo(self, value):
         return value
+
+    def marks(self):
+        """All that have a combining class, which is the second member of a letter's properties."""
+        properties = ctypes.CDLL(ctypes.util.find_library("utf8proc")).utf8proc_get_property
+        properties.restype = ctypes.POINTER(ctypes.c_int16)
+        return [letter for letter in range(0x20000) if properties(letter)[1]]
 
     def fold(self, names):
         """By the library and the options that the daemon uses: STABLE, COMPOSE and CASEFOLD."""

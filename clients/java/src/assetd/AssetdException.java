@@ -20,6 +20,12 @@ public final class AssetdException extends RuntimeException {
     public static final String CALLBACK = "CALLBACK";
     /** The server sent something that this client does not understand. */
     public static final String PROTOCOL = "PROTOCOL";
+    /** A snapshot's file is unreadable, cut, damaged, foreign or of a later format. The message says which. */
+    public static final String DAMAGED = "DAMAGED";
+    /** The server has no snapshots. */
+    public static final String UNSUPPORTED = "UNSUPPORTED";
+    /** The heap has no room for a private copy of a snapshot. */
+    public static final String MEMORY = "MEMORY";
 
     private static final long serialVersionUID = 1;
 
@@ -37,6 +43,17 @@ public final class AssetdException extends RuntimeException {
     static AssetdException fromServer(String line) {
         String[] parts = line.split(" ", 2);
         return new AssetdException(parts[0], parts.length > 1 ? parts[1] : "");
+    }
+
+    /** The last failure may be null. */
+    static AssetdException offline(Endpoint endpoint, AssetdException lastFailure) {
+        return new AssetdException(OFFLINE,
+                endpoint + " was not ready in time" + (lastFailure == null ? "" : ": " + lastFailure.getMessage()));
+    }
+
+    static AssetdException otherLedger(String before, String now) {
+        return new AssetdException(LEDGER, "the ledger was " + before + " and is now " + now
+                + ": INDEXES THAT YOU HOLD OR HAVE SAVED MAY NOW STAND FOR OTHER KEYS");
     }
 
     /** What a future of this client failed with, without the wrapping that futures add. */

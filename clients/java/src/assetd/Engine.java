@@ -1,10 +1,8 @@
 package assetd;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 
 /**
@@ -13,9 +11,6 @@ import java.util.function.Function;
  * would be missing for a moment after each restart.
  */
 final class Engine {
-    private static final long FIRST_RETRY_MS = 20;
-    private static final long LONGEST_RETRY_MS = 500;
-
     private final Settings settings;
     private final Callbacks callbacks;
     private final Loop loop;
@@ -26,8 +21,8 @@ final class Engine {
     private final Journal journal;
     private final Holdings holdings;
     private final Listeners<Boolean> connectionListeners;
+    private final Backoff backoff = new Backoff();
     private Session session;
-    private long retryMs = FIRST_RETRY_MS;
     private AssetdException lastFailure;
     private boolean mayReplayMore;
     private volatile boolean isConnected;
@@ -119,8 +114,7 @@ final class Engine {
     <T> CompletableFuture<T> failAfterTimeout(CompletableFuture<T> future) {
         loop.after(settings.timeout(), () -> {
             if (!future.isDone()) {
-                future.completeExceptionally(new AssetdException(AssetdException.OFFLINE, settings.endpoint()
-                        + " was not ready in time" + (lastFailure == null ? "" : ": " + lastFailure.getMessage())));
+                future.completeExceptionally(AssetdException.offline(settings.endpoint(), lastFailure));
             }
         });
         return future;
@@ -154,7 +148,7 @@ final class Engine {
             return refresher.sync();
         }).thenRun(() -> {
             if (session == opened) {
-                retryMs = FIRST_RETRY_MS;
+                backoff.reset();
                 lastFailure = null;
                 setConnected(true);
             }
@@ -212,9 +206,7 @@ final class Engine {
             callbacks.report(reason);
         }
         lastFailure = reason;
-        // The chance spreads out the servers of a fleet.
-        loop.after(Duration.ofMillis(ThreadLocalRandom.current().nextLong(retryMs / 2, retryMs)), this::connect);
-        retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS);
+        loop.after(backoff.next(), this::connect);
     }
 
     private void setConnected(boolean now) {

@@ -70,8 +70,7 @@ final class Feed {
         String before = ledgerId;
         ledgerId = id;
         if (before != null && !before.equals(id)) {
-            callbacks.report(new AssetdException(AssetdException.LEDGER, "the ledger was " + before + " and is now "
-                    + id + ": INDEXES THAT YOU HOLD OR HAVE SAVED MAY NOW STAND FOR OTHER KEYS"));
+            callbacks.report(AssetdException.otherLedger(before, id));
         }
     }
 

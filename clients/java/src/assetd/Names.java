@@ -1,11 +1,15 @@
 package assetd;
 
-import java.text.Normalizer;
 import java.util.Locale;
 
 /** The daemon's rules for addresses, and for which spellings are the same name. */
 final class Names {
     private static final int DOTLESS_I = 0x131;
+    /** No key is so long, and the JDK takes quadratic time to order marks. */
+    private static final int LONGEST_NAME = 8192;
+    /** The daemon's utf8proc, unlike Unicode, drops this old Korean vowel after a syllable that has no ending. */
+    private static final char SWALLOWED_VOWEL = 0x11A7;
+    private static final int SYLLABLE_ENDINGS = 28;
 
     private Names() {
     }
@@ -13,7 +17,8 @@ final class Names {
     /** Where the store's name ends. */
     static int markOf(String address) {
         for (int at = 0; at < address.length(); at++) {
-            if (":#@".indexOf(address.charAt(at)) >= 0) {
+            char letter = address.charAt(at);
+            if (letter == ':' || letter == '#' || letter == '@') {
                 return at;
             }
         }
@@ -38,17 +43,31 @@ final class Names {
 
     /** Unicode's full case folding in NFC, which the JDK does not offer. */
     static String fold(String name) {
-        if (name.chars().allMatch(letter -> letter < 0x80)) {
+        if (name.length() > LONGEST_NAME || name.chars().allMatch(letter -> letter < 0x80)) {
             return name.toLowerCase(Locale.ROOT);
         }
         StringBuilder folded = new StringBuilder();
         name.codePoints().forEach(letter -> folded.append(foldLetter(letter)));
-        return Normalizer.normalize(folded, Normalizer.Form.NFC);
+        String composed = NewerLetters.compose(folded);
+        return composed.indexOf(SWALLOWED_VOWEL) < 0 ? composed : NewerLetters.compose(swallowVowels(composed));
+    }
+
+    private static StringBuilder swallowVowels(String composed) {
+        StringBuilder kept = new StringBuilder();
+        char last = 0;
+        for (char letter : composed.toCharArray()) {
+            boolean isOpenSyllable = last >= '가' && last <= '히' && (last - '가') % SYLLABLE_ENDINGS == 0;
+            if (letter != SWALLOWED_VOWEL || !isOpenSyllable) {
+                kept.append(letter);
+                last = letter;
+            }
+        }
+        return kept;
     }
 
     /** Letter by letter, or a final sigma would stay one. Folding departs from lower case in two places. */
     private static String foldLetter(int letter) {
-        String alone = Character.toString(letter);
+        String alone = Character.toString(NewerLetters.lower(letter));
         if (letter == DOTLESS_I) {
             return alone;
         }

@@ -7,7 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** How to connect. {@link Assetd#connect(Options)} takes a copy. */
+/** How to connect. {@link Assetd#connect(Options)} and {@link MappedReader#connect(Options)} take a copy. */
 public final class Options {
     private final Endpoint endpoint;
     private String token;
@@ -15,6 +15,7 @@ public final class Options {
     private int cacheSize = 50_000;
     private Duration timeout = Duration.ofSeconds(10);
     private Duration heartbeat = Duration.ofSeconds(1);
+    private long maxReplacedBytes = 1L << 30;
     private Executor executor;
     private Consumer<AssetdException> onError;
 
@@ -66,6 +67,17 @@ public final class Options {
     public Options onError(Consumer<AssetdException> handler) {
         onError = handler;
         return this;
+    }
+
+    /** How much of replaced files a {@link MappedReader} may leave mapped until the collector runs. */
+    public Options maxReplacedBytes(long bytes) {
+        requirePositive(bytes, "maxReplacedBytes");
+        maxReplacedBytes = bytes;
+        return this;
+    }
+
+    long maxReplacedBytes() {
+        return maxReplacedBytes;
     }
 
     Settings settings() {

@@ -8,11 +8,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -83,8 +86,12 @@ public final class Stage {
     }
 
     static void awaitConnection(Assetd assets, boolean isUp) {
+        awaitState(assets::onConnection, isUp);
+    }
+
+    static void awaitState(Function<Consumer<Boolean>, Registration> listen, boolean isUp) {
         BlockingQueue<Boolean> states = new LinkedBlockingQueue<>();
-        Registration listening = assets.onConnection(states::add);
+        Registration listening = listen.apply(states::add);
         next(states, state -> state == isUp);
         listening.close();
     }
@@ -135,6 +142,15 @@ public final class Stage {
             throw new AssertionError("expected " + code + ", but got " + await(future));
         } catch (CompletionException e) {
             expect(code, AssetdException.of(e).code());
+        }
+    }
+
+    static AssetdException expectThrown(String code, Callable<?> call) {
+        try {
+            throw new AssertionError("expected " + code + ", but got " + call.call());
+        } catch (Exception e) {
+            expect(code, AssetdException.of(e).code());
+            return AssetdException.of(e);
         }
     }
 

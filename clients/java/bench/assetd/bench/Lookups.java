@@ -47,23 +47,13 @@ public final class Lookups {
         double[][] nanos = new double[ways.length][ROUNDS];
         for (int round = -WARM_ROUNDS; round < ROUNDS; round++) {
             for (int way = 0; way < ways.length; way++) {
-                nanos[way][Math.max(0, round)] = time(ways[way]);
+                nanos[way][Math.max(0, round)] = Rounds.time(LOOKUPS, ways[way]);
             }
         }
-        double[] medians = Arrays.stream(nanos)
-                .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[ROUNDS / 2]).toArray();
+        double[] medians = Arrays.stream(nanos).mapToDouble(Rounds::median).toArray();
         System.out.printf("%d keys: HashMap.get %.1f ns, Assetd.get %.1f ns (%.2f times), "
                 + "IndexTable.get %.1f ns (%.2f times)%n",
                 map.size(), medians[0], medians[1], medians[1] / medians[0], medians[2], medians[2] / medians[0]);
-    }
-
-    /** Checking the count keeps the compiler from dropping the lookups. */
-    private static double time(IntSupplier way) {
-        long start = System.nanoTime();
-        if (way.getAsInt() != LOOKUPS) {
-            throw new IllegalStateException("a lookup missed");
-        }
-        return (double) (System.nanoTime() - start) / LOOKUPS;
     }
 
     // Three loops and not one with a lambda, whose call would cost as much as what is measured.
