@@ -159,12 +159,6 @@ class Director:
     def echo(self, value):
         return value
 
-    def marks(self):
-        """All that have a combining class, which is the second member of a letter's properties."""
-        properties = ctypes.CDLL(ctypes.util.find_library("utf8proc")).utf8proc_get_property
-        properties.restype = ctypes.POINTER(ctypes.c_int16)
-        return [letter for letter in range(0x20000) if properties(letter)[1]]
-
     def fold(self, names):
         """By the library and the options that the daemon uses: STABLE, COMPOSE and CASEFOLD."""
         utf8proc = ctypes.CDLL(ctypes.util.find_library("utf8proc"))

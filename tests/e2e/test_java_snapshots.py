@@ -1,5 +1,6 @@
 """The Java client's mapped reader."""
 import contextlib
+import ctypes.util
 import json
 import os
 import select
@@ -12,7 +13,7 @@ import redis
 from java_probe import Probe, java_command
 from test_java import Cable, Director, stories
 
-KEYS = ["Stone", "Granite", "Straße", "ΟΔΟΣ", "İı", "Ꭰꮃ", "ﬁre", "E\u0301cu", "\U00010570x", "Ice", "Eight_Eight_Eight_"]
+KEYS = ["Stone", "Granite", "Straße", "ΟΔΟΣ", "İı", "Ꭰꮃ", "ﬁre", "E\u0301cu", "\U00010570x", "Ice", "Eight_Eight_Eight"]
 WRONG = ["Block", "", "Nothing:Stone", "Nothing#1", "Sound#0", "Block#", "Block#-", "Block#+1", "Block#1x", "Block#٣",
          "Block#9223372036854775808", "Block@Type=Rock"]
 ODD = ["Block:", "Block#-0", "Block#-1", "Block#002", "Block#4294967298", "Block:Stone:", "Sound:Stone", "Block:ıİ",
@@ -41,6 +42,12 @@ class SnapshotDirector(Director):
         return sum(str(self.game.folder) in line and "(deleted)" in line
                    for line in Path(f"/proc/{pid}/maps").read_text().splitlines())
 
+    def marks(self):
+        """All that have a combining class, which is the second member of a letter's properties."""
+        properties = ctypes.CDLL(ctypes.util.find_library("utf8proc")).utf8proc_get_property
+        properties.restype = ctypes.POINTER(ctypes.c_int16)
+        return [letter for letter in range(0x20000) if properties(letter)[1]]
+
     def replace(self, old, new):
         self.cable.new, self.cable.old = new.encode(), old.encode()
 
@@ -59,7 +66,8 @@ def director(game):
     director.cable.close()
 
 
-@pytest.mark.parametrize("story", [*stories("SnapshotStories"), *stories("SnapshotFileStories")])
+@pytest.mark.parametrize("story", [*stories("SnapshotStories"), *stories("SnapshotFileStories"),
+                                   *stories("FoldingStories")])
 def test_on_the_same_host(director, story):
     director.play(story)
 

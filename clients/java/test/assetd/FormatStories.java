@@ -7,11 +7,9 @@ import static assetd.Stage.json;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.stream.IntStream;
 
 /** The parts that need no server. */
@@ -40,34 +38,9 @@ final class FormatStories {
                 .filter(letter -> Character.isDefined(letter) && Character.getType(letter) < Character.PRIVATE_USE
                         || Character.getType(letter) > Character.SURROGATE)
                 .forEach(letter -> names.add(Character.toString(letter)));
-        expectSameFolding(stage, names);
+        FoldingStories.expectSameFolding(names, stage);
         expect(List.of("block:a#b", "block#12", "block@Type:Rock"),
                 List.of("Block:A#B", "BLOCK#012", "Block@Type:Rock").stream().map(Names::canonical).toList());
-    }
-
-    /** Marks meet each other in seeded words, and each that the JDK does not know meets one of every class. */
-    static void newerLettersAndWordsFoldAsInTheDaemon(Stage stage) {
-        int[] marks = stage.ask("marks").elements().stream().mapToInt(mark -> mark.asInt(0)).toArray();
-        int[] letters = ("aAsSßẞσςΣiIıİᎠꭰᏸﬁﬃŉǰᾼᾳΐΩKÅéơ각가\u1100\u1161\u11A7\u11A8\u0B47\u0B3E\u0DD9\u0DCF\u0DCA"
-                + "\u0301\u0307\u0308\u0323\u0345\u0344\u0F73\u0958\u2C2F").codePoints().toArray();
-        List<String> names = new ArrayList<>();
-        IntStream.range(0, Integer.getInteger("letters", 0x20000)).filter(letter -> !Character.isDefined(letter))
-                .forEach(letter -> names.add(Character.toString(letter)));
-        Arrays.stream(marks).forEach(mark -> names.add("a\u0315\u0301\u0323\u302A\u094D\u093C"
-                + Character.toString(mark) + "\u0301\u0323\u302A\u094D\u093C\u0358"));
-        Random dice = new Random(1);
-        for (int i = Integer.getInteger("words", 20_000); i > 0; i--) {
-            int[] word = IntStream.range(0, 2 + dice.nextInt(5)).map(at -> dice.nextInt(4) == 0
-                    ? marks[dice.nextInt(marks.length)] : letters[dice.nextInt(letters.length)]).toArray();
-            names.add(new String(word, 0, word.length));
-        }
-        expectSameFolding(stage, names);
-    }
-
-    private static void expectSameFolding(Stage stage, List<String> names) {
-        List<String> folded = stage.ask("fold", names).strings();
-        expect(List.of(), IntStream.range(0, names.size()).filter(i -> !Names.fold(names.get(i)).equals(folded.get(i)))
-                .mapToObj(i -> names.get(i).codePoints().mapToObj(Integer::toHexString).toList()).toList());
     }
 
     static void addressesAreParsed(Stage stage) {
