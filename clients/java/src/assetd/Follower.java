@@ -222,8 +222,8 @@ final class Follower {
             fault = " cannot be read any more: " + e;
         }
         AssetdException damage = new AssetdException(AssetdException.DAMAGED, held.open() + fault);
-        note(damage);
         snapshot = null;
+        note(damage);
         hold(null);
         drop(damage, backoff.next());
     }

@@ -15,7 +15,10 @@ final class RemoteStories {
 
     static void aPathThatIsOfNoUseGivesAPrivateCopy(Stage stage) {
         stage.ask("export", "other");
-        stage.ask("write", "base/Server/Sounds/Long.json", Map.of("Text", "x".repeat(300_000)));
+        // Together they take more than one SNAPSHOT.READ.
+        for (int i = 0; i < 15; i++) {
+            stage.ask("write", "base/Server/Sounds/Long" + i + ".json", Map.of("Text", "x".repeat(300_000)));
+        }
         int hardness = 3;
         for (String path : List.of("missing", "pipe", "other", "base")) {
             stage.edit("Stone", ++hardness);
@@ -23,7 +26,7 @@ final class RemoteStories {
             try (MappedReader reader = MappedReader.connect(stage.options())) {
                 Snapshot copy = await(reader.sync());
                 expect(List.of(false, hardness), List.of(copy.isShared(), hardness(copy.get("Block:Granite"))));
-                expect(300_000, copy.get("Sound:Long").get("Text").asString("").length());
+                expect(300_000, copy.get("Sound:Long9").get("Text").asString("").length());
                 stage.edit("Stone", ++hardness);
                 expect(hardness, hardness(await(reader.sync()).get("Block:Granite")));
             }
