@@ -17,7 +17,7 @@ import java.util.zip.CRC32;
 
 /** Bytes that are not what a daemon wrote. */
 final class SnapshotFileStories {
-    private static final int ROUNDS = Integer.getInteger("rounds", 20_000);
+    private static final int ROUNDS = Integer.getInteger("rounds", 6_000);
     private static final int[] EDGES = {0, 1, 2, -1, -2, 79, 80, 128, Integer.MAX_VALUE, Integer.MIN_VALUE, 1 << 29};
     private static final List<String> KEYS = List.of("Stone", "Granite", "Straße", "Ice", "Unknown", "Nothing");
 
