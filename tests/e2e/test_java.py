@@ -13,15 +13,12 @@ import threading
 import pytest
 
 from harness import PATIENCE, ROOT
-
-JARS = ROOT / "build/java"
+from java_probe import java_command
 
 
 @pytest.fixture(scope="session")
 def java():
-    """The start of a command line. The quick compiler and the simple collector shorten each start."""
-    subprocess.run([ROOT / "scripts/build-java"], check=True)
-    return ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", f"{JARS}/*"]
+    return java_command()
 
 
 def stories(group):

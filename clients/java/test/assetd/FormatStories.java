@@ -38,9 +38,7 @@ final class FormatStories {
                 .filter(letter -> Character.isDefined(letter) && Character.getType(letter) < Character.PRIVATE_USE
                         || Character.getType(letter) > Character.SURROGATE)
                 .forEach(letter -> names.add(Character.toString(letter)));
-        List<String> folded = stage.ask("fold", names).strings();
-        expect(List.of(), IntStream.range(0, names.size()).filter(i -> !Names.fold(names.get(i)).equals(folded.get(i)))
-                .mapToObj(i -> names.get(i).codePoints().mapToObj(Integer::toHexString).toList()).toList());
+        FoldingStories.expectSameFolding(names, stage);
         expect(List.of("block:a#b", "block#12", "block@Type:Rock"),
                 List.of("Block:A#B", "BLOCK#012", "Block@Type:Rock").stream().map(Names::canonical).toList());
     }
