@@ -23,6 +23,9 @@ struct state {
     bool is_whole;
     bool is_newest;
     bool needs_backup;
+    /* The file, and the sum of the numberings' digests, when the two last agreed. */
+    struct stamp agreed_stamp;
+    uint64_t agreed_digest;
 };
 
 static char *lock_path(const char *folder)
@@ -209,12 +212,11 @@ bool state_save_indexes(struct state *state, const struct change_set *changes, s
 }
 
 /* On a connection of its own, since the other may remember pages that the file no longer has. */
-bool state_has_numbers_of(struct state *state, const struct registry *registry)
+static bool file_has_numbers_of(const char *path, const struct registry *registry)
 {
     struct error error = { 0 };
     struct table tally = { 0 };
-    uv_mutex_lock(&state->turn);
-    struct ledger *ledger = database_open_ledger(state->ledger_path, &error);
+    struct ledger *ledger = database_open_ledger(path, &error);
     bool ok = ledger && ledger_check(ledger, &error) && ledger_tally(ledger, &tally, &error);
     list_each (type, &registry->rules->load_order) {
         const struct numbering *numbering = &registry->stores[(*type)->number].numbering;
@@ -225,9 +227,26 @@ bool state_has_numbers_of(struct state *state, const struct registry *registry)
                      digest == numbering->digest));
     }
     ledger_close(ledger);
-    uv_mutex_unlock(&state->turn);
     table_clear(&tally);
     error_clear(&error);
+    return ok;
+}
+
+bool state_has_numbers_of(struct state *state, const struct registry *registry)
+{
+    struct file_status status;
+    uint64_t digest = 0;
+    list_each (type, &registry->rules->load_order)
+        if ((*type)->indexed)
+            digest += (*type)->item.hash + registry->stores[(*type)->number].numbering.digest;
+    uv_mutex_lock(&state->turn);
+    bool ok = path_status(state->ledger_path, LINKS_NOT_FOLLOWED, &status) == 0;
+    struct stamp stamp = stamp_of(&status);
+    ok = ok && ((stamps_equal(state->agreed_stamp, stamp) && state->agreed_digest == digest) ||
+                file_has_numbers_of(state->ledger_path, registry));
+    state->agreed_stamp = ok ? stamp : (struct stamp){ 0 };
+    state->agreed_digest = digest;
+    uv_mutex_unlock(&state->turn);
     return ok;
 }
 

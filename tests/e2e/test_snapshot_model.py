@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import closing, nullcontext
 from pathlib import Path
 
+import java_probe
 import pytest
 from harness import STORES, Daemon, Error, Game, Wire
 from snapshots import USED, View, fill, follow, kept, stalled
@@ -75,7 +76,7 @@ class Story:
         for _ in range(12):
             self.save()
         self.daemon = game.serve()
-        self.readers = [PlainReader(self.daemon.path)]
+        self.readers = [PlainReader(self.daemon.path), java_probe.Probe(f"unix:{self.daemon.path}")]
 
     def configure(self, alias="", placeholder="Unknown"):
         self.game.configure("watch: off\nremoval_grace_ms: 0",

@@ -182,6 +182,16 @@ def test_an_edit_that_no_load_has_taken_prevents_the_seal(town):
         assert daemon.get("Block:Stone") == {"N": -number} and USED not in daemon.log
 
 
+def test_a_ledger_that_changes_under_the_daemon_prevents_the_seal(town):
+    daemon = town.serve()
+    assert kept(daemon) == ("sealed", None)
+    with closing(sqlite3.connect(town.folder / ".assetd/ledger.db")) as ledger, ledger:
+        ledger.execute("UPDATE indexes SET key = 'Other' WHERE key = 'Ice'")
+    daemon.stop()
+    result = town.run("serve", "--listen=unix:s", env=town.env)
+    assert result.returncode == 2 and "ready" not in result.stderr
+
+
 @pytest.mark.parametrize("words", [["REF.SET", "asset:Block:Stone", ".N", 2], ["PACK.REMOVE", "T:cold"],
                                    ["STORE.REGISTER", "Spell", '{"path": "Spells"}']])
 def test_what_ends_with_the_daemon_is_not_served_from_the_snapshot(town, words):
