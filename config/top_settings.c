@@ -97,6 +97,12 @@ static bool read_listen(const struct given *given)
             yaml_fail(given->file, given->value, "listen needs at least one address"));
 }
 
+static bool read_settle(const struct given *given)
+{
+    *(size_t *)given->field = SETTLE_AUTO;
+    return text_is(yaml_text(given->value), "auto") || read_count(given);
+}
+
 static bool read_mode(const struct given *given)
 {
     struct text digits = yaml_text(given->value);
@@ -302,9 +308,10 @@ const struct setting top_settings[] = {
       .summary = "How edits are noticed: `auto` (inotify, or polling where that cannot work), "
                  "`poll` or `off`.",
       .choices = (const char *const[]){ "auto", "poll", "off", NULL } },
-    { "settle_ms", read_count, CONFIG(settle_ms), .fallback = "15",
+    { "settle_ms", read_settle, CONFIG(settle_ms), .fallback = "auto",
       .summary = "A reload starts once files have been quiet this long, or after 20 such periods. "
-                 "Both are five times as long while many files are changing.",
+                 "Both are five times as long while many files are changing. `auto` is 15, but "
+                 "waits for open files to be closed, and only 6 after a single save.",
       .least = 1, .most = 10000 },
     { "removal_grace_ms", read_count, CONFIG(packs.removal_grace_ms), .fallback = "100",
       .summary =

@@ -30,9 +30,23 @@ void folder_events_remove(struct folder_events *events, int watch);
 /* Such a sentence for a folder whose watch would miss changes, or else NULL. */
 char *folder_events_weakness(const char *path);
 
+/* A file is seen empty before its truncation is reported. This waits for one that is under way. */
+void folder_events_await_file(const char *path);
+
+enum folder_change {
+    FILE_TOUCHED, /* Its mode or times. */
+    FILE_CREATED, /* By opening it, or as a link. */
+    FILE_WRITTEN, /* Or truncated. */
+    FILE_CLOSED,  /* By a program that could write to it. */
+    FILE_MOVED_IN,
+    FILE_REMOVED, /* Or moved away. */
+    FOLDER_CHANGED,
+};
+
 struct folder_event {
     int watch;
     struct text name; /* Empty for the folder itself. */
+    enum folder_change change;
     bool ends_watch;
     bool is_loss; /* Of any number of events. The rest then means nothing. */
 };

@@ -2,7 +2,10 @@
  * and can be asked for only from the loop. */
 #include "packs/disk/folder_events.h"
 
+#include "packs/disk/files.h"
+
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/magic.h>
 #include <stdalign.h>
 #include <sys/inotify.h>
@@ -96,6 +99,33 @@ char *folder_events_weakness(const char *path)
     return NULL;
 }
 
+/* A truncation sets the size, waits for the disk, and queues its event, all under the file's lock.
+ * Reading does not take that lock, but looking for data does. */
+void folder_events_await_file(const char *path)
+{
+    int file = path_kind(path, LINKS_NOT_FOLLOWED) == PATH_FILE
+                   ? open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
+                   : -1;
+    if (file < 0)
+        return;
+    lseek(file, 0, SEEK_DATA);
+    close(file);
+}
+
+static enum folder_change change_of(const struct inotify_event *raw)
+{
+    static const uint32_t masks[] = {
+        [FILE_TOUCHED] = IN_ATTRIB,    [FILE_CREATED] = IN_CREATE,
+        [FILE_WRITTEN] = IN_MODIFY,    [FILE_CLOSED] = IN_CLOSE_WRITE,
+        [FILE_MOVED_IN] = IN_MOVED_TO, [FILE_REMOVED] = IN_DELETE | IN_MOVED_FROM
+    };
+    /* Backwards, since a truncation can change the mode too, in one event. */
+    for (size_t i = COUNT_OF(masks); raw->len && !(raw->mask & IN_ISDIR) && i--;)
+        if (raw->mask & masks[i])
+            return (enum folder_change)i;
+    return FOLDER_CHANGED;
+}
+
 bool folder_events_read(struct folder_events *events,
                         void (*take)(void *context, const struct folder_event *event),
                         void *context)
@@ -107,6 +137,7 @@ bool folder_events_read(struct folder_events *events,
         take(context,
              &(struct folder_event){ .watch = raw->wd,
                                      .name = text_of(raw->len ? raw->name : ""),
+                                     .change = change_of(raw),
                                      .ends_watch = raw->mask & IN_IGNORED,
                                      .is_loss = raw->mask & (IN_Q_OVERFLOW | IN_UNMOUNT) });
         at += (ssize_t)(sizeof *raw + raw->len);

@@ -22,6 +22,28 @@ bool hints_add(struct table *hints, struct text pack, struct text path)
     return is_news;
 }
 
+void hints_remove(struct table *hints, struct text pack, struct text path)
+{
+    struct hint *hint = table_find(hints, pack);
+    if (!hint || (path.length && hint->is_whole))
+        return;
+    if (path.length) {
+        struct text name = text_cut(&path, '/');
+        hints_remove(&hint->children, name, path);
+        if (hint->children.count)
+            return;
+    }
+    table_remove(hints, &hint->item);
+}
+
+bool hints_cover(const struct table *hints, struct text pack, struct text path)
+{
+    const struct hint *hint = table_find(hints, pack);
+    while (hint && !hint->is_whole && path.length)
+        hint = table_find(&hint->children, text_cut(&path, '/'));
+    return hint && hint->is_whole;
+}
+
 void hints_merge(struct table *hints, const struct table *more)
 {
     table_each (const struct hint, other, more)

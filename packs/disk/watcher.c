@@ -31,13 +31,14 @@ struct watch {
 struct watcher {
     struct watcher_options options;
     struct folder_events *events;
-    /* On the loop only. */
+
+    uv_mutex_t lock; /* For the rest. */
     struct table hints;
     size_t hint_count;
     bool lost_events;
-    bool has_news; /* In the batch that is being read. */
-
-    uv_mutex_t lock; /* For the rest. */
+    bool has_news; /* That on_event has not told of. */
+    bool follows_saves;
+    struct saves saves;
     struct table watches;
     struct table content;
     struct table followed;
@@ -221,38 +222,72 @@ void watcher_drop_unfollowed(struct watcher *watcher)
     uv_mutex_unlock(&watcher->lock);
 }
 
-/* Returns whether the event is worth a scan. */
-static bool note_event(struct watcher *watcher, const struct interest *interest, struct text name)
+static uint64_t now_ms(void)
 {
+    return uv_hrtime() / 1000000;
+}
+
+static void note_loss(struct watcher *watcher)
+{
+    watcher->lost_events = watcher->has_news = true;
+    saves_note_loss(&watcher->saves);
+}
+
+static bool note_save(struct watcher *watcher, struct saved_path path, enum folder_change change)
+{
+    return !watcher->follows_saves || saves_note(&watcher->saves, path, change, now_ms());
+}
+
+/* rsync begins its next file so. That is no reason for a scan, but one to wait for more. */
+static bool note_litter(struct watcher *watcher, enum folder_change change)
+{
+    if (change != FILE_CREATED || !saves_are_one(&watcher->saves))
+        return false;
+    saves_note_draft(&watcher->saves);
+    return true;
+}
+
+/* Returns whether the event bears on when to scan. */
+static bool note_event(struct watcher *watcher, const struct interest *interest,
+                       const struct folder_event *event)
+{
+    struct text name = event->name;
     if (!interest->is_content)
-        return !name.length ||
-               (*interest->inner ? text_is(name, interest->inner) : !name_is_litter(name));
+        return (!name.length ||
+                (*interest->inner ? text_is(name, interest->inner) : !name_is_litter(name))) &&
+               note_save(watcher, (struct saved_path){ .outer = interest->outer, .inner = name },
+                         event->change);
     bool may_count = *interest->inner || name_is_content_root(name) || name_is_patch_setting(name);
     if (name.length && (!may_count || name_is_litter(name)))
-        return false;
+        return may_count && note_litter(watcher, event->change);
     if (watcher->hint_count >= MAX_HINTS) {
-        watcher->lost_events = true;
+        note_loss(watcher);
         return true;
     }
     char *path = xformat("%s%s%.*s", interest->inner, *interest->inner && name.length ? "/" : "",
                          (int)name.length, name.data);
-    watcher->hint_count += hints_add(&watcher->hints, text_of(interest->outer), text_of(path));
+    bool is_news = note_save(
+        watcher,
+        (struct saved_path){ .outer = interest->outer, .inner = text_of(path), .is_content = true },
+        event->change);
+    if (is_news)
+        watcher->hint_count += hints_add(&watcher->hints, text_of(interest->outer), text_of(path));
     free(path);
-    return true;
+    return is_news;
 }
 
 static void take_event(void *context, const struct folder_event *event)
 {
     struct watcher *watcher = context;
     if (event->is_loss) {
-        watcher->lost_events = watcher->has_news = true;
+        note_loss(watcher);
         return;
     }
     struct watch *watch = table_find(&watcher->watches, name_of_number(&event->watch));
     if (!watch)
         return;
     list_each (interest, &watch->interests)
-        if (note_event(watcher, *interest, event->name))
+        if (note_event(watcher, *interest, event))
             watcher->has_news = true;
     if (event->ends_watch) {
         list_each (interest, &watch->interests)
@@ -261,15 +296,22 @@ static void take_event(void *context, const struct folder_event *event)
     }
 }
 
+/* On the loop. */
+static void unlock_and_tell(struct watcher *watcher)
+{
+    bool has_news = watcher->has_news;
+    watcher->has_news = false;
+    uv_mutex_unlock(&watcher->lock);
+    if (has_news)
+        watcher->options.on_event(watcher->options.context);
+}
+
 /* Returns false if there was nothing to read. */
 static bool read_events(struct watcher *watcher)
 {
-    watcher->has_news = false;
     uv_mutex_lock(&watcher->lock);
     bool has_read = folder_events_read(watcher->events, take_event, watcher);
-    uv_mutex_unlock(&watcher->lock);
-    if (watcher->has_news)
-        watcher->options.on_event(watcher->options.context);
+    unlock_and_tell(watcher);
     return has_read;
 }
 
@@ -279,9 +321,96 @@ void watcher_catch_up(struct watcher *watcher)
         reads++;
 }
 
-size_t watcher_hint_count(const struct watcher *watcher)
+size_t watcher_hint_count(struct watcher *watcher)
 {
-    return watcher->hint_count;
+    uv_mutex_lock(&watcher->lock);
+    size_t count = watcher->hint_count;
+    uv_mutex_unlock(&watcher->lock);
+    return count;
+}
+
+void watcher_follow_saves(struct watcher *watcher, bool follows)
+{
+    if (follows == watcher->follows_saves)
+        return;
+    uv_mutex_lock(&watcher->lock);
+    watcher->follows_saves = follows;
+    watcher->has_news |= saves_expire(&watcher->saves, &watcher->hints, UINT64_MAX);
+    saves_note_loss(&watcher->saves);
+    unlock_and_tell(watcher);
+}
+
+bool watcher_has_one_save(struct watcher *watcher)
+{
+    uv_mutex_lock(&watcher->lock);
+    bool is_one = saves_are_one(&watcher->saves);
+    uv_mutex_unlock(&watcher->lock);
+    return is_one;
+}
+
+bool watcher_has_unfinished(struct watcher *watcher)
+{
+    uv_mutex_lock(&watcher->lock);
+    bool has_any = watcher->saves.unfinished.count > 0;
+    uv_mutex_unlock(&watcher->lock);
+    return has_any;
+}
+
+enum save_progress watcher_review_saves(struct watcher *watcher)
+{
+    uv_mutex_lock(&watcher->lock);
+    enum save_progress progress = saves_review(&watcher->saves);
+    uv_mutex_unlock(&watcher->lock);
+    return progress;
+}
+
+void watcher_stop_waiting(struct watcher *watcher)
+{
+    uv_mutex_lock(&watcher->lock);
+    saves_stop_waiting(&watcher->saves);
+    uv_mutex_unlock(&watcher->lock);
+}
+
+void watcher_expire_saves(struct watcher *watcher)
+{
+    watcher_catch_up(watcher);
+    uv_mutex_lock(&watcher->lock);
+    watcher->has_news |= saves_expire(&watcher->saves, &watcher->hints, now_ms());
+    unlock_and_tell(watcher);
+}
+
+void watcher_begin_scan(struct watcher *watcher, struct table *hints, struct scan_caution caution)
+{
+    uv_mutex_lock(&watcher->lock);
+    saves_begin_scan(&watcher->saves, hints, &watcher->hints, caution);
+    watcher->has_news |= watcher->saves.has_other_news;
+    unlock_and_tell(watcher);
+}
+
+void watcher_end_scan(struct watcher *watcher)
+{
+    uv_mutex_lock(&watcher->lock);
+    saves_end_scan(&watcher->saves);
+    uv_mutex_unlock(&watcher->lock);
+}
+
+/* The loop hears of these events when it next catches up, as it does after each scan. */
+bool watcher_is_scan_spoilt(struct watcher *watcher)
+{
+    if (!watcher)
+        return false;
+    /* Without the lock, since these change only between scans. */
+    list_each (path, &watcher->saves.fresh_paths)
+        folder_events_await_file(*path);
+    bool is_spoilt = false;
+    bool has_read = watcher->saves.can_be_spoilt;
+    for (int reads = 0; has_read && !is_spoilt && reads < MAX_CATCH_UP_READS; reads++) {
+        uv_mutex_lock(&watcher->lock);
+        has_read = folder_events_read(watcher->events, take_event, watcher);
+        is_spoilt = saves_spoil_scan(&watcher->saves);
+        uv_mutex_unlock(&watcher->lock);
+    }
+    return is_spoilt;
 }
 
 /* One read a turn, so that a flood of events cannot hold up lookups. */
@@ -308,6 +437,7 @@ static void watcher_free(void *context)
 {
     struct watcher *watcher = context;
     table_clear(&watcher->hints);
+    saves_clear(&watcher->saves);
     table_clear(&watcher->watches);
     table_clear(&watcher->content);
     table_clear(&watcher->followed);
@@ -324,11 +454,13 @@ void watcher_close(struct watcher *watcher)
 
 bool watcher_take(struct watcher *watcher, struct table *hints)
 {
+    uv_mutex_lock(&watcher->lock);
     bool is_complete = !watcher->lost_events;
     *hints = watcher->hints;
     watcher->hints = (struct table){ 0 };
     watcher->hint_count = 0;
     watcher->lost_events = false;
+    uv_mutex_unlock(&watcher->lock);
     return is_complete;
 }
 

@@ -6,6 +6,7 @@
 
 #include "codecs/base/error.h"
 #include "codecs/base/table.h"
+#include "packs/disk/saves.h"
 
 #include <uv.h>
 
@@ -26,11 +27,25 @@ void watcher_close(struct watcher *watcher);
  * changed. */
 bool watcher_take(struct watcher *watcher, struct table *hints);
 
+/* From then on it tells finished saves from others, and the calls below it do as those of saves.h.
+ * Otherwise no file is unfinished. No scan may be running. */
+void watcher_follow_saves(struct watcher *watcher, bool follows);
+bool watcher_has_one_save(struct watcher *watcher);
+bool watcher_has_unfinished(struct watcher *watcher);
+enum save_progress watcher_review_saves(struct watcher *watcher);
+void watcher_stop_waiting(struct watcher *watcher);
+/* These two call on_event if they leave something to take. */
+void watcher_expire_saves(struct watcher *watcher);
+void watcher_begin_scan(struct watcher *watcher, struct table *hints, struct scan_caution caution);
+void watcher_end_scan(struct watcher *watcher);
+/* For the scan's thread, once it has read: whether it may have met half of a file. NULL is not. */
+bool watcher_is_scan_spoilt(struct watcher *watcher);
+
 /* Reads the events that the loop has not come to yet, calling on_event if they matter. */
 void watcher_catch_up(struct watcher *watcher);
 
 /* How many different paths are hinted. */
-size_t watcher_hint_count(const struct watcher *watcher);
+size_t watcher_hint_count(struct watcher *watcher);
 
 /* Why events cannot be relied on, for the caller to free, or NULL if they can. */
 char *watcher_weakness(struct watcher *watcher);

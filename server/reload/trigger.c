@@ -4,6 +4,13 @@
 #include "server/os/log.h"
 
 enum {
+    /* These two are for `settle_ms: auto`. The second is as long as a quick save allows, since the
+     * first file of a copy looks like a single save. */
+    USUAL_SETTLE_MS = 15,
+    ONE_SAVE_SETTLE_MS = 6,
+    WRITER_CHECK_MS = 50,
+    /* Then one is committed whatever it has met, so that no writer can stop all reloads. */
+    MOST_SPOILT_SCANS = 8,
     /* A file that is saved without pause delays the others by at most this many periods. */
     LONGEST_SETTLE = 20,
     /* This many paths at once are a checkout or a copy, which is worth more patience. */
@@ -15,30 +22,105 @@ enum {
     SHORTEST_AUDIT_MS = 5000,
 };
 
+static uint64_t period_ms(const struct trigger *trigger)
+{
+    return trigger->settle_ms *
+           (watcher_hint_count(trigger->watcher) >= BULK_HINTS ? BULK_SETTLE_FACTOR : 1);
+}
+
+/* Until the events so far must have their scan, whatever else comes. */
+static uint64_t patience_ms(const struct trigger *trigger)
+{
+    uint64_t now = uv_now(trigger->timer.loop);
+    uint64_t latest = trigger->first_event_ms + LONGEST_SETTLE * period_ms(trigger);
+    return latest > now ? latest - now : 0;
+}
+
+static void on_timer(uv_timer_t *timer);
+
+static void wait_for(struct trigger *trigger, uint64_t pause_ms)
+{
+    uint64_t left = patience_ms(trigger);
+    uv_timer_start(&trigger->timer, on_timer, left < pause_ms ? left : pause_ms, 0);
+}
+
+/* If not, a timer or an event will ask again. */
+static bool have_saves_settled(struct trigger *trigger)
+{
+    watcher_catch_up(trigger->watcher);
+    enum save_progress progress = watcher_review_saves(trigger->watcher);
+    if (progress == SAVES_NOTHING && !trigger->is_behind && !trigger->needs_everything) {
+        watcher_stop_waiting(trigger->watcher);
+        uv_timer_stop(&trigger->timer);
+        trigger->first_event_ms = 0;
+        return false;
+    }
+    if (!patience_ms(trigger))
+        return true;
+    if (uv_is_active((uv_handle_t *)&trigger->timer))
+        return false;
+    uint64_t quiet_ms = uv_now(trigger->timer.loop) - trigger->last_event_ms;
+    uint64_t period = period_ms(trigger);
+    if (progress == SAVES_ONE || (progress == SAVES_OTHER && quiet_ms >= period)) {
+        if (progress == SAVES_OTHER)
+            trigger->run = RUN_NONE;
+        else
+            trigger->run = trigger->run == RUN_NONE ? RUN_SUSPECTED : RUN_OF_SAVES;
+        return true;
+    }
+    wait_for(trigger, quiet_ms < period ? period - quiet_ms : period);
+    return false;
+}
+
 static void on_timer(uv_timer_t *timer)
 {
     struct trigger *trigger = timer->data;
-    trigger->is_audit_due = timer == &trigger->audit_timer;
+    bool is_audit = timer == &trigger->audit_timer;
+    if (trigger->watcher && trigger->follows_saves) {
+        if (is_audit && (trigger_has_events(trigger) || watcher_has_unfinished(trigger->watcher))) {
+            uv_timer_start(timer, on_timer, RETRY_MS, 0);
+            return;
+        }
+        if (!is_audit && trigger->first_event_ms && !have_saves_settled(trigger))
+            return;
+    }
+    trigger->is_audit_due = is_audit;
     trigger->on_due(trigger->context);
+}
+
+static void on_writer_timer(uv_timer_t *timer)
+{
+    struct trigger *trigger = timer->data;
+    watcher_expire_saves(trigger->watcher);
+    if (!watcher_has_unfinished(trigger->watcher))
+        uv_timer_stop(timer);
 }
 
 static void on_event(void *context)
 {
     struct trigger *trigger = context;
     uint64_t now = uv_now(trigger->timer.loop);
-    uint64_t period = trigger->settle_ms *
-                      (watcher_hint_count(trigger->watcher) >= BULK_HINTS ? BULK_SETTLE_FACTOR : 1);
-    if (!trigger->first_event_ms)
+    if (!trigger->first_event_ms) {
+        /* After a longer pause than this, a copy would be split whatever was done. */
+        uint64_t longest_ms =
+            trigger->settle_ms * (trigger->run == RUN_OF_SAVES ? BULK_SETTLE_FACTOR : 1);
+        if (now - trigger->last_event_ms > longest_ms)
+            trigger->run = RUN_NONE;
         trigger->first_event_ms = now;
-    uint64_t latest = trigger->first_event_ms + LONGEST_SETTLE * period;
-    uint64_t left = latest > now ? latest - now : 0;
-    uv_timer_start(&trigger->timer, on_timer, left < period ? left : period, 0);
+    }
+    trigger->last_event_ms = now;
+    bool is_quick = trigger->run != RUN_SUSPECTED && watcher_has_one_save(trigger->watcher);
+    wait_for(trigger, is_quick ? ONE_SAVE_SETTLE_MS : period_ms(trigger));
+    if (!uv_is_active((uv_handle_t *)&trigger->writer_timer) &&
+        watcher_has_unfinished(trigger->watcher))
+        uv_timer_start(&trigger->writer_timer, on_writer_timer, WRITER_CHECK_MS, WRITER_CHECK_MS);
 }
 
 static void stop_watching(struct trigger *trigger, enum watch_mode mode)
 {
     watcher_close(trigger->watcher);
     uv_timer_stop(&trigger->audit_timer);
+    uv_timer_stop(&trigger->writer_timer);
     trigger->watcher = NULL;
     trigger->mode = mode;
 }
@@ -57,17 +139,14 @@ void trigger_init(struct trigger *trigger, uv_loop_t *loop, void (*on_due)(void 
     };
     uv_timer_init(loop, &trigger->timer);
     uv_timer_init(loop, &trigger->audit_timer);
-    trigger->timer.data = trigger->audit_timer.data = trigger;
+    uv_timer_init(loop, &trigger->writer_timer);
+    trigger->timer.data = trigger->audit_timer.data = trigger->writer_timer.data = trigger;
 }
 
-bool trigger_configure(struct trigger *trigger, const struct config *config)
+static void change_mode(struct trigger *trigger, enum watch_mode mode)
 {
-    trigger->settle_ms = config->settle_ms;
-    trigger->poll_ms = config->poll_ms;
-    if (config->watch == trigger->wanted)
-        return false;
     uv_timer_stop(&trigger->timer);
-    stop_watching(trigger, trigger->wanted = config->watch);
+    stop_watching(trigger, trigger->wanted = mode);
     trigger->needs_everything = true;
     if (trigger->mode == WATCH_AUTO) {
         struct error error = { 0 };
@@ -77,7 +156,19 @@ bool trigger_configure(struct trigger *trigger, const struct config *config)
             fall_back(trigger, error.message);
         error_clear(&error);
     }
-    return trigger->mode != WATCH_OFF;
+}
+
+bool trigger_configure(struct trigger *trigger, const struct config *config)
+{
+    bool is_new_mode = config->watch != trigger->wanted;
+    trigger->follows_saves = config->settle_ms == SETTLE_AUTO;
+    trigger->settle_ms = trigger->follows_saves ? USUAL_SETTLE_MS : config->settle_ms;
+    trigger->poll_ms = config->poll_ms;
+    if (is_new_mode)
+        change_mode(trigger, config->watch);
+    if (trigger->watcher)
+        watcher_follow_saves(trigger->watcher, trigger->follows_saves);
+    return is_new_mode && trigger->mode != WATCH_OFF;
 }
 
 void trigger_close(struct trigger *trigger)
@@ -86,6 +177,7 @@ void trigger_close(struct trigger *trigger)
     table_clear(&trigger->left_over);
     uv_close((uv_handle_t *)&trigger->timer, NULL);
     uv_close((uv_handle_t *)&trigger->audit_timer, NULL);
+    uv_close((uv_handle_t *)&trigger->writer_timer, NULL);
 }
 
 bool trigger_has_events(struct trigger *trigger)
@@ -99,26 +191,38 @@ void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope)
 {
     if (trigger->watcher)
         watcher_catch_up(trigger->watcher);
+    bool is_overdue = trigger->watcher && !patience_ms(trigger);
     bool is_complete = trigger->watcher && watcher_take(trigger->watcher, &scan_scope->hints) &&
                        !trigger->needs_everything;
     hints_merge(&scan_scope->hints, &trigger->left_over);
     scan_scope->is_audit = trigger->is_audit_due && is_complete && !trigger->first_event_ms &&
-                           !scan_scope->hints.count && !trigger->is_behind;
+                           !scan_scope->hints.count && !trigger->is_behind &&
+                           !watcher_has_unfinished(trigger->watcher);
     scan_scope->is_everywhere = scan_scope->is_everywhere || !is_complete || trigger->is_audit_due;
     table_clear(&trigger->left_over);
     uv_timer_stop(&trigger->timer);
+    trigger->scanned_since_ms = trigger->first_event_ms;
     trigger->first_event_ms = 0;
     trigger->needs_everything = trigger->is_audit_due = false;
+    if (trigger->watcher && trigger->follows_saves)
+        watcher_begin_scan(
+            trigger->watcher, &scan_scope->hints,
+            (struct scan_caution){ .is_everywhere = scan_scope->is_everywhere,
+                                   .can_be_spoilt = scan_scope->may_be_dropped &&
+                                                    trigger->spoilt_scans < MOST_SPOILT_SCANS,
+                                   .avoids_spoilers = trigger->spoilt_scans && is_overdue });
 }
 
 static void judge_watcher(struct trigger *trigger, const struct scan_scope *scan_scope,
                           const struct scan_outcome *outcome)
 {
+    watcher_end_scan(trigger->watcher);
     watcher_catch_up(trigger->watcher);
     char *weakness = watcher_weakness(trigger->watcher);
     if (weakness)
         fall_back(trigger, weakness);
-    else if (scan_scope->is_audit && outcome->found_edits && !trigger->first_event_ms)
+    else if (scan_scope->is_audit && outcome->found_edits && !trigger->first_event_ms &&
+             !watcher_has_unfinished(trigger->watcher))
         fall_back(trigger, "files changed and inotify said nothing, as happens on shared mounts; "
                            "set `watch: poll` here");
     free(weakness);
@@ -129,6 +233,7 @@ void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_sco
 {
     bool has_left_folders = trigger->watcher && watcher_has_left_folders(trigger->watcher);
     trigger->is_behind = !outcome->was_committed;
+    trigger->spoilt_scans = outcome->was_spoilt ? trigger->spoilt_scans + 1 : 0;
     if (!outcome->was_committed) {
         hints_merge(&trigger->left_over, &scan_scope->hints);
         trigger->needs_everything =
@@ -140,6 +245,11 @@ void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_sco
         uv_timer_start(&trigger->timer, on_timer, trigger->poll_ms, 0);
     if (trigger->mode != WATCH_AUTO)
         return;
+    /* What it was for has waited since then. */
+    if (outcome->was_spoilt && trigger->scanned_since_ms) {
+        trigger->first_event_ms = trigger->scanned_since_ms;
+        wait_for(trigger, period_ms(trigger));
+    }
     /* Events that an uncommitted scan took would otherwise wait for the next one. */
     if ((outcome->must_retry || !outcome->was_committed) &&
         !uv_is_active((uv_handle_t *)&trigger->timer))

@@ -1,5 +1,7 @@
 /* Decides when to look at the packs: once file events have settled, or by the clock when polling.
- * Now and then it also audits inotify with a scan of everything, and polls if that finds news. */
+ * Unless `settle_ms` is set, it also waits for files to be closed, and less long after a single
+ * save. Now and then it also audits inotify with a scan of everything, and polls if that finds
+ * news. */
 #pragma once
 
 #include "config/config.h"
@@ -10,10 +12,21 @@ struct trigger {
     enum watch_mode wanted;
     enum watch_mode mode; /* WATCH_AUTO only while inotify is in use. */
     size_t settle_ms;
+    bool follows_saves;
     size_t poll_ms;
     uv_timer_t timer;
     uint64_t first_event_ms; /* Of those not yet taken, or 0. */
-    struct table left_over;  /* Hints of a scan that was not committed. */
+    uint64_t last_event_ms;
+    /* Whether single saves that follow each other closely may be one slow copy. */
+    enum {
+        RUN_NONE,
+        RUN_SUSPECTED, /* So the next gets the whole period. */
+        RUN_OF_SAVES,  /* Nothing more came in that, so their writer waits for each. */
+    } run;
+    uv_timer_t writer_timer;   /* Repeats while files are unfinished. */
+    size_t spoilt_scans;       /* In a row. */
+    uint64_t scanned_since_ms; /* What first_event_ms was when the last scan began. */
+    struct table left_over;    /* Hints of a scan that was not committed. */
     bool is_behind; /* The last scan was not committed, so the next may find news without an event.
                      */
     bool needs_everything;
@@ -27,7 +40,8 @@ struct trigger {
 struct scan_scope {
     struct table hints;
     bool is_everywhere;
-    bool is_audit; /* No event has given a reason for it. */
+    bool may_be_dropped; /* Nobody waits for it, so it can be if it is spoilt. */
+    bool is_audit;       /* No event has given a reason for it. */
 };
 
 struct scan_outcome {
@@ -35,6 +49,7 @@ struct scan_outcome {
     bool found_edits;
     bool must_retry;
     double milliseconds;
+    bool was_spoilt; /* And therefore not committed. */
 };
 
 void trigger_init(struct trigger *trigger, uv_loop_t *loop, void (*on_due)(void *context),
