@@ -10,7 +10,7 @@ enum {
     ONE_SAVE_SETTLE_MS = 6,
     WRITER_CHECK_MS = 50,
     /* Then one is committed whatever it has met, so that no writer can stop all reloads. */
-    MOST_SPOILT_SCANS = 8,
+    SPOILT_SCANS_MS = 1000,
     /* A file that is saved without pause delays the others by at most this many periods. */
     LONGEST_SETTLE = 20,
     /* This many paths at once are a checkout or a copy, which is worth more patience. */
@@ -187,6 +187,19 @@ bool trigger_has_events(struct trigger *trigger)
     return trigger->watcher && trigger->first_event_ms;
 }
 
+static void guard_scan(struct trigger *trigger, struct scan_scope *scan_scope, bool is_overdue)
+{
+    uint64_t now = uv_now(trigger->timer.loop);
+    if (!trigger->was_spoilt)
+        trigger->first_try_ms = now;
+    bool has_time = now - trigger->first_try_ms < SPOILT_SCANS_MS;
+    watcher_begin_scan(
+        trigger->watcher, &scan_scope->hints,
+        (struct scan_caution){ .is_everywhere = scan_scope->is_everywhere,
+                               .can_be_spoilt = scan_scope->may_be_dropped && has_time,
+                               .avoids_spoilers = trigger->was_spoilt && is_overdue });
+}
+
 void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope)
 {
     if (trigger->watcher)
@@ -205,12 +218,7 @@ void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope)
     trigger->first_event_ms = 0;
     trigger->needs_everything = trigger->is_audit_due = false;
     if (trigger->watcher && trigger->follows_saves)
-        watcher_begin_scan(
-            trigger->watcher, &scan_scope->hints,
-            (struct scan_caution){ .is_everywhere = scan_scope->is_everywhere,
-                                   .can_be_spoilt = scan_scope->may_be_dropped &&
-                                                    trigger->spoilt_scans < MOST_SPOILT_SCANS,
-                                   .avoids_spoilers = trigger->spoilt_scans && is_overdue });
+        guard_scan(trigger, scan_scope, is_overdue);
 }
 
 static void judge_watcher(struct trigger *trigger, const struct scan_scope *scan_scope,
@@ -233,7 +241,7 @@ void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_sco
 {
     bool has_left_folders = trigger->watcher && watcher_has_left_folders(trigger->watcher);
     trigger->is_behind = !outcome->was_committed;
-    trigger->spoilt_scans = outcome->was_spoilt ? trigger->spoilt_scans + 1 : 0;
+    trigger->was_spoilt = outcome->was_spoilt;
     if (!outcome->was_committed) {
         hints_merge(&trigger->left_over, &scan_scope->hints);
         trigger->needs_everything =

@@ -24,7 +24,8 @@ struct trigger {
         RUN_OF_SAVES,  /* Nothing more came in that, so their writer waits for each. */
     } run;
     uv_timer_t writer_timer;   /* Repeats while files are unfinished. */
-    size_t spoilt_scans;       /* In a row. */
+    bool was_spoilt;           /* The last scan. */
+    uint64_t first_try_ms;     /* When the first began of those that were. */
     uint64_t scanned_since_ms; /* What first_event_ms was when the last scan began. */
     struct table left_over;    /* Hints of a scan that was not committed. */
     bool is_behind; /* The last scan was not committed, so the next may find news without an event.

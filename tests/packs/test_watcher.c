@@ -1,4 +1,5 @@
 /* The kernel queues an event before the call that caused it returns, so nothing here waits. */
+#include "packs/disk/hints.h"
 #include "packs/disk/watcher.h"
 #include "tests/packs/game.h"
 
@@ -94,6 +95,117 @@ static void a_folder_that_only_a_buffer_had_is_watched_once_it_exists(void **sta
     assert_edits(game, "+base/Server/Items/Saw.json {}");
 }
 
+static struct game *follow_saves(void **state)
+{
+    struct game *game = *state;
+    watcher_follow_saves(game->watcher, true);
+    watcher_stop_waiting(game->watcher);
+    return game;
+}
+
+static enum save_progress progress(struct game *game)
+{
+    watcher_catch_up(game->watcher);
+    return watcher_review_saves(game->watcher);
+}
+
+static void begin_scan(struct game *game, bool avoids_spoilers)
+{
+    watcher_catch_up(game->watcher);
+    table_clear(&game->hints);
+    assert_true(watcher_take(game->watcher, &game->hints));
+    watcher_begin_scan(
+        game->watcher, &game->hints,
+        (struct scan_caution){ .can_be_spoilt = true, .avoids_spoilers = avoids_spoilers });
+}
+
+static void save_in_place(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+static void only_one_finished_save_is_quick(void **state)
+{
+    struct game *game = follow_saves(state);
+    save_in_place(STONE, "");
+    assert_int_equal(progress(game), SAVES_OTHER);
+    save_in_place("base/Server/Blocks/sedAbc", "{}");
+    assert_int_equal(rename("base/Server/Blocks/sedAbc", STONE), 0);
+    assert_int_equal(progress(game), SAVES_ONE);
+    save_in_place("base/Server/Blocks/.Ice.json.Xy12", "{}");
+    assert_int_equal(progress(game), SAVES_OTHER);
+    save_in_place(STONE, "{}");
+    assert_int_equal(progress(game), SAVES_ONE);
+    save_in_place(ICE, "{}");
+    assert_int_equal(progress(game), SAVES_OTHER);
+}
+
+static void an_open_file_is_left_out_until_it_is_closed(void **state)
+{
+    struct game *game = follow_saves(state);
+    FILE *file = fopen(STONE, "w");
+    assert_non_null(file);
+    assert_int_equal(progress(game), SAVES_NOTHING);
+    save_in_place(ICE, "{}");
+    assert_int_equal(progress(game), SAVES_UNFINISHED);
+    begin_scan(game, false);
+    game_scan_hinted(game);
+    assert_edits(game, "+" ICE " {}");
+    fclose(file);
+    assert_false(watcher_is_scan_spoilt(game->watcher));
+    watcher_end_scan(game->watcher);
+    begin_scan(game, false);
+    game_scan_hinted(game);
+    assert_int_equal(game->files_read, 1);
+}
+
+static void a_write_spoils_only_a_scan_that_reads_there(void **state)
+{
+    struct game *game = follow_saves(state);
+    save_in_place(STONE, "{}");
+    begin_scan(game, false);
+    save_in_place(ICE, "{}");
+    assert_false(watcher_is_scan_spoilt(game->watcher));
+    save_in_place(STONE, "{\"N\": 1}");
+    assert_true(watcher_is_scan_spoilt(game->watcher));
+    watcher_end_scan(game->watcher);
+
+    begin_scan(game, true);
+    game_scan_hinted(game);
+    assert_edits(game, "+" ICE " {}");
+    watcher_end_scan(game->watcher);
+    begin_scan(game, false);
+    game_scan_hinted(game);
+    assert_int_equal(game->files_read, 1);
+}
+
+static void a_writer_that_never_rests_has_its_file_read_in_the_end(void **state)
+{
+    (void)state;
+    struct saves saves = { 0 };
+    struct table hints = { 0 };
+    struct table later = { 0 };
+    struct saved_path path = { .outer = "base", .inner = TEXT("Common/log"), .is_content = true };
+    uint64_t now = 0;
+    for (; !saves_expire(&saves, &hints, now); now += LONGEST_WRITER_PAUSE_MS / 2) {
+        assert_true(now < LONGEST_WRITE_MS);
+        saves_note(&saves, path, FILE_WRITTEN, now);
+    }
+    assert_int_equal(now, LONGEST_WRITE_MS);
+    saves_note(&saves, path, FILE_WRITTEN, now);
+    saves_begin_scan(&saves, &hints, &later, (struct scan_caution){ .can_be_spoilt = true });
+    saves_note(&saves, path, FILE_WRITTEN, now);
+    assert_true(hints_cover(&hints, TEXT("base"), path.inner));
+    assert_false(saves_spoil_scan(&saves));
+    saves_end_scan(&saves);
+    assert_false(saves_expire(&saves, &hints, now + 1));
+    saves_clear(&saves);
+    table_clear(&hints);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -102,6 +214,10 @@ int main(void)
         watched_test(litter_and_files_beside_the_content_wake_nobody),
         watched_test(a_new_mod_wakes_the_scan),
         watched_test(a_folder_that_only_a_buffer_had_is_watched_once_it_exists),
+        watched_test(only_one_finished_save_is_quick),
+        watched_test(an_open_file_is_left_out_until_it_is_closed),
+        watched_test(a_write_spoils_only_a_scan_that_reads_there),
+        cmocka_unit_test(a_writer_that_never_rests_has_its_file_read_in_the_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
