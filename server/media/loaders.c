@@ -3,6 +3,7 @@
 #include "codecs/base/parallel.h"
 #include "server/media/guids.h"
 #include "server/os/clock.h"
+#include "server/os/process.h"
 
 enum {
     /* Then an idle loader ends its decoding process, and the archives are closed. */
@@ -15,21 +16,26 @@ struct media_job *media_job_new(const struct generation *generation)
 {
     struct media_job *job = xcalloc(1, sizeof *job);
     job->generation = generation_share(generation);
-    job->origin = media_origin_new();
     atomic_init(&job->stage, -1);
     return job;
 }
 
-void media_job_free(struct media_job *job)
+static void clear_results(struct media_job *job)
+{
+    shared_list_clear(&job->product);
+    shared_unref(job->origin);
+    job->origin = NULL;
+    table_clear(&job->guids);
+    error_clear(&job->error);
+}
+
+static void media_job_free(struct media_job *job)
 {
     generation_clear(&job->generation);
     free(job->path);
     free(job->importer);
     shared_unref(job->bytes);
-    shared_list_clear(&job->product);
-    shared_unref(job->origin);
-    table_clear(&job->guids);
-    error_clear(&job->error);
+    clear_results(job);
     free(job);
 }
 
@@ -67,6 +73,7 @@ static void run_job(struct loaders *loaders, struct decoder *decoder, struct med
                                       .context =
                                           &(struct reading){ &loaders->reader, &job->generation },
                                       .stage = &job->stage };
+    job->origin = media_origin_new();
     if (!job->path)
         guids_list(&job->guids, &loaders->reader, &job->generation);
     else if (!atomic_load(&job->is_superseded))
@@ -112,6 +119,7 @@ static void work(void *context)
 {
     struct loaders *loaders = context;
     struct decoder decoder;
+    thread_give_way();
     decoder_init(&decoder, loaders->cancel);
     uv_mutex_lock(&loaders->lock);
     for (struct media_job *job; (job = wait_for_job(loaders, &decoder));) {
@@ -127,7 +135,11 @@ static void work(void *context)
 void loaders_init(struct loaders *loaders, uv_loop_t *loop, void (*on_done)(void *context),
                   void *context)
 {
-    *loaders = (struct loaders){ .bell = bell_new(loop, on_done, context), .cancel = cancel_new() };
+    /* One more than there are cores, so that a single slow file never holds up the others. */
+    size_t wanted = parallel_core_count() + 1;
+    *loaders = (struct loaders){ .bell = bell_new(loop, on_done, context),
+                                 .cancel = cancel_new(),
+                                 .most_threads = wanted < MAX_LOADERS ? wanted : MAX_LOADERS };
     uv_mutex_init(&loaders->lock);
     uv_cond_init(&loaders->has_work);
     common_reader_init(&loaders->reader);
@@ -139,6 +151,30 @@ static void free_jobs(struct media_job *job)
         next = job->next;
         media_job_free(job);
     }
+}
+
+static void clear_all_results(uv_work_t *work)
+{
+    for (struct media_job *job = work->data; job; job = job->next)
+        clear_results(job);
+}
+
+static void on_results_cleared(uv_work_t *work, int status)
+{
+    (void)status;
+    free_jobs(work->data);
+    free(work);
+}
+
+/* Freeing a block takes the lock of the heap that it came from. A loader that has lost its core, or
+ * a trim, can hold that of the loaders for many milliseconds. */
+void media_jobs_discard(struct media_job *first, uv_loop_t *loop)
+{
+    if (!first)
+        return;
+    uv_work_t *work = xmalloc(sizeof *work);
+    work->data = first;
+    uv_queue_work(loop, work, clear_all_results, on_results_cleared);
 }
 
 void loaders_stop(struct loaders *loaders)
@@ -162,11 +198,9 @@ void loaders_add(struct loaders *loaders, struct media_job *job)
     uv_mutex_lock(&loaders->lock);
     enqueue(&loaders->waiting, job);
     bool needs_thread = ++loaders->busy_count > loaders->thread_count;
-    uv_cond_signal(&loaders->has_work);
     uv_mutex_unlock(&loaders->lock);
-    /* One more than there are cores, so that a single slow file never holds up the others. */
-    if (!needs_thread || loaders->thread_count == MAX_LOADERS ||
-        loaders->thread_count > parallel_core_count())
+    uv_cond_signal(&loaders->has_work);
+    if (!needs_thread || loaders->thread_count == loaders->most_threads)
         return;
     if (uv_thread_create(&loaders->threads[loaders->thread_count], work, loaders) == 0)
         loaders->thread_count++;
@@ -176,7 +210,6 @@ void loaders_add(struct loaders *loaders, struct media_job *job)
 
 struct media_job *loaders_take_done(struct loaders *loaders)
 {
-
     uv_mutex_lock(&loaders->lock);
     struct media_job *first = loaders->done.first;
     loaders->done.first = NULL;

@@ -39,6 +39,7 @@ struct loaders {
     int cancel;
     uv_thread_t threads[MAX_LOADERS];
     size_t thread_count;
+    size_t most_threads;
 
     uv_mutex_t lock; /* For the rest. */
     uv_cond_t has_work;
@@ -55,6 +56,6 @@ void loaders_init(struct loaders *loaders, uv_loop_t *loop, void (*on_done)(void
 void loaders_stop(struct loaders *loaders);
 
 void loaders_add(struct loaders *loaders, struct media_job *job);
-/* A chain of the jobs that are done, each for the caller to free. */
+/* A chain of the jobs that are done, for the caller to discard. */
 struct media_job *loaders_take_done(struct loaders *loaders);
-void media_job_free(struct media_job *job);
+void media_jobs_discard(struct media_job *first, uv_loop_t *loop);

@@ -6,9 +6,11 @@
 #include "server/os/allocator.h"
 #include "store/sets.h"
 
-/* Replaced contents gather this long, since each trim looks through the whole heap. */
 enum {
-    FREE_AFTER_MS = 100
+    /* Replaced contents gather this long, since each trim looks through the whole heap. */
+    FREE_AFTER_MS = 100,
+    /* Less than a millisecond's work. */
+    COLLECTED_IN_ONE_TURN = 256,
 };
 
 const struct media_settings *media_settings_of(const struct media *media)
@@ -40,7 +42,7 @@ static void give_memory_back(struct media *media)
     if (!media->library.retired.count || media->is_trimming || media->is_stopping)
         return;
     media->being_freed = media->library.retired;
-    media->library.retired = (media_part_list){ 0 };
+    media->library.retired = (retired_list){ 0 };
     media->is_trimming = true;
     uv_queue_work(media->loop, &media->trimming, trim, on_trimmed);
 }
@@ -61,13 +63,21 @@ static size_t drop_oldest(struct media *media)
     return library_drop(&media->library, asset);
 }
 
-size_t media_collect(struct media *media, uint64_t time_ms)
+static size_t collect_some(struct media *media, uint64_t time_ms, size_t most)
 {
     size_t count = 0;
-    while (media->library.oldest_idle && media->library.oldest_idle->idle_since <= time_ms)
+    while (media->library.oldest_idle && media->library.oldest_idle->idle_since <= time_ms) {
+        if (count >= most)
+            return count;
         count += drop_oldest(media);
+    }
     give_memory_back(media);
     return count;
+}
+
+size_t media_collect(struct media *media, uint64_t time_ms)
+{
+    return collect_some(media, time_ms, SIZE_MAX);
 }
 
 bool media_make_room(struct media *media, size_t bytes, size_t handles, struct error *error)
@@ -112,7 +122,8 @@ static void on_timer(uv_timer_t *timer)
     media->timer_due_ms = 0;
     leases_expire(media);
     report_progress(media);
-    media_collect(media, media_now(media) > keep_ms ? media_now(media) - keep_ms : 0);
+    collect_some(media, media_now(media) > keep_ms ? media_now(media) - keep_ms : 0,
+                 COLLECTED_IN_ONE_TURN);
     watch_idle(media);
 }
 
@@ -129,11 +140,10 @@ void media_wake_at(struct media *media, uint64_t time_ms)
 static void on_jobs_done(void *context)
 {
     struct media *media = context;
-    for (struct media_job *next, *job = loaders_take_done(&media->loaders); job; job = next) {
-        next = job->next;
+    struct media_job *first = loaders_take_done(&media->loaders);
+    for (struct media_job *job = first; job; job = job->next)
         media_finish_job(media, job);
-        media_job_free(job);
-    }
+    media_jobs_discard(first, media->loop);
     if (!media->job_count)
         table_clear(&media->late_changes);
     report_progress(media);

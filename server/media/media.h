@@ -27,7 +27,7 @@ struct media {
     uint64_t timer_due_ms; /* 0 while it is not set. */
     uv_work_t trimming;
     bool is_trimming;
-    media_part_list being_freed;
+    retired_list being_freed;
 
     /* A job learns which files it needs only as it goes, so changes are kept until all jobs end. */
     size_t job_count;
