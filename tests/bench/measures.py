@@ -12,7 +12,7 @@ from world import key
 
 Rate = namedtuple("Rate", "cpu_us per_second")
 Cost = namedtuple("Cost", "seconds bytes")
-Latency = namedtuple("Latency", "count p99_ms longest_ms")
+Latency = namedtuple("Latency", "count p99_ms longest_ms own_ms")
 
 
 def in_turns(rounds, *measures):
@@ -76,21 +76,22 @@ class Commits:
             raise RuntimeError("no commit came")
 
 
-def edit_block(world, number):
-    """Saves as most editors do, by renaming a new file over the old. Returns the new Hardness and the time."""
+def edit_block(world, number, in_place=False):
+    """Unless in place, it renames a new file over the old. Returns the new Hardness and the time."""
     path = world.path("base", "Block", number)
     value = json.loads(path.read_text())
     value["Hardness"] = value["Revision"] = value.get("Revision", 100) + 1
     draft = path.with_name(".draft")
     started = time.perf_counter()
-    draft.write_text(json.dumps(value, indent=2))
-    os.rename(draft, path)
+    (path if in_place else draft).write_text(json.dumps(value, indent=2))
+    if not in_place:
+        os.rename(draft, path)
     return value["Hardness"], started
 
 
-def save_ms(assetd, world, commits, dice=random.Random(1)):
+def save_ms(assetd, world, commits, in_place=False, dice=random.Random(1)):
     number = dice.randrange(world.templates + 1, world.counts["Block"] - world.layers)
-    hardness, started = edit_block(world, number)
+    hardness, started = edit_block(world, number, in_place)
     while json.loads(assetd.client.get(f"Block:{key('Block', number)}".lower()))["Hardness"] != hardness:
         commits.wait()
     return (time.perf_counter() - started) * 1e3
@@ -110,8 +111,8 @@ def latency_during(build, assetd, world, action):
                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
     probe.stdout.readline()
     action()
-    count, p99, longest = probe.communicate()[0].split()
-    return Latency(int(count), float(p99), float(longest))
+    count, *milliseconds = probe.communicate()[0].split()
+    return Latency(int(count), *map(float, milliseconds))
 
 
 def idle_share(server, seconds):
