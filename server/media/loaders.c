@@ -3,7 +3,6 @@
 #include "codecs/base/parallel.h"
 #include "server/media/guids.h"
 #include "server/os/clock.h"
-#include "server/os/process.h"
 
 enum {
     /* Then an idle loader ends its decoding process, and the archives are closed. */
@@ -119,7 +118,6 @@ static void work(void *context)
 {
     struct loaders *loaders = context;
     struct decoder decoder;
-    thread_give_way();
     decoder_init(&decoder, loaders->cancel);
     uv_mutex_lock(&loaders->lock);
     for (struct media_job *job; (job = wait_for_job(loaders, &decoder));) {

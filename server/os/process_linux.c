@@ -17,50 +17,22 @@ void process_prepare(void)
     setenv("TZ", ":/etc/localtime", 0);
 }
 
-enum {
-    SHORT_TURN_NS = 100000,
-    LONG_TURN_NS = 5000000,
-    /* Beside one busy program of the usual priority, that still leaves a quarter of a core. */
-    NICENESS_TO_GIVE_WAY = 5,
-};
-
-/* The C library has no calls for this. */
-struct scheduling {
-    uint32_t size, policy;
-    uint64_t flags;
-    int32_t nice;
-    uint32_t priority;
-    uint64_t runtime_ns, deadline_ns, period_ns;
-};
-
-/* Of this thread. False if the operator has chosen something else, which then stays. */
-static bool has_usual_scheduling(struct scheduling *traits)
-{
-    return syscall(SYS_sched_getattr, 0, traits, sizeof *traits, 0) == 0 &&
-           traits->policy == SCHED_OTHER && traits->nice >= 0;
-}
-
 /* With a short turn, Linux 6.12 and later wake the loop at once, even while a reload has all cores.
- * Other threads do not inherit it. */
+ * Other threads do not inherit it. The C library has no call for this. */
 static void ask_for_short_turns(void)
 {
-    struct scheduling traits = { 0 };
-    if (!has_usual_scheduling(&traits))
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime_ns, deadline_ns, period_ns;
+    } traits = { 0 };
+    if (syscall(SYS_sched_getattr, 0, &traits, sizeof traits, 0) != 0 ||
+        traits.policy != SCHED_OTHER || traits.nice < 0)
         return;
     traits.flags = SCHED_FLAG_RESET_ON_FORK;
-    traits.runtime_ns = SHORT_TURN_NS;
-    syscall(SYS_sched_setattr, 0, &traits, 0);
-}
-
-/* A thread that wakes takes the core from one with a longer turn. So clients on this host, which
- * have the usual turn, get their answers at once too. */
-void thread_give_way(void)
-{
-    struct scheduling traits = { 0 };
-    if (!has_usual_scheduling(&traits))
-        return;
-    traits.nice += NICENESS_TO_GIVE_WAY;
-    traits.runtime_ns = LONG_TURN_NS;
+    traits.runtime_ns = 100000;
     syscall(SYS_sched_setattr, 0, &traits, 0);
 }
 
