@@ -13,6 +13,8 @@
 
 #define DEFAULT_CONFIG_FILE "assetd.yaml"
 
+#define SETTLE_AUTO 0
+
 enum watch_mode {
     WATCH_AUTO,
     WATCH_POLL,
@@ -96,7 +98,7 @@ struct config {
     struct publish_target publish;
     enum log_format log_format;
     enum watch_mode watch;
-    size_t settle_ms;
+    size_t settle_ms; /* Or SETTLE_AUTO. */
     size_t poll_ms;
     size_t generate_timeout_ms;
     size_t event_history;

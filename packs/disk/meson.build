@@ -8,6 +8,7 @@ sources = files(
   'names.c',
   'open_file.c',
   'paths.c',
+  'saves.c',
   'status.c',
   'watcher.c',
 )

@@ -91,7 +91,7 @@ static void check_again(void *context)
     check_watch->generation = generation_share(&load.next);
     trigger_end_scan(&check_watch->trigger, &scan_scope,
                      &(struct scan_outcome){ true, load.found_edits, load.config_problem != NULL,
-                                             (double)(uv_hrtime() - started_ns) / 1e6 });
+                                             (double)(uv_hrtime() - started_ns) / 1e6, false });
     if (load.changes->is_visible || (load.found_edits && !check_watch->invocation->json)) {
         if (stdout_is_terminal() && !check_watch->invocation->json)
             fputs("\033[H\033[2J", stdout);

@@ -1,20 +1,23 @@
 #include "server/commands/media_waiters.h"
 
 #include "server/commands/services.h"
-#include "server/os/clock.h"
+
+enum {
+    SLICE_NANOSECONDS = 1000000
+};
 
 bool waiter_is_out_of_time(struct media *media, const struct waiter *waiter)
 {
-    if (clock_tick() == waiter->tick)
+    if (uv_hrtime() - waiter->round_ns < SLICE_NANOSECONDS)
         return false;
     media_wake_at(media, 0);
     return true;
 }
 
 /* Returns whether the wait is over, and the waiter freed. */
-static bool try_waiter(struct media *media, struct waiter *waiter, uint64_t tick)
+static bool try_waiter(struct media *media, struct waiter *waiter, uint64_t round_ns)
 {
-    waiter->tick = tick;
+    waiter->round_ns = round_ns;
     if (deferred_is_abandoned(waiter->deferred)) {
         deferred_fail(waiter->deferred, &(struct error){ "the connection has closed" });
     } else if (!waiter->attempt(media, waiter)) {
@@ -37,16 +40,16 @@ void waiters_add(struct call *call, struct waiter waiter)
     struct waiter *own = xmalloc(sizeof *own);
     *own = waiter;
     own->deferred = call_defer(call, false);
-    if (!try_waiter(media, own, clock_tick()))
+    if (!try_waiter(media, own, uv_hrtime()))
         list_add(&call->services->waiters, own);
 }
 
 void waiters_retry(struct services *services)
 {
     size_t kept = 0;
-    uint64_t tick = clock_tick();
+    uint64_t round_ns = uv_hrtime();
     list_each (waiter, &services->waiters)
-        if (!try_waiter(services->media, *waiter, tick))
+        if (!try_waiter(services->media, *waiter, round_ns))
             services->waiters.items[kept++] = *waiter;
     services->waiters.count = kept;
 }

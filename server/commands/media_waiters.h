@@ -11,7 +11,7 @@ struct waiter {
     struct media_asset *asset; /* A use, which ends with the wait. May be NULL. */
     uint64_t deadline_ms;      /* It is also tried then. 0 for none. */
     struct deferred *deferred;
-    uint64_t tick; /* When the present round of attempts began. */
+    uint64_t round_ns; /* When the present round of attempts began. */
 
     /* For the attempt's own use. */
     bool has_asked;

@@ -2,6 +2,7 @@
 
 #include "codecs/base/parallel.h"
 #include "packs/disk/files.h"
+#include "packs/disk/watcher.h"
 #include "server/load/gate.h"
 #include "server/load/generate.h"
 #include "server/load/lasting.h"
@@ -124,6 +125,9 @@ static bool take_steps(struct load *load)
         load->before_first_scan(load->context, load);
     if (!scan_and_choose_base(load))
         return false;
+    load->was_spoilt = watcher_is_scan_spoilt(load->watcher);
+    if (load->was_spoilt)
+        return error_set(&load->error, "a file was written while it was being read");
     load->found_edits = !load->stores_changed && load->request.action != LOAD_ROLLBACK &&
                         edits_have_news(&load->edits);
     if (!may_go_on(load) || (resumes && !recall_restore_newest(load)) ||

@@ -70,6 +70,7 @@ struct load {
     const struct hold *next_hold;
     struct error refusal; /* For the one who asked, though the load is committed. */
     bool found_edits;     /* On disk. */
+    bool was_spoilt;      /* A write began where the scan was reading, so it must be done again. */
     bool was_refused;     /* The request was at fault, and not the system. */
     struct error error;
 };

@@ -153,6 +153,7 @@ static void begin_commit(struct reloader *reloader)
     /* The operator means the files as they are, whatever events have told. */
     reload->scan_scope.is_everywhere |=
         load->request.action == LOAD_COMMIT || load->request.action == LOAD_RESUME;
+    reload->scan_scope.may_be_dropped = !reload->requests.count;
     trigger_begin_scan(&reloader->trigger, &reload->scan_scope);
     load->hints = reload->scan_scope.is_everywhere ? NULL : &reload->scan_scope.hints;
     load->watcher = reloader->trigger.watcher;
@@ -307,7 +308,7 @@ static void close_if_idle(struct reloader *reloader)
 static void conclude(struct reloader *reloader, struct reload *reload)
 {
     const struct load *load = &reload->load;
-    bool has_failed = !reload->ok && !load->was_refused;
+    bool has_failed = !reload->ok && !load->was_refused && !load->was_spoilt;
     bool waits_for_history = load->next_hold && load->next_hold->reason == HOLD_HISTORY;
     if (reload->ok)
         commit(reloader, reload);
@@ -318,7 +319,7 @@ static void conclude(struct reloader *reloader, struct reload *reload)
                      &(struct scan_outcome){ reload->ok, load->found_edits,
                                              has_failed || (reload->ok && load->config_problem) ||
                                                  waits_for_history,
-                                             reload->cpu_milliseconds });
+                                             reload->cpu_milliseconds, load->was_spoilt });
     if (trigger_configure(&reloader->trigger, reloader->generation.config))
         reloader->is_due = true;
 }

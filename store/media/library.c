@@ -219,7 +219,8 @@ void library_set_origin(struct library *library, struct media_asset *asset,
 {
     link_inputs(library, asset, false);
     shared_ref(origin);
-    shared_unref(asset->origin);
+    if (asset->origin)
+        list_add(&library->retired, asset->origin);
     asset->origin = origin;
     link_inputs(library, asset, true);
 }

@@ -64,7 +64,8 @@ struct media_asset {
     struct media_asset *older, *newer;
 };
 
-typedef LIST(const struct media_part *) media_part_list;
+/* Former contents and origins. */
+typedef LIST(const void *) retired_list;
 
 struct library {
     struct table by_full_name;
@@ -74,7 +75,7 @@ struct library {
     uint32_t serial; /* The last given out. It starts anywhere, so each run has its own. */
     LIST(uint64_t) descriptors; /* A bit for each that is taken. */
     size_t bytes;
-    media_part_list retired; /* Former contents, for the owner to free where that delays nobody. */
+    retired_list retired; /* For the owner to free where that delays nobody. */
     struct media_asset *oldest_idle, *newest_idle;
 };
 

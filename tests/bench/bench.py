@@ -116,11 +116,13 @@ class Bench:
         small = self.generate("small", self.world.files // 10)
         with self.serve(small) as lesser:
             commits = Commits(assetd), Commits(lesser)
-            large_ms, small_ms = in_turns(20 * self.rounds, lambda: save_ms(assetd, self.world, commits[0]),
-                                          lambda: save_ms(lesser, small, commits[1]))
-        heading("Save to new value served", "Measure", f"{self.world.files:,} files", f"{small.files:,} files",
-                "Ratio")
-        row("Median", f"{large_ms:.1f} ms", f"{small_ms:.1f} ms", f"{large_ms / small_ms:.2f}")
+            heading("Save to new value served", "Median", f"{self.world.files:,} files", f"{small.files:,} files",
+                    "Ratio")
+            for name, in_place in ("By renaming", False), ("In place", True):
+                large_ms, small_ms = in_turns(20 * self.rounds,
+                                              lambda: save_ms(assetd, self.world, commits[0], in_place),
+                                              lambda: save_ms(lesser, small, commits[1], in_place))
+                row(name, f"{large_ms:.1f} ms", f"{small_ms:.1f} ms", f"{large_ms / small_ms:.2f}")
 
     def stalls(self, assetd):
         world = self.world
@@ -137,7 +139,7 @@ class Bench:
             os.rename(self.folder / "aside", other.folder / "base")
             commits.wait()
 
-        heading("Lookups during a reload", "While", "Reload", "p99", "Above idle", "Longest stall")
+        heading("Lookups during a reload", "While", "Reload", "p99", "Above idle", "Longest stall", "The loop's own")
         idle = None
         for name, action, repeats in (("Idle", lambda: time.sleep(self.effort), self.rounds),
                                       (f"A parent of {world.heirs:,} is edited", edit_parent, 4 * self.rounds),
@@ -146,7 +148,7 @@ class Bench:
             latency = latency_during(self.build, assetd, world, lambda: [action() for _ in range(repeats)])
             reload = f"{assetd.status()['last_reload_ms']:,.0f} ms" if idle else ""
             row(name, reload, f"{latency.p99_ms:.2f} ms", f"{latency.p99_ms - idle.p99_ms:.2f} ms" if idle else "",
-                f"{latency.longest_ms:.1f} ms")
+                f"{latency.longest_ms:.1f} ms", f"{latency.own_ms:.1f} ms")
             idle = idle or latency
 
     def reloads(self):
@@ -217,6 +219,7 @@ class Bench:
             heading("Around such batches", "Measure", "Before", "During or after")
             row("Lookup p99", f"{idle.p99_ms:.2f} ms", f"{busy.p99_ms:.2f} ms")
             row("Longest stall", f"{idle.longest_ms:.1f} ms", f"{busy.longest_ms:.1f} ms")
+            row("The loop's own", f"{idle.own_ms:.1f} ms", f"{busy.own_ms:.1f} ms")
             row("Resident memory, after the last release", f"{before / 1e6:.1f} MB", f"{assetd.memory() / 1e6:.1f} MB")
 
     def fleet(self):
@@ -247,12 +250,14 @@ class Bench:
         with self.serve(world) as assetd:
             assetd.wait_until_idle()
             ask = assetd.client.execute_command
-            heading(f"A scene of {count:,} entities", "Command", "Time", "Longest stall of lookups")
+            heading(f"A scene of {count:,} entities", "Command", "Time", "Longest stall of lookups",
+                    "The loop's own")
             for words in ("SCENE.LOAD", "w", "Scene:Level"), ("ENTITY.QUERY", "w", "Transform", "WITHOUT", "Transform"):
                 times = []
                 stalls = latency_during(self.build, assetd, world, lambda: times.extend(
                     timeit(lambda: ask(*words), number=1) for _ in range(2 * self.rounds)))
-                row(f"`{words[0]}`", f"{median(times) * 1e3:.1f} ms", f"{stalls.longest_ms:.1f} ms")
+                row(f"`{words[0]}`", f"{median(times) * 1e3:.1f} ms", f"{stalls.longest_ms:.1f} ms",
+                    f"{stalls.own_ms:.1f} ms")
         scene.unlink()
         world.configure("base")
 
