@@ -26,6 +26,8 @@ extern "C" {
  *
  *     DISCONNECTED, TIMEOUT   No answer came. A write may or may not have happened.
  *     BORROWED                It conflicts with a borrow of this client.
+ *     FILE                    A snapshot cannot be read, or is refused.
+ *     UNSUPPORTED             The daemon is too old.
  *     USAGE, PROTOCOL, NOMEM  A wrong argument, an unexpected reply, no memory. */
 struct assetd_error {
     char code[16];
@@ -99,6 +101,93 @@ json_t *assetd_subscription_next(struct assetd_subscription *subscription);
 /* Whether the daemon was answering, as of the last of those calls. If not, `error` says why. */
 bool assetd_subscription_is_live(const struct assetd_subscription *subscription,
                                  struct assetd_error *error);
+
+/* Mapped readers. Each maps a snapshot, and follows the daemon on a thread of its own.
+ *
+ *     assetd_reader_update(reader);  // Between two ticks.
+ *     if (assetd_reader_get(reader, "Block:Stone", &stone) == ASSETD_FOUND)
+ *         use(stone.json, stone.length);
+ *
+ * Any number of threads may at once call the functions that take a const reader. They see one
+ * generation, and what they are given points into it. The others need the reader to themselves, and
+ * end the life of those pointers. */
+
+struct assetd_reader;
+
+/* With a file and no address, it uses no daemon. With both, it returns at once if the file is good.
+ * Otherwise it waits for the daemon's first answer, and fails if that is a refusal. If the daemon
+ * is down, it fails for a bad file, but succeeds if `file` is NULL. */
+struct assetd_reader *assetd_reader_open(struct assetd_options options, const char *file,
+                                         struct assetd_error *error);
+/* It does not wait for the daemon. In the child of a fork, it frees nothing. */
+void assetd_reader_close(struct assetd_reader *reader);
+
+/* Puts the newest generation that has come into use. It never waits, and with no news it makes no
+ * system call. If it returns false, nothing has changed and pointers stay good. */
+bool assetd_reader_update(struct assetd_reader *reader);
+/* Updates until it has all that the daemon has committed by now, such as your own write. */
+bool assetd_reader_sync(struct assetd_reader *reader, unsigned timeout_ms,
+                        struct assetd_error *error);
+/* Readable from when a generation comes, or `is_live` changes, until the next update. Only poll it.
+ * Without a daemon it is -1, which poll ignores. */
+int assetd_reader_descriptor(const struct assetd_reader *reader);
+
+struct assetd_reader_status {
+    /* Of what is in use. Until a daemon has answered, they are 0 and empty. */
+    uint64_t generation;
+    char cursor[64];
+    char ledger_id[64];
+    unsigned ledger_changes; /* When this goes up, the indexes that you keep mean something else. */
+    bool has_snapshot;
+    bool is_shared; /* It maps a file, and has no copy of its own. */
+
+    bool is_live;                   /* The daemon is answering now. */
+    struct assetd_error last_error; /* Its code is empty if there has been none. */
+};
+
+/* Unlike a lookup, it takes a lock. */
+struct assetd_reader_status assetd_reader_describe(const struct assetd_reader *reader);
+
+enum assetd_outcome {
+    ASSETD_FOUND,
+    ASSETD_MISSING, /* The store has no such key or index, or the key has no such tag. */
+    ASSETD_UNKNOWN_STORE,
+    ASSETD_NOT_INDEXED,
+    ASSETD_WRONG_ADDRESS,
+    ASSETD_NO_SNAPSHOT, /* Nothing is known yet, since the daemon has been down from the start. */
+    ASSETD_NO_MEMORY,   /* Only a very long name needs any. */
+};
+
+#define ASSETD_NO_INDEX UINT32_MAX
+
+/* A lookup always fills it in. A removed key is missing, but still has its key and its index. */
+struct assetd_asset {
+    const char *json; /* With a terminator. NULL unless it was found. */
+    size_t length;
+    const char *key; /* As its file spells it. */
+    uint32_t index;  /* Or ASSETD_NO_INDEX. */
+    bool is_placeholder;
+};
+
+/* By Block:Stone or Block#12, in any letter case. */
+enum assetd_outcome assetd_reader_get(const struct assetd_reader *reader, const char *address,
+                                      struct assetd_asset *asset);
+enum assetd_outcome assetd_reader_get_at(const struct assetd_reader *reader, const char *store,
+                                         uint32_t index, struct assetd_asset *asset);
+/* A tag is such as "Type=Rock", and its case matters. */
+enum assetd_outcome assetd_reader_has_tag(const struct assetd_reader *reader, const char *store,
+                                          const char *tag, const char *key);
+
+/* A place in a list of assets. It needs no freeing. */
+struct assetd_listing {
+    void *opaque[8];
+};
+
+/* Those with a tag, or all of the store if that is NULL, in the daemon's order. After any other
+ * outcome than ASSETD_FOUND, the listing is empty. */
+enum assetd_outcome assetd_reader_list(const struct assetd_reader *reader, const char *store,
+                                       const char *tag, struct assetd_listing *listing);
+bool assetd_listing_next(struct assetd_listing *listing, struct assetd_asset *asset);
 
 /* Handles. Each names a media asset, a batch or a clone, and starts with a count of one. The daemon
  * keeps the thing until the last assetd_handle_unref, or until the connection is lost. */

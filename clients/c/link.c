@@ -106,6 +106,12 @@ void link_reset_rest(struct link *link)
     link->rest_ms = SHORTEST_REST_MS;
 }
 
+void link_hurry(struct link *link)
+{
+    if (link->stage == LINK_RESTING)
+        set_deadline(link, 0);
+}
+
 static enum link_event lose(struct link *link, const char *code, const char *reason)
 {
     bool has_next_place = false;

@@ -55,5 +55,7 @@ bool link_send(struct link *link, struct command command);
 void link_drop(struct link *link);
 /* The daemon has served it, so after the next loss it tries again soon. */
 void link_reset_rest(struct link *link);
+/* If it is resting, it tries again in its next step. */
+void link_hurry(struct link *link);
 /* Keeps the descriptor readable, for work that the owner has left. */
 void link_flag(struct link *link, bool is_flagged);

@@ -1,10 +1,18 @@
-# libassetd shares no code with the daemon, so that it can be linked into anything.
+# Of the daemon's code, libassetd has only two files that allocate nothing and never abort. It exports
+# none of that, so it can be linked into anything.
 client_jansson = dependency('jansson')
+client_hiredis = dependency('hiredis', include_type: 'system')
+
+# What reads bytes from outside, and calls no system. The fuzzer has them too.
+client_parsers = files('answer.c', 'name.c', 'reader_lookups.c')
 
 libassetd = shared_library('assetd',
-  'change.c', 'client.c', 'connection.c', 'endpoint.c', 'failure.c', 'handle.c', 'link.c', 'lookups.c',
-  'subscription.c', 'values.c', 'worlds.c',
-  dependencies: [dependency('hiredis', include_type: 'system'), client_jansson],
+  'change.c', 'client.c', 'connection.c', 'edition.c', 'endpoint.c', 'failure.c', 'follower.c', 'handle.c',
+  'handover.c', 'link.c', 'lookups.c', 'mapping.c', 'reader.c', 'subscription.c', 'values.c', 'worlds.c',
+  client_parsers, '../../codecs/base/fold_unicode.c', '../../codecs/snapshot/read.c',
+  include_directories: root,
+  dependencies: [client_hiredis, client_jansson, dependency('libutf8proc'), dependency('threads'),
+    dependency('zlib')],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   soversion: 0,
@@ -21,4 +29,8 @@ if get_option('tests') and client_cmocka.found()
   # It needs a daemon, so tests/e2e/test_c_client.py runs it.
   executable('test_client', '../../tests/clients/c/test_client.c',
     link_with: libassetd, dependencies: [client_jansson, client_cmocka])
+  # These two are for tests/e2e/test_c_reader.py.
+  executable('test_reader', '../../tests/clients/c/test_reader.c',
+    link_with: libassetd, dependencies: [client_jansson, client_cmocka, dependency('threads')])
+  executable('probe', '../../tests/clients/c/probe.c', link_with: libassetd, dependencies: client_jansson)
 endif

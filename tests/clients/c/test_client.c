@@ -1,34 +1,17 @@
 /* tests/e2e/stage.py describes the game, serves it, and runs this in its folder. */
-#include <assetd.h>
+#include "stage.h"
 
 #include <poll.h>
-#include <setjmp.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
-#include <cmocka.h>
-
-#define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 #define BUMPS "Textures/Bumps.png"
 
-enum {
-    PATIENCE_MS = 30000
-};
-
 static const struct assetd_ref stone = { .asset = "Block:Stone" };
-static struct assetd_error error;
-
-#define assert_refused(result, wanted)           \
-    do {                                         \
-        error = (struct assetd_error){ 0 };      \
-        assert_false(result);                    \
-        assert_string_equal(error.code, wanted); \
-    } while (0)
 
 /* Takes over the value. */
 static void assert_json(json_t *value, const char *expected)
@@ -39,14 +22,6 @@ static void assert_json(json_t *value, const char *expected)
     assert_string_equal(text, expected);
     free(text);
     json_decref(value);
-}
-
-/* "stop", "kill", "start", "pause" or "resume". Returns once that is done. */
-static void daemon_do(const char *action)
-{
-    printf("!%s\n", action);
-    fflush(stdout);
-    assert_int_equal(getchar(), '\n');
 }
 
 static struct assetd *connect_locally(unsigned timeout_ms)
