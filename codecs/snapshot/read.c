@@ -4,6 +4,8 @@
 
 #include <zlib.h>
 
+#define LINE_BYTES UINT64_C(64)
+
 static inline const char *row_at(const struct snapshot *snapshot, uint32_t row)
 {
     return snapshot->bytes.data + HEADER_BYTES + (size_t)row * ROW_BYTES;
@@ -36,24 +38,49 @@ static inline bool read_record(const struct snapshot *snapshot, uint32_t offset,
     return true;
 }
 
-/* The record's offset, or 0. */
-static inline uint32_t find(const struct snapshot *snapshot, struct text name,
-                            struct snapshot_record *out)
+/* A value starts a line or two after its record, and whoever finds the one goes on to read the
+ * other. Asking for those lines now saves a second wait for memory. */
+static inline bool fetch_record(const struct snapshot *snapshot, uint32_t offset,
+                                struct snapshot_record *out)
 {
-    if (!snapshot->slot_count)
-        return 0;
-    uint64_t hash = siphash(snapshot->hash_key[0], snapshot->hash_key[1], name);
-    const char *slots = row_at(snapshot, snapshot->store_count);
+    if (fits(snapshot, offset, 2 * LINE_BYTES)) {
+        __builtin_prefetch(snapshot->bytes.data + offset + LINE_BYTES);
+        __builtin_prefetch(snapshot->bytes.data + offset + 2 * LINE_BYTES);
+    }
+    return read_record(snapshot, offset, out);
+}
+
+static inline uint64_t hash_of(const struct snapshot *snapshot, struct text name)
+{
+    return siphash(snapshot->hash_key[0], snapshot->hash_key[1], name);
+}
+
+static inline const char *slot_at(const struct snapshot *snapshot, uint64_t place)
+{
+    return row_at(snapshot, snapshot->store_count) +
+           (place & (snapshot->slot_count - 1)) * PAIR_BYTES;
+}
+
+static inline uint32_t find_hashed(const struct snapshot *snapshot, struct text name, uint64_t hash,
+                                   struct snapshot_record *out)
+{
     for (uint32_t probe = 0; probe < SNAPSHOT_MAX_PROBES; probe++) {
-        const char *slot = slots + ((hash + probe) & (snapshot->slot_count - 1)) * PAIR_BYTES;
+        const char *slot = slot_at(snapshot, hash + probe);
         uint32_t offset = little_endian_32(slot + OFFSET_BYTES);
         if (!offset)
             break;
-        if (little_endian_32(slot) == hash >> 32 && read_record(snapshot, offset, out) &&
+        if (little_endian_32(slot) == hash >> 32 && fetch_record(snapshot, offset, out) &&
             text_equal(out->name, name))
             return offset;
     }
     return 0;
+}
+
+/* The record's offset, or 0. */
+static inline uint32_t find(const struct snapshot *snapshot, struct text name,
+                            struct snapshot_record *out)
+{
+    return snapshot->slot_count ? find_hashed(snapshot, name, hash_of(snapshot, name), out) : 0;
 }
 
 static bool row_is_sound(const struct snapshot *snapshot, uint32_t number)
@@ -142,9 +169,14 @@ struct snapshot_id snapshot_id_show(const char bytes[SNAPSHOT_ID_BYTES])
 
 bool snapshot_find(const struct snapshot_view *view, struct text name, struct snapshot_record *out)
 {
-    if (find(&view->delta, name, out))
+    /* The snapshot's slot is on its way while the delta is searched. */
+    const struct snapshot *whole = &view->whole;
+    uint64_t hash = hash_of(whole, name);
+    if (whole->slot_count)
+        __builtin_prefetch(slot_at(whole, hash));
+    if (view->delta.slot_count && find(&view->delta, name, out))
         return out->value.data || out->index != SNAPSHOT_NONE;
-    return find(&view->whole, name, out);
+    return whole->slot_count && find_hashed(whole, name, hash, out);
 }
 
 bool snapshot_store_at(const struct snapshot_view *view, uint32_t row, struct snapshot_store *out)
@@ -198,7 +230,7 @@ static bool find_number(const struct snapshot *snapshot, uint32_t number, uint32
     const char *pair = count == little_endian_32(row + ROW_INDEX_COUNT) && index < count
                            ? pairs + (size_t)index * PAIR_BYTES
                            : search(pairs, count, PAIR_BYTES, index);
-    return pair && read_record(snapshot, little_endian_32(pair + OFFSET_BYTES), out);
+    return pair && fetch_record(snapshot, little_endian_32(pair + OFFSET_BYTES), out);
 }
 
 bool snapshot_at_index(const struct snapshot_view *view, uint32_t row, uint64_t index,
