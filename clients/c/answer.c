@@ -11,7 +11,7 @@ static bool copy_member(const json_t *object, const char *name, char *room, size
     return true;
 }
 
-static bool take_position(struct position *out, const json_t *object)
+static bool take_position(struct run_position *out, const json_t *object)
 {
     json_int_t generation = json_integer_value(json_object_get(object, "generation"));
     out->generation = (uint64_t)generation;
@@ -19,7 +19,7 @@ static bool take_position(struct position *out, const json_t *object)
            strchr(out->cursor, '-');
 }
 
-bool position_read(struct position *out, struct text json)
+bool position_read(struct run_position *out, struct text json)
 {
     json_t *object = json_loadb(json.data, json.length, 0, NULL);
     bool ok = take_position(out, object);
@@ -43,7 +43,7 @@ bool follow_answer_read(struct follow_answer *out, struct text json)
     return ok;
 }
 
-bool position_is_of_same_run(const struct position *a, const struct position *b)
+bool position_is_of_same_run(const struct run_position *a, const struct run_position *b)
 {
     return strncmp(a->cursor, b->cursor, strcspn(a->cursor, "-") + 1) == 0;
 }

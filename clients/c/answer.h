@@ -6,13 +6,13 @@
 #include <limits.h>
 
 /* A place in one run of the daemon. */
-struct position {
+struct run_position {
     uint64_t generation;
     char cursor[64]; /* The run, a dash and the generation. */
 };
 
 struct follow_answer {
-    struct position position;
+    struct run_position position;
     struct snapshot_id id;
     size_t bytes;
     char path[PATH_MAX]; /* Empty if it is too long to open. */
@@ -20,7 +20,7 @@ struct follow_answer {
     bool is_changed;
 };
 
-bool position_read(struct position *out, struct text json);
+bool position_read(struct run_position *out, struct text json);
 bool follow_answer_read(struct follow_answer *out, struct text json);
 
-bool position_is_of_same_run(const struct position *a, const struct position *b);
+bool position_is_of_same_run(const struct run_position *a, const struct run_position *b);

@@ -10,7 +10,7 @@ struct client_edition {
     struct snapshot_view view;
     struct mapping *mapping;
     redisReply *reply; /* It has the delta's bytes. This and the rest are zero for a file alone. */
-    struct position position;
+    struct run_position position;
     char ledger_id[64];
     unsigned ledger_changes;
     struct client_edition *next; /* Among those that are to be freed. */

@@ -13,7 +13,7 @@ struct client_follower {
 
     /* Of the last edition. */
     struct mapping *mapping;
-    struct position position;
+    struct run_position position;
     char ledger_id[64];
     unsigned ledger_changes;
 

@@ -7,14 +7,14 @@ enum {
     SHORT_NAME = 256
 };
 
-void name_clear(struct name *name)
+void name_clear(struct folded_name *name)
 {
     if (name->data != name->room)
         free(name->data);
 }
 
 /* Where `count` more bytes go, with a word to spare. NULL if there is no memory. */
-static char *reserve(struct name *name, size_t count)
+static char *reserve(struct folded_name *name, size_t count)
 {
     if (name->length + count > NAME_ROOM || name->data != name->room) {
         char *larger = malloc(name->length + count + WORD_BYTES);
@@ -27,7 +27,7 @@ static char *reserve(struct name *name, size_t count)
     return name->data + name->length;
 }
 
-bool name_add(struct name *name, struct text text)
+bool name_add(struct folded_name *name, struct text text)
 {
     char *end = reserve(name, text.length);
     if (!end)
@@ -38,7 +38,7 @@ bool name_add(struct name *name, struct text text)
 }
 
 /* The text stands after the name already, as ASCII would fold. That stays if it is malformed. */
-static bool add_unicode(struct name *name, struct text text)
+static bool add_unicode(struct folded_name *name, struct text text)
 {
     int32_t small[FOLD_UNICODE_ROOM(SHORT_NAME)];
     int32_t *large = NULL;
@@ -53,7 +53,7 @@ static bool add_unicode(struct name *name, struct text text)
     return ok;
 }
 
-bool name_add_folded(struct name *name, struct text text)
+bool name_add_folded(struct folded_name *name, struct text text)
 {
     char *end = reserve(name, text.length);
     if (!end)

@@ -10,29 +10,29 @@ enum {
     NAME_ROOM = LONGEST_UNICODE_NAME + 1024
 };
 
-struct name {
+struct folded_name {
     char *data; /* In `room`, unless it has outgrown that. */
     size_t length;
     char room[NAME_ROOM + WORD_BYTES];
 };
 
 /* Not an initialiser, which would fill all of the room. */
-static inline void name_init(struct name *name)
+static inline void name_init(struct folded_name *name)
 {
     name->data = name->room;
     name->length = 0;
 }
 
-static inline struct text name_text(const struct name *name)
+static inline struct text name_text(const struct folded_name *name)
 {
     return (struct text){ name->data, name->length };
 }
 
-void name_clear(struct name *name);
+void name_clear(struct folded_name *name);
 
 /* Both return false if there is no memory. */
-bool name_add(struct name *name, struct text text);
-bool name_add_folded(struct name *name, struct text text);
+bool name_add(struct folded_name *name, struct text text);
+bool name_add_folded(struct folded_name *name, struct text text);
 
 /* Returns whether it is all ASCII. It writes whole words, so up to eight bytes too many. Those do
  * not overlap, or reading them back would wait until the lookups before this one have ended. */

@@ -134,7 +134,7 @@ static int ms_until(int64_t deadline)
     return left < 0 ? 0 : left > INT_MAX ? INT_MAX : (int)left;
 }
 
-static bool ask_position(struct connection *connection, int64_t deadline, struct position *out,
+static bool ask_position(struct connection *connection, int64_t deadline, struct run_position *out,
                          struct assetd_error *error)
 {
     connection->endpoint.timeout_ms = (unsigned)ms_until(deadline);
@@ -147,7 +147,7 @@ static bool ask_position(struct connection *connection, int64_t deadline, struct
     return ok;
 }
 
-static bool is_in_run(const struct assetd_reader *reader, const struct position *position)
+static bool is_in_run(const struct assetd_reader *reader, const struct run_position *position)
 {
     return reader->edition && position_is_of_same_run(position, &reader->edition->position);
 }
@@ -164,7 +164,7 @@ bool assetd_reader_sync(struct assetd_reader *reader, unsigned timeout_ms,
 {
     struct following *following = reader->following;
     int64_t deadline = now_ms() + timeout_ms;
-    struct position wanted;
+    struct run_position wanted = { 0 };
     if (!following)
         return error_set(error, "USAGE", "the reader has a file alone, and no daemon");
     if (is_forked(following, error) ||

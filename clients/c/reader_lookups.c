@@ -22,7 +22,7 @@ static inline enum assetd_outcome give(const struct snapshot_record *record,
 
 /* Adds it to `name`, which is empty. */
 static enum assetd_outcome find_store(const struct snapshot_view *view, struct text spelled,
-                                      struct name *name, struct snapshot_store *store)
+                                      struct folded_name *name, struct snapshot_store *store)
 {
     if (!view->whole.bytes.data)
         return ASSETD_NO_SNAPSHOT;
@@ -58,7 +58,7 @@ static bool read_index(const char *digits, uint64_t *index)
 }
 
 static enum assetd_outcome find_parts(const struct snapshot_view *view, struct address_parts parts,
-                                      struct name *name, struct assetd_asset *asset)
+                                      struct folded_name *name, struct assetd_asset *asset)
 {
     struct snapshot_store store;
     struct snapshot_record record;
@@ -85,7 +85,7 @@ enum assetd_outcome assetd_reader_get(const struct assetd_reader *reader, const 
     struct address_parts parts = address_split(spelled);
     struct snapshot_record record;
     struct snapshot_store store;
-    struct name name;
+    struct folded_name name;
     /* ASCII folds in one piece, and a key that is there shows that its store is. */
     bool is_plain =
         parts.mark == ':' && spelled.length <= NAME_ROOM && lower_ascii(name.room, spelled);
@@ -105,7 +105,7 @@ enum assetd_outcome assetd_reader_get_at(const struct assetd_reader *reader, con
                                          uint32_t index, struct assetd_asset *asset)
 {
     struct snapshot_store found;
-    struct name name;
+    struct folded_name name;
     name_init(&name);
     *asset = NO_ASSET;
     enum assetd_outcome outcome = find_store(&reader->view, text_of(store), &name, &found);
@@ -113,7 +113,7 @@ enum assetd_outcome assetd_reader_get_at(const struct assetd_reader *reader, con
     return outcome == ASSETD_FOUND ? find_index(&reader->view, &found, index, asset) : outcome;
 }
 
-static bool add_tag(struct name *name, const char *tag)
+static bool add_tag(struct folded_name *name, const char *tag)
 {
     return name_add(name, TEXT("@")) && name_add(name, text_of(tag));
 }
@@ -122,8 +122,8 @@ enum assetd_outcome assetd_reader_has_tag(const struct assetd_reader *reader, co
                                           const char *tag, const char *key)
 {
     struct snapshot_store found;
-    struct name set;
-    struct name member;
+    struct folded_name set;
+    struct folded_name member;
     name_init(&set);
     name_init(&member);
     enum assetd_outcome outcome = find_store(&reader->view, text_of(store), &set, &found);
@@ -145,7 +145,7 @@ enum assetd_outcome assetd_reader_list(const struct assetd_reader *reader, const
     const struct snapshot_view *view = &reader->view;
     struct snapshot_cursor cursor = { .view = view };
     struct snapshot_store found;
-    struct name name;
+    struct folded_name name;
     name_init(&name);
     enum assetd_outcome outcome = find_store(view, text_of(store), &name, &found);
     if (outcome == ASSETD_FOUND && tag && !add_tag(&name, tag))

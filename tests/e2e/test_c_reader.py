@@ -126,7 +126,7 @@ def test_it_answers_while_the_daemon_is_down_and_catches_up(quarry, probe):
     daemon = quarry.serve()
     assert reader.ask("sync") == daemon.generation()
     status = reader.ask("describe")
-    assert (status["ledger_changes"], status["ledger_id"]) == (1, daemon.json("INDEX.TABLE", "Block")["ledger_id"])
+    assert (status["ledger_changes"], status["ledger_id"]) == (1, daemon.json("SNAPSHOT.SAVE")["ledger_id"])
 
 
 def test_a_daemon_that_hangs_counts_as_down(quarry, probe):
@@ -168,13 +168,15 @@ def test_a_bad_file_is_refused_with_the_reason(quarry, probe):
     assert reader.ask("get", "Sound:Bell") == "{}" and "cut short" in reader.ask("describe")["error"]
 
 
-def test_over_tcp_it_needs_the_token(game):
-    address = f"tcp:127.0.0.1:{stage.set_up(game).port}"
+def test_it_sends_its_token_over_tcp(quarry):
+    quarry.write("token", stage.TOKEN).chmod(0o600)
+    quarry.configure("token_file: token\nrequire_token: true")
+    address = f"tcp:127.0.0.1:{stage.serve(quarry).port}"
     for token, code in (None, "NOAUTH"), ("wrong", "WRONGPASS"):
         with pytest.raises(Refused, match=code):
             Probe(address, token=token)
     reader = Probe(address, token=stage.TOKEN)
-    assert reader.ask("sync") and reader.ask("has", "Block@Type=Rock", "granite")
+    assert reader.ask("sync") and reader.ask("has", "Block@Type=Rock", "ice")
     reader.close()
 
 
