@@ -29,6 +29,7 @@ sources = files(
   'base/encoding.c',
   'base/error.c',
   'base/fold.c',
+  'base/fold_unicode.c',
   'base/glob.c',
   'base/hash.c',
   'base/heap.c',

@@ -1,5 +1,10 @@
 executable('read_files', 'bench/read_files.c')
 executable('probe_latency', 'bench/probe_latency.c', dependencies: codecs)
+lmdb = dependency('lmdb', required: false)
+if lmdb.found()
+  executable('mapped_lookups', 'bench/mapped_lookups.c', include_directories: root, link_with: libassetd,
+    dependencies: [lmdb, client_jansson])
+endif
 if has_media
   executable('decode_files', 'bench/decode_files.c', dependencies: media_libraries)
 endif

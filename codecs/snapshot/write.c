@@ -9,7 +9,8 @@
 #include <zlib.h>
 
 enum {
-    PIECE_BYTES = 256 << 10
+    /* Written whole and aligned, each can become one huge page for the readers that map it. */
+    PIECE_BYTES = 2 << 20
 };
 
 struct tag_set {
@@ -220,14 +221,14 @@ struct output {
     bool has_failed;
 };
 
-static void flush(struct output *out)
+static void flush(struct output *out, size_t length)
 {
-    struct text bytes = buffer_text(&out->piece);
+    struct text bytes = { out->piece.data, length };
     sha256_update(&out->digest, bytes.length, (const uint8_t *)bytes.data);
     out->checksum = crc32_z(out->checksum, (const Bytef *)bytes.data, bytes.length);
     if (out->sink.take && !out->has_failed)
         out->has_failed = !out->sink.take(out->sink.context, bytes, out->error);
-    out->piece.length = 0;
+    memmove(out->piece.data, text_end(bytes), out->piece.length -= length);
 }
 
 static void add_header(struct buffer *out, const struct layout *layout, uint64_t length)
@@ -303,14 +304,14 @@ static bool emit(const struct layout *layout, struct output *out, struct snapsho
     for (size_t i = 0; i < layout->records.count && !out->has_failed; i++) {
         add_record(&out->piece, layout->records.items[i].record);
         if (out->piece.length >= PIECE_BYTES)
-            flush(out);
+            flush(out, out->piece.length - out->piece.length % PIECE_BYTES);
     }
-    flush(out);
+    flush(out, out->piece.length);
     sha256_digest(&out->digest, sizeof facts->id, (uint8_t *)facts->id.bytes);
     buffer_add(&out->piece, content_hash_text(&facts->id));
     add_word(&out->piece, crc32_z(out->checksum, (const Bytef *)facts->id.bytes, sizeof facts->id));
     add_word(&out->piece, 0);
-    flush(out);
+    flush(out, out->piece.length);
     return !out->has_failed;
 }
 

@@ -12,13 +12,14 @@ from pathlib import Path
 from statistics import median
 from timeit import timeit
 
+from mapped import measure_mapped
 from measures import (Commits, Cost, edit_block, idle_share, in_turns, latency_during, rate, save_ms, seconds_to_decode,
                       seconds_to_load, seconds_to_read, wait_for_mirror)
 from servers import REDIS, Assetd, Redis
 from world import COMMON_TAG, World, write_scene
 
 ANY_BLOCK = "Block:Block___rand_int__"
-PARTS = ["start", "lookups", "reloads", "zip", "scale", "media", "fleet", "worlds", "history"]
+PARTS = ["start", "lookups", "mapped", "reloads", "zip", "scale", "media", "fleet", "worlds", "history"]
 
 
 def heading(title, *columns):
@@ -111,6 +112,10 @@ class Bench:
             for address, requests in (rare, 30_000), (common, 300):
                 self.compare_rates(f"`SMEMBERS` of {assetd.client.scard(address):,} keys", assetd, redis,
                                    ["SMEMBERS", address], requests, pipeline=1, clients=4)
+
+    def mapped(self):
+        with self.serve(self.world) as assetd:
+            measure_mapped(self.build, assetd, self.world, self.rounds, heading, row)
 
     def saves(self, assetd):
         small = self.generate("small", self.world.files // 10)

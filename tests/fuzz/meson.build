@@ -13,6 +13,7 @@ names = [
   'language',
   'ledger_text',
   'manifest',
+  'mapped',
   'markup',
   'media',
   'names',
@@ -26,7 +27,7 @@ names = [
   'snapshot',
   'state_files',
 ]
-targets = files('targets.c')
+targets = files('targets.c') + client_parsers
 foreach name : names
   targets += files('fuzz_@0@.c'.format(name))
 endforeach

@@ -24,6 +24,7 @@ fuzz_target *fuzz_target_find(const char *name)
         { "language", fuzz_language },
         { "ledger_text", fuzz_ledger_text },
         { "manifest", fuzz_manifest },
+        { "mapped", fuzz_mapped },
         { "markup", fuzz_markup },
         { "media", fuzz_media },
         { "names", fuzz_names },
