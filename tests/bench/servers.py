@@ -11,8 +11,17 @@ from socket import create_server
 
 import redis
 
+PEER = "Valkey" if shutil.which("valkey-server") else "Redis"
+PEER_COMMAND = f"{PEER.lower()}-server"
 # Debian's redis-server is a link to this program of redis-tools, and its package would enable a service.
-REDIS = shutil.which("redis-server") or "redis-check-rdb"
+PEER_PROGRAM = shutil.which(PEER_COMMAND) or "redis-check-rdb"
+
+
+def peer_release():
+    """Such as "Valkey 9.1.0"."""
+    shown = subprocess.run([PEER_COMMAND, "--version"], executable=PEER_PROGRAM, check=True, capture_output=True,
+                           text=True).stdout
+    return f"{PEER} {re.search('v=([0-9.]+)', shown)[1]}"
 
 
 class Server:
@@ -70,16 +79,18 @@ class Assetd(Server):
 
 
 class Redis(Server):
+    """The peer: Valkey where that is on the PATH, and Redis otherwise."""
+
     def __init__(self, folder, name=None, primary=None):
         """With a name, it also listens on loopback, for a publisher and for replicas."""
         with create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1] if name else 0
         name = name or "redis"
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--unixsocket", f"{name}.sock",
+        command = [PEER_COMMAND, "--bind", "127.0.0.1", "--port", str(self.port), "--unixsocket", f"{name}.sock",
                    "--save", "", "--dbfilename", f"{name}.rdb", "--repl-diskless-sync-delay", "0"]
         command += ["--replicaof", "127.0.0.1", str(primary.port)] if primary else []
         super().__init__(command, folder, f"{name}.sock",
-                         "Finished with success" if primary else "(?i)ready to accept connections", REDIS)
+                         "Finished with success" if primary else "(?i)ready to accept connections", PEER_PROGRAM)
 
     def copy_values(self, assetd):
         addresses = assetd.client.keys("*")
