@@ -11,6 +11,7 @@ enum {
 struct page {
     struct shared shared;
     const struct numbered *slots[PAGE_SLOTS];
+    uint32_t hash_tops[PAGE_SLOTS];
 };
 
 struct numbering_pages {
@@ -81,6 +82,7 @@ static struct page *own_page(struct numbering *numbering, uint32_t index)
         struct page *copy = shared_new(sizeof *copy, page_clear);
         for (size_t i = 0; i < PAGE_SLOTS; i++)
             copy->slots[i] = shared_ref((*page)->slots[i]);
+        memcpy(copy->hash_tops, (*page)->hash_tops, sizeof copy->hash_tops);
         shared_unref(*page);
         *page = copy;
     }
@@ -95,7 +97,9 @@ const struct numbered *numbering_rename(struct numbering *numbering, uint32_t in
     numbered->store = id->store;
     numbered->index = index;
     text_place(numbered->key, key);
-    const struct numbered **slot = &own_page(numbering, index)->slots[index % PAGE_SLOTS];
+    struct page *page = own_page(numbering, index);
+    page->hash_tops[index % PAGE_SLOTS] = (uint32_t)(id->item.hash >> 32);
+    const struct numbered **slot = &page->slots[index % PAGE_SLOTS];
     if (*slot) {
         table_remove(&numbering->by_key, &(*slot)->item);
         numbering->digest -= number_digest(index, (*slot)->item.name);
@@ -124,6 +128,16 @@ const struct numbered *numbering_at(const struct numbering *numbering, uint64_t 
     if (index >= numbering->count)
         return NULL;
     return numbering->pages->list.items[index / PAGE_SLOTS]->slots[index % PAGE_SLOTS];
+}
+
+const uint32_t *numbering_prefetch(const struct numbering *numbering, uint64_t index)
+{
+    if (index >= numbering->count)
+        return NULL;
+    const struct page *page = numbering->pages->list.items[index / PAGE_SLOTS];
+    prefetch_bytes(&page->slots[index % PAGE_SLOTS], 1);
+    prefetch_bytes(&page->hash_tops[index % PAGE_SLOTS], 1);
+    return &page->hash_tops[index % PAGE_SLOTS];
 }
 
 uint64_t numbering_digest_of_first(const struct numbering *numbering, uint32_t count)

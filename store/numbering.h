@@ -39,5 +39,8 @@ const struct numbered *numbering_rename(struct numbering *numbering, uint32_t in
 const struct numbered *numbering_find(const struct numbering *numbering,
                                       struct text folded_address);
 const struct numbered *numbering_at(const struct numbering *numbering, uint64_t index);
+/* Starts to fetch what numbering_at reads. Returns where the top half of the key's hash will
+ * arrive, which leads to the key's entry without a wait for its struct numbered. */
+const uint32_t *numbering_prefetch(const struct numbering *numbering, uint64_t index);
 /* As the digest was when it had only `count` numbers, but for renamings since. */
 uint64_t numbering_digest_of_first(const struct numbering *numbering, uint32_t count);

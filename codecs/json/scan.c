@@ -40,12 +40,15 @@ static inline const char *string_end(const char *at, const char *end)
     return at + 1;
 }
 
-static bool is_punctuation(char c)
+static inline bool is_punctuation(char c)
 {
-    return c == ',' || c == ':' || c == '{' || c == '}' || c == '[' || c == ']';
+    static const bool marks[UINT8_MAX + 1] = {
+        [','] = true, [':'] = true, ['{'] = true, ['}'] = true, ['['] = true, [']'] = true
+    };
+    return marks[(uint8_t)c];
 }
 
-const char *json_token_end(const char *at, const char *end)
+static inline const char *token_end(const char *at, const char *end)
 {
     if (*at == '"')
         return string_end(at, end);
@@ -56,21 +59,27 @@ const char *json_token_end(const char *at, const char *end)
     return at;
 }
 
-static const char *value_end(const char *at, const char *end)
+const char *json_token_end(const char *at, const char *end)
 {
-    if (*at != '{' && *at != '[')
-        return json_token_end(at, end);
-    size_t depth = 0;
+    return token_end(at, end);
+}
+
+static const char *container_end(const char *at, const char *end)
+{
+    static const int8_t nesting[UINT8_MAX + 1] = { ['{'] = 1, ['['] = 1, ['}'] = -1, [']'] = -1 };
+    ptrdiff_t depth = 0;
     do {
-        if (*at == '"') {
+        if (*at == '"')
             at = string_end(at, end);
-            continue;
-        }
-        depth += *at == '{' || *at == '[';
-        depth -= *at == '}' || *at == ']';
-        at++;
+        else
+            depth += nesting[(uint8_t)*at++];
     } while (depth);
     return at;
+}
+
+static inline const char *value_end(const char *at, const char *end)
+{
+    return *at == '{' || *at == '[' ? container_end(at, end) : token_end(at, end);
 }
 
 struct json_cursor json_enter(struct text container)
@@ -105,10 +114,16 @@ bool json_step(struct json_cursor *cursor)
 
 struct text json_member(struct text object, struct text name)
 {
-    struct json_cursor member = json_enter(object);
-    while (member.in_object && json_step(&member))
-        if (text_equal(member.name, name))
-            return member.value;
+    if (!is_json_object(object))
+        return NO_TEXT;
+    const char *end = text_end(object) - 1;
+    for (const char *at = object.data + 1; at < end;) {
+        const char *colon = string_end(at, end);
+        const char *after = value_end(colon + 1, end);
+        if (text_equal(json_unquote(text_between(at, colon)), name))
+            return text_between(colon + 1, after);
+        at = after + 1;
+    }
     return NO_TEXT;
 }
 

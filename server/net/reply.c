@@ -1,5 +1,9 @@
 #include "server/net/reply.h"
 
+enum {
+    MAX_HEADER_BYTES = 24
+};
+
 struct reply reply_begin(struct buffer *out, int protocol, size_t max_bytes)
 {
     return (struct reply){ out, protocol, out->length, max_bytes, false };
@@ -55,13 +59,35 @@ static bool has_room(struct reply *reply, size_t extra)
     return !reply->is_too_large;
 }
 
+static inline char *place_line_end(char *room)
+{
+    room[0] = '\r';
+    room[1] = '\n';
+    return room + 2;
+}
+
+/* Needs MAX_HEADER_BYTES of room. Returns what follows the line. */
+static inline char *place_header(char *room, char mark, int64_t number)
+{
+    uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+    *room++ = mark;
+    if (number < 0)
+        *room++ = '-';
+    for (uint64_t more = rest; more >= 10; more /= 10)
+        room++;
+    char *digit = room;
+    do {
+        *digit-- = (char)('0' + rest % 10);
+    } while (rest /= 10);
+    return place_line_end(room + 1);
+}
+
 static void add_header(struct reply *reply, char mark, int64_t number)
 {
     if (!has_room(reply, 0))
         return;
-    buffer_add_char(reply->out, mark);
-    buffer_add_integer(reply->out, number);
-    buffer_add(reply->out, TEXT("\r\n"));
+    char *end = place_header(buffer_reserve(reply->out, MAX_HEADER_BYTES), mark, number);
+    reply->out->length = (size_t)(end - reply->out->data);
 }
 
 void reply_status(struct reply *reply, const char *status)
@@ -92,10 +118,11 @@ static void add_bulk(struct reply *reply, char mark, struct text text)
     if (!text.data) {
         reply_nil(reply);
     } else if (has_room(reply, text.length)) {
-        add_header(reply, (char)(reply->protocol == PROTOCOL_HTTP ? mark : '$'),
-                   (int64_t)text.length);
-        buffer_add(reply->out, text);
-        buffer_add(reply->out, TEXT("\r\n"));
+        char *room = buffer_reserve(reply->out, MAX_HEADER_BYTES + text.length + 2);
+        room = place_header(room, (char)(reply->protocol == PROTOCOL_HTTP ? mark : '$'),
+                            (int64_t)text.length);
+        memcpy(room, text.data, text.length);
+        reply->out->length = (size_t)(place_line_end(room + text.length) - reply->out->data);
     }
 }
 
