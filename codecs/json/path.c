@@ -2,6 +2,7 @@
 
 #include "codecs/json/parse.h"
 #include "codecs/json/scan.h"
+#include "codecs/json/steps.h"
 #include "codecs/json/write.h"
 
 /* Each `..` and each union multiplies the matches, so a short path can ask for billions. */
@@ -285,4 +286,37 @@ bool json_path_select(struct text json, struct text path, text_list *matches, st
     list_clear(&query.elements);
     list_clear(&query.found);
     return ok;
+}
+
+/* It stands for itself both in a path and in JSON. */
+static bool is_plain(char c)
+{
+    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_' || c == '-' || c == '$';
+}
+
+static bool parse_plain_step(struct query *query, bool may_omit_dot, struct path_step *step)
+{
+    bool is_element = take(query, '[');
+    if (!is_element && !take(query, '.') && !may_omit_dot)
+        return false;
+    struct text word = { query->rest.data, 0 };
+    while (word.length < query->rest.length && is_plain(word.data[word.length]))
+        word.length++;
+    query->rest = text_from(query->rest, word.length);
+    int64_t index = 0;
+    if (is_element && !(text_to_integer(word, &index) && index >= 0 && take(query, ']')))
+        return false;
+    *step = (struct path_step){ .name = is_element ? NO_TEXT : word, .index = (size_t)index };
+    return word.length;
+}
+
+bool json_path_select_plain(struct text json, struct text path, struct text *match)
+{
+    struct query query = begin(path);
+    struct path_step step;
+    for (*match = json; query.rest.length; *match = json_follow_step(*match, step))
+        if (!parse_plain_step(&query, query.rest.data == path.data, &step) ||
+            (query.bytes_read += match->length) > MAX_BYTES_READ)
+            return false;
+    return true;
 }

@@ -19,5 +19,9 @@ static inline bool json_path_is_legacy(struct text path)
  * path, and on one that takes too much work. */
 bool json_path_select(struct text json, struct text path, text_list *matches, struct error *error);
 
+/* The quick way for a plain path, which has only ASCII names and indexes: `$.Drops[0].Item`. Sets
+ * `match`, to none if there is nothing there. False for any other path. */
+bool json_path_select_plain(struct text json, struct text path, struct text *match);
+
 /* Moves the place along a path that names one value. Unless that is found, the error says why. */
 enum place_result json_path_follow(struct json_place *place, struct text path, struct error *error);

@@ -96,10 +96,31 @@ static void reply_styled(struct call *call, struct json_get *get)
     reply_json(&call->reply, &styled);
 }
 
+/* The usual request, which has one plain path, needs no list and no buffer of its own. */
+static bool reply_plainly(struct call *call, struct text value)
+{
+    struct text match;
+    if (call->count != 2 || !value.data || text_is(call->arguments[1], "NOESCAPE") ||
+        !json_path_select_plain(value, call->arguments[1], &match) ||
+        match.length > SLOW_BYTE_COUNT)
+        return false;
+    if (json_path_is_legacy(call->arguments[1])) {
+        if (match.data)
+            reply_value(&call->reply, match);
+        return match.data != NULL;
+    }
+    call->scratch->length = 0;
+    buffer_add_char(call->scratch, '[');
+    buffer_add(call->scratch, match);
+    buffer_add_char(call->scratch, ']');
+    reply_value(&call->reply, buffer_text(call->scratch));
+    return true;
+}
+
 void command_json_get(struct call *call)
 {
     struct target target;
-    if (!address_find_value(call, call->arguments[0], &target))
+    if (!address_find_value(call, call->arguments[0], &target) || reply_plainly(call, target.value))
         return;
     struct json_get get = { 0 };
     read_arguments(call, &get);

@@ -255,6 +255,45 @@ TEST(paths_select_as_in_redisjson)
     list_clear(&matches);
 }
 
+TEST(a_plain_path_selects_what_any_path_would)
+{
+    static const char *const starts[] = { "$", "$", "", "A" };
+    static const char *const pieces[] = { ".A",   ".A",
+                                          ".B",   ".B",
+                                          "[0]",  "[1]",
+                                          "[2]",  "[-1]",
+                                          ".0",   ".$",
+                                          "[-0]", "[01]",
+                                          ".",    "[",
+                                          "]",    "A",
+                                          ".*",   " ",
+                                          ".\"",  "['A']",
+                                          "[A]",  "[99999999999999999999]" };
+    struct text json = TEXT("{\"AA\":\"}\\\"\",\"A\":{\"B\":[1,{\"A\":[]}],\"A\":{},\"0\":null},"
+                            "\"B\":[[2,\"]\"],{\"B\":3}],\"$\":4,\"\\\"\":5}");
+    uint64_t seed = 7;
+    size_t counts[2] = { 0 };
+    text_list matches = { 0 };
+    for (int i = 0; i < 20000; i++) {
+        struct buffer path = { 0 };
+        struct error error = { 0 };
+        struct text match;
+        buffer_add_string(&path, starts[random_below(&seed, COUNT_OF(starts))]);
+        for (size_t left = random_below(&seed, 5); left; left--)
+            buffer_add_string(&path, pieces[random_below(&seed, COUNT_OF(pieces))]);
+        if (json_path_select_plain(json, buffer_text(&path), &match)) {
+            counts[match.data != NULL]++;
+            assert_true(json_path_select(json, buffer_text(&path), &matches, &error));
+            assert_int_equal(matches.count, match.data != NULL);
+            list_each (other, &matches)
+                assert_true(other->data == match.data && other->length == match.length);
+        }
+        buffer_clear(&path);
+    }
+    assert_true(counts[0] > 1000 && counts[1] > 1000);
+    list_clear(&matches);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -269,6 +308,7 @@ int main(void)
         cmocka_unit_test(a_value_keeps_its_position_through_every_rewrite),
         cmocka_unit_test(mangled_files_decode_to_stable_json_or_an_error),
         cmocka_unit_test(paths_select_as_in_redisjson),
+        cmocka_unit_test(a_plain_path_selects_what_any_path_would),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
