@@ -130,3 +130,32 @@ void tags_each(struct text tags, void (*visit)(void *context, struct text tag), 
     }
     buffer_clear(&tag);
 }
+
+struct tag_summary tag_summary_of(struct text asset, struct text tags)
+{
+    struct tag_summary summary = { .absent = UINT32_MAX };
+    if (tags.data && tags.data - asset.data <= UINT16_MAX && tags.length <= UINT8_MAX &&
+        !memchr(tags.data, '\\', tags.length)) {
+        summary.start = (uint16_t)(tags.data - asset.data);
+        summary.length = (uint8_t)tags.length;
+    }
+    return summary;
+}
+
+bool tag_summary_has(const struct tag_summary *summary, struct text asset, struct text tag)
+{
+    struct text tags = { asset.data + summary->start, summary->length };
+    for (struct json_cursor group = json_enter(tags); group.in_object && json_step(&group);) {
+        if (text_equal(group.name, tag))
+            return true;
+        size_t split = group.name.length;
+        bool names_group = tag.length > split && tag.data[split] == '=' &&
+                           text_equal((struct text){ tag.data, split }, group.name);
+        for (struct json_cursor value = json_enter(group.value); json_step(&value);)
+            if (is_json_string(value.value) &&
+                (text_equal(json_unquote(value.value), tag) ||
+                 (names_group && text_equal(json_unquote(value.value), text_from(tag, split + 1)))))
+                return true;
+    }
+    return false;
+}

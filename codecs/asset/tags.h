@@ -22,3 +22,22 @@ struct text tags_find_oversized(struct text asset);
 
 /* Calls `visit` for each tag of a united set. A tag may come more than once. */
 void tags_each(struct text tags, void (*visit)(void *context, struct text tag), void *context);
+
+/* Enough of an asset's tags to test for one in a time that does not grow with their number. A
+ * zeroed summary knows nothing. It is packed to fit beside a bool in an entry. */
+struct __attribute__((packed)) tag_summary {
+    uint8_t length;  /* Of its Tags. 0 unless they are short, and have no escapes. */
+    uint16_t start;  /* Of those, in the asset's value. */
+    uint32_t absent; /* Each tag stands for one of these bits. No tag of the asset has a set one. */
+};
+
+/* By the hash that a tag has as an item's name. */
+static inline uint32_t tag_summary_bit(uint64_t hash)
+{
+    return (uint32_t)1 << (hash & 31);
+}
+
+/* `tags` is a part of `asset`, or none. The caller has to clear the bit of each tag in `absent`. */
+struct tag_summary tag_summary_of(struct text asset, struct text tags);
+/* Whether tags_each would visit `tag`. The summary must have a length. */
+bool tag_summary_has(const struct tag_summary *summary, struct text asset, struct text tag);

@@ -2,35 +2,26 @@
 
 #include "codecs/base/fold.h"
 #include "codecs/base/suggest.h"
+#include "server/commands/prefetch.h"
 
 /* Folding shrinks a name to a third at most, and no key or store's name is longer than 8 KiB. */
 enum {
     LONGEST_NAME = 32 << 10
 };
 
-enum {
-    PREFETCHED_VALUE_BYTES = 1024
-};
-
-struct parts {
-    struct text store;
-    char mark; /* NUL if there is none. */
-    struct text rest;
-};
-
-static struct parts split(struct text address)
+struct address_parts address_split(struct text address)
 {
     for (size_t i = 0; i < address.length; i++) {
         char c = address.data[i];
         if (c == ':' || c == '#' || c == '@')
-            return (struct parts){ { address.data, i }, c, text_from(address, i + 1) };
+            return (struct address_parts){ { address.data, i }, c, text_from(address, i + 1) };
     }
-    return (struct parts){ address, '\0', NO_TEXT };
+    return (struct address_parts){ address, '\0', NO_TEXT };
 }
 
 struct text address_store(struct text address)
 {
-    return split(address).store;
+    return address_split(address).store;
 }
 
 static struct text bounded(struct text name)
@@ -38,13 +29,13 @@ static struct text bounded(struct text name)
     return (struct text){ name.data, name.length > LONGEST_NAME ? LONGEST_NAME : name.length };
 }
 
-/* Leaves the folded name in `scratch`. */
-static const struct store *find_store(const struct registry *registry, struct text name,
-                                      struct buffer *scratch)
+const struct store *address_fold_store(const struct registry *registry, struct text name,
+                                       struct buffer *out)
 {
-    scratch->length = 0;
-    fold_append(scratch, bounded(name));
-    const struct store_type *type = table_find(&registry->rules->by_name, buffer_text(scratch));
+    size_t start = out->length;
+    fold_append(out, bounded(name));
+    const struct store_type *type =
+        table_find(&registry->rules->by_name, text_from(buffer_text(out), start));
     return type ? &registry->stores[type->number] : NULL;
 }
 
@@ -57,7 +48,8 @@ static struct text fold_after_store(struct buffer *scratch, struct text key)
 
 bool address_find_store(struct call *call, struct text name, const struct store **out)
 {
-    if ((*out = find_store(call->registry, name, call->scratch)))
+    call->scratch->length = 0;
+    if ((*out = address_fold_store(call->registry, name, call->scratch)))
         return true;
     char *message = ruleset_explain_unknown(call->registry->rules, name);
     reply_error(&call->reply, "ERR unknown store: %s", message);
@@ -101,14 +93,16 @@ static bool find_by_index(struct call *call, struct text digits, struct target *
 
 static bool take_prefetched(struct call *call, struct text address, struct target *out)
 {
-    const struct entry *entry = call->prefetched.entry;
-    call->scratch->length = 0;
-    if (entry)
-        fold_append(call->scratch, bounded(address));
-    if (!entry || !text_equal(buffer_text(call->scratch), entry->item.name))
+    const struct lookup *lookup = lookup_for(call->prefetched.lookup, address);
+    const struct entry *entry = lookup && lookup->mark != '@' ? lookup_entry(lookup) : NULL;
+    if (!entry)
         return false;
-    out->store = call->prefetched.store;
+    out->store = lookup->store;
     take_entry(out, entry);
+    if (lookup->mark == '#')
+        out->numbered = numbering_at(&lookup->store->numbering, lookup->index);
+    call->scratch->length = 0;
+    buffer_add(call->scratch, lookup->folded);
     return true;
 }
 
@@ -117,7 +111,7 @@ bool address_find_value(struct call *call, struct text address, struct target *o
     *out = (struct target){ 0 };
     if (take_prefetched(call, address, out))
         return true;
-    struct parts parts = split(address);
+    struct address_parts parts = address_split(address);
     if (!parts.mark) {
         /* StackExchange.Redis asks for this on connecting. */
         if (text_is(address, "__Booksleeve_TieBreak"))
@@ -148,52 +142,9 @@ const struct entry *target_any_entry(const struct call *call, const struct targe
                       target->numbered ? target->numbered->item.name : buffer_text(call->scratch));
 }
 
-/* For an index, the hash is in `numbered`, which is still on its way. */
-static struct table_search begin_search(const struct registry *registry, struct text address,
-                                        struct buffer *scratch, struct prefetched *prefetched,
-                                        const struct numbered **numbered)
-{
-    struct parts parts = split(address);
-    const struct store *store = prefetched->store =
-        parts.mark == ':' || parts.mark == '#' ? find_store(registry, parts.store, scratch) : NULL;
-    int64_t index;
-    if (store && parts.mark == ':')
-        return (struct table_search){ store->entries.root,
-                                      item_probe(fold_after_store(scratch, parts.rest)).hash };
-    if (!store || !text_to_integer(parts.rest, &index) ||
-        !(*numbered = numbering_at(&store->numbering, (uint64_t)index)))
-        return (struct table_search){ 0 };
-    prefetch_bytes(*numbered, 2 * CACHE_LINE_BYTES);
-    return (struct table_search){ store->entries.root };
-}
-
-void address_prefetch(const struct registry *registry, const struct text *addresses, size_t count,
-                      struct buffer *scratch, struct prefetched *out)
-{
-    struct table_search searches[ADDRESSES_PREFETCHED];
-    const struct numbered *numbered[ADDRESSES_PREFETCHED] = { 0 };
-    count = count < ADDRESSES_PREFETCHED ? count : ADDRESSES_PREFETCHED;
-    for (size_t i = 0; i < count; i++)
-        searches[i] = begin_search(registry, addresses[i], scratch, &out[i], &numbered[i]);
-    for (size_t i = 0; i < count; i++)
-        if (numbered[i])
-            searches[i].hash = numbered[i]->item.hash;
-    table_prefetch(searches, count);
-    for (size_t i = 0; i < count; i++) {
-        const struct entry *entry = searches[i].candidate;
-        out[i].entry = numbered[i] ? NULL : entry;
-        if (!entry)
-            continue;
-        prefetch_bytes(entry->item.name.data, entry->item.name.length + CACHE_LINE_BYTES);
-        prefetch_bytes(entry->value.data, entry->value.length < PREFETCHED_VALUE_BYTES
-                                              ? entry->value.length
-                                              : PREFETCHED_VALUE_BYTES);
-    }
-}
-
 void address_write_canonical(struct buffer *out, struct text address)
 {
-    struct parts parts = split(address);
+    struct address_parts parts = address_split(address);
     int64_t index;
     fold_append(out, bounded(parts.store));
     buffer_add_char(out, parts.mark);
@@ -207,13 +158,13 @@ void address_write_canonical(struct buffer *out, struct text address)
 
 bool address_names_tag(struct text address)
 {
-    return split(address).mark == '@';
+    return address_split(address).mark == '@';
 }
 
 bool address_find_tag(struct call *call, struct text address, const struct store **store,
                       const struct sorted_set **members)
 {
-    struct parts parts = split(address);
+    struct address_parts parts = address_split(address);
     if (parts.mark != '@') {
         reply_error(&call->reply, "WRONGTYPE '%.*s' is not a set of keys; write Store@tag",
                     TEXT_SHOWN(address));

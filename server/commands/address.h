@@ -11,9 +11,19 @@ struct target {
     struct text value;               /* A placeholder's too. None if there is none. */
 };
 
+struct address_parts {
+    struct text store;
+    char mark; /* NUL if there is none. */
+    struct text rest;
+};
+
+struct address_parts address_split(struct text address);
 /* All of it, if it has no mark. */
 struct text address_store(struct text address);
 
+/* Adds the folded name to `out`. NULL for an unknown store. */
+const struct store *address_fold_store(const struct registry *registry, struct text name,
+                                       struct buffer *out);
 bool address_find_store(struct call *call, struct text name, const struct store **out);
 bool address_find_indexed_store(struct call *call, struct text name, const struct store **out);
 
@@ -22,13 +32,6 @@ bool address_find_value(struct call *call, struct text address, struct target *o
 
 /* Right after that: the entry of the key even if it is not served, or NULL. */
 const struct entry *target_any_entry(const struct call *call, const struct target *target);
-
-#define ADDRESSES_PREFETCHED 16
-
-/* Most of a lookup is waiting for memory. This fetches what the first few of these addresses will
- * need, all at once. They may be any bytes. `out` gets a guess for each. */
-void address_prefetch(const struct registry *registry, const struct text *addresses, size_t count,
-                      struct buffer *scratch, struct prefetched *out);
 
 /* One spelling for all addresses of the same thing: block:stone, block#12 or block@Rock. */
 void address_write_canonical(struct buffer *out, struct text address);

@@ -1,6 +1,7 @@
 #include "server/commands/address.h"
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
+#include "server/commands/prefetch.h"
 
 /* A reply that turns out long is begun again, off the loop. */
 static bool leaves_loop(struct call *call, size_t bytes)
@@ -20,22 +21,31 @@ void command_get(struct call *call)
         reply_value(&call->reply, target.value);
 }
 
+static void prefetch_arguments(const struct call *call, size_t from, struct prefetch_batch *batch)
+{
+    prefetch_begin(batch, call->registry);
+    for (size_t i = from; i < call->count && batch->count < PREFETCH_BATCH_SIZE; i++)
+        prefetch_add(batch, call->arguments[i], NO_TEXT);
+    prefetch_search(batch);
+}
+
 void command_mget(struct call *call)
 {
     struct target target;
-    struct prefetched prefetched[ADDRESSES_PREFETCHED];
+    struct prefetch_batch batch = { 0 };
     size_t bytes = 0;
     reply_array(&call->reply, call->count);
     for (size_t i = 0; i < call->count; i++) {
-        if (i % ADDRESSES_PREFETCHED == 0)
-            address_prefetch(call->registry, call->arguments + i, call->count - i, call->scratch,
-                             prefetched);
-        call->prefetched = prefetched[i % ADDRESSES_PREFETCHED];
+        if (i % PREFETCH_BATCH_SIZE == 0)
+            prefetch_arguments(call, i, &batch);
+        call->prefetched.lookup = &batch.lookups[i % PREFETCH_BATCH_SIZE];
         if (!address_find_value(call, call->arguments[i], &target) ||
             leaves_loop(call, bytes += target.value.length))
-            return;
+            break;
         reply_value(&call->reply, target.value);
     }
+    call->prefetched.lookup = NULL;
+    prefetch_clear(&batch);
 }
 
 /* NULL after an error. */

@@ -1,5 +1,6 @@
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
+#include "server/commands/prefetch.h"
 
 bool smembers_is_slow(struct call *call)
 {
@@ -20,8 +21,26 @@ void command_smembers(struct call *call)
         reply_string(&call->reply, id->key);
 }
 
+/* The key's own entry can mostly tell, and a search of the set would wait for memory at each step.
+ */
+static bool reply_from_entry(struct call *call)
+{
+    const struct lookup *lookup = lookup_for(call->prefetched.lookup, call->arguments[0]);
+    if (!lookup || lookup->mark != '@' || !lookup->candidate)
+        return false;
+    const struct entry *entry = lookup->candidate;
+    /* If the candidate is another key's, this key has no entry, and so no tag either. */
+    if ((entry->tags.absent & lookup->tag_bit) || !lookup_entry(lookup))
+        reply_integer(&call->reply, 0);
+    else if (entry->tags.length)
+        reply_integer(&call->reply, tag_summary_has(&entry->tags, entry->value, lookup->tag));
+    return reply_is_begun(&call->reply);
+}
+
 void command_sismember(struct call *call)
 {
+    if (reply_from_entry(call))
+        return;
     const struct store *store;
     const struct sorted_set *members;
     if (!address_find_tag(call, call->arguments[0], &store, &members))

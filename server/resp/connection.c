@@ -2,9 +2,9 @@
 
 #include "server/commands/dispatch.h"
 #include "server/commands/services.h"
+#include "server/resp/request.h"
 
 enum {
-    LOOK_AHEAD_BYTES = 4 << 10,
     UNAUTHENTICATED_REQUEST_BYTES = 16 << 10,
 };
 
@@ -16,7 +16,7 @@ struct connection {
 
 void resp_server_clear(struct resp_server *server)
 {
-    request_parser_clear(&server->lookahead);
+    pipeline_clear(&server->pipeline);
 }
 
 static void open_connection(struct client *client, void *server, bool is_local)
@@ -58,68 +58,61 @@ static void refuse_request(struct client *client, enum request_status status, co
     free(error);
 }
 
-/* Takes the first argument of each request for an address. */
-static void look_ahead(struct resp_server *server, const struct client *client)
-{
-    struct request_parser *lookahead = &server->lookahead;
-    struct text addresses[ADDRESSES_PREFETCHED];
-    char *at = client->input.data + client->input_used;
-    size_t left = client->input.length - client->input_used;
-    size_t count = 0;
-    left = left < LOOK_AHEAD_BYTES ? left : LOOK_AHEAD_BYTES;
-    /* Parsing an inline request would change it. */
-    while (count < COUNT_OF(addresses) && left && *at == '*' &&
-           request_parse(lookahead, at, left, left) == REQUEST_READY) {
-        addresses[count++] =
-            lookahead->arguments.count > 1 ? lookahead->arguments.items[1] : NO_TEXT;
-        at += lookahead->length;
-        left -= lookahead->length;
-        request_parser_reset(lookahead);
-    }
-    request_parser_reset(lookahead);
-    address_prefetch(server->services->registry, addresses, count, &server->services->scratch,
-                     server->guesses);
-    server->guess_count = count;
-    server->guesses_used = 0;
-}
-
-static enum client_step run_request(struct client *client, bool starts_turn)
+/* False if the next request is one for the parser. */
+static bool run_pipelined(struct client *client, size_t max_bytes)
 {
     struct connection *connection = client->state;
-    struct resp_server *server = connection->server;
-    struct request_parser *parser = &connection->parser;
-    if (starts_turn)
-        server->guess_count = server->guesses_used = 0;
-    if (dispatch_queued(&connection->session))
-        return STEP_TAKEN;
+    struct pipeline *pipeline = &connection->server->pipeline;
+    if (!pipeline_peek(pipeline) && !connection->parser.length)
+        pipeline_fill(pipeline, text_from(buffer_text(&client->input), client->input_used),
+                      connection->server->services->registry);
+    const struct pipelined *request = pipeline_peek(pipeline);
+    if (!request || request->length > max_bytes) {
+        pipeline_forget(pipeline);
+        return false;
+    }
+    dispatch(&connection->session, request->arguments, request->count, pipeline_take(pipeline));
+    client->input_used += request->length;
+    return true;
+}
 
-    /* require_token may have been turned off. */
-    if (!connection->session.may_read)
-        session_revoke(&connection->session);
-    size_t available = client->input.length - client->input_used;
-    size_t max_bytes = connection->session.may_read ? client->clients->limits.request_bytes
-                                                    : UNAUTHENTICATED_REQUEST_BYTES;
+static enum client_step run_parsed(struct client *client, size_t max_bytes)
+{
+    struct connection *connection = client->state;
+    struct request_parser *parser = &connection->parser;
     enum request_status status =
-        available
-            ? request_parse(parser, client->input.data + client->input_used, available, max_bytes)
-            : REQUEST_INCOMPLETE;
+        request_parse(parser, client->input.data + client->input_used,
+                      client->input.length - client->input_used, max_bytes);
     if (status == REQUEST_INCOMPLETE)
         return STEP_NEEDS_INPUT;
     if (status != REQUEST_READY) {
         refuse_request(client, status, parser->complaint);
         return STEP_TAKEN;
     }
-    if (server->guesses_used == server->guess_count && parser->length < available &&
-        parser->expected)
-        look_ahead(server, client);
-    struct prefetched guess = server->guesses_used < server->guess_count
-                                  ? server->guesses[server->guesses_used++]
-                                  : (struct prefetched){ 0 };
     if (parser->arguments.count)
-        dispatch(&connection->session, parser->arguments.items, parser->arguments.count, guess);
+        dispatch(&connection->session, parser->arguments.items, parser->arguments.count,
+                 (struct prefetched){ 0 });
     client->input_used += parser->length;
     request_parser_reset(parser);
     return STEP_TAKEN;
+}
+
+static enum client_step run_request(struct client *client, bool starts_turn)
+{
+    struct connection *connection = client->state;
+    if (starts_turn)
+        pipeline_forget(&connection->server->pipeline);
+    if (dispatch_queued(&connection->session))
+        return STEP_TAKEN;
+
+    /* require_token may have been turned off. */
+    if (!connection->session.may_read)
+        session_revoke(&connection->session);
+    if (client->input_used == client->input.length)
+        return STEP_NEEDS_INPUT;
+    size_t max_bytes = connection->session.may_read ? client->clients->limits.request_bytes
+                                                    : UNAUTHENTICATED_REQUEST_BYTES;
+    return run_pipelined(client, max_bytes) ? STEP_TAKEN : run_parsed(client, max_bytes);
 }
 
 static void send_pushes(struct client *client)

@@ -5,6 +5,7 @@ enum {
     MAX_INLINE_BYTES = 1 << 16,
     MAX_HEADER_BYTES = 24,
     ARGUMENTS_KEPT = 256,
+    MAX_USUAL_DIGITS = 4,
 };
 
 static enum request_status malformed(struct request_parser *parser, const char *complaint)
@@ -153,6 +154,44 @@ enum request_status request_parse(struct request_parser *parser, char *input, si
         return REQUEST_INCOMPLETE;
     return input[0] == '*' ? parse_array(parser, (struct text){ input, length }, max_bytes)
                            : parse_inline(parser, input, length, max_bytes);
+}
+
+static inline bool ends_line(const char *at)
+{
+    return memcmp(at, "\r\n", 2) == 0;
+}
+
+/* Returns what follows the line, or NULL. */
+static inline const char *read_usual_header(const char *at, const char *end, char mark,
+                                            size_t *number)
+{
+    if (end - at < 2 || *at != mark || !ascii_is_digit(at[1]))
+        return NULL;
+    const char *digits = ++at;
+    size_t sum = 0;
+    for (; at < end && ascii_is_digit(*at) && at - digits < MAX_USUAL_DIGITS; at++)
+        sum = sum * 10 + (size_t)(*at - '0');
+    *number = sum;
+    return end - at >= 2 && ends_line(at) ? at + 2 : NULL;
+}
+
+size_t request_parse_whole(struct text input, struct text *arguments, size_t room, size_t *count)
+{
+    const char *end = text_end(input);
+    size_t expected;
+    const char *at = read_usual_header(input.data, end, '*', &expected);
+    if (!at || !expected || expected > room)
+        return 0;
+    for (size_t i = 0; i < expected; i++) {
+        size_t length;
+        at = read_usual_header(at, end, '$', &length);
+        if (!at || (size_t)(end - at) < length + 2 || !ends_line(at + length))
+            return 0;
+        arguments[i] = (struct text){ at, length };
+        at += length + 2;
+    }
+    *count = expected;
+    return (size_t)(at - input.data);
 }
 
 void request_parser_reset(struct request_parser *parser)

@@ -27,6 +27,10 @@ struct request_parser {
 enum request_status request_parse(struct request_parser *parser, char *input, size_t length,
                                   size_t max_bytes);
 
+/* The quick way, for a usual request that has arrived whole: an array of 1 to `room` arguments.
+ * Returns its length. That is 0 for any other input, which is left to request_parse. */
+size_t request_parse_whole(struct text input, struct text *arguments, size_t room, size_t *count);
+
 /* What the arguments so far take besides their text. */
 static inline size_t request_parser_bytes(const struct request_parser *parser)
 {

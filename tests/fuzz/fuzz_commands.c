@@ -1,6 +1,7 @@
 /* A command that needs only the registry, with a line for each word: addresses, JSON paths,
- * patterns and cursors. Its reply must be one well-formed value. */
-#include "server/commands/address.h"
+ * patterns and cursors. Its reply must be one well-formed value, prefetched or not. */
+#include "server/commands/command.h"
+#include "server/commands/prefetch.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/site.h"
 
@@ -46,6 +47,20 @@ static bool needs_only_registry(const struct command *command)
            strcmp(command->group, "Assets") == 0;
 }
 
+static struct buffer answer(struct call call)
+{
+    struct buffer out = { 0 };
+    struct buffer scratch = { 0 };
+    call.reply = reply_begin(&out, 2, 1 << 16);
+    call.scratch = &scratch;
+    if (call.command->is_slow)
+        call.command->is_slow(&call);
+    call.command->run(&call);
+    reply_end(&call.reply);
+    buffer_clear(&scratch);
+    return out;
+}
+
 void fuzz_commands(struct text input)
 {
     struct text words[MAX_WORDS] = { fuzz_take_line(&input) };
@@ -58,25 +73,23 @@ void fuzz_commands(struct text input)
         count - name_words < command_arity(command).least ||
         count - name_words > command_arity(command).most)
         return;
-    struct buffer out = { 0 };
-    struct buffer scratch = { 0 };
     struct call call = { .command = command,
                          .arguments = words + name_words,
                          .count = count - name_words,
-                         .reply = reply_begin(&out, 2, 1 << 16),
                          .registry = example(),
-                         .ledger_id = "id",
-                         .scratch = &scratch };
-    struct prefetched prefetched[MAX_WORDS];
-    address_prefetch(call.registry, words, count, &scratch, prefetched);
-    call.prefetched = prefetched[count > 1];
-    if (command->is_slow)
-        command->is_slow(&call);
-    command->run(&call);
-    reply_end(&call.reply);
+                         .ledger_id = "id" };
+    struct buffer out = answer(call);
+    struct prefetch_batch batch = { 0 };
+    prefetch_begin(&batch, call.registry);
+    prefetch_add(&batch, words[1], words[2]);
+    prefetch_search(&batch);
+    call.prefetched.lookup = batch.lookups;
+    struct buffer prefetched = answer(call);
+    REQUIRE(text_equal(buffer_text(&out), buffer_text(&prefetched)));
     struct text reply = buffer_text(&out);
     take_value(&reply);
     REQUIRE(!reply.length);
     buffer_clear(&out);
-    buffer_clear(&scratch);
+    buffer_clear(&prefetched);
+    prefetch_clear(&batch);
 }

@@ -82,12 +82,41 @@ TEST(a_ready_request_never_reaches_outside_its_input)
     assert_true(ready > 1000);
 }
 
+TEST(the_quick_reader_takes_only_what_the_parser_reads_alike)
+{
+    static const char pieces[] = "*$0123\r\n-+ a";
+    uint64_t seed = 5;
+    size_t taken = 0;
+    for (int i = 0; i < 50000; i++) {
+        char usual[] = "*2\r\n$1\r\na\r\n$02\r\n\r\n\r\n$0\r\n\r\n";
+        usual[random_below(&seed, sizeof usual - 1)] = pieces[random_below(&seed, sizeof pieces)];
+        size_t length = 1 + random_below(&seed, sizeof usual - 1);
+        char *input = memcpy(xmalloc(length), usual, length);
+        struct request_parser parser = { 0 };
+        struct text arguments[2];
+        size_t count;
+        size_t whole = request_parse_whole((struct text){ input, length }, arguments,
+                                           COUNT_OF(arguments), &count);
+        if (whole) {
+            taken++;
+            assert_int_equal(request_parse(&parser, input, length, whole), REQUEST_READY);
+            assert_int_equal(parser.length, whole);
+            assert_int_equal(parser.arguments.count, count);
+            assert_memory_equal(parser.arguments.items, arguments, count * sizeof *arguments);
+        }
+        request_parser_clear(&parser);
+        free(input);
+    }
+    assert_true(taken > 1000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(requests_are_read_however_they_are_split),
         cmocka_unit_test(bad_requests_are_refused_at_once),
         cmocka_unit_test(a_ready_request_never_reaches_outside_its_input),
+        cmocka_unit_test(the_quick_reader_takes_only_what_the_parser_reads_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
