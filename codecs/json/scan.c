@@ -40,15 +40,12 @@ static inline const char *string_end(const char *at, const char *end)
     return at + 1;
 }
 
-static inline bool is_punctuation(char c)
+static bool is_punctuation(char c)
 {
-    static const bool marks[UINT8_MAX + 1] = {
-        [','] = true, [':'] = true, ['{'] = true, ['}'] = true, ['['] = true, [']'] = true
-    };
-    return marks[(uint8_t)c];
+    return c == ',' || c == ':' || c == '{' || c == '}' || c == '[' || c == ']';
 }
 
-static inline const char *token_end(const char *at, const char *end)
+const char *json_token_end(const char *at, const char *end)
 {
     if (*at == '"')
         return string_end(at, end);
@@ -59,27 +56,21 @@ static inline const char *token_end(const char *at, const char *end)
     return at;
 }
 
-const char *json_token_end(const char *at, const char *end)
+static const char *value_end(const char *at, const char *end)
 {
-    return token_end(at, end);
-}
-
-static const char *container_end(const char *at, const char *end)
-{
-    static const int8_t nesting[UINT8_MAX + 1] = { ['{'] = 1, ['['] = 1, ['}'] = -1, [']'] = -1 };
-    ptrdiff_t depth = 0;
+    if (*at != '{' && *at != '[')
+        return json_token_end(at, end);
+    size_t depth = 0;
     do {
-        if (*at == '"')
+        if (*at == '"') {
             at = string_end(at, end);
-        else
-            depth += nesting[(uint8_t)*at++];
+            continue;
+        }
+        depth += *at == '{' || *at == '[';
+        depth -= *at == '}' || *at == ']';
+        at++;
     } while (depth);
     return at;
-}
-
-static inline const char *value_end(const char *at, const char *end)
-{
-    return *at == '{' || *at == '[' ? container_end(at, end) : token_end(at, end);
 }
 
 struct json_cursor json_enter(struct text container)
