@@ -6,6 +6,7 @@
 #pragma once
 
 #include "codecs/asset/source.h"
+#include "codecs/asset/tags.h"
 
 #define NO_INDEX UINT32_MAX
 /* Each patch is a layer too, above those of all packs, that starts from the value below it. */
@@ -63,7 +64,8 @@ struct entry {
     const struct asset_id *id;
     uint32_t index;
     uint32_t layer_count;
-    bool is_defined;       /* By any layer. */
+    bool is_defined; /* By any layer. */
+    struct tag_summary tags;
     struct layer layers[]; /* Followed by a pointer to each, sorted by place. */
 };
 

@@ -105,10 +105,16 @@ bool json_step(struct json_cursor *cursor)
 
 struct text json_member(struct text object, struct text name)
 {
-    struct json_cursor member = json_enter(object);
-    while (member.in_object && json_step(&member))
-        if (text_equal(member.name, name))
-            return member.value;
+    if (!is_json_object(object))
+        return NO_TEXT;
+    const char *end = text_end(object) - 1;
+    for (const char *at = object.data + 1; at < end;) {
+        const char *colon = string_end(at, end);
+        const char *after = value_end(colon + 1, end);
+        if (text_equal(json_unquote(text_between(at, colon)), name))
+            return text_between(colon + 1, after);
+        at = after + 1;
+    }
     return NO_TEXT;
 }
 

@@ -233,28 +233,15 @@ static enum exit_status explain_lack(const struct snapshot_view *view, const cha
     }
 }
 
-static enum exit_status select_part(struct buffer *json, const char *path)
+static enum exit_status select_part(struct buffer *json, struct text path)
 {
     struct buffer value = *json;
     struct error error = { 0 };
-    text_list matches = { 0 };
-    bool is_legacy = json_path_is_legacy(text_of(path));
     *json = (struct buffer){ 0 };
-    if (json_path_select(buffer_text(&value), text_of(path), &matches, &error) && is_legacy &&
-        !matches.count)
-        error_set(&error, "Path '%s' does not exist", path);
-    enum exit_status status = EXIT_FINE;
-    if (error.message) {
-        status = output_fail(EXIT_CONTENT, "%s", error.message);
-    } else if (is_legacy) {
-        buffer_add(json, matches.items[0]);
-    } else {
-        buffer_add_char(json, '[');
-        list_each (match, &matches)
-            json_put_json(json, NULL, *match);
-        buffer_add_char(json, ']');
-    }
-    list_clear(&matches);
+    enum exit_status status = json_path_write(json, buffer_text(&value), path,
+                                              json_path_is_legacy(path), SIZE_MAX, &error)
+                                  ? EXIT_FINE
+                                  : output_fail(EXIT_CONTENT, "%s", error.message);
     error_clear(&error);
     buffer_clear(&value);
     return status;
@@ -279,7 +266,7 @@ enum exit_status get_from_snapshot(const struct invocation *invocation, const ch
     enum exit_status status =
         fault ? output_fail(EXIT_USAGE, "cannot read the snapshot %s: %s", file, fault)
         : !target.value.data ? explain_lack(&view, address, &target)
-        : path               ? select_part(json, path)
+        : path               ? select_part(json, text_of(path))
                              : EXIT_FINE;
     buffer_clear(&bytes);
     buffer_clear(&scratch);

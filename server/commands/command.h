@@ -6,10 +6,10 @@
 #include "server/net/reply.h"
 #include "store/build/change_set.h"
 
-/* The entry of the call's registry that its address most likely names, or NULL. */
+/* What was found out about a request while it waited in a pipeline. Either may be NULL. */
 struct prefetched {
-    const struct store *store;
-    const struct entry *entry;
+    const struct command *command; /* One whose name is a single word. */
+    const struct lookup *lookup;   /* In the call's registry. */
 };
 
 struct call {

@@ -29,8 +29,10 @@ static void reply_unknown(struct call *call, const struct text *arguments, size_
 
 static bool find_command(struct call *call, const struct text *arguments, size_t count)
 {
-    size_t words;
-    const struct command *command = call->command = command_find(arguments, count, &words);
+    size_t words = 1;
+    const struct command *command = call->command = call->prefetched.command
+                                                        ? call->prefetched.command
+                                                        : command_find(arguments, count, &words);
     if (!command) {
         reply_unknown(call, arguments, count);
         return false;

@@ -37,6 +37,15 @@ static bool early_mget(struct call *call)
     return reply_values(call);
 }
 
+static bool early_json_get(struct call *call)
+{
+    struct snapshot_target target = look_up(call, 0);
+    if (target.kind != TARGET_VALUE || json_get_takes_long(call, target.value))
+        return false;
+    json_get_reply(call, target.value);
+    return true;
+}
+
 static size_t count_members(const struct call *call, const struct snapshot_target *target)
 {
     return snapshot_count(snapshot_tagged(view_of(call), target->tag));
@@ -130,6 +139,7 @@ early_handler *early_handler_for(const struct command *command)
     } handlers[] = {
         { command_get, reply_values },
         { command_mget, early_mget },
+        { command_json_get, early_json_get },
         { command_exists, early_exists },
         { command_type, early_type },
         { command_index_of, early_index_of },

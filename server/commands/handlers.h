@@ -21,6 +21,9 @@ command_handler command_get, command_mget, command_exists, command_type, command
 /* json_get.c */
 command_handler command_json_get;
 bool json_get_is_slow(struct call *call);
+/* The same two, for a value that has been found, or for none. */
+void json_get_reply(struct call *call, struct text value);
+bool json_get_takes_long(const struct call *call, struct text value);
 
 /* tag_sets.c */
 command_handler command_smembers, command_sismember, command_scard, command_tag_id,

@@ -11,7 +11,6 @@ struct json_get {
     struct json_style style;
     text_list paths;
     bool is_legacy; /* Only if every path is. */
-    text_list matches;
     struct buffer json;
 };
 
@@ -44,22 +43,9 @@ static bool write_matches(struct call *call, struct json_get *get, struct text v
                           struct text path)
 {
     struct error error = { 0 };
-    bool ok = json_path_select(value, path, &get->matches, &error);
-    if (ok && get->is_legacy && !get->matches.count)
-        ok = error_set(&error, "Path '%.*s' does not exist", TEXT_SHOWN(path));
-    if (!ok) {
-        reply_error(&call->reply, "ERR %s", error.message);
-    } else if (get->is_legacy) {
-        buffer_add(&get->json, get->matches.items[0]);
-    } else {
-        buffer_add_char(&get->json, '[');
-        list_each (match, &get->matches)
-            if (get->json.length <= call->reply.max_bytes)
-                json_put_json(&get->json, NULL, *match);
-        buffer_add_char(&get->json, ']');
-    }
-    error_clear(&error);
-    return ok;
+    return json_path_write(&get->json, value, path, get->is_legacy, call->reply.max_bytes,
+                           &error) ||
+           call_fail(call, &error);
 }
 
 static bool write_all(struct call *call, struct json_get *get, struct text value)
@@ -96,43 +82,73 @@ static void reply_styled(struct call *call, struct json_get *get)
     reply_json(&call->reply, &styled);
 }
 
-void command_json_get(struct call *call)
+/* The usual request, which has one plain path, needs no list and no buffer of its own. */
+static bool reply_plainly(struct call *call, struct text value)
 {
-    struct target target;
-    if (!address_find_value(call, call->arguments[0], &target))
+    struct text match;
+    if (call->count != 2 || !value.data || text_is(call->arguments[1], "NOESCAPE") ||
+        !json_path_select_plain(value, call->arguments[1], &match) ||
+        match.length > SLOW_BYTE_COUNT)
+        return false;
+    if (json_path_is_legacy(call->arguments[1])) {
+        if (match.data)
+            reply_value(&call->reply, match);
+        return match.data != NULL;
+    }
+    call->scratch->length = 0;
+    buffer_add_char(call->scratch, '[');
+    buffer_add(call->scratch, match);
+    buffer_add_char(call->scratch, ']');
+    reply_value(&call->reply, buffer_text(call->scratch));
+    return true;
+}
+
+void json_get_reply(struct call *call, struct text value)
+{
+    if (reply_plainly(call, value))
         return;
     struct json_get get = { 0 };
     read_arguments(call, &get);
-    if (!target.value.data)
+    if (!value.data)
         reply_nil(&call->reply);
-    else if (write_all(call, &get, target.value))
+    else if (write_all(call, &get, value))
         reply_styled(call, &get);
     list_clear(&get.paths);
-    list_clear(&get.matches);
     buffer_clear(&get.json);
 }
 
+void command_json_get(struct call *call)
+{
+    struct target target;
+    if (address_find_value(call, call->arguments[0], &target))
+        json_get_reply(call, target.value);
+}
+
 /* Only a few short, plain paths into a small value are sure to be quick. */
-bool json_get_is_slow(struct call *call)
+bool json_get_takes_long(const struct call *call, struct text value)
 {
     enum {
         PLAIN_PATH_BYTES = 256,
         FEW_ARGUMENTS = 32,
         TINY_VALUE_BYTES = 256
     };
-    struct target target;
-    if (!address_find_value(call, call->arguments[0], &target))
-        return false;
     size_t passes = call->count > 1 ? call->count - 1 : 1;
-    if (passes > FEW_ARGUMENTS || target.value.length * passes > SLOW_BYTE_COUNT)
+    if (passes > FEW_ARGUMENTS || value.length * passes > SLOW_BYTE_COUNT)
         return true;
     struct json_style style = { 0 };
     for (size_t i = 1; i < call->count; i++) {
         struct text word = call->arguments[i];
         if (word.length > PLAIN_PATH_BYTES || text_contains(word, TEXT("..")) ||
             text_contains(word, TEXT(",")) ||
-            (style_option(&style, word) && target.value.length > TINY_VALUE_BYTES))
+            (style_option(&style, word) && value.length > TINY_VALUE_BYTES))
             return true;
     }
     return false;
+}
+
+bool json_get_is_slow(struct call *call)
+{
+    struct target target;
+    return address_find_value(call, call->arguments[0], &target) &&
+           json_get_takes_long(call, target.value);
 }

@@ -7,6 +7,7 @@
 struct tagging {
     struct registry *registry;
     const struct asset_id *id;
+    struct tag_summary *summary;
 };
 
 static const struct item *intern_tag(struct registry *registry, const struct item *name)
@@ -25,6 +26,7 @@ static void add_to_tag(void *context, struct text tag)
     const struct tagging *tagging = context;
     struct table *sets = &tagging->registry->stores[tagging->id->store].tagged;
     struct item name = item_probe(tag);
+    tagging->summary->absent &= ~tag_summary_bit(name.hash);
     if (!sets_add_to_existing(sets, &name, tagging->id))
         sets_add(sets, intern_tag(tagging->registry, &name), tagging->id);
 }
@@ -42,10 +44,14 @@ void tag_drafts(struct registry *next, const draft_list *drafts)
         struct text before = entry_tags(draft->old);
         struct text after = entry_tags(draft->entry);
         const struct asset_id *id = after.data ? entry_spelling(draft->entry)->id : draft->id;
+        struct tag_summary *summary = &draft->entry->tags;
+        *summary = tag_summary_of(draft->entry->value, after);
+        if (draft->old && text_equal(before, after))
+            summary->absent = draft->old->tags.absent;
         if (text_equal(before, after) &&
             (!after.data || strcmp(entry_spelling(draft->old)->key, id->key) == 0))
             continue;
         tags_each(before, remove_from_tag, &(struct tagging){ next, id });
-        tags_each(after, add_to_tag, &(struct tagging){ next, id });
+        tags_each(after, add_to_tag, &(struct tagging){ next, id, summary });
     }
 }

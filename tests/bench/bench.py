@@ -1,9 +1,8 @@
-"""Runs assetd and Redis in turn on generated worlds, and prints the figures as Markdown."""
+"""Runs assetd and Valkey, or else Redis, in turn on generated worlds, and prints the figures as Markdown."""
 import argparse
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,7 +14,7 @@ from timeit import timeit
 from mapped import measure_mapped
 from measures import (Commits, Cost, edit_block, idle_share, in_turns, latency_during, rate, save_ms, seconds_to_decode,
                       seconds_to_load, seconds_to_read, wait_for_mirror)
-from servers import REDIS, Assetd, Redis
+from servers import PEER, Assetd, Redis, peer_release
 from world import COMMON_TAG, World, write_scene
 
 ANY_BLOCK = "Block:Block___rand_int__"
@@ -66,10 +65,8 @@ class Bench:
     def describe(self):
         self.seconds_to_start(self.world)
         model = re.search(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[1] or "unknown"
-        redis = subprocess.run(["redis-server", "--version"], executable=REDIS, capture_output=True,
-                               text=True).stdout
         print(f"{len(os.sched_getaffinity(0))} cores ({model}), Linux {os.uname().release.split('-')[0]}, "
-              f"Redis {re.search('v=([0-9.]+)', redis)[1]}. {self.world.files:,} files of "
+              f"{peer_release()}. {self.world.files:,} files of "
               f"{self.world.bytes // self.world.files:,} bytes on average give {self.world.assets:,} assets.")
 
     def start(self):
@@ -93,15 +90,15 @@ class Bench:
             assetd.wait_until_idle()
             resident, peak = assetd.memory(), assetd.memory("VmHWM")
             redis.copy_values(assetd)
-            heading("Resident memory", "Measure", "assetd", "Redis", "Ratio")
+            heading("Resident memory", "Measure", "assetd", PEER, "Ratio")
             for name, size in ("Loaded", resident), ("At the peak of the start", peak):
                 row(name, f"{size / 1e6:.0f} MB", f"{redis.memory() / 1e6:.0f} MB", f"{size / redis.memory():.2f}")
 
             common, rare = f"Block@{COMMON_TAG}", "Block@Family0"
             redis.copy_sets(assetd, [common, rare])
             get = ["GET", ANY_BLOCK]
-            heading("Lookups", "Measure", "assetd CPU", "Redis CPU", "Times Redis", "assetd a second",
-                    "Redis a second", "Times Redis")
+            heading("Lookups", "Measure", "assetd CPU", f"{PEER} CPU", f"Times {PEER}", "assetd a second",
+                    f"{PEER} a second", f"Times {PEER}")
             self.compare_rates("`GET`, pipelined", assetd, redis, get, 2_000_000)
             self.compare_rates("`GET`, 1 client, unpipelined", assetd, redis, get, 60_000, clients=1, pipeline=1)
             self.compare_rates("`GET`, 50 clients, unpipelined", assetd, redis, get, 300_000, pipeline=1)
@@ -159,7 +156,7 @@ class Bench:
     def reloads(self):
         with self.serve(self.world) as assetd, Redis(self.folder) as redis:
             seconds = 20 * self.effort
-            heading("Idle", "Measure", "assetd", "Redis")
+            heading("Idle", "Measure", "assetd", PEER)
             row(f"CPU over {seconds:g} s", *(f"{idle_share(server, seconds):.3%}" for server in (assetd, redis)))
             self.saves(assetd)
             self.stalls(assetd)
@@ -232,7 +229,7 @@ class Bench:
         with Redis(self.folder, "primary") as primary, Redis(self.folder, "first", primary), \
                 Redis(self.folder, "second", primary) as replica:
             world.configure("base", f"publish: redis://127.0.0.1:{primary.port}\n")
-            heading("A mirror with two replicas", "From `ready` until the mirror is current", "Time")
+            heading(f"A mirror in {PEER}, with two replicas", "From `ready` until the mirror is current", "Time")
             for name in "An empty mirror", "After a restart":
                 with self.serve(world) as assetd:
                     row(name, f"{wait_for_mirror(assetd):.2f} s")

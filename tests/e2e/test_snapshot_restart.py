@@ -51,8 +51,9 @@ def test_lookups_are_answered_before_the_load_and_the_rest_waits(town, how):
 
     with stalled_start(town, listen=("unix:s", "http:127.0.0.1:0")) as daemon:
         wire, pipeline, wrong, leaver = Wire(daemon, 3), Wire(daemon), Wire(daemon), Wire(daemon)
-        pipeline.socket.sendall(b"GET Block:Ice\r\nSTATUS\r\nMULTI\r\nGET Block:Ice\r\nEXEC\r\n")
-        wrong.send("GET", "Blok:Stone")
+        pipeline.socket.sendall(b"".join(Wire.encode(*words.split()) for words in (
+            "GET Block:Ice", "STATUS", "MULTI", "GET Block:Ice", "EXEC")))
+        wrong.socket.sendall(b"GET Blok:Stone\r\n")
         leaver.send("DBSIZE")
         leaver.close()
         assert [wire.ask(*words) for words in LOOKUPS] == expected
