@@ -18,6 +18,11 @@ from servers import PEER, Assetd, Redis, peer_release
 from world import COMMON_TAG, World, write_scene
 
 ANY_BLOCK = "Block:Block___rand_int__"
+PIPELINED = {"`GET`": ["GET", ANY_BLOCK], "`GET` by index": ["GET", "Block#__rand_int__"],
+             "`JSON.GET $.Light.Radius`": ["JSON.GET", ANY_BLOCK, "$.Light.Radius"],
+             "`SISMEMBER`": ["SISMEMBER", f"Block@{COMMON_TAG}", "Block___rand_int__"]}
+STARTS = {"first": "A first start, which writes the ledger", "quick": "A restart, with nothing changed",
+          "whole": "A restart that cannot use the snapshot"}
 PARTS = ["start", "lookups", "mapped", "reloads", "zip", "scale", "media", "fleet", "worlds", "history"]
 
 
@@ -49,21 +54,29 @@ class Bench:
     def serve(self, world):
         assetd = Assetd(self.build / "assetd", world.folder)
         status = assetd.status()
+        assetd.seconds_to_load = time.perf_counter() - assetd.started
         if status["errors"] or status["warnings"] or status["watch"] != "inotify":
             with assetd:
                 raise RuntimeError(f"the world must load cleanly and be watched by inotify: {status}")
         world.assets = status["assets"]
         return assetd
 
-    def seconds_to_start(self, world, has_ledger=True):
-        if not has_ledger:
+    def cost(self, world, start="whole"):
+        """Of a `first` start, a `quick` restart from the snapshot, or a `whole` one without its seal."""
+        if start == "first":
             shutil.rmtree(world.folder / ".assetd", ignore_errors=True)
+        elif start == "whole":
+            (world.folder / ".assetd/snapshot.seal").unlink(missing_ok=True)
+        # Some hosts empty the page cache of what has not been read lately.
+        seconds_to_read(self.build, world)
         with self.serve(world) as assetd:
+            if assetd.used_snapshot != (start == "quick"):
+                raise RuntimeError(f"this was no {start} start")
             assetd.wait_until_idle()
-            return assetd.seconds_to_answer
+            return Cost(assetd.seconds_to_answer, assetd.memory(), assetd.seconds_to_load)
 
     def describe(self):
-        self.seconds_to_start(self.world)
+        self.cost(self.world, "first")
         model = re.search(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[1] or "unknown"
         print(f"{len(os.sched_getaffinity(0))} cores ({model}), Linux {os.uname().release.split('-')[0]}, "
               f"{peer_release()}. {self.world.files:,} files of "
@@ -71,11 +84,12 @@ class Bench:
 
     def start(self):
         world = self.world
-        reading, first, later = in_turns(self.rounds, lambda: seconds_to_read(self.build, world),
-                                         lambda: self.seconds_to_start(world, has_ledger=False),
-                                         lambda: self.seconds_to_start(world))
+        reading, first, quick, whole = in_turns(self.rounds, lambda: seconds_to_read(self.build, world),
+                                                *(partial(self.cost, world, start) for start in STARTS))
         heading("Start to first answer", "Measure", "assetd", "One thread that only reads", "Ratio")
-        for name, seconds in ("With its ledger and history", later), ("The first ever, which writes the ledger", first):
+        for name, seconds in ((STARTS["first"], first.seconds), (STARTS["quick"], quick.seconds),
+                              ("The same, until every command is answered", quick.seconds_to_load),
+                              (STARTS["whole"], whole.seconds)):
             row(name, f"{seconds:.2f} s", f"{reading:.2f} s", f"{seconds / reading:.2f}")
 
     def compare_rates(self, name, assetd, redis, words, requests, redis_words=None, **shape):
@@ -99,13 +113,10 @@ class Bench:
             get = ["GET", ANY_BLOCK]
             heading("Lookups", "Measure", "assetd CPU", f"{PEER} CPU", f"Times {PEER}", "assetd a second",
                     f"{PEER} a second", f"Times {PEER}")
-            self.compare_rates("`GET`, pipelined", assetd, redis, get, 2_000_000)
+            for name, words in PIPELINED.items():
+                self.compare_rates(name, assetd, redis, words, 2_000_000, None if words[0] == "SISMEMBER" else get)
             self.compare_rates("`GET`, 1 client, unpipelined", assetd, redis, get, 60_000, clients=1, pipeline=1)
             self.compare_rates("`GET`, 50 clients, unpipelined", assetd, redis, get, 300_000, pipeline=1)
-            self.compare_rates("`GET` by index", assetd, redis, ["GET", "Block#__rand_int__"], 1_000_000, get)
-            self.compare_rates("`JSON.GET $.Light.Radius`", assetd, redis,
-                               ["JSON.GET", ANY_BLOCK, "$.Light.Radius"], 1_000_000, get)
-            self.compare_rates("`SISMEMBER`", assetd, redis, ["SISMEMBER", common, "Block___rand_int__"], 1_000_000)
             for address, requests in (rare, 30_000), (common, 300):
                 self.compare_rates(f"`SMEMBERS` of {assetd.client.scard(address):,} keys", assetd, redis,
                                    ["SMEMBERS", address], requests, pipeline=1, clients=4)
@@ -161,42 +172,36 @@ class Bench:
             self.saves(assetd)
             self.stalls(assetd)
 
-    def cost(self, world):
-        # Some hosts empty the page cache of what has not been read lately.
-        seconds_to_read(self.build, world)
-        with self.serve(world) as assetd:
-            assetd.wait_until_idle()
-            return Cost(assetd.seconds_to_answer, assetd.memory())
-
-    def compare_costs(self, measure, base_measure, scale=1):
-        ours, base = in_turns(self.rounds, measure, base_measure)
-        row("Start to first answer", f"{ours.seconds:.2f} s", f"{base.seconds:.2f} s",
-            f"{ours.seconds / base.seconds / scale:.2f}")
-        row("Resident memory", f"{ours.bytes / 1e6:,.0f} MB", f"{base.bytes / 1e6:,.0f} MB",
-            f"{ours.bytes / base.bytes / scale:.2f}")
-
     def zip(self):
         def cost_with(base):
             self.world.configure(base)
-            return self.cost(self.world)
+            return self.cost(self.world, "first")
 
         self.world.zip_base()
         heading("A zipped base pack", "Measure", "Zipped", "As a folder", "Ratio")
-        self.compare_costs(lambda: cost_with("base.zip"), lambda: cost_with("base"))
+        ours, base = in_turns(self.rounds, lambda: cost_with("base.zip"), lambda: cost_with("base"))
+        row(STARTS["first"], f"{ours.seconds:.2f} s", f"{base.seconds:.2f} s", f"{ours.seconds / base.seconds:.2f}")
+        row("Resident memory", f"{ours.bytes / 1e6:,.0f} MB", f"{base.bytes / 1e6:,.0f} MB",
+            f"{ours.bytes / base.bytes:.2f}")
 
     def scale(self):
-        large = self.generate("large", self.world.files * 10)
-        self.seconds_to_start(large)
-        heading("Ten times the size", "Measure", f"{large.assets:,} assets", f"{self.world.assets:,} assets",
+        worlds = self.generate("large", self.world.files * 10), self.world
+        costs = in_turns(self.rounds, *(partial(self.cost, world, start) for world in worlds for start in STARTS))
+        scale = worlds[0].assets / worlds[1].assets
+        heading("Ten times the size", "Measure", *(f"{world.assets:,} assets" for world in worlds),
                 "Ratio for each asset")
-        self.compare_costs(lambda: self.cost(large), lambda: self.cost(self.world), large.assets / self.world.assets)
-        with self.serve(large) as larger, self.serve(self.world) as smaller:
+        for name, ours, base in zip(STARTS.values(), costs, costs[len(STARTS):]):
+            row(name, f"{ours.seconds:.2f} s", f"{base.seconds:.2f} s", f"{ours.seconds / base.seconds / scale:.2f}")
+        row("Resident memory after that", f"{ours.bytes / 1e6:,.0f} MB", f"{base.bytes / 1e6:,.0f} MB",
+            f"{ours.bytes / base.bytes / scale:.2f}")
+        with self.serve(worlds[0]) as larger, self.serve(worlds[1]) as smaller:
             larger.wait_until_idle()
-            ours, base = in_turns(self.rounds, *(
-                lambda server=server, world=world: rate(server, ["GET", ANY_BLOCK], world.counts["Block"],
-                                                        int(2_000_000 * self.effort)).cpu_us
-                for server, world in ((larger, large), (smaller, self.world))))
-            row("CPU for a pipelined `GET`", f"{ours:.2f} µs", f"{base:.2f} µs", f"{ours / base:.2f}")
+            smaller.wait_until_idle()
+            for name, words in PIPELINED.items():
+                ours, base = (each.cpu_us for each in in_turns(self.rounds, *(
+                    partial(rate, server, words, world.counts["Block"], int(2_000_000 * self.effort))
+                    for server, world in zip((larger, smaller), worlds))))
+                row(f"CPU for {name}", f"{ours:.2f} µs", f"{base:.2f} µs", f"{ours / base:.2f}")
 
     def media(self):
         if not self.media_folder:
@@ -277,7 +282,7 @@ class Bench:
         def cost(program, is_first):
             with serve(program, is_first) as assetd:
                 assetd.wait_until_idle()
-                return Cost(assetd.seconds_to_answer, assetd.memory())
+                return Cost(assetd.seconds_to_answer, assetd.memory(), 0)
 
         def median_save_ms(program):
             with serve(program) as assetd:

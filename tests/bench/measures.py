@@ -11,7 +11,7 @@ from statistics import median
 from world import key
 
 Rate = namedtuple("Rate", "cpu_us per_second")
-Cost = namedtuple("Cost", "seconds bytes")
+Cost = namedtuple("Cost", "seconds bytes seconds_to_load")
 Latency = namedtuple("Latency", "count p99_ms longest_ms own_ms")
 
 

@@ -29,7 +29,7 @@ class Server:
         """`seconds_to_answer` runs from before the process exists until it has answered a GET."""
         self.socket = str(folder / socket)
         self.client = redis.Redis(unix_socket_path=self.socket, socket_timeout=600)
-        started = time.perf_counter()
+        self.started = time.perf_counter()
         self.process = subprocess.Popen(command, executable=program, cwd=folder, stdout=subprocess.PIPE,
                                         stderr=subprocess.STDOUT, text=True)
         log = ""
@@ -39,7 +39,8 @@ class Server:
                 raise RuntimeError(f"{command[0]} ended:\n{log}")
             log += line
         self.client.get("Block:Unknown")
-        self.seconds_to_answer = time.perf_counter() - started
+        self.seconds_to_answer = time.perf_counter() - self.started
+        self.used_snapshot = "snapshot: nothing has changed" in log
         self.drain = threading.Thread(target=self.process.stdout.read)
         self.drain.start()
 
@@ -73,6 +74,12 @@ class Server:
 class Assetd(Server):
     def __init__(self, program, folder, state=".assetd"):
         super().__init__([program, "serve", "--state", state], folder, "assetd.sock", "ready: listening")
+
+    def wait_until_idle(self, *arguments, **options):
+        """Its snapshot is written only after a pause."""
+        while self.status().get("snapshot") == "behind":
+            time.sleep(0.05)
+        super().wait_until_idle(*arguments, **options)
 
     def status(self):
         return json.loads(self.client.execute_command("STATUS"))
