@@ -7,7 +7,9 @@
 #include <errno.h>
 
 enum {
-    FILES_PER_BATCH = 64
+    FILES_PER_BATCH = 64,
+    /* Where there are enough to keep the cores busy all the same. */
+    FILES_PER_LARGE_BATCH = 512
 };
 
 struct problem *file_too_large(struct place place, const struct ruleset *rules)
@@ -174,6 +176,19 @@ static void read_document(struct batch *batch, const struct reading *reading)
         (*problem)->only_reports = true;
 }
 
+/* Side by side, so that whole pages are free once they are packed. The next batch fills the gaps.
+ */
+static void gather_texts_to_pack(struct reading *readings, size_t count)
+{
+    LIST(struct blob *) old = { 0 };
+    for (struct reading *reading = readings; reading < readings + count; reading++) {
+        reading->may_pack = reading->new &&source_may_pack(reading->new);
+        if (reading->may_pack)
+            list_add(&old, source_move_text((struct source *)reading->new));
+    }
+    shared_list_clear(&old);
+}
+
 static void read_batch(void *context, size_t first, size_t end)
 {
     struct batch batch = { .job = context };
@@ -185,6 +200,7 @@ static void read_batch(void *context, size_t first, size_t end)
             read_document(&batch, &scanner->readings.items[i]);
         else
             read_one(&batch, &scanner->readings.items[i]);
+    gather_texts_to_pack(scanner->readings.items + first, end - first);
     if (scanner->request->files_read)
         atomic_fetch_add(scanner->request->files_read, end - first);
     folder_close(batch.folder);
@@ -210,13 +226,17 @@ static void ration_documents(struct scanner *scanner)
 void scanner_read(struct scanner *scanner, const struct pack *pack, const struct folder *root)
 {
     ration_documents(scanner);
-    parallel_for_batches(scanner->readings.count, FILES_PER_BATCH, read_batch,
+    size_t count = scanner->readings.count;
+    bool are_many = count / FILES_PER_LARGE_BATCH >= 4 * parallel_core_count();
+    parallel_for_batches(count, are_many ? FILES_PER_LARGE_BATCH : FILES_PER_BATCH, read_batch,
                          &(struct read_job){ scanner, pack, root });
     list_each (reading, &scanner->readings) {
         if (reading->new && reading->old)
             list_add(&scanner->edits->retired, shared_ref(reading->old));
         if (reading->new)
             list_add(&scanner->edits->added, reading->new);
+        if (reading->may_pack)
+            list_add(&scanner->edits->to_pack, shared_ref(reading->new));
         shared_unref(reading->old);
         shared_unref(reading->node);
         free(reading->path);

@@ -99,7 +99,8 @@ static struct node *add_node(struct pack *pack, struct text path, enum node_kind
 static void add_source(struct pack *pack, const struct pack_info *info, const struct source *source,
                        struct edits *edits)
 {
-    const char *inner = source->path ? source->path : pack_inner_path(info, source->file);
+    const char *inner =
+        source_path(source) ? source_path(source) : pack_inner_path(info, source->file);
     struct node *node = inner ? add_node(pack, text_of(inner), NODE_SOURCE) : NULL;
     if (!node)
         return;

@@ -21,7 +21,8 @@ struct reading {
     const struct archive_entry *entry;
     const struct blob *text; /* A buffer's, borrowed from the pack's overlay. */
     enum source_kind kind;
-    bool is_past_limit;       /* A document that its archive has no room for. */
+    bool is_past_limit; /* A document that its archive has no room for. */
+    bool may_pack;
     const struct source *new; /* Once read, if it differs from the old. */
 };
 

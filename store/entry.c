@@ -24,11 +24,48 @@ void layer_clear(struct layer *layer)
 {
     resolved_clear(&layer->resolved);
     shared_unref(layer->cause);
-    shared_list_clear(&layer->problems);
-    list_each (id, &layer->mentions)
+    if (layer->problems)
+        shared_list_clear(layer->problems);
+    free(layer->problems);
+    list_each (id, layer_mentions(layer))
         shared_unref(*id);
-    free(layer->mentions.items);
+    free(layer->mentions);
     definition_unref(layer->definition);
+}
+
+const problem_list *layer_problems(const struct layer *layer)
+{
+    static const problem_list none;
+    return layer->problems ? layer->problems : &none;
+}
+
+const struct mentions *layer_mentions(const struct layer *layer)
+{
+    static const struct mentions none;
+    return layer->mentions ? layer->mentions : &none;
+}
+
+void layer_add_problem(struct layer *layer, struct problem *problem)
+{
+    if (!layer->problems)
+        layer->problems = xcalloc(1, sizeof *layer->problems);
+    list_add(layer->problems, problem);
+}
+
+void layer_append_problems(struct layer *layer, const problem_list *problems)
+{
+    list_each (problem, problems)
+        layer_add_problem(layer, shared_ref(*problem));
+}
+
+void layer_reserve_mentions(struct layer *layer, size_t count)
+{
+    if (!count)
+        return;
+    size_t had = layer_mentions(layer)->count;
+    layer->mentions = xrealloc(layer->mentions,
+                               sizeof *layer->mentions + (had + count) * sizeof(struct asset_id *));
+    layer->mentions->count = had;
 }
 
 static void entry_clear(void *object)
@@ -94,7 +131,7 @@ char *entry_version(const struct entry *entry)
     for (uint32_t i = 0; i < entry->layer_count; i++)
         if (!entry->layers[i].is_retired)
             state = digest(digest(state, layer_pack(&entry->layers[i])),
-                           entry->layers[i].definition->body);
+                           definition_body(entry->layers[i].definition));
     return xformat("%016llx", (unsigned long long)state);
 }
 
@@ -213,8 +250,8 @@ struct text entry_tags(const struct entry *entry)
 
 const struct definition *entry_spelling(const struct entry *entry)
 {
-    return entry->base ? entry->base->resolved.definition
-                       : entry->layers[entry->layer_count - 1].definition;
+    return entry_base(entry) ? entry_base(entry)->resolved.definition
+                             : entry->layers[entry->layer_count - 1].definition;
 }
 
 void entry_write_address(struct buffer *out, const struct entry *entry)

@@ -10,6 +10,7 @@
 #define NO_INDEX UINT32_MAX
 /* Each patch is a layer too, above those of all packs, that starts from the value below it. */
 #define FIRST_PATCH_RANK (UINT32_MAX / 2)
+#define MOST_PATCHES ((1U << 28) - 1)
 
 /* What a layer came to. It can outlive the file that it came from. */
 struct resolved {
@@ -17,11 +18,11 @@ struct resolved {
     const struct definition *definition;
     const struct blob *real_children; /* A bool for each child of the definition. */
     uint32_t chain_length;
-    uint32_t patch_count; /* Those of its own key that went into the value. */
-    bool has_parent;
-    bool lacks_ancestor; /* Under `partial`. */
-    bool is_stale;
-    bool is_incomplete;
+    uint32_t patch_count : 28; /* Those of its own key that went into the value. */
+    bool has_parent : 1;
+    bool lacks_ancestor : 1; /* Under `partial`. */
+    bool is_stale : 1;
+    bool is_incomplete : 1;
 };
 
 enum layer_state {
@@ -32,6 +33,12 @@ enum layer_state {
     LAYER_HELD,     /* Inline in a former version of a file whose present one has failed. */
     LAYER_ABSENT,   /* Inline in a container that failed, or no asset after all. */
     LAYER_SHADOWED, /* Its pack has the key twice, and the other wins. */
+};
+
+/* The keys and files that a layer refers to. */
+struct mentions {
+    size_t count;
+    const struct asset_id *items[];
 };
 
 struct layer {
@@ -47,19 +54,15 @@ struct layer {
     struct resolved resolved;
     /* Why it failed, is absent or is stale: a problem of its own, or of what it depends on. */
     const struct problem *cause;
-    problem_list problems;
-    /* The keys and files that it refers to. */
-    struct {
-        const struct asset_id **items;
-        size_t count;
-    } mentions;
+    /* Both are NULL if there are none, and are read with layer_problems and layer_mentions. */
+    problem_list *problems;
+    struct mentions *mentions;
 };
 
 struct entry {
     struct item item;
     struct text value;          /* Of the served layer. */
     const struct layer *served; /* NULL if no layer has a value. */
-    const struct layer *base;   /* The same, but under any patches. */
     const struct asset_id *id;
     uint32_t index;
     uint32_t layer_count;
@@ -78,6 +81,26 @@ void entry_set_footing(const struct entry *entry, struct layer *layer, const str
 struct resolved resolved_share(const struct resolved *resolved);
 void resolved_clear(struct resolved *resolved);
 void layer_clear(struct layer *layer);
+
+const problem_list *layer_problems(const struct layer *layer);
+const struct mentions *layer_mentions(const struct layer *layer);
+/* Takes over the reference. */
+void layer_add_problem(struct layer *layer, struct problem *problem);
+void layer_append_problems(struct layer *layer, const problem_list *problems);
+/* Makes room for so many more mentions. */
+void layer_reserve_mentions(struct layer *layer, size_t count);
+
+/* Takes over the reference. There must be room. */
+static inline void layer_add_mention(struct layer *layer, const struct asset_id *id)
+{
+    layer->mentions->items[layer->mentions->count++] = id;
+}
+
+/* The served layer, but under any patches. NULL if no layer has a value. */
+static inline const struct layer *entry_base(const struct entry *entry)
+{
+    return entry->served ? &entry->layers[entry->served->base] : NULL;
+}
 
 /* Whether it is its pack's layer of the key, good or not. */
 static inline bool layer_is_in_force(const struct layer *layer)

@@ -44,7 +44,7 @@ static const struct layer *parent_layer(const struct registry *registry, const s
 
 const struct definition *definition_as_written(const struct definition *definition)
 {
-    const struct patched *patched = definition->source->patched;
+    const struct patched *patched = definition->source->extras->patched;
     const struct definition *written =
         patched && patched->good ? source_find_counterpart(patched->good, definition) : NULL;
     return written ? written : definition;

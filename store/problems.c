@@ -68,7 +68,7 @@ size_t problems_list_all(problem_view *view, const struct registry *registry)
     problems_view(view, &registry->pack_problems);
     table_each (const struct entry, entry, &registry->with_problems)
         for (uint32_t i = 0; i < entry->layer_count; i++)
-            problems_view(view, &entry->layers[i].problems);
+            problems_view(view, layer_problems(&entry->layers[i]));
     table_each (const struct verdict, verdict, &registry->with_findings)
         problems_view(view, &verdict->problems);
     size_t count = view->count;

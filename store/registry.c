@@ -159,8 +159,8 @@ static void add_contained(const struct registry *registry, const struct resolved
         const struct entry *inner = registry_find(registry, child->id);
         if (!resolved_contains(resolved, child) || !inner || !inner->served)
             continue;
-        if (!children_only ||
-            (child->parent_kind == PARENT_CONTAINER && inner->base->resolved.definition == child))
+        if (!children_only || (child->parent_kind == PARENT_CONTAINER &&
+                               entry_base(inner)->resolved.definition == child))
             list_add(out, inner);
     }
 }
@@ -179,7 +179,7 @@ static void sort_unique(entry_list *list)
 static bool inherits_from(const struct registry *registry, const struct entry *heir,
                           const struct entry *parent)
 {
-    const struct layer *layer = heir->base;
+    const struct layer *layer = entry_base(heir);
     while (layer && layer->resolved.definition->parent_kind == PARENT_SUPER)
         layer = entry_value_below(heir, layer);
     return layer && layer->resolved.has_parent &&
@@ -194,7 +194,7 @@ void registry_list_children(const struct registry *registry, const struct entry 
         if (inherits_from(registry, heir, entry))
             list_add(out, heir);
     }
-    add_contained(registry, &entry->base->resolved, true, out);
+    add_contained(registry, &entry_base(entry)->resolved, true, out);
     sort_unique(out);
 }
 

@@ -4,6 +4,7 @@ void edits_clear(struct edits *edits)
 {
     shared_list_clear(&edits->added);
     shared_list_clear(&edits->retired);
+    shared_list_clear(&edits->to_pack);
     string_list_clear(&edits->files_added);
     string_list_clear(&edits->files_removed);
     string_list_clear(&edits->files_changed);

@@ -16,6 +16,9 @@ struct former_number {
 struct edits {
     source_list added;
     source_list retired; /* Sources that were replaced or have gone, even some that were added. */
+    /* Those of `added` that have just been read and may be packed. Never handed on to other edits.
+     */
+    source_list to_pack;
     /* Paths under Common/, once for each pack that gained or lost one. */
     string_list files_added;
     string_list files_removed;

@@ -282,7 +282,7 @@ static void apply_generator(struct merge *merge)
 void merge_begin(struct merge *merge, const struct definition *definition)
 {
     merge->definition = definition;
-    merge->own_outline = &definition->source->outline;
+    merge->own_outline = &definition->source->extras->outline;
     merge->parent_outline = NULL;
     merge->value.length = merge->fields.length = merge->mentions.count = 0;
     merge->real_children.count = 0;
@@ -295,8 +295,8 @@ void merge_end(struct merge *merge)
     list_sort(&merge->mentions, compare_mentions);
 }
 
-void merge_run(struct merge *merge, const struct definition *definition,
-               struct inheritance inheritance)
+static void merge_body(struct merge *merge, const struct definition *definition, struct text body,
+                       struct inheritance inheritance)
 {
     merge_begin(merge, definition);
     merge->parent_outline = inheritance.parent_outline;
@@ -304,21 +304,28 @@ void merge_run(struct merge *merge, const struct definition *definition,
         is_json_object(inheritance.container_tags) ? inheritance.container_tags : NO_TEXT;
 
     struct field_match match = field_match_root(&merge->stack, &definition->type->fields);
-    write_object(merge, (struct site){ match, definition->body, inheritance.parent, NULL });
+    write_object(merge, (struct site){ match, body, inheritance.parent, NULL });
     field_match_drop(match);
     merge_end(merge);
     if (definition->is_generated)
         apply_generator(merge);
 }
 
+void merge_run(struct merge *merge, const struct definition *definition,
+               struct inheritance inheritance)
+{
+    merge_body(merge, definition, definition_body(definition), inheritance);
+}
+
 void merge_scan_value(struct merge *merge, const struct store_type *type, struct text value)
 {
-    struct source source = { .outline = json_outline_if_deep(value) };
-    merge_run(merge, &(struct definition){ .source = &source, .type = type, .body = value },
-              (struct inheritance){ 0 });
+    struct source_extras extras = { .outline = json_outline_if_deep(value) };
+    const struct source source = { .extras = &extras };
+    merge_body(merge, &(struct definition){ .source = &source, .type = type }, value,
+               (struct inheritance){ 0 });
     merge->definition = NULL;
     merge->own_outline = NULL;
-    list_clear(&source.outline);
+    list_clear(&extras.outline);
 }
 
 void merge_clear(struct merge *merge)

@@ -288,13 +288,14 @@ void patch_run(struct merge *merge, const struct definition *patch,
                const struct value_to_patch *target)
 {
     struct patcher patcher = { .merge = merge, .target = target };
-    if (patch->source->outline.count)
+    if (patch->source->extras->outline.count)
         patcher.old_outline = json_outline_if_deep(target->value);
     merge_begin(merge, patch);
     struct field_match match = field_match_root(&merge->stack, &patch->type->fields);
-    write_object(&patcher, &merge->value, (struct cut){ match, target->value, patch->body, NULL });
+    write_object(&patcher, &merge->value,
+                 (struct cut){ match, target->value, definition_body(patch), NULL });
     field_match_drop(match);
-    struct text tags = json_member(patch->body, TEXT("Tags"));
+    struct text tags = json_member(definition_body(patch), TEXT("Tags"));
     struct text patched_tags =
         tags.data ? json_member(buffer_text(&merge->value), TEXT("Tags")) : NO_TEXT;
     if (patched_tags.data && tags_find_malformed(patched_tags).data)
@@ -311,7 +312,7 @@ void patch_regenerate(struct merge *merge, const struct definition *child,
                       struct text patched_container)
 {
     path_steps steps = { 0 };
-    json_steps_to(&steps, child->container->body, child->body.data);
+    json_steps_to(&steps, definition_body(child->container), definition_body(child).data);
     list_each (step, &steps) {
         patch_take_operator(&step->name);
         patched_container = json_follow_step(patched_container, *step);

@@ -16,114 +16,199 @@ static void patched_free(struct patched *patched)
     free(patched);
 }
 
+static const struct source_extras no_extras;
+
 static void source_clear(void *object)
 {
     struct source *source = object;
-    patched_free(source->patched);
+    if (source->extras != &no_extras) {
+        struct source_extras *extras = (struct source_extras *)source->extras;
+        patched_free(extras->patched);
+        shared_list_clear(&extras->problems);
+        list_clear(&extras->outline);
+        free(extras->marks);
+        free(extras);
+    }
     for (uint32_t i = 0; i < source->definition_count; i++)
-        definition_clear(&source->definitions[i]);
-    free(source->definitions);
-    shared_list_clear(&source->problems);
-    list_clear(&source->outline);
-    json_document_clear(&source->document);
+        shared_unref(source->definitions[i].id);
+    shared_unref(source->text);
     shared_unref(source->pack);
     shared_unref(source->rules);
 }
 
-static struct source *source_new(const struct source_origin *origin)
+/* A source in the making. It takes all of this over. */
+struct makings {
+    const struct source_origin *origin;
+    struct json_document document;
+    struct source_extras extras; /* The last problem is the cause if there is no document. */
+    found_definition_list found;
+    bool is_text_patch; /* Whatever it says. */
+};
+
+static void split(struct makings *makings)
 {
+    const struct source_origin *origin = makings->origin;
+    makings->extras.outline = json_outline_if_deep(blob_text(makings->document.json));
+    const struct source draft = { .rules = origin->rules,
+                                  .pack = origin->pack,
+                                  .file = origin->file,
+                                  .extras = &makings->extras,
+                                  .text = makings->document.json,
+                                  .layout_length = (uint32_t)makings->document.layout_length,
+                                  .kind = origin->kind };
+    struct problem *failure = source_split(&draft, origin->type, origin->key,
+                                           makings->is_text_patch || !draft.text, &makings->found);
+    if (!failure)
+        return;
+    list_add(&makings->extras.problems, failure);
+    list_clear(&makings->extras.outline);
+    json_document_clear(&makings->document);
+    split(makings);
+}
+
+static size_t room_for(struct text string)
+{
+    return string.data ? string.length + 1 : 0;
+}
+
+/* Moves `room` on. None stays NULL. */
+static const char *place_string(char **room, struct text string)
+{
+    char *start = *room;
+    if (string.data)
+        *room = text_place(start, string);
+    return string.data ? start : NULL;
+}
+
+static void place_definitions(struct source *source, struct makings *makings, char **room)
+{
+    const found_definition_list *found = &makings->found;
+    if (found->count > 1 && found->items[found->count - 1].mark.json_offset)
+        makings->extras.marks = xcalloc(found->count, sizeof *makings->extras.marks);
+    for (size_t i = 0; i < found->count; i++) {
+        const struct found_definition *each = &found->items[i];
+        struct definition *definition = &source->definitions[source->definition_count++];
+        *definition = each->definition;
+        definition->source = source;
+        definition->container = i ? &source->definitions[each->container] : NULL;
+        definition->children = &source->definitions[each->first_child];
+        definition->parent_key = place_string(room, text_of(each->definition.parent_key));
+        free((char *)each->definition.parent_key);
+        if (makings->extras.marks)
+            makings->extras.marks[i] = each->mark;
+    }
+}
+
+static struct source *assemble(struct makings *makings)
+{
+    const struct source_origin *origin = makings->origin;
     struct text file = text_of(origin->file);
     struct text path =
         origin->rules->patch_rules == PATCH_RULES_MODS ? text_of(origin->path) : NO_TEXT;
     /* Nearly always, the file's name ends in the path. */
-    size_t extra = path.data && !text_ends_with(file, path) ? path.length + 1 : 0;
-    struct source *source = shared_new(sizeof *source + file.length + 1 + extra, source_clear);
-    char *names = (char *)(source + 1);
-    text_place(names, file);
-    if (extra)
-        text_place(names + file.length + 1, path);
-    source->path = path.data ? names + file.length + extra - path.length : NULL;
+    struct text own_path = file.data && text_ends_with(file, path) ? NO_TEXT : path;
+    size_t size = sizeof(struct source) + room_for(file) + room_for(own_path);
+    list_each (found, &makings->found)
+        size += sizeof found->definition + room_for(text_of(found->definition.parent_key));
+
+    struct source *source = shared_new(size, source_clear);
+    char *room = (char *)(source->definitions + makings->found.count);
+    source->file = place_string(&room, file);
+    place_string(&room, own_path);
+    source->path_start = path.data ? (uint32_t)(room - room_for(path) - (char *)source) : 0;
+    place_definitions(source, makings, &room);
     source->rules = shared_ref(origin->rules);
     source->pack = shared_ref(origin->pack);
-    source->file = file.data ? names : NULL;
+    source->extras = &makings->extras;
+    atomic_init(&source->text, makings->document.json);
+    source->layout_length = (uint32_t)makings->document.layout_length;
     source->kind = origin->kind;
     return source;
 }
 
-static void read_priority(struct source *source)
+static void read_priority(const struct source *source, struct source_extras *extras)
 {
-    struct text priority = json_member(source->definitions->body, TEXT("$Priority"));
-    if (!priority.data || text_to_integer(priority, &source->priority))
+    struct text priority = json_member(definition_body(source->definitions), TEXT("$Priority"));
+    if (!priority.data || text_to_integer(priority, &extras->priority))
         return;
     struct problem *problem =
         definition_problem(source->definitions, PROBLEM_PATCH, priority.data, NULL,
                            "$Priority must be a whole number, so 0 is used");
     problem->severity = SEVERITY_WARNING;
-    list_add(&source->problems, problem);
+    list_add(&extras->problems, problem);
 }
 
 static bool patches_text(const struct source *source)
 {
     if (source->kind == SOURCE_ASSET || source->rules->patch_rules != PATCH_RULES_MODS ||
-        !source->document.json)
+        !source->text)
         return false;
     int64_t priority = 0;
-    text_to_integer(json_member(blob_text(source->document.json), TEXT("$Priority")), &priority);
+    text_to_integer(json_member(definition_body(source->definitions), TEXT("$Priority")),
+                    &priority);
     return priority != SAVED_PRIORITY && priority != LIVE_PRIORITY;
 }
 
-/* The last problem is the cause if there is no document. */
-static struct source *finish(struct source *source, const struct source_origin *origin)
+static const struct source_extras *keep_extras(const struct source_extras *extras)
 {
-    source->patches_text = patches_text(source);
-    source_split(source, origin->type, origin->key, false);
+    if (!extras->patched && !extras->outline.items && !extras->problems.items &&
+        !extras->priority && !extras->marks)
+        return &no_extras;
+    return memcpy(xmalloc(sizeof *extras), extras, sizeof *extras);
+}
+
+static struct source *finish(struct makings *makings)
+{
+    split(makings);
+    struct source *source = assemble(makings);
+    list_clear(&makings->found);
+    source->patches_text = makings->is_text_patch || patches_text(source);
     if (source->kind != SOURCE_ASSET && !source->patches_text)
-        read_priority(source);
-    list_each (problem, &source->problems)
+        read_priority(source, &makings->extras);
+    list_each (problem, &makings->extras.problems)
         string_replace(&(*problem)->address, definition_address(source->definitions));
+    source->extras = keep_extras(&makings->extras);
     return source;
 }
 
 struct source *source_decode(const struct source_origin *origin, struct text bytes)
 {
-    struct source *source = source_new(origin);
+    struct makings makings = { .origin = origin };
     struct place place = { .pack = origin->pack->data, .file = origin->file };
     struct json_dialect dialect = ruleset_dialect(origin->rules);
+    problem_list *problems = &makings.extras.problems;
     if (origin->kind == SOURCE_ASSET)
-        origin->type->format->decode(bytes, dialect, place, &source->document, &source->problems);
+        origin->type->format->decode(bytes, dialect, place, &makings.document, problems);
     else
-        json_decode(bytes, dialect, place, &source->document, &source->problems);
-    return finish(source, origin);
+        json_decode(bytes, dialect, place, &makings.document, problems);
+    return finish(&makings);
 }
 
 struct source *source_new_broken(const struct source_origin *origin, struct problem *failure)
 {
-    struct source *source = source_new(origin);
-    list_add(&source->problems, failure);
-    return finish(source, origin);
+    struct makings makings = { .origin = origin };
+    list_add(&makings.extras.problems, failure);
+    return finish(&makings);
 }
 
 struct source *source_new_decoded(const struct source_origin *origin, struct json_document document,
                                   problem_list problems)
 {
-    struct source *source = source_new(origin);
-    source->document = document;
-    source->problems = problems;
-    finish(source, origin);
+    struct source *source = finish(
+        &(struct makings){ .origin = origin, .document = document, .extras.problems = problems });
     /* It had those that have just been found again. */
-    while (source->document.json && source->problems.count > problems.count)
-        shared_unref(source->problems.items[--source->problems.count]);
+    problem_list *now = (problem_list *)&source->extras->problems;
+    while (source->text && now->count > problems.count)
+        shared_unref(now->items[--now->count]);
     return source;
 }
 
 struct source *source_new_patched(const struct source_origin *origin, struct json_document document,
                                   struct patched patched)
 {
-    struct source *source = source_new(origin);
-    source->document = document;
-    source->patched = xmalloc(sizeof patched);
-    *source->patched = patched;
-    return finish(source, origin);
+    struct makings makings = { .origin = origin, .document = document };
+    makings.extras.patched = memcpy(xmalloc(sizeof patched), &patched, sizeof patched);
+    return finish(&makings);
 }
 
 struct source *source_new_text_patch(struct source_origin origin, const struct json_file *patch)
@@ -131,12 +216,9 @@ struct source *source_new_text_patch(struct source_origin origin, const struct j
     origin.pack = patch->pack;
     origin.file = patch->item.name.data;
     origin.kind = SOURCE_PATCH;
-    struct source *source = source_new(&origin);
-    source->document = patch->document;
-    shared_ref(source->document.json);
-    source->patches_text = true;
-    source_split(source, origin.type, origin.key, true);
-    return source;
+    shared_ref(patch->document.json);
+    return finish(
+        &(struct makings){ .origin = &origin, .document = patch->document, .is_text_patch = true });
 }
 
 void sources_add_builtins(source_list *sources, const struct ruleset *rules)
@@ -153,10 +235,10 @@ void sources_add_builtins(source_list *sources, const struct ruleset *rules)
 
 struct place source_author(const struct source *source, const char *at)
 {
-    if (!source->patched || !at)
+    if (!source->extras->patched || !at)
         return (struct place){ .pack = source->pack->data, .file = source->file };
-    const struct json_file *author =
-        passages_author_at(&source->patched->passages, (size_t)(at - source->document.json->data));
+    const struct json_file *author = passages_author_at(
+        &source->extras->patched->passages, (size_t)(at - source_document(source).json->data));
     return (struct place){ .pack = author->pack->data, .file = author->item.name.data };
 }
 
@@ -177,10 +259,21 @@ const struct definition *source_find_counterpart(const struct source *source,
 
 bool source_equal(const struct source *a, const struct source *b)
 {
-    return a->rules == b->rules && text_equal(text_of(a->file), text_of(b->file)) &&
-           text_equal(blob_text(a->pack), blob_text(b->pack)) &&
-           json_documents_equal(&a->document, &b->document) &&
-           problem_lists_equal(&a->problems, &b->problems);
+    if (a->rules != b->rules || !text_equal(text_of(a->file), text_of(b->file)) ||
+        !text_equal(blob_text(a->pack), blob_text(b->pack)) ||
+        !problem_lists_equal(&a->extras->problems, &b->extras->problems))
+        return false;
+    struct json_document documents[] = { source_share_document(a), source_share_document(b) };
+    bool is_equal = json_documents_equal(&documents[0], &documents[1]);
+    json_document_clear(&documents[0]);
+    json_document_clear(&documents[1]);
+    return is_equal;
+}
+
+struct position source_locate(const struct source *source, struct json_mark *mark, const char *at)
+{
+    struct json_document document = source_document(source);
+    return json_locate(&document, mark, at);
 }
 
 const struct definition *definition_ref(const struct definition *definition)
@@ -206,9 +299,9 @@ struct problem *definition_problem(const struct definition *definition, enum pro
 {
     const struct source *source = definition->source;
     struct place place = source_author(source, at);
-    struct json_mark own_mark = definition->mark;
+    struct json_mark own_mark = definition_mark(definition);
     if (at && source->file)
-        place.position = json_locate(&source->document, mark ? mark : &own_mark, at);
+        place.position = source_locate(source, mark ? mark : &own_mark, at);
     va_list arguments;
     va_start(arguments, format);
     struct problem *problem = problem_vnew(code, place, format, arguments);
@@ -226,8 +319,8 @@ struct asset_id *definition_parent_id(const struct definition *definition)
 
 const char *definition_parent_token(const struct definition *definition)
 {
-    struct text parent = json_member(definition->body, TEXT("Parent"));
-    return parent.data ? parent.data : definition->body.data;
+    struct text parent = json_member(definition_body(definition), TEXT("Parent"));
+    return parent.data ? parent.data : definition_body(definition).data;
 }
 
 bool definition_takes_container_tags(const struct definition *definition)
@@ -243,13 +336,13 @@ const struct definition *definition_children_at(const struct definition *definit
     size_t low = 0;
     for (size_t high = definition->child_count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (children[middle].body.data < body)
+        if (definition_body(&children[middle]).data < body)
             low = middle + 1;
         else
             high = middle;
     }
-    for (*count = 0;
-         low + *count < definition->child_count && children[low + *count].body.data == body;)
+    for (*count = 0; low + *count < definition->child_count &&
+                     definition_body(&children[low + *count]).data == body;)
         ++*count;
     return children ? children + low : NULL;
 }

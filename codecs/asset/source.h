@@ -25,9 +25,10 @@ struct definition {
     const struct source *source;
     const struct store_type *type;
     const struct asset_id *id;
-    const char *key;       /* As it is spelled here. Part of the id. */
-    struct text body;      /* Part of the source's JSON. None if the file is broken. */
-    struct json_mark mark; /* At the start of the body. */
+    const char *key; /* As it is spelled here. Part of the id. */
+    /* Of its body, in the source's JSON. */
+    uint32_t body_start;
+    uint32_t body_length;
 
     const struct definition *container; /* NULL for the file's own asset. */
     const struct field_rule *rule;      /* Of the container's field. */
@@ -37,10 +38,10 @@ struct definition {
 
     bool parent_is_implied; /* By the mode, so it applies only if the store has it. */
     enum parent_kind parent_kind;
-    char *parent_key; /* As spelled. NULL without a parent. */
+    const char *parent_key; /* As spelled. NULL without a parent. */
 };
 
-enum source_kind {
+enum __attribute__((packed)) source_kind {
     SOURCE_ASSET,
     SOURCE_PATCH, /* Its definitions change the assets of those keys. */
     SOURCE_PUT,   /* Likewise, but it creates its own if that is absent. */
@@ -64,21 +65,37 @@ struct patched {
     passage_list passages;
 };
 
+/* What few sources have. */
+struct source_extras {
+    struct patched *patched; /* NULL unless it is a result. */
+    json_outline outline;    /* Of a deep document. */
+    problem_list problems;
+    int64_t priority;        /* Of a patch. */
+    struct json_mark *marks; /* For each definition, in a long text that has several. */
+};
+
+enum text_form {
+    TEXT_PLAIN,
+    TEXT_PACKED,
+    TEXT_LOCKED, /* Packed, and a thread is at it. */
+};
+
+/* One allocation, which ends with the definitions and the strings that they point to. */
 struct source {
     struct shared shared;
     const struct ruleset *rules;
-    const struct blob *pack; /* Its name. */
-    const char *file;        /* As shown to people. NULL for a built-in. */
-    const char *path;        /* Inside the pack. May be NULL, and is unless patches go by it. */
-    struct patched *patched; /* NULL unless it is a result. */
-    struct json_document document;
-    json_outline outline; /* Of a deep document. */
-    problem_list problems;
-    struct definition *definitions;
+    const struct blob *pack;            /* Its name. */
+    const char *file;                   /* As shown to people. NULL for a built-in. */
+    const struct source_extras *extras; /* Never NULL. */
+    /* For source_document. A blob or a packed document, or NULL if the file is broken. */
+    void *_Atomic text;
+    uint32_t layout_length;
+    uint32_t path_start; /* From the start of the source. 0 for none. */
     uint32_t definition_count;
+    _Atomic uint8_t form; /* An enum text_form. */
     enum source_kind kind;
     bool patches_text; /* It changes a file's own text. Only its first definition has a layer. */
-    int64_t priority;  /* Of a patch. */
+    struct definition definitions[];
 };
 
 typedef LIST(const struct source *) source_list;
@@ -96,8 +113,55 @@ struct source_origin {
 /* Why the file is broken, or NULL. */
 static inline const struct problem *source_failure(const struct source *source)
 {
-    return source->document.json ? NULL : source->problems.items[source->problems.count - 1];
+    const problem_list *problems = &source->extras->problems;
+    return source->text ? NULL : problems->items[problems->count - 1];
 }
+
+/* Inside the pack. May be NULL, and is unless patches go by it. */
+static inline const char *source_path(const struct source *source)
+{
+    return source->path_start ? (const char *)source + source->path_start : NULL;
+}
+
+/* A file that inherits, or has inline assets, is mostly repeated in its value. So its text can be
+ * packed against that, while only one thread knows the source and nothing points into the text.
+ * Any thread can unpack it again, and it then stays plain. */
+struct packer;
+bool source_may_pack(const struct source *source);
+void source_pack(struct source *source, struct packer *packer, const struct blob *value);
+void source_unpack(const struct source *source);
+/* Gives one that may be packed a new copy of its text, and the caller the old one. */
+struct blob *source_move_text(struct source *source);
+
+/* Borrowed for as long as the source lives. Zeroed if the file is broken. */
+static inline struct json_document source_document(const struct source *source)
+{
+    if (atomic_load_explicit(&source->form, memory_order_acquire) != TEXT_PLAIN)
+        source_unpack(source);
+    return (struct json_document){ source->text, source->layout_length };
+}
+
+/* For the caller to clear. It leaves a packed text packed, so it suits a visit to every source. */
+struct json_document source_share_document(const struct source *source);
+
+/* Part of the source's JSON. None if the file is broken. */
+static inline struct text definition_body(const struct definition *definition)
+{
+    const struct blob *json = source_document(definition->source).json;
+    return json ? (struct text){ json->data + definition->body_start, definition->body_length }
+                : NO_TEXT;
+}
+
+/* At the start of the body, or a short way before it. */
+static inline struct json_mark definition_mark(const struct definition *definition)
+{
+    const struct source *source = definition->source;
+    const struct json_mark *marks = source->extras->marks;
+    return marks ? marks[definition - source->definitions] : (struct json_mark){ 0 };
+}
+
+/* json_locate in the source's document. */
+struct position source_locate(const struct source *source, struct json_mark *mark, const char *at);
 
 static inline bool definition_is_patch(const struct definition *definition)
 {

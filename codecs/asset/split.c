@@ -6,28 +6,19 @@
 #include "codecs/fields/trail.h"
 #include "codecs/json/scan.h"
 
-/* Definitions are found breadth first, which puts the children of each side by side. Until the
- * list stops growing, they point at each other by number. */
-struct found {
-    struct definition definition;
-    size_t container;
-    size_t first_child;
+enum {
+    /* In a shorter text, reading the layout from its start is cheaper than to keep marks. */
+    SHORTEST_MARKED_TEXT = 2048
 };
 
 struct splitter {
-    struct source *source;
-    LIST(struct found) found;
+    const struct source *source;
+    found_definition_list found;
     size_t current;
     struct json_mark mark;
     field_stack stack;
     struct problem *failure;
 };
-
-void definition_clear(struct definition *definition)
-{
-    shared_unref(definition->id);
-    free(definition->parent_key);
-}
 
 static void set_parent(struct definition *definition, enum parent_kind kind, const char *key)
 {
@@ -49,10 +40,10 @@ static void imply_parent(struct definition *definition, const struct definition 
 
 static void read_parent(struct definition *definition, const struct definition *container)
 {
-    const json_outline *outline = &definition->source->outline;
-    struct text parent = outline->count
-                             ? json_outline_member(outline, definition->body, TEXT("Parent"))
-                             : json_rare_member(definition->body, TEXT("\"Parent\":"));
+    const json_outline *outline = &definition->source->extras->outline;
+    struct text parent =
+        outline->count ? json_outline_member(outline, definition_body(definition), TEXT("Parent"))
+                       : json_rare_member(definition_body(definition), TEXT("\"Parent\":"));
     char *key = json_string_copy(parent);
     if (key && *key)
         set_parent(definition, strcmp(key, "super") == 0 ? PARENT_SUPER : PARENT_KEY, key);
@@ -72,7 +63,9 @@ static void add_definition(struct splitter *splitter, struct definition definiti
     if (!definition_is_patch(&definition))
         read_parent(&definition,
                     is_inline ? &splitter->found.items[splitter->current].definition : NULL);
-    list_add(&splitter->found, (struct found){ definition, splitter->current, 0 });
+    list_add(&splitter->found, (struct found_definition){ .definition = definition,
+                                                          .mark = splitter->mark,
+                                                          .container = splitter->current });
 }
 
 static void write_child_key(struct buffer *key, const struct definition *child,
@@ -98,7 +91,8 @@ static void add_child(struct splitter *splitter, const struct field_rule *rule, 
     const struct content_limits *limits = &splitter->source->rules->limits;
     const struct definition *root = &splitter->found.items[0].definition;
     struct definition child = { .type = is_generated ? rule->generator.target : rule->target,
-                                .body = body,
+                                .body_start = (uint32_t)(body.data - definition_body(root).data),
+                                .body_length = (uint32_t)body.length,
                                 .rule = rule,
                                 .is_generated = is_generated };
     struct buffer key = { 0 };
@@ -117,8 +111,8 @@ static void add_child(struct splitter *splitter, const struct field_rule *rule, 
         splitter->failure = definition_problem(root, PROBLEM_ENCODING, body.data, NULL,
                                                "this inline asset's key would contain \\u0000");
     } else {
-        json_locate(&splitter->source->document, &splitter->mark, body.data);
-        child.mark = splitter->mark;
+        if (root->body_length >= SHORTEST_MARKED_TEXT)
+            source_locate(splitter->source, &splitter->mark, body.data);
         add_definition(splitter, child, buffer_text(&key));
     }
     buffer_clear(&key);
@@ -162,7 +156,7 @@ static bool reaches_in(struct json_cursor *member)
 static void search_object(struct splitter *splitter, struct field_match match, struct text object,
                           const struct trail *trail, bool may_inherit)
 {
-    const json_outline *outline = &splitter->source->outline;
+    const json_outline *outline = &splitter->source->extras->outline;
     if (field_match_has_conditions(match))
         match = field_match_type(match, json_outline_member(outline, object, TEXT("Type")),
                                  may_inherit);
@@ -190,7 +184,7 @@ static void search_value(struct splitter *splitter, struct field_match match, st
     }
     struct trail step = { .outer = trail };
     for (struct json_cursor element = json_enter(value);
-         json_outline_step(&splitter->source->outline, &element); step.index++) {
+         json_outline_step(&splitter->source->extras->outline, &element); step.index++) {
         struct field_match inner = field_match_element(match);
         search_value(splitter, inner, element.value, &step, splitter->source->kind != SOURCE_ASSET);
         field_match_drop(inner);
@@ -201,52 +195,34 @@ static void search_current(struct splitter *splitter)
 {
     struct definition definition = splitter->found.items[splitter->current].definition;
     size_t first_child = splitter->found.count;
-    splitter->mark = definition.mark;
+    splitter->mark = splitter->found.items[splitter->current].mark;
     struct field_match match = field_match_root(&splitter->stack, &definition.type->fields);
-    search_value(splitter, match, definition.body, NULL,
+    search_value(splitter, match, definition_body(&definition), NULL,
                  definition.parent_kind != PARENT_NONE || definition_is_patch(&definition));
     field_match_drop(match);
-    struct found *current = &splitter->found.items[splitter->current];
+    struct found_definition *current = &splitter->found.items[splitter->current];
     current->first_child = first_child;
     current->definition.child_count = (uint32_t)(splitter->found.count - first_child);
 }
 
-static void link_definitions(struct splitter *splitter)
-{
-    struct source *source = splitter->source;
-    source->definition_count = (uint32_t)splitter->found.count;
-    source->definitions = xcalloc(source->definition_count, sizeof *source->definitions);
-    for (size_t i = 0; i < splitter->found.count; i++) {
-        const struct found *found = &splitter->found.items[i];
-        source->definitions[i] = found->definition;
-        source->definitions[i].container = i ? &source->definitions[found->container] : NULL;
-        source->definitions[i].children = &source->definitions[found->first_child];
-    }
-}
-
-void source_split(struct source *source, const struct store_type *type, struct text key,
-                  bool only_own)
+struct problem *source_split(const struct source *source, const struct store_type *type,
+                             struct text key, bool only_own, found_definition_list *found)
 {
     struct splitter splitter = { .source = source };
-    source->outline = json_outline_if_deep(blob_text(source->document.json));
-    add_definition(&splitter,
-                   (struct definition){ .type = type, .body = blob_text(source->document.json) },
+    size_t length = blob_text(source_document(source).json).length;
+    add_definition(&splitter, (struct definition){ .type = type, .body_length = (uint32_t)length },
                    key);
     for (; !only_own && splitter.current < splitter.found.count && !splitter.failure;
          splitter.current++)
         search_current(&splitter);
-
-    if (splitter.failure) {
-        list_each (found, &splitter.found)
-            definition_clear(&found->definition);
-        list_add(&source->problems, splitter.failure);
-        list_clear(&source->outline);
-        json_document_clear(&source->document);
-        source->patches_text = false;
-        source_split(source, type, key, true);
-    } else {
-        link_definitions(&splitter);
-    }
-    list_clear(&splitter.found);
     list_clear(&splitter.stack);
+    if (splitter.failure) {
+        list_each (each, &splitter.found) {
+            shared_unref(each->definition.id);
+            free((char *)each->definition.parent_key);
+        }
+        list_clear(&splitter.found);
+    }
+    *found = splitter.found;
+    return splitter.failure;
 }

@@ -1,11 +1,19 @@
-/* Finds the definitions in a source: their keys, their parents and what contains what. */
+/* Finds the definitions in a source. */
 #pragma once
 
 #include "codecs/asset/source.h"
 
-/* Fills in source->definitions. A source that exceeds a limit loses its document, and gains the
- * problem. With `only_own`, it does not look for inline assets. */
-void source_split(struct source *source, const struct store_type *type, struct text key,
-                  bool only_own);
+/* Until they have their places in the source, definitions point at each other by number. */
+struct found_definition {
+    struct definition definition; /* It owns its id and its parent's key. */
+    struct json_mark mark;
+    size_t container;
+    size_t first_child;
+};
 
-void definition_clear(struct definition *definition);
+typedef LIST(struct found_definition) found_definition_list;
+
+/* Breadth first, which puts the children of each side by side. The source has its text and its
+ * outline, and no definitions yet. Past a limit, it returns the problem and has found nothing. */
+struct problem *source_split(const struct source *source, const struct store_type *type,
+                             struct text key, bool only_own, found_definition_list *found);

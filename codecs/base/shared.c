@@ -1,15 +1,24 @@
 #include "codecs/base/shared.h"
 
-static void *shared_start(struct shared *shared, void (*clear)(void *object))
+#include <assert.h>
+
+typedef void clear_function(void *object);
+
+static void *shared_start(struct shared *shared, clear_function *clear)
 {
+    intptr_t distance = clear ? (intptr_t)clear - (intptr_t)shared_new : 0;
+    assert(distance >= INT32_MIN && distance <= INT32_MAX);
     atomic_init(&shared->ref_count, 1);
-    shared->clear = clear;
+    shared->clear = (int32_t)distance;
     return shared;
 }
 
 void *shared_new(size_t size, void (*clear)(void *object))
 {
-    return shared_start(xcalloc(1, size), clear);
+    /* Not calloc, which in glibc passes over the thread's cache and takes a lock. */
+    struct shared *shared = xmalloc(size);
+    memset(shared + 1, 0, size - sizeof *shared);
+    return shared_start(shared, clear);
 }
 
 void *shared_ref(const void *object)
@@ -26,7 +35,8 @@ void shared_unref(const void *object)
     if (!shared || atomic_fetch_sub_explicit(&shared->ref_count, 1, memory_order_acq_rel) != 1)
         return;
     if (shared->clear)
-        shared->clear(shared);
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        ((clear_function *)((intptr_t)shared_new + shared->clear))(shared);
     free(shared);
 }
 

@@ -9,7 +9,8 @@
 
 struct shared {
     atomic_uint ref_count;
-    void (*clear)(void *object);
+    /* Where its `clear` is in the program, or 0. Half a pointer, since objects are millions. */
+    int32_t clear;
 };
 
 /* Zeroed, with one reference. `clear`, if given, releases what the object holds. */

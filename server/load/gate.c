@@ -1,9 +1,11 @@
 #include "server/load/gate.h"
 
+#include "codecs/base/parallel.h"
 #include "server/load/recall.h"
 #include "server/load/stages.h"
 #include "server/state/recorder.h"
 #include "server/state/state.h"
+#include "store/build/packing.h"
 
 /* With nothing served before, there is nothing for a gate to protect. */
 static bool is_first(const struct load *load)
@@ -51,6 +53,42 @@ static bool record(struct load *load, const struct registry *registry, const str
     return ok;
 }
 
+/* Only a daemon keeps its sources for long. Generators have been shown them, on other threads. */
+static void pack_texts(struct load *load)
+{
+    if (load->state && !load->hooks.count)
+        pack_sources(&load->edits.to_pack, load->next.registry);
+}
+
+struct numbers {
+    struct load *load;
+    const struct change_set *changes;
+    bool are_saved;
+};
+
+static void write_ledger(void *context)
+{
+    struct numbers *numbers = context;
+    struct load *load = numbers->load;
+    numbers->are_saved = state_save_indexes(load->state, numbers->changes, &load->error);
+}
+
+static void pack_meanwhile(void *context)
+{
+    struct load *load = ((struct numbers *)context)->load;
+    if (is_first(load))
+        pack_texts(load);
+}
+
+/* A first generation is packed before the recorder has it, which may write it on any thread. */
+static bool save_numbers(struct load *load, const struct change_set *changes)
+{
+    static parallel_task *const both[] = { write_ledger, pack_meanwhile };
+    struct numbers numbers = { .load = load, .changes = changes };
+    parallel_run(both, COUNT_OF(both), is_first(load) ? load->edits.to_pack.count : 0, &numbers);
+    return numbers.are_saved;
+}
+
 enum outcome {
     SAVED,
     NOT_RECORDED,
@@ -72,7 +110,7 @@ static enum outcome save(struct load *load, const struct registry *registry,
     }
     if (load->state && !changes)
         state_undo_failed_save(load->state);
-    bool ok = !load->state || !changes || state_save_indexes(load->state, changes, &load->error);
+    bool ok = !load->state || !changes || save_numbers(load, changes);
     if (must_record && load->recorder)
         recorder_conclude(load->recorder, ok);
     else if (ok)
@@ -182,5 +220,8 @@ bool gate_conclude(struct load *load)
                        : hold_reason_for(load->changes, load->next.config->commit, is_rolled_back);
     bool passes = is_approved(load, reason) || (reason == HOLD_NONE && !is_rolled_back);
     enum outcome outcome = passes ? let_through(load) : hold_back(load, reason);
-    return outcome == NOT_RECORDED ? go_without_record(load) : outcome == SAVED;
+    bool ok = outcome == NOT_RECORDED ? go_without_record(load) : outcome == SAVED;
+    if (ok)
+        pack_texts(load);
+    return ok;
 }

@@ -57,7 +57,7 @@ static const struct problem *refuse(struct budget *budget, struct layer *layer,
         shared_unref(problem);
         return earlier;
     }
-    list_add(&layer->problems, problem);
+    layer_add_problem(layer, problem);
     return problem;
 }
 
@@ -84,13 +84,13 @@ const struct problem *budget_check_patch(const struct budget *budget, struct lay
     size_t share = share_of(budget, VALUE_OUTSIZED);
     if (below->patch_count < MANY_PATCHES || below->value->length <= share / below->patch_count)
         return NULL;
-    struct problem *problem =
-        definition_problem(layer->definition, PROBLEM_LIMIT, layer->definition->body.data, NULL,
-                           "this asset has %u patches already, and a copy of its value for each "
-                           "comes to more than %zu bytes "
-                           "(their share of limits.inherited_bytes); join some of them in one file",
-                           below->patch_count, share);
-    list_add(&layer->problems, problem);
+    struct problem *problem = definition_problem(
+        layer->definition, PROBLEM_LIMIT, definition_body(layer->definition).data, NULL,
+        "this asset has %u patches already, and a copy of its value for each "
+        "comes to more than %zu bytes "
+        "(their share of limits.inherited_bytes); join some of them in one file",
+        below->patch_count, share);
+    layer_add_problem(layer, problem);
     return problem;
 }
 

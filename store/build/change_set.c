@@ -12,7 +12,7 @@ static bool is_served_anew(const struct entry *old, const struct entry *entry)
     const struct resolved *before = &old->served->resolved;
     const struct resolved *after = &entry->served->resolved;
     return strcmp(entry_spelling(old)->key, entry_spelling(entry)->key) != 0 ||
-           !text_equal(layer_pack(old->base), layer_pack(entry->base)) ||
+           !text_equal(layer_pack(entry_base(old)), layer_pack(entry_base(entry))) ||
            (before->is_stale && !after->is_stale);
 }
 
@@ -23,7 +23,7 @@ static bool layers_look_alike(const struct layer *a, const struct layer *b)
            text_equal(blob_text(a->resolved.value), blob_text(b->resolved.value)) &&
            text_equal(text_of(a->definition->source->file), text_of(b->definition->source->file)) &&
            text_equal(text_of(a->definition->parent_key), text_of(b->definition->parent_key)) &&
-           problem_lists_alike(&a->problems, &b->problems);
+           problem_lists_alike(layer_problems(a), layer_problems(b));
 }
 
 static void note_difference(struct change_set *changes, const struct draft *draft)
@@ -49,7 +49,7 @@ static void note_difference(struct change_set *changes, const struct draft *draf
 static void view_entry_problems(problem_view *view, const struct entry *entry)
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++)
-        problems_view(view, &entry->layers[i].problems);
+        problems_view(view, layer_problems(&entry->layers[i]));
 }
 
 static void note_new_problems(struct change_set *changes, const struct registry *live,

@@ -9,7 +9,7 @@
 static const char *find_token(const struct definition *definition, const path_steps *steps,
                               bool is_name)
 {
-    struct text own = definition->body;
+    struct text own = definition_body(definition);
     struct text name = NO_TEXT;
     const char *array = NULL;
     list_each (step, steps) {
@@ -37,7 +37,7 @@ static struct problem *describe(const struct evaluation *evaluation, layer_list 
     for (size_t i = 0; !at && i < origins->count; i++)
         at = find_token(author = origins->items[i]->resolved.definition, &steps, is_name);
     if (!at)
-        at = (author = own)->body.data;
+        at = definition_body(author = own).data;
 
     struct buffer field = { 0 };
     json_steps_write(&field, &steps);
@@ -71,7 +71,7 @@ const struct problem *conformance_check(const struct evaluation *evaluation, boo
         if (violation->is_absence && !is_whole)
             continue;
         struct problem *problem = describe(evaluation, &origins, violation);
-        list_add(&evaluation->layer->problems, problem);
+        layer_add_problem(evaluation->layer, problem);
         first = first || problem->severity != SEVERITY_ERROR ? first : problem;
     }
     violations_clear(&violations);

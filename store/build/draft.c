@@ -174,7 +174,7 @@ static int compare_layers(const void *a, const void *b)
     const struct definition *y = right->definition;
     int order = COMPARE(layer_is_patch(left), layer_is_patch(right));
     if (!order)
-        order = COMPARE(x->source->priority, y->source->priority);
+        order = COMPARE(x->source->extras->priority, y->source->extras->priority);
     if (!order)
         order = COMPARE(left->rank, right->rank);
     if (!order)
@@ -184,7 +184,7 @@ static int compare_layers(const void *a, const void *b)
     if (!order)
         order = text_compare(text_of(x->source->file), text_of(y->source->file));
     if (!order)
-        order = COMPARE(!!x->source->patched, !!y->source->patched);
+        order = COMPARE(!!x->source->extras->patched, !!y->source->extras->patched);
     if (!order && x->source != y->source)
         order = item_compare(&x->source->definitions[0].id, &y->source->definitions[0].id);
     return order ? order : COMPARE(x - x->source->definitions, y - y->source->definitions);

@@ -16,7 +16,8 @@ static bool is_read_again(const struct definition *old, const struct definition 
 {
     bool is_same = old != now && old->child_count == now->child_count &&
                    text_equal(text_of(old->source->file), text_of(now->source->file)) &&
-                   text_equal(old->body, now->body) && strcmp(old->key, now->key) == 0;
+                   text_equal(definition_body(old), definition_body(now)) &&
+                   strcmp(old->key, now->key) == 0;
     for (uint32_t i = 0; is_same && i < old->child_count; i++)
         is_same = asset_id_equal(old->children[i].id, now->children[i].id);
     return is_same;
@@ -56,12 +57,13 @@ void layer_shadow(struct layer *layer, const struct layer *winner)
         return;
     const struct definition *loser = layer->definition;
     const char *file = winner->definition->source->file;
-    list_add(&layer->problems,
-             definition_problem(loser, PROBLEM_DUPLICATE_KEY,
-                                loser->container ? loser->body.data : NULL, NULL,
-                                "%s \"%s\" is defined twice in this pack; this one is ignored, and "
-                                "the one in %s is used",
-                                loser->type->name, loser->key, file ? file : "the configuration"));
+    layer_add_problem(
+        layer,
+        definition_problem(loser, PROBLEM_DUPLICATE_KEY,
+                           loser->container ? definition_body(loser).data : NULL, NULL,
+                           "%s \"%s\" is defined twice in this pack; this one is ignored, and "
+                           "the one in %s is used",
+                           loser->type->name, loser->key, file ? file : "the configuration"));
 }
 
 static struct problem *describe_missing_super(const struct evaluation *evaluation, const char *at)
@@ -132,7 +134,7 @@ static struct problem *find_parent_problem(const struct evaluation *evaluation)
     const struct definition *definition = evaluation->layer->definition;
     size_t longest = evaluation->registry->rules->limits.parent_chain;
     if (definition->parent_kind == PARENT_MALFORMED) {
-        struct text parent = json_member(definition->body, TEXT("Parent"));
+        struct text parent = json_member(definition_body(definition), TEXT("Parent"));
         return definition_problem(definition, PROBLEM_FIELD_TYPE, parent.data, NULL,
                                   "Parent must be one key in quotes, not %s",
                                   json_kind_name(parent));
@@ -150,7 +152,7 @@ static struct problem *find_parent_problem(const struct evaluation *evaluation)
 /* Most values equal their source, or what they were before. */
 static const struct blob *share_value(const struct layer *layer, struct text value)
 {
-    const struct blob *source = layer->definition->source->document.json;
+    const struct blob *source = source_document(layer->definition->source).json;
     if (text_equal(blob_text(source), value))
         return shared_ref(source);
     if (text_equal(blob_text(layer->resolved.value), value))
@@ -160,7 +162,7 @@ static const struct blob *share_value(const struct layer *layer, struct text val
 
 static bool is_excused(const struct layer *layer)
 {
-    list_each (problem, &layer->problems)
+    list_each (problem, layer_problems(layer))
         if ((*problem)->excused)
             return true;
     return false;
@@ -184,14 +186,16 @@ static void adopt_value(const struct evaluation *evaluation, bool is_short)
     const struct problem *stale_cause = parent ? parent->cause : NULL;
     if (!stale_cause && evaluation->container)
         stale_cause = evaluation->container->cause;
-    const struct patched *patched = layer->definition->source->patched;
+    const struct patched *patched = layer->definition->source->extras->patched;
     if (!stale_cause && patched)
         stale_cause = patched->stale_cause;
     struct resolved resolved = {
         .value = share_value(layer, buffer_text(&merge->value)),
         .definition = definition_ref(layer->definition),
         .chain_length = parent ? parent->resolved.chain_length + !layer_is_patch(layer) : 0,
-        .patch_count = layer_is_patch(layer) ? (parent ? parent->resolved.patch_count : 0) + 1 : 0,
+        .patch_count =
+            (layer_is_patch(layer) ? (parent ? parent->resolved.patch_count : 0U) + 1 : 0) &
+            MOST_PATCHES,
         .has_parent = parent != NULL,
         .lacks_ancestor = is_short,
         .is_stale = stale_cause != NULL,
@@ -224,15 +228,15 @@ static struct problem *describe_excess(const struct evaluation *evaluation)
     size_t largest = evaluation->registry->rules->limits.file_bytes;
     if (value.length > largest)
         return definition_problem(
-            definition, PROBLEM_LIMIT, definition->body.data, NULL,
+            definition, PROBLEM_LIMIT, definition_body(definition).data, NULL,
             "with what it inherits, the value is larger than %zu bytes (limits.file_bytes)",
             largest);
     struct text group = tags_find_oversized(value);
-    return group.data ? definition_problem(definition, PROBLEM_LIMIT, definition->body.data, NULL,
-                                           "the name of the tag group \"%.*s\" is longer than %d "
-                                           "bytes, so its limit is %d values",
-                                           TEXT_SHOWN(group), LONG_TAG_GROUP_BYTES,
-                                           MAX_VALUES_OF_LONG_TAG_GROUP)
+    return group.data ? definition_problem(
+                            definition, PROBLEM_LIMIT, definition_body(definition).data, NULL,
+                            "the name of the tag group \"%.*s\" is longer than %d "
+                            "bytes, so its limit is %d values",
+                            TEXT_SHOWN(group), LONG_TAG_GROUP_BYTES, MAX_VALUES_OF_LONG_TAG_GROUP)
                       : NULL;
 }
 
@@ -243,7 +247,7 @@ static const struct problem *check_value(const struct evaluation *evaluation, bo
         references_check(evaluation->registry, evaluation->merge, layer, is_whole);
     struct problem *excess = describe_excess(evaluation);
     if (excess) {
-        list_add(&layer->problems, excess);
+        layer_add_problem(layer, excess);
         return excess;
     }
     const struct problem *violation = conformance_check(evaluation, is_whole);
@@ -269,7 +273,7 @@ static const struct problem *evaluate_asset(const struct evaluation *evaluation,
     struct problem *problem = parent_failed ? NULL : find_parent_problem(evaluation);
     if (problem) {
         problem->field = xstrdup("Parent");
-        list_add(&layer->problems, problem);
+        layer_add_problem(layer, problem);
     }
     /* Even without its parent, so that one run shows all that is wrong with the file. */
     merge_run(evaluation->merge, layer->definition, inheritance);

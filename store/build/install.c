@@ -24,7 +24,7 @@ static void close_entry(struct entry *entry)
             continue;
         }
         if (!layer->definition->container)
-            problem_list_append(&layer->problems, &layer->definition->source->problems);
+            layer_append_problems(layer, &layer->definition->source->extras->problems);
         entry->layers[kept] = *layer;
         layer = &entry->layers[kept++];
         entry_set_footing(entry, layer, footing);
@@ -34,7 +34,6 @@ static void close_entry(struct entry *entry)
     entry->layer_count = kept;
     entry_sort_places(entry);
     entry->served = entry_value_below(entry, entry->layers + kept);
-    entry->base = layer_base(entry, entry->served);
     entry->value = entry->served ? blob_text(entry->served->resolved.value) : NO_TEXT;
 }
 
@@ -42,7 +41,7 @@ static void close_entry(struct entry *entry)
 static void count_entry(struct registry *registry, const struct entry *entry, int change)
 {
     for (uint32_t i = 0; i < entry->layer_count; i++)
-        problems_count(registry, &entry->layers[i].problems, change);
+        problems_count(registry, layer_problems(&entry->layers[i]), change);
     budget_count(registry->inherited_bytes, entry, change);
     if (entry->served) {
         registry->stores[entry->id->store].served_count += (size_t)change;
@@ -62,7 +61,7 @@ static void replace_entry(struct registry *registry, const struct entry *old,
     }
     count_entry(registry, entry, 1);
     for (uint32_t i = 0; i < entry->layer_count; i++)
-        if (entry->layers[i].cause || entry->layers[i].problems.count)
+        if (entry->layers[i].cause || layer_problems(&entry->layers[i])->count)
             table_put(&registry->with_problems, entry);
     if (entry_has_patches(entry))
         table_put(&registry->patched, entry->id);

@@ -21,7 +21,7 @@ static void prefetch_users(struct registry *registry, const struct layer *layer)
 {
     struct table_search searches[PREFETCH_AHEAD];
     size_t count = 0;
-    list_each (id, &layer->mentions)
+    list_each (id, layer_mentions(layer))
         if (count < COUNT_OF(searches))
             searches[count++] =
                 (struct table_search){ users_of(registry, *id)->root, (*id)->item.hash };
@@ -37,7 +37,7 @@ static void set_links(struct registry *registry, const struct entry *entry, bool
         if (parent)
             set_link(&registry->children, parent, entry, exist);
         shared_unref(parent);
-        list_each (id, &layer->mentions)
+        list_each (id, layer_mentions(layer))
             set_link(users_of(registry, *id), *id, entry, exist);
     }
 }
@@ -46,10 +46,10 @@ static bool layers_link_alike(const struct layer *a, const struct layer *b)
 {
     if (a->definition->parent_kind != b->definition->parent_kind ||
         !text_equal(text_of(a->definition->parent_key), text_of(b->definition->parent_key)) ||
-        a->mentions.count != b->mentions.count)
+        layer_mentions(a)->count != layer_mentions(b)->count)
         return false;
-    for (size_t i = 0; i < a->mentions.count; i++)
-        if (!asset_id_equal(a->mentions.items[i], b->mentions.items[i]))
+    for (size_t i = 0; i < layer_mentions(a)->count; i++)
+        if (!asset_id_equal(layer_mentions(a)->items[i], layer_mentions(b)->items[i]))
             return false;
     return true;
 }

@@ -4,9 +4,7 @@
 
 #include "store/patches/patchwork.h"
 
-typedef LIST(const struct asset_id *) asset_id_list;
-
-/* Adds what the patch in `file` names to `mentions`, with a reference to each, and a problem for
- * each that is missing. Does nothing if the target, which may be NULL, has no such patch. */
+/* Adds to `layer` a mention of all that the patch in `file` names, and a problem for each that is
+ * missing. Does nothing if the target, which may be NULL, has no such patch. */
 void lone_patch_check(const struct registry *registry, const struct patch_target *target,
-                      struct text file, asset_id_list *mentions, problem_list *problems);
+                      struct text file, struct layer *layer);

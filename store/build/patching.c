@@ -11,7 +11,7 @@ static void note_absent_target(struct layer *layer)
                                               patch->type->name, patch->key);
     note->wanted = xstrdup(patch->key);
     note->wanted_store = xstrdup(patch->type->name);
-    list_add(&layer->problems, note);
+    layer_add_problem(layer, note);
 }
 
 bool patching_skip(const struct evaluation *evaluation)
@@ -20,12 +20,13 @@ bool patching_skip(const struct evaluation *evaluation)
     const struct definition *patch = layer->definition;
     const struct layer *base = layer_base(evaluation->entry, evaluation->parent);
     struct text unmet =
-        patch->container ? NO_TEXT : patch_unmet_clause(patch->body, evaluation->registry->packs);
+        patch->container ? NO_TEXT
+                         : patch_unmet_clause(definition_body(patch), evaluation->registry->packs);
     if (unmet.data) {
-        list_add(&layer->problems,
-                 definition_problem(patch, PROBLEM_PATCH_SKIPPED, unmet.data, NULL,
-                                    "skipped, because its requirement %.*s is not met",
-                                    TEXT_SHOWN(unmet)));
+        layer_add_problem(layer,
+                          definition_problem(patch, PROBLEM_PATCH_SKIPPED, unmet.data, NULL,
+                                             "skipped, because its requirement %.*s is not met",
+                                             TEXT_SHOWN(unmet)));
         layer_withdraw(layer, NULL);
     } else if (!base && (evaluation->parent_failure || !definition_defines(patch))) {
         if (!evaluation->parent_failure && !patch->container && !source_failure(patch->source))

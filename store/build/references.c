@@ -29,7 +29,7 @@ static struct problem *report(struct checker *checker, enum problem_code code, c
         checker->layer->definition, code, checker->token.data, &checker->mark, "%s", message);
     free(message);
     problem->field = xstrdup(checker->field);
-    list_add(&checker->layer->problems, problem);
+    layer_add_problem(checker->layer, problem);
     return problem;
 }
 
@@ -53,11 +53,6 @@ static void report_missing(struct checker *checker, enum problem_code code, stru
         problem_excuse(problem);
     else
         apply_policy(checker, problem);
-}
-
-static void add_mention(struct checker *checker, const struct asset_id *id)
-{
-    checker->layer->mentions.items[checker->layer->mentions.count++] = id;
 }
 
 struct text reference_read(const struct ruleset *rules, const struct field_rule *rule,
@@ -102,7 +97,8 @@ static void check_key(struct checker *checker, struct text key)
 {
     struct item probe = probe_key(checker, key);
     const struct entry *entry = table_find_like(targets_of(checker), &probe);
-    add_mention(checker, entry ? shared_ref(entry->id) : asset_id_new(checker->target, key));
+    layer_add_mention(checker->layer,
+                      entry ? shared_ref(entry->id) : asset_id_new(checker->target, key));
     if (!entry_is_defined(entry) &&
         !outline_has_key(checker->registry->rules->outline, checker->target, key))
         report_missing(checker, PROBLEM_REF_MISSING, key,
@@ -138,7 +134,7 @@ static void check_file_place(struct checker *checker, struct text path)
 static void check_file(struct checker *checker, struct text path)
 {
     const struct common_file *file = table_find(&checker->registry->files, path);
-    add_mention(checker, file ? shared_ref(file->id) : asset_id_new_file(path));
+    layer_add_mention(checker->layer, file ? shared_ref(file->id) : asset_id_new_file(path));
     check_file_place(checker, path);
     if (!file && !outline_has_file(checker->registry->rules->outline, path))
         report_missing(
@@ -206,15 +202,14 @@ static void prefetch_targets(struct checker *checker, const struct merge *merge)
 const struct problem *references_check(const struct registry *registry, const struct merge *merge,
                                        struct layer *layer, bool shape_is_sure)
 {
-    struct checker checker = { registry, layer, .mark = layer->definition->mark };
+    struct checker checker = { registry, layer, .mark = definition_mark(layer->definition) };
     prefetch_targets(&checker, merge);
-    if (merge->mentions.count)
-        layer->mentions.items = xmalloc(merge->mentions.count * sizeof *layer->mentions.items);
+    layer_reserve_mentions(layer, merge->mentions.count);
     list_each (mention, &merge->mentions) {
         checker.rule = mention->rule;
         checker.token = mention->token;
         checker.field = merge->fields.data + mention->field;
-        if (layer->problems.count >= MAX_PROBLEMS) {
+        if (layer_problems(layer)->count >= MAX_PROBLEMS) {
             checker.failure = report(
                 &checker, PROBLEM_LIMIT,
                 xformat("checking stops here, after %d problems in one asset", MAX_PROBLEMS));

@@ -285,7 +285,7 @@ static void fail_cycle(const struct ruleset *rules, struct task *cycle, size_t c
         if (is_better_place(&cycle[i], &cycle[first]))
             first = i;
     struct problem *problem = describe_cycle(cycle, count, first);
-    list_add(&cycle[first].layer->problems, problem);
+    layer_add_problem(cycle[first].layer, problem);
     for (size_t i = 0; i < count; i++) {
         if (cycle[i].stands && !layer_is_patch(cycle[i].layer))
             layer_fail(cycle[i].layer, problem, rules);

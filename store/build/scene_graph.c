@@ -60,7 +60,8 @@ static void enter(struct search *search, struct scene_node *node)
     list_add(&search->ungrouped, node);
     if (scene->type->format->each_sub_scene)
         scene->type->format->each_sub_scene(search->registry->rules, scene->type,
-                                            text_of(scene->key), scene->body, add_link, search);
+                                            text_of(scene->key), definition_body(scene), add_link,
+                                            search);
 }
 
 static void leave(struct search *search, struct scene_node *node)

@@ -74,7 +74,7 @@ const struct problem *sub_scenes_check(const struct evaluation *evaluation)
     bool is_whole = go_round(&stops);
     struct problem *problem = stops.count > 1 ? describe(&stops, is_whole) : NULL;
     if (problem)
-        list_add(&layer->problems, problem);
+        layer_add_problem(layer, problem);
     list_clear(&stops);
     return problem;
 }

@@ -8,13 +8,10 @@ static void decide_patch(const struct registry *registry, struct layer *layer)
 {
     const struct source *source = layer->definition->source;
     const struct patch_outcome *outcome = patchwork_outcome_of(registry, source);
-    asset_id_list mentions = { 0 };
     if (outcome)
-        problem_list_append(&layer->problems, &outcome->problems);
+        layer_append_problems(layer, &outcome->problems);
     lone_patch_check(registry, patchwork_find(registry, layer->definition->id),
-                     text_of(source->file), &mentions, &layer->problems);
-    layer->mentions.items = mentions.items;
-    layer->mentions.count = mentions.count;
+                     text_of(source->file), layer);
     layer_withdraw(layer, NULL);
 }
 

@@ -151,7 +151,8 @@ static void check_parent(struct check *check)
     if (definition->parent_kind != PARENT_KEY || definition->parent_is_implied)
         return;
     struct trail step = { .name = TEXT("Parent") };
-    struct text token = json_outline_member(&check->source->outline, definition->body, step.name);
+    struct text token = json_outline_member(&check->source->extras->outline,
+                                            definition_body(definition), step.name);
     if (token.data)
         check_key(check, (struct spot){ token, &step },
                   (struct name){ NAME_ASSET, definition->type, text_of(definition->parent_key) },
@@ -160,7 +161,7 @@ static void check_parent(struct check *check)
 
 void check_as_written(struct check *check)
 {
-    struct walk walk = { .check = check, .outline = &check->source->outline };
+    struct walk walk = { .check = check, .outline = &check->source->extras->outline };
     field_stack stack = { 0 };
     for (uint32_t i = 0; check->source->kind == SOURCE_ASSET && i < check->source->definition_count;
          i++) {
@@ -168,7 +169,7 @@ void check_as_written(struct check *check)
             continue;
         check_parent(check);
         struct field_match root = field_match_root(&stack, &check->definition->type->fields);
-        walk_value(&walk, (struct spot){ check->definition->body, NULL }, root);
+        walk_value(&walk, (struct spot){ definition_body(check->definition), NULL }, root);
         field_match_drop(root);
     }
     list_clear(&stack);

@@ -16,9 +16,8 @@ struct position check_locate(struct check *check, const char *at)
                    ? json_locate(&patched->placed, &check->mark, at)
                    : (struct position){ 0 };
     }
-    const struct json_document *json =
-        check->source ? &check->source->document : &check->document->json;
-    return json_locate(json, &check->mark, at);
+    return check->source ? source_locate(check->source, &check->mark, at)
+                         : json_locate(&check->document->json, &check->mark, at);
 }
 
 bool check_is_full(const struct check *check)
@@ -60,12 +59,12 @@ static bool has_one_at(const struct check *check, const problem_list *problems,
 bool check_has_problem_at(struct check *check, struct position position)
 {
     const struct layer *layer = check->source ? check_find_layer(check, check->definition) : NULL;
-    bool has_one = (layer && has_one_at(check, &layer->problems, position)) ||
+    bool has_one = (layer && has_one_at(check, layer_problems(layer), position)) ||
                    has_one_at(check, &check->verdict->problems, position);
     layer_list results = { 0 };
     check_list_results(check, &results);
     list_each (result, &results)
-        has_one = has_one || has_one_at(check, &(*result)->problems, position);
+        has_one = has_one || has_one_at(check, layer_problems(*result), position);
     list_clear(&results);
     return has_one;
 }

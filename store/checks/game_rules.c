@@ -52,7 +52,7 @@ static void needs(struct check *check, struct spot spot, const struct spot_rule 
     struct buffer absent = { 0 };
     for (struct text names = text_of(rule->detail); names.data;) {
         struct text name = text_cut(&names, ' ');
-        struct text value = json_outline_member(&check->source->outline, spot.value, name);
+        struct text value = json_outline_member(&check->source->extras->outline, spot.value, name);
         if (!value.data || is_json_null(value))
             buffer_format(&absent, "%s%.*s", absent.length ? ", " : "", TEXT_SHOWN(name));
     }
@@ -85,7 +85,7 @@ static void no_null(struct check *check, struct spot spot, const struct spot_rul
 {
     struct trail step = { .outer = spot.trail };
     for (struct json_cursor element = json_enter(spot.value);
-         is_json_array(spot.value) && json_outline_step(&check->source->outline, &element);
+         is_json_array(spot.value) && json_outline_step(&check->source->extras->outline, &element);
          step.index++)
         if (is_json_null(element.value))
             spot_report(check, (struct spot){ element.value, &step }, PROBLEM_WRONG_VALUE,
@@ -153,11 +153,13 @@ static void bounds_in_order(struct check *check, struct spot spot, const struct 
 {
     struct text high_name = text_of(rule->detail);
     struct text low_name = text_cut(&high_name, ' ');
-    struct text low_value = json_outline_member(&check->source->outline, spot.value, low_name);
+    struct text low_value =
+        json_outline_member(&check->source->extras->outline, spot.value, low_name);
     double low;
     double high;
     if (read_number(low_value, &low) &&
-        read_number(json_outline_member(&check->source->outline, spot.value, high_name), &high) &&
+        read_number(json_outline_member(&check->source->extras->outline, spot.value, high_name),
+                    &high) &&
         low > high)
         spot_report(check, (struct spot){ low_value, &(struct trail){ spot.trail, low_name, 0 } },
                     PROBLEM_GAME_RULE, severity_of(rule), "is above %s, which is %g; swap them",
@@ -167,7 +169,7 @@ static void bounds_in_order(struct check *check, struct spot spot, const struct 
 /* Returns whether it may drop anything. A type that we do not know may. */
 static bool visit_container(struct check *check, struct spot spot)
 {
-    const json_outline *outline = &check->source->outline;
+    const json_outline *outline = &check->source->extras->outline;
     struct text type = json_outline_member(outline, spot.value, TEXT("Type"));
     struct trail step;
     if (text_equal(type, TEXT("\"Single\""))) {

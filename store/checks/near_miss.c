@@ -121,8 +121,8 @@ void check_near_misses(struct check *check)
     check_list_results(check, &layers);
     for (size_t i = 0; i < layers.count; i++) {
         const struct layer *layer = layers.items[i];
-        for (size_t j = 0; layer && j < layer->problems.count; j++) {
-            struct problem *miss = reconsider(check, layer->problems.items[j]);
+        for (size_t j = 0; layer && j < layer_problems(layer)->count; j++) {
+            struct problem *miss = reconsider(check, layer_problems(layer)->items[j]);
             if (miss)
                 list_add(&verdict->near_misses, miss);
         }

@@ -60,9 +60,9 @@ static void check_override(struct check *check)
     }
     struct text value = blob_text(below->resolved.value);
     struct losses losses = { .outline = json_outline_if_deep(value),
-                             .own_outline = &check->source->outline };
+                             .own_outline = &check->source->extras->outline };
     field_stack stack = { 0 };
-    find_losses(&losses, value, definition->body,
+    find_losses(&losses, value, definition_body(definition),
                 field_match_root(&stack, &definition->type->fields), NULL);
     if (losses.count)
         check_report(check, PROBLEM_MEMBER_DROPPED,
@@ -86,7 +86,8 @@ void check_overrides(struct check *check)
         if (definition->parent_kind != PARENT_SUPER || !spots_enter(check, i))
             continue;
         if (definition->container && definition->rule->mode == MODE_INHERIT_ID_AND_PARENT)
-            check_report(check, PROBLEM_MEMBER_DROPPED, check_locate(check, definition->body.data),
+            check_report(check, PROBLEM_MEMBER_DROPPED,
+                         check_locate(check, definition_body(definition).data),
                          "under \"super\" the game gives this %s no parent, so it has only what is "
                          "written here; write it out in full, or write a .patch",
                          definition->type->name);

@@ -72,16 +72,14 @@ void check_patch_coverage(struct check *check)
 static void check_names(struct check *check)
 {
     target_list targets = check_list_targets(check);
-    asset_id_list mentions = { 0 };
-    problem_list problems = { 0 };
+    struct layer found = { 0 };
     list_each (target, &targets)
-        lone_patch_check(check->registry, *target, check->document->item.name, &mentions,
-                         &problems);
+        lone_patch_check(check->registry, *target, check->document->item.name, &found);
     /* Each of its targets gives the same ones. */
-    list_each (problem, &problems)
+    list_each (problem, layer_problems(&found))
         if (!check_is_full(check) && !check_has_problem_at(check, (*problem)->position))
             list_add(&check->verdict->problems, shared_ref(*problem));
-    list_each (id, &mentions) {
+    list_each (id, layer_mentions(&found)) {
         char *path =
             (*id)->store == NO_STORE ? xformat(COMMON_FOLDER "%s", (*id)->item.name.data) : NULL;
         check_link(check,
@@ -90,8 +88,7 @@ static void check_names(struct check *check)
                                          text_of((*id)->key) });
         free(path);
     }
-    shared_list_clear(&problems);
-    shared_list_clear(&mentions);
+    layer_clear(&found);
     list_clear(&targets);
 }
 

@@ -12,12 +12,12 @@ struct visit {
 bool spots_enter(struct check *check, uint32_t number)
 {
     const struct definition *definition = check->definition = &check->source->definitions[number];
-    check->mark = definition->mark;
+    check->mark = definition_mark(definition);
     if (check_is_full(check)) {
         check_skip(check, GAP_LIMIT);
         return false;
     }
-    if (!is_json_object(definition->body))
+    if (!is_json_object(definition_body(definition)))
         return false;
     const struct layer *layer = check_find_layer(check, definition);
     /* Its inline assets are then never made. */
@@ -30,8 +30,8 @@ bool spots_enter(struct check *check, uint32_t number)
 struct text spots_asset_type(struct check *check)
 {
     const struct definition *definition = check->definition;
-    struct text type =
-        json_outline_member(&definition->source->outline, definition->body, TEXT("Type"));
+    struct text type = json_outline_member(&definition->source->extras->outline,
+                                           definition_body(definition), TEXT("Type"));
     if (type.data || definition->parent_kind == PARENT_NONE)
         return type;
     const struct layer *layer = check_find_layer(check, definition);
@@ -67,7 +67,7 @@ static void descend_by_type(struct visit *visit, struct spot spot, const char *p
 
 static void descend_by_name(struct visit *visit, struct spot spot, const char *path)
 {
-    const json_outline *outline = &visit->check->source->outline;
+    const json_outline *outline = &visit->check->source->extras->outline;
     struct text names = { path, strcspn(path, ".[<") };
     bool are_several = memchr(path, '|', names.length) != NULL;
     if (!spot.trail) {
@@ -96,7 +96,7 @@ static void descend(struct visit *visit, struct spot spot, const char *path)
     } else if (*path == '[' && is_json_array(spot.value)) {
         struct trail step = { .outer = spot.trail };
         for (struct json_cursor element = json_enter(spot.value);
-             json_outline_step(&visit->check->source->outline, &element); step.index++)
+             json_outline_step(&visit->check->source->extras->outline, &element); step.index++)
             descend(visit, (struct spot){ element.value, &step }, path + strlen("[]"));
     } else if (*path != '[' && is_json_object(spot.value)) {
         (*path == '<' ? descend_by_type : descend_by_name)(visit, spot, path);
@@ -112,12 +112,12 @@ void spots_visit(struct check *check, const struct spot_rule *rules, size_t coun
     for (visit.rule = rules; visit.rule < rules + count; visit.rule++) {
         if (visit.rule->store[0] != store[0] || strcmp(visit.rule->store, store) != 0)
             continue;
-        for (struct json_cursor member = json_enter(definition->body);
-             !has_members && json_outline_step(&check->source->outline, &member);)
+        for (struct json_cursor member = json_enter(definition_body(definition));
+             !has_members && json_outline_step(&check->source->extras->outline, &member);)
             list_add(&visit.members, (struct json_entry){ member.name, member.value, false });
         has_members = true;
-        check->mark = definition->mark;
-        descend(&visit, (struct spot){ definition->body, NULL }, visit.rule->path);
+        check->mark = definition_mark(definition);
+        descend(&visit, (struct spot){ definition_body(definition), NULL }, visit.rule->path);
     }
     list_clear(&visit.members);
 }

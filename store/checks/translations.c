@@ -181,7 +181,7 @@ static void check_string(struct search *search, struct text string)
     }
     json_unescape(&key, json_unquote(string));
     check_translation(check, buffer_text(&key), search->field->path,
-                      json_locate(&check->source->document, &search->mark, string.data));
+                      source_locate(check->source, &search->mark, string.data));
     buffer_clear(&key);
 }
 
@@ -195,7 +195,7 @@ static void follow(struct search *search, struct text value, struct text path)
     struct text rest = path;
     struct text step = path.data ? text_cut(&rest, '.') : NO_TEXT;
     for (struct json_cursor member = json_enter(value);
-         json_outline_step(&source->outline, &member) && !check_is_full(search->check);) {
+         json_outline_step(&source->extras->outline, &member) && !check_is_full(search->check);) {
         struct text name = member.name;
         if (is_patch && member.in_object)
             patch_take_operator(&name);
@@ -212,7 +212,8 @@ static void check_default(struct check *check, const struct key_field *field)
 {
     const struct definition *definition = check->definition;
     const struct entry *entry = check_find_entry(check, definition->type, text_of(definition->key));
-    if (!entry || !entry->served || definition_as_written(entry->base->definition) != definition ||
+    if (!entry || !entry->served ||
+        definition_as_written(entry_base(entry)->definition) != definition ||
         entry->served->resolved.lacks_ancestor || entry->served->resolved.is_incomplete ||
         text_contains(text_of(definition->key), TEXT("Template")))
         return;
@@ -223,7 +224,8 @@ static void check_default(struct check *check, const struct key_field *field)
         return;
     char *key = xformat("%s%s%s", field->before, definition->key, field->after);
     char *label = xformat("the omitted %s", field->path);
-    check_key(check, text_of(key), label, check_locate(check, definition->body.data), true);
+    check_key(check, text_of(key), label, check_locate(check, definition_body(definition).data),
+              true);
     free(label);
     free(key);
 }
@@ -237,8 +239,8 @@ void check_translations_used(struct check *check)
             const struct key_field *field = &key_fields[j];
             if (strcmp(field->store, definition->type->name) != 0)
                 continue;
-            follow(&(struct search){ check, field, definition->mark }, definition->body,
-                   text_of(field->path));
+            follow(&(struct search){ check, field, definition_mark(definition) },
+                   definition_body(definition), text_of(field->path));
             if (field->before && !definition->container && source->kind == SOURCE_ASSET)
                 check_default(check, field);
         }

@@ -19,8 +19,10 @@ static bool has_same_text(const struct entry *entry, const struct definition *de
     struct layer_range layers = entry_layers_in_place(entry, definition->source);
     list_each (layer, &layers) {
         const struct definition *other = (*layer)->definition;
-        if (!(*layer)->is_retired && !other->source->patched == !definition->source->patched &&
-            text_equal(other->body, definition->body) && strcmp(other->key, definition->key) == 0)
+        if (!(*layer)->is_retired &&
+            !other->source->extras->patched == !definition->source->extras->patched &&
+            text_equal(definition_body(other), definition_body(definition)) &&
+            strcmp(other->key, definition->key) == 0)
             return true;
     }
     return false;
@@ -32,7 +34,7 @@ static const struct source *find_own_change(const struct entry *entry, const str
 {
     for (uint32_t i = entry ? entry->layer_count : 0; i--;) {
         const struct definition *definition = entry->layers[i].definition;
-        if (!entry->layers[i].is_retired && !definition->source->patched == !of_results &&
+        if (!entry->layers[i].is_retired && !definition->source->extras->patched == !of_results &&
             !has_same_text(other, definition))
             return definition->source;
     }
@@ -41,7 +43,9 @@ static const struct source *find_own_change(const struct entry *entry, const str
 
 static const struct patched *patched_of(const struct entry *entry)
 {
-    return entry && entry->base ? entry->base->resolved.definition->source->patched : NULL;
+    return entry && entry_base(entry)
+               ? entry_base(entry)->resolved.definition->source->extras->patched
+               : NULL;
 }
 
 static const char *find_other_patch(const struct patched *patched, const struct patched *other)

@@ -5,7 +5,7 @@
 const struct source *layer_own_source(const struct layer *layer)
 {
     const struct definition *definition = layer->definition;
-    return definition->container || definition->source->patched ? NULL : definition->source;
+    return definition->container || definition->source->extras->patched ? NULL : definition->source;
 }
 
 bool document_is_own(const struct registry *registry, const struct document *document)

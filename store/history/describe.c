@@ -48,9 +48,12 @@ struct part describe_source(const struct pack_order *packs, const struct source 
     record_put_number(&name, source->kind);
     record_put_string(&detail, source->definitions->type->name);
     record_put_string(&detail, source->definitions->key);
-    put_path(&detail, source->path, source->file);
-    record_put_problems(&detail, &source->problems, source->problems.count, true);
-    return finish(PART_SOURCE, name, detail, json_document_bytes(&source->document));
+    put_path(&detail, source_path(source), source->file);
+    record_put_problems(&detail, &source->extras->problems, source->extras->problems.count, true);
+    struct json_document document = source_share_document(source);
+    struct part part = finish(PART_SOURCE, name, detail, json_document_bytes(&document));
+    part.holder = document.json;
+    return part;
 }
 
 struct part describe_document(const struct pack_order *packs, const struct document *document)
@@ -115,7 +118,8 @@ static bool is_kept(const struct layer *layer)
     const struct definition *definition = layer->resolved.definition;
     return layer->resolved.value &&
            (layer->state != LAYER_GOOD ||
-            (layer->resolved.is_stale && (definition->container || definition->source->patched)));
+            (layer->resolved.is_stale &&
+             (definition->container || definition->source->extras->patched)));
 }
 
 struct keeping {
@@ -142,22 +146,25 @@ static struct text add_former_source(struct keeping *keeping, const struct sourc
     const struct numbered_part *known = table_find(&keeping->numbers, address);
     if (known)
         return keeping->parts->items[known->number].name;
-    const struct source *good = source->patched ? source->patched->good : NULL;
+    const struct source *good = source->extras->patched ? source->extras->patched->good : NULL;
     struct part own = describe_source(keeping->registry->packs, source);
     struct buffer detail = { 0 };
     record_put_text(&detail, own.name);
     record_put_text(&detail, own.detail);
     /* A put's result was made from no file. */
-    record_put_text(&detail, good              ? add_former_source(keeping, good)
-                             : source->patched ? TEXT("")
-                                               : NO_TEXT);
+    record_put_text(&detail, good                      ? add_former_source(keeping, good)
+                             : source->extras->patched ? TEXT("")
+                                                       : NO_TEXT);
     size_t length = detail.length;
     buffer_add(&detail, content_hash_text(&own.hash));
     struct content_hash hash = hash_content(buffer_text(&detail));
     struct text name = content_hash_text(&hash);
-    if (!(known = table_find(&keeping->numbers, name)))
-        list_add(keeping->parts, part_new(PART_FORMER_SOURCE, name,
-                                          (struct text){ detail.data, length }, own.content));
+    if (!(known = table_find(&keeping->numbers, name))) {
+        struct part part =
+            part_new(PART_FORMER_SOURCE, name, (struct text){ detail.data, length }, own.content);
+        part.holder = shared_ref(own.holder);
+        list_add(keeping->parts, part);
+    }
     size_t number = known ? known->number : note_part(keeping, name, keeping->parts->count - 1);
     part_clear(&own);
     buffer_clear(&detail);

@@ -29,6 +29,7 @@ struct part part_new(enum part_kind kind, struct text name, struct text detail, 
 void part_clear(struct part *part)
 {
     free((char *)part->name.data);
+    shared_unref(part->holder);
 }
 
 void parts_clear(part_list *parts)

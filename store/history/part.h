@@ -12,6 +12,7 @@
 #include "codecs/base/hash.h"
 #include "codecs/base/list.h"
 #include "codecs/base/record.h"
+#include "codecs/base/shared.h"
 
 /* These numbers are stored. */
 enum part_kind {
@@ -31,7 +32,8 @@ struct part {
     bool has_content;
     struct text name; /* It owns these two. */
     struct text detail;
-    struct text content; /* Borrowed. None in a part that was read from the history. */
+    struct text content;       /* Borrowed. None in a part that was read from the history. */
+    const struct blob *holder; /* A reference that keeps the content alive. May be NULL. */
     struct content_hash hash;
     uint64_t checksum; /* Of all the rest. A generation has the sum of these. */
 };

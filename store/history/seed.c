@@ -55,7 +55,7 @@ static const struct source *find_former(struct seeding *seeding, struct text nam
     struct text good_name = record_take_text(&record);
     const struct source *good =
         good_name.length && may_be_result ? find_former(seeding, good_name, false) : NULL;
-    if (good_name.length && (!good || source_failure(good) || good->patched))
+    if (good_name.length && (!good || source_failure(good) || good->extras->patched))
         return NULL;
     struct part part = part_new_stored(PART_SOURCE, own_name, detail, &stored->hash);
     bool is_result = good_name.data;
@@ -101,7 +101,7 @@ static void take_layer(struct seeding *seeding, const struct part *part, kept_li
     const struct definition *definition = take_definition(seeding, &detail, kept.address);
     struct text real_children = record_take_text(&detail);
     resolved->chain_length = (uint32_t)record_take_number(&detail, INT32_MAX);
-    resolved->patch_count = (uint32_t)record_take_number(&detail, INT32_MAX);
+    resolved->patch_count = record_take_number(&detail, MOST_PATCHES) & MOST_PATCHES;
     resolved->has_parent = record_take_bool(&detail);
     resolved->lacks_ancestor = record_take_bool(&detail);
     resolved->is_incomplete = record_take_bool(&detail);
@@ -136,7 +136,7 @@ static struct patchwork *edit_patchwork(struct registry *seed)
  */
 static void add_result(struct registry *seed, const struct definition *definition)
 {
-    if (definition->container || !definition->source->patched ||
+    if (definition->container || !definition->source->extras->patched ||
         seed->rules->patch_rules != PATCH_RULES_MODS)
         return;
     struct patch_target *target = patch_target_new(definition->id);

@@ -63,13 +63,14 @@ struct patch_file *patch_file_of_source(const struct patchwork *work, const stru
     struct patch_file *file = item_new(sizeof *file, text_of(source->file), patch_file_clear);
     file->kind = source->kind == SOURCE_PUT ? PATCH_KIND_PUT : PATCH_KIND_PATCH;
     file->pack = source->pack;
-    file->path = source->path ? source->path : source->file;
+    file->path = source_path(source) ? source_path(source) : source->file;
     file->source = shared_ref(source);
     file->failure = source_failure(source);
     if (file->failure) {
         keep_last_good(file, work, rules);
     } else {
-        file->text = json_file_new(source->pack, source->file, &source->document);
+        struct json_document document = source_document(source);
+        file->text = json_file_new(source->pack, source->file, &document);
         read_priority(file);
     }
     list_add(&file->aims, shared_ref(source->definitions->id));

@@ -62,8 +62,9 @@ const struct source *patchwork_result_of(const struct registry *registry,
                                          const struct source *source)
 {
     const struct patch_target *target = patchwork_find(registry, source->definitions->id);
-    return target && target->source && target->source->patched->target == source ? target->source
-                                                                                 : NULL;
+    return target && target->source && target->source->extras->patched->target == source
+               ? target->source
+               : NULL;
 }
 
 const struct patch_outcome *patchwork_outcome_of(const struct registry *registry,

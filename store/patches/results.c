@@ -47,7 +47,7 @@ static void make_source(struct patch_job *job, const struct tree_node *root)
     struct source *source = patch_job_write(job, root, job->files.count);
     /* One that has too many inline assets fails as any source does. */
     if (!(source && source_failure(source)) &&
-        !check_size(job, source ? source->definitions->body : NO_TEXT)) {
+        !check_size(job, source ? definition_body(source->definitions) : NO_TEXT)) {
         shared_unref(source);
         return;
     }
@@ -109,7 +109,7 @@ static void apply_alone(struct patch_job *job, const struct patch_file *file)
     struct patch_alone *alone = item_new(sizeof *alone, file->item.name, alone_clear);
     alone->source = patch_job_write(job, root, 0);
     if (alone->source && !source_failure(alone->source)) {
-        job->target->cost += alone->source->definitions->body.length;
+        job->target->cost += alone->source->definitions->body_length;
         table_put(&job->target->alone, alone);
     }
     shared_unref(alone);

@@ -118,7 +118,7 @@ static bool any_matches(const struct table *patterns, const char *path)
 static void plan_source_if_matched(struct stage *stage, const struct table *patterns,
                                    const struct source *source)
 {
-    if (source->kind == SOURCE_ASSET && any_matches(patterns, source->path))
+    if (source->kind == SOURCE_ASSET && any_matches(patterns, source_path(source)))
         table_put(&stage->due, source->definitions->id);
 }
 

@@ -31,7 +31,7 @@ static const struct replay *replay_target(struct patch_steps *steps,
         list_add(&replay->texts, patch_job_write(&job, root, 0));
         patch_job_apply(&job, root, job.files.items[i]);
     }
-    if (tree_is_spent(&job.tree) || replay->texts.count != result->patched->patches.count)
+    if (tree_is_spent(&job.tree) || replay->texts.count != result->extras->patched->patches.count)
         shared_list_clear(&replay->texts);
     else
         list_add(&replay->texts, shared_ref(result));
@@ -78,24 +78,24 @@ void patch_steps_list(struct patch_steps *steps, const struct registry *registry
                       const struct layer *layer, layer_list *out)
 {
     const struct source *result = layer->definition->source;
-    const struct replay *replay = result->patched && layer->state == LAYER_GOOD
+    const struct replay *replay = result->extras->patched && layer->state == LAYER_GOOD
                                       ? replay_target(steps, registry, result)
                                       : NULL;
     if (!replay || !replay->texts.count) {
         list_add(out, layer);
         return;
     }
-    for (size_t i = !result->patched->target; i < replay->texts.count; i++) {
+    for (size_t i = !result->extras->patched->target; i < replay->texts.count; i++) {
         bool is_last = i + 1 == replay->texts.count;
         const struct definition *text =
             is_last ? layer->definition
                     : source_find_counterpart(replay->texts.items[i], layer->definition);
-        if (!text || !text->body.data)
+        if (!text || source_failure(text->source))
             continue;
         struct layer *step = xcalloc(1, sizeof *step);
         step->state = LAYER_GOOD;
-        step->definition =
-            i ? define_patch(text, result->patched->patches.items[i - 1]) : definition_ref(text);
+        step->definition = i ? define_patch(text, result->extras->patched->patches.items[i - 1])
+                             : definition_ref(text);
         step->resolved =
             is_last ? resolved_share(&layer->resolved) : resolve_text(registry, layer, text);
         list_add(&steps->layers, step);

@@ -15,7 +15,7 @@ static int compare_hashes(const void *a, const void *b)
 
 static bool is_file_of_asset(const struct source *source)
 {
-    return source->kind == SOURCE_ASSET && source->file && !source->patched;
+    return source->kind == SOURCE_ASSET && source->file && !source->extras->patched;
 }
 
 void patch_view_init(struct patch_view *view, const struct registry *live,
@@ -102,7 +102,7 @@ static const struct source *find_good(const struct patch_view *view, const struc
     const struct definition *kept = layer ? layer->resolved.definition : NULL;
     if (!kept || kept->container || view->next->rules->on_error == ON_ERROR_DROP)
         return NULL;
-    return kept->source->patched ? kept->source->patched->good : kept->source;
+    return kept->source->extras->patched ? kept->source->extras->patched->good : kept->source;
 }
 
 static void find_source(struct patch_base *base, const struct patch_view *view,
@@ -111,8 +111,8 @@ static void find_source(struct patch_base *base, const struct patch_view *view,
     candidate_list files = list_files(view, id);
     base->exists = files.count;
     list_each (file, &files)
-        if (file->source->path)
-            list_add(&base->paths, file->source->path);
+        if (source_path(file->source))
+            list_add(&base->paths, source_path(file->source));
     for (size_t i = files.count; i-- && !base->good;) {
         /* The last of a pack wins there, even if it is broken. */
         if (i + 1 < files.count && files.items[i + 1].rank == files.items[i].rank)
@@ -120,8 +120,10 @@ static void find_source(struct patch_base *base, const struct patch_view *view,
         base->good = find_good(view, files.items[i].source);
         base->source = base->good ? files.items[i].source : NULL;
     }
-    if (base->source)
-        base->text = json_file_new(base->source->pack, base->source->file, &base->good->document);
+    if (base->source) {
+        struct json_document document = source_document(base->good);
+        base->text = json_file_new(base->source->pack, base->source->file, &document);
+    }
     list_clear(&files);
 }
 

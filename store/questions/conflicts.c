@@ -160,7 +160,7 @@ void put_conflicts(struct buffer *json, const struct registry *registry, const e
     struct patch_steps patches = { 0 };
     list_each (entry, entries)
         if ((*entry)->served &&
-            ((*entry)->layer_count > 1 || (*entry)->served->definition->source->patched))
+            ((*entry)->layer_count > 1 || (*entry)->served->definition->source->extras->patched))
             run_query(json, registry, &patches, *entry);
     patch_steps_clear(&patches);
 }

@@ -53,7 +53,7 @@ static void put_addresses(struct buffer *json, const char *name, entry_list entr
 /* Under `partial` a missing parent is taken for the base game's, but not one that has just gone. */
 static bool lost_ancestor(const struct change_set *changes, const struct entry *entry)
 {
-    for (const struct layer *layer = entry->base; layer && layer->resolved.lacks_ancestor;) {
+    for (const struct layer *layer = entry_base(entry); layer && layer->resolved.lacks_ancestor;) {
         const struct definition *definition = layer->definition;
         if (definition->parent_kind == PARENT_SUPER) {
             layer = entry_value_below(entry, layer);
@@ -66,9 +66,10 @@ static bool lost_ancestor(const struct change_set *changes, const struct entry *
             return entry_is_defined(registry_find_parent(changes->before, definition)) &&
                    !outline_has_key(changes->next->rules->outline, definition->type,
                                     text_of(definition->parent_key));
-        if (entry->base && entry->base->resolved.chain_length >= layer->resolved.chain_length)
+        if (entry_base(entry) &&
+            entry_base(entry)->resolved.chain_length >= layer->resolved.chain_length)
             return false;
-        layer = entry->base;
+        layer = entry_base(entry);
     }
     return false;
 }
@@ -101,7 +102,7 @@ static string_list find_broken_mods(const struct change_set *changes)
 
 static bool comes_from(const struct entry *entry, const string_list *mods)
 {
-    return entry->base && string_list_has(mods, layer_pack(entry->base).data);
+    return entry_base(entry) && string_list_has(mods, layer_pack(entry_base(entry)).data);
 }
 
 static void put_broken(struct buffer *json, const struct change_set *changes)

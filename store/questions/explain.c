@@ -41,7 +41,7 @@ static const char *relation_of(const struct explanation *explanation, const stru
         return "covered";
     if (!asset_id_equal(layer->definition->id, explanation->entry->id))
         return "parent";
-    return layer == explanation->entry->base ? "own" : "super";
+    return layer == entry_base(explanation->entry) ? "own" : "super";
 }
 
 static void put_origin(struct explanation *explanation, const char *name,
@@ -147,7 +147,7 @@ static const char *trace_tag(struct explanation *explanation, const path_steps *
 /* Tags from a container, and what a template adds, are in no layer's own text. */
 static void put_outside_origin(struct explanation *explanation, const path_steps *steps)
 {
-    const struct definition *definition = explanation->entry->base->resolved.definition;
+    const struct definition *definition = entry_base(explanation->entry)->resolved.definition;
     const struct definition *author = definition->container;
     bool is_tag = steps->count && text_equal(steps->items[0].name, TEXT("Tags"));
     const char *at = is_tag ? trace_tag(explanation, steps, &author) : NULL;

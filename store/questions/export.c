@@ -61,7 +61,7 @@ static void write_child(struct exporter *exporter, const struct spot *spot,
     const struct layer *layer =
         entry ? entry_pack_layer(entry, blob_text(child->source->pack)) : NULL;
     bool is_own_layer = layer && layer->resolved.definition == child;
-    bool is_covered = entry && entry->base && entry->base->resolved.definition != child;
+    bool is_covered = entry && entry_base(entry) && entry_base(entry)->resolved.definition != child;
     /* It can only be put into another pack, where a copy would cover the value that is served. */
     if (is_covered && (!is_own_layer || !is_in_writable_pack(exporter, child)))
         buffer_add(exporter->out, spot->value);
@@ -133,13 +133,13 @@ static void write_spot(struct exporter *exporter, struct spot spot)
 static void write_asset(struct exporter *exporter, const struct resolved *asset)
 {
     const struct definition *definition = asset->definition;
-    struct text parent = json_member(definition->body, TEXT("Parent"));
+    struct text parent = json_member(definition_body(definition), TEXT("Parent"));
     struct field_match root = field_match_root(&exporter->stack, &definition->type->fields);
     buffer_add_char(exporter->out, '{');
     if (parent.data)
         json_put_json(exporter->out, "Parent", parent);
-    write_members(exporter,
-                  (struct spot){ asset, root, blob_text(asset->value), definition->body });
+    write_members(exporter, (struct spot){ asset, root, blob_text(asset->value),
+                                           definition_body(definition) });
     buffer_add_char(exporter->out, '}');
     field_match_drop(root);
 }

@@ -144,7 +144,7 @@ static struct text follow_own(struct finder *finder, const struct definition *de
 struct text finder_find_own(struct finder *finder, const struct definition *definition,
                             const path_steps *steps, struct text *name)
 {
-    struct text own = definition->body;
+    struct text own = definition_body(definition);
     *name = NO_TEXT;
     list_each (step, steps) {
         /* A patch's elements do not lie where the result's do, and its null removes all below. */
@@ -183,23 +183,23 @@ static void document_clear(void *object)
 static struct json_mark mark_before(struct finder *finder, const struct definition *definition,
                                     const char *at)
 {
-    const struct json_document *json = &definition->source->document;
-    const char *start = definition->body.data;
+    struct json_document json = source_document(definition->source);
+    const char *start = definition_body(definition).data;
     size_t number = (size_t)(at - start) / SMALL_BYTES;
     if (!number)
-        return definition->mark;
+        return definition_mark(definition);
     struct text key = { (const char *)&start, sizeof start };
     struct known_text *document = table_find(&finder->documents, key);
     if (!document) {
         document = table_adopt(&finder->documents, item_new(sizeof *document, key, document_clear));
-        list_add(&document->marks, definition->mark);
+        list_add(&document->marks, definition_mark(definition));
     }
     while (document->marks.count <= number) {
         struct json_mark mark = document->marks.items[document->marks.count - 1];
         const char *goal = start + document->marks.count * SMALL_BYTES;
         /* A long string may have taken the last mark past it. */
-        if (json->json->data + mark.json_offset < goal)
-            json_locate(json, &mark, goal);
+        if (json.json->data + mark.json_offset < goal)
+            json_locate(&json, &mark, goal);
         list_add(&document->marks, mark);
     }
     return document->marks.items[number];
@@ -209,11 +209,11 @@ struct place finder_locate(struct finder *finder, const struct definition *defin
                            const char *at)
 {
     const struct source *source = definition->source;
-    at = at ? at : definition->body.data;
+    at = at ? at : definition_body(definition).data;
     struct place place = source_author(source, at);
     if (source->file && at) {
         struct json_mark mark = mark_before(finder, definition, at);
-        place.position = json_locate(&source->document, &mark, at);
+        place.position = source_locate(source, &mark, at);
     }
     return place;
 }

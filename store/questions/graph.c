@@ -25,11 +25,11 @@ typedef LIST(struct edge) edge_list;
 /* A layer's problems are in the order of its mentions, so `next` only moves on. */
 static const char *take_spelling(const struct layer *layer, size_t *next, const struct asset_id *id)
 {
-    while (*next < layer->problems.count &&
-           layer->problems.items[*next]->code != PROBLEM_REF_MISSING)
+    while (*next < layer_problems(layer)->count &&
+           layer_problems(layer)->items[*next]->code != PROBLEM_REF_MISSING)
         ++*next;
     const struct problem *problem =
-        *next < layer->problems.count ? layer->problems.items[*next] : NULL;
+        *next < layer_problems(layer)->count ? layer_problems(layer)->items[*next] : NULL;
     if (!problem || id->store == NO_STORE ||
         !fold_equal(text_of(problem->wanted), asset_id_folded_key(id)))
         return NULL;
@@ -100,7 +100,7 @@ static void add_former_edges(edge_list *edges, const struct registry *registry,
 static void place_edges(edge_list *edges, size_t first, const struct definition *definition)
 {
     struct table tokens = { 0 };
-    struct text body = definition->body;
+    struct text body = definition_body(definition);
     for (const char *at = body.data; at < text_end(body); at = json_token_end(at, text_end(body))) {
         char *name = json_string_copy(text_between(at, json_token_end(at, text_end(body))));
         char *folded = name ? fold_copy(text_of(name)) : NULL;
@@ -123,11 +123,11 @@ static void add_layer_edges(edge_list *edges, const struct layer *layer)
     size_t next_problem = 0;
     size_t first = edges->count;
     add_family_edges(edges, layer, layer->definition);
-    list_each (id, &layer->mentions)
+    list_each (id, layer_mentions(layer))
         list_add(edges,
                  (struct edge){ shared_ref(*id), (*id)->store == NO_STORE ? "file" : "ref",
                                 layer->definition, take_spelling(layer, &next_problem, *id) });
-    if (layer->definition->source->patched)
+    if (layer->definition->source->extras->patched)
         place_edges(edges, first, layer->definition);
 }
 

@@ -21,7 +21,7 @@ static const char *state_of(const struct entry *entry, const struct layer *layer
         return "skipped";
     if (layer->state != LAYER_GOOD)
         return layer->resolved.value ? "stale" : "failed";
-    return layer >= entry->base ? "served" : "covered";
+    return layer >= entry_base(entry) ? "served" : "covered";
 }
 
 static void put_layer(struct buffer *json, const struct definition *definition, const char *state,
@@ -36,7 +36,7 @@ static void put_layer(struct buffer *json, const struct definition *definition, 
     json_put_bool(json, "patch", definition_is_patch(definition));
     json_put_string(json, "parent", definition->parent_key);
     json_put_string(json, "container", container);
-    json_put_json(json, "own", definition->body);
+    json_put_json(json, "own", definition_body(definition));
     json_put_json(json, "value", blob_text(layer->resolved.value));
     buffer_add_char(json, '}');
     free(container);
@@ -67,7 +67,7 @@ static void put_layers(struct buffer *json, const struct registry *registry,
         steps.count = 0;
         patch_steps_list(&all, registry, layer, &steps);
         list_each (step, &steps) {
-            const struct patched *patched = (*step)->definition->source->patched;
+            const struct patched *patched = (*step)->definition->source->extras->patched;
             bool is_broken = patched && patched->target != patched->good;
             put_layer(json,
                       is_broken && !layer->definition->container
@@ -170,7 +170,7 @@ static void add_once(problem_view *view, const struct problem *problem)
 static bool add_problems_of(problem_view *view, const struct registry *registry,
                             const struct source *source)
 {
-    const struct source *target = source->patched ? source->patched->target : NULL;
+    const struct source *target = source->extras->patched ? source->extras->patched->target : NULL;
     add_once(view, target ? source_failure(target) : NULL);
     bool fails = target && source_failure(target);
     for (uint32_t i = 0; i < source->definition_count; i++) {
@@ -179,7 +179,7 @@ static bool add_problems_of(problem_view *view, const struct registry *registry,
         if (!layer || layer->definition->source != source)
             continue;
         add_once(view, layer->state == LAYER_FAILED ? layer->cause : NULL);
-        list_each (problem, &layer->problems)
+        list_each (problem, layer_problems(layer))
             add_once(view, *problem);
         fails = fails || layer->state == LAYER_FAILED;
     }
@@ -205,7 +205,7 @@ void write_trial(struct buffer *json, const struct change_set *changes, struct t
     json_put_bool(json, "failed", fails);
     json_put_json(json, "value",
                   layer && layer->state == LAYER_GOOD ? blob_text(layer->resolved.value) : NO_TEXT);
-    json_put_bool(json, "covered", layer && entry->base && entry->base > layer);
+    json_put_bool(json, "covered", layer && entry_base(entry) && entry_base(entry) > layer);
     json_put_integer(json, "changed", (int64_t)changes->loaded.count);
     report_write_json(json, "problems", &report);
     buffer_add_char(json, '}');

@@ -24,7 +24,7 @@ static int compare_place(const void *a, const void *b)
 
 static bool is_own_problem(const struct layer *layer, const struct problem *problem)
 {
-    list_each (own, &layer->problems)
+    list_each (own, layer_problems(layer))
         if (*own == problem)
             return true;
     return false;

@@ -171,8 +171,9 @@ static void put_hit(struct buffer *json, const struct registry *registry, const 
     json_put_string(json, "address", address);
     json_put_string(json, "store", spelling->type->name);
     json_put_string(json, "key", spelling->key);
-    json_put_string(json, "pack",
-                    (entry->base ? entry->base->definition : spelling)->source->pack->data);
+    json_put_string(
+        json, "pack",
+        (entry_base(entry) ? entry_base(entry)->definition : spelling)->source->pack->data);
     if (entry->index == NO_INDEX)
         json_put_string(json, "index", NULL);
     else

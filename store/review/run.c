@@ -59,7 +59,7 @@ void checks_run(struct verdict *verdict, const struct registry *registry, struct
         .rules = registry->rules,
         .source = source,
         .document = verdict->document,
-        .json = source ? blob_text(source->document.json) : document_json(verdict->document),
+        .json = source ? blob_text(source_document(source).json) : document_json(verdict->document),
         .verdict = verdict,
         .nearest = nearest,
     };

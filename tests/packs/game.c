@@ -101,7 +101,7 @@ void assert_edits(const struct game *game, const char *expected)
         const struct problem *failure = source_failure(*source);
         list_add(&lines, xformat("+%s %s", (*source)->file,
                                  failure ? problem_kinds[failure->code].name
-                                         : (*source)->document.json->data));
+                                         : source_document(*source).json->data));
     }
     list_each (source, &game->edits.retired)
         list_add(&lines, xformat("-%s", (*source)->file));

@@ -28,7 +28,7 @@ void check_against_schemas(struct check *check)
     const struct form *form = find_form(check, own->type, NULL);
     if (!form)
         return;
-    struct walk walk = { check, check->rules->game_schemas, &check->source->outline };
+    struct walk walk = { check, check->rules->game_schemas, &check->source->extras->outline };
     bool is_patch = definition_is_patch(own);
     /* What it names may come with the mod that it waits for. */
     walk.leaves_names = is_patch && text_contains(check->json, TEXT("\"$Requires\":"));
