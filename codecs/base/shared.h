@@ -9,12 +9,16 @@
 
 struct shared {
     atomic_uint ref_count;
-    /* Where its `clear` is in the program, or 0. Half a pointer, since objects are millions. */
-    int32_t clear;
+    /* No pointers, since there are millions of objects. */
+    uint16_t kind;  /* Stands for its `clear`. 0 if it has none. */
+    uint16_t place; /* In the pool. 0 if it came from malloc. */
 };
 
-/* Zeroed, with one reference. `clear`, if given, releases what the object holds. */
+/* Zeroed, aligned to eight bytes, and with one reference. `clear`, if given, releases what the
+ * object holds. */
 void *shared_new(size_t size, void (*clear)(void *object));
+/* For the only owner, in place of realloc. What it adds is not zeroed. */
+void *shared_grow(void *object, size_t size);
 
 /* Both accept NULL. */
 void *shared_ref(const void *object);

@@ -5,7 +5,7 @@
 enum {
     MAX_SLOTS = 64,
     /* A node's room is its count, rounded up to this. */
-    SLOT_STEP = 4,
+    SLOT_STEP = 2,
 };
 
 /* Never empty. Nodes are split when full, but not joined, so removals only leave them smaller. */
@@ -95,7 +95,7 @@ static struct sorted_set_node *node_insert(struct sorted_set_node **place, uint3
     if (node->count == MAX_SLOTS && is_last)
         return node_new(node->height, &slot, 1);
     if (node->count % SLOT_STEP == 0)
-        node = *place = xrealloc(node, node_size(node->count + 1));
+        node = *place = shared_grow(node, node_size(node->count + 1));
     memmove(&node->slots[at + 1], &node->slots[at], (node->count++ - at) * sizeof slot);
     node->slots[at] = slot;
     if (node->count <= MAX_SLOTS)
@@ -142,6 +142,29 @@ void sorted_set_put(struct sorted_set *set, const void *item)
         set->root = node_new(split->height + 1, (void *[]){ set->root, split }, 2);
     assert(set->root->height < SORTED_SET_MAX_DEPTH);
     set->count += !putting.has_replaced;
+}
+
+void sorted_set_adopt_sorted(struct sorted_set *set, void **items, size_t count)
+{
+    if (set->root) {
+        for (size_t i = 0; i < count; i++) {
+            sorted_set_put(set, items[i]);
+            shared_unref(items[i]);
+        }
+        return;
+    }
+    set->count = count;
+    /* The nodes of each level take the place of what they hold. */
+    for (uint32_t height = 0; count && !set->root; height++) {
+        size_t made = 0;
+        for (size_t first = 0; first < count; first += MAX_SLOTS) {
+            size_t left = count - first;
+            items[made++] =
+                node_new(height, items + first, left < MAX_SLOTS ? (uint32_t)left : MAX_SLOTS);
+        }
+        count = made;
+        set->root = count == 1 ? items[0] : NULL;
+    }
 }
 
 /* Takes over a reference to `node`. Returns NULL for one that has become empty. */

@@ -18,6 +18,9 @@ bool sorted_set_has(const struct sorted_set *set, struct text name);
 
 /* Adds a reference to the item, and replaces any other with its name. */
 void sorted_set_put(struct sorted_set *set, const void *item);
+/* Puts items that are in order and have different names. An empty set does not even read them.
+ * Takes over their references, and overwrites the array. */
+void sorted_set_adopt_sorted(struct sorted_set *set, void **items, size_t count);
 void sorted_set_remove(struct sorted_set *set, const struct item *other);
 
 /* Each level takes at least sixteen times the puts of the one below. */

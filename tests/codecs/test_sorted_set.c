@@ -102,11 +102,35 @@ TEST(a_seek_goes_on_from_the_first_name_that_is_not_before)
     sorted_set_clear(&sorted_set);
 }
 
+TEST(one_that_is_made_in_one_go_is_like_any_other)
+{
+    static const size_t counts[] = { 0, 1, 63, 64, 65, 4096, 4097 };
+    static int values[KEYS];
+    static void *members[KEYS];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        struct sorted_set sorted_set = { 0 };
+        memset(values, 0, sizeof values);
+        /* The second time, it has members already. */
+        for (int value = 1; value <= 2; value++) {
+            for (size_t at = 0; at < counts[i]; at++)
+                members[at] = member_new((int)at * 2, values[at * 2] = value);
+            sorted_set_adopt_sorted(&sorted_set, members, counts[i]);
+            assert_holds_in_order(&sorted_set, values);
+            for (int edit = 0; edit < 1000; edit++)
+                set(&sorted_set, values, (int)random_below(&seed, KEYS), edit % 2);
+            assert_holds_in_order(&sorted_set, values);
+        }
+        sorted_set_clear(&sorted_set);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_keeps_its_content_while_the_other_fills_and_empties),
         cmocka_unit_test(it_fills_and_empties_in_either_direction),
+        cmocka_unit_test(one_that_is_made_in_one_go_is_like_any_other),
         cmocka_unit_test(a_seek_goes_on_from_the_first_name_that_is_not_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
