@@ -5,6 +5,7 @@
 #include "codecs/base/parallel.h"
 
 #include <errno.h>
+#include <uv.h>
 
 enum {
     FILES_PER_BATCH = 64,
@@ -31,6 +32,7 @@ struct read_job {
     const struct scanner *scanner;
     const struct pack *pack;
     const struct folder *root;
+    struct reading *readings;
 };
 
 /* One thread's view of a run of readings, which mostly share a folder. */
@@ -193,14 +195,15 @@ static void read_batch(void *context, size_t first, size_t end)
 {
     struct batch batch = { .job = context };
     const struct scanner *scanner = batch.job->scanner;
+    struct reading *readings = batch.job->readings;
     if (scanner->request->cancelled && atomic_load(scanner->request->cancelled))
         return;
     for (size_t i = first; i < end; i++)
-        if (scanner->readings.items[i].document)
-            read_document(&batch, &scanner->readings.items[i]);
+        if (readings[i].document)
+            read_document(&batch, &readings[i]);
         else
-            read_one(&batch, &scanner->readings.items[i]);
-    gather_texts_to_pack(scanner->readings.items + first, end - first);
+            read_one(&batch, &readings[i]);
+    gather_texts_to_pack(readings + first, end - first);
     if (scanner->request->files_read)
         atomic_fetch_add(scanner->request->files_read, end - first);
     folder_close(batch.folder);
@@ -223,13 +226,63 @@ static void ration_documents(struct scanner *scanner)
     }
 }
 
+/* It has a copy of its readings, since the walk may move their list. */
+struct read_ahead {
+    uv_thread_t thread;
+    atomic_bool is_done;
+    struct read_job job;
+    size_t first;
+    struct reading readings[FILES_PER_LARGE_BATCH];
+};
+
+static void run_read_ahead(void *argument)
+{
+    struct read_ahead *ahead = argument;
+    read_batch(&ahead->job, 0, COUNT_OF(ahead->readings));
+    atomic_store(&ahead->is_done, true);
+}
+
+static void finish_read_ahead(struct scanner *scanner)
+{
+    struct read_ahead *ahead = scanner->read_ahead;
+    if (!ahead)
+        return;
+    uv_thread_join(&ahead->thread);
+    memcpy(scanner->readings.items + ahead->first, ahead->readings, sizeof ahead->readings);
+    free(ahead);
+    scanner->read_ahead = NULL;
+}
+
+void scanner_read_ahead(struct scanner *scanner, const struct pack *pack, const struct folder *root)
+{
+    if (scanner->readings.count - scanner->begun_count < FILES_PER_LARGE_BATCH ||
+        (scanner->read_ahead && !atomic_load(&scanner->read_ahead->is_done)))
+        return;
+    finish_read_ahead(scanner);
+    struct read_ahead *ahead = xcalloc(1, sizeof *ahead);
+    ahead->job = (struct read_job){ scanner, pack, root, ahead->readings };
+    ahead->first = scanner->begun_count;
+    memcpy(ahead->readings, scanner->readings.items + ahead->first, sizeof ahead->readings);
+    if (uv_thread_create(&ahead->thread, run_read_ahead, ahead) != 0) {
+        free(ahead);
+        return;
+    }
+    scanner->read_ahead = ahead;
+    scanner->begun_count += COUNT_OF(ahead->readings);
+}
+
 void scanner_read(struct scanner *scanner, const struct pack *pack, const struct folder *root)
 {
     ration_documents(scanner);
-    size_t count = scanner->readings.count;
-    bool are_many = count / FILES_PER_LARGE_BATCH >= 4 * parallel_core_count();
-    parallel_for_batches(count, are_many ? FILES_PER_LARGE_BATCH : FILES_PER_BATCH, read_batch,
-                         &(struct read_job){ scanner, pack, root });
+    size_t left = scanner->readings.count - scanner->begun_count;
+    bool are_many =
+        left >= FILES_PER_LARGE_BATCH && left / FILES_PER_LARGE_BATCH >= 4 * parallel_core_count();
+    if (left)
+        parallel_for_batches(left, are_many ? FILES_PER_LARGE_BATCH : FILES_PER_BATCH, read_batch,
+                             &(struct read_job){ scanner, pack, root,
+                                                 scanner->readings.items + scanner->begun_count });
+    finish_read_ahead(scanner);
+    scanner->begun_count = 0;
     list_each (reading, &scanner->readings) {
         if (reading->new && reading->old)
             list_add(&scanner->edits->retired, shared_ref(reading->old));

@@ -32,6 +32,8 @@ struct scanner {
     size_t grace_budget_ms;
     located_buffers buffers;
     LIST(struct reading) readings;
+    size_t begun_count;            /* So many of those were handed to scanner_read_ahead. */
+    struct read_ahead *read_ahead; /* The last that it started, or NULL. */
 };
 
 /* A file met in a folder or archive. */
@@ -59,6 +61,9 @@ void scanner_note_stray(const struct found_file *found, struct stray stray);
 void scanner_forget(struct scanner *scanner, struct pack *pack, const struct node *node,
                     struct text path);
 
+/* Keeps another thread at the queue while the walk of a folder pack goes on. */
+void scanner_read_ahead(struct scanner *scanner, const struct pack *pack,
+                        const struct folder *root);
 /* Reads and decodes what is queued, in parallel. `root` is NULL for an archive. */
 void scanner_read(struct scanner *scanner, const struct pack *pack, const struct folder *root);
 

@@ -13,6 +13,7 @@ enum {
 struct walk {
     struct scanner *scanner;
     struct pack *pack;
+    const struct folder *root;
     struct buffer path;
     size_t depth;
 };
@@ -185,6 +186,7 @@ static void visit_name(struct walk *walk, const struct level *level, const char 
     shared_unref(node);
     free(path);
     walk->path.length = outer_length;
+    scanner_read_ahead(walk->scanner, walk->pack, walk->root);
 }
 
 static void visit_all(struct walk *walk, const struct level *level, const struct node *old)
@@ -247,6 +249,7 @@ void walk_folder_pack(struct scanner *scanner, struct pack *pack, const struct h
         pack->identity = (struct file_identity){ 0 };
         return;
     }
+    walk.root = root;
     struct node *old = pack->root;
     pack->root = visit_folder(&walk, root, pack->overlay, TEXT(""), old, hint);
     scanner_read(scanner, pack, root);

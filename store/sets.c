@@ -22,13 +22,22 @@ static void *set_copy(const void *object)
     return copy;
 }
 
-const struct item *sets_add(struct table *sets, const struct item *name, const void *member)
+static struct set *edit_or_make(struct table *sets, const struct item *name)
 {
     struct set *set = table_edit(sets, name, set_copy);
-    if (!set)
-        set = table_adopt(sets, set_new(name));
+    return set ? set : table_adopt(sets, set_new(name));
+}
+
+const struct item *sets_add(struct table *sets, const struct item *name, const void *member)
+{
+    struct set *set = edit_or_make(sets, name);
     sorted_set_put(&set->members, member);
     return set->name;
+}
+
+void sets_adopt_sorted(struct table *sets, const struct item *name, void **members, size_t count)
+{
+    sorted_set_adopt_sorted(&edit_or_make(sets, name)->members, members, count);
 }
 
 bool sets_add_to_existing(struct table *sets, const struct item *name, const void *member)
@@ -47,15 +56,6 @@ void sets_remove(struct table *sets, const struct item *name, const struct item 
     sorted_set_remove(&set->members, member);
     if (!set->members.count)
         table_remove(sets, name);
-}
-
-void sets_prefetch(struct table_search *searches, size_t count)
-{
-    table_prefetch(searches, count);
-    for (size_t i = 0; i < count; i++)
-        if (searches[i].candidate)
-            prefetch_bytes(((const struct set *)searches[i].candidate)->members.root,
-                           4 * CACHE_LINE_BYTES);
 }
 
 const struct sorted_set *sets_members(const struct table *sets, const struct item *name)

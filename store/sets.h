@@ -12,12 +12,11 @@ struct set {
 
 /* Returns the set's own item for `name`, so that callers can share one copy. */
 const struct item *sets_add(struct table *sets, const struct item *name, const void *member);
+/* As sorted_set_adopt_sorted, for at least one member. */
+void sets_adopt_sorted(struct table *sets, const struct item *name, void **members, size_t count);
 /* Returns false if there is no such set. `name` may be a probe. */
 bool sets_add_to_existing(struct table *sets, const struct item *name, const void *member);
 void sets_remove(struct table *sets, const struct item *name, const struct item *member);
-
-/* Has the sets, and their members, fetched from memory side by side. */
-void sets_prefetch(struct table_search *searches, size_t count);
 
 /* Borrowed. Empty for an unknown name. */
 const struct sorted_set *sets_members(const struct table *sets, const struct item *name);

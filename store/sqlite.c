@@ -2,6 +2,12 @@
 
 #include "codecs/base/heap.h"
 
+/* It would take a lock of the whole library for each allocation, to count what nobody asks for. */
+__attribute__((constructor)) static void stop_counting_memory(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 /* The file may be a stranger's, and a view or a trigger is a program that need never end. */
 static bool distrust_schema(sqlite3 *db)
 {

@@ -8,7 +8,15 @@
 
 enum {
     /* In a shorter text, reading the layout from its start is cheaper than to keep marks. */
-    SHORTEST_MARKED_TEXT = 2048
+    SHORTEST_MARKED_TEXT = 2048,
+    /* To look for more names than this is no quicker than to step through the members. */
+    MOST_NAMES_SOUGHT = 8,
+};
+
+enum prospect {
+    PROSPECT_UNKNOWN,
+    PROSPECT_NONE,
+    PROSPECT_SOME,
 };
 
 struct splitter {
@@ -142,6 +150,59 @@ static bool add_children_for(struct splitter *splitter, struct field_match match
     return false;
 }
 
+static bool may_hold_assets(const struct field_node *node);
+
+static bool any_may_hold_assets(const field_node_list *nodes)
+{
+    list_each (node, nodes)
+        if (may_hold_assets(*node))
+            return true;
+    return false;
+}
+
+/* Whether a rule at or below the node can make an inline asset. Accepts NULL. */
+static bool may_hold_assets(const struct field_node *node)
+{
+    if (!node)
+        return false;
+    if (node->prospect == PROSPECT_UNKNOWN) {
+        bool may = node->rule.role == ROLE_CONTAINS || node->rule.generator.target ||
+                   node->same_as || may_hold_assets(node->elements) ||
+                   may_hold_assets(node->values) || any_may_hold_assets(&node->members) ||
+                   any_may_hold_assets(&node->conditions);
+        /* Threads that get here together come to the same. */
+        ((struct field_node *)node)->prospect = may ? PROSPECT_SOME : PROSPECT_NONE;
+    }
+    return node->prospect == PROSPECT_SOME;
+}
+
+static bool match_may_hold_assets(struct field_match match)
+{
+    for (size_t i = 0; i < match.count; i++)
+        if (may_hold_assets(field_match_state(match, i)->node))
+            return true;
+    return false;
+}
+
+/* Most files do not even have the name of a field that can hold an asset. */
+static bool is_worth_searching(const struct definition *definition)
+{
+    const struct field_node *root = &definition->type->fields;
+    if (!may_hold_assets(root))
+        return false;
+    if (definition->container || root->same_as || root->values || root->conditions.count ||
+        root->members.count > definition->body_length || definition_is_patch(definition))
+        return true;
+    size_t sought = 0;
+    list_each (member, &root->members)
+        if (may_hold_assets(*member) &&
+            (++sought > MOST_NAMES_SOUGHT ||
+             text_contains(definition_body(definition),
+                           (struct text){ (*member)->name, (*member)->name_length })))
+            return true;
+    return false;
+}
+
 static void search_value(struct splitter *splitter, struct field_match match, struct text value,
                          const struct trail *trail, bool may_inherit);
 
@@ -176,7 +237,7 @@ static void search_object(struct splitter *splitter, struct field_match match, s
 static void search_value(struct splitter *splitter, struct field_match match, struct text value,
                          const struct trail *trail, bool may_inherit)
 {
-    if (!match.count || splitter->failure)
+    if (!match_may_hold_assets(match) || splitter->failure)
         return;
     if (is_json_object(value)) {
         search_object(splitter, match, value, trail, may_inherit);
@@ -197,8 +258,9 @@ static void search_current(struct splitter *splitter)
     size_t first_child = splitter->found.count;
     splitter->mark = splitter->found.items[splitter->current].mark;
     struct field_match match = field_match_root(&splitter->stack, &definition.type->fields);
-    search_value(splitter, match, definition_body(&definition), NULL,
-                 definition.parent_kind != PARENT_NONE || definition_is_patch(&definition));
+    if (is_worth_searching(&definition))
+        search_value(splitter, match, definition_body(&definition), NULL,
+                     definition.parent_kind != PARENT_NONE || definition_is_patch(&definition));
     field_match_drop(match);
     struct found_definition *current = &splitter->found.items[splitter->current];
     current->first_child = first_child;

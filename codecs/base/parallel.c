@@ -34,7 +34,7 @@ void parallel_for_batches(size_t count, size_t batch,
 {
     struct job job = { .count = count, .batch = batch, .work = work, .context = context };
     uv_thread_t helpers[MAX_THREADS - 1];
-    size_t cores = parallel_core_count();
+    size_t cores = count > batch ? parallel_core_count() : 1;
     size_t started = 0;
     /* A thread that cannot be started only leaves more for this one. */
     while ((started + 1) * batch < count && started + 1 < cores && started + 1 < MAX_THREADS &&

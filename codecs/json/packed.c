@@ -79,7 +79,7 @@ struct packed_document *json_pack(struct packer *packer, const struct json_docum
     note_places(packer, blob_text(base));
     put_steps(packer, blob_text(document->json), blob_text(base));
     buffer_add(steps, (struct text){ blob_tail(document->json), document->layout_length });
-    if (steps->length > json_document_bytes(document).length / 2)
+    if (steps->length >= json_document_bytes(document).length)
         return NULL;
     struct packed_document *packed =
         shared_new(offsetof(struct packed_document, steps) + steps->length, packed_document_clear);

@@ -19,7 +19,7 @@ struct packer {
     size_t place_count;
 };
 
-/* NULL unless that at least halves it. Takes time in proportion to the two lengths. */
+/* NULL if that would save nothing. Takes time in proportion to the two lengths. */
 struct packed_document *json_pack(struct packer *packer, const struct json_document *document,
                                   const struct blob *base);
 void packer_clear(struct packer *packer);

@@ -2,6 +2,7 @@
  * takes one pass and builds no tree. Whatever else it meets, it gives up and explains nothing. */
 #include "codecs/base/table.h"
 #include "codecs/base/word.h"
+#include "codecs/json/block.h"
 #include "codecs/json/parse.h"
 #include "codecs/json/stages.h"
 
@@ -15,6 +16,7 @@ enum {
     MAX_DEPTH = 128,
     /* A decimal with so few digits is the shortest form of its double. */
     EXACT_DIGITS = 15,
+    SHORT_TOKEN_BYTES = 32,
 };
 
 struct member_name {
@@ -37,15 +39,41 @@ struct reader {
 /* Each function takes the place to read at, and returns the next, or NULL to give up. */
 static const char *read_value(struct reader *reader, const char *at, size_t depth_left);
 
+/* The spaces at the start of a line, without a branch for each. It may leave the last few. */
+static inline size_t count_indent(const char *start, const char *end)
+{
+    const char *at = start;
+    for (; end - at >= WORD_BYTES; at += WORD_BYTES) {
+        uint64_t others = word_at(at) ^ WORD_OF(' ');
+        if (others)
+            return (size_t)(at - start) + word_first_mark(others);
+    }
+    return (size_t)(at - start);
+}
+
+/* Most tokens are short, and a fixed number of bytes is copied without a call. */
+static inline void copy_token(struct reader *reader, struct text token)
+{
+    if (token.length > SHORT_TOKEN_BYTES || reader->end - token.data < SHORT_TOKEN_BYTES) {
+        buffer_add(&reader->json, token);
+        return;
+    }
+    memcpy(buffer_reserve(&reader->json, SHORT_TOKEN_BYTES), token.data, SHORT_TOKEN_BYTES);
+    reader->json.length += token.length;
+}
+
 /* Also gives up at the end of the text. */
 static inline const char *skip_blanks(struct reader *reader, const char *at)
 {
     for (; at < reader->end; at++) {
+        if ((uint8_t)*at > ' ')
+            return at;
         if (*at == ' ' || *at == '\t')
             continue;
         if (*at == '\n') {
             reader->line++;
             reader->column_base = at + 1;
+            at += count_indent(at + 1, reader->end);
         } else if (*at != '\r' || reader->end - at < 2 || at[1] != '\n') {
             return at;
         }
@@ -63,7 +91,7 @@ static inline void note_position(struct reader *reader, const char *at)
 static inline const char *write_token(struct reader *reader, struct text token, bool is_canonical)
 {
     if (is_canonical)
-        buffer_add(&reader->json, token);
+        copy_token(reader, token);
     else if (json_canonicalize(token, false, &reader->json, NULL) != JSON_PARSED)
         return NULL;
     return text_end(token);
@@ -72,6 +100,14 @@ static inline const char *write_token(struct reader *reader, struct text token, 
 /* To the next quote, backslash, control character or byte beyond ASCII. */
 static inline const char *skip_ordinary(const char *at, const char *end)
 {
+#ifdef __SSE2__
+    for (; end - at >= BLOCK_BYTES; at += BLOCK_BYTES) {
+        unsigned marks =
+            block_marks_equal(at, '"') | block_marks_equal(at, '\\') | block_marks_unprintable(at);
+        if (marks)
+            return at + __builtin_ctz(marks);
+    }
+#endif
     for (; end - at >= WORD_BYTES; at += WORD_BYTES) {
         uint64_t word = word_at(at);
         uint64_t marks = word_marks_equal(word, '"') | word_marks_equal(word, '\\') |
@@ -188,7 +224,7 @@ static inline const char *read_name(struct reader *reader, const char *at, struc
     const char *after = *at == '"' ? skip_string(reader, at, &is_canonical) : NULL;
     if (!after || !is_canonical || !is_new_name(reader, object, text_between(at, after)))
         return NULL;
-    buffer_add(&reader->json, text_between(at, after));
+    copy_token(reader, text_between(at, after));
     buffer_add_char(&reader->json, ':');
     at = skip_blanks(reader, after);
     return at && *at == ':' ? skip_blanks(reader, at + 1) : NULL;

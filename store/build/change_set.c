@@ -1,6 +1,5 @@
 #include "store/build/change_set.h"
 
-#include "codecs/base/parallel.h"
 #include "store/build/stages.h"
 #include "store/documents.h"
 #include "store/problems.h"
@@ -101,34 +100,6 @@ static void change_set_clear(void *object)
     shared_unref(changes->next);
 }
 
-/* Resolving may go in any order, so the drafts are sorted meanwhile. */
-struct resolving {
-    struct registry *next;
-    const draft_list *drafts;
-    draft_list sorted;
-};
-
-static void resolve(void *context)
-{
-    const struct resolving *resolving = context;
-    resolve_drafts(resolving->next, resolving->drafts);
-}
-
-static void sort(void *context)
-{
-    struct resolving *resolving = context;
-    drafts_sort(&resolving->sorted, resolving->drafts, resolving->next->rules);
-}
-
-static void resolve_and_sort(struct registry *next, draft_list *drafts)
-{
-    static parallel_task *const both[] = { resolve, sort };
-    struct resolving resolving = { next, drafts };
-    parallel_run(both, COUNT_OF(both), drafts->count, &resolving);
-    list_clear(drafts);
-    *drafts = resolving.sorted;
-}
-
 struct change_set *change_set_build(const struct registry *live, const struct edits *edits)
 {
     struct change_set *changes = shared_new(sizeof *changes, change_set_clear);
@@ -138,15 +109,19 @@ struct change_set *change_set_build(const struct registry *live, const struct ed
     replace_packs_and_patch(changes, edits);
 
     draft_list drafts = { 0 };
-    drafts_open(&drafts, live, edits, &changes->patches, changes->next);
-    resolve_and_sort(changes->next, &drafts);
+    draft_list by_file = { 0 };
+    drafts_open(&drafts, &by_file, live, edits, &changes->patches, changes->next);
+    resolve_drafts(changes->next, &by_file);
+    list_clear(&by_file);
     install_drafts(changes, &drafts, edits->former_numbers);
 
     changes->is_visible = !live->generation || live->has_new_rules ||
                           !pack_orders_equal(live->packs, changes->next->packs) ||
                           !problem_lists_alike(&live->pack_problems, &changes->next->pack_problems);
-    list_each (draft, &drafts)
+    list_each (draft, &drafts) {
+        drafts_prefetch_entry(&drafts, draft);
         note_difference(changes, draft);
+    }
     note_new_problems(changes, live, &drafts);
     drafts_clear(&drafts);
     changes->next->generation += changes->is_visible;

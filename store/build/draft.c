@@ -1,7 +1,13 @@
 #include "store/build/draft.h"
 
+#include "codecs/base/parallel.h"
 #include "store/patches/patchwork.h"
 #include "store/sets.h"
+
+enum {
+    DRAFTS_PER_BATCH = 1024,
+    HASH_RANGE_BITS = 12,
+};
 
 struct addition {
     const struct definition *definition;
@@ -16,6 +22,8 @@ struct slot {
 
 struct drafter {
     draft_list *drafts;
+    draft_list *sorted;
+    size_t opened_count;
     const struct registry *live;
     struct registry *next;
     source_list retired; /* Sorted, to be searched. */
@@ -93,10 +101,9 @@ static void touch_source(struct drafter *drafter, const struct source *source, b
 /* Each step from a source to its id would wait for memory, so each is asked for in advance. */
 static void prefetch_sources(const source_list *sources, size_t at)
 {
-    if (at + 3 * PREFETCH_AHEAD >= sources->count)
+    if (at + 2 * PREFETCH_AHEAD >= sources->count)
         return;
-    prefetch_bytes(sources->items[at + 3 * PREFETCH_AHEAD], sizeof(struct source));
-    prefetch_bytes(sources->items[at + 2 * PREFETCH_AHEAD]->definitions, sizeof(struct definition));
+    prefetch_bytes(sources->items[at + 2 * PREFETCH_AHEAD], 3 * CACHE_LINE_BYTES);
     prefetch_bytes(sources->items[at + PREFETCH_AHEAD]->definitions->id, sizeof(struct asset_id));
 }
 
@@ -215,7 +222,7 @@ static void add_layer(const struct drafter *drafter, const struct draft *draft,
         layer->resolved = resolved_share(&before->resolved);
 }
 
-static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
+static void open_entry(const struct drafter *drafter, struct draft *draft)
 {
     uint32_t old_count = draft->old ? draft->old->layer_count : 0;
     struct entry *entry = draft->entry = entry_new(draft->id, old_count + draft->added_count);
@@ -224,8 +231,6 @@ static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
         const struct layer *old = &draft->old->layers[i];
         bool has_gone = old->is_retired || is_retired(drafter, old->definition->source);
         add_layer(drafter, draft, old->definition, has_gone ? old : NULL);
-        touch_children(drafter, old->definition);
-        touch_children(drafter, old->resolved.definition);
     }
     for (uint32_t i = 0, at = draft->last_added;
          i < draft->added_count && at < drafter->additions.count; i++) {
@@ -240,15 +245,87 @@ static struct entry *open_entry(struct drafter *drafter, struct draft *draft)
             entry->layers[i].rank = FIRST_PATCH_RANK + i;
     }
     entry_sort_places(entry);
-    table_put(&drafter->next->stores[draft->id->store].entries, entry);
+}
 
-    touch_dependents(drafter, &drafter->live->children, &entry->item);
-    const struct format *format = drafter->next->stores[draft->id->store].type->format;
+static void open_batch(void *context, size_t first, size_t end)
+{
+    const struct drafter *drafter = context;
+    for (size_t i = drafter->opened_count + first; i < drafter->opened_count + end; i++) {
+        prefetch_drafts(drafter, i);
+        open_entry(drafter, &drafter->drafts->items[i]);
+    }
+}
+
+/* A copy of the draft, since the list may move. */
+static void touch_affected(struct drafter *drafter, struct draft draft)
+{
+    const struct registry *live = drafter->live;
+    for (uint32_t i = 0; draft.old && i < draft.old->layer_count; i++) {
+        touch_children(drafter, draft.old->layers[i].definition);
+        touch_children(drafter, draft.old->layers[i].resolved.definition);
+    }
+    if (!live->children.count && !live->referrers.count)
+        return;
+    touch_dependents(drafter, &live->children, &draft.entry->item);
+    const struct format *format = drafter->next->stores[draft.id->store].type->format;
     /* Any edit to a sub-scene may close a cycle, or open one. */
-    if (entry_is_defined(draft->old) != entry_is_defined(entry) ||
+    if (entry_is_defined(draft.old) != entry_is_defined(draft.entry) ||
         (format && format->each_sub_scene))
-        touch_dependents(drafter, &drafter->live->referrers, &entry->item);
-    return entry;
+        touch_dependents(drafter, &live->referrers, &draft.entry->item);
+}
+
+/* In waves, since each entry that is opened touches what depends on it. */
+static void open_entries(struct drafter *drafter)
+{
+    while (drafter->opened_count < drafter->drafts->count) {
+        size_t end = drafter->drafts->count;
+        parallel_for_batches(end - drafter->opened_count, DRAFTS_PER_BATCH, open_batch, drafter);
+        while (drafter->opened_count < end)
+            touch_affected(drafter, drafter->drafts->items[drafter->opened_count++]);
+    }
+}
+
+static size_t hash_range(const struct draft *draft)
+{
+    return draft->id->item.hash >> (64 - HASH_RANGE_BITS);
+}
+
+/* Many go in by the start of their hashes, so that the part of a table that grows is in the cache.
+ */
+static void put_entries(void *context)
+{
+    const struct drafter *drafter = context;
+    const draft_list *drafts = drafter->drafts;
+    struct store *stores = drafter->next->stores;
+    if (drafts->count < 1 << HASH_RANGE_BITS) {
+        list_each (draft, drafts)
+            table_put(&stores[draft->id->store].entries, draft->entry);
+        return;
+    }
+    size_t starts[(1 << HASH_RANGE_BITS) + 1] = { 0 };
+    list_each (draft, drafts)
+        starts[hash_range(draft) + 1]++;
+    for (size_t i = 1; i < COUNT_OF(starts); i++)
+        starts[i] += starts[i - 1];
+    struct put {
+        struct table *table;
+        struct entry *entry;
+    } *puts = xcalloc(drafts->count, sizeof *puts);
+    list_each (draft, drafts)
+        puts[starts[hash_range(draft)]++] =
+            (struct put){ &stores[draft->id->store].entries, draft->entry };
+    for (size_t i = 0; i < drafts->count; i++) {
+        if (i + PREFETCH_AHEAD < drafts->count)
+            prefetch_bytes(puts[i + PREFETCH_AHEAD].entry, 1);
+        table_put(puts[i].table, puts[i].entry);
+    }
+    free(puts);
+}
+
+static void sort_drafts(void *context)
+{
+    const struct drafter *drafter = context;
+    drafts_sort(drafter->sorted, drafter->drafts, drafter->next->rules);
 }
 
 static void retire_all(struct drafter *drafter, const source_list *sources)
@@ -259,10 +336,11 @@ static void retire_all(struct drafter *drafter, const source_list *sources)
     }
 }
 
-void drafts_open(draft_list *drafts, const struct registry *live, const struct edits *edits,
-                 const struct patch_changes *patches, struct registry *next)
+void drafts_open(draft_list *drafts, draft_list *by_file, const struct registry *live,
+                 const struct edits *edits, const struct patch_changes *patches,
+                 struct registry *next)
 {
-    struct drafter drafter = { drafts, live, next, { 0 } };
+    struct drafter drafter = { .drafts = by_file, .sorted = drafts, .live = live, .next = next };
     retire_all(&drafter, &edits->retired);
     retire_all(&drafter, &patches->retired);
     list_sort(&drafter.retired, compare_pointers);
@@ -295,37 +373,70 @@ void drafts_open(draft_list *drafts, const struct registry *live, const struct e
             touch(&drafter, entry->id);
     }
 
-    /* Opening an entry touches what depends on it, so the list grows while it is walked. */
-    for (size_t i = 0; i < drafts->count; i++) {
-        prefetch_drafts(&drafter, i);
-        struct draft draft = drafts->items[i];
-        struct entry *entry = open_entry(&drafter, &draft);
-        drafts->items[i].entry = entry;
-    }
+    open_entries(&drafter);
+    static parallel_task *const both[] = { put_entries, sort_drafts };
+    parallel_run(both, COUNT_OF(both), by_file->count, &drafter);
     list_clear(&drafter.retired);
     list_clear(&drafter.additions);
     free(drafter.slots);
 }
 
-static int compare_drafts(const void *a, const void *b)
+/* Eight bytes of a draft's name, as a number that sorts as they do. */
+struct sort_key {
+    uint64_t word;
+    const struct draft *draft;
+};
+
+typedef LIST(struct sort_key) sort_key_list;
+
+static int compare_words(const void *a, const void *b)
 {
-    return item_compare(&((const struct draft *)a)->id, &((const struct draft *)b)->id);
+    return COMPARE(((const struct sort_key *)a)->word, ((const struct sort_key *)b)->word);
 }
 
-static void move_sorted(draft_list *to, draft_list *from)
+static uint64_t word_of(struct text name, size_t start)
 {
-    list_sort(from, compare_drafts);
-    list_each (draft, from)
-        list_add(to, *draft);
+    uint64_t word = 0;
+    for (size_t i = start; i < start + sizeof word; i++)
+        word = word << 8 | (i < name.length ? (uint8_t)name.data[i] : 0);
+    return word;
+}
+
+/* For names that agree up to `start`. Each is fetched once for a word, not for each comparison. */
+static void sort_from(struct sort_key *keys, size_t count, size_t start)
+{
+    bool is_sorted = true;
+    bool goes_on = false;
+    for (size_t i = 0; i < count; i++) {
+        struct text name = keys[i].draft->id->item.name;
+        keys[i].word = word_of(name, start);
+        is_sorted = is_sorted && (!i || keys[i - 1].word <= keys[i].word);
+        goes_on = goes_on || name.length > start + sizeof keys->word;
+    }
+    if (!is_sorted)
+        qsort(keys, count, sizeof *keys, compare_words);
+    for (size_t first = 0, end = 0; goes_on && first < count; first = end) {
+        while (end < count && keys[end].word == keys[first].word)
+            end++;
+        if (end - first > 1)
+            sort_from(keys + first, end - first, start + sizeof keys->word);
+    }
+}
+
+static void move_sorted(draft_list *to, sort_key_list *from)
+{
+    sort_from(from->items, from->count, 0);
+    list_each (key, from)
+        list_add(to, *key->draft);
     list_clear(from);
 }
 
 void drafts_sort(draft_list *sorted, const draft_list *drafts, const struct ruleset *rules)
 {
     size_t store_count = rules->by_number.count;
-    draft_list *by_store = xcalloc(store_count, sizeof *by_store);
+    sort_key_list *by_store = xcalloc(store_count, sizeof *by_store);
     list_each (draft, drafts)
-        list_add(&by_store[draft->id->store], *draft);
+        list_add(&by_store[draft->id->store], (struct sort_key){ .draft = draft });
     list_each (type, &rules->load_order)
         move_sorted(sorted, &by_store[(*type)->number]);
     /* What is left is in stores that were withdrawn. */
@@ -339,4 +450,23 @@ void drafts_clear(draft_list *drafts)
     list_each (draft, drafts)
         shared_unref(draft->entry);
     list_clear(drafts);
+}
+
+void drafts_prefetch_entry(const draft_list *drafts, const struct draft *draft)
+{
+    if ((size_t)(draft - drafts->items) + 2 * PREFETCH_AHEAD >= drafts->count)
+        return;
+    const struct draft *far = draft + 2 * PREFETCH_AHEAD;
+    prefetch_bytes(far->entry, sizeof(struct entry) + sizeof(struct layer));
+    prefetch_bytes(far->id, 2 * CACHE_LINE_BYTES);
+}
+
+void drafts_prefetch_values(const draft_list *drafts, const struct draft *draft)
+{
+    const struct layer *near = drafts_layer_ahead(drafts, draft, PREFETCH_AHEAD);
+    drafts_prefetch_entry(drafts, draft);
+    if (near) {
+        prefetch_bytes(near->resolved.value, 4 * CACHE_LINE_BYTES);
+        prefetch_bytes(near->definition, 1);
+    }
 }

@@ -15,8 +15,24 @@ struct draft {
 
 typedef LIST(struct draft) draft_list;
 
-void drafts_open(draft_list *drafts, const struct registry *live, const struct edits *edits,
-                 const struct patch_changes *patches, struct registry *next);
+/* They come out in load order of stores and then by folded key. `by_file` gets a borrowed copy in
+ * about the order of their files, which is that of their sources in memory. */
+void drafts_open(draft_list *drafts, draft_list *by_file, const struct registry *live,
+                 const struct edits *edits, const struct patch_changes *patches,
+                 struct registry *next);
 /* Copies them, in load order of stores and then by folded key. Only one list is to be cleared. */
 void drafts_sort(draft_list *sorted, const draft_list *drafts, const struct ruleset *rules);
 void drafts_clear(draft_list *drafts);
+
+/* The lowest layer of the draft so many places on, or NULL. */
+static inline const struct layer *drafts_layer_ahead(const draft_list *drafts,
+                                                     const struct draft *draft, size_t places)
+{
+    bool is_there = (size_t)(draft - drafts->items) + places < drafts->count;
+    return is_there && draft[places].entry->layer_count ? draft[places].entry->layers : NULL;
+}
+
+/* For a walk that is at `draft`. Fetches an entry that it will reach in twice PREFETCH_AHEAD turns,
+ * and the second also a nearer one's value. */
+void drafts_prefetch_entry(const draft_list *drafts, const struct draft *draft);
+void drafts_prefetch_values(const draft_list *drafts, const struct draft *draft);

@@ -121,6 +121,7 @@ void index_drafts(struct change_set *changes, const draft_list *drafts,
     const struct store *previous = NULL;
     struct table aliases = { 0 };
     list_each (draft, drafts) {
+        drafts_prefetch_entry(drafts, draft);
         struct store *store = &next->stores[draft->id->store];
         if (!store->type->indexed)
             continue;

@@ -6,6 +6,10 @@
 #include "store/origins.h"
 #include "store/problems.h"
 
+enum {
+    DRAFTS_PER_BATCH = 1024
+};
+
 struct installation {
     struct change_set *changes;
     const draft_list *drafts;
@@ -69,6 +73,15 @@ static void replace_entry(struct registry *registry, const struct entry *old,
         table_remove(&registry->stores[entry->id->store].entries, &entry->item);
 }
 
+static void close_batch(void *context, size_t first, size_t end)
+{
+    const draft_list *drafts = ((const struct installation *)context)->drafts;
+    for (const struct draft *draft = drafts->items + first; draft < drafts->items + end; draft++) {
+        drafts_prefetch_entry(drafts, draft);
+        close_entry(draft->entry);
+    }
+}
+
 static void install_tags(void *context)
 {
     const struct installation *installation = context;
@@ -81,24 +94,22 @@ static void install_links(void *context)
     link_drafts(installation->changes->next, installation->drafts);
 }
 
-static void install_indexes(void *context)
+static void install_entries(void *context)
 {
     const struct installation *installation = context;
+    list_each (draft, installation->drafts) {
+        drafts_prefetch_entry(installation->drafts, draft);
+        replace_entry(installation->changes->next, draft->old, draft->entry);
+    }
     index_drafts(installation->changes, installation->drafts, installation->former_numbers);
 }
 
 void install_drafts(struct change_set *changes, const draft_list *drafts,
                     const struct table *former_numbers)
 {
-    list_each (draft, drafts) {
-        if (draft + PREFETCH_AHEAD < drafts->items + drafts->count)
-            prefetch_bytes(draft[PREFETCH_AHEAD].entry,
-                           sizeof(struct entry) + sizeof(struct layer));
-        close_entry(draft->entry);
-        replace_entry(changes->next, draft->old, draft->entry);
-    }
+    struct installation installation = { changes, drafts, former_numbers };
+    parallel_for_batches(drafts->count, DRAFTS_PER_BATCH, close_batch, &installation);
     /* Each changes a part of the registry that the others do not read. */
-    static parallel_task *const parts[] = { install_tags, install_links, install_indexes };
-    parallel_run(parts, COUNT_OF(parts), drafts->count,
-                 &(struct installation){ changes, drafts, former_numbers });
+    static parallel_task *const parts[] = { install_entries, install_tags, install_links };
+    parallel_run(parts, COUNT_OF(parts), drafts->count, &installation);
 }

@@ -1,15 +1,35 @@
 /* Keeps the registry's reverse lookups in step with a build: who inherits from a key, and who
  * refers to a key or file. */
 #include "store/build/stages.h"
-#include "store/sets.h"
+#include "store/set_batch.h"
 
-static void set_link(struct table *sets, const struct asset_id *target, const struct entry *entry,
-                     bool exists)
+struct linker {
+    struct registry *registry;
+    struct set_batch batch;
+    LIST(const struct asset_id *) made; /* Ids that the batch needs, and nothing else has. */
+};
+
+static void set_link(struct linker *linker, struct table *sets, const struct asset_id *target,
+                     const struct entry *entry, bool exists)
 {
     if (exists)
-        sets_add(sets, &target->item, entry->id);
+        set_batch_add(&linker->batch, sets, &target->item, &entry->id->item);
     else
         sets_remove(sets, &target->item, &entry->item);
+}
+
+static void link_to_parent(struct linker *linker, const struct entry *entry,
+                           const struct definition *definition, bool exists)
+{
+    struct table *children = &linker->registry->children;
+    const struct asset_id *parent = definition_parent_id(definition);
+    if (!parent || (exists && set_batch_add_to_known(&linker->batch, children, &parent->item,
+                                                     &entry->id->item))) {
+        shared_unref(parent);
+        return;
+    }
+    set_link(linker, children, parent, entry, exists);
+    list_add(&linker->made, parent);
 }
 
 static struct table *users_of(struct registry *registry, const struct asset_id *id)
@@ -17,29 +37,31 @@ static struct table *users_of(struct registry *registry, const struct asset_id *
     return id->store == NO_STORE ? &registry->file_users : &registry->referrers;
 }
 
-static void prefetch_users(struct registry *registry, const struct layer *layer)
+static void set_links(struct linker *linker, const struct entry *entry, bool exist)
 {
-    struct table_search searches[PREFETCH_AHEAD];
-    size_t count = 0;
-    list_each (id, layer_mentions(layer))
-        if (count < COUNT_OF(searches))
-            searches[count++] =
-                (struct table_search){ users_of(registry, *id)->root, (*id)->item.hash };
-    sets_prefetch(searches, count);
+    struct registry *registry = linker->registry;
+    for (uint32_t i = 0; entry && i < entry->layer_count; i++) {
+        link_to_parent(linker, entry, entry->layers[i].definition, exist);
+        list_each (id, layer_mentions(&entry->layers[i]))
+            set_link(linker, users_of(registry, *id), *id, entry, exist);
+    }
 }
 
-static void set_links(struct registry *registry, const struct entry *entry, bool exist)
+static void prefetch_targets(const struct linker *linker, const draft_list *drafts,
+                             const struct draft *draft)
 {
-    for (uint32_t i = 0; entry && i < entry->layer_count; i++) {
-        const struct layer *layer = &entry->layers[i];
-        prefetch_users(registry, layer);
-        const struct asset_id *parent = definition_parent_id(layer->definition);
-        if (parent)
-            set_link(&registry->children, parent, entry, exist);
-        shared_unref(parent);
-        list_each (id, layer_mentions(layer))
-            set_link(users_of(registry, *id), *id, entry, exist);
-    }
+    const struct layer *far = drafts_layer_ahead(drafts, draft, PREFETCH_AHEAD);
+    const struct layer *near = drafts_layer_ahead(drafts, draft, PREFETCH_AHEAD / 2);
+    const struct layer *next = drafts_layer_ahead(drafts, draft, 1);
+    drafts_prefetch_entry(drafts, draft);
+    if (!far || !near || !next)
+        return;
+    prefetch_bytes(far->mentions, 1);
+    prefetch_bytes(far->definition, 2 * CACHE_LINE_BYTES);
+    list_each (id, layer_mentions(near))
+        prefetch_bytes(*id, sizeof **id);
+    list_each (id, layer_mentions(next))
+        set_batch_prefetch(&linker->batch, users_of(linker->registry, *id), &(*id)->item);
 }
 
 static bool layers_link_alike(const struct layer *a, const struct layer *b)
@@ -56,10 +78,14 @@ static bool layers_link_alike(const struct layer *a, const struct layer *b)
 
 void link_drafts(struct registry *next, const draft_list *drafts)
 {
+    struct linker linker = { .registry = next };
     list_each (draft, drafts) {
+        prefetch_targets(&linker, drafts, draft);
         if (entries_agree(draft->old, draft->entry, layers_link_alike))
             continue;
-        set_links(next, draft->old, false);
-        set_links(next, draft->entry, true);
+        set_links(&linker, draft->old, false);
+        set_links(&linker, draft->entry, true);
     }
+    set_batch_apply(&linker.batch);
+    shared_list_clear(&linker.made);
 }

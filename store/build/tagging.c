@@ -2,9 +2,10 @@
  */
 #include "codecs/asset/tags.h"
 #include "store/build/stages.h"
-#include "store/sets.h"
+#include "store/set_batch.h"
 
 struct tagging {
+    struct set_batch *batch;
     struct registry *registry;
     const struct asset_id *id;
 };
@@ -25,8 +26,9 @@ static void add_to_tag(void *context, struct text tag)
     const struct tagging *tagging = context;
     struct table *sets = &tagging->registry->stores[tagging->id->store].tagged;
     struct item name = item_probe(tag);
-    if (!sets_add_to_existing(sets, &name, tagging->id))
-        sets_add(sets, intern_tag(tagging->registry, &name), tagging->id);
+    if (!set_batch_add_to_known(tagging->batch, sets, &name, &tagging->id->item))
+        set_batch_add(tagging->batch, sets, intern_tag(tagging->registry, &name),
+                      &tagging->id->item);
 }
 
 static void remove_from_tag(void *context, struct text tag)
@@ -38,14 +40,17 @@ static void remove_from_tag(void *context, struct text tag)
 
 void tag_drafts(struct registry *next, const draft_list *drafts)
 {
+    struct set_batch batch = { 0 };
     list_each (draft, drafts) {
+        drafts_prefetch_values(drafts, draft);
         struct text before = entry_tags(draft->old);
         struct text after = entry_tags(draft->entry);
         const struct asset_id *id = after.data ? entry_spelling(draft->entry)->id : draft->id;
         if (text_equal(before, after) &&
             (!after.data || strcmp(entry_spelling(draft->old)->key, id->key) == 0))
             continue;
-        tags_each(before, remove_from_tag, &(struct tagging){ next, id });
-        tags_each(after, add_to_tag, &(struct tagging){ next, id });
+        tags_each(before, remove_from_tag, &(struct tagging){ &batch, next, id });
+        tags_each(after, add_to_tag, &(struct tagging){ &batch, next, id });
     }
+    set_batch_apply(&batch);
 }

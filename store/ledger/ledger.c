@@ -8,6 +8,7 @@ enum {
     LEDGER_FORMAT = 1,
     LEDGER_APPLICATION_ID = 0x61737464, /* "astd" */
     BUSY_TIMEOUT_MS = 2000,
+    ROWS_PER_INSERT = 128,
 };
 
 struct ledger {
@@ -84,7 +85,7 @@ static struct ledger *connect_to(const char *path, int flags, struct error *erro
     ledger->path = xstrdup(path);
     /* EXTRA also syncs the folder after the journal is deleted, which is the moment of commit.
      * Spilling would add syncs to a large write. */
-    bool ok = sqlite_open(path, flags, BUSY_TIMEOUT_MS, &ledger->db) &&
+    bool ok = sqlite_open(path, flags | SQLITE_OPEN_NOMUTEX, BUSY_TIMEOUT_MS, &ledger->db) &&
               execute(ledger, "PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF");
     if (ok)
         return ledger;
@@ -236,6 +237,7 @@ bool ledger_load(struct ledger *ledger, struct registry *registry, struct error 
     if (!ok)
         fail(ledger, "read", error);
     sqlite3_finalize(select);
+    sqlite3_db_release_memory(ledger->db);
     return ok;
 }
 
@@ -244,6 +246,7 @@ struct writer {
     sqlite3_stmt *rename;
     sqlite3_stmt *insert;
     sqlite3_stmt *count;
+    sqlite3_stmt *long_insert; /* NULL until it is needed. */
     bool ok;
 };
 
@@ -276,6 +279,38 @@ static void append_row(struct writer *writer, struct text store, uint32_t number
         write_row(writer, writer->count, store, (int64_t)number + 1, NULL);
 }
 
+/* Takes a store, a first number, and a key for each row. A failure ends the transaction anyway, so
+ * the statement need not be able to take itself back. */
+static sqlite3_stmt *prepare_long_insert(const struct ledger *ledger)
+{
+    struct buffer sql = { 0 };
+    buffer_add_string(&sql, "INSERT OR FAIL INTO indexes VALUES ");
+    for (int i = 0; i < ROWS_PER_INSERT; i++)
+        buffer_format(&sql, "%s(?1, ?2 + %d, ?%d)", i ? ", " : "", i, i + 3);
+    sqlite3_stmt *statement = prepare(ledger, buffer_string(&sql));
+    buffer_clear(&sql);
+    return statement;
+}
+
+/* One statement for many rows keeps its place in both trees, and so need not search them. Returns
+ * false unless that many numbers of one store follow each other, and are not its last. */
+static bool append_many(struct writer *writer, const struct store *store,
+                        const struct numbered *const *added, size_t left)
+{
+    if (left <= ROWS_PER_INSERT)
+        return false;
+    for (uint32_t i = ROWS_PER_INSERT; i; i--)
+        if (added[i]->store != added[0]->store || added[i]->index != added[0]->index + i)
+            return false;
+    if (!writer->long_insert)
+        writer->long_insert = prepare_long_insert(writer->ledger);
+    writer->ok = writer->ok && writer->long_insert;
+    for (int i = 0; i < ROWS_PER_INSERT; i++)
+        writer->ok = writer->ok && bind_text(writer->long_insert, i + 3, text_of(added[i]->key));
+    write_row(writer, writer->long_insert, store->type->item.name, added[0]->index, NULL);
+    return true;
+}
+
 static bool end_writing(struct writer *writer, struct error *error)
 {
     const struct ledger *ledger = writer->ledger;
@@ -283,6 +318,7 @@ static bool end_writing(struct writer *writer, struct error *error)
     sqlite3_finalize(writer->rename);
     sqlite3_finalize(writer->insert);
     sqlite3_finalize(writer->count);
+    sqlite3_finalize(writer->long_insert);
     roll_back(ledger);
     sqlite3_db_release_memory(ledger->db);
     return ok;
@@ -325,10 +361,14 @@ bool ledger_save(struct ledger *ledger, const struct change_set *changes, struct
     list_each (renamed, &changes->renamed_indexes)
         write_row(&writer, writer.rename, stores[(*renamed)->store].type->item.name,
                   (*renamed)->index, (*renamed)->key);
-    list_each (added, &changes->new_indexes) {
+    for (size_t i = 0, count = changes->new_indexes.count; i < count;) {
+        const struct numbered *const *added = &changes->new_indexes.items[i];
         const struct store *store = &stores[(*added)->store];
-        append_row(&writer, store->type->item.name, (*added)->index, (*added)->key,
-                   (*added)->index + 1 == store->numbering.count);
+        bool were_many = append_many(&writer, store, added, count - i);
+        if (!were_many)
+            append_row(&writer, store->type->item.name, (*added)->index, (*added)->key,
+                       (*added)->index + 1 == store->numbering.count);
+        i += were_many ? ROWS_PER_INSERT : 1;
     }
     if (end_writing(&writer, error))
         return true;
@@ -410,5 +450,6 @@ bool ledger_copy(struct ledger *ledger, const char *path, struct error *error)
     bool ok = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
     ok = (sqlite3_backup_finish(backup) == SQLITE_OK && ok) || fail(copy, "back up", error);
     ledger_close(copy);
+    sqlite3_db_release_memory(ledger->db);
     return ok;
 }

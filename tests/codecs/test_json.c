@@ -220,6 +220,50 @@ TEST(mangled_files_decode_to_stable_json_or_an_error)
     }
 }
 
+static void add_random_value(struct buffer *out, uint64_t *seed, int depth)
+{
+    static const char *const pieces[] = { "a", "bcdefgh", "]", "}", "{[", ",", "\\\"", "\\\\" };
+    if (!depth || !random_below(seed, 3)) {
+        /* Most have no escape, or every value would take the slow way. */
+        size_t kinds = COUNT_OF(pieces) - (random_below(seed, 6) ? 2 : 0);
+        buffer_add_char(out, '"');
+        for (size_t left = random_below(seed, 14); left; left--)
+            buffer_add_string(out, pieces[random_below(seed, kinds)]);
+        buffer_add_char(out, '"');
+        return;
+    }
+    bool is_object = random_below(seed, 2);
+    buffer_add_char(out, is_object ? '{' : '[');
+    for (size_t left = random_below(seed, 4); left; left--) {
+        json_put(out, is_object ? &"wxyz"[left] : NULL);
+        add_random_value(out, seed, depth - 1);
+    }
+    buffer_add_char(out, is_object ? '}' : ']');
+}
+
+TEST(a_step_ends_with_its_value_wherever_brackets_and_escapes_fall)
+{
+    uint64_t seed = 1;
+    for (int round = 0; round < 5000; round++) {
+        struct buffer json = { 0 };
+        size_t ends[4];
+        buffer_add_char(&json, '[');
+        for (size_t i = 0; i < COUNT_OF(ends); i++) {
+            json_put(&json, NULL);
+            add_random_value(&json, &seed, 4);
+            ends[i] = json.length;
+        }
+        buffer_add_char(&json, ']');
+        struct json_cursor element = json_enter(buffer_text(&json));
+        for (size_t i = 0; i < COUNT_OF(ends); i++) {
+            assert_true(json_step(&element));
+            assert_ptr_equal(text_end(element.value), json.data + ends[i]);
+        }
+        assert_false(json_step(&element));
+        buffer_clear(&json);
+    }
+}
+
 TEST(paths_select_as_in_redisjson)
 {
     static const char *const cases[][2] = {
@@ -268,6 +312,7 @@ int main(void)
         cmocka_unit_test(nesting_is_limited),
         cmocka_unit_test(a_value_keeps_its_position_through_every_rewrite),
         cmocka_unit_test(mangled_files_decode_to_stable_json_or_an_error),
+        cmocka_unit_test(a_step_ends_with_its_value_wherever_brackets_and_escapes_fall),
         cmocka_unit_test(paths_select_as_in_redisjson),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
 
 #include "codecs/documents.h"
 #include "packs/zone.h"
+#include "store/build/packing.h"
 #include "store/questions/report.h"
 #include "store/review/review.h"
 
@@ -56,6 +57,8 @@ static void add_source(struct site *site, const struct source_origin *origin, co
     const struct source *source = source_decode(origin, text_of(json));
     list_add(&site->sources, source);
     list_add(&site->edits.added, shared_ref(source));
+    if (source_may_pack(source))
+        list_add(&site->edits.to_pack, shared_ref(source));
 }
 
 struct site *site_new(const char *settings)
@@ -196,6 +199,7 @@ static struct change_set *build(const struct site *site, const struct registry *
     edits->packs = packs;
     struct change_set *changes = change_set_build(live, edits);
     review_changes(changes, edits);
+    pack_sources(&edits->to_pack, changes->next);
     edits_clear(edits);
     return changes;
 }
