@@ -94,22 +94,41 @@ static bool is_tags(const struct site *object, struct text name)
     return !object->trail && text_equal(name, TAGS);
 }
 
-/* The inherited value may be none, and for Tags so may its own. */
+static bool stays_as_written(struct site site)
+{
+    bool merges = is_json_object(site.own) && is_json_object(site.inherited);
+    bool is_container = is_json_object(site.own) || is_json_array(site.own);
+    return !site.match.count && !merges &&
+           !(is_container && memchr(site.own.data, '$', site.own.length));
+}
+
+/* The inherited value may be none, and for Tags so may its own. Otherwise the name is the one that
+ * stands before its own. */
 static void write_member(struct merge *merge, const struct site *object, struct text name,
                          struct text own, struct text inherited)
 {
-    json_put_escaped(&merge->value, name);
     if (!own.data || is_tags(object, name)) {
+        json_put_escaped(&merge->value, name);
         write_tags(merge, own, is_inherited(object, name) ? inherited : NO_TEXT);
         return;
     }
     struct trail trail = { object->trail, name, 0 };
-    const struct field_rule *key_rule = field_match_key_role(object->match);
-    if (key_rule)
-        mention(merge, key_rule, json_quoted_name(name), &trail);
-    struct field_match match = field_match_member(object->match, name);
-    write_value(merge, (struct site){ match, own, inherited, &trail });
-    field_match_drop(match);
+    struct site site = { object->match, own, inherited, &trail };
+    if (object->match.count) {
+        const struct field_rule *key_rule = field_match_key_role(object->match);
+        if (key_rule)
+            mention(merge, key_rule, json_quoted_name(name), &trail);
+        site.match = field_match_member(object->match, name);
+    }
+    if (merge->value.data[merge->value.length - 1] != '{')
+        buffer_add_char(&merge->value, ',');
+    bool is_copied = stays_as_written(site);
+    buffer_add(&merge->value,
+               text_between(json_quoted_name(name).data, is_copied ? text_end(own) : own.data));
+    if (!is_copied)
+        write_value(merge, site);
+    if (object->match.count)
+        field_match_drop(site.match);
 }
 
 /* From the first member that the parent lacks, so that the others are not read a second time. */
@@ -230,8 +249,7 @@ static void write_array(struct merge *merge, struct site array)
 
 static void write_value(struct merge *merge, struct site site)
 {
-    bool merges = is_json_object(site.own) && is_json_object(site.inherited);
-    if (!site.match.count && !merges && !memchr(site.own.data, '$', site.own.length)) {
+    if (stays_as_written(site)) {
         buffer_add(&merge->value, site.own);
         return;
     }

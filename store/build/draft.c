@@ -461,12 +461,13 @@ void drafts_prefetch_entry(const draft_list *drafts, const struct draft *draft)
     prefetch_bytes(far->id, 2 * CACHE_LINE_BYTES);
 }
 
-void drafts_prefetch_values(const draft_list *drafts, const struct draft *draft)
+void drafts_prefetch_values(const draft_list *drafts, const struct draft *draft, size_t value_bytes)
 {
     const struct layer *near = drafts_layer_ahead(drafts, draft, PREFETCH_AHEAD);
     drafts_prefetch_entry(drafts, draft);
     if (near) {
-        prefetch_bytes(near->resolved.value, 4 * CACHE_LINE_BYTES);
-        prefetch_bytes(near->definition, 1);
+        prefetch_bytes(near->resolved.value, value_bytes);
+        /* And its source, which most definitions come right after. */
+        prefetch_bytes((const char *)near->definition - CACHE_LINE_BYTES, 2 * CACHE_LINE_BYTES);
     }
 }

@@ -33,6 +33,7 @@ static inline const struct layer *drafts_layer_ahead(const draft_list *drafts,
 }
 
 /* For a walk that is at `draft`. Fetches an entry that it will reach in twice PREFETCH_AHEAD turns,
- * and the second also a nearer one's value. */
+ * and the second also a nearer one's definition and the start of its value. */
 void drafts_prefetch_entry(const draft_list *drafts, const struct draft *draft);
-void drafts_prefetch_values(const draft_list *drafts, const struct draft *draft);
+void drafts_prefetch_values(const draft_list *drafts, const struct draft *draft,
+                            size_t value_bytes);

@@ -77,7 +77,7 @@ static void close_batch(void *context, size_t first, size_t end)
 {
     const draft_list *drafts = ((const struct installation *)context)->drafts;
     for (const struct draft *draft = drafts->items + first; draft < drafts->items + end; draft++) {
-        drafts_prefetch_entry(drafts, draft);
+        drafts_prefetch_values(drafts, draft, 0);
         close_entry(draft->entry);
     }
 }
@@ -98,7 +98,7 @@ static void install_entries(void *context)
 {
     const struct installation *installation = context;
     list_each (draft, installation->drafts) {
-        drafts_prefetch_entry(installation->drafts, draft);
+        drafts_prefetch_values(installation->drafts, draft, 1);
         replace_entry(installation->changes->next, draft->old, draft->entry);
     }
     index_drafts(installation->changes, installation->drafts, installation->former_numbers);
@@ -110,6 +110,6 @@ void install_drafts(struct change_set *changes, const draft_list *drafts,
     struct installation installation = { changes, drafts, former_numbers };
     parallel_for_batches(drafts->count, DRAFTS_PER_BATCH, close_batch, &installation);
     /* Each changes a part of the registry that the others do not read. */
-    static parallel_task *const parts[] = { install_entries, install_tags, install_links };
+    static parallel_task *const parts[] = { install_links, install_tags, install_entries };
     parallel_run(parts, COUNT_OF(parts), drafts->count, &installation);
 }

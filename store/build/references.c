@@ -19,6 +19,7 @@ struct checker {
     struct text token;
     const char *field;
     const struct store_type *target; /* NULL for a file. */
+    const struct entry *likely;      /* A guess at what it names. May be NULL. */
     struct buffer name;
     struct buffer address;
 };
@@ -81,11 +82,11 @@ static struct text read_name(struct checker *checker, const struct field_rule *r
     return reference_read(checker->registry->rules, rule, token, &checker->name, &checker->target);
 }
 
-static struct item probe_key(struct checker *checker, struct text key)
+static struct text write_address(struct checker *checker, struct text key)
 {
     checker->address.length = 0;
     asset_id_write(&checker->address, checker->target, key);
-    return item_probe(buffer_text(&checker->address));
+    return buffer_text(&checker->address);
 }
 
 static const struct table *targets_of(const struct checker *checker)
@@ -95,8 +96,10 @@ static const struct table *targets_of(const struct checker *checker)
 
 static void check_key(struct checker *checker, struct text key)
 {
-    struct item probe = probe_key(checker, key);
-    const struct entry *entry = table_find_like(targets_of(checker), &probe);
+    struct text address = write_address(checker, key);
+    const struct entry *entry = checker->likely && text_equal(checker->likely->item.name, address)
+                                    ? checker->likely
+                                    : table_find(targets_of(checker), address);
     layer_add_mention(checker->layer,
                       entry ? shared_ref(entry->id) : asset_id_new(checker->target, key));
     if (!entry_is_defined(entry) &&
@@ -179,19 +182,19 @@ static void check_mention(struct checker *checker, bool shape_is_sure)
     }
 }
 
-static void prefetch_targets(struct checker *checker, const struct merge *merge)
+/* For each of the first mentions, the only entry that it can name, or nothing. */
+static void prefetch_targets(struct checker *checker, const struct merge *merge,
+                             struct table_search searches[PREFETCH_AHEAD])
 {
-    struct table_search searches[PREFETCH_AHEAD];
-    size_t count = 0;
-    list_each (mention, &merge->mentions) {
-        const struct field_rule *rule = mention->rule;
-        if (count == COUNT_OF(searches) || !rule || !rule->target ||
-            !is_json_string(mention->token))
+    size_t count = merge->mentions.count < PREFETCH_AHEAD ? merge->mentions.count : PREFETCH_AHEAD;
+    for (size_t i = 0; i < count; i++) {
+        const struct mention *mention = &merge->mentions.items[i];
+        if (!mention->rule || !mention->rule->target || !is_json_string(mention->token))
             continue;
-        struct text key = read_name(checker, rule, mention->token);
+        struct text key = read_name(checker, mention->rule, mention->token);
         if (checker->target)
-            searches[count++] =
-                (struct table_search){ targets_of(checker)->root, probe_key(checker, key).hash };
+            searches[i] = (struct table_search){ targets_of(checker)->root,
+                                                 item_probe(write_address(checker, key)).hash };
     }
     table_prefetch(searches, count);
     for (size_t i = 0; i < count; i++)
@@ -203,9 +206,12 @@ const struct problem *references_check(const struct registry *registry, const st
                                        struct layer *layer, bool shape_is_sure)
 {
     struct checker checker = { registry, layer, .mark = definition_mark(layer->definition) };
-    prefetch_targets(&checker, merge);
+    struct table_search searches[PREFETCH_AHEAD] = { 0 };
+    prefetch_targets(&checker, merge, searches);
     layer_reserve_mentions(layer, merge->mentions.count);
     list_each (mention, &merge->mentions) {
+        size_t number = (size_t)(mention - merge->mentions.items);
+        checker.likely = number < COUNT_OF(searches) ? searches[number].candidate : NULL;
         checker.rule = mention->rule;
         checker.token = mention->token;
         checker.field = merge->fields.data + mention->field;

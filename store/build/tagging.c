@@ -42,7 +42,7 @@ void tag_drafts(struct registry *next, const draft_list *drafts)
 {
     struct set_batch batch = { 0 };
     list_each (draft, drafts) {
-        drafts_prefetch_values(drafts, draft);
+        drafts_prefetch_values(drafts, draft, 4 * CACHE_LINE_BYTES);
         struct text before = entry_tags(draft->old);
         struct text after = entry_tags(draft->entry);
         const struct asset_id *id = after.data ? entry_spelling(draft->entry)->id : draft->id;

@@ -37,7 +37,7 @@ def test_every_key_has_its_number_its_tags_and_its_own_text(game, daemon):
     (game.folder / "base/Server/Blocks/Gravel.json").unlink()
     daemon.ask("RELOAD")
     assert [(problem["code"], problem["line"], problem["column"])
-            for problem in daemon.json("PROBLEMS")["problems"]] == [("ref-missing", 9, 12)]
+            for problem in daemon.json("PROBLEMS")] == [("ref-missing", 9, 12)]
 
     # The history was written from packed texts.
     daemon = daemon.restart()
