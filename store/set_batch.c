@@ -73,7 +73,7 @@ bool set_batch_add_to_known(struct set_batch *batch, struct table *sets, const s
                             const struct item *member)
 {
     begin_member(batch, member);
-    uint32_t slot = *find_slot(batch, sets, name);
+    uint32_t slot = batch->sets.items ? *find_slot(batch, sets, name) : 0;
     if (slot)
         add_member(batch, slot - 1, member);
     return slot != 0;
@@ -114,5 +114,7 @@ void set_batch_apply(struct set_batch *batch)
     list_clear(&batch->sets);
     list_clear(&batch->members);
     free(batch->slots);
-    *batch = (struct set_batch){ 0 };
+    batch->slots = NULL;
+    batch->slot_count = 0;
+    batch->last_member = NULL;
 }
