@@ -77,7 +77,7 @@ static void close_batch(void *context, size_t first, size_t end)
 {
     const draft_list *drafts = ((const struct installation *)context)->drafts;
     for (const struct draft *draft = drafts->items + first; draft < drafts->items + end; draft++) {
-        drafts_prefetch_values(drafts, draft, 0);
+        drafts_prefetch_entry(drafts, draft);
         close_entry(draft->entry);
     }
 }
