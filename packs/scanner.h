@@ -21,7 +21,8 @@ struct reading {
     const struct archive_entry *entry;
     const struct blob *text; /* A buffer's, borrowed from the pack's overlay. */
     enum source_kind kind;
-    bool is_past_limit;       /* A document that its archive has no room for. */
+    bool is_past_limit; /* A document that its archive has no room for. */
+    bool may_pack;
     const struct source *new; /* Once read, if it differs from the old. */
 };
 
@@ -31,6 +32,8 @@ struct scanner {
     size_t grace_budget_ms;
     located_buffers buffers;
     LIST(struct reading) readings;
+    size_t begun_count;            /* So many of those were handed to scanner_read_ahead. */
+    struct read_ahead *read_ahead; /* The last that it started, or NULL. */
 };
 
 /* A file met in a folder or archive. */
@@ -58,6 +61,9 @@ void scanner_note_stray(const struct found_file *found, struct stray stray);
 void scanner_forget(struct scanner *scanner, struct pack *pack, const struct node *node,
                     struct text path);
 
+/* Keeps another thread at the queue while the walk of a folder pack goes on. */
+void scanner_read_ahead(struct scanner *scanner, const struct pack *pack,
+                        const struct folder *root);
 /* Reads and decodes what is queued, in parallel. `root` is NULL for an archive. */
 void scanner_read(struct scanner *scanner, const struct pack *pack, const struct folder *root);
 

@@ -94,22 +94,41 @@ static bool is_tags(const struct site *object, struct text name)
     return !object->trail && text_equal(name, TAGS);
 }
 
-/* The inherited value may be none, and for Tags so may its own. */
+static bool stays_as_written(struct site site)
+{
+    bool merges = is_json_object(site.own) && is_json_object(site.inherited);
+    bool is_container = is_json_object(site.own) || is_json_array(site.own);
+    return !site.match.count && !merges &&
+           !(is_container && memchr(site.own.data, '$', site.own.length));
+}
+
+/* The inherited value may be none, and for Tags so may its own. Otherwise the name is the one that
+ * stands before its own. */
 static void write_member(struct merge *merge, const struct site *object, struct text name,
                          struct text own, struct text inherited)
 {
-    json_put_escaped(&merge->value, name);
     if (!own.data || is_tags(object, name)) {
+        json_put_escaped(&merge->value, name);
         write_tags(merge, own, is_inherited(object, name) ? inherited : NO_TEXT);
         return;
     }
     struct trail trail = { object->trail, name, 0 };
-    const struct field_rule *key_rule = field_match_key_role(object->match);
-    if (key_rule)
-        mention(merge, key_rule, json_quoted_name(name), &trail);
-    struct field_match match = field_match_member(object->match, name);
-    write_value(merge, (struct site){ match, own, inherited, &trail });
-    field_match_drop(match);
+    struct site site = { object->match, own, inherited, &trail };
+    if (object->match.count) {
+        const struct field_rule *key_rule = field_match_key_role(object->match);
+        if (key_rule)
+            mention(merge, key_rule, json_quoted_name(name), &trail);
+        site.match = field_match_member(object->match, name);
+    }
+    if (merge->value.data[merge->value.length - 1] != '{')
+        buffer_add_char(&merge->value, ',');
+    bool is_copied = stays_as_written(site);
+    buffer_add(&merge->value,
+               text_between(json_quoted_name(name).data, is_copied ? text_end(own) : own.data));
+    if (!is_copied)
+        write_value(merge, site);
+    if (object->match.count)
+        field_match_drop(site.match);
 }
 
 /* From the first member that the parent lacks, so that the others are not read a second time. */
@@ -230,8 +249,7 @@ static void write_array(struct merge *merge, struct site array)
 
 static void write_value(struct merge *merge, struct site site)
 {
-    bool merges = is_json_object(site.own) && is_json_object(site.inherited);
-    if (!site.match.count && !merges && !memchr(site.own.data, '$', site.own.length)) {
+    if (stays_as_written(site)) {
         buffer_add(&merge->value, site.own);
         return;
     }
@@ -282,7 +300,7 @@ static void apply_generator(struct merge *merge)
 void merge_begin(struct merge *merge, const struct definition *definition)
 {
     merge->definition = definition;
-    merge->own_outline = &definition->source->outline;
+    merge->own_outline = &definition->source->extras->outline;
     merge->parent_outline = NULL;
     merge->value.length = merge->fields.length = merge->mentions.count = 0;
     merge->real_children.count = 0;
@@ -295,8 +313,8 @@ void merge_end(struct merge *merge)
     list_sort(&merge->mentions, compare_mentions);
 }
 
-void merge_run(struct merge *merge, const struct definition *definition,
-               struct inheritance inheritance)
+static void merge_body(struct merge *merge, const struct definition *definition, struct text body,
+                       struct inheritance inheritance)
 {
     merge_begin(merge, definition);
     merge->parent_outline = inheritance.parent_outline;
@@ -304,21 +322,28 @@ void merge_run(struct merge *merge, const struct definition *definition,
         is_json_object(inheritance.container_tags) ? inheritance.container_tags : NO_TEXT;
 
     struct field_match match = field_match_root(&merge->stack, &definition->type->fields);
-    write_object(merge, (struct site){ match, definition->body, inheritance.parent, NULL });
+    write_object(merge, (struct site){ match, body, inheritance.parent, NULL });
     field_match_drop(match);
     merge_end(merge);
     if (definition->is_generated)
         apply_generator(merge);
 }
 
+void merge_run(struct merge *merge, const struct definition *definition,
+               struct inheritance inheritance)
+{
+    merge_body(merge, definition, definition_body(definition), inheritance);
+}
+
 void merge_scan_value(struct merge *merge, const struct store_type *type, struct text value)
 {
-    struct source source = { .outline = json_outline_if_deep(value) };
-    merge_run(merge, &(struct definition){ .source = &source, .type = type, .body = value },
-              (struct inheritance){ 0 });
+    struct source_extras extras = { .outline = json_outline_if_deep(value) };
+    const struct source source = { .extras = &extras };
+    merge_body(merge, &(struct definition){ .source = &source, .type = type }, value,
+               (struct inheritance){ 0 });
     merge->definition = NULL;
     merge->own_outline = NULL;
-    list_clear(&source.outline);
+    list_clear(&extras.outline);
 }
 
 void merge_clear(struct merge *merge)

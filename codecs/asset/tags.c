@@ -36,9 +36,28 @@ static int compare_appearance(const void *a, const void *b)
     return order ? order : COMPARE(left->order, right->order);
 }
 
+/* Returns false for so many that sorting is quicker. */
+static bool gather_few(occurrence_list *list)
+{
+    struct occurrence *items = list->items;
+    for (size_t i = 0; list->count <= 8 && i < list->count; i++) {
+        struct occurrence each = items[i];
+        size_t at = i;
+        while (at && !text_equal(items[at - 1].text, each.text))
+            at--;
+        each.first = at ? items[at - 1].first : each.order;
+        at = at ? at : i;
+        memmove(&items[at + 1], &items[at], (i - at) * sizeof each);
+        items[at] = each;
+    }
+    return list->count <= 8;
+}
+
 /* Moves each repeat up to follow the first with its text. */
 static void gather_repeats(occurrence_list *list)
 {
+    if (gather_few(list))
+        return;
     list_sort(list, compare_content);
     list_each (each, list) {
         bool is_repeat = each != list->items && text_equal(each[-1].text, each->text);

@@ -116,7 +116,7 @@ static struct table_node *node_insert(struct table_node *node, uint64_t bit, voi
 {
     size_t count = slot_count(node);
     size_t at = slot_of(node, bit);
-    node = xrealloc(node, sizeof *node + (count + 1) * sizeof(void *));
+    node = shared_grow(node, sizeof *node + (count + 1) * sizeof(void *));
     memmove(&node->slots[at + 1], &node->slots[at], (count - at) * sizeof(void *));
     node->slots[at] = item;
     node->present |= bit;

@@ -87,6 +87,7 @@ struct field_node {
     unsigned condition_count;
     unsigned member_count;
     struct field_rule rule;
+    _Atomic uint8_t prospect; /* What codecs/asset/split.c has learned of it. 0 at first. */
 };
 
 /* The node for `path`, made if need be. NULL for a malformed path. */

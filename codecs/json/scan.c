@@ -1,6 +1,7 @@
 #include "codecs/json/scan.h"
 
 #include "codecs/base/word.h"
+#include "codecs/json/block.h"
 
 #include <math.h>
 
@@ -25,7 +26,15 @@ const char *json_kind_name(struct text value)
 
 static inline const char *string_end(const char *at, const char *end)
 {
-    for (at++; end - at >= WORD_BYTES;) {
+    at++;
+#ifdef __SSE2__
+    for (; end - at >= BLOCK_BYTES && !block_marks_equal(at, '\\'); at += BLOCK_BYTES) {
+        unsigned quotes = block_marks_equal(at, '"');
+        if (quotes)
+            return at + __builtin_ctz(quotes) + 1;
+    }
+#endif
+    while (end - at >= WORD_BYTES) {
         uint64_t word = word_at(at);
         uint64_t marks = word_marks_equal(word, '"') | word_marks_equal(word, '\\');
         if (!marks)
@@ -61,6 +70,27 @@ static const char *value_end(const char *at, const char *end)
     if (*at != '{' && *at != '[')
         return json_token_end(at, end);
     size_t depth = 0;
+#ifdef __SSE2__
+    /* A bit for each byte that is inside a string: one with an odd number of quotes up to it. */
+    unsigned inside = 0;
+    for (; end - at >= BLOCK_BYTES && !block_marks_equal(at, '\\'); at += BLOCK_BYTES) {
+        inside = block_marks_equal(at, '"') ^ (inside >> (BLOCK_BYTES - 1) & 1);
+        inside ^= inside << 1;
+        inside ^= inside << 2;
+        inside ^= inside << 4;
+        inside ^= inside << 8;
+        unsigned openers = block_marks_equal(at, '{') | block_marks_equal(at, '[');
+        unsigned closers = block_marks_equal(at, '}') | block_marks_equal(at, ']');
+        for (unsigned left = (openers | closers) & ~inside; left; left &= left - 1) {
+            int first = __builtin_ctz(left);
+            depth += (size_t)(openers >> first & 1) * 2 - 1;
+            if (!depth)
+                return at + first + 1;
+        }
+    }
+    if (inside >> (BLOCK_BYTES - 1) & 1)
+        at = string_end(at - 1, end);
+#endif
     do {
         if (*at == '"') {
             at = string_end(at, end);

@@ -73,7 +73,7 @@ enum exit_status run_dump(struct invocation *invocation)
         char *address = entry_address(*entry);
         buffer_add_char(&out, '{');
         json_put_string(&out, "address", address);
-        json_put_string(&out, "pack", layer_pack((*entry)->base).data);
+        json_put_string(&out, "pack", layer_pack(entry_base(*entry)).data);
         json_put_json(&out, "value", (*entry)->value);
         buffer_add_string(&out, "}\n");
         output_write(&out);

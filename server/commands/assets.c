@@ -43,11 +43,11 @@ static void put_info(struct buffer *json, const struct registry *registry,
 {
     static const struct resolved placeholder;
     const struct entry *entry = target->entry;
-    const struct resolved *resolved = entry ? &entry->base->resolved : &placeholder;
+    const struct resolved *resolved = entry ? &entry_base(entry)->resolved : &placeholder;
     const struct resolved *patched = entry ? &entry->served->resolved : &placeholder;
     const struct definition *definition = resolved->definition;
     const struct pack_info *pack =
-        entry ? pack_order_find(registry->packs, layer_pack(entry->base)) : NULL;
+        entry ? pack_order_find(registry->packs, layer_pack(entry_base(entry))) : NULL;
     char *container =
         entry && definition->container ? definition_address(definition->container) : NULL;
     json_put_string(json, "store", target->store->type->name);
@@ -75,7 +75,7 @@ bool asset_is_large(struct call *call)
     const struct entry *entry = target.entry;
     size_t bytes = target.value.length;
     for (uint32_t i = 0; i < entry->layer_count && bytes <= SLOW_BYTE_COUNT; i++)
-        bytes += sizeof entry->layers[i] + entry->layers[i].definition->body.length +
+        bytes += sizeof entry->layers[i] + entry->layers[i].definition->body_length +
                  blob_text(entry->layers[i].resolved.value).length;
     return bytes > SLOW_BYTE_COUNT;
 }
@@ -119,12 +119,11 @@ void command_asset_export(struct call *call)
     } else if (!address_find_value(call, call->arguments[0], &target)) {
         return;
     } else if (!target.entry || call->count > 1) {
-        reply_value(&call->reply,
-                    target.entry
-                        ? definition_as_written(target.entry->base->resolved.definition)->body
-                        : NO_TEXT);
+        reply_value(&call->reply, target.entry ? definition_body(definition_as_written(
+                                                     entry_base(target.entry)->resolved.definition))
+                                               : NO_TEXT);
     } else {
-        export_write(&json, call->registry, target.entry->base, call->reply.max_bytes);
+        export_write(&json, call->registry, entry_base(target.entry), call->reply.max_bytes);
         reply_json(&call->reply, &json);
     }
 }
@@ -139,11 +138,11 @@ void command_asset_source(struct call *call)
     const struct layer *layer = entry ? entry_pack_layer(entry, call->arguments[1]) : NULL;
     const struct source *source =
         layer && !layer->definition->container ? layer->definition->source : NULL;
-    if (source && source->patched)
-        source = source->patched->target;
+    if (source && source->extras->patched)
+        source = source->extras->patched->target;
     const struct pack_info *pack = pack_order_find(call->registry->packs, call->arguments[1]);
     struct excerpts excerpts = { .keeps_to_packs = true };
-    struct text text = source ? source->definitions->body : NO_TEXT;
+    struct text text = source ? definition_body(source->definitions) : NO_TEXT;
     if (source && pack && pack->path)
         text = excerpts_read(&excerpts, call->registry, source->pack->data, source->file);
     /* An editor that took the part before a bad byte for the whole would lose the rest. */

@@ -118,7 +118,7 @@ static void add_file(string_list *files, const struct layer *layer)
 
 static void add_served_files(string_list *files, const struct entry *entry)
 {
-    for (const struct layer *layer = entry->base; layer && layer <= entry->served; layer++)
+    for (const struct layer *layer = entry_base(entry); layer && layer <= entry->served; layer++)
         if (layer->resolved.value)
             add_file(files, layer);
 }

@@ -11,7 +11,7 @@ static const struct source *find_patch(const struct write *write, struct text pa
     for (uint32_t i = write->entry ? write->entry->layer_count : 0; i--;) {
         const struct layer *layer = &write->entry->layers[i];
         const struct source *source = layer->definition->source;
-        if (source->kind == SOURCE_PATCH && source->priority == priority &&
+        if (source->kind == SOURCE_PATCH && source->extras->priority == priority &&
             !layer->definition->container && text_equal(layer_pack(layer), pack))
             return source;
     }
@@ -20,7 +20,7 @@ static const struct source *find_patch(const struct write *write, struct text pa
 
 static struct text patch_text(const struct source *source)
 {
-    return source ? source->definitions->body : NO_TEXT;
+    return source ? definition_body(source->definitions) : NO_TEXT;
 }
 
 static bool find_served(struct write *write, struct text address)
@@ -108,7 +108,7 @@ static bool check_other_saves(const struct write *write, const struct source *sa
         const struct source *source = layer->definition->source;
         const struct pack_info *pack = pack_order_find(write->before->packs, layer_pack(layer));
         if (source != saved && source->kind == SOURCE_PATCH && layer->state == LAYER_FAILED &&
-            (source_failure(source) || source->priority == SAVED_PRIORITY) &&
+            (source_failure(source) || source->extras->priority == SAVED_PRIORITY) &&
             !layer->definition->container && pack->path && pack->is_writable &&
             pack->rank >= write->pack->rank)
             return error_set_kind(&write->load->error, ERROR_INVALID,

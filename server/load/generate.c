@@ -26,13 +26,13 @@ static const struct layer *input_of(const struct registry *registry, const struc
                                     struct text pack)
 {
     const struct pack_info *own = pack_order_find(registry->packs, pack);
-    const struct layer *layer = entry ? entry->base : NULL;
+    const struct layer *layer = entry ? entry_base(entry) : NULL;
     for (; layer && own; layer = entry_value_below(entry, layer)) {
         const struct pack_info *other = pack_order_find(registry->packs, layer_pack(layer));
         if (!other || other->rank < own->rank)
             break;
     }
-    return layer && layer == entry->base ? entry->served : layer;
+    return layer && layer == entry_base(entry) ? entry->served : layer;
 }
 
 static bool inputs_differ(const struct layer *a, const struct layer *b)

@@ -75,7 +75,7 @@ static void put_entry(struct buffer *record, const struct entry *entry)
             continue;
         record_put_text(record, layer_pack(layer));
         record_put_string(record, layer->definition->key);
-        record_put_text(record, layer->definition->body);
+        record_put_text(record, definition_body(layer->definition));
         condense(record);
     }
 }

@@ -57,7 +57,7 @@ static const struct problem *find_new_error(const struct write *write,
     const struct problem *found = NULL;
     table_each (const struct entry, entry, &write->before->with_problems)
         for (uint32_t i = 0; i < entry->layer_count; i++)
-            note_errors(&known, &entry->layers[i].problems);
+            note_errors(&known, layer_problems(&entry->layers[i]));
     list_each (problem, &trial->new_problems)
         if (!found && (*problem)->severity == SEVERITY_ERROR && !(*problem)->only_reports &&
             !is_generated(trial->next, *problem) &&

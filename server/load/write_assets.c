@@ -21,7 +21,7 @@ static void list_files(const struct write *write, source_list *files)
     for (uint32_t i = 0; write->entry && i < write->entry->layer_count; i++) {
         const struct layer *layer = &write->entry->layers[i];
         if (!layer->is_retired && !layer_is_patch(layer) && !layer->definition->container &&
-            !layer->definition->source->patched &&
+            !layer->definition->source->extras->patched &&
             text_equal(layer_pack(layer), write->pack->item.name))
             list_add(files, layer->definition->source);
     }

@@ -1,6 +1,5 @@
 #include "store/build/change_set.h"
 
-#include "codecs/base/parallel.h"
 #include "store/build/stages.h"
 #include "store/documents.h"
 #include "store/problems.h"
@@ -12,7 +11,7 @@ static bool is_served_anew(const struct entry *old, const struct entry *entry)
     const struct resolved *before = &old->served->resolved;
     const struct resolved *after = &entry->served->resolved;
     return strcmp(entry_spelling(old)->key, entry_spelling(entry)->key) != 0 ||
-           !text_equal(layer_pack(old->base), layer_pack(entry->base)) ||
+           !text_equal(layer_pack(entry_base(old)), layer_pack(entry_base(entry))) ||
            (before->is_stale && !after->is_stale);
 }
 
@@ -23,7 +22,7 @@ static bool layers_look_alike(const struct layer *a, const struct layer *b)
            text_equal(blob_text(a->resolved.value), blob_text(b->resolved.value)) &&
            text_equal(text_of(a->definition->source->file), text_of(b->definition->source->file)) &&
            text_equal(text_of(a->definition->parent_key), text_of(b->definition->parent_key)) &&
-           problem_lists_alike(&a->problems, &b->problems);
+           problem_lists_alike(layer_problems(a), layer_problems(b));
 }
 
 static void note_difference(struct change_set *changes, const struct draft *draft)
@@ -49,7 +48,7 @@ static void note_difference(struct change_set *changes, const struct draft *draf
 static void view_entry_problems(problem_view *view, const struct entry *entry)
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++)
-        problems_view(view, &entry->layers[i].problems);
+        problems_view(view, layer_problems(&entry->layers[i]));
 }
 
 static void note_new_problems(struct change_set *changes, const struct registry *live,
@@ -101,34 +100,6 @@ static void change_set_clear(void *object)
     shared_unref(changes->next);
 }
 
-/* Resolving may go in any order, so the drafts are sorted meanwhile. */
-struct resolving {
-    struct registry *next;
-    const draft_list *drafts;
-    draft_list sorted;
-};
-
-static void resolve(void *context)
-{
-    const struct resolving *resolving = context;
-    resolve_drafts(resolving->next, resolving->drafts);
-}
-
-static void sort(void *context)
-{
-    struct resolving *resolving = context;
-    drafts_sort(&resolving->sorted, resolving->drafts, resolving->next->rules);
-}
-
-static void resolve_and_sort(struct registry *next, draft_list *drafts)
-{
-    static parallel_task *const both[] = { resolve, sort };
-    struct resolving resolving = { next, drafts };
-    parallel_run(both, COUNT_OF(both), drafts->count, &resolving);
-    list_clear(drafts);
-    *drafts = resolving.sorted;
-}
-
 struct change_set *change_set_build(const struct registry *live, const struct edits *edits)
 {
     struct change_set *changes = shared_new(sizeof *changes, change_set_clear);
@@ -138,15 +109,19 @@ struct change_set *change_set_build(const struct registry *live, const struct ed
     replace_packs_and_patch(changes, edits);
 
     draft_list drafts = { 0 };
-    drafts_open(&drafts, live, edits, &changes->patches, changes->next);
-    resolve_and_sort(changes->next, &drafts);
+    draft_list by_file = { 0 };
+    drafts_open(&drafts, &by_file, live, edits, &changes->patches, changes->next);
+    resolve_drafts(changes->next, &by_file);
+    list_clear(&by_file);
     install_drafts(changes, &drafts, edits->former_numbers);
 
     changes->is_visible = !live->generation || live->has_new_rules ||
                           !pack_orders_equal(live->packs, changes->next->packs) ||
                           !problem_lists_alike(&live->pack_problems, &changes->next->pack_problems);
-    list_each (draft, &drafts)
+    list_each (draft, &drafts) {
+        drafts_prefetch_entry(&drafts, draft);
         note_difference(changes, draft);
+    }
     note_new_problems(changes, live, &drafts);
     drafts_clear(&drafts);
     changes->next->generation += changes->is_visible;

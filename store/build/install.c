@@ -6,6 +6,10 @@
 #include "store/origins.h"
 #include "store/problems.h"
 
+enum {
+    DRAFTS_PER_BATCH = 1024
+};
+
 struct installation {
     struct change_set *changes;
     const draft_list *drafts;
@@ -24,7 +28,7 @@ static void close_entry(struct entry *entry)
             continue;
         }
         if (!layer->definition->container)
-            problem_list_append(&layer->problems, &layer->definition->source->problems);
+            layer_append_problems(layer, &layer->definition->source->extras->problems);
         entry->layers[kept] = *layer;
         layer = &entry->layers[kept++];
         entry_set_footing(entry, layer, footing);
@@ -34,7 +38,6 @@ static void close_entry(struct entry *entry)
     entry->layer_count = kept;
     entry_sort_places(entry);
     entry->served = entry_value_below(entry, entry->layers + kept);
-    entry->base = layer_base(entry, entry->served);
     entry->value = entry->served ? blob_text(entry->served->resolved.value) : NO_TEXT;
 }
 
@@ -42,7 +45,7 @@ static void close_entry(struct entry *entry)
 static void count_entry(struct registry *registry, const struct entry *entry, int change)
 {
     for (uint32_t i = 0; i < entry->layer_count; i++)
-        problems_count(registry, &entry->layers[i].problems, change);
+        problems_count(registry, layer_problems(&entry->layers[i]), change);
     budget_count(registry->inherited_bytes, entry, change);
     if (entry->served) {
         registry->stores[entry->id->store].served_count += (size_t)change;
@@ -62,12 +65,21 @@ static void replace_entry(struct registry *registry, const struct entry *old,
     }
     count_entry(registry, entry, 1);
     for (uint32_t i = 0; i < entry->layer_count; i++)
-        if (entry->layers[i].cause || entry->layers[i].problems.count)
+        if (entry->layers[i].cause || layer_problems(&entry->layers[i])->count)
             table_put(&registry->with_problems, entry);
     if (entry_has_patches(entry))
         table_put(&registry->patched, entry->id);
     if (!entry->layer_count)
         table_remove(&registry->stores[entry->id->store].entries, &entry->item);
+}
+
+static void close_batch(void *context, size_t first, size_t end)
+{
+    const draft_list *drafts = ((const struct installation *)context)->drafts;
+    for (const struct draft *draft = drafts->items + first; draft < drafts->items + end; draft++) {
+        drafts_prefetch_entry(drafts, draft);
+        close_entry(draft->entry);
+    }
 }
 
 static void install_tags(void *context)
@@ -82,24 +94,22 @@ static void install_links(void *context)
     link_drafts(installation->changes->next, installation->drafts);
 }
 
-static void install_indexes(void *context)
+static void install_entries(void *context)
 {
     const struct installation *installation = context;
+    list_each (draft, installation->drafts) {
+        drafts_prefetch_values(installation->drafts, draft, 1);
+        replace_entry(installation->changes->next, draft->old, draft->entry);
+    }
     index_drafts(installation->changes, installation->drafts, installation->former_numbers);
 }
 
 void install_drafts(struct change_set *changes, const draft_list *drafts,
                     const struct table *former_numbers)
 {
-    list_each (draft, drafts) {
-        if (draft + PREFETCH_AHEAD < drafts->items + drafts->count)
-            prefetch_bytes(draft[PREFETCH_AHEAD].entry,
-                           sizeof(struct entry) + sizeof(struct layer));
-        close_entry(draft->entry);
-        replace_entry(changes->next, draft->old, draft->entry);
-    }
+    struct installation installation = { changes, drafts, former_numbers };
+    parallel_for_batches(drafts->count, DRAFTS_PER_BATCH, close_batch, &installation);
     /* Each changes a part of the registry that the others do not read. */
-    static parallel_task *const parts[] = { install_tags, install_links, install_indexes };
-    parallel_run(parts, COUNT_OF(parts), drafts->count,
-                 &(struct installation){ changes, drafts, former_numbers });
+    static parallel_task *const parts[] = { install_links, install_tags, install_entries };
+    parallel_run(parts, COUNT_OF(parts), drafts->count, &installation);
 }
