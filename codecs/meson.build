@@ -7,7 +7,7 @@ uses = [
   dependency('liburiparser'),
   dependency('nettle'),
   dependency('yaml-0.1'),
-  dependency('zlib'),
+  dependency('libdeflate'),
   cc.find_library('m'),
 ]
 

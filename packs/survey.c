@@ -110,7 +110,7 @@ static void list_sites(void *context, size_t first, size_t end)
         struct folder *folder;
         struct file_status status;
         if (!(site->failure = open_site(site, &folder)))
-            site->failure = folder_list(folder, &site->listing);
+            site->failure = folder_list_unsorted(folder, &site->listing);
         list_each (entry, &site->listing)
             if (entry->kind == PATH_UNKNOWN &&
                 folder_child_status(folder, entry->name, LINKS_NOT_FOLLOWED, &status) == 0)

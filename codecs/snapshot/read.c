@@ -2,7 +2,7 @@
 
 #include "codecs/base/siphash.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #define LINE_BYTES UINT64_C(64)
 
@@ -111,7 +111,7 @@ static const char *check_bytes(struct text bytes)
     if (length < bytes.length || length > SNAPSHOT_MAX_BYTES)
         return "the file is damaged: it is longer than its header says";
     const char *check = text_end(bytes) - TRAILER_CHECK_BYTES;
-    uLong sum = crc32_z(0, (const Bytef *)bytes.data, length - TRAILER_CHECK_BYTES);
+    uint32_t sum = libdeflate_crc32(0, bytes.data, length - TRAILER_CHECK_BYTES);
     return little_endian_64(check) == sum ? NULL : "the file is damaged: its checksum is wrong";
 }
 

@@ -5,7 +5,7 @@
  *     snapshot_find(&view, TEXT("block:stone"), &record);
  *
  * Names are folded already, but for the tag in "block@Type=Rock". No bytes lead a read outside
- * them. libassetd is built with this too, so it allocates nothing and needs only zlib. */
+ * them. libassetd is built with this too, so it allocates nothing and needs only libdeflate. */
 #pragma once
 
 #include "codecs/base/text.h"

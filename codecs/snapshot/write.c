@@ -5,8 +5,8 @@
 #include "codecs/base/table.h"
 #include "codecs/json/scan.h"
 
+#include <libdeflate.h>
 #include <nettle/sha2.h>
-#include <zlib.h>
 
 enum {
     /* Written whole and aligned, each can become one huge page for the readers that map it. */
@@ -216,7 +216,7 @@ struct output {
     struct snapshot_sink sink;
     struct buffer piece;
     struct sha256_ctx digest;
-    uLong checksum;
+    uint32_t checksum;
     struct error *error;
     bool has_failed;
 };
@@ -225,7 +225,7 @@ static void flush(struct output *out, size_t length)
 {
     struct text bytes = { out->piece.data, length };
     sha256_update(&out->digest, bytes.length, (const uint8_t *)bytes.data);
-    out->checksum = crc32_z(out->checksum, (const Bytef *)bytes.data, bytes.length);
+    out->checksum = libdeflate_crc32(out->checksum, bytes.data, bytes.length);
     if (out->sink.take && !out->has_failed)
         out->has_failed = !out->sink.take(out->sink.context, bytes, out->error);
     memmove(out->piece.data, text_end(bytes), out->piece.length -= length);
@@ -309,7 +309,7 @@ static bool emit(const struct layout *layout, struct output *out, struct snapsho
     flush(out, out->piece.length);
     sha256_digest(&out->digest, sizeof facts->id, (uint8_t *)facts->id.bytes);
     buffer_add(&out->piece, content_hash_text(&facts->id));
-    add_word(&out->piece, crc32_z(out->checksum, (const Bytef *)facts->id.bytes, sizeof facts->id));
+    add_word(&out->piece, libdeflate_crc32(out->checksum, facts->id.bytes, sizeof facts->id));
     add_word(&out->piece, 0);
     flush(out, out->piece.length);
     return !out->has_failed;

@@ -27,6 +27,13 @@ void folder_listing_sort(folder_listing *listing)
     list_sort(listing, compare_entries);
 }
 
+int folder_list(const struct folder *folder, folder_listing *listing)
+{
+    int failure = folder_list_unsorted(folder, listing);
+    folder_listing_sort(listing);
+    return failure;
+}
+
 bool folder_listing_has(const folder_listing *listing, const char *name)
 {
     return listing->count && bsearch(&(struct folder_entry){ .name = (char *)name }, listing->items,

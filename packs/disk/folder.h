@@ -54,6 +54,8 @@ typedef LIST(struct folder_entry) folder_listing;
 
 /* Sorted by name, without litter. */
 int folder_list(const struct folder *folder, folder_listing *listing);
+/* In the order of the disk, which mostly stays the same while the folder does. */
+int folder_list_unsorted(const struct folder *folder, folder_listing *listing);
 void folder_listing_sort(folder_listing *listing);
 bool folder_listing_has(const folder_listing *listing, const char *name);
 void folder_listing_clear(folder_listing *listing);

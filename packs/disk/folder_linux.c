@@ -153,7 +153,7 @@ int path_open(const char *path, struct opened_path *out)
     return 0;
 }
 
-int folder_list(const struct folder *folder, folder_listing *listing)
+int folder_list_unsorted(const struct folder *folder, folder_listing *listing)
 {
     int own = openat(folder->descriptor, ".", AS_FOLDER);
     DIR *stream = own < 0 ? NULL : fdopendir(own);
@@ -176,7 +176,6 @@ int folder_list(const struct folder *folder, folder_listing *listing)
     }
     failure = errno;
     closedir(stream);
-    folder_listing_sort(listing);
     return failure;
 }
 

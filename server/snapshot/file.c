@@ -1,6 +1,7 @@
 #include "server/snapshot/file.h"
 
 #include "packs/disk/files.h"
+#include "server/os/allocator.h"
 
 #include <errno.h>
 
@@ -20,6 +21,15 @@ static struct snapshot_file *file_new(const char *folder)
     return file;
 }
 
+static int read_all(const struct snapshot_file *file, struct buffer *bytes)
+{
+    size_t size = file->status.size;
+    if (size > SNAPSHOT_MAX_BYTES)
+        return EFBIG;
+    allocator_prefer_huge_pages(buffer_reserve(bytes, size), size);
+    return open_file_read(file->open, 0, size, bytes);
+}
+
 struct snapshot_file *snapshot_file_read(const char *folder, struct buffer *bytes,
                                          struct snapshot *snapshot, struct error *error)
 {
@@ -28,9 +38,7 @@ struct snapshot_file *snapshot_file_read(const char *folder, struct buffer *byte
     if (!failure)
         failure = open_file_status(file->open, &file->status);
     if (!failure)
-        failure = file->status.size > SNAPSHOT_MAX_BYTES
-                      ? EFBIG
-                      : open_file_read(file->open, 0, file->status.size, bytes);
+        failure = read_all(file, bytes);
     const char *fault = failure ? errno_text(failure) : snapshot_open(snapshot, buffer_text(bytes));
     if (fault) {
         error_set_kind(error, failure == ENOENT ? ERROR_GONE : ERROR_OTHER, "%s: %s", file->path,

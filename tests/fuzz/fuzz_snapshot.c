@@ -10,7 +10,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/support/site.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 static struct snapshot_facts write_and_clear(struct snapshot_content *content, struct buffer *out)
 {
@@ -85,7 +85,7 @@ static void damage(struct buffer files[2], struct text line)
     size_t at = (bytes[1] | (size_t)bytes[2] << 8) % checked;
     for (size_t i = 3; i < line.length && at < checked; i++)
         file->data[at++] = line.data[i];
-    uLong sum = crc32_z(0, (const Bytef *)file->data, checked);
+    uint32_t sum = libdeflate_crc32(0, file->data, checked);
     for (size_t i = 0; i < sizeof(uint32_t); i++)
         file->data[checked + i] = (char)(sum >> 8 * i);
 }

@@ -30,15 +30,14 @@ __attribute__((constructor)) static void map_plan(void)
 
 static int fails(void)
 {
-    if (plan->calls_left > 0)
-        plan->calls_left--;
-    else if (plan->calls_left == 0 && !plan->failure)
+    /* In one step, or two threads that meet could count past zero. */
+    int left = plan->calls_left;
+    while ((left > 0 || (left == 0 && plan->failure < 0)) &&
+           !atomic_compare_exchange_weak(&plan->calls_left, &left, left - 1))
+        continue;
+    if (left == 0 && !plan->failure)
         kill(getpid(), SIGKILL);
-    else if (plan->calls_left == 0) {
-        plan->calls_left -= plan->failure < 0;
-        return errno = abs(plan->failure);
-    }
-    return 0;
+    return left == 0 ? errno = abs(plan->failure) : 0;
 }
 
 ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset)
