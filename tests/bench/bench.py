@@ -240,7 +240,8 @@ class Bench:
                     row(name, f"{wait_for_mirror(assetd):.2f} s")
             with self.serve(world) as assetd:
                 wait_for_mirror(assetd)
-                primary.client.wait(2, 0)
+                # WAIT covers only what was written before its own connection's last write.
+                primary.client.pipeline(transaction=False).publish("bench", "").wait(2, 0).execute()
                 replica.wait_until_idle()
                 heading("Save to new value read", "From", "Median", "Slowest")
                 for name, server in ("assetd", assetd), ("A replica", replica):

@@ -154,6 +154,10 @@ static int start(void **state)
     services_init(services, &fixture->loop, fixture->config);
     services->ledger_id = state_ledger_id(fixture->state);
     services->recorder = recorder_new(fixture->config->state, services->ledger_id);
+    services->keeper = keeper_new(&fixture->loop,
+                                  &(struct keeper_options){ .inputs.folder = fixture->config->state,
+                                                            .on_progress = followers_wake,
+                                                            .context = services });
     services->reloader = reloader_start(
         &fixture->loop, &(struct reloader_options){ .config = fixture->config,
                                                     .command_line = &fixture->command_line,
@@ -177,6 +181,7 @@ static int end(void **state)
     services_clear(&fixture->services);
     tokens_clear(&fixture->services.tokens);
     recorder_free(fixture->services.recorder);
+    keeper_finish(fixture->services.keeper);
     state_close(fixture->state);
     shared_unref(fixture->config);
     scratch_leave(&fixture->scratch);
