@@ -6,7 +6,6 @@ sources = files(
   'folder.c',
   'hints.c',
   'names.c',
-  'open_file.c',
   'paths.c',
   'saves.c',
   'status.c',
@@ -14,7 +13,7 @@ sources = files(
 )
 
 # What each system supplies, as NAME_SYSTEM.c.
-foreach name : ['files', 'folder', 'folder_events']
+foreach name : ['files', 'folder', 'folder_events', 'open_file']
   sources += files('@0@_@1@.c'.format(name, host_machine.system()))
 endforeach
 

@@ -19,3 +19,8 @@ int open_file_append(struct open_file *file, struct text bytes);
 int open_file_read(const struct open_file *file, uint64_t offset, size_t length,
                    struct buffer *out);
 int open_file_status(const struct open_file *file, struct file_status *out);
+
+/* Its first `length` bytes. If it is cut meanwhile, touching what it has lost ends the process. */
+int open_file_map(const struct open_file *file, size_t length, struct text *out);
+/* Accepts none. */
+void open_file_unmap(struct text bytes);

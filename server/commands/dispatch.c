@@ -102,7 +102,7 @@ static void count_call(const struct call *call)
 
 static void run_early(struct call *call, const struct text *arguments, size_t count)
 {
-    early_handler *handler = early_handler_for(call->command);
+    early_handler *handler = early_handler_for(call);
     if (handler && !is_allowed(call))
         return;
     if (handler && call->count <= SLOW_ITEM_COUNT && call_bytes(call) <= SLOW_CHECK_BYTE_COUNT &&

@@ -131,7 +131,7 @@ static bool as_ever(struct call *call)
     return true;
 }
 
-early_handler *early_handler_for(const struct command *command)
+early_handler *early_handler_for(const struct call *call)
 {
     static const struct {
         command_handler *run;
@@ -160,8 +160,11 @@ early_handler *early_handler_for(const struct command *command)
         { command_client_setname, as_ever },
         { command_client_setinfo, as_ever },
     };
+    /* Someone may have written over the file since it was checked, or cut it. */
+    if (!snapshot_file_is_in_place(call->services->early.snapshot->file))
+        return NULL;
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
-        if (handlers[i].run == command->run)
+        if (handlers[i].run == call->command->run)
             return handlers[i].early;
     return NULL;
 }
@@ -185,7 +188,7 @@ void early_end(struct services *services)
     list_clear(&early->waiting);
     if (!early->snapshot)
         return;
-    /* Giving so much memory back takes milliseconds. */
+    /* Unmapping so much takes milliseconds. */
     early->release.data = (void *)early->snapshot;
     early->snapshot = NULL;
     uv_queue_work(services->loop, &early->release, release, NULL);

@@ -7,8 +7,8 @@
 /* Returns false, with no reply, for a call that has to wait. */
 typedef bool early_handler(struct call *call);
 
-/* NULL for a command that always waits. */
-early_handler *early_handler_for(const struct command *command);
+/* NULL if its command has to wait. */
+early_handler *early_handler_for(const struct call *call);
 
 /* Pauses the client until the first commit. */
 void early_wait(struct session *session);

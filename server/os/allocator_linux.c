@@ -1,8 +1,6 @@
 #include "server/os/allocator.h"
 
 #include <malloc.h>
-#include <stdint.h>
-#include <sys/mman.h>
 
 void allocator_tune(void)
 {
@@ -17,12 +15,4 @@ void allocator_tune(void)
 void allocator_trim(void)
 {
     malloc_trim(0);
-}
-
-void allocator_prefer_huge_pages(void *block, size_t size)
-{
-    const size_t huge = 2 << 20;
-    size_t skipped = -(uintptr_t)block % huge;
-    if (size >= skipped + huge)
-        madvise((char *)block + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
 }

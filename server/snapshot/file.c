@@ -1,7 +1,6 @@
 #include "server/snapshot/file.h"
 
 #include "packs/disk/files.h"
-#include "server/os/allocator.h"
 
 #include <errno.h>
 
@@ -21,32 +20,27 @@ static struct snapshot_file *file_new(const char *folder)
     return file;
 }
 
-static int read_all(const struct snapshot_file *file, struct buffer *bytes)
-{
-    size_t size = file->status.size;
-    if (size > SNAPSHOT_MAX_BYTES)
-        return EFBIG;
-    allocator_prefer_huge_pages(buffer_reserve(bytes, size), size);
-    return open_file_read(file->open, 0, size, bytes);
-}
-
-struct snapshot_file *snapshot_file_read(const char *folder, struct buffer *bytes,
-                                         struct snapshot *snapshot, struct error *error)
+struct snapshot_file *snapshot_file_map(const char *folder, struct snapshot *snapshot,
+                                        struct error *error)
 {
     struct snapshot_file *file = file_new(folder);
+    struct text bytes = NO_TEXT;
     int failure = open_file_open(file->path, &file->open);
     if (!failure)
         failure = open_file_status(file->open, &file->status);
     if (!failure)
-        failure = read_all(file, bytes);
-    const char *fault = failure ? errno_text(failure) : snapshot_open(snapshot, buffer_text(bytes));
+        failure = file->status.size > SNAPSHOT_MAX_BYTES
+                      ? EFBIG
+                      : open_file_map(file->open, file->status.size, &bytes);
+    const char *fault = failure ? errno_text(failure) : snapshot_open(snapshot, bytes);
     if (fault) {
         error_set_kind(error, failure == ENOENT ? ERROR_GONE : ERROR_OTHER, "%s: %s", file->path,
                        fault);
+        open_file_unmap(bytes);
         shared_unref(file);
         return NULL;
     }
-    file->facts.length = bytes->length;
+    file->facts.length = bytes.length;
     memcpy(file->facts.id.bytes, snapshot_id_bytes(snapshot), SNAPSHOT_ID_BYTES);
     return file;
 }

@@ -14,10 +14,10 @@ struct snapshot_file {
     struct snapshot_facts facts;
 };
 
-/* All of it, into `bytes`, which the snapshot borrows. It is not mapped, so that nobody can stop
- * the daemon by cutting it. A missing one is an error of the kind ERROR_GONE. */
-struct snapshot_file *snapshot_file_read(const char *folder, struct buffer *bytes,
-                                         struct snapshot *snapshot, struct error *error);
+/* And checks it. The caller unmaps the snapshot's bytes, and uses them only while the file is in
+ * place. A missing one is an error of the kind ERROR_GONE. */
+struct snapshot_file *snapshot_file_map(const char *folder, struct snapshot *snapshot,
+                                        struct error *error);
 /* Keeps the file that is there, which may be NULL, if that would get the same bytes. */
 struct snapshot_file *snapshot_file_write(const char *folder, const struct registry *registry,
                                           const struct snapshot_file *present, struct error *error);

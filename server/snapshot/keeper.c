@@ -214,14 +214,13 @@ static void on_sealed(uv_work_t *work, int status)
 /* At a start, the file that is there is mostly the right one, and readers have it mapped. */
 static const struct snapshot_file *read_leftover(const char *folder)
 {
-    struct buffer bytes = { 0 };
+    struct snapshot snapshot = { 0 };
     struct error error = { 0 };
-    const struct snapshot_file *file =
-        snapshot_file_read(folder, &bytes, &(struct snapshot){ 0 }, &error);
+    const struct snapshot_file *file = snapshot_file_map(folder, &snapshot, &error);
     if (!file && error.kind != ERROR_GONE)
         log_line("warning: %s; the snapshot is made again", error.message);
     error_clear(&error);
-    buffer_clear(&bytes);
+    open_file_unmap(snapshot.bytes);
     return file;
 }
 

@@ -263,8 +263,7 @@ static void read_the_snapshot(void *context)
     struct opening *opening = context;
     struct sealed_snapshot *snapshot = opening->snapshot;
     struct error error = { 0 };
-    snapshot->file = snapshot_file_read(opening->inputs->folder, &snapshot->bytes,
-                                        &snapshot->view.whole, &error);
+    snapshot->file = snapshot_file_map(opening->inputs->folder, &snapshot->view.whole, &error);
     if (snapshot->file)
         opening->found.digests[LINE_SNAPSHOT] = snapshot->file->facts.id;
     error_clear(&error);
@@ -296,7 +295,7 @@ static void sealed_snapshot_clear(void *object)
 {
     struct sealed_snapshot *snapshot = object;
     shared_unref(snapshot->file);
-    buffer_clear(&snapshot->bytes);
+    open_file_unmap(snapshot->view.whole.bytes);
 }
 
 struct sealed_snapshot *seal_open(const struct seal_inputs *inputs, const struct load *load)

@@ -48,8 +48,7 @@ struct seal_outcome seal_make(const struct seal_inputs *inputs, const struct sea
 struct sealed_snapshot {
     struct shared shared;
     const struct snapshot_file *file;
-    struct buffer bytes;
-    struct snapshot_view view;
+    struct snapshot_view view; /* Mapped. */
 };
 
 /* For a start, before its scan. NULL unless there is a seal and it holds. A broken one is logged.

@@ -94,7 +94,7 @@ class Bench:
 
     def compare_rates(self, name, assetd, redis, words, requests, redis_words=None, **shape):
         shape = {"keys": self.world.counts["Block"], "requests": max(int(requests * self.effort), 100), **shape}
-        ours, theirs = in_turns(self.rounds, lambda: rate(assetd, words, **shape),
+        ours, theirs = in_turns(3 * self.rounds, lambda: rate(assetd, words, **shape),
                                 lambda: rate(redis, redis_words or words, **shape))
         row(name, f"{ours.cpu_us:.2f} µs", f"{theirs.cpu_us:.2f} µs", f"{theirs.cpu_us / ours.cpu_us:.2f}",
             f"{ours.per_second:,.0f}", f"{theirs.per_second:,.0f}", f"{ours.per_second / theirs.per_second:.2f}")
@@ -114,10 +114,10 @@ class Bench:
             heading("Lookups", "Measure", "assetd CPU", f"{PEER} CPU", f"Times {PEER}", "assetd a second",
                     f"{PEER} a second", f"Times {PEER}")
             for name, words in PIPELINED.items():
-                self.compare_rates(name, assetd, redis, words, 2_000_000, None if words[0] == "SISMEMBER" else get)
-            self.compare_rates("`GET`, 1 client, unpipelined", assetd, redis, get, 60_000, clients=1, pipeline=1)
-            self.compare_rates("`GET`, 50 clients, unpipelined", assetd, redis, get, 300_000, pipeline=1)
-            for address, requests in (rare, 30_000), (common, 300):
+                self.compare_rates(name, assetd, redis, words, 600_000, None if words[0] == "SISMEMBER" else get)
+            self.compare_rates("`GET`, 1 client, unpipelined", assetd, redis, get, 20_000, clients=1, pipeline=1)
+            self.compare_rates("`GET`, 50 clients, unpipelined", assetd, redis, get, 100_000, pipeline=1)
+            for address, requests in (rare, 10_000), (common, 100):
                 self.compare_rates(f"`SMEMBERS` of {assetd.client.scard(address):,} keys", assetd, redis,
                                    ["SMEMBERS", address], requests, pipeline=1, clients=4)
 
@@ -198,8 +198,8 @@ class Bench:
             larger.wait_until_idle()
             smaller.wait_until_idle()
             for name, words in PIPELINED.items():
-                ours, base = (each.cpu_us for each in in_turns(self.rounds, *(
-                    partial(rate, server, words, world.counts["Block"], int(2_000_000 * self.effort))
+                ours, base = (each.cpu_us for each in in_turns(3 * self.rounds, *(
+                    partial(rate, server, words, world.counts["Block"], int(1_000_000 * self.effort))
                     for server, world in zip((larger, smaller), worlds))))
                 row(f"CPU for {name}", f"{ours:.2f} µs", f"{base:.2f} µs", f"{ours / base:.2f}")
 

@@ -100,6 +100,17 @@ def test_an_edit_behind_the_snapshot_is_served_and_a_stop_meanwhile_is_clean(tow
     daemon.logged("warning: the snapshot differed")
 
 
+def test_a_snapshot_that_is_cut_while_it_answers_only_makes_lookups_wait(town):
+    town.serve().stop()
+    with stalled_start(town) as daemon:
+        wire = Wire(daemon)
+        assert wire.ask("GET", "Block:Ice") == '{"N":1}'
+        os.truncate(town.folder / ".assetd/snapshot", 0)
+        wire.send("GET", "Block:Ice")
+        assert daemon.refusal("NOSUCH").startswith("ERR")
+    assert wire.read() == '{"N":1}' and kept(daemon) == ("sealed", None)
+
+
 def rewrite_unseen(game):
     """As `cp -p` or `rsync --inplace -t` would: the same size, inode and modification time."""
     path = game.folder / "base/Server/Blocks/Stone.json"

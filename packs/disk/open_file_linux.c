@@ -3,6 +3,7 @@
 #include "packs/disk/files.h"
 
 #include <errno.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <uv.h>
 
@@ -102,4 +103,22 @@ int open_file_status(const struct open_file *file, struct file_status *out)
         };
     uv_fs_req_cleanup(&request);
     return errno_from_uv(result);
+}
+
+int open_file_map(const struct open_file *file, size_t length, struct text *out)
+{
+    *out = NO_TEXT;
+    if (!length)
+        return 0;
+    void *bytes = mmap(NULL, length, PROT_READ, MAP_SHARED | MAP_POPULATE, file->descriptor, 0);
+    if (bytes == MAP_FAILED)
+        return errno;
+    *out = (struct text){ bytes, length };
+    return 0;
+}
+
+void open_file_unmap(struct text bytes)
+{
+    if (bytes.data)
+        munmap((void *)bytes.data, bytes.length);
 }
