@@ -10,6 +10,7 @@ enum {
     /* Short, since a commit may be waiting. */
     BUSY_TIMEOUT_MS = 100,
     PAGES_WORTH_A_SYNC = 1000,
+    PAGES_WORTH_A_CUT = 8000,
     MAX_BYTES_CHECKED = 16 << 20,
 };
 
@@ -121,6 +122,9 @@ bool history_sync(struct history *history, struct error *error)
     if (sqlite3_wal_checkpoint_v2(history->db, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL) !=
         SQLITE_OK)
         sql_fail(history);
+    /* Or a start after a kill would read all of a long log again. */
+    else if (history->unsynced_pages >= PAGES_WORTH_A_CUT)
+        sqlite3_wal_checkpoint_v2(history->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     history->unsynced_pages = 0;
     return sql_finish(history, "write", error);
 }
