@@ -17,7 +17,6 @@ struct site {
     char *path; /* Inside that. */
     folder_listing listing;
     int failure;
-    bool has_content;
 };
 
 /* Some of a site's entries. */
@@ -102,6 +101,22 @@ static int open_site(const struct site *site, struct folder **out)
     return folder_open_in(site->pack, text_of(site->path), false, out);
 }
 
+/* Plugins and servers keep their own files at the top of such folders, and write them all the time.
+ */
+static void drop_unread_names(folder_listing *top)
+{
+    size_t kept = 0;
+    list_each (entry, top) {
+        struct text name = text_of(entry->name);
+        if (text_is(name, MANIFEST_NAME) || name_is_content_root(name) ||
+            name_is_patch_setting(name))
+            top->items[kept++] = *entry;
+        else
+            free(entry->name);
+    }
+    top->count = kept;
+}
+
 static void list_sites(void *context, size_t first, size_t end)
 {
     const struct walk *walk = context;
@@ -111,6 +126,8 @@ static void list_sites(void *context, size_t first, size_t end)
         struct file_status status;
         if (!(site->failure = open_site(site, &folder)))
             site->failure = folder_list_unsorted(folder, &site->listing);
+        if (!*site->path)
+            drop_unread_names(&site->listing);
         list_each (entry, &site->listing)
             if (entry->kind == PATH_UNKNOWN &&
                 folder_child_status(folder, entry->name, LINKS_NOT_FOLLOWED, &status) == 0)
@@ -119,23 +136,11 @@ static void list_sites(void *context, size_t first, size_t end)
     }
 }
 
-/* Plugins keep their own data in folders among the mods, and write to it all the time. */
-static bool has_content(const struct site *site)
-{
-    list_each (entry, &site->listing)
-        if (text_is(text_of(entry->name), MANIFEST_NAME) ||
-            name_is_content_root(text_of(entry->name)) ||
-            name_is_patch_setting(text_of(entry->name)))
-            return true;
-    return *site->path;
-}
-
 static void divide_site(struct walk *walk, size_t number)
 {
-    walk->sites.items[number].has_content = has_content(&walk->sites.items[number]);
     const struct site site = walk->sites.items[number];
     struct zone zone = { 0 };
-    for (size_t first = 0; site.has_content && first < site.listing.count; first += FILES_AT_ONCE)
+    for (size_t first = 0; first < site.listing.count; first += FILES_AT_ONCE)
         list_add(&walk->portions, (struct portion){ .site = number, .first = first });
     list_each (entry, &site.listing) {
         if (entry->kind != PATH_FOLDER)
@@ -185,7 +190,7 @@ static void walk_packs(struct survey *survey, struct walk *walk)
     list_each (site, &walk->sites) {
         record_put_string(&survey->facts, site->path);
         record_put_number(&survey->facts, (uint64_t)site->failure);
-        record_put_number(&survey->facts, site->has_content ? site->listing.count : 0);
+        record_put_number(&survey->facts, site->listing.count);
         folder_listing_clear(&site->listing);
         free(site->path);
     }

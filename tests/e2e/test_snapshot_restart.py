@@ -47,6 +47,7 @@ def test_lookups_are_answered_before_the_load_and_the_rest_waits(town, how):
     daemon.stop(how)
     file = (town.folder / ".assetd/snapshot").stat()
     town.write("mods/Plugin_Data/config.json", {"Saved": True})
+    town.write("base/server.log", "stopped")
     town.write("base/Server/Blocks/.Stone.json.swp", "")
 
     with stalled_start(town, listen=("unix:s", "http:127.0.0.1:0")) as daemon:
@@ -144,6 +145,7 @@ CHANGES = {
     "new file": (lambda game: game.block("Deep/Er/New", {}), "packs"),
     "removal": (lambda game: (game.folder / "base/Server/Blocks/Gone.json").unlink(), "packs"),
     "renaming": (lambda game: os.rename(*(game.folder / f"base/Server/Blocks/{n}one.json" for n in "Gg")), "packs"),
+    "patch variables": (lambda game: game.write("mods/cold/a.vars", {}), "packs"),
     "common": (lambda game: game.common("a.png", ""), "packs"),
     "manifest": (lambda game: game.mod("cold", DisabledByDefault=True), "packs"),
     "new mod": (lambda game: game.block("Stone", {}, game.mod("Plugin_Data")), "packs"),
