@@ -26,9 +26,11 @@ executable('example', 'example.c', link_with: libassetd, dependencies: client_ja
 
 client_cmocka = dependency('cmocka', required: false)
 if get_option('tests') and client_cmocka.found()
-  # It needs a daemon, so tests/e2e/test_c_client.py runs it.
-  executable('test_client', '../../tests/clients/c/test_client.c',
-    link_with: libassetd, dependencies: [client_jansson, client_cmocka])
+  # They need a daemon, so tests/e2e/test_c_client.py runs them.
+  foreach name : ['test_client', 'test_subscription']
+    executable(name, '../../tests/clients/c/@0@.c'.format(name),
+      link_with: libassetd, dependencies: [client_jansson, client_cmocka])
+  endforeach
   # These two are for tests/e2e/test_c_reader.py.
   executable('test_reader', '../../tests/clients/c/test_reader.c',
     link_with: libassetd, dependencies: [client_jansson, client_cmocka, dependency('threads')])

@@ -107,7 +107,7 @@ def wait_for_mirror(assetd):
 
 
 def latency_during(build, assetd, world, action):
-    probe = subprocess.Popen([build / "tests/probe_latency", assetd.socket, str(world.counts["Block"])],
+    probe = subprocess.Popen([build / "tests/probe_latency", assetd.socket, str(world.counts["Block"]), "own"],
                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
     probe.stdout.readline()
     action()

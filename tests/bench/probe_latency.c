@@ -1,7 +1,8 @@
-/* probe_latency SOCKET BLOCKS: asks for a block four times a millisecond until its input ends.
- * Then prints the count, and in milliseconds the 99th percentile, the longest wait, and the longest
- * that was the loop's own. That is a wait less the time in which the loop or this program was ready
- * to run but had no core. It still has the time for which a virtual machine's host took the core.
+/* probe_latency SOCKET BLOCKS [own]: asks for a block four times a millisecond until its input
+ * ends. Then prints the count, and in milliseconds the 99th percentile and the longest wait. With
+ * `own`, it adds the longest that was the loop's own. That is a wait less the time in which the
+ * loop or this program was ready to run but had no core. It still has the time for which a virtual
+ * machine's host took the core.
  */
 #include "codecs/base/list.h"
 
@@ -114,8 +115,8 @@ static int compare_waits(const void *a, const void *b)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
-        fail("usage: probe_latency SOCKET BLOCKS");
+    if (argc < 3)
+        fail("usage: probe_latency SOCKET BLOCKS [own]");
     int server = connect_to(argv[1]);
     unsigned long long blocks = strtoull(argv[2], NULL, 10);
     int loop = open_turns_of_loop(server);
@@ -142,8 +143,11 @@ int main(int argc, char **argv)
         fail("the clock ran backwards");
     list_sort(&waits, compare_waits);
     size_t p99 = waits.count * 99 / 100;
-    printf("%zu %.3f %.3f %.3f\n", waits.count, (double)waits.items[p99] / 1e6,
-           (double)waits.items[waits.count - 1] / 1e6, (double)longest_own / 1e6);
+    printf("%zu %.3f %.3f", waits.count, (double)waits.items[p99] / 1e6,
+           (double)waits.items[waits.count - 1] / 1e6);
+    if (argc > 3)
+        printf(" %.3f", (double)longest_own / 1e6);
+    putchar('\n');
     list_clear(&waits);
     return 0;
 }

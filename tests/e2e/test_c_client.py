@@ -18,6 +18,10 @@ def test_stories(game):
     assert "PASSED" in stage.run(game, [BUILD / "clients/c/test_client"], os.environ)
 
 
+def test_stories_of_subscriptions(game):
+    assert "PASSED" in stage.run(game, [BUILD / "clients/c/test_subscription"], os.environ)
+
+
 def test_the_library_has_a_soname_and_exports_just_its_header():
     declared = set(re.findall(r"\b(assetd_\w+)\(", (ROOT / "clients/c/assetd.h").read_text()))
     assert set(output_of("nm", "-D", "--defined-only", "--just-symbols", LIBRARY).split()) == declared
