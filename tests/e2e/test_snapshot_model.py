@@ -19,7 +19,8 @@ TAGS = ["Type", "Rock", "Type=Rock", "Soft", "Type=é"]
 PACKS = ["base", "base", "mods/a", "mods/b"]
 QUESTIONS = [
     *(("get", f"{store}:{spell(key)}") for store in ("Block", "iTEM") for key in KEYS for spell in (str, str.upper)),
-    *((question, f"Block:{form % key}") for question in ("get", "index") for key in KEYS for form in ("%s", "*%s_States_On")),
+    *((question, f"Block:{form % key}") for question in ("get", "index") for key in KEYS
+      for form in ("%s", "*%s_States_On")),
     *(("get", f"Block#{index}") for index in range(30)),
     *(("tagged", f"{store}@{tag}") for store in ("block", "Item") for tag in TAGS),
     *(("has", "Block@Rock", key.lower()) for key in KEYS),
@@ -97,7 +98,8 @@ class Story:
     def save(self):
         options = {"N": self.chance.randrange(10), "Parent": self.chance.choice(KEYS[:2]), "States": {"On": {}},
                    "Tags": {"Type": self.chance.sample(["Rock", "Soft", "é"], 2)}}
-        value = {name: value for name, value in options.items() if self.chance.random() < (0.2 if name == "Parent" else 0.6)}
+        value = {name: value for name, value in options.items()
+                 if self.chance.random() < (0.2 if name == "Parent" else 0.6)}
         self.game.write(self.place(), value)
 
     def edit(self):
