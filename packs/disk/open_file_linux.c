@@ -28,7 +28,7 @@ int open_file_open(const char *path, struct open_file **out)
 {
     struct file_status status;
     int failure = open_with(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY, out);
-    if (failure || (open_file_status(*out, &status) == 0 && status.kind == PATH_FILE))
+    if (!*out || (open_file_status(*out, &status) == 0 && status.kind == PATH_FILE))
         return failure;
     open_file_close(*out);
     *out = NULL;
