@@ -30,7 +30,7 @@ _Noreturn void out_of_memory(void);
 /* Only a hint, so the bytes need not exist. */
 static inline void prefetch_bytes(const void *start, size_t length)
 {
-    for (size_t at = 0; at < length; at += CACHE_LINE_BYTES)
+    for (size_t at = 0; start && at < length; at += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)start + at);
     /* Or GCC takes a function that only prefetches to do nothing, and drops the call. */
     __asm__ volatile("");
