@@ -20,6 +20,8 @@ enum {
     /* Audits take at most one part in this many of the time. */
     AUDIT_RARITY = 2000,
     SHORTEST_AUDIT_MS = 5000,
+    /* A write shows before its event does, and its process may be held up in between. */
+    LATE_EVENT_MS = 500,
 };
 
 static uint64_t period_ms(const struct trigger *trigger)
@@ -109,6 +111,7 @@ static void on_event(void *context)
         trigger->first_event_ms = now;
     }
     trigger->last_event_ms = now;
+    trigger->event_due_ms = 0;
     bool is_quick = trigger->run != RUN_SUSPECTED && watcher_has_one_save(trigger->watcher);
     wait_for(trigger, is_quick ? ONE_SAVE_SETTLE_MS : period_ms(trigger));
     if (!uv_is_active((uv_handle_t *)&trigger->writer_timer) &&
@@ -122,6 +125,7 @@ static void stop_watching(struct trigger *trigger, enum watch_mode mode)
     uv_timer_stop(&trigger->audit_timer);
     uv_timer_stop(&trigger->writer_timer);
     trigger->watcher = NULL;
+    trigger->event_due_ms = 0;
     trigger->mode = mode;
 }
 
@@ -227,10 +231,13 @@ static void judge_watcher(struct trigger *trigger, const struct scan_scope *scan
     watcher_end_scan(trigger->watcher);
     watcher_catch_up(trigger->watcher);
     char *weakness = watcher_weakness(trigger->watcher);
+    uint64_t now = uv_now(trigger->timer.loop);
+    if (scan_scope->is_audit && outcome->found_edits && !trigger->first_event_ms &&
+        !watcher_has_unfinished(trigger->watcher) && !trigger->event_due_ms)
+        trigger->event_due_ms = now + LATE_EVENT_MS;
     if (weakness)
         fall_back(trigger, weakness);
-    else if (scan_scope->is_audit && outcome->found_edits && !trigger->first_event_ms &&
-             !watcher_has_unfinished(trigger->watcher))
+    else if (trigger->event_due_ms && now >= trigger->event_due_ms)
         fall_back(trigger, "files changed and inotify said nothing, as happens on shared mounts; "
                            "set `watch: poll` here");
     free(weakness);
@@ -262,6 +269,10 @@ void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_sco
     if ((outcome->must_retry || !outcome->was_committed) &&
         !uv_is_active((uv_handle_t *)&trigger->timer))
         uv_timer_start(&trigger->timer, on_timer, outcome->must_retry ? RETRY_MS : 0, 0);
+    /* The watcher can be judged only at the end of a scan. */
+    if (trigger->event_due_ms && !uv_is_active((uv_handle_t *)&trigger->timer))
+        uv_timer_start(&trigger->timer, on_timer,
+                       trigger->event_due_ms - uv_now(trigger->timer.loop), 0);
     uint64_t pause = (uint64_t)(outcome->milliseconds * AUDIT_RARITY);
     if (scan_scope->is_everywhere)
         uv_timer_start(&trigger->audit_timer, on_timer,

@@ -16,6 +16,7 @@ struct trigger {
     size_t poll_ms;
     uv_timer_t timer;
     uint64_t first_event_ms; /* Of those not yet taken, or 0. */
+    uint64_t event_due_ms;   /* For an edit that an audit has found, or 0. */
     uint64_t last_event_ms;
     /* Whether single saves that follow each other closely may be one slow copy. */
     enum {
