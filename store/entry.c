@@ -1,7 +1,7 @@
 #include "store/entry.h"
 
+#include "codecs/asset/tags.h"
 #include "codecs/base/hash.h"
-#include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 
 struct resolved resolved_share(const struct resolved *resolved)
@@ -245,7 +245,7 @@ const struct layer *entry_value_below(const struct entry *entry, const struct la
 
 struct text entry_tags(const struct entry *entry)
 {
-    return entry ? json_rare_member(entry->value, TEXT("\"Tags\":")) : NO_TEXT;
+    return entry ? tags_of(entry->value) : NO_TEXT;
 }
 
 const struct definition *entry_spelling(const struct entry *entry)

@@ -118,9 +118,14 @@ struct text tags_find_malformed(struct text tags)
     return NO_TEXT;
 }
 
+struct text tags_of(struct text asset)
+{
+    return json_rare_member(asset, TEXT("\"Tags\":"));
+}
+
 struct text tags_find_oversized(struct text asset)
 {
-    struct text tags = json_rare_member(asset, TEXT("\"Tags\":"));
+    struct text tags = tags_of(asset);
     for (struct json_cursor group = json_enter(tags);
          tags.length > LONG_TAG_GROUP_BYTES && json_step(&group);)
         if (group.name.length > LONG_TAG_GROUP_BYTES &&

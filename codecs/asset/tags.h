@@ -4,6 +4,9 @@
 #include "codecs/base/buffer.h"
 #include "codecs/base/list.h"
 
+/* The Tags value of an asset, or none. */
+struct text tags_of(struct text asset);
+
 /* Writes the union of several Tags values as one object, in order of first appearance. Whatever is
  * not a group of strings is left out, but a lone string counts as a group of one. */
 void tags_unite(struct buffer *out, const struct text *sets, size_t count);

@@ -1,8 +1,8 @@
 /* SipHash-1-3. Whoever does not know the key beforehand cannot choose texts that collide. */
 #pragma once
 
-#include "codecs/base/endian.h"
 #include "codecs/base/text.h"
+#include "codecs/base/word.h"
 
 static inline uint64_t sip_rotate(uint64_t word, unsigned bits)
 {
@@ -35,7 +35,7 @@ static inline uint64_t siphash(uint64_t key_low, uint64_t key_high, struct text 
                       key_low ^ 0x6c7967656e657261U, key_high ^ 0x7465646279746573U };
     size_t at = 0;
     for (; text.length - at >= 8; at += 8)
-        sip_absorb(v, little_endian_64(text.data + at));
+        sip_absorb(v, word_at(text.data + at));
     uint64_t word = (uint64_t)text.length << 56;
     for (unsigned shift = 0; at < text.length; at++, shift += 8)
         word |= (uint64_t)(uint8_t)text.data[at] << shift;

@@ -10,11 +10,18 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first byte must b
 #define WORD_BYTES 8
 #define WORD_OF(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
 
-static inline uint64_t word_at(const char *bytes)
+static inline uint64_t word_at(const void *bytes)
 {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
     return word;
+}
+
+static inline uint32_t half_word_at(const void *bytes)
+{
+    uint32_t half;
+    memcpy(&half, bytes, sizeof half);
+    return half;
 }
 
 static inline void word_store(char *bytes, uint64_t word)

@@ -22,9 +22,9 @@ static inline bool read_record(const struct snapshot *snapshot, uint32_t offset,
     if (offset < HEADER_BYTES || !fits(snapshot, offset, RECORD_HEAD_BYTES))
         return false;
     const char *head = snapshot->bytes.data + offset;
-    uint64_t name_length = little_endian_32(head + RECORD_NAME_LENGTH);
-    uint64_t key_length = little_endian_32(head + RECORD_KEY_LENGTH);
-    uint64_t value_length = little_endian_32(head + RECORD_VALUE_LENGTH);
+    uint64_t name_length = half_word_at(head + RECORD_NAME_LENGTH);
+    uint64_t key_length = half_word_at(head + RECORD_KEY_LENGTH);
+    uint64_t value_length = half_word_at(head + RECORD_VALUE_LENGTH);
     bool has_value = value_length != SNAPSHOT_NONE;
     uint64_t value_start = RECORD_HEAD_BYTES + name_length + key_length + 1;
     if (!fits(snapshot, offset, value_start + (has_value ? value_length + 1 : 0)))
@@ -33,7 +33,7 @@ static inline bool read_record(const struct snapshot *snapshot, uint32_t offset,
         .name = { head + RECORD_HEAD_BYTES, name_length },
         .key = { head + RECORD_HEAD_BYTES + name_length, key_length },
         .value = has_value ? (struct text){ head + value_start, value_length } : NO_TEXT,
-        .index = little_endian_32(head + RECORD_INDEX),
+        .index = half_word_at(head + RECORD_INDEX),
     };
     return true;
 }
@@ -66,10 +66,10 @@ static inline uint32_t find_hashed(const struct snapshot *snapshot, struct text 
 {
     for (uint32_t probe = 0; probe < SNAPSHOT_MAX_PROBES; probe++) {
         const char *slot = slot_at(snapshot, hash + probe);
-        uint32_t offset = little_endian_32(slot + OFFSET_BYTES);
+        uint32_t offset = half_word_at(slot + OFFSET_BYTES);
         if (!offset)
             break;
-        if (little_endian_32(slot) == hash >> 32 && fetch_record(snapshot, offset, out) &&
+        if (half_word_at(slot) == hash >> 32 && fetch_record(snapshot, offset, out) &&
             text_equal(out->name, name))
             return offset;
     }
@@ -87,11 +87,11 @@ static bool row_is_sound(const struct snapshot *snapshot, uint32_t number)
 {
     const char *row = row_at(snapshot, number);
     struct snapshot_record record;
-    return read_record(snapshot, little_endian_32(row + ROW_RECORD), &record) &&
-           fits(snapshot, little_endian_32(row + ROW_KEYS),
-                (uint64_t)little_endian_32(row + ROW_KEY_COUNT) * OFFSET_BYTES) &&
-           fits(snapshot, little_endian_32(row + ROW_NUMBERS),
-                (uint64_t)little_endian_32(row + ROW_NUMBER_COUNT) * PAIR_BYTES);
+    return read_record(snapshot, half_word_at(row + ROW_RECORD), &record) &&
+           fits(snapshot, half_word_at(row + ROW_KEYS),
+                (uint64_t)half_word_at(row + ROW_KEY_COUNT) * OFFSET_BYTES) &&
+           fits(snapshot, half_word_at(row + ROW_NUMBERS),
+                (uint64_t)half_word_at(row + ROW_NUMBER_COUNT) * PAIR_BYTES);
 }
 
 static const char *check_bytes(struct text bytes)
@@ -103,16 +103,16 @@ static const char *check_bytes(struct text bytes)
         return "the file is not a snapshot";
     if (bytes.length < HEADER_BYTES + TRAILER_BYTES)
         return "the file is cut short";
-    if (little_endian_32(bytes.data + HEADER_FORMAT) != SNAPSHOT_FORMAT)
+    if (half_word_at(bytes.data + HEADER_FORMAT) != SNAPSHOT_FORMAT)
         return "the file is damaged, or in the format of a later release";
-    size_t length = little_endian_32(bytes.data + HEADER_LENGTH);
+    size_t length = half_word_at(bytes.data + HEADER_LENGTH);
     if (length > bytes.length)
         return "the file is cut short";
     if (length < bytes.length || length > SNAPSHOT_MAX_BYTES)
         return "the file is damaged: it is longer than its header says";
     const char *check = text_end(bytes) - TRAILER_CHECK_BYTES;
     uint32_t sum = libdeflate_crc32(0, bytes.data, length - TRAILER_CHECK_BYTES);
-    return little_endian_64(check) == sum ? NULL : "the file is damaged: its checksum is wrong";
+    return word_at(check) == sum ? NULL : "the file is damaged: its checksum is wrong";
 }
 
 static const char *open_as(enum snapshot_kind kind, struct snapshot *out, struct text bytes)
@@ -121,15 +121,15 @@ static const char *open_as(enum snapshot_kind kind, struct snapshot *out, struct
     const char *fault = check_bytes(bytes);
     if (fault)
         return fault;
-    if (little_endian_32(bytes.data + HEADER_KIND) != kind)
+    if (half_word_at(bytes.data + HEADER_KIND) != kind)
         return kind == SNAPSHOT_WHOLE ? "the file is not a whole snapshot"
                                       : "the file is not a delta";
     struct snapshot snapshot = {
         .bytes = bytes,
-        .store_count = little_endian_32(bytes.data + HEADER_STORE_COUNT),
-        .slot_count = little_endian_32(bytes.data + HEADER_SLOT_COUNT),
-        .hash_key = { little_endian_64(bytes.data + HEADER_HASH_KEY),
-                      little_endian_64(bytes.data + HEADER_HASH_KEY + 8) },
+        .store_count = half_word_at(bytes.data + HEADER_STORE_COUNT),
+        .slot_count = half_word_at(bytes.data + HEADER_SLOT_COUNT),
+        .hash_key = { word_at(bytes.data + HEADER_HASH_KEY),
+                      word_at(bytes.data + HEADER_HASH_KEY + 8) },
     };
     bool is_sound = !(snapshot.slot_count & (snapshot.slot_count - 1)) &&
                     fits(&snapshot, HEADER_BYTES + (uint64_t)snapshot.store_count * ROW_BYTES,
@@ -184,14 +184,14 @@ bool snapshot_store_at(const struct snapshot_view *view, uint32_t row, struct sn
     const struct snapshot *newest = view->delta.bytes.data ? &view->delta : &view->whole;
     struct snapshot_record record;
     if (row >= newest->store_count ||
-        !read_record(newest, little_endian_32(row_at(newest, row) + ROW_RECORD), &record))
+        !read_record(newest, half_word_at(row_at(newest, row) + ROW_RECORD), &record))
         return false;
     *out = (struct snapshot_store){ .row = row,
                                     .folded_name = record.name,
                                     .name = record.key,
                                     .placeholder = record.value,
                                     .index_count =
-                                        little_endian_32(row_at(newest, row) + ROW_INDEX_COUNT) };
+                                        half_word_at(row_at(newest, row) + ROW_INDEX_COUNT) };
     return true;
 }
 
@@ -208,7 +208,7 @@ static const char *search(const char *items, size_t count, size_t size, uint32_t
 {
     for (size_t low = 0, high = count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        uint32_t found = little_endian_32(items + middle * size);
+        uint32_t found = half_word_at(items + middle * size);
         if (found == wanted)
             return items + middle * size;
         if (found < wanted)
@@ -225,12 +225,12 @@ static bool find_number(const struct snapshot *snapshot, uint32_t number, uint32
     if (number >= snapshot->store_count)
         return false;
     const char *row = row_at(snapshot, number);
-    const char *pairs = snapshot->bytes.data + little_endian_32(row + ROW_NUMBERS);
-    uint32_t count = little_endian_32(row + ROW_NUMBER_COUNT);
-    const char *pair = count == little_endian_32(row + ROW_INDEX_COUNT) && index < count
+    const char *pairs = snapshot->bytes.data + half_word_at(row + ROW_NUMBERS);
+    uint32_t count = half_word_at(row + ROW_NUMBER_COUNT);
+    const char *pair = count == half_word_at(row + ROW_INDEX_COUNT) && index < count
                            ? pairs + (size_t)index * PAIR_BYTES
                            : search(pairs, count, PAIR_BYTES, index);
-    return pair && fetch_record(snapshot, little_endian_32(pair + OFFSET_BYTES), out);
+    return pair && fetch_record(snapshot, half_word_at(pair + OFFSET_BYTES), out);
 }
 
 bool snapshot_at_index(const struct snapshot_view *view, uint32_t row, uint64_t index,
@@ -261,8 +261,8 @@ static struct text keys_of(const struct snapshot *snapshot, uint32_t number)
     if (number >= snapshot->store_count)
         return NO_TEXT;
     const char *row = row_at(snapshot, number);
-    return (struct text){ snapshot->bytes.data + little_endian_32(row + ROW_KEYS),
-                          (size_t)little_endian_32(row + ROW_KEY_COUNT) * OFFSET_BYTES };
+    return (struct text){ snapshot->bytes.data + half_word_at(row + ROW_KEYS),
+                          (size_t)half_word_at(row + ROW_KEY_COUNT) * OFFSET_BYTES };
 }
 
 struct snapshot_cursor snapshot_keys(const struct snapshot_view *view, uint32_t row)
@@ -285,7 +285,7 @@ static bool peek(const struct snapshot *snapshot, const struct snapshot *above,
 {
     struct snapshot_record newer;
     for (; offsets->length >= OFFSET_BYTES; *offsets = text_from(*offsets, OFFSET_BYTES))
-        if (read_record(snapshot, little_endian_32(offsets->data), out) &&
+        if (read_record(snapshot, half_word_at(offsets->data), out) &&
             !(above && find(above, out->name, &newer)))
             return true;
     return false;

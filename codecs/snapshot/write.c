@@ -3,7 +3,6 @@
 #include "codecs/asset/tags.h"
 #include "codecs/base/siphash.h"
 #include "codecs/base/table.h"
-#include "codecs/json/scan.h"
 
 #include <libdeflate.h>
 #include <nettle/sha2.h>
@@ -120,7 +119,7 @@ static void place_store(struct layout *layout, struct store_content *content, ui
         if (!record->value.data)
             continue;
         layout->list_bytes += OFFSET_BYTES;
-        tags_each(json_rare_member(record->value, TEXT("\"Tags\":")), add_to_tag, &tagging);
+        tags_each(tags_of(record->value), add_to_tag, &tagging);
     }
     layout->list_bytes += content->numbers.count * PAIR_BYTES;
     buffer_clear(&tagging.name);
@@ -146,13 +145,13 @@ static void shift_offsets(struct layout *layout)
     table_each (struct tag_set, set, &layout->tags)
         for (size_t at = 0; at < set->members.length; at += OFFSET_BYTES)
             store_word(set->members.data + at,
-                       little_endian_32(set->members.data + at) + layout->first_record);
+                       half_word_at(set->members.data + at) + layout->first_record);
 }
 
 static bool try_to_fill_slots(struct layout *layout)
 {
-    uint64_t low = little_endian_64(layout->hash_key.bytes);
-    uint64_t high = little_endian_64(layout->hash_key.bytes + sizeof low);
+    uint64_t low = word_at(layout->hash_key.bytes);
+    uint64_t high = word_at(layout->hash_key.bytes + sizeof low);
     memset(layout->slots, 0, (size_t)layout->slot_count * PAIR_BYTES);
     list_each (placed, &layout->records) {
         uint64_t hash = siphash(low, high, placed->record->name);
@@ -160,7 +159,7 @@ static bool try_to_fill_slots(struct layout *layout)
             char *slot = layout->slots + ((hash + probe) & (layout->slot_count - 1)) * PAIR_BYTES;
             if (probe == SNAPSHOT_MAX_PROBES)
                 return false;
-            if (little_endian_32(slot + OFFSET_BYTES))
+            if (half_word_at(slot + OFFSET_BYTES))
                 continue;
             store_word(slot, hash >> 32);
             store_word(slot + OFFSET_BYTES, placed->offset);

@@ -269,11 +269,7 @@ static void on_timeout(uv_timer_t *timer)
 static struct change_waiter *waiter_new(struct call *call)
 {
     struct change_waiter *waiter = shared_new(sizeof *waiter, NULL);
-    waiter->deferred = call_defer(call, false);
-    /* Or the last waiter to be answered would free the former generation, on the loop. */
-    struct call *later = deferred_call(waiter->deferred);
-    shared_unref(later->registry);
-    later->registry = NULL;
+    waiter->deferred = call_defer_without_registry(call);
     uv_timer_init(call->services->loop, &waiter->timer);
     waiter->timer.data = waiter;
     call->session->change_waiter = waiter;

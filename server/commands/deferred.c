@@ -57,6 +57,14 @@ struct deferred *call_defer_subject(struct call *call, void *subject, size_t byt
     return defer(&bare, false, bytes);
 }
 
+struct deferred *call_defer_without_registry(struct call *call)
+{
+    struct deferred *deferred = call_defer(call, false);
+    shared_unref(deferred->call.registry);
+    deferred->call.registry = NULL;
+    return deferred;
+}
+
 struct session *deferred_session(struct deferred *deferred)
 {
     return deferred->session;

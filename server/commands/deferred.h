@@ -12,6 +12,9 @@ struct deferred *call_defer(struct call *call, bool reads_values);
 /* Keeps a reference to `subject`, which holds so many bytes, in place of a copy of the arguments.
  */
 struct deferred *call_defer_subject(struct call *call, void *subject, size_t bytes);
+/* Lets go of the call's registry. Otherwise the last of those who waited for a new generation would
+ * free the former one, on the loop. */
+struct deferred *call_defer_without_registry(struct call *call);
 struct session *deferred_session(struct deferred *deferred);
 
 /* Whether its connection has closed. */

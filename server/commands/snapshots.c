@@ -173,10 +173,7 @@ static void follow(struct call *call, struct follower wanted)
     struct follower *follower = xmalloc(sizeof *follower);
     *follower = wanted;
     follower->wish.least_generation = call->registry->generation;
-    follower->deferred = call_defer(call, false);
-    /* Or the last one to be answered would free a former generation, on the loop. */
-    shared_unref(deferred_call(follower->deferred)->registry);
-    deferred_call(follower->deferred)->registry = NULL;
+    follower->deferred = call_defer_without_registry(call);
     call->session->client->is_long_polling = follower->deadline_ms == UINT64_MAX;
     if (attempt(services, follower)) {
         free(follower);
