@@ -38,8 +38,8 @@ class Disk:
         return daemon
 
     def fail_after(self, calls, failure=KILL):
-        self.plan[4:] = struct.pack("i", failure)
-        self.plan[:4] = struct.pack("i", calls)
+        """In one store, since the daemon may be writing: a count that has run out beside KILL would end it."""
+        self.plan[:] = struct.pack("ii", calls, failure)
 
     def has_failed_once(self):
         return struct.unpack("i", self.plan[:4])[0] < 0

@@ -13,10 +13,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static struct {
-    atomic_int calls_left;
-    atomic_int failure;
-} * plan;
+struct plan {
+    int calls_left;
+    int failure;
+};
+
+/* Read and changed in one step, or a thread could pair the old count with the new failure. */
+static _Atomic struct plan *plan;
 
 __attribute__((constructor)) static void map_plan(void)
 {
@@ -30,14 +33,15 @@ __attribute__((constructor)) static void map_plan(void)
 
 static int fails(void)
 {
-    /* In one step, or two threads that meet could count past zero. */
-    int left = plan->calls_left;
-    while ((left > 0 || (left == 0 && plan->failure < 0)) &&
-           !atomic_compare_exchange_weak(&plan->calls_left, &left, left - 1))
-        continue;
-    if (left == 0 && !plan->failure)
+    struct plan now = *plan;
+    while (now.calls_left > 0 || (now.calls_left == 0 && now.failure < 0)) {
+        struct plan next = { .calls_left = now.calls_left - 1, .failure = now.failure };
+        if (atomic_compare_exchange_weak(plan, &now, next))
+            break;
+    }
+    if (now.calls_left == 0 && !now.failure)
         kill(getpid(), SIGKILL);
-    return left == 0 ? errno = abs(plan->failure) : 0;
+    return now.calls_left == 0 ? errno = abs(now.failure) : 0;
 }
 
 ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset)
