@@ -12,11 +12,16 @@ from harness import PATIENCE
 # Debian's redis-server is a link to this program of redis-tools, and its own package would start a service.
 # REDIS_SERVER may name valkey-server instead.
 PROGRAM = os.environ.get("REDIS_SERVER") or shutil.which("redis-server") or "redis-check-rdb"
+RESERVATIONS = []
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """It stays bound, so that the system gives it to no other test. A server can still ask for it by number."""
+    reservation = socket.socket()
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("127.0.0.1", 0))
+    RESERVATIONS.append(reservation)
+    return reservation.getsockname()[1]
 
 
 class Engine:
@@ -28,7 +33,11 @@ class Engine:
         command += ["--replicaof", "127.0.0.1", str(primary.port)] if primary else []
         command += ["--requirepass", password] if password else []
         self.process = subprocess.Popen(command, executable=PROGRAM, stdout=subprocess.PIPE, text=True)
-        assert any(("Finished with success" if primary else "Ready to accept") in line for line in self.process.stdout)
+        log = ""
+        while ("Finished with success" if primary else "Ready to accept") not in log:
+            line = self.process.stdout.readline()
+            assert line, f"the server ended with {self.process.wait()}; its log is:\n{log}"
+            log += line
         self.drain = threading.Thread(target=self.process.stdout.read)
         self.drain.start()
         self.redis = redis.Redis("127.0.0.1", self.port, database, password, PATIENCE, decode_responses=True)
