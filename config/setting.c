@@ -166,12 +166,17 @@ static bool store_in_range(const struct given *given, struct text digits, unsign
     return true;
 }
 
-bool read_count(const struct given *given)
+bool read_count_or(const struct given *given, const char *alternative)
 {
     const struct setting *setting = given->setting;
     return store_in_range(given, yaml_text(given->value), 0) ||
-           yaml_fail(given->file, given->value, "%s must be a whole number from %zu to %zu",
-                     setting->name, setting->least, setting->most);
+           yaml_fail(given->file, given->value, "%s must be %sa whole number from %zu to %zu",
+                     setting->name, alternative, setting->least, setting->most);
+}
+
+bool read_count(const struct given *given)
+{
+    return read_count_or(given, "");
 }
 
 bool read_bytes(const struct given *given)

@@ -45,5 +45,7 @@ bool read_strings(const struct given *given); /* Adds to a string_list. */
 bool read_path(const struct given *given);
 bool read_choice(const struct given *given);
 bool read_count(const struct given *given);
+/* For a setting that also takes a word. The error then has `alternative`, such as "auto or ". */
+bool read_count_or(const struct given *given, const char *alternative);
 bool read_bytes(const struct given *given);
 bool read_json_object(const struct given *given);

@@ -100,7 +100,7 @@ static bool read_listen(const struct given *given)
 static bool read_settle(const struct given *given)
 {
     *(size_t *)given->field = SETTLE_AUTO;
-    return text_is(yaml_text(given->value), "auto") || read_count(given);
+    return text_is(yaml_text(given->value), "auto") || read_count_or(given, "auto or ");
 }
 
 static bool read_mode(const struct given *given)

@@ -92,6 +92,7 @@ TEST(each_mistake_has_its_place_and_a_way_out)
           "A waits for B; B waits for A; C waits for B" },
         { "on_error: ignore", "1:11: on_error must be keep or drop" },
         { "limits: {nesting: 0}", "nesting must be a whole number from 1" },
+        { "settle_ms: soon", "settle_ms must be auto or a whole number" },
         { "limits: {file_bytes: lots}", "file_bytes must be a size" },
         { "listen: [7379]", "1:10: \"7379\" is not an address" },
         { "profile: minecraft", "1:10: unknown profile" },
