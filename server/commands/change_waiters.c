@@ -295,6 +295,7 @@ void change_waiters_add(struct call *call, bool wants_values, uint64_t wait_ms)
     waiter->wants_values = wants_values;
     waiter->slot = waiters->asleep.count;
     list_add(&waiters->asleep, waiter);
+    call->session->awaits_commit = true;
     /* Over TCP, a client that has gone looks like one that has only ended its input. */
     client->is_long_polling =
         call->session->protocol == PROTOCOL_HTTP || (client->is_tcp && !wait_ms);

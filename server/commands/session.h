@@ -55,7 +55,8 @@ struct session {
     size_t media_subscriptions;
     struct tracking tracking;
     struct change_waiter *change_waiter; /* During a CHANGES.WAIT. */
-    struct table handles;                /* How many references it has to each. */
+    bool awaits_commit;   /* Its call will be answered from a generation that is yet to come. */
+    struct table handles; /* How many references it has to each. */
 };
 
 static inline struct session *session_of(const struct client *client)

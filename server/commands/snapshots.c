@@ -180,6 +180,7 @@ static void follow(struct call *call, struct follower wanted)
         return;
     }
     list_add(&followers->all, follower);
+    call->session->awaits_commit = true;
     uint64_t now = uv_now(services->loop);
     uint64_t due_in = uv_is_active((uv_handle_t *)&followers->timer)
                           ? uv_timer_get_due_in(&followers->timer)

@@ -64,7 +64,6 @@ void exchange_ask(struct exchange *exchange, const struct text *words, size_t co
     exchange->stage = EXCHANGE_ASKING;
     exchange->conclude = conclude;
     dispatch(&exchange->session, words, count, (struct prefetched){ 0 });
-    exchange->awaits_changes = exchange->client->is_long_polling && exchange->session.change_waiter;
 }
 
 static void run_job(uv_work_t *job)
@@ -176,9 +175,9 @@ static enum client_step step(struct client *client, bool starts_turn)
         return move_on(exchange);
     case EXCHANGE_ASKING:
         exchange->stage = EXCHANGE_READING;
-        if (!exchange->awaits_changes || guard_admit_again(exchange))
+        if (!exchange->session.awaits_commit || guard_admit_again(exchange))
             exchange->conclude(exchange);
-        exchange->awaits_changes = false;
+        exchange->session.awaits_commit = false;
         return move_on(exchange);
     case EXCHANGE_WORKING:
         return STEP_NEEDS_ROOM;

@@ -32,7 +32,6 @@ struct exchange {
     struct http_request request;
     enum exchange_stage stage;
     bool has_token;
-    bool awaits_changes;
     struct posted posted;
     struct buffer replies;
     struct answer answer;

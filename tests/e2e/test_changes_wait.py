@@ -45,9 +45,12 @@ def waiting(daemon, *words, **options):
 
 def polling(daemon, query, **headers):
     """Likewise for HTTP, where only the count of commands shows it."""
-    web, cursor = Web(daemon), cursor_of(daemon)
-    before = command_count(daemon)
-    web.connection.request("GET", f"/v1/changes?since={cursor}&{query}", headers=headers)
+    return requesting(daemon, "GET", f"/v1/changes?since={cursor_of(daemon)}&{query}", headers=headers)
+
+
+def requesting(daemon, *request, **options):
+    web, before = Web(daemon), command_count(daemon)
+    web.connection.request(*request, **options)
     asked = 1
     while command_count(daemon) == before + asked:
         asked += 1
@@ -235,6 +238,17 @@ def test_a_long_poll_gets_no_values_once_a_token_is_required(game, daemon):
     refusal = stranger.connection.getresponse()
     assert refusal.status == 401 and b"Secret" not in refusal.read()
     assert json.load(friend.connection.getresponse())["values"] == {"Block:Secret": {}}
+
+
+def test_nor_does_one_that_follows_the_snapshot(game, daemon):
+    now = daemon.json("SNAPSHOT.SAVE")
+    request = "POST", "/v1/commands", json.dumps(["SNAPSHOT.FOLLOW", now["id"], now["cursor"], 0])
+    stranger = requesting(daemon, *request, headers={"Content-Type": "application/json"})
+    friend = requesting(daemon, *request, headers={"Content-Type": "application/json", **TOKEN})
+    game.block("Secret", {})
+    reconfigure(daemon, "require_token: true")
+    assert stranger.connection.getresponse().status == 401
+    assert friend.connection.getresponse().status == 200
 
 
 @pytest.mark.parametrize("settings, status", [("", 401), ("tokens: {shop: {file: old, read: {stores: [Item]}}}", 403)])
