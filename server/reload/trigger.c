@@ -212,6 +212,7 @@ void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope)
     bool is_complete = trigger->watcher && watcher_take(trigger->watcher, &scan_scope->hints) &&
                        !trigger->needs_everything;
     hints_merge(&scan_scope->hints, &trigger->left_over);
+    scan_scope->was_audit_due = trigger->is_audit_due;
     scan_scope->is_audit = trigger->is_audit_due && is_complete && !trigger->first_event_ms &&
                            !scan_scope->hints.count && !trigger->is_behind &&
                            !watcher_has_unfinished(trigger->watcher);
@@ -273,7 +274,10 @@ void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_sco
     if (trigger->event_due_ms && !uv_is_active((uv_handle_t *)&trigger->timer))
         uv_timer_start(&trigger->timer, on_timer,
                        trigger->event_due_ms - uv_now(trigger->timer.loop), 0);
-    uint64_t pause = (uint64_t)(outcome->milliseconds * AUDIT_RARITY);
+    /* A start or a RELOAD also reads and builds, which says nothing of what an audit costs. */
+    if (scan_scope->was_audit_due)
+        trigger->audit_ms = outcome->milliseconds;
+    uint64_t pause = (uint64_t)(trigger->audit_ms * AUDIT_RARITY);
     if (scan_scope->is_everywhere)
         uv_timer_start(&trigger->audit_timer, on_timer,
                        pause > SHORTEST_AUDIT_MS ? pause : SHORTEST_AUDIT_MS, 0);

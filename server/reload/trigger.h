@@ -34,6 +34,7 @@ struct trigger {
     bool needs_everything;
     uv_timer_t audit_timer;
     bool is_audit_due;
+    double audit_ms; /* The processor time of the last one. */
     void (*on_due)(void *context);
     void *context;
 };
@@ -43,7 +44,8 @@ struct scan_scope {
     struct table hints;
     bool is_everywhere;
     bool may_be_dropped; /* Nobody waits for it, so it can be if it is spoilt. */
-    bool is_audit;       /* No event has given a reason for it. */
+    bool was_audit_due;
+    bool is_audit; /* That, and no event has given a reason for it. */
 };
 
 struct scan_outcome {

@@ -136,6 +136,15 @@ def test_polling_takes_over_when_inotify_cannot_work(game, fault, advice):
     assert daemon.json("STATUS")["watch"] == "poll" and daemon.log.count(advice) == 1
 
 
+def test_a_costly_start_does_not_put_off_the_first_audit(game):
+    for number in range(20):
+        game.block(f"Heap{number}", {f"M{member}": [member] for member in range(20000)})
+    daemon = game.serve(env=preloading("broken_inotify", BROKEN_INOTIFY="silent"))
+    game.block("Stone", {"Hard": 1})
+    daemon.serves("Block:Stone", {"Hard": 1})
+    daemon.logged("inotify said nothing")
+
+
 @pytest.mark.parametrize("mode", ["auto", "poll"])
 def test_an_edit_that_keeps_size_and_time_is_seen(game, mode):
     game.configure(f"watch: {mode}\npoll_ms: 20")
