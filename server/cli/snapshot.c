@@ -37,9 +37,7 @@ static struct registry *read_numbers(const struct config *config, struct error *
                        (ledger = ledger_open_to_read(path, error)) && ledger_check(ledger, error) &&
                        ledger_load(ledger, numbers, error));
     const char *id = ledger ? ledger_id(ledger) : NULL;
-    if (ok && id && config->ledger_id && !text_is(text_of(id), config->ledger_id))
-        ok = error_set(error, "the index ledger %s has the id %s, but ledger_id expects %s", path,
-                       id, config->ledger_id);
+    ok = ok && (!id || state_check_ledger_id(path, id, config->ledger_id, error));
     ledger_close(ledger);
     free(path);
     if (!ok)

@@ -77,6 +77,14 @@ static bool point_to_backups(const struct state *state, struct error *error)
                      state->backups.folder);
 }
 
+bool state_check_ledger_id(const char *path, const char *id, const char *expected_id,
+                           struct error *error)
+{
+    return !expected_id || text_is(text_of(id), expected_id) ||
+           error_set(error, "the index ledger %s has the id %s, but ledger_id expects %s", path, id,
+                     expected_id);
+}
+
 static bool open_ledger(struct state *state, const char *expected_id, const char *new_id,
                         struct error *error)
 {
@@ -93,9 +101,8 @@ static bool open_ledger(struct state *state, const char *expected_id, const char
     if (!state->ledger)
         return point_to_backups(state, error);
     const char *id = ledger_id(state->ledger);
-    if (expected_id && !text_is(text_of(id), expected_id))
-        return error_set(error, "the index ledger %s has the id %s, but ledger_id expects %s",
-                         state->ledger_path, id, expected_id);
+    if (!state_check_ledger_id(state->ledger_path, id, expected_id, error))
+        return false;
     if (is_new && !new_id)
         log_line(
             "warning: CREATED A NEW INDEX LEDGER at %s, so numbers start from 0. Worlds saved with "

@@ -18,6 +18,9 @@ bool state_is_in_use(const struct config *config);
 /* For the caller to free. */
 char *state_ledger_path(const struct config *config);
 const char *state_ledger_id(const struct state *state);
+/* Fails if the ledger at `path` has another id than the one expected, which may be NULL for any. */
+bool state_check_ledger_id(const char *path, const char *id, const char *expected_id,
+                           struct error *error);
 
 /* Loading indexes does these two first. One fails for a damaged ledger, and the other for an older
  * copy. Nothing is backed up until both have passed. */
