@@ -7,7 +7,7 @@ import subprocess
 import threading
 import time
 from pathlib import Path
-from socket import create_server
+from socket import SO_REUSEADDR, SOL_SOCKET, socket
 
 import redis
 
@@ -90,14 +90,18 @@ class Redis(Server):
 
     def __init__(self, folder, name=None, primary=None):
         """With a name, it also listens on loopback, for a publisher and for replicas."""
-        with create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1] if name else 0
+        # It stays bound until the server listens, or another process could be given the port.
+        reservation = socket()
+        reservation.setsockopt(SOL_SOCKET, SO_REUSEADDR, 1)
+        reservation.bind(("127.0.0.1", 0))
+        self.port = reservation.getsockname()[1] if name else 0
         name = name or "redis"
         command = [PEER_COMMAND, "--bind", "127.0.0.1", "--port", str(self.port), "--unixsocket", f"{name}.sock",
                    "--save", "", "--dbfilename", f"{name}.rdb", "--repl-diskless-sync-delay", "0"]
         command += ["--replicaof", "127.0.0.1", str(primary.port)] if primary else []
-        super().__init__(command, folder, f"{name}.sock",
-                         "Finished with success" if primary else "(?i)ready to accept connections", PEER_PROGRAM)
+        with reservation:
+            super().__init__(command, folder, f"{name}.sock",
+                             "Finished with success" if primary else "(?i)ready to accept connections", PEER_PROGRAM)
 
     def copy_values(self, assetd):
         addresses = assetd.client.keys("*")
