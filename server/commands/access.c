@@ -108,6 +108,14 @@ bool access_searches(struct call *call)
                           : refuse(call, "search without naming a STORE"));
 }
 
+bool access_follows_store(struct call *call)
+{
+    struct changes_wait_options options;
+    return changes_wait_read_options(call, &options) &&
+           (options.store.data ? call_may(call, RIGHT_READ, CATEGORY_STORES, options.store)
+                               : refuse(call, "wait for changes without naming a STORE"));
+}
+
 bool access_writes_first(struct call *call)
 {
     return call_may(call, RIGHT_WRITE, CATEGORY_STORES, address_store(call->arguments[0]));

@@ -17,7 +17,8 @@ access_rule access_reads_first, access_reads_all, access_writes_first, access_wr
 /* Also every store that the first one's files define an asset of. */
 access_rule access_reads_file_of_first;
 /* It must name one store, which the token may read. */
-access_rule access_searches, access_lists_first, access_scans, access_subscribes;
+access_rule access_searches, access_lists_first, access_scans, access_subscribes,
+    access_follows_store;
 /* It has that right for some component. The handler checks each one that it touches. */
 access_rule access_reads_worlds, access_writes_worlds;
 access_rule access_tracks_own_reads;

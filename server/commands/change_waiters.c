@@ -1,5 +1,6 @@
 #include "server/commands/change_waiters.h"
 
+#include "server/commands/access.h"
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
 #include "server/commands/services.h"
@@ -29,6 +30,7 @@ struct change_waiter {
     struct deferred *deferred; /* NULL once the wait is over. */
     uv_timer_t timer;
     bool wants_values;
+    char *store;                  /* Folded, or NULL for all. */
     size_t slot;                  /* Among those asleep, while it has no answer. */
     struct change_answer *answer; /* Holds a reference. */
 };
@@ -93,15 +95,28 @@ static struct deferred *end_wait(struct change_waiter *waiter)
     return deferred;
 }
 
+/* The commit that ends a wait may be the one that takes a token's right away. */
+static bool may_still_read(const struct change_waiter *waiter)
+{
+    const struct session *session = deferred_session(waiter->deferred);
+    struct call *call = deferred_call(waiter->deferred);
+    if (!waiter->store || !session->token_name)
+        return true;
+    call->permissions = session_permissions(session);
+    return call_may(call, RIGHT_READ, CATEGORY_STORES, text_of(waiter->store));
+}
+
 static void deliver(struct change_waiter *waiter)
 {
+    bool is_allowed = may_still_read(waiter);
     bool is_long = waiter->answer->json.length > SLOW_COPY_BYTE_COUNT;
     struct deferred *deferred = end_wait(waiter);
-    if (is_long) {
+    if (is_allowed && is_long) {
         deferred_run(deferred, reply_answer, NULL);
         return;
     }
-    reply_answer(deferred_call(deferred));
+    if (is_allowed)
+        reply_answer(deferred_call(deferred));
     deferred_finish(deferred);
 }
 
@@ -187,11 +202,15 @@ static struct change_answer *find_answer(struct services *services, const struct
     struct change_waiters *waiters = &services->change_waiters;
     const uint64_t question[] = { missed->generation, missed->messages.count, registry != NULL,
                                   max_bytes };
-    struct text name = { (const char *)question, sizeof question };
-    struct change_answer *answer = table_find(&waiters->answers, name);
-    if (answer)
-        return shared_ref(answer);
-    answer = item_new(sizeof *answer, name, answer_clear);
+    struct buffer name = { 0 };
+    buffer_add(&name, (struct text){ (const char *)question, sizeof question });
+    buffer_add_string(&name, missed->store ? missed->store : "");
+    struct change_answer *known = table_find(&waiters->answers, buffer_text(&name));
+    struct change_answer *answer =
+        known ? shared_ref(known) : item_new(sizeof *answer, buffer_text(&name), answer_clear);
+    buffer_clear(&name);
+    if (known)
+        return answer;
     answer->services = services;
     answer->missed = shared_ref(missed);
     answer->registry = shared_ref(registry);
@@ -234,13 +253,14 @@ static void give_answer(struct change_waiter *waiter, struct change_answer *answ
 
 /* For the caller to unref. It reaches from so many commits ago to the present. */
 static struct change_answer *find_present_answer(struct services *services, uint64_t commits,
-                                                 bool has_values)
+                                                 const struct change_waiter *waiter)
 {
     uint64_t generation = services->registry->generation;
     char *cursor = cursor_format(services->feed.run_id, generation - commits);
     struct missed *missed = feed_since(&services->feed, generation, generation, text_of(cursor));
+    missed->store = waiter->store ? xstrdup(waiter->store) : NULL;
     struct change_answer *answer =
-        find_answer(services, missed, has_values ? services->registry : NULL,
+        find_answer(services, missed, waiter->wants_values ? services->registry : NULL,
                     services->config->limits.client_queue_bytes);
     shared_unref(missed);
     free(cursor);
@@ -261,14 +281,20 @@ static void on_timeout(uv_timer_t *timer)
     if (waiter->answer)
         return;
     remove_asleep(&services->change_waiters, waiter);
-    struct change_answer *answer = find_present_answer(services, 0, waiter->wants_values);
+    struct change_answer *answer = find_present_answer(services, 0, waiter);
     give_answer(waiter, answer);
     shared_unref(answer);
 }
 
-static struct change_waiter *waiter_new(struct call *call)
+static void waiter_clear(void *object)
 {
-    struct change_waiter *waiter = shared_new(sizeof *waiter, NULL);
+    free(((struct change_waiter *)object)->store);
+}
+
+static struct change_waiter *waiter_new(struct call *call, const struct missed *missed)
+{
+    struct change_waiter *waiter = shared_new(sizeof *waiter, waiter_clear);
+    waiter->store = missed->store ? xstrdup(missed->store) : NULL;
     waiter->deferred = call_defer_without_registry(call);
     uv_timer_init(call->services->loop, &waiter->timer);
     waiter->timer.data = waiter;
@@ -283,15 +309,16 @@ void change_waiters_answer(struct call *call, const struct missed *missed, bool 
     if (answer->is_written && answer->json.length <= SLOW_COPY_BYTE_COUNT)
         reply_value(&call->reply, buffer_text(&answer->json));
     else
-        give_answer(waiter_new(call), answer);
+        give_answer(waiter_new(call, missed), answer);
     shared_unref(answer);
 }
 
-void change_waiters_add(struct call *call, bool wants_values, uint64_t wait_ms)
+void change_waiters_add(struct call *call, const struct missed *missed, bool wants_values,
+                        uint64_t wait_ms)
 {
     struct change_waiters *waiters = &call->services->change_waiters;
     struct client *client = call->session->client;
-    struct change_waiter *waiter = waiter_new(call);
+    struct change_waiter *waiter = waiter_new(call, missed);
     waiter->wants_values = wants_values;
     waiter->slot = waiters->asleep.count;
     list_add(&waiters->asleep, waiter);
@@ -308,21 +335,27 @@ void change_waiters_add(struct call *call, bool wants_values, uint64_t wait_ms)
 void change_waiters_wake(struct services *services)
 {
     struct change_waiters *waiters = &services->change_waiters;
-    struct change_answer *answers[2] = { 0 };
+    struct table by_store[2] = { 0 };
+    LIST(struct change_answer *) answers = { 0 };
     while (waiters->asleep.count) {
         struct change_waiter *waiter = waiters->asleep.items[--waiters->asleep.count];
-        bool has_values = waiter->wants_values;
         /* An answer that only a closed connection waits for would be dropped. */
         if (!is_listening(waiter)) {
             deferred_finish(end_wait(waiter));
             continue;
         }
-        if (!answers[has_values])
-            answers[has_values] = find_present_answer(services, 1, has_values);
-        give_answer(waiter, answers[has_values]);
+        struct text store = text_of(waiter->store ? waiter->store : "");
+        struct change_answer *answer = table_get_pointer(&by_store[waiter->wants_values], store);
+        if (!answer) {
+            answer = find_present_answer(services, 1, waiter);
+            list_add(&answers, answer);
+            table_set_pointer(&by_store[waiter->wants_values], store, answer);
+        }
+        give_answer(waiter, answer);
     }
-    shared_unref(answers[false]);
-    shared_unref(answers[true]);
+    table_clear(&by_store[false]);
+    table_clear(&by_store[true]);
+    shared_list_clear(&answers);
 }
 
 void change_waiters_leave(struct session *session)

@@ -30,7 +30,8 @@ void change_waiters_close(struct change_waiters *waiters);
 /* Answers the call with what it has missed, now or once that is written. */
 void change_waiters_answer(struct call *call, const struct missed *missed, bool wants_values);
 /* For a call that has missed nothing. A `wait_ms` of 0 is no limit. */
-void change_waiters_add(struct call *call, bool wants_values, uint64_t wait_ms);
+void change_waiters_add(struct call *call, const struct missed *missed, bool wants_values,
+                        uint64_t wait_ms);
 /* After a commit's message has been added to the feed. */
 void change_waiters_wake(struct services *services);
 /* For a connection that has closed. */

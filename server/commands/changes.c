@@ -1,4 +1,5 @@
 /* The change feed for those who ask: CHANGES.SINCE and CHANGES.WAIT. */
+#include "server/commands/address.h"
 #include "server/commands/deferred.h"
 #include "server/commands/handlers.h"
 #include "server/commands/services.h"
@@ -37,22 +38,48 @@ void command_changes_since(struct call *call)
     shared_unref(missed);
 }
 
+bool changes_wait_read_options(struct call *call, struct changes_wait_options *out)
+{
+    *out = (struct changes_wait_options){ 0 };
+    for (size_t i = 2; i < call->count; i++) {
+        if (!out->wants_values && text_is(call->arguments[i], "VALUES"))
+            out->wants_values = true;
+        else if (!out->store.data && text_is(call->arguments[i], "STORE") && i + 1 < call->count)
+            out->store = call->arguments[++i];
+        else
+            return call_fail_usage(call);
+    }
+    return true;
+}
+
+/* A store that has gone is accepted while there are commits to tell of, since one of them removed
+ * its keys. */
+static bool narrow_to_store(struct call *call, struct missed *missed, struct text name)
+{
+    const struct store *store;
+    bool may_be_gone = missed->messages.count && name.length && !memchr(name.data, 0, name.length);
+    if (!may_be_gone && !address_find_store(call, name, &store))
+        return false;
+    struct buffer folded = { 0 };
+    address_fold_store(call->registry, name, &folded);
+    missed->store = buffer_take(&folded);
+    return true;
+}
+
 void command_changes_wait(struct call *call)
 {
     int64_t wait_ms;
-    bool wants_values = call->count > 2;
-    if (wants_values && !text_is(call->arguments[2], "VALUES")) {
-        call_fail_usage(call);
+    struct changes_wait_options options;
+    if (!changes_wait_read_options(call, &options) ||
+        !call_milliseconds(call, call->arguments[1], &wait_ms))
         return;
+    struct missed *missed = find_missed(call);
+    if (missed && (!options.store.data || narrow_to_store(call, missed, options.store))) {
+        /* A transaction reads one generation, so there is nothing for it to wait for. */
+        if (missed->loss || missed->messages.count || call->session->transaction.registry)
+            change_waiters_answer(call, missed, options.wants_values);
+        else
+            change_waiters_add(call, missed, options.wants_values, (uint64_t)wait_ms);
     }
-    struct missed *missed =
-        call_milliseconds(call, call->arguments[1], &wait_ms) ? find_missed(call) : NULL;
-    if (!missed)
-        return;
-    /* A transaction reads one generation, so there is nothing for it to wait for. */
-    if (missed->loss || missed->messages.count || call->session->transaction.registry)
-        change_waiters_answer(call, missed, wants_values);
-    else
-        change_waiters_add(call, wants_values, (uint64_t)wait_ms);
     shared_unref(missed);
 }

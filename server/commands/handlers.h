@@ -30,6 +30,13 @@ command_handler command_smembers, command_sismember, command_scard, command_tag_
     command_tag_indexes;
 bool smembers_is_slow(struct call *call);
 
+/* tag_algebra.c */
+command_handler command_sinter, command_sunion, command_sdiff;
+bool tag_sets_are_large(struct call *call);
+
+/* store_values.c */
+command_handler command_store_values;
+
 /* snapshots.c */
 command_handler command_snapshot_save, command_snapshot_follow, command_snapshot_read;
 
@@ -114,6 +121,13 @@ command_handler command_multi, command_exec, command_discard;
 
 /* changes.c */
 command_handler command_changes_since, command_changes_wait;
+
+struct changes_wait_options {
+    bool wants_values;
+    struct text store;
+};
+
+bool changes_wait_read_options(struct call *call, struct changes_wait_options *out);
 
 /* pubsub.c */
 command_handler command_subscribe, command_unsubscribe, command_psubscribe, command_punsubscribe;

@@ -37,6 +37,7 @@ void services_init(struct services *services, uv_loop_t *loop, const struct conf
     services->files = file_feed_new(loop, files_announce, services);
     services->inspector = inspector_new(loop);
     followers_init(services);
+    pins_init(&services->pins, loop);
     ids_start(&services->ids, loop, config->state);
     services->media = media_new(loop, (struct media_callbacks){ .on_progress = on_media_progress,
                                                                 .wants_events = has_subscribers,
@@ -91,6 +92,7 @@ void services_stop(struct services *services)
     services->mirror = NULL;
     early_end(services);
     followers_close(services);
+    pins_close(&services->pins);
     keeper_stop(services->keeper);
     reloader_stop(services->reloader);
 }

@@ -5,6 +5,7 @@
 #include "server/commands/claims.h"
 #include "server/commands/errands.h"
 #include "server/commands/generators.h"
+#include "server/commands/pins.h"
 #include "server/commands/snapshots.h"
 #include "server/commands/workers.h"
 #include "server/events/feed.h"
@@ -56,6 +57,7 @@ struct services {
     struct change_waiters change_waiters;
     struct table claims[CLAIM_KIND_COUNT];
     struct followers followers;
+    struct pins pins;
     struct early early;
     struct buffer scratch;
 

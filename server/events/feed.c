@@ -1,6 +1,8 @@
 #include "server/events/feed.h"
 
+#include "codecs/base/fold.h"
 #include "codecs/base/hash.h"
+#include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "server/events/announcement.h"
 #include "server/events/values.h"
@@ -34,7 +36,9 @@ void feed_add(struct feed *feed, const struct blob *message, size_t max_count, s
 
 static void missed_clear(void *object)
 {
-    shared_list_clear(&((struct missed *)object)->messages);
+    struct missed *missed = object;
+    shared_list_clear(&missed->messages);
+    free(missed->store);
 }
 
 struct missed *feed_since(const struct feed *feed, uint64_t newest, uint64_t generation,
@@ -62,6 +66,37 @@ struct missed *feed_since(const struct feed *feed, uint64_t newest, uint64_t gen
     return missed;
 }
 
+bool missed_includes(const struct missed *missed, struct text item)
+{
+    if (!missed->store)
+        return true;
+    struct buffer name = { 0 };
+    json_unescape(&name, json_unquote(json_member(item, TEXT("store"))));
+    char *folded = fold_copy(buffer_text(&name));
+    bool is_included = strcmp(folded, missed->store) == 0;
+    free(folded);
+    buffer_clear(&name);
+    return is_included;
+}
+
+/* What the store's own channel had for that commit, if anything. A resync names no stores, and so
+ * may be of any. */
+static void put_message(struct buffer *json, const struct missed *missed, struct text message)
+{
+    struct text stores = missed->store ? json_member(message, TEXT("stores")) : NO_TEXT;
+    if (!stores.data)
+        json_put_json(json, NULL, message);
+    for (struct json_cursor item = json_enter(stores); json_step(&item);) {
+        if (!missed_includes(missed, item.value))
+            continue;
+        json_open(json, NULL, '{');
+        json_put_string(json, "type", "store");
+        json_put_json(json, "generation", json_member(message, TEXT("generation")));
+        json_put_json(json, "cursor", json_member(message, TEXT("cursor")));
+        json_put_json(json, NULL, text_from(item.value, 1));
+    }
+}
+
 /* Leaves the object open. */
 static void begin_answer(struct buffer *json, const struct missed *missed)
 {
@@ -72,7 +107,7 @@ static void begin_answer(struct buffer *json, const struct missed *missed)
     json_put_string(json, "reason", missed->loss);
     json_open(json, "changes", '[');
     list_each (message, &missed->messages)
-        json_put_json(json, NULL, blob_text(*message));
+        put_message(json, missed, blob_text(*message));
     buffer_add_char(json, ']');
 }
 
@@ -85,7 +120,7 @@ void missed_write(struct buffer *json, const struct missed *missed)
 bool missed_write_within(struct buffer *json, const struct missed *missed,
                          const struct registry *registry, size_t max_bytes)
 {
-    if (missed->bytes > max_bytes)
+    if (!missed->store && missed->bytes > max_bytes)
         return false;
     begin_answer(json, missed);
     if (registry && missed->loss)

@@ -27,7 +27,11 @@ struct missed {
     const char *loss; /* Why the messages are lost, or NULL. */
     LIST(const struct blob *) messages;
     size_t bytes;
+    char *store; /* Folded. If it is set, the answer leaves out all other stores. */
 };
+
+/* Whether an item of a message's "stores" belongs in the answer. */
+bool missed_includes(const struct missed *missed, struct text item);
 
 /* NULL if the cursor is not one. With none, nothing was missed. `generation` is the reader's, which
  * in a transaction may be older than `newest`, that of the feed's last message. */

@@ -59,11 +59,11 @@ static bool put_store(struct gatherer *gatherer, struct text item)
     return true;
 }
 
-static bool put_message(struct gatherer *gatherer, struct text message)
+static bool put_message(struct gatherer *gatherer, const struct missed *missed, struct text message)
 {
     struct text stores = json_member(message, TEXT("stores"));
     for (struct json_cursor item = json_enter(stores); json_step(&item);)
-        if (!put_store(gatherer, item.value))
+        if (missed_includes(missed, item.value) && !put_store(gatherer, item.value))
             return false;
     return stores.data != NULL;
 }
@@ -76,7 +76,7 @@ bool values_put(struct buffer *json, const struct missed *missed, const struct r
     json_open(json, "values", '{');
     /* Newest first. A key that is respelled is loaded, so that gives the present spelling. */
     for (size_t i = missed->messages.count; ok && i--;)
-        ok = put_message(&gatherer, blob_text(missed->messages.items[i]));
+        ok = put_message(&gatherer, missed, blob_text(missed->messages.items[i]));
     buffer_add_char(json, '}');
     table_clear(&gatherer.seen);
     buffer_clear(&gatherer.store_name);

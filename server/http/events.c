@@ -142,13 +142,21 @@ void serve_changes(const struct visit *visit)
     struct text since = visit_parameter(visit, TEXT("since"));
     struct text wait = visit_parameter(visit, TEXT("wait"));
     bool wants_values = flag_is_on(visit_parameter(visit, TEXT("values")));
-    const struct text words[] = { wait.data ? TEXT("CHANGES.WAIT") : TEXT("CHANGES.SINCE"), since,
-                                  wait, TEXT("VALUES") };
-    size_t count = wants_values ? 4 : wait.data ? 3 : since.data ? 2 : 1;
-    if ((wait.data && !since.data) || (wants_values && !wait.data))
+    struct text store = visit_parameter(visit, TEXT("store"));
+    struct text words[6] = { wait.data ? TEXT("CHANGES.WAIT") : TEXT("CHANGES.SINCE"), since,
+                             wait };
+    size_t count = wait.data ? 3 : since.data ? 2 : 1;
+    if (wants_values)
+        words[count++] = TEXT("VALUES");
+    if (store.data) {
+        words[count++] = TEXT("STORE");
+        words[count++] = store;
+    }
+    const char *option = wants_values ? "values" : store.data ? "store" : NULL;
+    if (wait.data ? !since.data : option != NULL)
         respond_error(visit->exchange, STATUS_BAD_REQUEST,
                       "ERR the parameter \"%s\" is required with \"%s\"",
-                      wait.data ? "since" : "wait", wait.data ? "wait" : "values");
+                      wait.data ? "since" : "wait", wait.data ? "wait" : option);
     else
         exchange_ask(visit->exchange, words, count, respond_with_reply);
 }

@@ -105,11 +105,17 @@ bool guard_admit(struct exchange *exchange)
 bool guard_admit_again(struct exchange *exchange)
 {
     const struct session *session = &exchange->session;
-    if (!check_token(exchange))
+    const struct blob *former = shared_ref(session->token_name);
+    bool is_known = check_token(exchange);
+    bool is_newly_confined =
+        session->token_name &&
+        !(former && text_equal(blob_text(former), blob_text(session->token_name)));
+    shared_unref(former);
+    if (!is_known)
         return false;
     if (!session->may_read)
         respond_refusal(exchange, TEXT("NOAUTH Authentication required."));
-    else if (session->token_name)
+    else if (is_newly_confined)
         respond_refusal(exchange, TEXT("NOPERM the token has been confined meanwhile"));
-    return session->may_read && !session->token_name;
+    return session->may_read && !is_newly_confined;
 }

@@ -135,6 +135,7 @@ void respond_refusal(struct exchange *exchange, struct text error)
         { "NOPATH", STATUS_NOT_FOUND },
         { "ERR unknown", STATUS_NOT_FOUND },
         { "CONFLICT", STATUS_CONFLICT },
+        { "EXPIRED", STATUS_CONFLICT },
         { "BUSY", STATUS_CONFLICT },
         { "LOCKED", STATUS_LOCKED },
         { "INVALID", STATUS_UNPROCESSABLE_ENTITY },

@@ -173,6 +173,8 @@ class Words:
             "bytes": [image(), "text"], "importer": ["raw", "texture", "model", "audio"], "words": ["stone", "rock n"],
             "direction": ["WITH", "WITHOUT"], "version": [2, 3, 0], "user": ["default"], "token": ["all", "some"],
             "settings": ["{path: Extras}", '{"path": "Extras", "indexed": true, "fields": {"N": {"ref": "Block"}}}'],
+            "next": [lambda: f"{self.recall('cursor')}.{self.pick(0, 1, 99)}.{self.pick(0, 2**62)}"],
+            "filter": ["@.N > 1", "@.L[?@.N == 2]", "match(@.Sound, 'B.*')", "!@.Tags"],
             "generation": [1, 2, 3, 40, "a", "GET"],
             "section": ["server", "all"], "message": ["hello"], "attribute": ["LIB-NAME", "LIB-VER"], "value": ["1"],
             "switch": ["ON", "OFF"], "choice": ["YES", "NO"],
