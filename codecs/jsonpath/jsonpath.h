@@ -37,5 +37,13 @@ struct jsonpath *jsonpath_compile(struct text text, enum jsonpath_dialect dialec
 bool jsonpath_select(const struct jsonpath *path, struct text json, int64_t *steps,
                      text_list *nodes, struct error *error);
 
+/* One logical expression of the RFC, such as `@.Damage > 10`, with or without a `?` before it. It
+ * fails as jsonpath_compile does. The result is for jsonpath_test alone. */
+struct jsonpath *jsonpath_compile_filter(struct text text, struct error *error);
+
+/* Both @ and $ stand for `json`. It spends `steps` as jsonpath_select does, and fails as that. */
+bool jsonpath_test(const struct jsonpath *filter, struct text json, int64_t *steps, bool *passes,
+                   struct error *error);
+
 /* `node` is a part of `json`, which is read up to there. */
 void jsonpath_write_normalized(struct buffer *out, struct text json, struct text node);

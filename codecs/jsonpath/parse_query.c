@@ -105,14 +105,18 @@ bool parse_query(struct path_parser *parser, struct path_query *query)
     }
 }
 
-static bool parse_whole(struct path_parser *parser)
+static bool check_text(struct path_parser *parser)
 {
     if (parser->whole.length > JSONPATH_MAX_BYTES)
         return parser_fail_at(parser, parser->whole.data + JSONPATH_MAX_BYTES,
                               "the path is longer than %d bytes", JSONPATH_MAX_BYTES);
     size_t valid = text_valid_utf8(parser->whole);
-    if (valid < parser->whole.length)
-        return parser_fail_at(parser, parser->whole.data + valid, "this is not UTF-8");
+    return valid == parser->whole.length ||
+           parser_fail_at(parser, parser->whole.data + valid, "this is not UTF-8");
+}
+
+static bool parse_whole_path(struct path_parser *parser)
+{
     if (parser_peek(parser) != '$')
         return parser_expected(parser, "$");
     if (!parse_query(parser, &parser->path->query))
@@ -126,21 +130,43 @@ static bool parse_whole(struct path_parser *parser)
     return !parser->rest.length || parser_expected(parser, "a dot, [ or the end of the path");
 }
 
-static void jsonpath_clear(void *object)
+static bool parse_whole_filter(struct path_parser *parser)
 {
-    path_query_clear(&((struct jsonpath *)object)->query);
+    parser_take_spaced(parser, "?");
+    if (!parse_filter(parser, &parser->path->filter))
+        return false;
+    parser_skip_blanks(parser);
+    return !parser->rest.length || parser_expected(parser, "&&, || or the end of the filter");
 }
 
-struct jsonpath *jsonpath_compile(struct text text, enum jsonpath_dialect dialect,
-                                  struct error *error)
+static void jsonpath_clear(void *object)
+{
+    struct jsonpath *path = object;
+    path_query_clear(&path->query);
+    expression_free(path->filter);
+}
+
+static struct jsonpath *compile(struct text text, enum jsonpath_dialect dialect,
+                                bool (*parse)(struct path_parser *), struct error *error)
 {
     struct jsonpath *path = shared_new(sizeof *path, jsonpath_clear);
     path->dialect = dialect;
     text = text.data ? text : TEXT("");
     error_clear(error);
-    if (parse_whole(
-            &(struct path_parser){ .path = path, .whole = text, .rest = text, .error = error }))
+    struct path_parser parser = { .path = path, .whole = text, .rest = text, .error = error };
+    if (check_text(&parser) && parse(&parser))
         return path;
     shared_unref(path);
     return NULL;
+}
+
+struct jsonpath *jsonpath_compile(struct text text, enum jsonpath_dialect dialect,
+                                  struct error *error)
+{
+    return compile(text, dialect, parse_whole_path, error);
+}
+
+struct jsonpath *jsonpath_compile_filter(struct text text, struct error *error)
+{
+    return compile(text, JSONPATH_RFC, parse_whole_filter, error);
 }

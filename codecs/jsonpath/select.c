@@ -166,27 +166,46 @@ const text_list *selection_query(struct selection *selection, const struct path_
     return &known->nodes;
 }
 
-bool jsonpath_select(const struct jsonpath *path, struct text json, int64_t *steps,
-                     text_list *nodes, struct error *error)
+static struct selection begin(const struct jsonpath *path, struct text json, int64_t steps)
 {
-    struct selection selection = { .path = path, .root = json, .steps = *steps };
+    struct selection selection = { .path = path, .root = json, .steps = steps };
     if (path->absolute_count)
         selection.known = xcalloc(path->absolute_count, sizeof *selection.known);
     if (path->descends && selection_spend(&selection, json.length))
         selection.outline = json_outline_if_deep(json);
-    run_query(&selection, &path->query, json, nodes);
-    *steps = selection.steps;
-    if (*steps < 0) {
-        nodes->count = 0;
+    return selection;
+}
+
+static bool finish(struct selection *selection, int64_t *steps, struct error *error)
+{
+    *steps = selection->steps;
+    if (*steps < 0)
         error_set(error, "%s",
-                  selection.error.message ? selection.error.message
-                                          : "the path takes too much work");
-    }
-    for (size_t i = 0; selection.known && i < path->absolute_count; i++)
-        list_clear(&selection.known[i].nodes);
-    free(selection.known);
-    list_clear(&selection.outline);
-    regex_free(selection.regex);
-    error_clear(&selection.error);
+                  selection->error.message ? selection->error.message
+                                           : "the path takes too much work");
+    for (size_t i = 0; selection->known && i < selection->path->absolute_count; i++)
+        list_clear(&selection->known[i].nodes);
+    free(selection->known);
+    list_clear(&selection->outline);
+    regex_free(selection->regex);
+    error_clear(&selection->error);
     return *steps >= 0;
+}
+
+bool jsonpath_select(const struct jsonpath *path, struct text json, int64_t *steps,
+                     text_list *nodes, struct error *error)
+{
+    struct selection selection = begin(path, json, *steps);
+    run_query(&selection, &path->query, json, nodes);
+    if (selection.steps < 0)
+        nodes->count = 0;
+    return finish(&selection, steps, error);
+}
+
+bool jsonpath_test(const struct jsonpath *filter, struct text json, int64_t *steps, bool *passes,
+                   struct error *error)
+{
+    struct selection selection = begin(filter, json, *steps);
+    *passes = selection_test(&selection, filter->filter, json) && selection.steps >= 0;
+    return finish(&selection, steps, error);
 }

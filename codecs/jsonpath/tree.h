@@ -63,6 +63,7 @@ struct jsonpath {
     struct shared shared;
     enum jsonpath_dialect dialect;
     struct path_query query;
+    struct expression *filter; /* Instead of the query, from jsonpath_compile_filter. */
     size_t absolute_count;
     bool descends; /* Anywhere. */
 };
