@@ -94,6 +94,7 @@ sources = files(
   'questions/diff.c',
   'questions/explain.c',
   'questions/export.c',
+  'questions/find.c',
   'questions/finder.c',
   'questions/graph.c',
   'questions/layers.c',

@@ -144,6 +144,7 @@ enum exit_status invoke(int argc, char **argv)
     error_clear(&error);
     string_list_clear(&invocation.operands);
     string_list_clear(&invocation.meta);
+    string_list_clear(&invocation.fields);
     string_list_clear(&invocation.request.mods);
     string_list_clear(&invocation.request.listen);
     string_list_clear(&invocation.request.outlines);

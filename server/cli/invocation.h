@@ -20,6 +20,8 @@ struct invocation {
     const char *cursor;
     const char *snapshot;
     string_list meta;
+    string_list fields;
+    bool csv;
     bool metadata;
     bool persist;
     bool json;
@@ -38,7 +40,7 @@ subcommand_main run_serve, run_check, run_dump, run_outline, run_get, run_status
     run_explain, run_conflicts, run_uses, run_used_by, run_diff, run_audit, run_schema, run_index,
     run_init, run_inspect, run_import, run_outdated, run_reimport, run_profile, run_man,
     run_completion, run_help, run_pack, run_files, run_reload, run_pending, run_commit,
-    run_rollback, run_resume, run_history, run_generations, run_ready, run_snapshot;
+    run_rollback, run_resume, run_history, run_generations, run_ready, run_snapshot, run_find;
 
 /* Parses and runs. */
 enum exit_status invoke(int argc, char **argv);

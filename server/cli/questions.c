@@ -1,17 +1,19 @@
-/* explain, conflicts, uses, used-by, diff and audit. They ask the daemon if one runs, and otherwise
- * load the packs themselves. */
+/* find, explain, conflicts, uses, used-by, diff and audit. They ask the daemon if one runs, and
+ * otherwise load the packs themselves. */
 #include "store/questions/questions.h"
 #include "codecs/json/scan.h"
 #include "packs/disk/files.h"
 #include "server/cli/answers.h"
 #include "server/cli/asking.h"
+#include "server/cli/found.h"
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
 #include "server/cli/tables.h"
 #include "server/load/conflicts.h"
+#include "store/questions/find.h"
 
 struct cli_query {
-    const char *words[4]; /* The request, ending with NULL. */
+    const char *words[4 + FIND_MAX_FIELDS]; /* The request, ending with NULL. */
     question *ask;
     const struct load_request *trial; /* Instead of `ask`. */
     answer_writer *write;
@@ -100,6 +102,60 @@ static enum exit_status run_query(struct invocation *invocation, const struct cl
          json_member(buffer_text(&json), TEXT("broken_mods")).data))
         return print_answer(invocation, EXIT_FINE, &json, query->write) ? EXIT_USAGE : EXIT_CONTENT;
     return print_answer(invocation, status, &json, query->write);
+}
+
+static bool ask_find(const struct registry *registry, const struct text *arguments, size_t count,
+                     struct buffer *json, struct error *error)
+{
+    return find_write_table(json, registry, arguments, count, SIZE_MAX, error);
+}
+
+/* At the commas that stand outside brackets, so that Drops[0,1] is one field. */
+static void split_fields(const char *list, string_list *out)
+{
+    const char *start = list;
+    int depth = 0;
+    char quote = 0;
+    for (const char *at = list; *at; at++) {
+        if (quote && *at == '\\' && at[1]) {
+            at++;
+        } else if (quote) {
+            quote = *at == quote ? '\0' : quote;
+        } else if (depth && (*at == '"' || *at == '\'')) {
+            quote = *at;
+        } else if (*at == ',' && !depth) {
+            list_add(out, text_copy(text_trim(text_between(start, at))));
+            start = at + 1;
+        } else {
+            depth += (*at == '[') - (*at == ']');
+        }
+    }
+    list_add(out, text_copy(text_trim(text_of(start))));
+}
+
+enum exit_status run_find(struct invocation *invocation)
+{
+    if (invocation->csv && invocation->json)
+        return output_fail(EXIT_USAGE, "--csv cannot go with --json");
+    bool has_filter = invocation->operands.count > 1;
+    const char *filter = has_filter ? invocation->operands.items[1] : "@";
+    struct cli_query query = { .words = { "FIND.TABLE", invocation->operands.items[0], filter },
+                               .ask = ask_find,
+                               .write = invocation->csv ? write_found_csv : write_found_table };
+    string_list fields = { 0 };
+    list_each (list, &invocation->fields)
+        split_fields(*list, &fields);
+    struct text texts[FIND_MAX_FIELDS];
+    for (size_t i = 0; i < fields.count && i < FIND_MAX_FIELDS; i++)
+        texts[i] = text_of(query.words[3 + i] = fields.items[i]);
+    /* Before the packs are loaded, which may take long. */
+    struct error error = { 0 };
+    enum exit_status status = find_check(text_of(filter), texts, fields.count, &error)
+                                  ? run_query(invocation, &query, 1 + has_filter)
+                                  : output_fail(EXIT_USAGE, "%s", error.message);
+    error_clear(&error);
+    string_list_clear(&fields);
+    return status;
 }
 
 static bool is_field_path(const char *word)

@@ -19,6 +19,7 @@ enum {
     PAGES = 1 << 25,
     PROBES = 1 << 26,
     READS_SNAPSHOTS = 1 << 27,
+    FINDS = 1 << 28,
     QUESTION = LOADS | ASKS,
 };
 
@@ -57,6 +58,8 @@ const struct subcommand subcommands[] = {
       "Print a running daemon's commits as they happen." },
     { "files", "[PREFIX]", 0, 1, ASKS, run_files,
       "Ask a running daemon for the files under Common/, with their hashes." },
+    { "find", "STORE [FILTER] [PACK]...", 1, SIZE_MAX, QUESTION | FINDS, run_find,
+      "List the assets that pass a filter, with chosen fields as a table or CSV." },
     { "explain", "ADDRESS [PATH] [PACK]...", 1, SIZE_MAX, QUESTION, run_explain,
       "Show who set each field, and what that replaced." },
     { "conflicts", "[PACK]...", 0, SIZE_MAX, QUESTION | LISTS_CONFLICTS, run_conflicts,
@@ -132,6 +135,9 @@ const struct option cli_options[] = {
       "The loaded pack to leave out, by name or path." },
     { "--between", NULL, "PACK[,PACK]", false, LISTS_CONFLICTS, AT(between),
       "Each edit that is lost between two packs, or between one and any other." },
+    { "--fields", NULL, "PATH[,PATH]", true, FINDS, AT(fields),
+      "The columns to show, such as Damage,Drops[0].Item. May be repeated." },
+    { "--csv", NULL, NULL, false, FINDS, AT(csv), "Print CSV, for a spreadsheet." },
     { "--persist", NULL, NULL, false, CHANGES_PACKS, AT(persist),
       "Keep the change across restarts." },
     { "--out", NULL, "DIR", false, WRITES_SCHEMAS, AT(out),

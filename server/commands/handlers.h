@@ -37,6 +37,9 @@ bool tag_sets_are_large(struct call *call);
 /* store_values.c */
 command_handler command_store_values;
 
+/* find.c */
+command_handler command_find_keys, command_find_table;
+
 /* snapshots.c */
 command_handler command_snapshot_save, command_snapshot_follow, command_snapshot_read;
 

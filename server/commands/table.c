@@ -33,6 +33,13 @@ const struct command commands[] = {
       .access = { FOR_READERS, access_reads_first },
       .summary = "JSON: a page of all its values, and a cursor. Give its `next` for the next page, "
                  "which is of the same generation." },
+    { "FIND", "store filter", command_find_keys, "Values",
+      .access = { FOR_READERS, access_reads_first },
+      .summary = "The keys whose value passes a JSONPath filter, such as `@.Damage > 10`, sorted.",
+      .is_slow = always },
+    { "FIND.TABLE", "store filter [path...]", command_find_table, "Values",
+      .access = { FOR_READERS, access_reads_first },
+      .summary = "JSON: the same, with those fields of each.", .is_slow = always },
 
     { "SMEMBERS", "store@tag", command_smembers, "Tags",
       .access = { FOR_READERS, access_reads_first },

@@ -34,6 +34,8 @@ static const struct route routes[] = {
     { METHOD_GET, "/v1/stores", "STORE.LIST", "The stores, in load order." },
     { METHOD_GET, "/v1/stores/{store}/values", "STORE.VALUES $1 ?next",
       "A page of all its values, from one generation." },
+    { METHOD_GET, "/v1/stores/{store}/keys", "FIND $1 $filter",
+      "The keys whose value passes a filter." },
     { METHOD_GET, "/v1/packs", "PACK.LIST", "The packs, lowest first." },
     { METHOD_POST, "/v1/packs", "PACK.ADD $path ?persist!PERSIST", "Loads a pack." },
     { METHOD_DELETE, "/v1/packs/{name}", "PACK.REMOVE $1 ?persist!PERSIST", "Unloads a pack." },
