@@ -15,6 +15,8 @@ import java.util.Objects;
  */
 public final class Json {
     public static final Json NULL = new Json(null);
+    /** So many always fit a long. */
+    private static final int SAFE_DIGITS = 18;
 
     /** Null, a Boolean, String, Long, Double or BigDecimal, or an unmodifiable List or Map of Json. */
     private final Object value;
@@ -52,12 +54,20 @@ public final class Json {
 
     /** Keeps every digit of a number that is too large for a long or a double. */
     static Json number(String digits, boolean isWhole) {
+        if (isWhole && digits.length() <= SAFE_DIGITS) {
+            return new Json(Long.valueOf(digits));
+        }
         if (isWhole) {
             BigInteger whole = new BigInteger(digits);
             return whole.bitLength() < Long.SIZE ? new Json(whole.longValue()) : new Json(new BigDecimal(whole));
         }
         double real = Double.parseDouble(digits);
         return Double.isFinite(real) ? new Json(real) : new Json(new BigDecimal(digits));
+    }
+
+    /** Null unless this is a number. */
+    Number asNumber() {
+        return value instanceof Number number ? number : null;
     }
 
     public Json get(String name) {

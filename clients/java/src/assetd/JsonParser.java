@@ -14,6 +14,11 @@ final class JsonParser {
     private static final int MAX_DEPTH = 1024;
     private static final String ESCAPES = "\"\\/bfnrt";
     private static final String ESCAPED = "\"\\/\b\f\n\r\t";
+    /** Most objects are small. */
+    private static final int FIRST_CAPACITY = 4;
+    private static final int LONGEST_SHARED = 64;
+    /** Threads may race on it, which does no harm, since strings are immutable. */
+    private static final String[] RECENT_NAMES = new String[4096];
 
     private final String text;
     private int at;
@@ -29,6 +34,24 @@ final class JsonParser {
         return value;
     }
 
+    /** The text of each member of an object, in order. Only the object itself is checked, and not those texts. */
+    static Map<String, String> split(String text) {
+        JsonParser parser = new JsonParser(text);
+        Map<String, String> members = new LinkedHashMap<>();
+        parser.skipSpace();
+        parser.require(parser.take("{"), "an object");
+        parser.skipSpace();
+        if (!parser.take("}")) {
+            do {
+                members.put(parser.name(), parser.stepOver());
+            } while (parser.take(","));
+            parser.require(parser.take("}"), "a comma or a closing bracket");
+        }
+        parser.skipSpace();
+        parser.require(parser.at == text.length(), "the end");
+        return members;
+    }
+
     /** An array or an object whose end is still to come. */
     private static final class Open {
         private final List<Json> elements;
@@ -37,7 +60,7 @@ final class JsonParser {
 
         Open(boolean isObject) {
             elements = isObject ? null : new ArrayList<>();
-            members = isObject ? new LinkedHashMap<>() : null;
+            members = isObject ? new LinkedHashMap<>(FIRST_CAPACITY) : null;
         }
 
         String closer() {
@@ -76,10 +99,7 @@ final class JsonParser {
         require(open.size() <= MAX_DEPTH, "at most " + MAX_DEPTH + " levels");
         skipSpace();
         if (!open.isEmpty() && open.peek().members != null) {
-            open.peek().name = string();
-            skipSpace();
-            require(take(":"), "a colon");
-            skipSpace();
+            open.peek().name = share(name());
         }
         if (!take("{[")) {
             return scalar();
@@ -98,6 +118,37 @@ final class JsonParser {
         return open.pop().close();
     }
 
+    private String name() {
+        skipSpace();
+        String name = string();
+        skipSpace();
+        require(take(":"), "a colon");
+        skipSpace();
+        return name;
+    }
+
+    /** Up to the comma or the bracket that follows a value. */
+    private String stepOver() {
+        int start = at;
+        for (int depth = 0; at < text.length() && (depth > 0 || !isAt(",}]"));) {
+            switch (text.charAt(at++)) {
+                case '"' -> stepOverString();
+                case '{', '[' -> depth++;
+                case '}', ']' -> depth--;
+                default -> { }
+            }
+        }
+        return text.substring(start, at);
+    }
+
+    private void stepOverString() {
+        for (char letter = next(); letter != '"'; letter = next()) {
+            if (letter == '\\') {
+                next();
+            }
+        }
+    }
+
     private Json scalar() {
         return switch (at < text.length() ? text.charAt(at) : ' ') {
             case '"' -> new Json(string());
@@ -110,12 +161,36 @@ final class JsonParser {
 
     private String string() {
         require(take("\""), "a string");
-        StringBuilder out = new StringBuilder();
+        int start = at;
+        while (at < text.length() && isPlain(text.charAt(at))) {
+            at++;
+        }
+        if (take("\"")) {
+            return text.substring(start, at - 1);
+        }
+        StringBuilder out = new StringBuilder().append(text, start, at);
         for (char letter = next(); letter != '"'; letter = next()) {
             require(letter >= ' ', "an escape in place of a control character");
             out.append(letter == '\\' ? escape() : letter);
         }
         return out.toString();
+    }
+
+    private static boolean isPlain(char letter) {
+        return letter >= ' ' && letter != '"' && letter != '\\';
+    }
+
+    /** A store's values repeat a few names, so one copy of each saves much of a view's memory. */
+    private static String share(String name) {
+        int slot = name.hashCode() & (RECENT_NAMES.length - 1);
+        String recent = RECENT_NAMES[slot];
+        if (name.equals(recent)) {
+            return recent;
+        }
+        if (name.length() <= LONGEST_SHARED) {
+            RECENT_NAMES[slot] = name;
+        }
+        return name;
     }
 
     private char escape() {
@@ -159,7 +234,7 @@ final class JsonParser {
     }
 
     private void skipSpace() {
-        while (isAt(" \t\r\n")) {
+        while (at < text.length() && text.charAt(at) <= ' ' && isAt(" \t\r\n")) {
             at++;
         }
     }
