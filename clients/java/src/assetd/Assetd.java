@@ -82,6 +82,11 @@ public final class Assetd implements AutoCloseable {
         return entryOf(address, true).thenApply(Cache.Entry::keys);
     }
 
+    /** The sorted keys of the values that pass a JSONPath filter, such as {@code @.Damage > 10}. It is not cached. */
+    public CompletableFuture<List<String>> find(String store, String filter) {
+        return engine.send(List.of("FIND", store, filter)).thenApply(Reply::texts);
+    }
+
     /** The one table of an indexed store. It is kept until the client closes, outside the cache's bound. */
     public IndexTable table(String store) {
         return tables.computeIfAbsent(followed(store), ignored -> {

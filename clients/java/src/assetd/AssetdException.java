@@ -20,12 +20,18 @@ public final class AssetdException extends RuntimeException {
     public static final String CALLBACK = "CALLBACK";
     /** The server sent something that this client does not understand. */
     public static final String PROTOCOL = "PROTOCOL";
-    /** A snapshot's file is unreadable, cut, damaged, foreign or of a later format. The message says which. */
+    /** A snapshot or a kept view is unreadable, cut, damaged, foreign or of a later format. The message says which. */
     public static final String DAMAGED = "DAMAGED";
-    /** The server has no snapshots. */
+    /** The server is too old for snapshots or views, or is a mirror where a snapshot is wanted. */
     public static final String UNSUPPORTED = "UNSUPPORTED";
-    /** The heap has no room for a private copy of a snapshot. */
+    /** The heap has no room for a private copy of a snapshot, or for a view. */
     public static final String MEMORY = "MEMORY";
+    /** The daemon does not have a view's store. */
+    public static final String NOSTORE = "NOSTORE";
+    /** A view's decoder refused a value. The cause is what it threw. */
+    public static final String REFUSED = "REFUSED";
+    /** A view could not be written to the file that keeps it. */
+    public static final String UNKEPT = "UNKEPT";
 
     private static final long serialVersionUID = 1;
 
@@ -69,6 +75,10 @@ public final class AssetdException extends RuntimeException {
 
     AssetdException during(String activity) {
         return new AssetdException(code, getMessage().substring(code.length() + 1) + " (" + activity + ")", getCause());
+    }
+
+    boolean isUnknownCommand() {
+        return getMessage().startsWith("ERR unknown command");
     }
 
     boolean isLost() {

@@ -20,19 +20,22 @@ final class Callbacks {
 
     private final Loop loop = new Loop(failure -> report(AssetdException.of(failure)));
     /** Grows, but each listener and generator takes one thread at most. */
-    private final ExecutorService workers = Executors.newCachedThreadPool(Callbacks::newWorker);
+    private final ExecutorService workers =
+            Executors.newCachedThreadPool(task -> newThread(task, "assetd-listener"));
     /** This kind of pool adds a thread when one future's callback joins another future. */
     private final ExecutorService completers =
             new ForkJoinPool(COMPLETING_THREADS, Callbacks::newCompleter, null, true);
     private final Set<CompletableFuture<?>> promises = ConcurrentHashMap.newKeySet();
     private final Executor listenerExecutor;
+    private final Consumer<AssetdException> onError;
     private final Mailbox<AssetdException> errors;
     private volatile boolean isClosed;
 
     /** Either may be null. */
     Callbacks(Executor executor, Consumer<AssetdException> onError) {
         listenerExecutor = executor == null ? workers : executor;
-        errors = new Mailbox<>(workers, error -> handle(error, onError), Callbacks::log, error -> error);
+        this.onError = onError;
+        errors = new Mailbox<>(workers, this::handle, Callbacks::log, error -> error);
     }
 
     Loop loop() {
@@ -75,6 +78,15 @@ final class Callbacks {
         }
     }
 
+    /** For what can go wrong while closing, when the handler has to run on the caller's thread. */
+    void reportEvenIfClosed(AssetdException error) {
+        if (isClosed) {
+            handle(error);
+        } else {
+            errors.post(error);
+        }
+    }
+
     void close(Runnable lastOnLoop) {
         isClosed = true;
         loop.stop(lastOnLoop);
@@ -93,7 +105,7 @@ final class Callbacks {
         return new AssetdException(AssetdException.CLOSED, "the client is closed");
     }
 
-    private static void handle(AssetdException error, Consumer<AssetdException> onError) {
+    private void handle(AssetdException error) {
         // No handler may swallow what could corrupt a saved world.
         if (onError == null || error.code().equals(AssetdException.LEDGER)) {
             log(error);
@@ -108,8 +120,8 @@ final class Callbacks {
                 error.isLost() ? null : error.getCause());
     }
 
-    private static Thread newWorker(Runnable task) {
-        Thread thread = new Thread(task, "assetd-listener");
+    static Thread newThread(Runnable task, String name) {
+        Thread thread = new Thread(task, name);
         thread.setDaemon(true);
         return thread;
     }

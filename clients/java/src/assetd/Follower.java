@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
@@ -18,9 +17,6 @@ final class Follower {
     /** Asking again does not help with these, so nobody is kept waiting. */
     private static final Set<String> REFUSALS = Set.of(AssetdException.UNSUPPORTED, AssetdException.MEMORY,
             "NOAUTH", "NOPERM", "WRONGPASS");
-    /** Each further attempt reads all of the file, or collects all of the heap. */
-    private static final Map<String, Duration> LONG_PAUSES =
-            Map.of(AssetdException.DAMAGED, Duration.ofSeconds(2), AssetdException.MEMORY, Duration.ofSeconds(30));
 
     private final Settings settings;
     private final Callbacks callbacks;
@@ -254,13 +250,13 @@ final class Follower {
     }
 
     private AssetdException explain(AssetdException error) {
-        return !error.getMessage().startsWith("ERR unknown command") ? error
+        return !error.isUnknownCommand() ? error
                 : new AssetdException(AssetdException.UNSUPPORTED, settings.endpoint()
                         + " has no snapshots: it is an older assetd, or a mirror", error);
     }
 
     private void drop(AssetdException reason) {
-        drop(reason, LONG_PAUSES.getOrDefault(reason.code(), backoff.next()));
+        drop(reason, backoff.after(reason));
     }
 
     private void drop(AssetdException reason, Duration pause) {

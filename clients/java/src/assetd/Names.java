@@ -41,6 +41,16 @@ final class Names {
         };
     }
 
+    /** By code point, as UTF-8 sorts. String.compareTo puts a surrogate pair before U+E000. */
+    static int compare(String a, String b) {
+        for (int at = 0; at < a.length() && at < b.length(); at++) {
+            if (a.charAt(at) != b.charAt(at)) {
+                return a.codePointAt(at) - b.codePointAt(at);
+            }
+        }
+        return a.length() - b.length();
+    }
+
     /** Unicode's full case folding in NFC, which the JDK does not offer. */
     static String fold(String name) {
         if (name.length() > LONGEST_NAME || name.chars().allMatch(letter -> letter < 0x80)) {

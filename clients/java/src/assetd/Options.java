@@ -7,7 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** How to connect. {@link Assetd#connect(Options)} and {@link MappedReader#connect(Options)} take a copy. */
+/** How to connect. An {@link Assetd}, a {@link MappedReader} and a {@link LiveView} each take a copy. */
 public final class Options {
     private final Endpoint endpoint;
     private String token;

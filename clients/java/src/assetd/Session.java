@@ -29,7 +29,7 @@ final class Session {
 
     CompletableFuture<Void> open() {
         lookups = newLink();
-        return greet(lookups).thenCompose(hello -> isDaemon()).thenCompose(isDaemon -> {
+        return greet(lookups).thenCompose(hello -> isDaemon(lookups)).thenCompose(isDaemon -> {
             if (!isDaemon) {
                 return Futures.done();
             }
@@ -102,9 +102,9 @@ final class Session {
     }
 
     /** HELLO cannot tell, since the daemon may answer it as Redis. Only a Redis server's ACL refuses INFO. */
-    private CompletableFuture<Boolean> isDaemon() {
+    static CompletableFuture<Boolean> isDaemon(Link link) {
         return Futures.ifRefused(
-                lookups.ask("INFO", "server").thenApply(info -> info.text().contains("server_name:assetd")),
+                link.ask("INFO", "server").thenApply(info -> info.text().contains("server_name:assetd")),
                 refusal -> false);
     }
 }

@@ -1,5 +1,5 @@
 /**
- * The Java client of assetd. Start at {@link assetd.Assetd}.
+ * The Java client of assetd. Start at {@link assetd.Assetd} or {@link assetd.LiveView}.
  *
  * <p>One thread, the loop, owns the sockets and all state that is not marked otherwise. Callers read
  * concurrent maps and immutable snapshots, and hand everything else to the loop. The loop never runs a

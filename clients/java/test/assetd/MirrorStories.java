@@ -29,6 +29,9 @@ final class MirrorStories {
         expectFailure(AssetdException.MIRROR, assets.world("main").load("Scene:Village"));
         expectFailure(AssetdException.MIRROR, assets.media().load("note.txt").loaded());
         expectFailure(AssetdException.MIRROR, assets.media().file("note.txt"));
+        expectFailure(AssetdException.MIRROR, assets.find("Block", "@.Hardness"));
+        LiveView.open(stage.options(), "Block", json -> json);
+        stage.awaitError(AssetdException.MIRROR);
     }
 
     static void messagesOfOthersAreIgnored(Stage stage) {

@@ -1,10 +1,6 @@
 package assetd;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,7 +8,6 @@ import java.util.concurrent.CompletionException;
 
 /**
  * Lets a test in another language ask a mapped reader. It takes an address and a file, of which one may be empty.
- * Each line of input is a request, with tabs between its words, and gets a line of JSON.
  */
 public final class Probe {
     private final MappedReader reader;
@@ -29,12 +24,7 @@ public final class Probe {
     }
 
     public static void main(String[] arguments) throws IOException {
-        Probe probe = new Probe(arguments[0], arguments[1]);
-        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-        PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
-        for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-            answers.println(Json.of(probe.answer(line.split("\t", -1))));
-        }
+        Lines.serve(new Probe(arguments[0], arguments[1])::answer);
     }
 
     private Object answer(String[] words) {

@@ -1,0 +1,8 @@
+"""Asks the Java client's live view, through clients/java/test/assetd/ViewProbe.java."""
+from java_probe import java_command
+from probes import LineProbe
+
+
+class ViewProbe(LineProbe):
+    def __init__(self, address, store, keep=None):
+        super().__init__([*java_command(), "assetd.ViewProbe", f"tcp:{address}", store, str(keep or "")])
