@@ -115,14 +115,14 @@ static void split_fields(const char *list, string_list *out)
 {
     const char *start = list;
     int depth = 0;
-    char quote = 0;
+    int quote = 0;
     for (const char *at = list; *at; at++) {
         if (quote && *at == '\\' && at[1]) {
             at++;
         } else if (quote) {
-            quote = *at == quote ? '\0' : quote;
+            quote = *at == quote ? 0 : quote;
         } else if (depth && (*at == '"' || *at == '\'')) {
-            quote = *at;
+            quote = (unsigned char)*at;
         } else if (*at == ',' && !depth) {
             list_add(out, text_copy(text_trim(text_between(start, at))));
             start = at + 1;

@@ -37,7 +37,8 @@ def daemon(armoury):
 
 @pytest.mark.parametrize("text, keys", [
     ("@.Damage > 10", ["axe", "Sword"]), ("?(@.Damage==12.0)", ["Sword"]), ("@", ["axe", "Rope", "Stick", "Sword"]),
-    ("!@.Name", ["Rope"]), ("@.Name == null", ["Stick"]), ("@.Drops[?@.Item == 'Log'] || $.Damage < 0", ["axe", "Stick"]),
+    ("!@.Name", ["Rope"]), ("@.Name == null", ["Stick"]),
+    ("@.Drops[?@.Item == 'Log'] || $.Damage < 0", ["axe", "Stick"]),
     ("search(@.Name, 'sw.rd') && length(@.Drops) == 2", ["Sword"]), ("@.damage", []),
 ])
 def test_a_filter_gives_sorted_keys(daemon, text, keys):

@@ -38,7 +38,8 @@ def pages(daemon, store, page=None):
 
 def test_a_small_store_is_one_page_of_what_get_gives(daemon):
     values = ",".join(f'"{key}":{daemon.ask("GET", f"Block:{key}")}' for key in ("Empty", "Stone", "Straße", "Unknown"))
-    assert daemon.ask("STORE.VALUES", "bLOCK") == f'{{"cursor":"{cursor_of(daemon)}","values":{{{values}}},"next":null}}'
+    page = daemon.ask("STORE.VALUES", "bLOCK")
+    assert page == f'{{"cursor":"{cursor_of(daemon)}","values":{{{values}}},"next":null}}'
     assert daemon.json("STORE.VALUES", "Sound")["values"] == {}
     assert Web(daemon).json("/v1/stores/Block/values") == daemon.json("STORE.VALUES", "Block")
 
