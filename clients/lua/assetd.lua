@@ -53,6 +53,14 @@ function Client:transaction(commands)
     return self.connection:pipeline(pipeline)[#pipeline]
 end
 
+---The sorted keys of a store whose value passes a JSONPath filter.
+---@param store string
+---@param filter string Such as "@.Damage > 10".
+---@return string[]
+function Client:find(store, filter)
+    return json.array(self.connection:call("FIND", store, filter))
+end
+
 ---@param base string Such as "asset:Block#12".
 ---@return assetd.Reference|table
 function Client:reference(base)
@@ -122,7 +130,7 @@ function Client:close()
 end
 Client.__close = Client.close
 
-local assetd = { null = json.null, array = json.array, raw = json.raw }
+local assetd = require("assetd.portable")
 
 ---@class assetd.Options
 ---@field address? string "unix:PATH" or "tcp:HOST:PORT". By default "tcp:127.0.0.1:7379".

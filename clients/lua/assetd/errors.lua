@@ -18,12 +18,16 @@ function errors.raise(code, message)
     error(errors.new(code, message))
 end
 
+function errors.is_ours(failure)
+    return getmetatable(failure) == Error
+end
+
 -- The function's result, or nil if it raises that code.
 function errors.unless(code, action, ...)
     local ok, result = pcall(action, ...)
     if ok then
         return result
-    elseif getmetatable(result) ~= Error or result.code ~= code then
+    elseif not errors.is_ours(result) or result.code ~= code then
         error(result, 0)
     end
 end

@@ -1,13 +1,19 @@
--- JSON that survives a round trip. dkjson reads it. Its writer is not used, because that rounds
--- numbers to 14 digits, and an id has 16.
-local dkjson = require("dkjson")
+-- JSON that survives a round trip. Numbers are written with all their digits, since an id has 16.
+local require = type(...) == "function" and ... or require
 local errors = require("assetd.errors")
+local reader = require("assetd.json_reader")
 
-local json = { null = dkjson.null }
+local json = { null = reader.null }
 
 local MAX_DEPTH = 256
-local ARRAY, OBJECT = { __jsontype = "array" }, { __jsontype = "object" }
+local ARRAY = reader.ARRAY
 local RAW = { __tojson = function(raw) return raw.text end }
+
+local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\b"] = "\\b", ["\f"] = "\\f", ["\n"] = "\\n", ["\r"] = "\\r",
+    ["\t"] = "\\t" }
+for code = 0, 31 do
+    ESCAPES[string.char(code)] = ESCAPES[string.char(code)] or ("\\u%04x"):format(code)
+end
 
 -- LuaJIT has only floats, so there each whole number counts as an integer.
 local number_type = rawget(math, "type") or function(number)
@@ -32,11 +38,27 @@ function json.decode(text)
     if text == nil then
         return nil
     end
-    local value, _, problem = dkjson.decode(tostring(text), 1, json.null, OBJECT, ARRAY)
-    if problem then
-        errors.raise("PROTOCOL", "the reply is not JSON: " .. problem)
+    return reader.whole(tostring(text), reader.value)
+end
+
+function json.quote(text)
+    return '"' .. text:gsub('["\\%z\1-\31]', ESCAPES) .. '"'
+end
+
+-- The same JSON without white space, and with one way of writing each string.
+function json.compact(text)
+    local parts, at = {}, 1
+    while at <= #text do
+        local quote = text:find('"', at, true)
+        parts[#parts + 1] = text:sub(at, quote and quote - 1):gsub("[ \t\r\n]", "")
+        if not quote then
+            break
+        end
+        local content
+        at, content = reader.string(text, quote)
+        parts[#parts + 1] = json.quote(content)
     end
-    return value
+    return table.concat(parts)
 end
 
 function json.number(number)
@@ -69,7 +91,7 @@ local function encode_table(value, depth)
         if type(name) ~= "string" then
             errors.raise("USAGE", "a member's name must be a string, not " .. tostring(name))
         end
-        parts[#parts + 1] = dkjson.quotestring(name) .. ":" .. encode(member, depth + 1)
+        parts[#parts + 1] = json.quote(name) .. ":" .. encode(member, depth + 1)
     end
     table.sort(parts) -- Or equal tables would give different files.
     return "{" .. table.concat(parts, ",") .. "}"
@@ -78,7 +100,7 @@ end
 function encode(value, depth)
     local kind, meta = type(value), getmetatable(value)
     if kind == "string" then
-        return dkjson.quotestring(value)
+        return json.quote(value)
     elseif kind == "number" then
         return json.number(value)
     elseif kind == "boolean" then
