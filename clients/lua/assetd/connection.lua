@@ -4,6 +4,7 @@ local socket = require("socket")
 local unix = require("socket.unix")
 local errors = require("assetd.errors")
 local json = require("assetd.json")
+local wire = require("assetd.wire")
 
 -- More could fill both directions of the socket before any reply is read.
 local RELEASES_PER_CALL = 1000
@@ -16,7 +17,7 @@ Connection.__index = Connection
 function Connection.new(options)
     return setmetatable({
         options = options,
-        address = options.address or "tcp:127.0.0.1:7379",
+        address = options.address or wire.DEFAULT_ADDRESS,
         timeout = options.timeout or 10,
     }, Connection)
 end
@@ -30,20 +31,6 @@ function Connection.add_options(words, ...)
         end
     end
     return words
-end
-
-local function encode(words)
-    local parts = { "*" .. #words .. "\r\n" }
-    for i = 1, #words do
-        local word = words[i]
-        if type(word) == "number" then
-            word = word % 1 == 0 and math.abs(word) < 2 ^ 63 and ("%d"):format(word) or json.number(word)
-        elseif type(word) ~= "string" then
-            errors.raise("USAGE", ("word %d of the command is no string or number"):format(i))
-        end
-        parts[i + 1] = "$" .. #word .. "\r\n" .. word .. "\r\n"
-    end
-    return table.concat(parts)
 end
 
 function Connection:drop()
@@ -124,11 +111,7 @@ function Connection:is_open()
 end
 
 function Connection:dial()
-    local path = self.address:match("^unix:(.+)")
-    local host, port = self.address:match("^tcp:%[?(.-)%]?:(%d+)$")
-    if not path and not host then
-        errors.raise("USAGE", "an address is unix:PATH or tcp:HOST:PORT, not " .. self.address)
-    end
+    local path, host, port = wire.parse_address(self.address)
     ---@type any, string
     local created, reason = (path and unix.stream or socket.tcp)()
     self.socket = created or self:fail("DISCONNECTED", reason)
@@ -149,7 +132,7 @@ function Connection:open()
     -- The commands that finalizers have queued. They go with the socket, as what it holds does.
     self.releases, self.first_byte = {}, nil
     if self.options.token then
-        self:transfer("send", encode({ "AUTH", self.options.token }))
+        self:transfer("send", wire.encode({ "AUTH", self.options.token }))
         local _, failure = self:read()
         if failure then
             self:fail(failure.code, failure.message)
@@ -161,13 +144,13 @@ end
 function Connection:pipeline(commands, extra_seconds)
     local requests = {}
     for i, words in ipairs(commands) do
-        requests[i] = encode(words)
+        requests[i] = wire.encode(words)
     end
     if not self:is_open() then
         self:open()
     end
     for _ = 1, math.min(#self.releases, RELEASES_PER_CALL) do
-        requests[#requests + 1] = encode(table.remove(self.releases))
+        requests[#requests + 1] = wire.encode(table.remove(self.releases))
     end
     self:start_clock(extra_seconds)
     self:transfer("send", table.concat(requests))

@@ -17,10 +17,9 @@ end
 -- Hands a need to whoever runs the job, and gives what the job is next run with.
 Job.ask = coroutine.yield
 
-function Job.new(action, ...)
-    local first, second = ...
+function Job.new(action)
     return setmetatable({ thread = coroutine.create(function()
-        return "done", action(first, second)
+        return "done", action()
     end) }, Job)
 end
 

@@ -7,7 +7,7 @@ return function(folder)
     local loaded = {}
     local function load_module(name)
         if not name:find("^assetd%.") then
-            error(name .. " cannot be loaded in a sandbox", 0)
+            error(name .. " is not a part of the client", 0)
         end
         if not loaded[name] then
             loaded[name] = assert(loadfile(folder .. "/" .. name:gsub("%.", "/") .. ".lua"))(load_module)

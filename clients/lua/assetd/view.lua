@@ -5,7 +5,8 @@
 --     print(blocks:get("stone").Hardness)
 --
 -- This file runs the jobs, and serves what they ask for. So the game's functions are never called from a coroutine.
-local require = type(...) == "function" and ... or require
+local is_sandboxed = type(...) == "function"
+local require = is_sandboxed and ... or require
 local Content = require("assetd.view.content")
 local errors = require("assetd.errors")
 local fold = require("assetd.fold")
@@ -77,6 +78,10 @@ end
 ---@return assetd.View
 function View.open(options)
     options = checked(options)
+    if not options.fetch and is_sandboxed then
+        errors.raise("USAGE", "in a sandbox, a view needs the option fetch")
+    end
+    -- LuaSocket is loaded only if it is used.
     local transport = options.fetch and Http.new(options) or require("assetd.view.resp").new(options)
     local clock = options.clock or transport.clock or os and os.time
         or errors.raise("USAGE", "without os, a view needs the option clock")
@@ -101,7 +106,7 @@ end
 
 local function empty(content)
     local step = content:step_to({})
-    step.source, step.is_gone = "daemon", true
+    step.source = "daemon"
     Job.ask("show", step)
 end
 
@@ -109,9 +114,11 @@ local function fail(view, failure)
     view.transport:drop()
     view.job, view.request, view.connected, view.error = nil, nil, false, explain(view, failure)
     view.retry_at, view.pause = view.now() + view.pause, math.min(view.pause * 2, view.options.retry_most)
+    -- Whatever was wrong with the cursor, or with the daemon that now answers, a reading mends it or says what it is.
+    view.can_go_on = view.can_go_on and (view.error.code == "DISCONNECTED" or view.error.code == "TIMEOUT")
     if view.error.code == "NO_STORE" then
         view.step = nil
-        view.job = view.content.count > 0 and Job.new(empty, view.content) or nil
+        view.job = view.content.count > 0 and Job.new(function() empty(view.content) end) or nil
     end
 end
 
@@ -124,7 +131,7 @@ local function exchange(view, request)
     end
     local reply, has_moved = view.transport:receive()
     if has_moved then
-        request.deadline, request.is_late = view.now() + view.options.timeout + request.wait, false
+        request.deadline, request.is_late = view.now() + seconds, false
     elseif not reply and request.is_late then
         errors.raise("TIMEOUT", "no answer in time")
     end
@@ -139,7 +146,7 @@ local function load_kept(view, budget)
         view.loader, view.step = nil, result
     elseif state == "failed" then
         view.loader = nil
-        view.keeper:report(result)
+        view.keeper.load_error = view.keeper:explain(result)
     end
 end
 
@@ -162,7 +169,7 @@ local function work(view, budget)
         elseif not view.job and view.now() < view.retry_at then
             return budget
         end
-        view.job = view.job or Job.new(follow, view.content, view.options)
+        view.job = view.job or Job.new(function() follow(view.content, view.options, view.can_go_on) end)
         budget, state, detail = view.job:run(budget, reply)
         if state == "busy" then
             return nil
@@ -185,8 +192,8 @@ local function show(view)
     local step, was_from = view.step, view.content.source
     view.step = nil
     view.content:take(step)
-    if step.source == "daemon" and not step.is_gone then
-        view.connected, view.error, view.pause = true, nil, view.options.retry
+    if step.source == "daemon" and step.cursor then
+        view.connected, view.can_go_on, view.error, view.pause = true, true, nil, view.options.retry
         if view.keeper and (step.is_change or not was_from) then
             view.keeper.is_outdated = true
         end
@@ -235,7 +242,7 @@ function View.wait_for_all(views, seconds)
         if not awaited or not is_busy and views[1].now() >= deadline then
             return has_content
         elseif not is_busy and awaited.transport.rest then
-            awaited.transport:rest()
+            awaited.transport.rest()
         end
     end
 end
@@ -292,7 +299,7 @@ end
 ---@return {source: "daemon"|"kept"?, cursor: string?, connected: boolean, error: table?, keep_error: table?}
 function View:status()
     return { source = self.content.source, cursor = self.content.cursor, connected = self.connected,
-        error = self.error, keep_error = self.keeper and self.keeper.error }
+        error = self.error, keep_error = self.keeper and (self.keeper.error or self.keeper.load_error) }
 end
 
 ---Writes the kept view, if that is out of date. Lookups go on working.

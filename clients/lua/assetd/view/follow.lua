@@ -1,5 +1,9 @@
--- The job that follows a store. It knows no transport: it asks to "send" a command and is given the reply's text, and
--- it asks to "show" a step and goes on once a tick has done so. So only one step ever waits for a game.
+-- The job that follows a store. It knows no transport, and asks for what it needs:
+--
+--     "send", request   Is answered with the reply's text.
+--     "show", step      Returns once a tick has shown it. So no more than one step ever waits for a game.
+--     "behind"          The view has lost its place, and is not connected until the next step.
+--     "withdraw"        A kept view that no tick has shown yet must not be, since a step is being made without it.
 local require = type(...) == "function" and ... or require
 local document = require("assetd.view.document")
 local errors = require("assetd.errors")
@@ -22,7 +26,6 @@ end
 
 local function read_store(content, store)
     local entries, page = {}, {}
-    Job.ask("behind")
     repeat
         local cursor = page.cursor
         page = fetch({ "STORE.VALUES", store, page.next }, 0, {}, function(folded, entry)
@@ -44,21 +47,24 @@ local function read_changes(content, store, wait)
         function(folded, entry)
             patch[folded] = entry.text ~= "null" and entry
         end)
-    local step = content:step_by(patch)
-    -- Only a reading tells an empty store from one that has gone.
-    if reply.resync or (step.count == 0 and reply.cursor ~= content.cursor) then
+    if reply.resync then
+        Job.ask("behind")
         return false
+    end
+    local step = content:step_by(patch)
+    if step.count == 0 and reply.cursor ~= content.cursor then
+        return false -- Only a reading tells an empty store from one that has gone.
     end
     show(step, reply.cursor)
     return true
 end
 
-return function(content, options)
+return function(content, options, can_go_on)
     local wait = 0 -- The first answer is wanted at once, to know that the view has caught up.
     while true do
-        if not (content.source == "daemon" and content.cursor and read_changes(content, options.store, wait)) then
+        if not (can_go_on and read_changes(content, options.store, wait)) then
             read_store(content, options.store)
         end
-        wait = options.poll
+        can_go_on, wait = true, options.poll
     end
 end

@@ -63,22 +63,23 @@ function Keeper.new(options)
     return setmetatable({ options = options, due = 0 }, Keeper)
 end
 
-function Keeper:report(failure)
-    self.error = errors.new("KEEP", self.options.keep .. ": " .. tostring(errors.is_ours(failure) and failure.message
-        or failure))
+function Keeper:explain(failure)
+    local path, reason = self.options.keep, errors.is_ours(failure) and failure.message or tostring(failure)
+    return errors.new("KEEP", reason:sub(1, #path) == path and reason or path .. ": " .. reason)
 end
 
 local function parse(content, text, store)
-    local entries = {}
+    local entries, is_sound = {}, true
     local kept = document.read(text, { pass = reader.value }, function(folded, entry)
-        check(utf8.is_valid(entry.key) and utf8.is_valid(entry.text), "it is not UTF-8")
-        check(not entries[folded] and entry.text ~= "null", "it has a key twice, or without a value")
+        is_sound = is_sound and not entries[folded] and entry.text ~= "null"
+            and utf8.is_valid(entry.key) and utf8.is_valid(entry.text)
         Job.spend(#entry.text)
         entry.is_kept, entries[folded] = true, entry
     end)
     check(type(kept.assetd_view) == "number", "it is not a kept view")
     check(kept.assetd_view == FORMAT, "it has the format " .. kept.assetd_view .. ", which this client does not know")
-    check(type(kept.store) == "string" and kept.values and type(kept.cursor or "") == "string", "it is damaged")
+    check(is_sound and type(kept.store) == "string" and kept.values and type(kept.cursor or "") == "string",
+        "it is damaged")
     check(fold(kept.store) == fold(store), "it is a view of the store " .. kept.store)
     local step = content:step_to(entries)
     step.cursor, step.source = kept.cursor, "kept"
@@ -91,7 +92,7 @@ function Keeper:load(content)
     if ok and text then
         return Job.new(function() return parse(content, text, self.options.store) end)
     elseif not ok or reason then
-        self:report(reason or text)
+        self.load_error = self:explain(reason or text)
     end
 end
 
@@ -149,22 +150,25 @@ function Keeper:is_listing()
     return self.job and not self.draft
 end
 
+-- Only what the daemon gave is kept. If it no longer has the store, there is no cursor, and the file stays as it is.
 function Keeper:tick(content, now, budget)
-    if not self.job and self.is_outdated and now >= self.due then
-        self.job, self.is_outdated = Job.new(write, content, self.options.store), false
+    if not self.job and self.is_outdated and now >= self.due and content.source == "daemon" and content.cursor then
+        self.job = Job.new(function() write(content, self.options.store) end)
+        self.is_outdated, self.cursor = false, content.cursor
     end
     if self.job then
         self.due = now + self.options.keep_every
         local ok, failure = pcall(advance, self, budget)
         if not ok then
             self:abandon()
-            self:report(failure)
+            self.error = self:explain(failure)
         end
     end
 end
 
 function Keeper:close(content)
     self:abandon()
+    self.is_outdated = self.is_outdated or self.cursor ~= content.cursor
     self:tick(content, math.huge, math.huge)
 end
 
