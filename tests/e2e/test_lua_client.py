@@ -1,12 +1,8 @@
 """Runs each file of tests/clients/lua on both runtimes, with a daemon of its own."""
-import os
-
 import pytest
 import stage
 from harness import PATIENCE, ROOT, output_of
-
-STORIES = ROOT / "tests/clients/lua"
-ENVIRONMENT = {**os.environ, "LUA_PATH": f"{ROOT}/clients/lua/?.lua;{STORIES}/?.lua;;"}
+from lua_view import ENVIRONMENT, STORIES
 
 pytestmark = pytest.mark.parametrize("runtime", ["lua5.4", "luajit"])
 
