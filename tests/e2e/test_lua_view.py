@@ -7,7 +7,7 @@ import time
 import unicodedata
 
 import pytest
-from harness import PATIENCE, ROOT, STORES, output_of
+from harness import PATIENCE, ROOT, output_of
 from lua_view import ENVIRONMENT, RUNTIMES, ViewProbe
 
 TOKEN = "open-sesame-open-sesame"
@@ -118,8 +118,8 @@ def test_a_paused_daemon_counts_as_down(scene, way):
 def test_an_unknown_store_and_a_refused_token_are_errors(scene, way):
     scene.game.write("admin", TOKEN + "!").chmod(0o600)
     scene.game.write("shop", TOKEN).chmod(0o600)
-    scene.game.configure("require_token: true\ntoken_file: admin\ntokens: {shop: {file: shop, read: {stores: [Block]}}}",
-                         stores=STORES)
+    scene.game.configure("require_token: true\ntoken_file: admin\n"
+                         "tokens: {shop: {file: shop, read: {stores: [Block]}}}")
     scene.serve()
     typo = scene.open(way, "Blok", token=TOKEN + "!")
     assert "Blok" in typo.fails("NO_STORE")["error"]["message"]

@@ -2,6 +2,7 @@
 local require = type(...) == "function" and ... or require
 local errors = require("assetd.errors")
 local reader = require("assetd.json_reader")
+local spend = require("assetd.job").spend
 
 local json = { null = reader.null }
 
@@ -9,6 +10,7 @@ local MAX_DEPTH = 256
 local ARRAY = reader.ARRAY
 local RAW = { __tojson = function(raw) return raw.text end }
 
+local ESCAPED = "[^" .. reader.PLAIN .. "]"
 local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\b"] = "\\b", ["\f"] = "\\f", ["\n"] = "\\n", ["\r"] = "\\r",
     ["\t"] = "\\t" }
 for code = 0, 31 do
@@ -42,7 +44,7 @@ function json.decode(text)
 end
 
 function json.quote(text)
-    return '"' .. text:gsub('["\\%z\1-\31]', ESCAPES) .. '"'
+    return '"' .. text:gsub(ESCAPED, ESCAPES) .. '"'
 end
 
 -- The same JSON without white space, and with one way of writing each string.
@@ -57,6 +59,7 @@ function json.compact(text)
         local content
         at, content = reader.string(text, quote)
         parts[#parts + 1] = json.quote(content)
+        spend(32 + #content)
     end
     return table.concat(parts)
 end

@@ -14,10 +14,13 @@ local reader = {
     null = has_dkjson and dkjson.null or setmetatable({}, { __tojson = function() return "null" end }),
     ARRAY = { __jsontype = "array" },
     OBJECT = { __jsontype = "object" },
+    -- The bytes that a string may hold as they are. No pattern for a zero byte is valid in every Lua.
+    PLAIN = " !#-Z%[%]^-\255",
 }
 
 local MAX_DEPTH = 2100 -- Above the daemon's own limit.
 local ITEM_COST = 32
+local PLAIN_RUN = "^[" .. reader.PLAIN .. "]*"
 local QUOTE, COMMA, COLON, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT = byte('",:[]{}', 1, 7)
 local ESCAPES = { ['"'] = '"', ["\\"] = "\\", ["/"] = "/", b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
 local LITERALS = { ["true"] = true, ["false"] = false, null = reader.null }
@@ -55,7 +58,7 @@ function reader.string(text, at)
     local parts
     at = at + 1
     while true do
-        local _, last = find(text, '^[^"\\%z\1-\31]*', at)
+        local _, last = find(text, PLAIN_RUN, at)
         local run, stop = sub(text, at, last), sub(text, last + 1, last + 1)
         if stop == '"' then
             return last + 2, parts and table.concat(parts) .. run or run

@@ -39,7 +39,7 @@ local Keeper = require("assetd.view.keeper")
 local View = {}
 View.__index = View
 
-local NUMBERS = { poll = 5, timeout = 5, retry = 0.1, retry_most = 5, keep_every = 30, budget = 256 * 1024 }
+local NUMBERS = { poll = 5, timeout = 5, retry = 0.1, retry_most = 5, keep_every = 30, budget = 64 * 1024 }
 local OTHERS = { store = "string", address = "string", url = "string", token = "string", keep = "string",
     fetch = "function", read = "function", write = "function", decode = "function", clock = "function" }
 

@@ -77,6 +77,12 @@ test("a store looks up by key, index and tag", function(game)
     raises("ERR", function() game.stores.Blok:load("Stone"):is_loaded() end)
 end)
 
+test("keys are found by a filter", function(game)
+    same(game:find("Block", "@.Hardness == 3"), { "Granite", "Stone" })
+    assert(#game:find("Block", "@.Hardness > 3") == 0)
+    raises("ERR", game.find, game, "Blok", "@.Hardness")
+end)
+
 test("a store's handle follows its key", function(game)
     local Block = game.stores.Block
     local slate = Block:load("Slate")

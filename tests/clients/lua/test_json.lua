@@ -3,7 +3,7 @@ local reader = require("assetd.json_reader")
 local story = require("story")
 
 story.test("values keep their kinds", function()
-    local text = '{"a":[],"b":{},"c":[null,false,true,-1.5,"\\u0000\\"\\\\\\n"],"d":9007199254740991}'
+    local text = '{"a":[],"b":{},"c":[null,false,true,-1.5,"z[]^\127\\u0000\\"\\\\\\n"],"d":9007199254740991}'
     assert(assetd.encode(assetd.decode(text)) == text)
     assert(assetd.decode(" false ") == false and assetd.decode("null") == assetd.null)
     assert(assetd.decode('"\\u00e9\\u20ac\\ud83d\\ude00\\/"') == "é€😀/" and assetd.decode("1E+2") == 100)

@@ -83,7 +83,7 @@ end
 
 -- Notes how `new` differs from what is held. An unchanged value stays the same table.
 local function compare(changes, old, new)
-    spend(ENTRY_COST)
+    spend(ENTRY_COST + (old and new and #new.text / 64 or 0))
     if old and new and is_same(old, new) then
         new.value = old.value
     elseif old or new then

@@ -22,7 +22,9 @@ end
 local function read_file(path)
     local file, reason, number = io.open(path, "rb")
     if not file then
-        return nil, number ~= NO_SUCH_FILE and reason or nil
+        -- A sandbox's io.open may give no number.
+        local is_missing = number == NO_SUCH_FILE or tostring(reason):find("No such file", 1, true)
+        return nil, not is_missing and reason or nil
     end
     local text, failure = file:read("*a")
     file:close()
