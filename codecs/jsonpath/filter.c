@@ -44,14 +44,14 @@ static struct text evaluate(struct selection *selection, const struct expression
     bool is_query = expression->kind == EXPRESSION_QUERY;
     const struct path_query *query =
         &(is_query ? expression : expression->operands.items[0])->query;
+    bool is_counted = expression->kind == EXPRESSION_COUNT;
+    /* For Jayway, what many nodes come to is an array of them. */
+    if (!is_counted && !(query->is_plural && selection->path->dialect == JSONPATH_JAYWAY))
+        return selection_value(selection, query, current);
     text_list found = { 0 };
     const text_list *nodes = selection_query(selection, query, current, &found);
-    struct text value = nodes->count == 1 ? nodes->items[0] : NO_TEXT;
-    if (expression->kind == EXPRESSION_COUNT)
-        value = write_count(room, (int64_t)nodes->count);
-    else if (is_query && selection->path->dialect == JSONPATH_JAYWAY &&
-             selection_spend(selection, query->segments.count) && !path_query_is_singular(query))
-        value = write_array(selection, nodes, room);
+    struct text value =
+        is_counted ? write_count(room, (int64_t)nodes->count) : write_array(selection, nodes, room);
     list_clear(&found);
     return value;
 }
@@ -62,8 +62,7 @@ static bool string_matches(struct selection *selection, const struct regex *rege
     if (!selection_spend(selection, STEPS_PER_MATCH + escaped.length))
         return false;
     struct buffer subject = { 0 };
-    json_unescape(&subject, escaped);
-    bool matches = regex_matches(regex, buffer_text(&subject), &selection->steps);
+    bool matches = regex_matches(regex, jsonpath_unescaped(escaped, &subject), &selection->steps);
     buffer_clear(&subject);
     return matches;
 }
@@ -151,6 +150,8 @@ bool selection_test(struct selection *selection, const struct expression *test, 
     }
     if (test->kind != EXPRESSION_QUERY)
         return test_values(selection, test, current);
+    if (!test->query.is_plural)
+        return selection_value(selection, &test->query, current).data != NULL;
     text_list found = { 0 };
     bool exists = selection_query(selection, &test->query, current, &found)->count > 0;
     list_clear(&found);

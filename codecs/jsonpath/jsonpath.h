@@ -3,7 +3,7 @@
  *     $.Drops[?@.Weight > 2].Item   of   {"Drops":[{"Item":"Gem","Weight":3},{"Item":"Rock"}]}
  *
  * selects "Gem", whose normalized path is $['Drops'][0]['Item']. A compiled path is a shared object
- * that does not change. The paths of JSON.GET are RedisJSON's, and are in codecs/json/path.h. */
+ * that does not change. path.h has the paths that clients send. */
 #pragma once
 
 #include "codecs/base/shared.h"
@@ -15,12 +15,16 @@ enum jsonpath_dialect {
      * itself rather than its members. It has more operators, such as =~ and in, and no functions
      * but .length() and .size(). */
     JSONPATH_JAYWAY,
+    /* It needs no $, and takes nearly any character in a name after a dot. It has no filters and no
+     * backward slices, and its length is not limited. */
+    JSONPATH_LOOSE,
 };
 
 enum {
     JSONPATH_MAX_BYTES = 1 << 14,
     JSONPATH_MAX_NESTING = 64,
     JSONPATH_MAX_NODES = 1 << 20,
+    JSONPATH_MAX_LOOSE_NODES = 1 << 22,
     JSONPATH_USUAL_STEPS = 1 << 28,
 };
 

@@ -33,7 +33,7 @@ static bool require_value(struct path_parser *parser, const char *at,
     if (is_logical_function(operand))
         return parser_fail_at(parser, at, "this function is a test, and has no value to compare");
     return operand->kind != EXPRESSION_QUERY || parses_jayway(parser) ||
-           path_query_is_singular(&operand->query) ||
+           !operand->query.is_plural ||
            parser_fail_at(parser, at,
                           "this path can select many values, where one is needed; use only names "
                           "and positions, or put it in value()");
@@ -114,7 +114,7 @@ static bool parse_operand(struct path_parser *parser, struct expression **out)
     if (parser_peek(parser) == '@' || parser_peek(parser) == '$')
         return parse_inner_query(parser, out);
     struct text word = parser_peek_word(parser);
-    if (word.length && !parses_jayway(parser) &&
+    if (word.length && !parses_jayway(parser) && !text_is(word, "not") &&
         text_starts_with(text_from(parser->rest, word.length), TEXT("(")))
         return parse_call(parser, word, out);
     *out = expression_new(EXPRESSION_LITERAL, NULL);
@@ -148,21 +148,21 @@ static bool parse_java_pattern(struct path_parser *parser, struct expression *ma
     return match->regex != NULL;
 }
 
+static bool is_link(struct text spelling)
+{
+    return text_equal(spelling, TEXT("&&")) || text_equal(spelling, TEXT("||"));
+}
+
+/* NULL if none comes next, and with an error too if something like one does. */
 static const struct relation *take_relation(struct path_parser *parser)
 {
     parser_skip_blanks(parser);
-    struct text spelling = parser_peek_word(parser);
-    if (!spelling.length)
-        while (spelling.length < parser->rest.length && spelling.data[spelling.length] &&
-               strchr("<>=!", spelling.data[spelling.length]))
-            spelling.length++;
+    struct text spelling = parser_peek_operator(parser);
     const struct relation *relation = relation_find(spelling, parser->path->dialect);
     if (relation)
         parser_skip(parser, spelling.length);
-    else if (spelling.length)
-        parser_fail_at(
-            parser, spelling.data,
-            "\"%.*s\" is no operator; to test for equality, use ==", TEXT_SHOWN(spelling));
+    else if (spelling.length && !is_link(spelling))
+        parser_refuse_operator(parser);
     parser_skip_blanks(parser);
     return relation;
 }
@@ -214,6 +214,17 @@ static bool parse_term(struct path_parser *parser, struct expression **out)
     return parse_comparison_or_test(parser, out);
 }
 
+static bool check_term_end(struct path_parser *parser)
+{
+    parser_skip_blanks(parser);
+    const char *at = parser->rest.data;
+    if (take_relation(parser))
+        parser_fail_at(parser, at,
+                       "only a value can be compared; join comparisons with &&, and negate one as "
+                       "in !(@.Id == 'Gem')");
+    return !parser->error->message;
+}
+
 /* A chain is one expression, so that a long one is not deep. */
 static bool parse_chain(struct path_parser *parser, enum expression_kind kind,
                         struct expression **out)
@@ -222,7 +233,7 @@ static bool parse_chain(struct path_parser *parser, enum expression_kind kind,
     do {
         struct expression **link = add_operand(*out);
         if (!(kind == EXPRESSION_OR ? parse_chain(parser, EXPRESSION_AND, link)
-                                    : parse_term(parser, link)))
+                                    : parse_term(parser, link) && check_term_end(parser)))
             return false;
     } while (parser_take_spaced(parser, kind == EXPRESSION_OR ? "||" : "&&"));
     return true;

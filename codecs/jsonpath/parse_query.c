@@ -2,12 +2,6 @@
 #include "codecs/json/write.h"
 #include "codecs/jsonpath/parser.h"
 
-static struct selector *add_selector(struct segment *segment, enum selector_kind kind)
-{
-    list_add(&segment->selectors, (struct selector){ .kind = kind, .step = 1 });
-    return &segment->selectors.items[segment->selectors.count - 1];
-}
-
 static bool parse_index_or_slice(struct path_parser *parser, struct selector *selector)
 {
     selector->has_start = parser_is_at_number(parser);
@@ -27,12 +21,12 @@ static bool parse_index_or_slice(struct path_parser *parser, struct selector *se
 static bool parse_selector(struct path_parser *parser, struct segment *segment)
 {
     if (parser_is_at_string(parser))
-        return parse_string(parser, &add_selector(segment, SELECTOR_NAME)->name);
+        return parse_string(parser, &segment_add(segment, SELECTOR_NAME)->name);
     if (parser_take(parser, "?"))
-        return parse_filter(parser, &add_selector(segment, SELECTOR_FILTER)->filter);
+        return parse_filter(parser, &segment_add(segment, SELECTOR_FILTER)->filter);
     if (!parser_take(parser, "*"))
-        return parse_index_or_slice(parser, add_selector(segment, SELECTOR_INDEX));
-    add_selector(segment, SELECTOR_WILDCARD);
+        return parse_index_or_slice(parser, segment_add(segment, SELECTOR_INDEX));
+    segment_add(segment, SELECTOR_WILDCARD);
     return true;
 }
 
@@ -68,13 +62,13 @@ static bool parse_segment(struct path_parser *parser, struct segment *segment)
     if (parser_peek(parser) == '[' && (!has_one_dot || parses_jayway(parser)))
         return parse_brackets(parser, segment);
     if (parser_take(parser, "*")) {
-        add_selector(segment, SELECTOR_WILDCARD);
+        segment_add(segment, SELECTOR_WILDCARD);
         return true;
     }
     struct text name = peek_name(parser);
     if (!name.length)
         return parser_expected(parser, "a name or *; other names go in brackets, as in ['a b']");
-    json_escape(&add_selector(segment, SELECTOR_NAME)->name, name);
+    json_escape(&segment_add(segment, SELECTOR_NAME)->name, name);
     parser_skip(parser, name.length);
     return true;
 }
@@ -97,11 +91,15 @@ bool parse_query(struct path_parser *parser, struct path_query *query)
         parser_skip_blanks(parser);
         if ((parser_peek(parser) != '.' && parser_peek(parser) != '[') || is_at_function(*parser)) {
             parser->rest = before;
-            return true;
+            return parses_jayway(parser) || parser_check_query_end(parser, query);
         }
-        list_add(&query->segments, (struct segment){ 0 });
-        if (!parse_segment(parser, &query->segments.items[query->segments.count - 1]))
+        struct segment segment = { 0 };
+        if (!parse_segment(parser, &segment)) {
+            segment_clear(&segment);
             return false;
+        }
+        segment.end = parser->whole.length - parser->rest.length;
+        path_query_add(query, segment);
     }
 }
 
@@ -109,7 +107,8 @@ static bool check_text(struct path_parser *parser)
 {
     if (parser->whole.length > JSONPATH_MAX_BYTES)
         return parser_fail_at(parser, parser->whole.data + JSONPATH_MAX_BYTES,
-                              "the path is longer than %d bytes", JSONPATH_MAX_BYTES);
+                              "the %s is longer than %d bytes",
+                              parser->is_lone_filter ? "filter" : "path", JSONPATH_MAX_BYTES);
     size_t valid = text_valid_utf8(parser->whole);
     return valid == parser->whole.length ||
            parser_fail_at(parser, parser->whole.data + valid, "this is not UTF-8");
@@ -146,27 +145,30 @@ static void jsonpath_clear(void *object)
     expression_free(path->filter);
 }
 
-static struct jsonpath *compile(struct text text, enum jsonpath_dialect dialect,
-                                bool (*parse)(struct path_parser *), struct error *error)
+struct jsonpath *parser_run(struct path_parser *parser, struct text text,
+                            enum jsonpath_dialect dialect)
 {
-    struct jsonpath *path = shared_new(sizeof *path, jsonpath_clear);
-    path->dialect = dialect;
-    text = text.data ? text : TEXT("");
-    error_clear(error);
-    struct path_parser parser = { .path = path, .whole = text, .rest = text, .error = error };
-    if (check_text(&parser) && parse(&parser))
-        return path;
-    shared_unref(path);
+    parser->path = shared_new(sizeof *parser->path, jsonpath_clear);
+    parser->path->dialect = dialect;
+    parser->whole = parser->rest = text.data ? text : TEXT("");
+    error_clear(parser->error);
+    if (dialect == JSONPATH_LOOSE
+            ? parse_loose_path(parser)
+            : check_text(parser) &&
+                  (parser->is_lone_filter ? parse_whole_filter(parser) : parse_whole_path(parser)))
+        return parser->path;
+    shared_unref(parser->path);
     return NULL;
 }
 
 struct jsonpath *jsonpath_compile(struct text text, enum jsonpath_dialect dialect,
                                   struct error *error)
 {
-    return compile(text, dialect, parse_whole_path, error);
+    return parser_run(&(struct path_parser){ .error = error }, text, dialect);
 }
 
 struct jsonpath *jsonpath_compile_filter(struct text text, struct error *error)
 {
-    return compile(text, JSONPATH_RFC, parse_whole_filter, error);
+    return parser_run(&(struct path_parser){ .is_lone_filter = true, .error = error }, text,
+                      JSONPATH_RFC);
 }

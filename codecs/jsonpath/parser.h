@@ -4,12 +4,17 @@
 
 #include "codecs/jsonpath/tree.h"
 
+#define PATH_BLANKS " \t\n\r"
+
 struct path_parser {
     struct jsonpath *path;
     struct text whole;
     struct text rest;
     size_t nesting;
+    bool is_lone_filter;
     struct error *error;
+    const char *failed_at;
+    bool needs_standard; /* The loose dialect failed at something that the RFC has. */
 };
 
 static inline bool parses_jayway(const struct path_parser *parser)
@@ -52,7 +57,23 @@ bool parse_integer(struct path_parser *parser, int64_t *out);
 /* A string, number, true, false or null, as JSON. For Jayway also an array or object. */
 bool parse_literal(struct path_parser *parser, struct buffer *out);
 
-/* parse_query.c: from the $ or @. */
+/* hints.c. The word or the marks that come next, which may be no operator, or empty. */
+struct text parser_peek_operator(const struct path_parser *parser);
+/* These two return false, with advice on what comes next. */
+bool parser_refuse_operator(struct path_parser *parser);
+bool parser_refuse_word(struct path_parser *parser);
+/* Fails if what follows a query of the RFC was plainly meant as a part of it. */
+bool parser_check_query_end(struct path_parser *parser, const struct path_query *query);
+
+/* parse_loose.c */
+bool parse_loose_path(struct path_parser *parser);
+/* After a backslash: takes a character that stands for itself there, if one comes next. */
+bool parse_loose_escape(struct path_parser *parser, struct buffer *out);
+
+/* parse_query.c. The parser needs only its error, and afterwards tells where it failed. */
+struct jsonpath *parser_run(struct path_parser *parser, struct text text,
+                            enum jsonpath_dialect dialect);
+/* From the $ or @. */
 bool parse_query(struct path_parser *parser, struct path_query *query);
 /* parse_filter.c: after the question mark. */
 bool parse_filter(struct path_parser *parser, struct expression **out);

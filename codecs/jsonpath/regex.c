@@ -7,11 +7,38 @@ enum {
     MATCH_HEAP_KIB = 16 << 10,
     /* An item of a pattern takes about as long to try as this many bytes take to read. */
     STEPS_PER_ITEM = 8,
+    /* A class is searched from its start for each character, so a long one costs more. */
+    ITEM_BYTES_PER_STEP = 16,
+    MOST_REPEATS = 65535,
 };
 
 struct regex {
     pcre2_code *code;
+    int64_t steps_per_byte;
+    /* So many characters an item such as a{900} can read and then fail, without moving on. */
+    int64_t longest_repeat;
 };
+
+struct weighing {
+    struct regex *regex;
+    struct text pattern;
+};
+
+static int weigh_item(pcre2_callout_enumerate_block *block, void *context)
+{
+    const struct weighing *weighing = context;
+    struct regex *regex = weighing->regex;
+    struct text item = { weighing->pattern.data + block->pattern_position,
+                         block->next_item_length };
+    int64_t steps = 1 + (int64_t)item.length / ITEM_BYTES_PER_STEP;
+    regex->steps_per_byte = steps > regex->steps_per_byte ? steps : regex->steps_per_byte;
+    const char *brace = text_find_last(item, '{');
+    int64_t repeat = 0;
+    while (brace && ++brace < text_end(item) && ascii_is_digit(*brace) && repeat < MOST_REPEATS)
+        repeat = repeat * 10 + (*brace - '0');
+    regex->longest_repeat = repeat > regex->longest_repeat ? repeat : regex->longest_repeat;
+    return 0;
+}
 
 struct regex *regex_compile(struct text pattern, struct regex_options options, struct error *error)
 {
@@ -31,7 +58,8 @@ struct regex *regex_compile(struct text pattern, struct regex_options options, s
         return NULL;
     }
     struct regex *regex = xmalloc(sizeof *regex);
-    regex->code = code;
+    *regex = (struct regex){ .code = code, .steps_per_byte = 1 };
+    pcre2_callout_enumerate(code, weigh_item, &(struct weighing){ regex, pattern });
     return regex;
 }
 
@@ -43,6 +71,7 @@ void regex_free(struct regex *regex)
 }
 
 struct meter {
+    const struct regex *regex;
     int64_t steps;
     int64_t at;
 };
@@ -51,14 +80,18 @@ struct meter {
 static int on_item(pcre2_callout_block *item, void *context)
 {
     struct meter *meter = context;
-    meter->steps -= STEPS_PER_ITEM + llabs((int64_t)item->current_position - meter->at);
+    int64_t left = (int64_t)(item->subject_length - item->current_position);
+    int64_t ahead = left < meter->regex->longest_repeat ? left : meter->regex->longest_repeat;
+    int64_t moved = llabs((int64_t)item->current_position - meter->at);
+    meter->steps -= STEPS_PER_ITEM + meter->regex->steps_per_byte * (1 + moved + ahead);
     meter->at = (int64_t)item->current_position;
     return meter->steps < 0 ? PCRE2_ERROR_CALLOUT : 0;
 }
 
 bool regex_matches(const struct regex *regex, struct text subject, int64_t *steps)
 {
-    struct meter meter = { .steps = *steps - (int64_t)subject.length };
+    struct meter meter = { .regex = regex,
+                           .steps = *steps - regex->steps_per_byte * (int64_t)subject.length };
     pcre2_match_context *context = pcre2_match_context_create(NULL);
     pcre2_match_data *data = pcre2_match_data_create(1, NULL);
     if (!context || !data)

@@ -21,6 +21,14 @@ static bool can_afford(struct comparison it)
     return *it.steps >= 0;
 }
 
+struct text jsonpath_unescaped(struct text escaped, struct buffer *room)
+{
+    if (!memchr(escaped.data, '\\', escaped.length))
+        return escaped;
+    json_unescape(room, escaped);
+    return buffer_text(room);
+}
+
 /* Escapes do not sort as what they stand for does. */
 static bool holds_of_strings(struct comparison it, bool (*holds)(struct text, struct text))
 {
@@ -28,9 +36,8 @@ static bool holds_of_strings(struct comparison it, bool (*holds)(struct text, st
         return false;
     struct buffer left = { 0 };
     struct buffer right = { 0 };
-    json_unescape(&left, json_unquote(it.left));
-    json_unescape(&right, json_unquote(it.right));
-    bool result = holds(buffer_text(&left), buffer_text(&right));
+    bool result = holds(jsonpath_unescaped(json_unquote(it.left), &left),
+                        jsonpath_unescaped(json_unquote(it.right), &right));
     buffer_clear(&left);
     buffer_clear(&right);
     return result;

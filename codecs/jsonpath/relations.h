@@ -21,5 +21,7 @@ struct relation {
 const struct relation *relation_find(struct text spelling, enum jsonpath_dialect dialect);
 bool relation_holds(const struct relation *relation, struct comparison comparison);
 
+/* What a string holds: its own bytes, unless it has escapes and needs the empty `room`. */
+struct text jsonpath_unescaped(struct text escaped, struct buffer *room);
 /* In characters, elements or members. -1 for any other value. */
 int64_t jsonpath_length(struct text value);

@@ -5,23 +5,68 @@ enum {
     STEPS_PER_NODE = 16
 };
 
+static bool is_loose(const struct selection *selection)
+{
+    return selection->path->dialect == JSONPATH_LOOSE;
+}
+
+/* The loose dialect has its own measure, which clients rely on: each selector pays for the whole of
+ * its node, and nothing else costs. */
+static bool pay_for_selector(struct selection *selection, struct text node)
+{
+    return selection_spend(selection, is_loose(selection) ? node.length : STEPS_PER_NODE);
+}
+
+static bool pay_for_node(struct selection *selection, size_t bytes_read)
+{
+    return selection_spend(selection, is_loose(selection) ? 0 : STEPS_PER_NODE + bytes_read);
+}
+
 static bool take_step(struct selection *selection, struct json_cursor *cursor)
 {
     if (selection->outline.count && json_outline_leap(&selection->outline, cursor))
-        return selection_spend(selection, STEPS_PER_NODE + cursor->name.length);
-    return json_step(cursor) &&
-           selection_spend(selection, STEPS_PER_NODE + cursor->name.length + cursor->value.length);
+        return pay_for_node(selection, cursor->name.length);
+    return json_step(cursor) && pay_for_node(selection, cursor->name.length + cursor->value.length);
 }
 
+/* None is not added. */
 static void add_node(struct selection *selection, text_list *out, struct text node)
 {
-    if (out->count + selection->known_count < JSONPATH_MAX_NODES) {
-        selection_spend(selection, STEPS_PER_NODE);
+    size_t most = is_loose(selection) ? JSONPATH_MAX_LOOSE_NODES : JSONPATH_MAX_NODES;
+    if (!node.data)
+        return;
+    if (out->count + selection->known_count < most) {
+        pay_for_node(selection, 0);
         list_add(out, node);
     } else if (selection->steps >= 0) {
-        error_set(&selection->error, "the path selects more than %d values", JSONPATH_MAX_NODES);
+        error_set(&selection->error, "the path selects more than %zu values", most);
         selection->steps = -1;
     }
+}
+
+static struct text find_element(struct selection *selection, struct text array, int64_t index)
+{
+    if (index < 0)
+        for (struct json_cursor element = json_enter(array); take_step(selection, &element);)
+            index++;
+    for (struct json_cursor element = json_enter(array);
+         index >= 0 && take_step(selection, &element);)
+        if (!index--)
+            return element.value;
+    return NO_TEXT;
+}
+
+/* For a name or an index. */
+static struct text find_child(struct selection *selection, const struct selector *selector,
+                              struct text node)
+{
+    if (selector->kind == SELECTOR_INDEX)
+        return is_json_array(node) ? find_element(selection, node, selector->start) : NO_TEXT;
+    for (struct json_cursor member = json_enter(node);
+         member.in_object && take_step(selection, &member);)
+        if (text_equal(member.name, buffer_text(&selector->name)))
+            return member.value;
+    return NO_TEXT;
 }
 
 static int64_t clamp_position(int64_t position, int64_t count, int64_t least)
@@ -31,9 +76,12 @@ static int64_t clamp_position(int64_t position, int64_t count, int64_t least)
 }
 
 static void select_slice(struct selection *selection, const struct selector *slice,
-                         const text_list *elements, text_list *out)
+                         struct text array, text_list *out)
 {
-    int64_t count = (int64_t)elements->count;
+    text_list elements = { 0 };
+    for (struct json_cursor element = json_enter(array); take_step(selection, &element);)
+        list_add(&elements, element.value);
+    int64_t count = (int64_t)elements.count;
     bool is_forward = slice->step > 0;
     int64_t least = is_forward ? 0 : -1;
     int64_t at = slice->has_start ? clamp_position(slice->start, count, least)
@@ -43,38 +91,17 @@ static void select_slice(struct selection *selection, const struct selector *sli
                   : is_forward   ? count
                                  : -1;
     for (; count && slice->step && (is_forward ? at < end : at > end); at += slice->step)
-        add_node(selection, out, elements->items[at]);
-}
-
-static void select_by_position(struct selection *selection, const struct selector *selector,
-                               struct text array, text_list *out)
-{
-    bool is_index = selector->kind == SELECTOR_INDEX;
-    size_t needed = is_index && selector->start >= 0 ? (size_t)selector->start + 1 : SIZE_MAX;
-    text_list elements = { 0 };
-    for (struct json_cursor element = json_enter(array);
-         elements.count < needed && take_step(selection, &element);)
-        list_add(&elements, element.value);
-    size_t index = (size_t)(selector->start + (selector->start < 0 ? (int64_t)elements.count : 0));
-    if (!is_index)
-        select_slice(selection, selector, &elements, out);
-    else if (index < elements.count)
-        add_node(selection, out, elements.items[index]);
+        add_node(selection, out, elements.items[at]);
     list_clear(&elements);
 }
 
+/* For a wildcard or a filter. */
 static void select_children(struct selection *selection, const struct selector *selector,
                             struct text node, text_list *out)
 {
-    for (struct json_cursor child = json_enter(node); take_step(selection, &child);) {
-        if (selector->kind != SELECTOR_NAME) {
-            if (!selector->filter || selection_test(selection, selector->filter, child.value))
-                add_node(selection, out, child.value);
-        } else if (text_equal(child.name, buffer_text(&selector->name))) {
+    for (struct json_cursor child = json_enter(node); take_step(selection, &child);)
+        if (!selector->filter || selection_test(selection, selector->filter, child.value))
             add_node(selection, out, child.value);
-            return;
-        }
-    }
 }
 
 /* Jayway tests an object itself. A descent meets each element by itself too, and so passes over
@@ -95,14 +122,16 @@ static void run_selectors(struct selection *selection, const struct segment *seg
                           struct text node, text_list *out)
 {
     list_each (selector, &segment->selectors) {
-        if (!selection_spend(selection, STEPS_PER_NODE))
+        if (!pay_for_selector(selection, node))
             return;
-        if (selector->kind == SELECTOR_INDEX || selector->kind == SELECTOR_SLICE) {
+        if (selector->kind == SELECTOR_NAME || selector->kind == SELECTOR_INDEX) {
+            add_node(selection, out, find_child(selection, selector, node));
+        } else if (selector->kind == SELECTOR_SLICE) {
             if (is_json_array(node))
-                select_by_position(selection, selector, node, out);
+                select_slice(selection, selector, node, out);
         } else if (selector->filter && selection->path->dialect == JSONPATH_JAYWAY) {
             filter_as_jayway(selection, segment, selector, node, out);
-        } else if (selector->kind != SELECTOR_NAME || is_json_object(node)) {
+        } else {
             select_children(selection, selector, node, out);
         }
     }
@@ -127,11 +156,26 @@ static void run_below(struct selection *selection, const struct segment *segment
     list_clear(&open);
 }
 
+static struct text run_singular(struct selection *selection, const struct path_query *query,
+                                struct text node)
+{
+    list_each (segment, &query->segments) {
+        if (!node.data || !pay_for_selector(selection, node))
+            return NO_TEXT;
+        node = find_child(selection, segment->selectors.items, node);
+    }
+    return node;
+}
+
 static void run_query(struct selection *selection, const struct path_query *query,
                       struct text start, text_list *nodes)
 {
     text_list next = { 0 };
     nodes->count = 0;
+    if (!query->is_plural) {
+        add_node(selection, nodes, run_singular(selection, query, start));
+        return;
+    }
     add_node(selection, nodes, start);
     for (size_t i = 0; i < query->segments.count && nodes->count; i++) {
         const struct segment *segment = &query->segments.items[i];
@@ -166,12 +210,24 @@ const text_list *selection_query(struct selection *selection, const struct path_
     return &known->nodes;
 }
 
+struct text selection_value(struct selection *selection, const struct path_query *query,
+                            struct text current)
+{
+    if (!query->is_plural && !query->is_absolute)
+        return run_singular(selection, query, current);
+    text_list found = { 0 };
+    const text_list *nodes = selection_query(selection, query, current, &found);
+    struct text value = nodes->count == 1 ? nodes->items[0] : NO_TEXT;
+    list_clear(&found);
+    return value;
+}
+
 static struct selection begin(const struct jsonpath *path, struct text json, int64_t steps)
 {
     struct selection selection = { .path = path, .root = json, .steps = steps };
     if (path->absolute_count)
         selection.known = xcalloc(path->absolute_count, sizeof *selection.known);
-    if (path->descends && selection_spend(&selection, json.length))
+    if (path->descends && pay_for_node(&selection, json.length))
         selection.outline = json_outline_if_deep(json);
     return selection;
 }
@@ -179,10 +235,10 @@ static struct selection begin(const struct jsonpath *path, struct text json, int
 static bool finish(struct selection *selection, int64_t *steps, struct error *error)
 {
     *steps = selection->steps;
-    if (*steps < 0)
-        error_set(error, "%s",
-                  selection->error.message ? selection->error.message
-                                           : "the path takes too much work");
+    if (selection->error.message)
+        error_set(error, "%s", selection->error.message);
+    else if (*steps < 0)
+        error_set(error, "the %s takes too much work", selection->path->filter ? "filter" : "path");
     for (size_t i = 0; selection->known && i < selection->path->absolute_count; i++)
         list_clear(&selection->known[i].nodes);
     free(selection->known);

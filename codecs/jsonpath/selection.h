@@ -33,6 +33,9 @@ static inline bool selection_spend(struct selection *selection, size_t steps)
 /* select.c. Borrows the selection's nodes, or fills `room` for the caller to clear. */
 const text_list *selection_query(struct selection *selection, const struct path_query *query,
                                  struct text current, text_list *room);
+/* None unless it selects just one node. */
+struct text selection_value(struct selection *selection, const struct path_query *query,
+                            struct text current);
 /* filter.c */
 bool selection_test(struct selection *selection, const struct expression *test,
                     struct text current);

@@ -9,6 +9,7 @@ bool parser_fail_at(struct path_parser *parser, const char *at, const char *form
 {
     if (parser->error->message)
         return false;
+    parser->failed_at = at;
     size_t character = 1;
     for (const char *byte = parser->whole.data; byte < at; byte++)
         character += (*byte & 0xc0) != 0x80;
@@ -31,12 +32,14 @@ bool parser_lacks(struct path_parser *parser, const char *at, const char *compla
 bool parser_expected(struct path_parser *parser, const char *what)
 {
     return parser_fail_at(parser, parser->rest.data, "expected %s%s", what,
-                          parser->rest.length ? "" : ", but the path ends");
+                          parser->rest.length      ? ""
+                          : parser->is_lone_filter ? ", but the filter ends"
+                                                   : ", but the path ends");
 }
 
 void parser_skip_blanks(struct path_parser *parser)
 {
-    while (ascii_is_one_of(parser_peek(parser), " \t\n\r"))
+    while (ascii_is_one_of(parser_peek(parser), PATH_BLANKS))
         parser_skip(parser, 1);
 }
 
@@ -121,6 +124,8 @@ static bool parse_escape(struct path_parser *parser, char quote, struct buffer *
 {
     static const char letters[] = "bfnrt/\\";
     static const char meanings[] = "\b\f\n\r\t/\\";
+    if (parser->path->dialect == JSONPATH_LOOSE && parse_loose_escape(parser, out))
+        return true;
     if (parser_take(parser, "u"))
         return parse_code_point(parser, out);
     char c = parser_peek(parser);
@@ -144,7 +149,7 @@ bool parse_string(struct path_parser *parser, struct buffer *out)
         parser_skip(parser, 1);
         if (c == '\\')
             ok = parse_escape(parser, *start, &content);
-        else if ((uint8_t)c < ' ' && !parses_jayway(parser))
+        else if ((uint8_t)c < ' ' && parser->path->dialect == JSONPATH_RFC)
             ok = parser_fail_at(parser, parser->rest.data - 1,
                                 "a control character needs an escape");
         else
@@ -248,8 +253,7 @@ bool parse_literal(struct path_parser *parser, struct buffer *out)
     struct text word = parser_peek_word(parser);
     if (!text_equal(word, TEXT("true")) && !text_equal(word, TEXT("false")) &&
         !text_equal(word, TEXT("null")))
-        return parser_expected(parser, "a path from @ or $, a string in quotes, a number, true, "
-                                       "false or null");
+        return parser_refuse_word(parser);
     buffer_add(out, word);
     parser_skip(parser, word.length);
     return true;

@@ -2,26 +2,38 @@
 
 #include "codecs/json/scan.h"
 
-bool path_query_is_singular(const struct path_query *query)
+struct selector *segment_add(struct segment *segment, enum selector_kind kind)
 {
-    list_each (segment, &query->segments) {
-        enum selector_kind kind = segment->selectors.items[0].kind;
-        if (segment->descends || segment->selectors.count > 1 ||
-            (kind != SELECTOR_NAME && kind != SELECTOR_INDEX))
-            return false;
+    list_add(&segment->selectors, (struct selector){ .kind = kind, .step = 1 });
+    return &segment->selectors.items[segment->selectors.count - 1];
+}
+
+bool segment_is_singular(const struct segment *segment)
+{
+    enum selector_kind kind = segment->selectors.items[0].kind;
+    return !segment->descends && segment->selectors.count == 1 &&
+           (kind == SELECTOR_NAME || kind == SELECTOR_INDEX);
+}
+
+void segment_clear(struct segment *segment)
+{
+    list_each (selector, &segment->selectors) {
+        buffer_clear(&selector->name);
+        expression_free(selector->filter);
     }
-    return true;
+    list_clear(&segment->selectors);
+}
+
+void path_query_add(struct path_query *query, struct segment segment)
+{
+    query->is_plural |= !segment_is_singular(&segment);
+    list_add(&query->segments, segment);
 }
 
 void path_query_clear(struct path_query *query)
 {
-    list_each (segment, &query->segments) {
-        list_each (selector, &segment->selectors) {
-            buffer_clear(&selector->name);
-            expression_free(selector->filter);
-        }
-        list_clear(&segment->selectors);
-    }
+    list_each (segment, &query->segments)
+        segment_clear(segment);
     list_clear(&query->segments);
 }
 

@@ -27,12 +27,14 @@ struct selector {
 struct segment {
     bool descends;
     LIST(struct selector) selectors;
+    size_t end; /* In the path's text. */
 };
 
 struct path_query {
     LIST(struct segment) segments;
     bool is_absolute;
-    size_t number; /* Among the absolute queries in filters. */
+    bool is_plural; /* Unless every segment is singular, so that it selects at most one node. */
+    size_t number;  /* Among the absolute queries in filters. */
 };
 
 enum expression_kind {
@@ -65,11 +67,18 @@ struct jsonpath {
     struct path_query query;
     struct expression *filter; /* Instead of the query, from jsonpath_compile_filter. */
     size_t absolute_count;
-    bool descends; /* Anywhere. */
+    bool descends;             /* Anywhere. */
+    bool has_blank_after_name; /* Which the loose dialect has taken into the name. */
 };
 
-/* Whether it has only names and indexes, one at a time, and so selects at most one node. */
-bool path_query_is_singular(const struct path_query *query);
+/* Valid until the next is added. */
+struct selector *segment_add(struct segment *segment, enum selector_kind kind);
+/* Whether it is one name or one index. */
+bool segment_is_singular(const struct segment *segment);
+void segment_clear(struct segment *segment);
+
+/* Takes over a segment that has selectors. */
+void path_query_add(struct path_query *query, struct segment segment);
 void path_query_clear(struct path_query *query);
 
 struct expression *expression_new(enum expression_kind kind, struct expression *operand);

@@ -46,6 +46,18 @@ static bool early_json_get(struct call *call)
     return true;
 }
 
+static bool find_mapped(struct call *call, size_t argument, struct text *value)
+{
+    struct snapshot_target target = look_up(call, argument);
+    *value = target.value;
+    return target.kind == TARGET_VALUE;
+}
+
+static bool early_json_mget(struct call *call)
+{
+    return !json_mget_takes_long(call, find_mapped) && json_mget_reply(call, find_mapped);
+}
+
 static size_t count_members(const struct call *call, const struct snapshot_target *target)
 {
     return snapshot_count(snapshot_tagged(view_of(call), target->tag));
@@ -140,6 +152,7 @@ early_handler *early_handler_for(const struct call *call)
         { command_get, reply_values },
         { command_mget, early_mget },
         { command_json_get, early_json_get },
+        { command_json_mget, early_json_mget },
         { command_exists, early_exists },
         { command_type, early_type },
         { command_index_of, early_index_of },

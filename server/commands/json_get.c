@@ -1,16 +1,20 @@
-#include "codecs/json/path.h"
 #include "codecs/json/write.h"
+#include "codecs/jsonpath/path.h"
 #include "server/commands/address.h"
 #include "server/commands/handlers.h"
 
 enum {
-    MAX_PATHS = 1024
+    MAX_PATHS = 1024,
+    /* For compiling it, since a few bytes can make a large regular expression. */
+    STEPS_PER_PATH_BYTE = 1024,
 };
 
 struct json_get {
     struct json_style style;
     text_list paths;
     bool is_legacy; /* Only if every path is. */
+    int64_t steps;  /* For all the paths of the RFC together. A loose one has its own. */
+    text_list matches;
     struct buffer json;
 };
 
@@ -43,9 +47,18 @@ static bool write_matches(struct call *call, struct json_get *get, struct text v
                           struct text path)
 {
     struct error error = { 0 };
-    return json_path_write(&get->json, value, path, get->is_legacy, call->reply.max_bytes,
-                           &error) ||
-           call_fail(call, &error);
+    struct json_path compiled;
+    int64_t own_steps = JSONPATH_USUAL_STEPS;
+    bool ok = json_path_compile(&compiled, path, &error);
+    if (!compiled.loose)
+        get->steps -= STEPS_PER_PATH_BYTE * (int64_t)path.length;
+    ok = ok &&
+         json_path_run(&compiled, value, compiled.loose ? &own_steps : &get->steps, &get->matches,
+                       &error) &&
+         json_path_write_matches(&get->json, &get->matches, path, get->is_legacy,
+                                 call->reply.max_bytes, &error);
+    json_path_clear(&compiled);
+    return ok || call_fail(call, &error);
 }
 
 static bool write_all(struct call *call, struct json_get *get, struct text value)
@@ -107,13 +120,14 @@ void json_get_reply(struct call *call, struct text value)
 {
     if (reply_plainly(call, value))
         return;
-    struct json_get get = { 0 };
+    struct json_get get = { .steps = JSONPATH_USUAL_STEPS };
     read_arguments(call, &get);
     if (!value.data)
         reply_nil(&call->reply);
     else if (write_all(call, &get, value))
         reply_styled(call, &get);
     list_clear(&get.paths);
+    list_clear(&get.matches);
     buffer_clear(&get.json);
 }
 
@@ -124,11 +138,29 @@ void command_json_get(struct call *call)
         json_get_reply(call, target.value);
 }
 
-/* Only a few short, plain paths into a small value are sure to be quick. */
+/* A descent or a union multiplies the work, and so does a $ in a filter, which compares each node
+ * with the whole. A regular expression needs a comma, as a union does. */
+bool path_is_quick(struct text path, size_t value_bytes)
+{
+    enum {
+        SHORT_PATH_BYTES = 256,
+        FILTERED_BYTES = 4096,
+    };
+    if (path.length > SHORT_PATH_BYTES || value_bytes > SLOW_BYTE_COUNT)
+        return false;
+    bool is_in_filter = false;
+    for (const char *at = path.data; at < text_end(path); at++) {
+        is_in_filter |= *at == '?';
+        if (*at == ',' || (*at == '.' && at > path.data && at[-1] == '.') ||
+            (*at == '$' && is_in_filter))
+            return false;
+    }
+    return !is_in_filter || value_bytes <= FILTERED_BYTES;
+}
+
 bool json_get_takes_long(const struct call *call, struct text value)
 {
     enum {
-        PLAIN_PATH_BYTES = 256,
         FEW_ARGUMENTS = 32,
         TINY_VALUE_BYTES = 256
     };
@@ -138,8 +170,7 @@ bool json_get_takes_long(const struct call *call, struct text value)
     struct json_style style = { 0 };
     for (size_t i = 1; i < call->count; i++) {
         struct text word = call->arguments[i];
-        if (word.length > PLAIN_PATH_BYTES || text_contains(word, TEXT("..")) ||
-            text_contains(word, TEXT(",")) ||
+        if (!path_is_quick(word, value.length * passes) ||
             (style_option(&style, word) && value.length > TINY_VALUE_BYTES))
             return true;
     }

@@ -133,8 +133,7 @@ static bool note_next(struct errand *errand, struct session *reader)
 void tracking_note(struct call *call)
 {
     const struct tracking *tracking = &call->session->tracking;
-    unsigned flags = call->command->flags;
-    size_t count = flags & COMMAND_READS_ALL ? call->count : (flags & COMMAND_READS_FIRST) != 0;
+    size_t count = call_address_count(call);
     if (tracking->is_opt_in != tracking->next_is_exception)
         return;
     size_t bytes = saved_request_bytes(call->arguments, count);
