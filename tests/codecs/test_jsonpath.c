@@ -1,7 +1,7 @@
 #include "codecs/json/compare.h"
 #include "codecs/json/parse.h"
 #include "codecs/json/write.h"
-#include "codecs/jsonpath/jsonpath.h"
+#include "codecs/jsonpath/path.h"
 #include "config/config.h"
 #include "tests/support/check.h"
 
@@ -111,6 +111,66 @@ TEST(a_malformed_path_is_refused_with_its_place)
         assert_selects(JSONPATH_RFC, rows[i][0], "{}", rows[i][1]);
 }
 
+/* "yes", "no" or the error. */
+static void assert_filter(const char *text, const char *json, int64_t steps, const char *expected)
+{
+    struct error error = { 0 };
+    bool holds = false;
+    struct jsonpath *filter = jsonpath_compile_filter(text_of(text), &error);
+    bool ok = filter && jsonpath_test(filter, text_of(json), &steps, &holds, &error);
+    const char *answer = !ok ? error.message : holds ? "yes" : "no";
+    if (!text_starts_with(text_of(answer), text_of(expected)))
+        fail_msg("%s gives %s, and not %s", text, answer, expected);
+    shared_unref(filter);
+    error_clear(&error);
+}
+
+TEST(a_filter_by_itself_tests_the_whole_value)
+{
+    static const char *const rows[][2] = {
+        { "@.Least > 1", "yes" },
+        { " ? (@.Least > 2) ", "no" },
+        { "@.Least==$.Least&&!@.None", "yes" },
+        { "@.Least>-1||@.None", "yes" },
+        { "@.Drops[-3].Tags[1] == 'Blue'", "no" },
+        { "@.Drops[-4]", "no" },
+        { "@.Drops[2]['Max-Count']", "yes" },
+        { "@.Drops[?@.Weight > $.Least]", "yes" },
+        { "count(@..Id) == 3 && search(@.Drops[1].Id, 'T.n')", "yes" },
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_filter(rows[i][0], drops, 1 << 20, rows[i][1]);
+    assert_filter("!@.None", drops, 100, "the filter takes too much work");
+}
+
+TEST(a_filter_in_another_language_gets_advice)
+{
+    static const char *const rows[][2] = {
+        { "", "at character 1: expected a path from @" },
+        { "@.a = 1", "at character 5: \"=\" is no operator; to test for equality, use ==" },
+        { "@.a <> 1", "at character 5: \"<>\" is no operator; use !=" },
+        { "@.a > 1 and @.b", "at character 9: \"and\" is no operator; use &&" },
+        { "@.a OR @.b", "at character 5: \"OR\" is no operator; use ||" },
+        { "(@.a) & (@.b)", "at character 7: \"&\" is no operator; use &&" },
+        { "not(@.a)", "at character 1: \"not\" is no operator; use !" },
+        { "@.a =~ /x/", "at character 5: \"=~\" is no operator; use a function" },
+        { "@.a * 2 > 1", "at character 5: \"*\" is no operator; a filter has no arithmetic" },
+        { "@.a between 1", "at character 5: \"between\" is no operator; there are ==" },
+        { "Damage > 10", "at character 1: write @.Damage for a member" },
+        { "@Damage > 10", "at character 2: a member needs a dot, as in @.Damage" },
+        { "@.a == Gem", "at character 8: write @.Gem for a member, or 'Gem' for a string" },
+        { "@.a == “Gem”", "at character 8: expected a path from @ or $, a string in ' or" },
+        { "@.a == True", "at character 8: expected true, false or null, in lower case" },
+        { "@.Max-Count > 1", "at character 6: a name with \"-\" goes in brackets" },
+        { "@.a.length() > 1", "at character 11: a function goes around a path" },
+        { "1 < @.a < 5", "at character 9: only a value can be compared" },
+        { "@.a > 1]", "at character 8: expected &&, || or the end of the filter" },
+        { "(@.a", "at character 5: expected &&, || or ), but the filter ends" },
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_filter(rows[i][0], "{}", 0, rows[i][1]);
+}
+
 static const char *repeat(struct buffer *out, const char *start, const char *part, size_t count)
 {
     buffer_add_string(out, start);
@@ -130,6 +190,21 @@ TEST(length_nesting_and_work_are_limited)
     repeat(&texts[4], "[\"", "a", 50);
     assert_selects(JSONPATH_RFC, "$[?match(@, '(a|aa)*(a|aa)*[bc]')]",
                    repeat(&texts[4], "\"]", "", 0), "too much work");
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        buffer_clear(&texts[i]);
+}
+
+/* PCRE2 does either within one item of the pattern, and tells of no progress. */
+TEST(long_repeats_and_long_classes_count_as_work)
+{
+    struct buffer texts[2] = { 0 };
+    repeat(&texts[0], "\"", "a", 2999);
+    repeat(&texts[0], "-", "a", 2999);
+    const char *runs = repeat(&texts[0], "\"", "", 0);
+    assert_filter("search(@, 'a{2}b|c')", runs, 1 << 20, "no");
+    assert_filter("search(@, 'a{3000}')", runs, 1 << 20, "the filter takes too much work");
+    repeat(&texts[1], "match(@, '[", "ĀĂ", 1000);
+    assert_filter(repeat(&texts[1], "a-]*')", "", 0), runs, 1 << 20, "the filter takes too much");
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         buffer_clear(&texts[i]);
 }
@@ -156,20 +231,34 @@ static bool is_among(struct text actual, const json_t *test, const char *one, co
     return is_found;
 }
 
+/* A client's path is tried in the loose dialect first. */
+static bool answers_a_client(struct text path, struct text json, struct text expected)
+{
+    struct buffer answer = { 0 };
+    struct error error = { 0 };
+    bool is_same = json_path_write(&answer, json, path, false, SIZE_MAX, &error) &&
+                   text_equal(buffer_text(&answer), expected);
+    buffer_clear(&answer);
+    error_clear(&error);
+    return is_same;
+}
+
 static bool passes(const json_t *test)
 {
-    const json_t *selector = json_object_get(test, "selector");
+    const json_t *string = json_object_get(test, "selector");
+    struct text selector = { json_string_value(string), json_string_length(string) };
     const json_t *document = json_object_get(test, "document");
     struct buffer json = { 0 };
     struct buffer values = { 0 };
     struct buffer paths = { 0 };
-    bool ran =
-        run((struct text){ json_string_value(selector), json_string_length(selector) },
-            JSONPATH_RFC, document ? canonical(&json, document) : TEXT("{}"), &values, &paths);
+    bool ran = run(selector, JSONPATH_RFC, document ? canonical(&json, document) : TEXT("{}"),
+                   &values, &paths);
     bool is_right = json_object_get(test, "invalid_selector")
                         ? !ran
                         : ran && is_among(buffer_text(&values), test, "result", "results") &&
                               is_among(buffer_text(&paths), test, "result_paths", "results_paths");
+    if (is_right && ran)
+        is_right = answers_a_client(selector, buffer_text(&json), buffer_text(&values));
     if (!is_right)
         print_message("%s: %s\n", json_string_value(json_object_get(test, "name")),
                       buffer_string(&values));
@@ -202,7 +291,10 @@ int main(void)
         cmocka_unit_test(the_standard_selects_by_name_position_and_filter),
         cmocka_unit_test(jayway_has_its_own_spellings_and_meanings),
         cmocka_unit_test(a_malformed_path_is_refused_with_its_place),
+        cmocka_unit_test(a_filter_by_itself_tests_the_whole_value),
+        cmocka_unit_test(a_filter_in_another_language_gets_advice),
         cmocka_unit_test(length_nesting_and_work_are_limited),
+        cmocka_unit_test(long_repeats_and_long_classes_count_as_work),
         cmocka_unit_test(the_compliance_suite_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
