@@ -1,5 +1,4 @@
-/* What can be done with a client's path without compiling it. codecs/jsonpath/path.h has the rest.
- */
+/* What needs no compiling of a client's path. codecs/jsonpath/path.h has the rest. */
 #pragma once
 
 #include "codecs/base/error.h"

@@ -28,8 +28,8 @@ static int weigh_item(pcre2_callout_enumerate_block *block, void *context)
 {
     const struct weighing *weighing = context;
     struct regex *regex = weighing->regex;
-    struct text item = { weighing->pattern.data + block->pattern_position,
-                         block->next_item_length };
+    struct text item = text_from(weighing->pattern, block->pattern_position);
+    item.length = block->next_item_length < item.length ? block->next_item_length : item.length;
     int64_t steps = 1 + (int64_t)item.length / ITEM_BYTES_PER_STEP;
     regex->steps_per_byte = steps > regex->steps_per_byte ? steps : regex->steps_per_byte;
     const char *brace = text_find_last(item, '{');
