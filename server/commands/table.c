@@ -24,6 +24,10 @@ const struct command commands[] = {
       .summary =
           "Parts of a value, as in RedisJSON. INDENT, NEWLINE and SPACE options may come first.",
       .flags = COMMAND_READS_FIRST, .is_slow = json_get_is_slow },
+    { "JSON.MGET", "address... path", command_json_mget, "Values",
+      .access = { FOR_READERS, access_reads_all },
+      .summary = "The same part of several values, from one generation.",
+      .flags = COMMAND_READS_ALL | COMMAND_ENDS_WITH_PATH, .is_slow = json_mget_is_slow },
     { "EXISTS", "address...", command_exists, "Values", .access = { FOR_READERS, access_reads_all },
       .summary = "How many of them have a value.", .flags = COMMAND_READS_ALL,
       .is_slow = has_many_arguments },

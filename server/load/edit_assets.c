@@ -1,8 +1,8 @@
 /* Writes through a reference to an asset. Each asset has at most one patch for them, in memory. */
 #include "codecs/asset/overwrite.h"
-#include "codecs/json/path.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "codecs/jsonpath/path.h"
 #include "server/load/write.h"
 
 static const struct source *find_patch(const struct write *write, struct text pack,
