@@ -1,4 +1,5 @@
 /* The expressions of filters, and the rules for which may stand where. */
+#include "codecs/json/scan.h"
 #include "codecs/jsonpath/parser.h"
 #include "codecs/jsonpath/relations.h"
 
@@ -59,8 +60,12 @@ static bool compile_literal_pattern(struct path_parser *parser, const char *at,
                                     struct expression *call)
 {
     struct error error = { 0 };
-    call->regex =
-        expression_compile_pattern(call, buffer_text(&call->operands.items[1]->literal), &error);
+    struct text pattern = buffer_text(&call->operands.items[1]->literal);
+    call->regex = expression_compile_pattern(call, pattern, &error);
+    /* In a path, the RFC has it match nothing. A search would then look as if nothing passed. */
+    if (parser->is_lone_filter && is_json_string(pattern) && !call->regex && !error.message)
+        error_set(&error,
+                  "it is no I-Regexp (RFC 9485), which has no \\d, \\w, (?i) or lazy repeats");
     bool ok = !error.message ||
               parser_fail_at(parser, at, "this pattern cannot be used: %s", error.message);
     error_clear(&error);

@@ -58,6 +58,7 @@ def test_it_agrees_with_a_plain_search_of_many_values(daemon):
 
 def test_wrong_requests_say_where(daemon):
     assert daemon.refusal("FIND", "Item", "@.Damage >").startswith("ERR in the filter, at character 11")
+    assert "at character 16: this pattern" in daemon.refusal("FIND", "Item", r"search(@.Name, '\\d')")
     for wrong in "", "@.A], $[?@.B", "Damage > 10", "@.A" + " && @.A" * 4000, "(" * 500 + "@" + ")" * 500:
         assert daemon.refusal("FIND", "Sound", wrong).startswith("ERR in the filter")
     for command in "FIND", "FIND.TABLE":
