@@ -35,13 +35,19 @@ int64_t now_ms(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+int ms_until(int64_t deadline)
+{
+    int64_t left = deadline - now_ms();
+    return left < 0 ? 0 : left > INT_MAX ? INT_MAX : (int)left;
+}
+
 /* Against a deadline, since the socket's own timeouts start again after each signal. */
 static bool await(struct connection *connection, short event, int64_t deadline,
                   struct assetd_error *error)
 {
     struct pollfd watched = { .fd = connection->context->fd, .events = event };
-    for (int64_t left; (left = deadline - now_ms()) > 0;) {
-        int ready = poll(&watched, 1, left > INT_MAX ? INT_MAX : (int)left);
+    for (int left; (left = ms_until(deadline)) > 0;) {
+        int ready = poll(&watched, 1, left);
         if (ready > 0)
             return true;
         if (ready < 0 && errno != EINTR)

@@ -24,6 +24,8 @@ struct command {
 char *command_format(struct command command, size_t *length, struct assetd_error *error);
 /* By CLOCK_MONOTONIC. */
 int64_t now_ms(void);
+/* As poll takes it. 0 once the deadline has passed. */
+int ms_until(int64_t deadline);
 
 /* Makes a socket if there is none that works. */
 bool connection_open(struct connection *connection, struct assetd_error *error);

@@ -26,6 +26,11 @@ bool error_from_reply(struct assetd_error *error, const char *line)
     return error_set(error, line, "%s", space ? space + 1 : "");
 }
 
+bool error_is_outage(const struct assetd_error *error)
+{
+    return assetd_error_is(error, "DISCONNECTED") || assetd_error_is(error, "TIMEOUT");
+}
+
 void *allocated(void *memory, struct assetd_error *error)
 {
     if (!memory)

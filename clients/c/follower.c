@@ -4,20 +4,13 @@
 #include "client.h"
 #include "failure.h"
 
-#include <signal.h>
-
-enum {
-    LONGEST_FOLLOW_MS = 60000
-};
-
 /* Without a wait, the daemon answers as soon as it can. */
 static bool ask(struct client_follower *follower, bool waits)
 {
     struct link *link = &follower->link;
     if (!follower->position.generation)
         return link_send(link, COMMAND("SNAPSHOT.FOLLOW"));
-    unsigned wait_ms = link->endpoint.timeout_ms < LONGEST_FOLLOW_MS ? link->endpoint.timeout_ms
-                                                                     : LONGEST_FOLLOW_MS;
+    unsigned wait_ms = link_wait_ms(link);
     struct snapshot_id id = mapping_id(follower->mapping);
     struct digits wait = digits_of(wait_ms);
     struct command command =
@@ -31,12 +24,6 @@ static bool await_change(struct client_follower *follower)
     handover_set_contact(follower->handover, CONTACT_LIVE);
     link_reset_rest(&follower->link);
     return ask(follower, true);
-}
-
-static bool refuse(struct client_follower *follower, const char *reason)
-{
-    return error_set(&follower->link.failure, "PROTOCOL", "%s: %s", follower->link.endpoint.address,
-                     reason);
 }
 
 static void forget_answer(struct client_follower *follower)
@@ -79,12 +66,12 @@ static bool offer(struct client_follower *follower, struct mapping *mapping)
             : snapshot_open_delta(&edition->view.delta, (struct text){ delta->str, delta->len },
                                   &edition->view.whole);
     if (fault) {
-        client_edition_free(edition);
+        parcel_free(&edition->parcel);
         return error_set(&follower->link.failure, "FILE", "the delta from %s: %s",
                          follower->link.endpoint.address, fault);
     }
     remember(follower, edition);
-    handover_offer(follower->handover, edition);
+    handover_offer(follower->handover, &edition->parcel);
     forget_answer(follower);
     return await_change(follower);
 }
@@ -102,14 +89,15 @@ static bool take_bytes(struct client_follower *follower, const redisReply *reply
     struct mapping *copy = follower->copy;
     if (reply->type != REDIS_REPLY_STRING || !reply->len ||
         reply->len > copy->length - follower->copied)
-        return refuse(follower, "an unexpected reply to SNAPSHOT.READ");
+        return link_refuse(&follower->link, "an unexpected reply to SNAPSHOT.READ");
     memcpy(copy->bytes + follower->copied, reply->str, reply->len);
     if ((follower->copied += reply->len) < copy->length)
         return ask_for_bytes(follower);
     if (!mapping_check(copy, follower->link.endpoint.address, &follower->link.failure))
         return false;
-    return is_wanted(follower, copy) ? offer(follower, copy)
-                                     : refuse(follower, "it sent another snapshot than it named");
+    return is_wanted(follower, copy)
+               ? offer(follower, copy)
+               : link_refuse(&follower->link, "it sent another snapshot than it named");
 }
 
 /* The reason why the path was of no use becomes the last error, which explains `is_shared`. */
@@ -156,13 +144,14 @@ static bool take_answer(struct client_follower *follower, redisReply *reply)
          reply->element[1]->type != REDIS_REPLY_NIL) ||
         !follow_answer_read(&follower->answer,
                             (struct text){ reply->element[0]->str, reply->element[0]->len }))
-        return refuse(follower, "an unexpected reply to SNAPSHOT.FOLLOW");
+        return link_refuse(&follower->link, "an unexpected reply to SNAPSHOT.FOLLOW");
     bool has_file = is_wanted(follower, follower->mapping);
     if (answer->is_changed)
         return has_file ? offer(follower, follower->mapping) : fetch(follower);
     return has_file && strcmp(answer->position.cursor, follower->position.cursor) == 0
                ? await_change(follower)
-               : refuse(follower, "it says that nothing has changed, but names another generation");
+               : link_refuse(&follower->link,
+                             "it says that nothing has changed, but names another generation");
 }
 
 static bool take(struct client_follower *follower, redisReply *reply)
@@ -183,9 +172,7 @@ static void give_up(struct client_follower *follower)
     forget_answer(follower);
     if (is_replaced)
         return;
-    if (strstr(link->failure.message, "unknown command"))
-        error_set(&link->failure, "UNSUPPORTED", "%s: the daemon is too old to have snapshots",
-                  link->endpoint.address);
+    link_explain_old_daemon(link, "snapshots");
     handover_set_error(follower->handover, &link->failure);
     handover_set_contact(follower->handover, CONTACT_LOST);
 }
@@ -206,7 +193,7 @@ static void *run(void *argument)
                       : event == LINK_NOTHING || (event != LINK_LOST && ask(follower, false));
         if (!ok)
             give_up(follower);
-        handover_sleep(handover, follower->link.descriptor);
+        handover_sleep(handover, follower->link.descriptor, -1);
     }
     return NULL;
 }
@@ -217,31 +204,15 @@ bool client_follower_start(struct client_follower *follower, struct assetd_optio
 {
     *follower = (struct client_follower){ .handover = handover,
                                           .mapping = mapping ? mapping_ref(mapping) : NULL };
-    if (!link_init(&follower->link, options, error))
-        return false;
-    /* The thread inherits this mask, so that the host's signals go to the host's threads. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&follower->thread, NULL, run, follower);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failure)
-        return error_set(error, "NOMEM", "cannot start a thread: %s", strerror(failure));
-    pthread_setname_np(follower->thread, "assetd-reader");
-    follower->is_started = true;
-    return true;
+    return link_init(&follower->link, options, error) && link_look_up(&follower->link, error) &&
+           handover_start(handover, run, follower, "assetd-reader", error);
 }
 
 void client_follower_stop(struct client_follower *follower)
 {
     if (!follower->handover)
         return;
-    if (follower->is_started) {
-        follower->handover->is_closing = true;
-        handover_ring(follower->handover);
-        pthread_join(follower->thread, NULL);
-    }
+    handover_stop(follower->handover);
     forget_answer(follower);
     mapping_unref(follower->mapping);
     link_clear(&follower->link);

@@ -2,14 +2,12 @@
  * answer. docs/reference/snapshot-format.md has the steps. */
 #pragma once
 
-#include "handover.h"
+#include "edition.h"
 #include "link.h"
 
 struct client_follower {
     struct handover *handover;
     struct link link;
-    pthread_t thread;
-    bool is_started;
 
     /* Of the last edition. */
     struct mapping *mapping;

@@ -16,6 +16,7 @@
 enum {
     SHORTEST_REST_MS = 20,
     LONGEST_REST_MS = 500,
+    LONGEST_WAIT_MS = 60000,
     READ_BYTES = 16 << 10,
 };
 
@@ -25,9 +26,11 @@ static bool watch(const struct link *link, int operation, int descriptor, uint32
                      &(struct epoll_event){ .events = events }) == 0;
 }
 
-static bool look_up(struct link *link, struct assetd_error *error)
+bool link_look_up(struct link *link, struct assetd_error *error)
 {
     const struct endpoint *endpoint = &link->endpoint;
+    if (!endpoint->host || link->places)
+        return true;
     int status = getaddrinfo(endpoint->host, digits_of((uint64_t)endpoint->port).text,
                              &(struct addrinfo){ .ai_socktype = SOCK_STREAM }, &link->places);
     link->place = link->places;
@@ -40,8 +43,7 @@ bool link_init(struct link *link, struct assetd_options options, struct assetd_e
     *link = (struct link){
         .descriptor = -1, .timer = -1, .flag = -1, .socket = -1, .rest_ms = SHORTEST_REST_MS
     };
-    if (!endpoint_init(&link->endpoint, options, error) ||
-        (link->endpoint.host && !look_up(link, error)))
+    if (!endpoint_init(&link->endpoint, options, error))
         return false;
     link->descriptor = epoll_create1(EPOLL_CLOEXEC);
     link->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
@@ -164,6 +166,24 @@ bool link_send(struct link *link, struct command command)
     return link->stage != LINK_RESTING;
 }
 
+unsigned link_wait_ms(const struct link *link)
+{
+    unsigned timeout_ms = link->endpoint.timeout_ms;
+    return timeout_ms < LONGEST_WAIT_MS ? timeout_ms : LONGEST_WAIT_MS;
+}
+
+bool link_refuse(struct link *link, const char *reason)
+{
+    return error_set(&link->failure, "PROTOCOL", "%s: %s", link->endpoint.address, reason);
+}
+
+void link_explain_old_daemon(struct link *link, const char *feature)
+{
+    if (strstr(link->failure.message, "unknown command"))
+        error_set(&link->failure, "UNSUPPORTED", "%s: the daemon is too old to have %s",
+                  link->endpoint.address, feature);
+}
+
 static bool is_overdue(const struct link *link)
 {
     return now_ms() >= link->deadline_ms;
@@ -189,6 +209,10 @@ static enum link_event go_on_connecting(struct link *link)
 
 static enum link_event start_connecting(struct link *link)
 {
+    if (!link_look_up(link, &link->failure)) {
+        link_drop(link);
+        return LINK_LOST;
+    }
     link->stage = LINK_CONNECTING;
     link->watched = EPOLLOUT;
     link->reader = redisReaderCreate();

@@ -45,12 +45,20 @@ struct link {
 /* It is to be cleared after a failure too. It connects in its first step. */
 bool link_init(struct link *link, struct assetd_options options, struct assetd_error *error);
 void link_clear(struct link *link);
+/* Finds a TCP host, which blocks. Until that has succeeded, each attempt to connect does it. */
+bool link_look_up(struct link *link, struct assetd_error *error);
 
 /* With LINK_REPLY, `reply` is the caller's to freeReplyObject. Without `may_read`, it gives only
  * the replies that have left the socket, and the descriptor tells of the others. */
 enum link_event link_step(struct link *link, bool may_read, redisReply **reply);
 /* One at a time. Returns false if the link is lost for it. */
 bool link_send(struct link *link, struct command command);
+/* How long to ask the daemon to wait for a change. Its answer then shows that it still lives. */
+unsigned link_wait_ms(const struct link *link);
+/* Makes `failure` a PROTOCOL error, and returns false. */
+bool link_refuse(struct link *link, const char *reason);
+/* Makes `failure` UNSUPPORTED, if it says that the command is unknown. */
+void link_explain_old_daemon(struct link *link, const char *feature);
 /* Gives up the socket, for the reason that is in `failure`. */
 void link_drop(struct link *link);
 /* The daemon has served it, so after the next loss it tries again soon. */

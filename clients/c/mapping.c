@@ -16,7 +16,7 @@ static struct mapping *map(int file, size_t length, struct assetd_error *error)
     char *bytes = mmap(NULL, length, is_shared ? PROT_READ : PROT_READ | PROT_WRITE,
                        is_shared ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS, file, 0);
     if (bytes == MAP_FAILED) {
-        error_set(error, errno == ENOMEM ? "NOMEM" : "FILE", "cannot map a snapshot: %s",
+        error_set(error, errno == ENOMEM ? "NOMEM" : "FILE", "cannot map %zu bytes: %s", length,
                   strerror(errno));
         return NULL;
     }

@@ -1,5 +1,5 @@
 /* A snapshot in memory: a file that processes share, or a private copy. Once a reader's thread has
- * started, only that thread counts references. */
+ * started, only that thread counts references. A kept view is mapped too, while it is read. */
 #pragma once
 
 #include "assetd.h"

@@ -3,24 +3,14 @@
 #include "failure.h"
 #include "follower.h"
 
-#include <poll.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 struct following {
     struct handover handover;
     struct client_follower follower;
     /* For asking where the daemon is now, since the follower's own is taken up with waiting. */
     struct connection connection;
-    pid_t process;
 };
-
-/* The child of a fork has no thread, and its descriptors are still the parent's. */
-static bool is_forked(const struct following *following, struct assetd_error *error)
-{
-    return following->process != getpid() &&
-           !error_set(error, "USAGE", "a reader does not follow the daemon after a fork");
-}
 
 static void use(struct assetd_reader *reader, struct client_edition *edition)
 {
@@ -39,24 +29,17 @@ static bool open_file(struct assetd_reader *reader, const char *path, struct ass
     return edition != NULL;
 }
 
-static void await_news(const struct assetd_reader *reader, int timeout_ms)
-{
-    poll(&(struct pollfd){ .fd = assetd_reader_descriptor(reader), .events = POLLIN }, 1,
-         timeout_ms);
-}
-
 /* The link's timer ends the wait. */
 static bool await_first_answer(struct assetd_reader *reader, const struct assetd_error *file_error,
                                struct assetd_error *error)
 {
     struct handover *handover = &reader->following->handover;
     while (!handover_has_news(handover))
-        await_news(reader, -1);
+        handover_await_news(handover, -1);
     if (assetd_reader_update(reader))
         return true;
     struct assetd_error failure = handover_last_error(handover);
-    bool is_down =
-        assetd_error_is(&failure, "DISCONNECTED") || assetd_error_is(&failure, "TIMEOUT");
+    bool is_down = error_is_outage(&failure);
     if (is_down && !file_error->code[0])
         return true;
     if (error)
@@ -71,7 +54,6 @@ static bool follow(struct assetd_reader *reader, struct assetd_options options,
     if (!following)
         return false;
     reader->following = following;
-    following->process = getpid();
     if (!handover_init(&following->handover, error) ||
         !endpoint_init(&following->connection.endpoint, options, error))
         return false;
@@ -100,7 +82,7 @@ void assetd_reader_close(struct assetd_reader *reader)
 {
     struct following *following = reader ? reader->following : NULL;
     /* The fork may have caught the thread in the middle of anything. */
-    if (!reader || (following && is_forked(following, NULL)))
+    if (!reader || (following && handover_is_forked(&following->handover, NULL)))
         return;
     if (following) {
         client_follower_stop(&following->follower);
@@ -109,29 +91,24 @@ void assetd_reader_close(struct assetd_reader *reader)
         endpoint_clear(&following->connection.endpoint);
         free(following);
     }
-    client_edition_free(reader->edition);
+    parcel_free((struct parcel *)reader->edition);
     free(reader);
 }
 
 bool assetd_reader_update(struct assetd_reader *reader)
 {
     struct following *following = reader->following;
-    if (!following || !handover_has_news(&following->handover) || is_forked(following, NULL))
+    if (!following || !handover_has_news(&following->handover) ||
+        handover_is_forked(&following->handover, NULL))
         return false;
-    struct client_edition *newer = handover_take(&following->handover);
+    struct client_edition *newer = (struct client_edition *)handover_take(&following->handover);
     struct client_edition *older = reader->edition;
     if (!newer)
         return false;
     use(reader, newer);
     if (older)
-        handover_give_back(&following->handover, older);
+        handover_give_back(&following->handover, &older->parcel);
     return true;
-}
-
-static int ms_until(int64_t deadline)
-{
-    int64_t left = deadline - now_ms();
-    return left < 0 ? 0 : left > INT_MAX ? INT_MAX : (int)left;
 }
 
 static bool ask_position(struct connection *connection, int64_t deadline, struct run_position *out,
@@ -167,7 +144,7 @@ bool assetd_reader_sync(struct assetd_reader *reader, unsigned timeout_ms,
     struct run_position wanted = { 0 };
     if (!following)
         return error_set(error, "USAGE", "the reader has a file alone, and no daemon");
-    if (is_forked(following, error) ||
+    if (handover_is_forked(&following->handover, error) ||
         !ask_position(&following->connection, deadline, &wanted, error))
         return false;
     struct handover *handover = &following->handover;
@@ -184,7 +161,7 @@ bool assetd_reader_sync(struct assetd_reader *reader, unsigned timeout_ms,
             return true;
         if (!ms_until(deadline))
             return time_out(handover, error);
-        await_news(reader, ms_until(deadline));
+        handover_await_news(handover, ms_until(deadline));
     }
 }
 
@@ -204,7 +181,8 @@ struct assetd_reader_status assetd_reader_describe(const struct assetd_reader *r
         memcpy(status.cursor, edition->position.cursor, sizeof status.cursor);
         memcpy(status.ledger_id, edition->ledger_id, sizeof status.ledger_id);
     }
-    if (reader->following && !is_forked(reader->following, &status.last_error)) {
+    if (reader->following &&
+        !handover_is_forked(&reader->following->handover, &status.last_error)) {
         status.is_live = reader->following->handover.contact == CONTACT_LIVE;
         status.last_error = handover_last_error(&reader->following->handover);
     }

@@ -8,10 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    LONGEST_WAIT_MS = 60000
-};
-
 struct assetd_subscription {
     struct link link;
     char **words; /* SUBSCRIBE and its channels, or NULL. */
@@ -75,8 +71,7 @@ static json_t *read_object(const redisReply *reply)
 
 static bool refuse_reply(struct assetd_subscription *subscription)
 {
-    return error_set(&subscription->link.failure, "PROTOCOL", "%s: an unexpected reply",
-                     subscription->link.endpoint.address);
+    return link_refuse(&subscription->link, "an unexpected reply");
 }
 
 static void go_live(struct assetd_subscription *subscription)
@@ -142,15 +137,13 @@ static bool take_push(struct assetd_subscription *subscription, const redisReply
 
 static bool take(struct assetd_subscription *subscription, redisReply *reply)
 {
-    unsigned timeout_ms = subscription->link.endpoint.timeout_ms;
     bool ok =
         subscription->words ? take_push(subscription, reply) : take_answer(subscription, reply);
     freeReplyObject(reply);
     if (!ok)
         link_drop(&subscription->link);
     return ok && (subscription->words ||
-                  ask_for_changes(subscription,
-                                  timeout_ms < LONGEST_WAIT_MS ? timeout_ms : LONGEST_WAIT_MS));
+                  ask_for_changes(subscription, link_wait_ms(&subscription->link)));
 }
 
 static bool has_queued(const struct assetd_subscription *subscription)
@@ -186,8 +179,7 @@ static bool await_first_answer(struct assetd_subscription *subscription, struct 
         advance(subscription);
     }
     link_flag(&subscription->link, has_queued(subscription));
-    return assetd_subscription_is_live(subscription, error) ||
-           assetd_error_is(failure, "DISCONNECTED") || assetd_error_is(failure, "TIMEOUT");
+    return assetd_subscription_is_live(subscription, error) || error_is_outage(failure);
 }
 
 static bool take_topic(struct assetd_subscription *subscription, struct assetd_topic topic,
@@ -209,7 +201,8 @@ struct assetd_subscription *assetd_subscribe(struct assetd_options options,
 {
     struct assetd_subscription *subscription = allocated(calloc(1, sizeof *subscription), error);
     if (subscription && link_init(&subscription->link, options, error) &&
-        take_topic(subscription, topic, error) && await_first_answer(subscription, error))
+        link_look_up(&subscription->link, error) && take_topic(subscription, topic, error) &&
+        await_first_answer(subscription, error))
         return subscription;
     assetd_unsubscribe(subscription);
     return NULL;
