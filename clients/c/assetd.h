@@ -26,7 +26,7 @@ extern "C" {
  *
  *     DISCONNECTED, TIMEOUT   No answer came. A write may or may not have happened.
  *     BORROWED                It conflicts with a borrow of this client.
- *     FILE                    A snapshot cannot be read, or is refused.
+ *     FILE                    A snapshot or a kept view cannot be used.
  *     UNSUPPORTED             The daemon is too old.
  *     USAGE, PROTOCOL, NOMEM  A wrong argument, an unexpected reply, no memory. */
 struct assetd_error {
@@ -298,6 +298,89 @@ bool assetd_despawn(struct assetd *client, const char *world, uint64_t entity,
 /* An array of ids. `terms` are the words of ENTITY.QUERY after the world, and end with NULL. */
 json_t *assetd_query(struct assetd *client, const char *world, const char *const *terms,
                      struct assetd_error *error);
+
+/* Searching */
+
+/* A sorted array of the keys whose value passes a JSONPath filter, such as "@.Damage > 10". */
+json_t *assetd_find(struct assetd *client, const char *store, const char *filter,
+                    struct assetd_error *error);
+
+/* Live views. Each holds one whole store in memory, and follows the daemon on a thread of its own.
+ *
+ *     struct assetd_changes changes = assetd_live_tick(blocks);  // Once in each tick.
+ *     for (size_t i = 0; i < changes.changed.count; i++)
+ *         if (assetd_live_get(blocks, changes.changed.keys[i], &block) == ASSETD_FOUND)
+ *             redefine(block.key, block.json, block.length);
+ *
+ * Any number of threads may at once call the functions that take a const view. The others need the
+ * view to themselves. Every pointer that a view gives is good until its next tick, or its close. */
+
+struct assetd_live;
+
+struct assetd_live_options {
+    const char *store;
+    const char *keep;     /* A file to keep the view in, and to start from. May be NULL. */
+    const char *snapshot; /* One to start from if no kept view is of use. May be NULL. */
+};
+
+/* It waits for nothing, so it fails only for a wrong argument or for lack of memory. The view has
+ * no content until a tick brings it. With a snapshot and no address, it uses no daemon. */
+struct assetd_live *assetd_live_open(struct assetd_options options, struct assetd_live_options live,
+                                     struct assetd_error *error);
+/* It keeps the view first, if that is asked for, and returns false if it cannot. The view is freed
+ * either way. In the child of a fork, it keeps and frees nothing. */
+bool assetd_live_close(struct assetd_live *view, struct assetd_error *error);
+
+/* For start-up code: waits until the view has content, or the next tick will bring it. It fails
+ * early if the daemon refuses the token or does not know the store. The view goes on trying. */
+bool assetd_live_wait(struct assetd_live *view, unsigned timeout_ms, struct assetd_error *error);
+
+/* In the daemon's order, which ignores letter case. */
+struct assetd_keys {
+    const char *const *keys;
+    size_t count;
+};
+
+struct assetd_changes {
+    struct assetd_keys added, changed, removed;
+};
+
+/* Puts the newest generation that has come into use, and says how it differs from the last. It
+ * never waits, allocates or frees, and with no news it makes no system call. */
+struct assetd_changes assetd_live_tick(struct assetd_live *view);
+/* Readable from when a generation comes, or the status changes, until the next tick. Only poll it.
+ */
+int assetd_live_descriptor(const struct assetd_live *view);
+
+/* By a key in any letter case. It is ASSETD_NO_SNAPSHOT while the view has no content. A view knows
+ * no indexes, so `index` is always ASSETD_NO_INDEX. */
+enum assetd_outcome assetd_live_get(const struct assetd_live *view, const char *key,
+                                    struct assetd_asset *asset);
+size_t assetd_live_count(const struct assetd_live *view);
+/* By its place in the daemon's order of keys, from 0. It returns false past the last. */
+bool assetd_live_at(const struct assetd_live *view, size_t place, struct assetd_asset *asset);
+
+enum assetd_origin {
+    ASSETD_ORIGIN_NONE, /* The view has no content. */
+    ASSETD_ORIGIN_DAEMON,
+    ASSETD_ORIGIN_KEPT,
+    ASSETD_ORIGIN_SNAPSHOT,
+};
+
+struct assetd_live_status {
+    /* Of what is in use. The cursor is empty if it is not known. */
+    enum assetd_origin origin;
+    char cursor[64];
+
+    bool is_live; /* The daemon is answering now, and a tick has caught up with it. */
+    /* A code is empty if there has been no such error. Both stay after things have mended. */
+    struct assetd_error last_error; /* The last failure to follow the daemon. */
+    struct assetd_error
+        file_error; /* The last failure to start from a file, or to keep the view. */
+};
+
+/* Unlike a lookup, it takes a lock, which is only ever held to copy an error. */
+struct assetd_live_status assetd_live_describe(const struct assetd_live *view);
 
 #pragma GCC visibility pop
 

@@ -1,4 +1,4 @@
-/* Served assets by key, index and tag. */
+/* Served assets by key, index, tag and filter. */
 #include "client.h"
 #include "failure.h"
 
@@ -47,4 +47,10 @@ json_t *assetd_tagged(struct assetd *client, const char *store, const char *tag,
     json_t *keys = address ? assetd_call(client, COMMAND("SMEMBERS", address).words, error) : NULL;
     free(address);
     return keys;
+}
+
+json_t *assetd_find(struct assetd *client, const char *store, const char *filter,
+                    struct assetd_error *error)
+{
+    return assetd_call(client, COMMAND("FIND", store, filter).words, error);
 }

@@ -2,9 +2,7 @@
 import json
 import os
 import shutil
-import socketserver
 import struct
-import threading
 import zlib
 from pathlib import Path
 
@@ -13,6 +11,7 @@ import stage
 from c_reader import Probe, Refused
 from harness import BUILD, Error, Wire
 from snapshots import Snapshot, follow
+from stand_in import StandIn, bulk
 
 LONG = "É" * 100
 ADDRESSES = ["Block:Stone", "bLOCK:sTONE", "Block:STRASSE", "Block:straße", f"Block:{'e' * 100}", f"Block:{LONG}",
@@ -178,34 +177,6 @@ def test_it_sends_its_token_over_tcp(quarry):
     reader = Probe(address, token=stage.TOKEN)
     assert reader.ask("sync") and reader.ask("has", "Block@Type=Rock", "ice")
     reader.close()
-
-
-def bulk(data):
-    return b"$-1\r\n" if data is None else b"$%d\r\n%s\r\n" % (len(data), data)
-
-
-class StandIn(socketserver.ThreadingUnixStreamServer):
-    """Answers each command with `answer(words)`, or not at all if that is None."""
-    daemon_threads = True
-
-    class Handler(socketserver.StreamRequestHandler):
-        def handle(self):
-            try:
-                while head := self.rfile.readline():
-                    words = [self.rfile.readline() and self.rfile.readline().decode().strip()
-                             for _ in range(int(head[1:]))]
-                    self.wfile.write(self.server.answer(words) or b"")
-            except ConnectionError:
-                pass
-
-    def __init__(self, path, answer):
-        super().__init__(str(path), self.Handler)
-        self.answer = answer
-        threading.Thread(target=self.serve_forever, args=[0.01]).start()
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
 
 def serving(data, path, delta=None, sent=None, **members):

@@ -1,20 +1,7 @@
 /* probe ADDRESS FILE TIMEOUT_MS: a mapped reader that answers each line of its input, whose words
  * stand between tabs, with a line of JSON. An empty argument means none. Its first line is null, or
  * the error for which it could not open. */
-#include "assetd.h"
-
-#include <poll.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum {
-    PATIENCE_MS = 20000
-};
-
-static json_t *show_error(const struct assetd_error *error)
-{
-    return error->code[0] ? json_sprintf("%s %s", error->code, error->message) : json_null();
-}
+#include "probing.h"
 
 /* It does not update, so it shows what the last lookup saw. */
 static json_t *describe(const struct assetd_reader *reader)
@@ -77,10 +64,8 @@ static json_t *answer(struct assetd_reader *reader, char *line)
     }
     if (strcmp(verb, "describe") == 0)
         return describe(reader);
-    if (strcmp(verb, "wait") == 0) {
-        struct pollfd watched = { .fd = assetd_reader_descriptor(reader), .events = POLLIN };
-        return json_boolean(poll(&watched, 1, PATIENCE_MS) > 0);
-    }
+    if (strcmp(verb, "wait") == 0)
+        return await_readable(assetd_reader_descriptor(reader));
     assetd_reader_update(reader);
     if (strcmp(verb, "status") != 0)
         return subject ? look_up(reader, verb, subject, line ? line : "") : NULL;
@@ -89,29 +74,17 @@ static json_t *answer(struct assetd_reader *reader, char *line)
                      "generation", generation_of(reader));
 }
 
-static void say(json_t *json)
-{
-    json_dumpf(json, stdout, JSON_ENCODE_ANY);
-    putchar('\n');
-    fflush(stdout);
-    json_decref(json);
-}
-
 int main(int argc, char **argv)
 {
     if (argc != 4)
         return 2;
     struct assetd_error error = { 0 };
-    struct assetd_options options = { .address = *argv[1] ? argv[1] : NULL,
-                                      .token = getenv("PROBE_TOKEN"),
-                                      .timeout_ms = (unsigned)strtoul(argv[3], NULL, 10) };
-    struct assetd_reader *reader = assetd_reader_open(options, *argv[2] ? argv[2] : NULL, &error);
+    struct assetd_reader *reader =
+        assetd_reader_open(options_of(argv[1], argv[3]), or_none(argv[2]), &error);
     say(show_error(&error));
     char *line = NULL;
-    for (size_t size = 0; reader && getline(&line, &size, stdin) > 0;) {
-        line[strcspn(line, "\n")] = '\0';
+    while (reader && hear(&line))
         say(answer(reader, line));
-    }
     free(line);
     assetd_reader_close(reader);
     return 0;

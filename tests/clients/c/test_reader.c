@@ -1,10 +1,8 @@
 /* What only a program in C can see of a mapped reader. tests/e2e/test_c_reader.py has the rest. */
-#include "stage.h"
+#include "following.h"
 
-#include <dirent.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -14,8 +12,6 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-
-static const struct assetd_options local = { "unix:s", NULL, PATIENCE_MS };
 
 static int set_up(void **state)
 {
@@ -29,28 +25,16 @@ static int tear_down(void **state)
     return 0;
 }
 
-static void set_hardness(int hardness)
-{
-    struct assetd *game = assetd_connect(local, &error);
-    json_t *value = json_integer(hardness);
-    assert_true(assetd_set(game, (struct assetd_ref){ .asset = "Block:Stone", .path = ".Hardness" },
-                           value, &error));
-    json_decref(value);
-    assetd_close(game);
-}
-
 static long hardness_of(const struct assetd_reader *reader, const char *address)
 {
     struct assetd_asset asset;
-    return assetd_reader_get(reader, address, &asset) == ASSETD_FOUND
-               ? strtol(strstr(asset.json, "Hardness") + strlen("Hardness\":"), NULL, 10)
-               : -1;
+    assetd_reader_get(reader, address, &asset);
+    return hardness_in(&asset);
 }
 
 static bool has_news(const struct assetd_reader *reader, int timeout_ms)
 {
-    struct pollfd watched = { .fd = assetd_reader_descriptor(reader), .events = POLLIN };
-    return poll(&watched, 1, timeout_ms) > 0;
+    return is_readable(assetd_reader_descriptor(reader), timeout_ms);
 }
 
 static void a_missing_key_is_told_from_a_wrong_question(void **state)
@@ -233,16 +217,6 @@ static void signals_are_left_to_the_host(void **state)
     kill(getpid(), SIGUSR1);
     assert_true(assetd_reader_sync(*state, PATIENCE_MS, &error));
     assert_int_equal(sigtimedwait(&one, NULL, &(struct timespec){ 0 }), SIGUSR1);
-}
-
-static size_t count_descriptors(void)
-{
-    size_t count = 0;
-    DIR *folder = opendir("/proc/self/fd");
-    while (folder && readdir(folder))
-        count++;
-    assert_true(folder && closedir(folder) == 0);
-    return count;
 }
 
 static void it_closes_while_the_daemon_hangs(void **state)
