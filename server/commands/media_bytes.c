@@ -6,11 +6,20 @@
 #include "server/commands/media_waiters.h"
 #include "server/commands/services.h"
 
+static bool names_revision(const struct call *call)
+{
+    return call->command->run == command_media_read && call->count > 2 &&
+           text_is(call->arguments[call->count - 2], "REVISION");
+}
+
 /* The arguments after the first, as an offset and a length. */
 static bool read_range(struct call *call, struct text *bytes)
 {
     int64_t range[2] = { 0, INT64_MAX };
-    for (size_t i = 1; i < call->count; i++) {
+    size_t count = call->count - (names_revision(call) ? 2 : 0);
+    if (count > 1 + COUNT_OF(range))
+        return call_fail_usage(call);
+    for (size_t i = 1; i < count; i++) {
         if (!text_to_integer(call->arguments[i], &range[i - 1]) || range[i - 1] < 0) {
             reply_error(&call->reply, "ERR the offset and the length must be whole numbers from 0");
             return false;
@@ -63,11 +72,36 @@ static bool reply_no_data(struct waiter *waiter)
     return true;
 }
 
+/* Leaves `revision` alone if the call names none. */
+static bool read_revision(struct call *call, int64_t *revision)
+{
+    if (!names_revision(call) || text_to_integer(call->arguments[call->count - 1], revision))
+        return true;
+    reply_error(&call->reply, "ERR the revision must be a whole number, as MEDIA.INFO gives it");
+    return false;
+}
+
+static bool refuse_other_revision(struct waiter *waiter)
+{
+    struct call *call = deferred_call(waiter->deferred);
+    const struct media_asset *asset = waiter->asset;
+    int64_t wanted = asset->revision;
+    read_revision(call, &wanted);
+    if (wanted == asset->revision)
+        return false;
+    reply_error(&call->reply, "CONFLICT %s is at revision %u; ask MEDIA.INFO for its facts again",
+                asset->path, asset->revision);
+    deferred_finish(waiter->deferred);
+    return true;
+}
+
 static bool read_when_ready(struct media *media, struct waiter *waiter)
 {
     struct media_asset *asset = waiter->asset;
     if (asset->type != MEDIA_BATCH && !media_asset_is_settled(asset))
         return false;
+    if (asset->content && refuse_other_revision(waiter))
+        return true;
     if (asset->content && asset->content->data) {
         send_data(waiter->deferred, asset->content->data);
         return true;
@@ -84,7 +118,8 @@ void command_media_read(struct call *call)
 {
     struct media *media = call->services->media;
     struct media_asset *asset = media_read_handle(call, media, call->arguments[0]);
-    if (!asset || !read_range(call, &(struct text){ "", 0 }))
+    if (!asset || !read_range(call, &(struct text){ "", 0 }) ||
+        !read_revision(call, &(int64_t){ 0 }))
         return;
     library_use(&media->library, asset);
     waiters_add(call, (struct waiter){ read_when_ready, asset });

@@ -77,17 +77,33 @@ static void put_extent(struct mesh *mesh, const struct primitive *primitive)
     widen(mesh->least, mesh->most, most, false);
 }
 
+static void put_range(struct mesh *mesh, const char *name, size_t offset, size_t length)
+{
+    json_open(&mesh->primitives, name, '{');
+    json_put_integer(&mesh->primitives, "offset", (int64_t)offset);
+    json_put_integer(&mesh->primitives, "length", (int64_t)length);
+    buffer_add_char(&mesh->primitives, '}');
+}
+
 static void put_view(struct mesh *mesh, const char *name, const void *bytes, size_t length)
 {
     if (!bytes)
         return;
     while (mesh->data.length % VIEW_ALIGNMENT)
         buffer_add_char(&mesh->data, '\0');
-    json_open(&mesh->primitives, name, '{');
-    json_put_integer(&mesh->primitives, "offset", (int64_t)mesh->data.length);
-    json_put_integer(&mesh->primitives, "length", (int64_t)length);
-    buffer_add_char(&mesh->primitives, '}');
+    put_range(mesh, name, mesh->data.length, length);
     binary_add(&mesh->data, bytes, length);
+}
+
+/* Only OpenGL draws loops. With its first index once more at the end, a loop is a strip. */
+static void put_indices(struct mesh *mesh, const struct primitive *primitive)
+{
+    size_t length = primitive->index_count * sizeof(uint32_t);
+    put_view(mesh, "indices", primitive->indices, length);
+    if (primitive->mode != MODE_LINE_LOOP || !length)
+        return;
+    put_range(mesh, "strip_indices", mesh->data.length - length, length + sizeof(uint32_t));
+    binary_add_u32(&mesh->data, primitive->indices[0]);
 }
 
 static void put_views(struct mesh *mesh, const struct primitive *primitive,
@@ -96,7 +112,7 @@ static void put_views(struct mesh *mesh, const struct primitive *primitive,
     size_t count = primitive->vertex_count;
     json_open(&mesh->primitives, "views", '{');
     put_view(mesh, "vertices", primitive->vertices, count * sizeof *primitive->vertices);
-    put_view(mesh, "indices", primitive->indices, primitive->index_count * sizeof(uint32_t));
+    put_indices(mesh, primitive);
     put_view(mesh, "uv1", primitive->second_uvs, count * 2 * sizeof(float));
     put_view(mesh, "colors", primitive->colors, count * 4 * sizeof(float));
     put_view(mesh, "meshlets", meshlets->records.data, meshlets->records.length);
