@@ -1,6 +1,8 @@
 #include "handle.h"
 
 #include "failure.h"
+#include "media_data.h"
+#include "media_facts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,13 +77,7 @@ static json_t *describe(const struct assetd_handle *handle, struct assetd_error 
 {
     if (!is_media(handle, error))
         return NULL;
-    return client_json(handle->client, COMMAND("MEDIA.INFO", digits_of(handle->id).text), error);
-}
-
-static const char *text_in(const json_t *info, const char *member)
-{
-    const char *text = json_string_value(json_object_get(info, member));
-    return text ? text : "";
+    return media_describe(handle->client, handle->id, error);
 }
 
 static enum assetd_state state_in(const json_t *info, struct assetd_error *error)
@@ -128,14 +124,35 @@ bool assetd_handle_wait(const struct assetd_handle *handle, unsigned timeout_ms,
     return state == ASSETD_STATE_LOADED;
 }
 
+static void *read_in_parts(const struct assetd_handle *handle, size_t *length,
+                           struct assetd_error *error)
+{
+    json_t *info = describe(handle, error);
+    size_t size = number_in(info, "bytes");
+    void *bytes = info ? allocated(calloc(size + 1, 1), error) : NULL;
+    if (bytes && media_read(handle->client, info, bytes, size, error)) {
+        *length = size;
+    } else {
+        free(bytes);
+        bytes = NULL;
+    }
+    json_decref(info);
+    return bytes;
+}
+
 void *assetd_handle_read(const struct assetd_handle *handle, size_t *length,
                          struct assetd_error *error)
 {
     if (!is_media(handle, error))
         return NULL;
+    struct assetd_error refusal;
     redisReply *reply =
         client_expect(handle->client, COMMAND("MEDIA.READ", digits_of(handle->id).text),
-                      REDIS_REPLY_STRING, error);
+                      REDIS_REPLY_STRING, &refusal);
+    if (!reply && media_reply_was_too_large(&refusal))
+        return read_in_parts(handle, length, error);
+    if (!reply && error)
+        *error = refusal;
     void *bytes = reply ? allocated(malloc(reply->len + 1), error) : NULL;
     if (bytes) {
         memcpy(bytes, reply->str, reply->len + 1);
