@@ -235,6 +235,7 @@ def test_under_random_saves_each_model_is_of_one_save_and_the_last_is_of_the_fil
     game.common(HERO, numbered(0))
     game.serve()
     chance, probe = random.Random(19), watch()
+    probe.until("model")
     for number in range(1, 120):
         path, content = chance.choice([(HERO, numbered(number)), (BUMPS, image((number, 0, 0, 255), (number, 1)))])
         game.common(path, content if chance.random() < 0.8 else content[:30])
