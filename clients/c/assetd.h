@@ -222,7 +222,8 @@ enum assetd_state assetd_handle_state(const struct assetd_handle *handle,
  * has loaded when each member has loaded or failed. */
 bool assetd_handle_wait(const struct assetd_handle *handle, unsigned timeout_ms,
                         struct assetd_error *error);
-/* Its pixels, mesh buffer or bytes, for the caller to free(). */
+/* Its pixels, mesh buffer or bytes, for the caller to free(). What is too large for one reply is
+ * read in parts, and a save meanwhile is the error CONFLICT. */
 void *assetd_handle_read(const struct assetd_handle *handle, size_t *length,
                          struct assetd_error *error);
 
@@ -233,6 +234,157 @@ bool assetd_batch_add(const struct assetd_handle *batch, const char *path,
 /* From 0 to 1. */
 bool assetd_batch_progress(const struct assetd_handle *batch, double *progress,
                            struct assetd_error *error);
+
+/* Watches. Each loads a model with its textures, or one texture, and follows its saves. It names
+ * each mesh and texture that needs uploading, and then the model that they make.
+ *
+ *     for (struct assetd_news news; assetd_watch_next(watch, &news);)
+ *         if (news.type == ASSETD_NEWS_MESH && assetd_watch_read(watch, staging(news.mesh->size)))
+ *             upload(news.mesh);
+ *
+ * What it gives lasts until its next assetd_watch_next. `facts` are those of MEDIA.INFO. */
+
+struct assetd_watch;
+
+struct assetd_texture {
+    const char *path;
+    const json_t *facts;
+    uint32_t descriptor; /* Or ASSETD_NO_INDEX if it has failed, and has no pixels. */
+    uint32_t width, height;
+    size_t size;   /* Of its pixels: RGBA, top row first, without padding or mip levels. */
+    bool is_float; /* A channel is a float, and not a byte. */
+    bool is_srgb;  /* It has bytes, and is a material's base colour or emissive colour. */
+};
+
+enum assetd_wrap {
+    ASSETD_WRAP_REPEAT,
+    ASSETD_WRAP_MIRROR,
+    ASSETD_WRAP_CLAMP,
+};
+
+enum assetd_filter {
+    ASSETD_FILTER_LINEAR,
+    ASSETD_FILTER_NEAREST,
+    ASSETD_FILTER_NONE, /* Only between mip levels: the first is always used. */
+};
+
+struct assetd_sampler {
+    enum assetd_filter magnify, minify, mip;
+    enum assetd_wrap wrap_u, wrap_v;
+};
+
+struct assetd_texture_use {
+    const struct assetd_texture *texture; /* NULL if the slot is empty. */
+    struct assetd_sampler sampler;
+    unsigned uv_set;
+    float scale[2], rotation, offset[2]; /* Of the UVs, as in KHR_texture_transform. */
+};
+
+enum assetd_slot {
+    ASSETD_SLOT_BASE_COLOR,
+    ASSETD_SLOT_NORMAL,
+    ASSETD_SLOT_METALLIC_ROUGHNESS,
+    ASSETD_SLOT_EMISSIVE,
+    ASSETD_SLOT_OCCLUSION,
+    ASSETD_SLOT_COUNT,
+};
+
+enum assetd_alpha {
+    ASSETD_ALPHA_OPAQUE,
+    ASSETD_ALPHA_MASK,
+    ASSETD_ALPHA_BLEND,
+};
+
+struct assetd_material {
+    const json_t *facts; /* NULL for glTF's default material. */
+    float base_color[4], emissive[3], metallic, roughness;
+    float normal_scale, occlusion_strength, alpha_cutoff;
+    enum assetd_alpha alpha;
+    bool is_double_sided, is_unlit;
+    struct assetd_texture_use slots[ASSETD_SLOT_COUNT];
+};
+
+struct assetd_vertex {
+    float position[3], normal[3], uv[2], tangent[4];
+};
+
+enum assetd_topology {
+    ASSETD_POINTS,
+    ASSETD_LINES,
+    ASSETD_LINE_STRIP, /* A loop comes as a strip that ends where it began. */
+    ASSETD_TRIANGLES,
+};
+
+/* Bytes of a mesh's data. The length is 0 for what a primitive lacks. */
+struct assetd_range {
+    size_t offset, length;
+};
+
+struct assetd_primitive {
+    const json_t *facts;
+    const struct assetd_material *material; /* Never NULL. */
+    enum assetd_topology topology;
+    struct assetd_range vertices; /* Of struct assetd_vertex. */
+    struct assetd_range indices;  /* Of uint32_t, whatever the file has. */
+    struct assetd_range uv1;      /* Of two floats. */
+    struct assetd_range colors;   /* Of four floats. */
+    bool has_normals, has_uvs, has_tangents;
+};
+
+struct assetd_mesh {
+    const char *path;
+    const json_t *facts;
+    size_t number; /* Its place in the model's `meshes`. */
+    size_t size;   /* Of its data. It is 0 if it has no primitives. */
+    float min[3], max[3];
+    const struct assetd_primitive *primitives;
+    size_t primitive_count;
+};
+
+/* A node of the model's scene that has a mesh. */
+struct assetd_instance {
+    const json_t *facts; /* NULL in a model without nodes, which shows each mesh once. */
+    const struct assetd_mesh *mesh;
+    float world[16]; /* In columns. */
+};
+
+struct assetd_model {
+    const char *path;
+    const json_t *facts;
+    const struct assetd_mesh *meshes;
+    const struct assetd_texture *textures;
+    const struct assetd_instance *instances;
+    size_t mesh_count, texture_count, instance_count;
+};
+
+enum assetd_news_type {
+    ASSETD_NEWS_MESH,    /* Upload it, in place of any that has its number. */
+    ASSETD_NEWS_TEXTURE, /* Upload it, in place of any that has its descriptor. */
+    ASSETD_NEWS_MODEL,   /* All its parts have been named. Those that it does not list may go. */
+    ASSETD_NEWS_FAILURE, /* A file is broken (FAILED), or the daemon is away. The watch goes on. */
+};
+
+/* Only the member of its type is set. */
+struct assetd_news {
+    enum assetd_news_type type;
+    const struct assetd_mesh *mesh;
+    const struct assetd_texture *texture;
+    const struct assetd_model *model;
+    struct assetd_error error;
+};
+
+/* It has connections of its own, and fails as assetd_subscribe does. */
+struct assetd_watch *assetd_watch_open(struct assetd_options options, const char *path,
+                                       struct assetd_error *error);
+void assetd_watch_close(struct assetd_watch *watch);
+/* Poll it once assetd_watch_next has returned false. */
+int assetd_watch_descriptor(const struct assetd_watch *watch);
+/* False if there is no news now. It waits for the daemon's answers, but not for a load. */
+bool assetd_watch_next(struct assetd_watch *watch, struct assetd_news *news);
+/* Fills `size` bytes with the data of the mesh or texture of the last news, and may wait for a
+ * load. If it returns false, as when a newer save has overtaken them, skip that news: more will
+ * follow. */
+bool assetd_watch_read(struct assetd_watch *watch, void *into);
 
 /* Values */
 

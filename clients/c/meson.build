@@ -11,6 +11,7 @@ libassetd = shared_library('assetd',
   'change.c', 'client.c', 'connection.c', 'edition.c', 'endpoint.c', 'failure.c', 'follower.c', 'handle.c',
   'handover.c', 'link.c', 'lookups.c', 'mapping.c', 'reader.c', 'subscription.c', 'values.c', 'worlds.c',
   'live/edition.c', 'live/files.c', 'live/follower.c', 'live/view.c',
+  'media_data.c', 'media_facts.c', 'media_model.c', 'media_watch.c',
   client_parsers, '../../codecs/base/fold_unicode.c', '../../codecs/snapshot/read.c',
   include_directories: root,
   dependencies: [client_hiredis, client_jansson, dependency('libutf8proc'), dependency('threads'),
@@ -43,4 +44,7 @@ if get_option('tests') and client_cmocka.found()
   executable('view_probe', '../../tests/clients/c/view_probe.c', link_with: libassetd, dependencies: client_jansson)
   test('clients/test_contents', executable('test_contents', '../../tests/clients/c/test_contents.c',
     'live/contents.c', 'live/entry.c', 'name.c', dependencies: [codecs, client_cmocka]))
+  # For tests/e2e/test_media_watch.py.
+  executable('watch_probe', '../../tests/clients/c/watch_probe.c',
+    link_with: libassetd, dependencies: client_jansson)
 endif

@@ -315,9 +315,10 @@ const struct command commands[] = {
       .summary = "unloaded, requested, loading, loaded or failed." },
     { "MEDIA.PATH", "handle", command_media_path, "Media",
       .access = { FOR_READERS, access_reads_files }, .summary = "Its path." },
-    { "MEDIA.READ", "handle [offset] [length]", command_media_read, "Media",
+    { "MEDIA.READ", "handle [offset] [length] [REVISION number]", command_media_read, "Media",
       .access = { FOR_READERS, access_reads_files },
-      .summary = "Its data: a mesh's buffer, a texture's pixels, or bytes. It waits for them." },
+      .summary = "Its data: a mesh's buffer, a texture's pixels, or bytes. It waits for them. "
+                 "With REVISION, it is a CONFLICT if the asset has another by then." },
     { "MEDIA.ACQUIRE", "handle [LEASE name]", command_media_acquire, "Media",
       .access = { FOR_READERS, access_reads_files },
       .summary = "Adds a reference, and gives the count of all clients." },

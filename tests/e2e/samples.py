@@ -22,6 +22,12 @@ def image(color=(255, 0, 0, 255), size=(2, 1), mode="RGBA", kind="PNG", **option
     return out.getvalue()
 
 
+def png_of(mode, side, pixels):
+    out = io.BytesIO()
+    Image.frombytes(mode, (side, side), pixels).save(out, "PNG")
+    return out.getvalue()
+
+
 def png_that_claims(width, height):
     header = b"IHDR" + struct.pack(">II", width, height) + image()[24:29]
     return image()[:12] + header + struct.pack(">I", zlib.crc32(header)) + image()[33:]
