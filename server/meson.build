@@ -115,6 +115,7 @@ sources = files(
   'commands/generations.c',
   'commands/generators.c',
   'commands/json_get.c',
+  'commands/json_mget.c',
   'commands/keyspace.c',
   'commands/load_reply.c',
   'commands/lookups.c',

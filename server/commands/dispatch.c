@@ -94,10 +94,8 @@ static bool enqueue(struct call *call, const struct text *arguments, size_t coun
 
 static void count_call(const struct call *call)
 {
-    unsigned flags = call->command->flags;
     call->services->command_count++;
-    if (flags & (COMMAND_READS_FIRST | COMMAND_READS_ALL))
-        call->services->lookup_count += flags & COMMAND_READS_ALL ? call->count : 1;
+    call->services->lookup_count += call_address_count(call);
 }
 
 static void run_early(struct call *call, const struct text *arguments, size_t count)

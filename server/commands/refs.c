@@ -1,7 +1,7 @@
 /* The commands that read and write through a base and a path. */
-#include "codecs/json/path.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "codecs/jsonpath/path.h"
 #include "server/commands/allocs.h"
 #include "server/commands/handlers.h"
 #include "server/commands/ref_base.h"

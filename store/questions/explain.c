@@ -1,6 +1,6 @@
-#include "codecs/json/path.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "codecs/jsonpath/path.h"
 #include "store/patches/steps.h"
 #include "store/questions/finder.h"
 #include "store/questions/leaves.h"

@@ -26,6 +26,7 @@ names = [
   'schema',
   'snapshot',
   'state_files',
+  'view',
 ]
 targets = files('targets.c') + client_parsers
 foreach name : names
