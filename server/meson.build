@@ -139,6 +139,7 @@ sources = files(
   'commands/session.c',
   'commands/snapshots.c',
   'commands/status.c',
+  'commands/store_schema.c',
   'commands/store_values.c',
   'commands/table.c',
   'commands/tag_algebra.c',

@@ -48,6 +48,9 @@ bool tag_sets_are_large(struct call *call);
 /* store_values.c */
 command_handler command_store_values;
 
+/* store_schema.c */
+command_handler command_store_schema;
+
 /* find.c */
 command_handler command_find_keys, command_find_table;
 

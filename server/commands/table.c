@@ -366,6 +366,11 @@ const struct command commands[] = {
       .summary = "How many assets are served." },
     { "STORE.LIST", "", command_store_list, "Listings", .access = { FOR_READERS, access_open },
       .summary = "JSON: the stores, in load order." },
+    { "STORE.SCHEMA", "store", command_store_schema, "Listings",
+      .access = { FOR_READERS, access_closed },
+      .summary = "JSON: its own schema and then the files that it refers to, by URI. Empty if it "
+                 "has none.",
+      .is_slow = always },
     { "PACK.LIST", "", command_pack_list, "Listings", .access = { FOR_READERS, access_closed },
       .summary = "JSON: the packs, lowest first." },
     { "PACK.PERSISTED", "", command_pack_persisted, "Listings",
