@@ -51,6 +51,11 @@ void merge_run(struct merge *merge, const struct definition *definition,
 void merge_scan_value(struct merge *merge, const struct store_type *type, struct text value);
 void merge_clear(struct merge *merge);
 
+static inline struct text merge_real_children(const struct merge *merge)
+{
+    return (struct text){ (const char *)merge->real_children.items, merge->real_children.count };
+}
+
 /* The parts that applying a patch shares. */
 void merge_begin(struct merge *merge, const struct definition *definition);
 void merge_end(struct merge *merge);

@@ -30,6 +30,7 @@ struct store_type {
     const struct format *format; /* NULL only if it is withdrawn. */
     bool is_withdrawn;           /* An earlier ruleset had it. It only keeps its number taken. */
     bool indexed;
+    bool typed; /* Only with a schema. */
     LIST(struct builtin) builtins;
     /* An indexed store has one of these. */
     char *placeholder_key;

@@ -75,12 +75,16 @@ static void pool_clear(void *object)
     pcre2_match_context_free(pool->match_limits);
 }
 
-/* Puts the place before the error's message. */
-static bool fail_at(const struct compiler *compiler, const struct schema_node *node, const char *at)
+bool node_place_error(const struct schema_node *node, const char *at, struct error *error)
 {
     struct position position = json_locate(&node->document->json, &(struct json_mark){ 0 }, at);
-    return error_set(compiler->error, "%s:%u:%u: %s", node->document->name, position.line,
-                     position.column, compiler->error->message);
+    return error_set(error, "%s:%u:%u: %s", node->document->name, position.line, position.column,
+                     error->message);
+}
+
+static bool fail_at(const struct compiler *compiler, const struct schema_node *node, const char *at)
+{
+    return node_place_error(node, at, compiler->error);
 }
 
 static bool is_of_another_schema(const struct compiler *compiler, const struct schema_node *node)
@@ -216,6 +220,7 @@ static const struct schema_node *compile_node(struct compiler *compiler, struct 
         return node;
     node = table_adopt(&compiler->pool->nodes, item_new(sizeof *node, key, node_clear));
     node->body = body;
+    node->default_value = json_member(body, TEXT("default"));
     node->document = outer->document;
     node->resource = outer->resource;
     node->draft = outer->draft;

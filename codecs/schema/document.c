@@ -3,10 +3,6 @@
 #include "codecs/json/decode.h"
 #include "codecs/json/stages.h"
 
-enum {
-    MAX_NESTING = 256
-};
-
 /* The end of the string or comment that starts at `at`, or else of that byte. */
 static const char *skip_text(const char *at, const char *end)
 {
@@ -46,10 +42,10 @@ static void respell_numbers(struct buffer *out, struct text bytes)
 bool schema_document_decode(const char *name, struct text bytes, struct json_document *out,
                             struct error *error)
 {
-    struct json_dialect dialect = { .max_depth = MAX_NESTING, .accepts_any_value = true };
+    struct json_dialect dialect = { .max_depth = MAX_SCHEMA_NESTING, .accepts_any_value = true };
     problem_list problems = { 0 };
     struct buffer respelled = { 0 };
-    bool ok = json_read_plain(bytes, MAX_NESTING, out);
+    bool ok = json_read_plain(bytes, MAX_SCHEMA_NESTING, out);
     if (!ok) {
         respell_numbers(&respelled, bytes);
         ok = json_decode(respelled.length ? buffer_text(&respelled) : bytes, dialect,

@@ -33,6 +33,8 @@ const char *keyword_misfit(enum keyword_shape shape, struct text value);
 
 /* Whether a value is of a `type`, given as its JSON string. */
 bool type_admits(struct text type, struct text value);
+/* The same for the value of a `type` keyword, which may be a list. */
+bool types_admit(struct text types, struct text value);
 /* "a number". NULL for an unknown type. */
 const char *type_in_words(struct text type);
 

@@ -112,6 +112,7 @@ struct anchor {
 struct schema_node {
     struct item item; /* By the address of its body. */
     struct text body;
+    struct text default_value; /* None if it has none of its own. */
     const struct schema_document *document;
     struct schema_resource *resource;
     enum draft draft;
@@ -135,6 +136,9 @@ struct schema {
     const struct schema_node *root;
     const struct schema_pool *pool;
 };
+
+/* Puts the place of a token of the node's file before the error's message. Returns false. */
+bool node_place_error(const struct schema_node *node, const char *at, struct error *error);
 
 /* NULL if the node, which may be NULL, lacks it. */
 const struct keyword *node_keyword(const struct schema_node *node, enum keyword_kind kind);

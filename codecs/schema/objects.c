@@ -22,6 +22,13 @@ bool visit_has_member(struct visit *visit, struct text name)
     return table_find(&visit->names, name) != NULL;
 }
 
+void visit_add_member(struct visit *visit, struct text name)
+{
+    list_add(&visit->parts, (struct json_entry){ .name = name });
+    if (visit->names.count)
+        table_add_name(&visit->names, name);
+}
+
 /* `because` is the member that calls for them, or none. */
 static bool check_present(struct visit *visit, struct text names, struct text because)
 {

@@ -17,14 +17,11 @@ struct text value_in_words(struct text value)
 
 static bool check_type(const struct visit *visit, struct text types)
 {
-    struct json_cursor type = json_enter_one_or_many(types);
-    struct json_cursor again = type;
-    while (json_step(&type))
-        if (type_admits(type.value, visit->value))
-            return true;
+    if (types_admit(types, visit->value))
+        return true;
     struct buffer wanted = { 0 };
-    while (json_step(&again))
-        buffer_format(&wanted, "%s%s", wanted.length ? " or " : "", type_in_words(again.value));
+    for (struct json_cursor type = json_enter_one_or_many(types); json_step(&type);)
+        buffer_format(&wanted, "%s%s", wanted.length ? " or " : "", type_in_words(type.value));
     violate(visit, visit->value.data, "must be %s, not %.*s", buffer_string(&wanted),
             TEXT_SHOWN(value_in_words(visit->value)));
     buffer_clear(&wanted);

@@ -9,9 +9,7 @@ enum {
     MAX_DEPTH = 2000,
     FIRST_MEMBERS = 64,
     MAX_VERDICTS = 1 << 18,
-    /* Branches can multiply, so the work is bounded, in proportion to the value. */
     BASE_STEPS = 200000,
-    STEPS_PER_BYTE = 50,
     /* More than a schema takes whose branches do not multiply. */
     PLAIN_STEPS = 2000,
 };
@@ -34,10 +32,18 @@ bool violate(const struct visit *visit, const char *at, const char *format, ...)
     return false;
 }
 
-static bool give_up(struct validator *validator, const char *at)
+bool validator_give_up(struct validator *validator, const char *at)
 {
     validator->gave_up_at = validator->gave_up_at ? validator->gave_up_at : at;
     return false;
+}
+
+bool validator_spend(struct validator *validator, size_t steps, const char *at)
+{
+    if (validator->gave_up_at || validator->steps_left < steps)
+        return validator_give_up(validator, at);
+    validator->steps_left -= steps;
+    return true;
 }
 
 bool visit_matches(const struct visit *visit, const struct branch *branch, struct text escaped)
@@ -46,7 +52,7 @@ bool visit_matches(const struct visit *visit, const struct branch *branch, struc
         return false;
     enum pattern_result result =
         pattern_search(branch, visit->validator->schema->pool->match_limits, escaped);
-    return result == PATTERN_GAVE_UP ? give_up(visit->validator, escaped.data - 1)
+    return result == PATTERN_GAVE_UP ? validator_give_up(visit->validator, escaped.data - 1)
                                      : result == PATTERN_MATCHES;
 }
 
@@ -111,8 +117,8 @@ static bool apply_quietly(struct visit *visit, const struct schema_node *node)
     return run_into(visit->validator, NULL, node, visit->value, visit);
 }
 
-static const struct schema_node *dynamic_target(const struct validator *validator,
-                                                const struct branch *reference)
+const struct schema_node *dynamic_target(const struct validator *validator,
+                                         const struct branch *reference)
 {
     for (size_t i = 0; reference->name.data && i < validator->dynamic_scope.count; i++) {
         const struct anchor *anchor =
@@ -123,11 +129,10 @@ static const struct schema_node *dynamic_target(const struct validator *validato
     return reference->node;
 }
 
-/* Whether a member of the value differs from the `const` that the node gives it, as a Type does in
- * all branches of a union but one. */
-static bool is_ruled_out(const struct visit *visit, const struct schema_node *node)
+bool visit_rules_out(const struct visit *visit, const struct schema_node *node)
 {
-    for (size_t hops = 0; node && hops < 4; hops++, node = node_subschema(node, KEYWORD_REF)) {
+    for (size_t hops = 0; node && hops < MAX_SHORTCUT_HOPS;
+         hops++, node = node_subschema(node, KEYWORD_REF)) {
         const struct keyword *properties = node_keyword(node, KEYWORD_PROPERTIES);
         for (size_t i = 0; properties && is_json_object(visit->value) && i < visit->parts.count &&
                            i < FIRST_MEMBERS;
@@ -177,7 +182,7 @@ static bool check_alternatives(struct visit *visit, const struct keyword *keywor
     size_t possible = 0;
     const struct schema_node *only = NULL;
     list_each (branch, &keyword->branches) {
-        if (!is_ruled_out(visit, branch->node)) {
+        if (!visit_rules_out(visit, branch->node)) {
             only = branch->node;
             possible++;
         }
@@ -185,7 +190,7 @@ static bool check_alternatives(struct visit *visit, const struct keyword *keywor
     if (possible == 1 && keyword->branches.count > 1 && admits_objects(only))
         return apply(visit, only);
     list_each (branch, &keyword->branches)
-        matches += (possible == keyword->branches.count || !is_ruled_out(visit, branch->node)) &&
+        matches += (possible == keyword->branches.count || !visit_rules_out(visit, branch->node)) &&
                    apply_quietly(visit, branch->node);
     if (!matches)
         return explain_no_match(visit, keyword);
@@ -238,21 +243,33 @@ static bool check_keywords(struct visit *visit)
     return is_valid;
 }
 
+struct visit visit_open(struct validator *validator, const struct schema_node *node,
+                        struct text value)
+{
+    struct visit visit = { validator, node, value, { 0 } };
+    for (struct json_cursor part = json_enter(value);
+         json_outline_step(&validator->outline, &part);)
+        list_add(&visit.parts, (struct json_entry){ part.name, part.value, false });
+    return visit;
+}
+
+void visit_close(struct visit *visit)
+{
+    list_clear(&visit->parts);
+    table_clear(&visit->names);
+}
+
 /* `outer` is a visit of the same value, which learns what this one has covered. */
 static bool run(struct validator *validator, const struct schema_node *node, struct text value,
                 struct visit *outer)
 {
-    struct visit visit = { validator, node, value, { 0 } };
     if (!is_json_object(node->body))
-        return json_text_is(node->body, 't') || violate(&visit, value.data, "is not allowed");
-    size_t cost = 1 + value.length / 64;
-    if (validator->gave_up_at || validator->steps_left < cost ||
-        validator->dynamic_scope.count >= MAX_DEPTH)
-        return give_up(validator, value.data);
-    validator->steps_left -= cost;
-    for (struct json_cursor part = json_enter(value);
-         json_outline_step(&validator->outline, &part);)
-        list_add(&visit.parts, (struct json_entry){ part.name, part.value, false });
+        return json_text_is(node->body, 't') ||
+               violate(&(struct visit){ .validator = validator }, value.data, "is not allowed");
+    if (validator->dynamic_scope.count >= MAX_DEPTH ||
+        !validator_spend(validator, steps_to_read(value), value.data))
+        return validator_give_up(validator, value.data);
+    struct visit visit = visit_open(validator, node, value);
     list_add(&validator->dynamic_scope, node->resource);
     bool is_valid = check_keywords(&visit);
     validator->dynamic_scope.count--;
@@ -260,22 +277,42 @@ static bool run(struct validator *validator, const struct schema_node *node, str
      * unknown. */
     for (size_t i = 0; outer && (is_valid || validator->violations) && i < visit.parts.count; i++)
         outer->parts.items[i].taken = outer->parts.items[i].taken || visit.parts.items[i].taken;
-    list_clear(&visit.parts);
-    table_clear(&visit.names);
+    visit_close(&visit);
     return is_valid;
 }
 
-void schema_validate(const struct schema *schema, struct text value, violation_list *violations)
+struct validator validator_for(const struct schema *schema, struct text value)
 {
-    struct validator validator = { schema, violations,
-                                   .steps_left = BASE_STEPS + STEPS_PER_BYTE * value.length };
+    return (struct validator){ .schema = schema,
+                               .outline = json_outline_if_deep(value),
+                               .steps_left = BASE_STEPS + STEPS_PER_BYTE * value.length };
+}
+
+void validator_clear(struct validator *validator)
+{
+    list_clear(&validator->outline);
+    list_clear(&validator->dynamic_scope);
+}
+
+bool validator_accepts(struct validator *validator, const struct schema_node *node,
+                       struct text value)
+{
+    size_t plain_steps = PLAIN_STEPS + value.length;
     /* A dynamic reference makes a verdict depend on the way there. */
-    if (!schema->pool->has_dynamic_references)
-        validator.remembers_below = validator.steps_left - PLAIN_STEPS - value.length;
-    validator.outline = json_outline_if_deep(value);
-    run(&validator, schema->root, value, NULL);
-    list_clear(&validator.outline);
-    table_clear(&validator.verdicts);
+    if (!validator->schema->pool->has_dynamic_references)
+        validator->remembers_below =
+            validator->steps_left > plain_steps ? validator->steps_left - plain_steps : 0;
+    bool is_valid = run(validator, node, value, NULL);
+    table_clear(&validator->verdicts);
+    return is_valid;
+}
+
+void node_validate(const struct schema *schema, const struct schema_node *node, struct text value,
+                   violation_list *violations)
+{
+    struct validator validator = validator_for(schema, value);
+    validator.violations = violations;
+    validator_accepts(&validator, node, value);
     if (validator.gave_up_at) {
         violations_clear(violations);
         list_add(violations,
@@ -284,7 +321,12 @@ void schema_validate(const struct schema *schema, struct text value, violation_l
                      xstrdup("takes too long to check: a pattern backtracks, or the schema loops"),
                      .code = PROBLEM_LIMIT });
     }
-    list_clear(&validator.dynamic_scope);
+    validator_clear(&validator);
+}
+
+void schema_validate(const struct schema *schema, struct text value, violation_list *violations)
+{
+    node_validate(schema, schema->root, value, violations);
 }
 
 void violations_clear(violation_list *violations)

@@ -4,6 +4,13 @@
 #include "codecs/json/members.h"
 #include "codecs/schema/nodes.h"
 
+enum {
+    /* Branches can multiply, so the work is bounded, in proportion to the value. */
+    STEPS_PER_BYTE = 50,
+    /* Through so many references, a glance still tells that a branch is not the one. */
+    MAX_SHORTCUT_HOPS = 4,
+};
+
 struct validator {
     const struct schema *schema;
     violation_list *violations; /* NULL while only the verdict matters, as under `if`. */
@@ -25,12 +32,46 @@ struct visit {
     struct table names; /* Of the members, if they are many and one has been asked for. */
 };
 
+/* It gives only verdicts, until it gets a list for violations. */
+struct validator validator_for(const struct schema *schema, struct text value);
+void validator_clear(struct validator *validator);
+
+static inline size_t steps_to_read(struct text value)
+{
+    return 1 + value.length / 64;
+}
+
+/* Returns false, as validator_spend does once the steps have run out. `at` is the place to blame.
+ */
+bool validator_give_up(struct validator *validator, const char *at);
+bool validator_spend(struct validator *validator, size_t steps, const char *at);
+
+/* Of any value, which need not outlast the call. */
+bool validator_accepts(struct validator *validator, const struct schema_node *node,
+                       struct text value);
+/* schema_validate, for one of its subschemas. */
+void node_validate(const struct schema *schema, const struct schema_node *node, struct text value,
+                   violation_list *violations);
+
+const struct schema_node *dynamic_target(const struct validator *validator,
+                                         const struct branch *reference);
+
+struct visit visit_open(struct validator *validator, const struct schema_node *node,
+                        struct text value);
+void visit_close(struct visit *visit);
+
+/* Whether a member of the value differs from the `const` that the node gives it, as a Type does in
+ * all branches of a union but one. */
+bool visit_rules_out(const struct visit *visit, const struct schema_node *node);
+
 /* Checks a part of the value, or the name of one. */
 bool visit_part(const struct visit *visit, const struct schema_node *node, struct text part);
 bool visit_part_quietly(const struct visit *visit, const struct schema_node *node,
                         struct text part);
 
 bool visit_has_member(struct visit *visit, struct text name);
+/* For visit_has_member alone. */
+void visit_add_member(struct visit *visit, struct text name);
 
 /* Whether another violation would be kept, and so is worth wording. */
 bool visit_reports(const struct visit *visit);
