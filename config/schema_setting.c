@@ -1,7 +1,7 @@
 /* The `schema` of a store or a component. */
 #include "config/sections.h"
 
-#include "codecs/schema/schema.h"
+#include "codecs/schema/fill.h"
 #include "codecs/yaml/convert.h"
 #include "config/trust.h"
 #include "packs/disk/files.h"
@@ -81,6 +81,17 @@ static void withhold_text(const struct config *config, size_t first_file, struct
               "%.*s: this is not a valid schema; to see why, list it in a configuration and name "
               "that with `assetd check -c`",
               place_end ? (int)(place_end - error->message) : 0, error->message);
+}
+
+bool check_schema_defaults(const struct given *given, const struct schema *schema)
+{
+    struct error error = { 0 };
+    if (schema_check_defaults(schema, &error))
+        return true;
+    withhold_text(given->config, 0, &error);
+    yaml_fail(given->file, given->value, "the schema's defaults cannot be used: %s", error.message);
+    error_clear(&error);
+    return false;
 }
 
 bool read_schema(const struct given *given)

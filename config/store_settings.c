@@ -1,6 +1,7 @@
 /* The `stores` setting. */
 #include "config/sections.h"
 
+#include "codecs/asset/typing.h"
 #include "codecs/base/fold.h"
 #include "codecs/base/suggest.h"
 #include "codecs/yaml/convert.h"
@@ -148,6 +149,10 @@ const struct setting store_settings[] = {
     { "schema", read_schema, STORE(schema),
       .summary =
           "A JSON Schema 2020-12 for its resolved values: a file, or a mapping written in place." },
+    { "typed", read_bool, STORE(typed),
+      .summary =
+          "`true`: values are served with the schema's defaults filled in, and with `12.0` as "
+          "`12` where it wants an integer." },
     { "fields", read_fields, 0, .summary = "Rules, by field path." },
     { 0 },
 };
@@ -223,12 +228,41 @@ static bool declare_store(struct yaml_file *file, const yaml_node_t *key, const 
     return true;
 }
 
+static bool type_placeholder(const struct given *given, struct store_type *type)
+{
+    struct buffer typed = { 0 };
+    enum fill_status status =
+        typing_run(type, text_of(type->placeholder_json), true, MAX_DEFAULT_BYTES, &typed).status;
+    if (typed.length)
+        string_replace(&type->placeholder_json, buffer_take(&typed));
+    buffer_clear(&typed);
+    return status == FILL_DONE || yaml_fail(given->file, given->value,
+                                            "limit: with the schema's defaults, the placeholder of "
+                                            "%s is too large, or takes too long",
+                                            type->name);
+}
+
+static bool prepare_typing(struct given body, const yaml_node_t *place, struct store_type *type)
+{
+    if (!type->typed)
+        return true;
+    const yaml_node_t *option = yaml_find(body.file, body.value, "typed");
+    body.value = option ? option : place;
+    if (!type->schema)
+        return yaml_fail(body.file, body.value,
+                         "the typed store %s needs a schema, for its defaults and integers",
+                         type->name);
+    return check_schema_defaults(&body, type->schema) &&
+           (!type->placeholder_json || type_placeholder(&body, type));
+}
+
 static bool read_store(struct given body, const yaml_node_t *place, struct store_type *type)
 {
     body.setting = &(struct setting){ .name = type->name };
     return settings_read(&body, store_settings, type) &&
            check_path(body.file, place, body.config->rules, type) &&
-           check_placeholder(body.file, place, body.value, type);
+           check_placeholder(body.file, place, body.value, type) &&
+           prepare_typing(body, place, type);
 }
 
 static bool describe_store(struct yaml_file *file, const yaml_node_t *key, const yaml_node_t *value,

@@ -160,7 +160,8 @@ static const struct setting limit_settings[] = {
     { "inline_assets", read_count, RULES(limits.inline_assets), .fallback = "50000",
       .summary = "Inline assets in one file.", .least = 0, .most = 10000000 },
     { "inherited_bytes", read_bytes, RULES(limits.inherited_bytes), .fallback = "2GiB",
-      .summary = "All values that have a parent. Outsized ones share an eighth of it.",
+      .summary =
+          "All values that have a parent, and all typed ones. Outsized ones share an eighth of it.",
       .least = 1024, .most = 1024 * GIB },
     { "memory_pack_bytes", read_bytes, RULES(limits.memory_pack_bytes), .fallback = "256MiB",
       .summary = "The JSON in all packs in memory.", .least = 0, .most = 1024 * GIB },

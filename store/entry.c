@@ -4,6 +4,29 @@
 #include "codecs/base/hash.h"
 #include "codecs/json/write.h"
 
+void resolved_attach(struct resolved *resolved, struct text real_children, struct text typed)
+{
+    struct buffer tail = { 0 };
+    resolved->is_typed = typed.length != 0;
+    if (resolved->is_typed) {
+        buffer_add(&tail, (struct text){ (const char *)&typed.length, sizeof typed.length });
+        buffer_add(&tail, typed);
+        buffer_add_char(&tail, '\0');
+    }
+    if (real_children.length || resolved->is_typed)
+        resolved->real_children = blob_new_with_tail(real_children, buffer_text(&tail));
+    buffer_clear(&tail);
+}
+
+struct text resolved_served(const struct resolved *resolved)
+{
+    if (!resolved->is_typed)
+        return blob_text(resolved->value);
+    struct text typed = { .data = blob_tail(resolved->real_children) + sizeof typed.length };
+    memcpy(&typed.length, blob_tail(resolved->real_children), sizeof typed.length);
+    return typed;
+}
+
 struct resolved resolved_share(const struct resolved *resolved)
 {
     shared_ref(resolved->value);

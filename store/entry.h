@@ -12,13 +12,18 @@
 /* Each patch is a layer too, above those of all packs, that starts from the value below it. */
 #define FIRST_PATCH_RANK (UINT32_MAX / 2)
 #define MOST_PATCHES ((1U << 28) - 1)
+#define LONGEST_CHAIN ((1U << 31) - 1)
 
 /* What a layer came to. It can outlive the file that it came from. */
 struct resolved {
-    const struct blob *value; /* NULL if there is none. */
+    const struct blob
+        *value; /* As it is written, and so as it is inherited. NULL if there is none. */
     const struct definition *definition;
-    const struct blob *real_children; /* A bool for each child of the definition. */
-    uint32_t chain_length;
+    /* A bool for each child of the definition. A typed value is its tail, so that the layers of
+     * other stores need no room for one. */
+    const struct blob *real_children;
+    uint32_t chain_length : 31;
+    bool is_typed : 1;         /* What is served differs from `value`. */
     uint32_t patch_count : 28; /* Those of its own key that went into the value. */
     bool has_parent : 1;
     bool lacks_ancestor : 1; /* Under `partial`. */
@@ -62,7 +67,7 @@ struct layer {
 
 struct entry {
     struct item item;
-    struct text value;          /* Of the served layer. */
+    struct text value;          /* Of the served layer, as it is served. */
     const struct layer *served; /* NULL if no layer has a value. */
     const struct asset_id *id;
     uint32_t index;
@@ -80,6 +85,10 @@ void entry_sort_places(struct entry *entry);
 /* Sets the shortcuts of a layer. `footing` is NULL if nothing below has a value or a cause. */
 void entry_set_footing(const struct entry *entry, struct layer *layer, const struct layer *footing);
 
+/* Sets `real_children` and `is_typed`. `typed` is empty if the written value is served. */
+void resolved_attach(struct resolved *resolved, struct text real_children, struct text typed);
+/* The value as a client gets it. None if there is none. */
+struct text resolved_served(const struct resolved *resolved);
 struct resolved resolved_share(const struct resolved *resolved);
 void resolved_clear(struct resolved *resolved);
 void layer_clear(struct layer *layer);
@@ -102,6 +111,12 @@ static inline void layer_add_mention(struct layer *layer, const struct asset_id 
 static inline const struct layer *entry_base(const struct entry *entry)
 {
     return entry->served ? &entry->layers[entry->served->base] : NULL;
+}
+
+/* The served layer's value without what typing adds. None if no layer has a value. Accepts NULL. */
+static inline struct text entry_written(const struct entry *entry)
+{
+    return entry && entry->served ? blob_text(entry->served->resolved.value) : NO_TEXT;
 }
 
 /* Whether it is its pack's layer of the key, good or not. */

@@ -27,14 +27,26 @@ static void write_origin(struct buffer *out, struct text origin)
     buffer_add_char(out, '\n');
 }
 
+static void write_setter(struct buffer *out, struct text field)
+{
+    struct text origin = member(field, "set_by");
+    if (member_is(origin, "via", "default")) {
+        buffer_add_string(out, "      the schema's default\n");
+        return;
+    }
+    buffer_add_string(out, "      set in ");
+    write_origin(out, origin);
+    write_each(out, "      with the schema's default for ", member(field, "defaults"));
+}
+
 void write_explanation(struct buffer *out, struct text json)
 {
     write_form(out, "%address", json);
     buffer_format(out, "%s%s\n", is_set(json, "stale") ? " (stale)" : "",
                   is_set(json, "incomplete") ? " (incomplete)" : "");
     for (struct json_cursor field = json_enter(member(json, "fields")); json_step(&field);) {
-        write_form(out, "  %field = =value\n      set in ", field.value);
-        write_origin(out, member(field.value, "set_by"));
+        write_form(out, "  %field = =value\n", field.value);
+        write_setter(out, field.value);
         for (struct json_cursor old = json_enter(member(field.value, "replaced"));
              json_step(&old);) {
             write_form(out, "      over =value in ", old.value);

@@ -84,7 +84,19 @@ function originLine(tree, verb, origin) {
     origin.address !== tree.address && [', in ', addressLink(origin.address)], ' ', filePlace(origin));
 }
 
+const isDefault = (origin) => origin.via === 'default';
+
+function setterLines(tree, { set_by: origin, defaults }) {
+  if (isDefault(origin)) return h('div', 'The default in the store’s schema');
+  return [originLine(tree, 'Set by ', origin),
+    defaults && h('div', 'With the schema’s default for ', h('code', clipped(defaults.join(', '), 400)))];
+}
+
 function originButton(tree, id, { set_by: origin, replaced }) {
+  if (isDefault(origin)) {
+    return h('button.origin', { ...tree.folds.toggler(id), title: 'The default in the store’s schema' },
+      h('span.via', 'default'));
+  }
   const source = origin.address === tree.address
     ? origin.via === 'patch' && 'patch'
     : `↑ ${splitAddress(origin.address)[1]}`;
@@ -96,7 +108,7 @@ function originButton(tree, id, { set_by: origin, replaced }) {
 function memberView(tree, member) {
   const { step, value, place, field, depth } = member;
   const origin = tree.origins?.get(place);
-  const pack = origin?.set_by.pack ?? member.pack;
+  const pack = origin ? origin.set_by.pack : member.pack;
   const canFold = !fitsOneRow(value);
   const foldId = `value ${place}`;
   const originId = `origin ${place}`;
@@ -116,7 +128,7 @@ function memberView(tree, member) {
           : [h('span.label', name || label, ': '), h('span.value', inlineValue(tree, member))]),
       origin && originButton(tree, originId, origin)),
     origin && tree.folds.isOpen(originId) && h('div.history',
-      originLine(tree, 'Set by ', origin.set_by), origin.replaced.map((each) => originLine(tree, 'Over ', each))),
+      setterLines(tree, origin), origin.replaced.map((each) => originLine(tree, 'Over ', each))),
     isOpen && membersView(tree, { ...member, pack, depth: depth + 1 }));
 }
 

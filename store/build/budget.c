@@ -16,10 +16,10 @@ void budget_count(size_t totals[VALUE_CLASS_COUNT], const struct entry *entry, i
 {
     for (uint32_t i = 0; entry && i < entry->layer_count; i++) {
         const struct resolved *resolved = &entry->layers[i].resolved;
-        if (!resolved->value || !resolved->has_parent)
-            continue;
-        size_t bytes = resolved->value->length;
-        totals[class_of(resolved->definition, bytes)] += (size_t)change * bytes;
+        size_t bytes = (resolved->has_parent ? blob_text(resolved->value).length : 0) +
+                       (resolved->is_typed ? resolved_served(resolved).length : 0);
+        if (bytes)
+            totals[class_of(resolved->definition, bytes)] += (size_t)change * bytes;
     }
 }
 
@@ -50,9 +50,10 @@ static const struct problem *refuse(struct budget *budget, struct layer *layer,
     const struct definition *definition = layer->definition;
     struct problem *problem = definition_problem(
         definition, PROBLEM_LIMIT, definition_parent_token(definition), NULL,
-        "with what this inherits, the %svalues that have a parent come to more than %zu bytes "
+        "with what this inherits, the %svalues that have a parent%s come to more than %zu bytes "
         "(their share of limits.inherited_bytes)",
-        class == VALUE_OUTSIZED ? "outsized " : "", share_of(budget, class));
+        class == VALUE_OUTSIZED ? "outsized " : "", definition->type->typed ? " or defaults" : "",
+        share_of(budget, class));
     if (!atomic_compare_exchange_strong(&budget->refusal, &earlier, problem)) {
         shared_unref(problem);
         return earlier;

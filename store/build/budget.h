@@ -1,6 +1,7 @@
 /* Inheriting copies: a parent of 8 MB and a thousand children of 20 bytes come to 8 GB. So all
  * values that have a parent share limits.inherited_bytes. Outsized ones, which are large or one of
- * many in a file, share an eighth of that, and cannot crowd the others out. */
+ * many in a file, share an eighth of that, and cannot crowd the others out. Defaults are
+ * copies too, so typed values count in the same way. */
 #pragma once
 
 #include "store/build/draft.h"

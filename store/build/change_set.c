@@ -20,6 +20,9 @@ static bool layers_look_alike(const struct layer *a, const struct layer *b)
     return a->state == b->state && a->resolved.is_stale == b->resolved.is_stale &&
            a->resolved.is_incomplete == b->resolved.is_incomplete &&
            text_equal(blob_text(a->resolved.value), blob_text(b->resolved.value)) &&
+           a->resolved.is_typed == b->resolved.is_typed &&
+           (!a->resolved.is_typed ||
+            text_equal(resolved_served(&a->resolved), resolved_served(&b->resolved))) &&
            text_equal(text_of(a->definition->source->file), text_of(b->definition->source->file)) &&
            text_equal(text_of(a->definition->parent_key), text_of(b->definition->parent_key)) &&
            problem_lists_alike(layer_problems(a), layer_problems(b));

@@ -192,7 +192,9 @@ static void adopt_value(const struct evaluation *evaluation, bool is_short)
     struct resolved resolved = {
         .value = share_value(layer, buffer_text(&merge->value)),
         .definition = definition_ref(layer->definition),
-        .chain_length = parent ? parent->resolved.chain_length + !layer_is_patch(layer) : 0,
+        .chain_length =
+            (parent ? parent->resolved.chain_length + (layer_is_patch(layer) ? 0U : 1U) : 0) &
+            LONGEST_CHAIN,
         .patch_count =
             (layer_is_patch(layer) ? (parent ? parent->resolved.patch_count : 0U) + 1 : 0) &
             MOST_PATCHES,
@@ -202,9 +204,7 @@ static void adopt_value(const struct evaluation *evaluation, bool is_short)
         .is_incomplete = (patched && patched->is_incomplete) || is_excused(layer) ||
                          builds_on_incomplete(evaluation) || parent_is_outlined(evaluation),
     };
-    if (merge->real_children.count)
-        resolved.real_children = blob_new(
-            (struct text){ (const char *)merge->real_children.items, merge->real_children.count });
+    resolved_attach(&resolved, merge_real_children(merge), buffer_text(evaluation->typed));
     resolved_clear(&layer->resolved);
     layer->resolved = resolved;
     decide(layer, LAYER_GOOD, stale_cause);
@@ -249,6 +249,13 @@ static const struct problem *check_value(const struct evaluation *evaluation, bo
     if (excess) {
         layer_add_problem(layer, excess);
         return excess;
+    }
+    if (layer->definition->type->typed) {
+        const struct problem *unfilled = defaults_fill(evaluation, is_whole);
+        if (unfilled)
+            return unfilled;
+        const struct problem *dangling = defaults_check(evaluation);
+        failure = failure ? failure : dangling;
     }
     const struct problem *violation = conformance_check(evaluation, is_whole);
     failure = failure ? failure : violation;
@@ -312,8 +319,9 @@ static const struct problem *evaluate_within_budget(const struct evaluation *eva
     if (failure)
         return failure;
     failure = is_patch ? evaluate_patch(evaluation) : evaluate_asset(evaluation, inheritance);
-    if (!failure && parent)
-        return budget_take(budget, layer, evaluation->merge->value.length);
+    size_t copied = (parent ? evaluation->merge->value.length : 0) + evaluation->typed->length;
+    if (!failure && copied)
+        return budget_take(budget, layer, copied);
     if (inherited)
         budget_spend(budget, layer, evaluation->merge->value.length);
     return failure;
@@ -324,6 +332,7 @@ void layer_evaluate(const struct evaluation *evaluation)
     struct layer *layer = evaluation->layer;
     if (layer_is_patch(layer) && patching_skip(evaluation))
         return;
+    evaluation->typed->length = 0;
     const struct problem *failure = source_failure(layer->definition->source);
     if (!failure)
         failure = evaluate_within_budget(evaluation);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codecs/asset/merge.h"
+#include "codecs/asset/typing.h"
 #include "store/build/budget.h"
 #include "store/build/large_values.h"
 #include "store/build/scene_graph.h"
@@ -10,6 +11,7 @@
 struct evaluation {
     const struct registry *registry;
     struct merge *merge;
+    struct buffer *typed; /* Empty unless what is to be served differs from the merge's value. */
     struct budget *budget;
     struct large_values *large_values;
     const struct scene_graph *scenes;
@@ -47,6 +49,13 @@ void patching_run(const struct evaluation *evaluation);
 
 /* Each check adds to the layer's problems, and returns the first that fails it, or NULL. */
 
+/* Leaves the typed value in the evaluation. */
+const struct problem *defaults_fill(const struct evaluation *evaluation, bool is_whole);
+/* Of the keys and files that those defaults name. */
+const struct problem *defaults_check(const struct evaluation *evaluation);
 /* Without `is_whole`, a parent is missing that may have had the members that are. */
 const struct problem *conformance_check(const struct evaluation *evaluation, bool is_whole);
 const struct problem *sub_scenes_check(const struct evaluation *evaluation);
+
+/* Warns of a number in the merge's value that is too large to be made an integer. */
+void conformance_report_inexact(const struct evaluation *evaluation, const char *at);

@@ -38,7 +38,7 @@ static void close_entry(struct entry *entry)
     entry->layer_count = kept;
     entry_sort_places(entry);
     entry->served = entry_value_below(entry, entry->layers + kept);
-    entry->value = entry->served ? blob_text(entry->served->resolved.value) : NO_TEXT;
+    entry->value = entry->served ? resolved_served(&entry->served->resolved) : NO_TEXT;
 }
 
 /* `change` is 1 or -1. */

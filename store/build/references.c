@@ -14,6 +14,7 @@ struct checker {
     struct layer *layer;
     const struct problem *failure;
     struct json_mark mark;
+    bool is_of_defaults;
     /* Of the mention in hand. */
     const struct field_rule *rule;
     struct text token;
@@ -26,8 +27,13 @@ struct checker {
 
 static struct problem *report(struct checker *checker, enum problem_code code, char *message)
 {
-    struct problem *problem = definition_problem(
-        checker->layer->definition, code, checker->token.data, &checker->mark, "%s", message);
+    const struct definition *definition = checker->layer->definition;
+    struct problem *problem =
+        checker->is_of_defaults
+            ? definition_problem(definition, code, definition_body(definition).data, NULL,
+                                 "%s (the schema's default)", message)
+            : definition_problem(definition, code, checker->token.data, &checker->mark, "%s",
+                                 message);
     free(message);
     problem->field = xstrdup(checker->field);
     layer_add_problem(checker->layer, problem);
@@ -152,8 +158,10 @@ static void report_wrong_kind(struct checker *checker)
     char *message =
         rule->role == ROLE_FILE
             ? xformat("%s must be a path in quotes, not %s", checker->field, kind)
-            : xformat("%s must be a key of %s in quotes%s, not %s", checker->field,
-                      rule->target->name, rule->role == ROLE_CONTAINS ? " or an object" : "", kind);
+            : xformat(
+                  "%s must be a key of %s in quotes%s, not %s", checker->field, rule->target->name,
+                  rule->role == ROLE_CONTAINS && !checker->is_of_defaults ? " or an object" : "",
+                  kind);
     apply_policy(checker, report(checker, PROBLEM_FIELD_TYPE, message));
 }
 
@@ -202,10 +210,10 @@ static void prefetch_targets(struct checker *checker, const struct merge *merge,
             prefetch_bytes(((const struct entry *)searches[i].candidate)->id, 2 * CACHE_LINE_BYTES);
 }
 
-const struct problem *references_check(const struct registry *registry, const struct merge *merge,
-                                       struct layer *layer, bool shape_is_sure)
+static const struct problem *check_all(struct checker checker, const struct merge *merge,
+                                       bool shape_is_sure)
 {
-    struct checker checker = { registry, layer, .mark = definition_mark(layer->definition) };
+    struct layer *layer = checker.layer;
     struct table_search searches[PREFETCH_AHEAD] = { 0 };
     prefetch_targets(&checker, merge, searches);
     layer_reserve_mentions(layer, merge->mentions.count);
@@ -229,4 +237,18 @@ const struct problem *references_check(const struct registry *registry, const st
     buffer_clear(&checker.name);
     buffer_clear(&checker.address);
     return checker.failure;
+}
+
+const struct problem *references_check(const struct registry *registry, const struct merge *merge,
+                                       struct layer *layer, bool shape_is_sure)
+{
+    return check_all(
+        (struct checker){ registry, layer, .mark = definition_mark(layer->definition) }, merge,
+        shape_is_sure);
+}
+
+const struct problem *references_check_defaults(const struct registry *registry,
+                                                const struct merge *merge, struct layer *layer)
+{
+    return check_all((struct checker){ registry, layer, .is_of_defaults = true }, merge, true);
 }

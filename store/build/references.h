@@ -10,6 +10,9 @@
  * array or object where a key is expected. */
 const struct problem *references_check(const struct registry *registry, const struct merge *merge,
                                        struct layer *layer, bool shape_is_sure);
+/* The same for the mentions of its defaults, which are in no file. */
+const struct problem *references_check_defaults(const struct registry *registry,
+                                                const struct merge *merge, struct layer *layer);
 
 /* The key or path that a mention's string names, and for a key its store. It is part of `written`,
  * which gets the whole string. */

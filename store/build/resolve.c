@@ -27,6 +27,7 @@ struct resolver {
     /* Not the call stack: a chain can be as long as the store. */
     LIST(struct task) tasks;
     struct merge merge;
+    struct buffer typed;
 };
 
 /* The outcome of looking through an entry's layers. At most one of the first two is set. */
@@ -211,6 +212,7 @@ static struct search attempt(struct resolver *resolver, struct task *task)
     }
     layer_evaluate(&(struct evaluation){ .registry = resolver->registry,
                                          .merge = &resolver->merge,
+                                         .typed = &resolver->typed,
                                          .budget = resolver->budget,
                                          .large_values = resolver->large_values,
                                          .scenes = resolver->scenes,
@@ -350,6 +352,7 @@ static void sweep_batch(void *context, size_t first, size_t end)
     }
     atomic_fetch_add(&sweep->left, left);
     merge_clear(&resolver.merge);
+    buffer_clear(&resolver.typed);
 }
 
 /* Long chains and cycles are left to one thread, which follows them. */
@@ -385,4 +388,5 @@ void resolve_drafts(struct registry *next, const draft_list *drafts)
     large_values_clear(&large_values);
     list_clear(&resolver.tasks);
     merge_clear(&resolver.merge);
+    buffer_clear(&resolver.typed);
 }

@@ -144,7 +144,7 @@ static void plays(struct check *check, struct spot spot, const struct spot_rule 
     struct name name = check_asset_name(check, "SoundEvent", text_of(key));
     if (key && *key) {
         const struct entry *entry = check_find_entry(check, name.store, name.text);
-        struct text value = entry ? entry->value : NO_TEXT;
+        struct text value = entry_written(entry);
         struct text layers =
             value.length > MAX_EVENT_BYTES ? NO_TEXT : json_member(value, TEXT("Layers"));
         if (is_json_array(layers))

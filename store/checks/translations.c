@@ -217,7 +217,7 @@ static void check_default(struct check *check, const struct key_field *field)
         entry->served->resolved.lacks_ancestor || entry->served->resolved.is_incomplete ||
         text_contains(text_of(definition->key), TEXT("Template")))
         return;
-    struct text value = entry->value;
+    struct text value = entry_written(entry);
     for (struct text path = text_of(field->path); path.data;)
         value = json_member(value, text_cut(&path, '.'));
     if (value.data && !is_json_null(value))

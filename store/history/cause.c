@@ -8,10 +8,10 @@ static const struct entry *find_entry(const struct registry *registry, struct te
     return type ? table_find(&registry->stores[type->number].entries, address) : NULL;
 }
 
+/* As a child would inherit it. */
 static struct text value_at(const struct registry *registry, struct text address)
 {
-    const struct entry *entry = find_entry(registry, address);
-    return entry ? entry->value : NO_TEXT;
+    return entry_written(find_entry(registry, address));
 }
 
 static bool has_same_text(const struct entry *entry, const struct definition *definition)

@@ -194,9 +194,13 @@ static void add_kept_layer(struct keeping *keeping, const struct entry *entry, u
     record_put_number(&detail, kept->lacks_ancestor);
     record_put_number(&detail, kept->is_incomplete);
     /* It had failed already in the text that its container holds on to. */
-    if (layer->is_retired && layer->definition != kept->definition)
-        put_definition(keeping, &detail, layer->definition);
-    list_add(keeping->parts, finish(PART_KEPT_LAYER, name, detail, blob_text(kept->value)));
+    const struct definition *held = layer->is_retired ? layer->definition : kept->definition;
+    if (held != kept->definition || kept->is_typed)
+        put_definition(keeping, &detail, held);
+    /* The schema that typed it may be gone, so neither value can be made from the other. */
+    if (kept->is_typed)
+        record_put_text(&detail, blob_text(kept->value));
+    list_add(keeping->parts, finish(PART_KEPT_LAYER, name, detail, resolved_served(kept)));
 }
 
 /* All at once, since many layers can share one former source. */

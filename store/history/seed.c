@@ -2,6 +2,7 @@
  * over to the layer that takes its place, just as it does after a save that breaks a file. */
 #include "store/history/restorer.h"
 
+#include "codecs/json/decode.h"
 #include "store/build/budget.h"
 #include "store/build/stages.h"
 #include "store/history/describe.h"
@@ -90,6 +91,21 @@ static const struct definition *take_definition(struct seeding *seeding, struct 
     return text_equal(definition->id->item.name, address) ? definition : NULL;
 }
 
+/* The part's content is what was served. `written` is none if that is the same. */
+static bool read_values(struct restorer *restorer, const struct part *part, struct text written,
+                        struct text real_children, struct resolved *resolved)
+{
+    const struct blob *served = restorer_read_json(restorer, part).json;
+    struct json_document document = { 0 };
+    if (served && written.data && !json_decode_stored(written, &document))
+        restorer_fail(restorer, "a last good value");
+    resolved->value = written.data ? document.json : shared_ref(served);
+    if (resolved->value)
+        resolved_attach(resolved, real_children, written.data ? blob_text(served) : NO_TEXT);
+    shared_unref(served);
+    return resolved->value != NULL;
+}
+
 /* One that today's program splits otherwise is left out, and the values then tell. */
 static void take_layer(struct seeding *seeding, const struct part *part, kept_list *layers)
 {
@@ -100,20 +116,20 @@ static void take_layer(struct seeding *seeding, const struct part *part, kept_li
     kept.number = record_take_number(&name, UINT32_MAX);
     const struct definition *definition = take_definition(seeding, &detail, kept.address);
     struct text real_children = record_take_text(&detail);
-    resolved->chain_length = (uint32_t)record_take_number(&detail, INT32_MAX);
+    resolved->chain_length = record_take_number(&detail, LONGEST_CHAIN) & LONGEST_CHAIN;
     resolved->patch_count = record_take_number(&detail, MOST_PATCHES) & MOST_PATCHES;
     resolved->has_parent = record_take_bool(&detail);
     resolved->lacks_ancestor = record_take_bool(&detail);
     resolved->is_incomplete = record_take_bool(&detail);
     kept.definition =
         record_goes_on(&detail) ? take_definition(seeding, &detail, kept.address) : definition;
+    struct text written = record_goes_on(&detail) ? record_take_text(&detail) : NO_TEXT;
     if (name.is_broken || detail.is_broken || !are_flags(real_children))
         restorer_fail(seeding->restorer, "a last good value");
     if (!definition || !kept.definition || real_children.length != definition->child_count ||
-        !(resolved->value = restorer_read_json(seeding->restorer, part).json))
+        !read_values(seeding->restorer, part, written, real_children, resolved))
         return;
     resolved->definition = definition_ref(definition);
-    resolved->real_children = real_children.length ? blob_new(real_children) : NULL;
     list_add(layers, kept);
 }
 

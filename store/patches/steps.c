@@ -1,6 +1,7 @@
 #include "store/patches/steps.h"
 
 #include "codecs/asset/merge.h"
+#include "codecs/asset/typing.h"
 #include "codecs/json/scan.h"
 #include "store/patches/job.h"
 
@@ -58,9 +59,12 @@ static struct resolved resolve_text(const struct registry *registry, const struc
     struct resolved resolved = {
         .value = blob_new(buffer_text(&merge.value)),
         .definition = definition_ref(text),
-        .real_children = blob_new(
-            (struct text){ (const char *)merge.real_children.items, merge.real_children.count }),
     };
+    struct buffer typed = { 0 };
+    typing_run(text->type, buffer_text(&merge.value), !layer->resolved.lacks_ancestor,
+               registry->rules->limits.file_bytes, &typed);
+    resolved_attach(&resolved, merge_real_children(&merge), buffer_text(&typed));
+    buffer_clear(&typed);
     merge_clear(&merge);
     return resolved;
 }

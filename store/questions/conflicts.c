@@ -87,7 +87,7 @@ static bool builds_on_layer_below(const struct layer *layer)
 static void judge_edit(struct query *query, const path_steps *steps, const struct edit *edit)
 {
     const struct layer *editor = query->layers.items[query->editor];
-    if (edit_stands(query, edit, finder_follow(&query->finder, query->entry->value, steps)))
+    if (edit_stands(query, edit, finder_follow(&query->finder, entry_written(query->entry), steps)))
         return;
     /* A copy of the lowest file repeats what it does not mean to change. */
     if (query->editor && !builds_on_layer_below(editor) &&

@@ -176,6 +176,53 @@ static const struct voice *put_setter(struct explanation *explanation, const pat
     return NULL;
 }
 
+static void put_default_origin(struct explanation *explanation)
+{
+    struct buffer *json = explanation->json;
+    char *address = entry_address(explanation->entry);
+    json_open(json, "set_by", '{');
+    json_put_string(json, "pack", NULL);
+    json_put_string(json, "file", NULL);
+    json_put_string(json, "address", address);
+    json_put_string(json, "via", "default");
+    buffer_add_char(json, '}');
+    free(address);
+}
+
+/* Typing only adds at the end of an object or array, so the two can be read side by side. */
+static void list_defaults(struct explanation *explanation, string_list *fields, path_steps *steps,
+                          struct text written, struct text typed)
+{
+    struct json_cursor own = json_enter(written);
+    struct json_cursor part = json_enter(text_equal(written, typed) ? NO_TEXT : typed);
+    for (size_t index = 0; explanation->fields <= MAX_FIELDS && json_step(&part); index++) {
+        list_add(steps, (struct path_step){ .name = part.name, .index = index });
+        if (json_step(&own)) {
+            list_defaults(explanation, fields, steps, own.value, part.value);
+        } else if (explanation->fields++ < MAX_FIELDS) {
+            struct buffer field = { 0 };
+            json_steps_write(&field, steps);
+            list_add(fields, buffer_take(&field));
+        }
+        steps->count--;
+    }
+}
+
+/* An array is one field, though its authors may have written only a part of it. */
+static void put_inner_defaults(struct explanation *explanation, const path_steps *steps,
+                               struct text written, struct text typed)
+{
+    string_list fields = { 0 };
+    path_steps inner = { 0 };
+    list_each (step, steps)
+        list_add(&inner, *step);
+    list_defaults(explanation, &fields, &inner, written, typed);
+    if (fields.count)
+        json_put_strings(explanation->json, "defaults", &fields);
+    list_clear(&inner);
+    string_list_clear(&fields);
+}
+
 static void put_field(void *context, const path_steps *steps, struct text none, struct text value)
 {
     (void)none;
@@ -186,7 +233,13 @@ static void put_field(void *context, const path_steps *steps, struct text none, 
     json_open(json, NULL, '{');
     leaves_put_field(json, steps);
     json_put_json(json, "value", value);
-    const struct voice *setter = put_setter(explanation, steps);
+    const struct layer *served = explanation->entry->served;
+    struct text written = served->resolved.is_typed ? value_in(explanation, served, steps) : value;
+    const struct voice *setter = written.data ? put_setter(explanation, steps) : NULL;
+    if (!written.data)
+        put_default_origin(explanation);
+    else if (served->resolved.is_typed)
+        put_inner_defaults(explanation, steps, written, value);
     json_open(json, "replaced", '[');
     list_each (voice, &explanation->voices) {
         const char *at = voice == setter ? NULL : find_voices_say(explanation, voice, steps);

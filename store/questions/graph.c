@@ -71,8 +71,8 @@ static void add_if_own(void *context, const struct link *link)
     const struct definition *definition = reader->former->definition;
     struct text unused;
     reader->steps.count = 0;
-    bool is_name = finder_steps_to(&reader->finder, &reader->steps,
-                                   blob_text(reader->former->value), link->token.data);
+    bool is_name = finder_steps_to(&reader->finder, &reader->steps, resolved_served(reader->former),
+                                   link->token.data);
     struct text own = finder_find_own(&reader->finder, definition, &reader->steps, &unused);
     /* A patch's array has only some of the elements, and an object has become an inline asset. */
     bool is_own =

@@ -37,7 +37,7 @@ static void put_layer(struct buffer *json, const struct definition *definition, 
     json_put_string(json, "parent", definition->parent_key);
     json_put_string(json, "container", container);
     json_put_json(json, "own", definition_body(definition));
-    json_put_json(json, "value", blob_text(layer->resolved.value));
+    json_put_json(json, "value", resolved_served(&layer->resolved));
     buffer_add_char(json, '}');
     free(container);
 }
@@ -204,7 +204,8 @@ void write_trial(struct buffer *json, const struct change_set *changes, struct t
     json_put_string(json, "file", layer ? layer->definition->source->file : NULL);
     json_put_bool(json, "failed", fails);
     json_put_json(json, "value",
-                  layer && layer->state == LAYER_GOOD ? blob_text(layer->resolved.value) : NO_TEXT);
+                  layer && layer->state == LAYER_GOOD ? resolved_served(&layer->resolved)
+                                                      : NO_TEXT);
     json_put_bool(json, "covered", layer && entry_base(entry) && entry_base(entry) > layer);
     json_put_integer(json, "changed", (int64_t)changes->loaded.count);
     report_write_json(json, "problems", &report);

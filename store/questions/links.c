@@ -10,7 +10,7 @@ void links_each_of_layer(const struct registry *registry, const struct layer *la
     struct merge merge = { 0 };
     struct buffer written = { 0 };
     merge_scan_value(&merge, registry->stores[layer->definition->id->store].type,
-                     blob_text(layer->resolved.value));
+                     resolved_served(&layer->resolved));
     list_each (mention, &merge.mentions) {
         if (!mention->rule || !is_json_string(mention->token))
             continue;

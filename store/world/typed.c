@@ -1,5 +1,6 @@
 #include "store/world/typed.h"
 
+#include "codecs/asset/typing.h"
 #include "codecs/base/suggest.h"
 #include "codecs/json/decode.h"
 #include "codecs/json/scan.h"
@@ -77,8 +78,8 @@ static bool excuse(const struct violation *violation, struct text type, struct t
     return is_old;
 }
 
-struct blob *typed_accept(const struct ruleset *rules, struct text type, struct text value,
-                          struct text before, struct error *error)
+static struct blob *accept_value(const struct ruleset *rules, struct text type, struct text value,
+                                 struct text before, struct error *error)
 {
     const struct component_type *component = component_type_find(rules, type);
     const struct store_type *store = component ? NULL : store_of(rules, type);
@@ -101,6 +102,27 @@ struct blob *typed_accept(const struct ruleset *rules, struct text type, struct 
     component_complete(&complete, component, value);
     struct blob *accepted = blob_new(buffer_text(&complete));
     buffer_clear(&complete);
+    return accepted;
+}
+
+struct blob *typed_accept(const struct ruleset *rules, struct text type, struct text value,
+                          struct text before, struct error *error)
+{
+    const struct store_type *store =
+        component_type_find(rules, type) ? NULL : store_of(rules, type);
+    size_t largest = rules->limits.file_bytes;
+    struct buffer typed = { 0 };
+    struct blob *accepted = NULL;
+    enum fill_status status =
+        store ? typing_run(store, value, true, largest, &typed).status : FILL_DONE;
+    if (status == FILL_DONE) {
+        accepted = accept_value(rules, type, typed_or_written(&typed, value), before, error);
+    } else {
+        char *message = typing_explain_failure(status, largest);
+        error_set(error, "limit: the value %s", message);
+        free(message);
+    }
+    buffer_clear(&typed);
     return accepted;
 }
 

@@ -152,6 +152,22 @@ TEST(a_keeping_registry_differs_only_where_it_says_stale)
     run_edits("on_error: keep", 3, assert_unflagged_equal_to_cold);
 }
 
+/* The stores' text ends with Item's settings. Its defaults follow from members that may be
+ * inherited or patched, and name a Step that comes and goes. */
+#define TYPED_ITEMS                                                        \
+    "    typed: true\n"                                                    \
+    "    schema:\n"                                                        \
+    "      properties: {N0: {default: 0}, Tags: {default: {T: [x]}}}\n"    \
+    "      if: {required: [N1]}\n"                                         \
+    "      then: {properties: {N0: {default: 7}, Uses: {default: [A]}}}\n" \
+    "      dependentSchemas: {N2: {properties: {N0: {maximum: 2}}}}\n"
+
+TEST(typed_values_are_rebuilt_like_any_others)
+{
+    run_edits(TYPED_ITEMS "on_error: drop", 5, site_assert_equal_to_cold);
+    run_edits(TYPED_ITEMS "on_error: keep", 6, assert_unflagged_equal_to_cold);
+}
+
 /* With enough assets, a cold build decides layers on all cores, in any order. */
 TEST(a_parallel_build_equals_small_ones)
 {
@@ -183,6 +199,7 @@ int main(void)
         cmocka_unit_test(after_any_edits_a_dropping_registry_equals_a_cold_one),
         cmocka_unit_test(and_so_does_a_partial_one),
         cmocka_unit_test(a_keeping_registry_differs_only_where_it_says_stale),
+        cmocka_unit_test(typed_values_are_rebuilt_like_any_others),
         cmocka_unit_test(a_parallel_build_equals_small_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
