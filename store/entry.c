@@ -6,15 +6,16 @@
 
 void resolved_attach(struct resolved *resolved, struct text real_children, struct text typed)
 {
-    struct buffer tail = { 0 };
     resolved->is_typed = typed.length != 0;
-    if (resolved->is_typed) {
-        buffer_add(&tail, (struct text){ (const char *)&typed.length, sizeof typed.length });
-        buffer_add(&tail, typed);
-        buffer_add_char(&tail, '\0');
+    if (!resolved->is_typed) {
+        resolved->real_children = real_children.length ? blob_new(real_children) : NULL;
+        return;
     }
-    if (real_children.length || resolved->is_typed)
-        resolved->real_children = blob_new_with_tail(real_children, buffer_text(&tail));
+    struct buffer tail = { 0 };
+    buffer_add(&tail, (struct text){ (const char *)&typed.length, sizeof typed.length });
+    buffer_add(&tail, typed);
+    buffer_add_char(&tail, '\0');
+    resolved->real_children = blob_new_with_tail(real_children, buffer_text(&tail));
     buffer_clear(&tail);
 }
 

@@ -73,14 +73,6 @@ bool type_admits(struct text type, struct text value)
     return text_ends_with(text_of(json_kind_name(value)), json_unquote(type));
 }
 
-bool types_admit(struct text types, struct text value)
-{
-    for (struct json_cursor type = json_enter_one_or_many(types); json_step(&type);)
-        if (type_admits(type.value, value))
-            return true;
-    return false;
-}
-
 struct text bound_sibling(struct text bound)
 {
     struct text pointer = json_member(bound, TEXT("$data"));

@@ -1,6 +1,7 @@
 /* The keywords that are known, and what their values must look like. */
 #pragma once
 
+#include "codecs/json/scan.h"
 #include "codecs/schema/nodes.h"
 
 enum keyword_shape {
@@ -33,8 +34,16 @@ const char *keyword_misfit(enum keyword_shape shape, struct text value);
 
 /* Whether a value is of a `type`, given as its JSON string. */
 bool type_admits(struct text type, struct text value);
+
 /* The same for the value of a `type` keyword, which may be a list. */
-bool types_admit(struct text types, struct text value);
+static inline bool types_admit(struct text types, struct text value)
+{
+    for (struct json_cursor type = json_enter_one_or_many(types); json_step(&type);)
+        if (type_admits(type.value, value))
+            return true;
+    return false;
+}
+
 /* "a number". NULL for an unknown type. */
 const char *type_in_words(struct text type);
 

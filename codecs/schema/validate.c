@@ -38,14 +38,6 @@ bool validator_give_up(struct validator *validator, const char *at)
     return false;
 }
 
-bool validator_spend(struct validator *validator, size_t steps, const char *at)
-{
-    if (validator->gave_up_at || validator->steps_left < steps)
-        return validator_give_up(validator, at);
-    validator->steps_left -= steps;
-    return true;
-}
-
 bool visit_matches(const struct visit *visit, const struct branch *branch, struct text escaped)
 {
     if (visit->validator->gave_up_at)
@@ -241,22 +233,6 @@ static bool check_keywords(struct visit *visit)
             break;
     }
     return is_valid;
-}
-
-struct visit visit_open(struct validator *validator, const struct schema_node *node,
-                        struct text value)
-{
-    struct visit visit = { validator, node, value, { 0 } };
-    for (struct json_cursor part = json_enter(value);
-         json_outline_step(&validator->outline, &part);)
-        list_add(&visit.parts, (struct json_entry){ part.name, part.value, false });
-    return visit;
-}
-
-void visit_close(struct visit *visit)
-{
-    list_clear(&visit->parts);
-    table_clear(&visit->names);
 }
 
 /* `outer` is a visit of the same value, which learns what this one has covered. */

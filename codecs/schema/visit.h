@@ -44,7 +44,14 @@ static inline size_t steps_to_read(struct text value)
 /* Returns false, as validator_spend does once the steps have run out. `at` is the place to blame.
  */
 bool validator_give_up(struct validator *validator, const char *at);
-bool validator_spend(struct validator *validator, size_t steps, const char *at);
+
+static inline bool validator_spend(struct validator *validator, size_t steps, const char *at)
+{
+    if (validator->gave_up_at || validator->steps_left < steps)
+        return validator_give_up(validator, at);
+    validator->steps_left -= steps;
+    return true;
+}
 
 /* Of any value, which need not outlast the call. */
 bool validator_accepts(struct validator *validator, const struct schema_node *node,
@@ -56,9 +63,21 @@ void node_validate(const struct schema *schema, const struct schema_node *node, 
 const struct schema_node *dynamic_target(const struct validator *validator,
                                          const struct branch *reference);
 
-struct visit visit_open(struct validator *validator, const struct schema_node *node,
-                        struct text value);
-void visit_close(struct visit *visit);
+static inline struct visit visit_open(struct validator *validator, const struct schema_node *node,
+                                      struct text value)
+{
+    struct visit visit = { .validator = validator, .node = node, .value = value };
+    for (struct json_cursor part = json_enter(value);
+         json_outline_step(&validator->outline, &part);)
+        list_add(&visit.parts, (struct json_entry){ part.name, part.value, false });
+    return visit;
+}
+
+static inline void visit_close(struct visit *visit)
+{
+    list_clear(&visit->parts);
+    table_clear(&visit->names);
+}
 
 /* Whether a member of the value differs from the `const` that the node gives it, as a Type does in
  * all branches of a union but one. */

@@ -112,8 +112,9 @@ const struct problem *conformance_check(const struct evaluation *evaluation, boo
     const struct problem *first = NULL;
     struct text value = typed_or_written(evaluation->typed, buffer_text(&evaluation->merge->value));
     validate(evaluation, value, &violations);
-    struct blame blame = violations.count && evaluation->typed->length ? find_blame(evaluation)
-                                                                       : (struct blame){ 0 };
+    if (!violations.count)
+        return NULL;
+    struct blame blame = evaluation->typed->length ? find_blame(evaluation) : (struct blame){ 0 };
     list_each (violation, &violations) {
         if (violation->is_absence && !is_whole)
             continue;
