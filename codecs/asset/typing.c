@@ -29,7 +29,8 @@ char *typing_explain_failure(enum fill_status status, size_t max_bytes)
     return status == FILL_TOO_LARGE
                ? xformat("is larger than %zu bytes with the schema's defaults (limits.file_bytes)",
                          max_bytes)
-               : xstrdup("takes too long to fill in: a pattern backtracks, or the schema loops");
+               : xstrdup("takes too long to fill in: a pattern backtracks, branches multiply, or "
+                         "the schema loops");
 }
 
 static bool closes(char token)

@@ -7,7 +7,6 @@
 enum {
     /* So that a default at the deepest level still leaves a value that can be stored. */
     MAX_NESTING = MAX_STORED_DEPTH - MAX_SCHEMA_NESTING,
-    NODES_PER_STEP = 32,
 };
 
 bool filler_descend(struct filler *filler)
@@ -30,8 +29,7 @@ static void enter_resource(struct validator *validator, const struct schema_reso
 void filler_add_node(struct filler *filler, size_t first, const struct schema_node *node)
 {
     struct validator *validator = &filler->validator;
-    if (!node || !validator_spend(validator, 1 + (filler->nodes.count - first) / NODES_PER_STEP,
-                                  filler->whole.data))
+    if (!node || !filler_spend(filler, 1 + (filler->nodes.count - first) / GLANCES_PER_STEP))
         return;
     for (size_t i = first; i < filler->nodes.count; i++)
         if (filler->nodes.items[i] == node)
@@ -178,7 +176,7 @@ static void choose(struct filler *filler, struct sketch *sketch, const struct sc
 {
     struct text value = filler_write_sketch(filler, sketch);
     if (filler_has_stopped(filler) ||
-        !validator_spend(&filler->validator, steps_to_read(value), filler->whole.data))
+        !filler_spend(filler, steps_to_read(value) + keyword->branches.count / GLANCES_PER_STEP))
         return;
     if (is_union(keyword))
         choose_of_union(filler, sketch, keyword, value);

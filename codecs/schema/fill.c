@@ -57,6 +57,7 @@ static void add_nodes_of(struct filler *filler, const struct visit *visit, size_
 {
     size_t first = filler->nodes.count;
     bool is_covered = false;
+    filler_spend(filler, (first - outer) / GLANCES_PER_STEP);
     for (size_t i = outer; i < first; i++)
         is_covered =
             add_subschemas(filler, visit, first, filler->nodes.items[i], part) || is_covered;
@@ -166,6 +167,7 @@ static void add_members(struct filler *filler, struct visit *visit, size_t first
 {
     bool (*leaves_out)(struct text, bool) = filler->options->leaves_out;
     bool is_at_top = visit->value.data == filler->whole.data;
+    filler_spend(filler, properties->branches.count / GLANCES_PER_STEP);
     list_each (branch, &properties->branches)
         if (may_have_default(branch->node) && !filler_has_stopped(filler) &&
             !visit_has_member(visit, branch->name) &&
@@ -204,7 +206,7 @@ struct text filler_write_sketch(struct filler *filler, struct sketch *sketch)
 {
     struct buffer *out = filler->out;
     if (!sketch->is_current && !filler_has_stopped(filler) &&
-        validator_spend(&filler->validator, steps_to_read(sketch->value), filler->whole.data)) {
+        filler_spend(filler, steps_to_read(sketch->value))) {
         struct visit visit = visit_open(&filler->validator, NULL, sketch->value);
         out->length = sketch->start;
         filler->result.inexact = sketch->inexact_before;
@@ -260,7 +262,7 @@ static void write_container_once(struct filler *filler, size_t first, struct tex
     filler->result.inexact = known ? known->inexact : NULL;
     if (!known)
         write_container(filler, first, value);
-    else if (validator_spend(validator, steps_to_read(blob_text(known->text)), filler->whole.data))
+    else if (filler_spend(filler, steps_to_read(blob_text(known->text))))
         buffer_add(filler->out, blob_text(known->text));
     if (!known && filler->open_choices && !filler_has_stopped(filler) &&
         filler->known_bytes < MAX_KNOWN_BYTES) {

@@ -24,7 +24,7 @@ struct fill_options {
 enum fill_status {
     FILL_DONE,
     FILL_TOO_LARGE,
-    FILL_GAVE_UP, /* A pattern backtracks, or the schema loops. */
+    FILL_GAVE_UP, /* A pattern backtracks, branches multiply, or the schema loops. */
 };
 
 struct fill_result {

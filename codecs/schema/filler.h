@@ -4,6 +4,11 @@
 #include "codecs/schema/fill.h"
 #include "codecs/schema/visit.h"
 
+enum {
+    /* Looking through a list of subschemas is cheaper than applying them, but not free. */
+    GLANCES_PER_STEP = 32
+};
+
 typedef LIST(const struct schema_node *) node_list;
 
 struct filler {
@@ -37,6 +42,11 @@ struct sketch {
 static inline bool filler_has_stopped(const struct filler *filler)
 {
     return filler->validator.gave_up_at || filler->result.status != FILL_DONE || filler->endless;
+}
+
+static inline bool filler_spend(struct filler *filler, size_t steps)
+{
+    return validator_spend(&filler->validator, steps, filler->whole.data);
 }
 
 /* Goes one level of recursion down, unless that is one too many. The caller takes it off again. */

@@ -20,10 +20,10 @@ BLOCK = {
     "if": {"required": ["Kind"], "properties": {"Kind": {"const": "Metal"}}},
     "then": {"properties": {"Hard": {"default": 9}}},
 }
-ONLY_WRITES = {"Box": {"default": {"Size": 4, "Skin": {}},
-                       "properties": {"Size": {"default": 1}, "Open": {"default": False},
-                                      "Skin": {"properties": {"Tint": {"default": 0}}}}},
-               "At": {"prefixItems": [{"default": 0}, {"default": 0}, {"default": 0}]}}
+NESTED = {"Box": {"default": {"Size": 4, "Skin": {}},
+                  "properties": {"Size": {"default": 1}, "Open": {"default": False},
+                                 "Skin": {"properties": {"Tint": {"default": 0}}}}},
+          "At": {"prefixItems": [{"default": 0}, {"default": 0}, {"default": 0}]}}
 TYPED = STORES.replace("    path: Blocks\n", "    path: Blocks\n    schema: block.json\n    typed: true\n")
 UNTYPED = TYPED.replace("typed: true", "typed: false")
 WRITABLE = "[base, {path: mine, writable: true}]"
@@ -71,8 +71,8 @@ def test_inheritance_patches_and_conflicts_see_only_what_was_written(typed):
     for pack in typed.mod("a"), typed.mod("b"):
         typed.block("Clay", '{"Hard": 2.0}' if pack == "mods/a" else {"Kind": "Metal"}, pack)
     values = typed.values()
-    assert {key: values[f"Block:{key}"]["Hard"] for key in ("Stone", "*Stone_States_Cast", "Iron", "Chalk", "Tuff")} == {
-        "Stone": 1, "*Stone_States_Cast": 9, "Iron": 9, "Chalk": 3, "Tuff": 1}
+    hardness = {"Stone": 1, "*Stone_States_Cast": 9, "Iron": 9, "Chalk": 3, "Tuff": 1}
+    assert {key: values[f"Block:{key}"]["Hard"] for key in hardness} == hardness
     assert values["Block:Iron"]["Light"] == {"Radius": 2, "Color": None} and "Parent" not in values["Block:Stone"]
     lost = [(conflict["field"], conflict["winner"].get("value")) for conflict in typed.serve().json("CONFLICTS", "T:a")]
     assert lost == [("Hard", None)]
@@ -171,7 +171,8 @@ def test_explain_tells_defaults_from_what_was_set(typed):
     fields = {field.pop("field"): field for field in daemon.json("EXPLAIN", "Block:Stone")["fields"]}
     default = {"pack": None, "file": None, "address": "Block:Stone", "via": "default"}
     assert fields["Light.Color"] == {"value": "White", "set_by": default, "replaced": []}
-    assert fields["Hard"]["set_by"] == default and [old["via"] for old in fields["Hard"]["replaced"]] == ["patch", "own"]
+    assert fields["Hard"]["set_by"] == default
+    assert [old["via"] for old in fields["Hard"]["replaced"]] == ["patch", "own"]
     assert fields["Light.Radius"]["set_by"]["line"] == 2 and "defaults" not in fields["Light.Radius"]
     assert (fields["Drops"]["set_by"]["via"], fields["Drops"]["defaults"]) == ("own", ["Drops[1].Count"])
     counts = daemon.json("EXPLAIN", "Block:Stone", "$.Drops[*].Count")["fields"]
@@ -281,7 +282,7 @@ def test_a_restart_answers_from_the_snapshot_only_while_the_typing_is_the_same(t
     (".At[2]", 6, {"At": [5, 0, 6]}),
 ])
 def test_a_write_saves_no_default_that_it_can_do_without(typed, path, value, patch):
-    set_schema(typed, **ONLY_WRITES)
+    set_schema(typed, **NESTED)
     typed.block("Stone", '{"Light": {"Radius": 2.0}, "Drops": [{"Item": "A", "Count": 2}, {"Item": "B"}], "At": [5]}')
     daemon = typed.serve()
     daemon.ask("REF.SET", "asset:Block:Stone", path, json.dumps(value))
@@ -313,7 +314,7 @@ def places_in(value, steps=()):
 
 
 def test_random_writes_change_just_the_place_that_they_name(typed):
-    schema = set_schema(typed, **ONLY_WRITES)
+    schema = set_schema(typed, **NESTED)
     typed.block("Stone", {"Light": {}, "Drops": [{"Item": "A"}, {}, {"Count": 3}], "At": []})
     daemon = typed.serve()
     dice = random.Random(1)
