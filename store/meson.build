@@ -16,6 +16,7 @@ sources = files(
   'build/budget.c',
   'build/change_set.c',
   'build/conformance.c',
+  'build/defaults.c',
   'build/draft.c',
   'build/evaluate.c',
   'build/indexing.c',

@@ -25,6 +25,7 @@ support = static_library('support', 'support/scratch.c', 'support/site.c', 'pack
   dependencies: [server, cmocka])
 
 foreach name : [
+  'codecs/test_fill',
   'codecs/test_hytalor',
   'codecs/test_json',
   'codecs/test_jsonpath',

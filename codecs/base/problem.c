@@ -14,7 +14,8 @@ const struct problem_kind problem_kinds[PROBLEM_CODE_COUNT] = {
                                    "An object has one member twice. The last is used, but the "
                                    "first of `Parent` and `Type`." },
     [PROBLEM_NUMBER_ROUNDED] = { "number-rounded", SEVERITY_WARNING,
-                                 "An integer does not fit in 64 bits and is served as a double." },
+                                 "An integer does not fit in 64 bits, or is too large to be typed "
+                                 "exactly, and is served as a double." },
     [PROBLEM_DUPLICATE_KEY] = { "duplicate-key", SEVERITY_WARNING,
                                 "One pack defines a key twice." },
     [PROBLEM_PARENT_MISSING] = { "parent-missing", SEVERITY_ERROR,

@@ -105,7 +105,7 @@ void command_asset_under(struct call *call)
     const struct layer *layer =
         target.entry ? entry_pack_layer(target.entry, call->arguments[1]) : NULL;
     const struct layer *below = layer ? entry_value_below(target.entry, layer) : NULL;
-    reply_value(&call->reply, below   ? blob_text(below->resolved.value)
+    reply_value(&call->reply, below   ? resolved_served(&below->resolved)
                               : layer ? NO_TEXT
                                       : target.value);
 }

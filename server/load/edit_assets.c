@@ -1,12 +1,14 @@
 /* Writes through a reference to an asset. Each asset has at most one patch for them, in memory. */
 #include "codecs/asset/overwrite.h"
+#include "codecs/asset/typed_edit.h"
+>>>>>>> theirs
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "codecs/jsonpath/path.h"
 #include "server/load/write.h"
 
-static const struct source *find_patch(const struct write *write, struct text pack,
-                                       int64_t priority)
+    static const struct source *
+    find_patch(const struct write *write, struct text pack, int64_t priority)
 {
     for (uint32_t i = write->entry ? write->entry->layer_count : 0; i--;) {
         const struct layer *layer = &write->entry->layers[i];
@@ -59,6 +61,22 @@ static bool apply(struct write *write, const struct json_place *place, struct te
     return ok;
 }
 
+/* The client has read the typed value, but a patch applies to the written one. */
+static bool apply_typed(struct write *write, struct json_place *place, struct text wanted)
+{
+    struct typed_edit edit = { .type = write->type,
+                               .is_whole = !write->entry->served->resolved.lacks_ancestor,
+                               .max_bytes = write->before->rules->limits.file_bytes,
+                               .written = entry_written(write->entry),
+                               .typed = write->entry->value,
+                               .wanted = wanted };
+    struct buffer written = { 0 };
+    place->value = typed_edit_translate(&edit, &place->steps, &written);
+    bool ok = apply(write, place, buffer_text(&written));
+    buffer_clear(&written);
+    return ok;
+}
+
 bool set_asset_field(struct load *load)
 {
     struct write write = write_begin(load);
@@ -71,7 +89,9 @@ bool set_asset_field(struct load *load)
               error_set_kind(&load->error, ERROR_NO_PATH, "%s", error.message);
     if (ok) {
         json_place_fill(&wanted, write.entry->value, &place, load->request.json);
-        ok = apply(&write, &place, buffer_text(&wanted));
+        ok = write.entry->served->resolved.is_typed
+                 ? apply_typed(&write, &place, buffer_text(&wanted))
+                 : apply(&write, &place, buffer_text(&wanted));
     }
     error_clear(&error);
     buffer_clear(&wanted);
@@ -126,14 +146,14 @@ static bool save_patch(struct write *write, const struct source *live)
         return false;
     struct buffer patch = { 0 };
     struct buffer styled = { 0 };
-    overwrite_combine(&patch, patch_text(saved), patch_text(live), write->entry->value,
+    overwrite_combine(&patch, patch_text(saved), patch_text(live), entry_written(write->entry),
                       SAVED_PRIORITY);
     json_write_indented(&styled, buffer_text(&patch));
 
     write_in_memory(write, TEXT(EDITS_PACK));
     list_add(&write->load->edits.retired, shared_ref(live));
     write->json = buffer_text(&styled);
-    write->wanted = write->entry->value;
+    write->wanted = entry_written(write->entry);
     write->obstacle = "saved there, the edits would not give the value that is served, as when a "
                       "higher pack has an earlier save";
     bool ok = write_to_disk(write, &(source_list){ &saved, saved != NULL });

@@ -38,7 +38,7 @@ static const struct layer *input_of(const struct registry *registry, const struc
 static bool inputs_differ(const struct layer *a, const struct layer *b)
 {
     return !a || !b ? a != b
-                    : !text_equal(blob_text(a->resolved.value), blob_text(b->resolved.value)) ||
+                    : !text_equal(resolved_served(&a->resolved), resolved_served(&b->resolved)) ||
                           strcmp(a->resolved.definition->key, b->resolved.definition->key) != 0;
 }
 
@@ -112,7 +112,7 @@ static struct batch *make_batch(const struct turn *turn, const shown_list *list,
         table_add_name(&batch->keys, text_of(folded));
         free(folded);
         if (shown->input)
-            json_put_json(&json, shown->key.data, blob_text(shown->input->resolved.value));
+            json_put_json(&json, shown->key.data, resolved_served(&shown->input->resolved));
         else
             json_put_string(&removed, NULL, shown->key.data);
     }

@@ -110,7 +110,7 @@ static bool check_value(const struct write *write, const struct registry *after)
 {
     const struct entry *entry = write->wanted.data ? registry_find(after, write->entry->id) : NULL;
     return !write->wanted.data ||
-           (entry && entry->served && json_equivalent(entry->value, write->wanted)) ||
+           (entry && entry->served && json_equivalent(entry_written(entry), write->wanted)) ||
            error_set_kind(&write->load->error, ERROR_INVALID, "%s; nothing was changed",
                           write->obstacle);
 }
