@@ -3,15 +3,16 @@ local shapes, names = ...
 
 local texture = shapes.text(4096, "^Textures/.*%.png$", "a path such as Textures/Stone.png")
 local ratings = shapes.by_group(shapes.integer(-32767, 32767))
+local seconds = shapes.number(0, 65535)
 local level, uses = shapes.integer(0, 255), shapes.integer(0, 65535)
 
 local read_capabilities = shapes.record({
-    full_punch_interval = shapes.seconds,
+    full_punch_interval = seconds,
     max_drop_level = level,
     punch_attack_uses = uses,
     damage_groups = ratings,
     groupcaps = shapes.by_group(shapes.record({
-        times = shapes.list(shapes.or_null(shapes.seconds), 0, 16),
+        times = shapes.list(shapes.or_null(seconds), 0, 16),
         uses = uses,
         maxlevel = level,
     }, { "times" })),
@@ -39,7 +40,7 @@ local read_drops = shapes.list(shapes.record({
 local function drop(value, place)
     local entries = {}
     for index, entry in ipairs(read_drops(value, place)) do
-        local stack = ("%s %d"):format(entry.item, entry.count or 1)
+        local stack = names.stack(entry.item, entry.count)
         entries[index] = { items = { stack }, rarity = entry.rarity, tools = entry.tools }
     end
     return { items = entries }

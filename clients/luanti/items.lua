@@ -65,14 +65,10 @@ end
 local function fault_of_drop(drop)
     local named = {}
     for _, entry in ipairs(drop and drop.items or {}) do
-        local name, count = entry.items[1]:match("(%S+) (%d+)")
-        if count ~= "1" and minetest.registered_tools[name] then
-            return "refused", name .. " is a tool, so its count must be 1"
-        end
-        named[#named + 1] = name
+        table.insert_all(named, entry.items)
         table.insert_all(named, entry.tools or {})
     end
-    return names.first_missing(named)
+    return names.first_fault(named)
 end
 
 local function changed_fields(old, new)

@@ -27,17 +27,24 @@ function names.item(value, place)
     return names.group_of(name) and shapes.refuse(place, "must be an item, not a group") or name
 end
 
+function names.stack(name, count)
+    return count and count > 1 and ("%s %d"):format(name, count) or name
+end
+
 -- The items of the packs that the game gets only at its next start.
 names.awaiting_restart = {}
 
--- Why the game cannot use one of these items now, as the kind and the text of a note. Nothing if it can use all.
-function names.first_missing(list)
+-- Why the game cannot use one of these stacks or groups now, if so: the kind and the text of a note.
+function names.first_fault(list)
     local awaited
-    for _, name in ipairs(list) do
+    for _, stack in ipairs(list) do
+        local name = stack:match("%S+")
         if names.awaiting_restart[name] then
             awaited = awaited or name
         elseif not (names.group_of(name) or minetest.registered_items[name]) then
             return "refused", "the game has no item " .. name
+        elseif stack ~= name and minetest.registered_tools[name] then
+            return "refused", name .. " is a tool, so its count must be 1"
         end
     end
     if awaited then

@@ -1,7 +1,7 @@
 -- Reads an asset of the store Recipe into:
 --   craft    what minetest.register_craft takes
 --   method, width, slots    the inputs, row by row, with "" for an empty slot. Only a shaped recipe has a width
---   named    every item and group that it names
+--   named    every stack, item and group that it names
 local shapes, names = ...
 
 local function slot(value, place)
@@ -33,9 +33,8 @@ local function replacement(value, place)
     return { read_pair(value, place)[1], names.item(value[2], place .. "[1]") }
 end
 
-local function seconds(value, place)
-    return shapes.seconds(value, place) > 0 and value or shapes.refuse(place, "must be more than 0")
-end
+-- The engine drops any fraction.
+local seconds = shapes.integer(1, 65535)
 
 local read = shapes.asset({ replacements = shapes.list(replacement, 0, 9) }, {
     shaped = {
@@ -55,10 +54,11 @@ local read = shapes.asset({ replacements = shapes.list(replacement, 0, 9) }, {
 
 return function(value)
     local asset = read(value)
+    local output = asset.output and names.stack(asset.output, asset.count)
     local recipe = {
         craft = {
             type = asset.type,
-            output = asset.output and ("%s %d"):format(asset.output, asset.count or 1),
+            output = output,
             recipe = asset.grid or asset.inputs or asset.input,
             replacements = asset.replacements,
             cooktime = asset.type == "cooking" and asset.seconds or nil,
@@ -67,7 +67,7 @@ return function(value)
         method = asset.input and asset.type or "normal",
         width = asset.grid and #asset.grid[1] or 0,
         slots = {},
-        named = { asset.output },
+        named = { output },
     }
     for _, row in ipairs(asset.grid or { asset.inputs or { asset.input } }) do
         table.insert_all(recipe.slots, row)

@@ -54,7 +54,7 @@ local function read(value)
     if not is_read then
         return nil, { "refused", recipe }
     end
-    local kind, why = names.first_missing(recipe.named)
+    local kind, why = names.first_fault(recipe.named)
     return not kind and recipe or nil, kind and { kind, why }
 end
 
@@ -114,8 +114,10 @@ local function example_of(group)
 end
 
 local function describe(stack, seconds)
-    local made = stack:is_empty() and "nothing" or stack:to_string()
-    return seconds > 0 and ("%s in %g s"):format(made, seconds) or made
+    if stack:is_empty() then
+        return ("burns for %d s"):format(seconds)
+    end
+    return "makes " .. stack:to_string() .. (seconds > 0 and (" in %d s"):format(seconds) or "")
 end
 
 -- Why the engine does not craft as the recipe says, if it does not.
@@ -128,13 +130,11 @@ local function try(recipe)
             return "no item is in the group " .. group
         end
     end
-    local craft = recipe.craft
     local width = recipe.width > 0 and recipe.width or GRID_WIDTH
     local result = minetest.get_craft_result({ method = recipe.method, width = width, items = slots })
-    local seconds = craft.cooktime or craft.burntime or 0
-    if result.item:get_name() ~= output_of(recipe):get_name() or math.abs(result.time - seconds) > seconds / 1e6
-        or result.item:get_count() ~= output_of(recipe):get_count() then
-        return ("another recipe takes %s, and makes %s"):format(table.concat(slots, " "):gsub(" +", " "):trim(),
+    if result.item:to_string() ~= output_of(recipe):to_string()
+        or result.time ~= (recipe.craft.cooktime or recipe.craft.burntime or 0) then
+        return ("another recipe takes %s, and %s"):format(table.concat(slots, " "):gsub(" +", " "):trim(),
             describe(result.item, result.time))
     end
 end

@@ -15,8 +15,8 @@ local function expect(is_so, place, what)
     end
 end
 
-local function is_table(value)
-    return type(value) == "table" and value ~= null
+local function is_json(value, kind)
+    return type(value) == "table" and value ~= null and getmetatable(value).__jsontype == kind
 end
 
 local function inside(place, member)
@@ -96,7 +96,7 @@ end
 function shapes.list(shape, least, most)
     local what = ("a list of %d to %d"):format(least, most)
     return function(value, place)
-        expect(is_table(value) and type(next(value)) ~= "string" and #value >= least and #value <= most, place, what)
+        expect(is_json(value, "array") and #value >= least and #value <= most, place, what)
         local list = {}
         for index, element in ipairs(value) do
             list[index] = shape(element, ("%s[%d]"):format(place, index - 1))
@@ -106,7 +106,7 @@ function shapes.list(shape, least, most)
 end
 
 local function members_of(value, place)
-    expect(is_table(value) and #value == 0, place, "an object")
+    expect(is_json(value, "object"), place, "an object")
     return shapes.sorted_keys(value)
 end
 
@@ -157,6 +157,5 @@ function shapes.asset(common, kinds)
 end
 
 shapes.count = shapes.integer(1, 65535)
-shapes.seconds = shapes.number(0, 65535)
 
 return shapes

@@ -12,7 +12,7 @@ from harness import PATIENCE, ROOT, output_of
 
 SETTINGS = {"bind_address": "127.0.0.1", "ipv6_server": "false", "server_announce": "false", "mg_name": "singlenode",
             "chunksize": 1, "dedicated_server_step": 0.02, "secure.enable_security": "true",
-            "secure.http_mods": "assetd"}
+            "secure.http_mods": "assetd", "assetd.start_seconds": PATIENCE}
 
 
 @functools.cache

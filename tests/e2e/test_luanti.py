@@ -91,7 +91,7 @@ def test_a_save_changes_the_drop_and_adds_a_recipe_while_the_daemon_is_killed_an
 
     quarry.edit("Item:Ruby_Ore", drop=[{"item": "Ruby", "count": 3}, {"item": "default:cobble"}])
     quarry.save("Recipe:Ruby", shapeless("Ruby", "Marble", "Marble"))
-    server.logged("applied: Item:Ruby_Ore: drop\n", "applied: Recipe:Ruby: assetd:ruby 1\n")
+    server.logged("applied: Item:Ruby_Ore: drop\n", "applied: Recipe:Ruby: assetd:ruby\n")
     assert server.dig("assetd:ruby_ore") == "assetd:ruby 3, default:cobble"
     assert server.makes(MARBLE, MARBLE) == RUBY
 
@@ -161,18 +161,18 @@ def test_recipes_change_and_go_without_a_crash_or_harm_to_others(quarry):
     # The default game has recipes for sticks too, so clearing by output would crash the next craft.
     quarry.save("Recipe:Stick", shapeless("default:stick", "Marble", "Ruby"))
     quarry.save("Recipe:Any", shapeless("default:stick", "group:marble", "Ruby", count=7))
-    quarry.save("Recipe:Burn", {"type": "fuel", "input": "Ruby", "seconds": 2.5})
+    quarry.save("Recipe:Burn", {"type": "fuel", "input": "Ruby", "seconds": 2})
     quarry.save("Recipe:Burn_Any", {"type": "fuel", "input": "group:marble", "seconds": 3})
     quarry.save("Recipe:Burn_Marble", {"type": "fuel", "input": "Marble", "seconds": 9})
     quarry.serve()
     server = quarry.start()
     server.says(EXCEPT,
                 "not applied: Recipe:Any: another recipe takes assetd:marble assetd:ruby, and makes default:stick",
-                "not applied: Recipe:Burn_Any: another recipe takes assetd:marble, and makes nothing in 9 s")
+                "not applied: Recipe:Burn_Any: another recipe takes assetd:marble, and burns for 9 s")
 
     quarry.file("Recipe:Stick").unlink()
     quarry.file("Recipe:Burn_Marble").unlink()
-    quarry.edit("Recipe:Marble", seconds=1.5, count=4)
+    quarry.edit("Recipe:Marble", seconds=8, count=4)
     quarry.edit("Recipe:Ruby_Pick", grid=[["bucket:bucket_water", "Ruby"], ["Ruby"]],
                 replacements=[["bucket:bucket_water", "bucket:bucket_empty"]])
     server.logged("Recipe:Stick: removed", "Recipe:Burn_Marble: removed", "applied: Recipe:Marble",
@@ -183,16 +183,18 @@ def test_recipes_change_and_go_without_a_crash_or_harm_to_others(quarry):
     assert server.makes(*PICK) == ""
     assert server.craft("bucket:bucket_water", RUBY, "", RUBY) == {
         "made": "assetd:ruby_pick", "seconds": 0, "left": "bucket:bucket_empty"}
-    assert server.craft("default:sandstone", method="cooking") == {"made": f"{MARBLE} 4", "seconds": 1.5, "left": ""}
-    assert [server.craft(fuel, method="fuel")["seconds"] for fuel in (RUBY, MARBLE)] == [2.5, 3]
+    assert server.craft("default:sandstone", method="cooking") == {"made": f"{MARBLE} 4", "seconds": 8, "left": ""}
+    assert [server.craft(fuel, method="fuel")["seconds"] for fuel in (RUBY, MARBLE)] == [2, 3]
     assert server.ask("#minetest.get_all_craft_recipes('assetd:ruby_lamp')") == 1, "only what went is put back"
 
     quarry.save("Recipe:Shadowed", shapeless("Ruby", "default:tree"))
     quarry.edit("Recipe:Ruby_Lamp", inputs=["Ruby", "default:glas"])
+    quarry.edit("Recipe:Ruby_Pick", count=2)
     quarry.edit("Item:Marble", groups={"cracky": 3})
     server.says(EXCEPT, "not applied: Recipe:Any: no item is in the group marble",
                 "not applied: Recipe:Burn_Any: no item is in the group marble",
                 "not applied: Recipe:Ruby_Lamp: the game has no item default:glas",
+                "not applied: Recipe:Ruby_Pick: assetd:ruby_pick is a tool, so its count must be 1",
                 "not applied: Recipe:Shadowed: another recipe takes default:tree, and makes default:wood 4")
     assert "] applied: Recipe:Shadowed" not in server.log
     assert server.makes(RUBY, "default:glass") == "assetd:ruby_lamp 2"
@@ -248,7 +250,7 @@ def test_a_first_start_without_the_daemon_says_so_and_a_confined_token_is_enough
 
     quarry.serve()
     server.logged("needs a restart: Item:Ruby: it is new", "textures cannot be fetched: ")
-    assert server.status().startswith(f"{EXCEPT}\ntextures cannot be fetched: ")
+    server.until(lambda: server.status().startswith(f"{EXCEPT}\ntextures cannot be fetched: "))
     quarry.game.write(".draft", rules + rights % "true").rename(quarry.game.folder / "assetd.yaml")
     server.until(lambda: "fetched" not in server.status())
     assert len(list((quarry.world / "assetd/textures").iterdir())) == 5
@@ -275,7 +277,7 @@ def test_the_daemon_explains_a_typo_and_the_game_keeps_the_last_good_value(quarr
     assert re.search(r'Ruby.json:1:\d+: error: .*stack_max', report), report
 
 
-# With the example's assets, these have every member of the schemas.
+# Between them, these have every member of the schemas.
 WHOLE = [
     ("Item", {"type": "node", "description": "A", "groups": {"a": 1}, "inventory_image": "Textures/Ruby.png",
               "wield_image": "Textures/Ruby.png", "stack_max": 5, "range": 2.5, "light_source": 1,
@@ -334,14 +336,15 @@ def test_without_schemas_the_mod_refuses_what_they_would_and_the_server_lives(qu
     for address, whole in cases.items():
         quarry.save(address, with_a_typo(chance, whole))
     quarry.save("Recipe:Last", shapeless("Ruby", "Ruby_Lamp"))
+    quarry.edit("Item:Marble", drop=[])
     daemon.ask("RELOAD")
     failing = {problem["file"].rsplit("/")[-1][:-5] for problem in quarry.game.problems("-c", "rules.yaml")}
     assert 200 < len(failing) < len(cases) - 20
 
     def refused():
-        server.until(lambda: server.makes("assetd:ruby_lamp") == RUBY and server.status().startswith(EXCEPT))
-        notes = re.findall(r"not applied: \w+:(Case\d+): (?!another recipe|.*is a tool)", server.log)
-        return set(notes)
+        server.until(lambda: server.makes("assetd:ruby_lamp") == RUBY and server.dig(MARBLE) == ""
+                     and server.status().startswith(EXCEPT))
+        return set(re.findall(r"not applied: \w+:(Case\d+): (?!another recipe)", server.log))
 
     assert refused() == failing
     server = quarry.start()

@@ -37,7 +37,7 @@ end
 
 function probe.light(name)
     minetest.set_node(PLACE, { name = name })
-    return minetest.get_node_light(PLACE, 0)
+    return minetest.get_artificial_light(minetest.get_node(PLACE).param1)
 end
 
 function probe.craft(method, ...)
@@ -49,13 +49,15 @@ function probe.status()
     return select(2, minetest.registered_chatcommands.assetd.func("modder", ""))
 end
 
-local is_ready = false
-minetest.after(0, function()
-    minetest.forceload_block(PLACE, true)
-    minetest.emerge_area(PLACE, PLACE, function() is_ready = true end)
-end)
+local steps, is_ready = 0, false
 
 minetest.register_globalstep(function()
+    steps = steps + 1
+    -- The engine starts its map generator in the first step, and may fail if work is waiting for it by then.
+    if steps == 3 then
+        minetest.forceload_block(PLACE, true)
+        minetest.emerge_area(PLACE, PLACE, function() is_ready = true end)
+    end
     local file = is_ready and io.open(QUESTION)
     if file then
         local ask = assert(loadstring("return " .. file:read("*a")))
