@@ -108,16 +108,20 @@ local function step()
 end
 
 register_items()
+
+local is_following = true
 minetest.register_globalstep(function()
-    -- An error here would end the server, with its players on it.
-    if not status.failure then
+    if is_following then
+        -- An error here would end the server, with its players on it.
         local is_done, failure = pcall(step)
         if not is_done then
+            is_following = false
             status.give_up(failure)
         end
     end
 end)
 minetest.register_on_shutdown(function()
+    is_following = false -- Steps may still come.
     views.Item:close()
     views.Recipe:close()
     files.save_index()

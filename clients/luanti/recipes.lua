@@ -8,7 +8,8 @@ local GRID_WIDTH = 3
 
 local recipes = {}
 
--- By key in lower case: the key, its `recipe` as the engine has it, and the `note` on a newer one that it has not.
+-- By key in lower case: the key, its `recipe` as the engine has it, the `note` on a newer one that it has not, and the
+-- set of items that it was last `tried_with`.
 local given = {}
 -- Those of `given` that are to be tried, each with whether its success is news.
 local untried = {}
@@ -19,13 +20,18 @@ local function output_of(recipe)
     return ItemStack(recipe.craft.output or "")
 end
 
-local function is_in_engine(recipe, listed)
-    local output = output_of(recipe):get_name()
-    listed[output] = listed[output] or minetest.get_all_craft_recipes(output) or {}
-    local slots = {}
-    for index, name in ipairs(recipe.slots) do
-        slots[index] = name ~= "" and ItemStack(name):get_name() or nil
+-- As the engine lists them: with aliases resolved, and nil for an empty slot.
+local function resolved(slots)
+    local items = {}
+    for index, name in ipairs(slots) do
+        items[index] = name ~= "" and ItemStack(name):get_name() or nil
     end
+    return items
+end
+
+local function is_in_engine(recipe, listed)
+    local output, slots = output_of(recipe):get_name(), resolved(recipe.slots)
+    listed[output] = listed[output] or minetest.get_all_craft_recipes(output) or {}
     for _, other in ipairs(listed[output]) do
         if other.method == recipe.method and (other.method ~= "normal" or other.width == recipe.width)
             and other.output == (recipe.craft.output or "") and shapes.same(other.items, slots) then
@@ -35,15 +41,38 @@ local function is_in_engine(recipe, listed)
     return false
 end
 
+-- A recipe that comes or goes may decide the trial of any other that has all its items.
+local function doubt_rivals(recipe)
+    local items = {}
+    for _, name in pairs(resolved(recipe.slots)) do
+        items[#items + 1] = not names.group_of(name) and name or nil
+    end
+    for id, entry in pairs(given) do
+        local is_rival = entry.tried_with
+        for _, name in ipairs(items) do
+            is_rival = is_rival and entry.tried_with[name]
+        end
+        if is_rival then
+            untried[id] = untried[id] or false
+        end
+    end
+end
+
+local function register(recipe)
+    minetest.register_craft(recipe.craft)
+    doubt_rivals(recipe)
+end
+
 -- Clearing takes every recipe that fits the inputs, such as one that asks for a group of them. Those are put back.
 local function clear(outdated)
     for _, recipe in ipairs(outdated) do
         minetest.clear_craft({ type = recipe.craft.type, recipe = recipe.craft.recipe })
+        doubt_rivals(recipe)
     end
     local listed = {}
     for _, id in ipairs(shapes.sorted_keys(given)) do
         if not is_in_engine(given[id].recipe, listed) then
-            minetest.register_craft(given[id].recipe.craft)
+            register(given[id].recipe)
         end
     end
 end
@@ -58,7 +87,7 @@ local function read(value)
     return not kind and recipe or nil, kind and { kind, why }
 end
 
--- Any recipe may win or lose its inputs through a change to another, or to an item's groups.
+-- For when an item's groups have changed, through which any recipe may win or lose its inputs.
 function recipes.doubt_all()
     examples = nil
     for id in pairs(given) do
@@ -91,11 +120,8 @@ function recipes.update(view, keys, is_news)
         report.applied("Recipe", key, "removed")
     end
     for _, entry in ipairs(fresh) do
-        minetest.register_craft(entry.recipe.craft)
+        register(entry.recipe)
         given[entry.key:lower()], untried[entry.key:lower()] = entry, is_news
-    end
-    if #outdated + #fresh > 0 then
-        recipes.doubt_all()
     end
 end
 
@@ -121,8 +147,8 @@ local function describe(stack, seconds)
 end
 
 -- Why the engine does not craft as the recipe says, if it does not.
-local function try(recipe)
-    local slots = {}
+local function fault_of(entry)
+    local recipe, slots = entry.recipe, {}
     for index, name in ipairs(recipe.slots) do
         local group = names.group_of(name)
         slots[index] = not group and name or example_of(group)
@@ -130,6 +156,7 @@ local function try(recipe)
             return "no item is in the group " .. group
         end
     end
+    entry.tried_with = table.key_value_swap(resolved(slots))
     local width = recipe.width > 0 and recipe.width or GRID_WIDTH
     local result = minetest.get_craft_result({ method = recipe.method, width = width, items = slots })
     if result.item:to_string() ~= output_of(recipe):to_string()
@@ -139,20 +166,28 @@ local function try(recipe)
     end
 end
 
--- Tries recipes for a part of a step. Each trial goes through all of them in the engine.
+local function try(entry, is_news)
+    local fault, notes = fault_of(entry), { entry.note }
+    notes[#notes + 1] = fault and { "refused", fault }
+    if #notes == 0 and (is_news or entry.had_fault) then
+        report.applied("Recipe", entry.key, entry.recipe.craft.output or "a fuel")
+    end
+    report.note("Recipe", entry.key, notes)
+    entry.had_fault = fault ~= nil
+end
+
+-- Tries recipes for a part of a step, the saved ones first. In each trial the engine goes through all of them.
 function recipes.step()
     local deadline = minetest.get_us_time() + TRIAL_MICROSECONDS
-    for id, is_news in pairs(untried) do
-        local entry = given[id]
-        local fault, notes = try(entry.recipe), { entry.note }
-        notes[#notes + 1] = fault and { "refused", fault }
-        if not fault and not entry.note and (is_news or entry.had_fault) then
-            report.applied("Recipe", entry.key, entry.recipe.craft.output or "a fuel")
-        end
-        report.note("Recipe", entry.key, notes)
-        untried[id], entry.had_fault = nil, fault ~= nil
-        if minetest.get_us_time() > deadline then
-            return
+    for _, is_news in ipairs({ true, false }) do
+        for id in pairs(untried) do
+            if untried[id] == is_news then
+                untried[id] = nil
+                try(given[id], is_news)
+                if minetest.get_us_time() > deadline then
+                    return
+                end
+            end
         end
     end
 end

@@ -31,7 +31,9 @@ function report.note(store, key, notes)
         local kind = KINDS[note[1]]
         local line = ("%s: %s:%s: %s"):format(kind.label, store, key, note[2])
         -- A note may quote a member's name of any length. The cut must not split a character.
-        line = #line > LONGEST_LINE and line:sub(1, LONGEST_LINE):gsub("[\128-\255]+$", "") .. "..." or line
+        if #line > LONGEST_LINE then
+            line = line:sub(1, LONGEST_LINE):gsub("[\192-\255][\128-\191]*$", "") .. "..."
+        end
         if kind.level and not lines[line] and not (before and before.lines[line]) then
             report.log(kind.level, line)
         end

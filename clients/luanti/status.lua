@@ -16,7 +16,7 @@ local readiness = daemon.round(READY_SECONDS, function(round)
     end)
 end)
 
-local logged, cursor, has_backlog = {}, nil, true
+local logged, cursor, has_backlog, last_words = {}, nil, true, nil
 
 local function log_change(subject, level, text)
     if text and text ~= logged[subject] then
@@ -60,8 +60,8 @@ function status.step(is_behind)
 end
 
 function status.give_up(failure)
-    status.failure = "The mod has failed, and applies nothing more until a restart: " .. tostring(failure)
-    report.log("error", status.failure)
+    last_words = "The mod has failed, and applies nothing more until a restart: " .. tostring(failure)
+    report.log("error", last_words)
 end
 
 local function headline(has_notes)
@@ -82,8 +82,8 @@ minetest.register_chatcommand("assetd", {
     description = "Say what the game lacks of assetd's packs, and what needs a restart",
     privs = { server = true },
     func = function()
-        if status.failure then
-            return true, status.failure
+        if last_words then
+            return true, last_words
         end
         local notes, outdated = report.lines(), report.outdated_players()
         local lines = { headline(#notes > 0) }

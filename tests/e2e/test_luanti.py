@@ -199,6 +199,9 @@ def test_recipes_change_and_go_without_a_crash_or_harm_to_others(quarry):
     assert "] applied: Recipe:Shadowed" not in server.log
     assert server.makes(RUBY, "default:glass") == "assetd:ruby_lamp 2"
 
+    quarry.save("Recipe:Rival", {"type": "cooking", "output": "Ruby", "input": "default:sandstone", "seconds": 1})
+    server.logged("not applied: Recipe:Marble: another recipe takes default:sandstone, and makes assetd:ruby in 1 s")
+
 
 def test_a_saved_texture_is_applied_and_a_start_needs_no_daemon(quarry):
     daemon = quarry.serve()
@@ -329,16 +332,17 @@ def test_without_schemas_the_mod_refuses_what_they_would_and_the_server_lives(qu
     for address, whole in cases.items():
         quarry.save(address, whole)
     quarry.save("Item:Bad name", {"type": "item"})
+    quarry.save("Item:Long", {"type": "item", "é" * 40000: 1})
     daemon = quarry.serve()
     server = quarry.start()
-    server.logged("not applied: Item:Bad name: Luanti allows only letters, digits and _")
+    server.logged("not applied: Item:Bad name: Luanti allows only letters, digits and _", "éé...\n")
 
     for address, whole in cases.items():
         quarry.save(address, with_a_typo(chance, whole))
     quarry.save("Recipe:Last", shapeless("Ruby", "Ruby_Lamp"))
     quarry.edit("Item:Marble", drop=[])
     daemon.ask("RELOAD")
-    failing = {problem["file"].rsplit("/")[-1][:-5] for problem in quarry.game.problems("-c", "rules.yaml")}
+    failing = set(re.findall(r"(Case\d+)\.json:\d+:\d+: error", quarry.game.run("check", "-c", "rules.yaml").stdout))
     assert 200 < len(failing) < len(cases) - 20
 
     def refused():
