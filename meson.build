@@ -35,6 +35,7 @@ endif
 assetd = executable('assetd', main, dependencies: server, install: true)
 
 subdir('clients/c')
+subdir('examples/vulkan')
 subdir('packaging')
 if get_option('tests')
   subdir('tests')

@@ -64,7 +64,7 @@ foreach name : [
   test(name, program, timeout: 300, workdir: meson.project_source_root())
 endforeach
 
-foreach name : ['broken_disk', 'broken_inotify', 'stalled_disk']
+foreach name : ['broken_disk', 'broken_inotify', 'no_barriers', 'stalled_disk']
   shared_module(name, 'support/@0@.c'.format(name), override_options: ['b_sanitize=none'])
 endforeach
 

@@ -26,7 +26,7 @@ extern "C" {
  *
  *     DISCONNECTED, TIMEOUT   No answer came. A write may or may not have happened.
  *     BORROWED                It conflicts with a borrow of this client.
- *     FILE                    A snapshot cannot be read, or is refused.
+ *     FILE                    A snapshot or a kept view cannot be used.
  *     UNSUPPORTED             The daemon is too old.
  *     USAGE, PROTOCOL, NOMEM  A wrong argument, an unexpected reply, no memory. */
 struct assetd_error {
@@ -222,7 +222,8 @@ enum assetd_state assetd_handle_state(const struct assetd_handle *handle,
  * has loaded when each member has loaded or failed. */
 bool assetd_handle_wait(const struct assetd_handle *handle, unsigned timeout_ms,
                         struct assetd_error *error);
-/* Its pixels, mesh buffer or bytes, for the caller to free(). */
+/* Its pixels, mesh buffer or bytes, for the caller to free(). What is too large for one reply is
+ * read in parts, and a save meanwhile is the error CONFLICT. */
 void *assetd_handle_read(const struct assetd_handle *handle, size_t *length,
                          struct assetd_error *error);
 
@@ -233,6 +234,157 @@ bool assetd_batch_add(const struct assetd_handle *batch, const char *path,
 /* From 0 to 1. */
 bool assetd_batch_progress(const struct assetd_handle *batch, double *progress,
                            struct assetd_error *error);
+
+/* Watches. Each loads a model with its textures, or one texture, and follows its saves. It names
+ * each mesh and texture that needs uploading, and then the model that they make.
+ *
+ *     for (struct assetd_news news; assetd_watch_next(watch, &news);)
+ *         if (news.type == ASSETD_NEWS_MESH && assetd_watch_read(watch, staging(news.mesh->size)))
+ *             upload(news.mesh);
+ *
+ * What it gives lasts until its next assetd_watch_next. `facts` are those of MEDIA.INFO. */
+
+struct assetd_watch;
+
+struct assetd_texture {
+    const char *path;
+    const json_t *facts;
+    uint32_t descriptor; /* Or ASSETD_NO_INDEX if it has failed, and has no pixels. */
+    uint32_t width, height;
+    size_t size;   /* Of its pixels: RGBA, top row first, without padding or mip levels. */
+    bool is_float; /* A channel is a float, and not a byte. */
+    bool is_srgb;  /* It has bytes, and is a material's base colour or emissive colour. */
+};
+
+enum assetd_wrap {
+    ASSETD_WRAP_REPEAT,
+    ASSETD_WRAP_MIRROR,
+    ASSETD_WRAP_CLAMP,
+};
+
+enum assetd_filter {
+    ASSETD_FILTER_LINEAR,
+    ASSETD_FILTER_NEAREST,
+    ASSETD_FILTER_NONE, /* Only between mip levels: the first is always used. */
+};
+
+struct assetd_sampler {
+    enum assetd_filter magnify, minify, mip;
+    enum assetd_wrap wrap_u, wrap_v;
+};
+
+struct assetd_texture_use {
+    const struct assetd_texture *texture; /* NULL if the slot is empty. */
+    struct assetd_sampler sampler;
+    unsigned uv_set;
+    float scale[2], rotation, offset[2]; /* Of the UVs, as in KHR_texture_transform. */
+};
+
+enum assetd_slot {
+    ASSETD_SLOT_BASE_COLOR,
+    ASSETD_SLOT_NORMAL,
+    ASSETD_SLOT_METALLIC_ROUGHNESS,
+    ASSETD_SLOT_EMISSIVE,
+    ASSETD_SLOT_OCCLUSION,
+    ASSETD_SLOT_COUNT,
+};
+
+enum assetd_alpha {
+    ASSETD_ALPHA_OPAQUE,
+    ASSETD_ALPHA_MASK,
+    ASSETD_ALPHA_BLEND,
+};
+
+struct assetd_material {
+    const json_t *facts; /* NULL for glTF's default material. */
+    float base_color[4], emissive[3], metallic, roughness;
+    float normal_scale, occlusion_strength, alpha_cutoff;
+    enum assetd_alpha alpha;
+    bool is_double_sided, is_unlit;
+    struct assetd_texture_use slots[ASSETD_SLOT_COUNT];
+};
+
+struct assetd_vertex {
+    float position[3], normal[3], uv[2], tangent[4];
+};
+
+enum assetd_topology {
+    ASSETD_POINTS,
+    ASSETD_LINES,
+    ASSETD_LINE_STRIP, /* A loop comes as a strip that ends where it began. */
+    ASSETD_TRIANGLES,
+};
+
+/* Bytes of a mesh's data. The length is 0 for what a primitive lacks. */
+struct assetd_range {
+    size_t offset, length;
+};
+
+struct assetd_primitive {
+    const json_t *facts;
+    const struct assetd_material *material; /* Never NULL. */
+    enum assetd_topology topology;
+    struct assetd_range vertices; /* Of struct assetd_vertex. */
+    struct assetd_range indices;  /* Of uint32_t, whatever the file has. */
+    struct assetd_range uv1;      /* Of two floats. */
+    struct assetd_range colors;   /* Of four floats. */
+    bool has_normals, has_uvs, has_tangents;
+};
+
+struct assetd_mesh {
+    const char *path;
+    const json_t *facts;
+    size_t number; /* Its place in the model's `meshes`. */
+    size_t size;   /* Of its data. It is 0 if it has no primitives. */
+    float min[3], max[3];
+    const struct assetd_primitive *primitives;
+    size_t primitive_count;
+};
+
+/* A node of the model's scene that has a mesh. */
+struct assetd_instance {
+    const json_t *facts; /* NULL in a model without nodes, which shows each mesh once. */
+    const struct assetd_mesh *mesh;
+    float world[16]; /* In columns. */
+};
+
+struct assetd_model {
+    const char *path;
+    const json_t *facts;
+    const struct assetd_mesh *meshes;
+    const struct assetd_texture *textures;
+    const struct assetd_instance *instances;
+    size_t mesh_count, texture_count, instance_count;
+};
+
+enum assetd_news_type {
+    ASSETD_NEWS_MESH,    /* Upload it, in place of any that has its number. */
+    ASSETD_NEWS_TEXTURE, /* Upload it, in place of any that has its descriptor. */
+    ASSETD_NEWS_MODEL,   /* All its parts have been named. Those that it does not list may go. */
+    ASSETD_NEWS_FAILURE, /* A file is broken (FAILED), or the daemon is away. The watch goes on. */
+};
+
+/* Only the member of its type is set. */
+struct assetd_news {
+    enum assetd_news_type type;
+    const struct assetd_mesh *mesh;
+    const struct assetd_texture *texture;
+    const struct assetd_model *model;
+    struct assetd_error error;
+};
+
+/* It has connections of its own, and fails as assetd_subscribe does. */
+struct assetd_watch *assetd_watch_open(struct assetd_options options, const char *path,
+                                       struct assetd_error *error);
+void assetd_watch_close(struct assetd_watch *watch);
+/* Poll it once assetd_watch_next has returned false. */
+int assetd_watch_descriptor(const struct assetd_watch *watch);
+/* False if there is no news now. It waits for the daemon's answers, but not for a load. */
+bool assetd_watch_next(struct assetd_watch *watch, struct assetd_news *news);
+/* Fills `size` bytes with the data of the mesh or texture of the last news, and may wait for a
+ * load. If it returns false, as when a newer save has overtaken them, skip that news: more will
+ * follow. */
+bool assetd_watch_read(struct assetd_watch *watch, void *into);
 
 /* Values */
 
@@ -298,6 +450,89 @@ bool assetd_despawn(struct assetd *client, const char *world, uint64_t entity,
 /* An array of ids. `terms` are the words of ENTITY.QUERY after the world, and end with NULL. */
 json_t *assetd_query(struct assetd *client, const char *world, const char *const *terms,
                      struct assetd_error *error);
+
+/* Searching */
+
+/* A sorted array of the keys whose value passes a JSONPath filter, such as "@.Damage > 10". */
+json_t *assetd_find(struct assetd *client, const char *store, const char *filter,
+                    struct assetd_error *error);
+
+/* Live views. Each holds one whole store in memory, and follows the daemon on a thread of its own.
+ *
+ *     struct assetd_changes changes = assetd_live_tick(blocks);  // Once in each tick.
+ *     for (size_t i = 0; i < changes.changed.count; i++)
+ *         if (assetd_live_get(blocks, changes.changed.keys[i], &block) == ASSETD_FOUND)
+ *             redefine(block.key, block.json, block.length);
+ *
+ * Any number of threads may at once call the functions that take a const view. The others need the
+ * view to themselves. Every pointer that a view gives is good until its next tick, or its close. */
+
+struct assetd_live;
+
+struct assetd_live_options {
+    const char *store;
+    const char *keep;     /* A file to keep the view in, and to start from. May be NULL. */
+    const char *snapshot; /* One to start from if no kept view is of use. May be NULL. */
+};
+
+/* It waits for nothing, so it fails only for a wrong argument or for lack of memory. The view has
+ * no content until a tick brings it. With a snapshot and no address, it uses no daemon. */
+struct assetd_live *assetd_live_open(struct assetd_options options, struct assetd_live_options live,
+                                     struct assetd_error *error);
+/* It keeps the view first, if that is asked for, and returns false if it cannot. The view is freed
+ * either way. In the child of a fork, it keeps and frees nothing. */
+bool assetd_live_close(struct assetd_live *view, struct assetd_error *error);
+
+/* For start-up code: waits until the view has content, or the next tick will bring it. It fails
+ * early if the daemon refuses the token or does not know the store. The view goes on trying. */
+bool assetd_live_wait(struct assetd_live *view, unsigned timeout_ms, struct assetd_error *error);
+
+/* In the daemon's order, which ignores letter case. */
+struct assetd_keys {
+    const char *const *keys;
+    size_t count;
+};
+
+struct assetd_changes {
+    struct assetd_keys added, changed, removed;
+};
+
+/* Puts the newest generation that has come into use, and says how it differs from the last. It
+ * never waits, allocates or frees, and with no news it makes no system call. */
+struct assetd_changes assetd_live_tick(struct assetd_live *view);
+/* Readable from when a generation comes, or the status changes, until the next tick. Only poll it.
+ */
+int assetd_live_descriptor(const struct assetd_live *view);
+
+/* By a key in any letter case. It is ASSETD_NO_SNAPSHOT while the view has no content. A view knows
+ * no indexes, so `index` is always ASSETD_NO_INDEX. */
+enum assetd_outcome assetd_live_get(const struct assetd_live *view, const char *key,
+                                    struct assetd_asset *asset);
+size_t assetd_live_count(const struct assetd_live *view);
+/* By its place in the daemon's order of keys, from 0. It returns false past the last. */
+bool assetd_live_at(const struct assetd_live *view, size_t place, struct assetd_asset *asset);
+
+enum assetd_origin {
+    ASSETD_ORIGIN_NONE, /* The view has no content. */
+    ASSETD_ORIGIN_DAEMON,
+    ASSETD_ORIGIN_KEPT,
+    ASSETD_ORIGIN_SNAPSHOT,
+};
+
+struct assetd_live_status {
+    /* Of what is in use. The cursor is empty if it is not known. */
+    enum assetd_origin origin;
+    char cursor[64];
+
+    bool is_live; /* The daemon is answering now, and a tick has caught up with it. */
+    /* A code is empty if there has been no such error. Both stay after things have mended. */
+    struct assetd_error last_error; /* The last failure to follow the daemon. */
+    struct assetd_error
+        file_error; /* The last failure to start from a file, or to keep the view. */
+};
+
+/* Unlike a lookup, it takes a lock, which is only ever held to copy an error. */
+struct assetd_live_status assetd_live_describe(const struct assetd_live *view);
 
 #pragma GCC visibility pop
 

@@ -3,9 +3,9 @@
 
 #include "codecs/base/suggest.h"
 #include "codecs/json/parse.h"
-#include "codecs/json/path.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "codecs/jsonpath/path.h"
 #include "codecs/model/address.h"
 #include "codecs/snapshot/address.h"
 #include "config/trust.h"

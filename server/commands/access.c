@@ -63,7 +63,8 @@ bool access_reads_first(struct call *call)
 static bool may_reach_stores(struct call *call, enum right right, size_t first, size_t stride)
 {
     struct text allowed = NO_TEXT;
-    for (size_t i = first; i < call->count; i += stride) {
+    size_t end = call->count - ((call->command->flags & COMMAND_ENDS_WITH_PATH) != 0);
+    for (size_t i = first; i < end; i += stride) {
         struct text store = address_store(call->arguments[i]);
         if (!(allowed.data && text_equal(store, allowed)) &&
             !call_may(call, right, CATEGORY_STORES, store))

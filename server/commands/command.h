@@ -46,6 +46,8 @@ enum command_flag {
     COMMAND_NEEDS_SOCKET = 1 << 5,
     /* It goes through its arguments on the loop, so it takes only so many. */
     COMMAND_SHORT_LIST = 1 << 6,
+    /* With COMMAND_READS_ALL: its last argument is no address. */
+    COMMAND_ENDS_WITH_PATH = 1 << 7,
 };
 
 /* Returns false after replying with an error. */
@@ -73,6 +75,14 @@ struct command {
     /* If it says so, the call runs on another thread, with nothing but the registry. */
     bool (*is_slow)(struct call *call);
 };
+
+/* How many of its first arguments are the addresses of a lookup. */
+static inline size_t call_address_count(const struct call *call)
+{
+    unsigned flags = call->command->flags;
+    return flags & COMMAND_READS_ALL ? call->count - ((flags & COMMAND_ENDS_WITH_PATH) != 0)
+                                     : (flags & COMMAND_READS_FIRST) != 0;
+}
 
 extern const struct command commands[];
 extern const size_t command_count;

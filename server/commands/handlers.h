@@ -24,6 +24,17 @@ bool json_get_is_slow(struct call *call);
 /* The same two, for a value that has been found, or for none. */
 void json_get_reply(struct call *call, struct text value);
 bool json_get_takes_long(const struct call *call, struct text value);
+/* Whether the path is sure to be, over values of so many bytes in all. */
+bool path_is_quick(struct text path, size_t value_bytes);
+
+/* json_mget.c */
+command_handler command_json_mget;
+bool json_mget_is_slow(struct call *call);
+/* Sets the value, to none for a missing key. False for a wrong address. */
+typedef bool value_finder(struct call *call, size_t argument, struct text *value);
+/* The same two, for values from elsewhere. The first fails, unfinished, where `find` does. */
+bool json_mget_reply(struct call *call, value_finder *find);
+bool json_mget_takes_long(struct call *call, value_finder *find);
 
 /* tag_sets.c */
 command_handler command_smembers, command_sismember, command_scard, command_tag_id,
@@ -36,6 +47,9 @@ bool tag_sets_are_large(struct call *call);
 
 /* store_values.c */
 command_handler command_store_values;
+
+/* find.c */
+command_handler command_find_keys, command_find_table;
 
 /* snapshots.c */
 command_handler command_snapshot_save, command_snapshot_follow, command_snapshot_read;

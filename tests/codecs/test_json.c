@@ -1,7 +1,7 @@
 #include "codecs/json/decode.h"
-#include "codecs/json/path.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "codecs/jsonpath/path.h"
 #include "tests/support/check.h"
 
 #include <math.h>
@@ -280,7 +280,7 @@ TEST(paths_select_as_in_redisjson)
         { "$.C.D", "" },
         { "$.A[", NULL },
         { "$A", NULL },
-        { "$.A.B[?(@>1)]", NULL },
+        { "$.A.B[?(@>1)]", "2 " },
     };
     struct text json = TEXT("{\"A\":{\"B\":[1,2,{\"C\":4}]},\"C\":5,\"x.y\":6}");
     text_list matches = { 0 };

@@ -37,6 +37,7 @@ fuzz_target *fuzz_target_find(const char *name)
         { "schema", fuzz_schema },
         { "snapshot", fuzz_snapshot },
         { "state_files", fuzz_state_files },
+        { "view", fuzz_view },
     };
     /* Or a failed assertion of tests/support would end the process without a report. */
     setenv("CMOCKA_TEST_ABORT", "1", 1);
