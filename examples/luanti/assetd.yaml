@@ -5,7 +5,7 @@ packs: [quarry]
 # the colon is looked up, so each mod that packs may name is a built-in. The game checks the rest of the name.
 stores:
   Item:
-    path: Items
+    path: Item
     schema: schemas/item.json
     builtin:
       group: {type: mod}
@@ -19,7 +19,7 @@ stores:
       drop[].tools[]: {ref: Item, up_to: ":"}
 
   Recipe:
-    path: Recipes
+    path: Recipe
     schema: schemas/recipe.json
     loads_after: [Item]
     fields:

@@ -20,7 +20,7 @@ EXAMPLE = ROOT / "examples/luanti"
 ALL = "In touch with assetd. The server has all that it serves."
 EXCEPT = "In touch with assetd. The server has what it serves, except:"
 AWAY = "Out of touch with assetd, so the game may lack any change..."
-NO_RULES = "stores: {Item: {path: Items}, Recipe: {path: Recipes}}"
+NO_RULES = "stores: {Item: {path: Item}, Recipe: {path: Recipe}}"
 RUBY, MARBLE = "assetd:ruby", "assetd:marble"
 PICK = [RUBY, RUBY, RUBY, "", "default:stick", "", "", "default:stick", ""]
 ORE_TILE = "item('assetd:ruby_ore').tiles[1]"
@@ -50,7 +50,7 @@ class Quarry:
 
     def file(self, address):
         store, key = address.split(":")
-        return self.game.folder / f"quarry/Server/{store}s/{key}.json"
+        return self.game.folder / f"quarry/Server/{store}/{key}.json"
 
     def save(self, address, value):
         self.game.write(".draft", value).rename(self.file(address))
