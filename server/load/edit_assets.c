@@ -1,14 +1,13 @@
 /* Writes through a reference to an asset. Each asset has at most one patch for them, in memory. */
 #include "codecs/asset/overwrite.h"
 #include "codecs/asset/typed_edit.h"
->>>>>>> theirs
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
 #include "codecs/jsonpath/path.h"
 #include "server/load/write.h"
 
-    static const struct source *
-    find_patch(const struct write *write, struct text pack, int64_t priority)
+static const struct source *find_patch(const struct write *write, struct text pack,
+                                       int64_t priority)
 {
     for (uint32_t i = write->entry ? write->entry->layer_count : 0; i--;) {
         const struct layer *layer = &write->entry->layers[i];
