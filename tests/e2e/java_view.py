@@ -5,4 +5,5 @@ from probes import LineProbe
 
 class ViewProbe(LineProbe):
     def __init__(self, address, store, keep=None):
-        super().__init__([*java_command(), "assetd.ViewProbe", f"tcp:{address}", store, str(keep or "")])
+        address = address if address.startswith("unix:") else f"tcp:{address}"
+        super().__init__([*java_command(), "assetd.ViewProbe", address, store, str(keep or "")])
