@@ -15,6 +15,7 @@ from mapped import measure_mapped
 from measures import (Commits, Cost, edit_block, idle_share, in_turns, latency_during, rate, save_ms, seconds_to_decode,
                       seconds_to_load, seconds_to_read, wait_for_mirror)
 from servers import PEER, Assetd, Redis, peer_release
+from views import measure_views
 from world import COMMON_TAG, World, write_scene
 
 ANY_BLOCK = "Block:Block___rand_int__"
@@ -23,7 +24,7 @@ PIPELINED = {"`GET`": ["GET", ANY_BLOCK], "`GET` by index": ["GET", "Block#__ran
              "`SISMEMBER`": ["SISMEMBER", f"Block@{COMMON_TAG}", "Block___rand_int__"]}
 STARTS = {"first": "A first start, which writes the ledger", "quick": "A restart, with nothing changed",
           "whole": "A restart that cannot use the snapshot"}
-PARTS = ["start", "lookups", "mapped", "reloads", "zip", "scale", "media", "fleet", "worlds", "history"]
+PARTS = ["start", "lookups", "mapped", "views", "reloads", "zip", "scale", "media", "fleet", "worlds", "history"]
 
 
 def heading(title, *columns):
@@ -124,6 +125,12 @@ class Bench:
     def mapped(self):
         with self.serve(self.world) as assetd:
             measure_mapped(self.build, assetd, self.world, self.rounds, heading, row)
+
+    def views(self):
+        # So that the one store has at least as many assets as the usual world has files.
+        world = self.generate("views", self.world.files * 11 // 10)
+        with self.serve(world) as assetd:
+            measure_views(self.build, assetd, world, self.rounds, heading, row)
 
     def saves(self, assetd):
         small = self.generate("small", self.world.files // 10)
