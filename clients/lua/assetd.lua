@@ -1,10 +1,17 @@
--- The Lua client of assetd, for Lua 5.4 and LuaJIT.
+-- The Lua client of assetd, for Lua 5.4 and LuaJIT. Its views also run on Lua 5.1, and in a game's sandbox.
 --
 --     local game = require("assetd").connect({ address = "unix:.assetd/assetd.sock" })
 --     local well = game:world("main"):spawn({ components = { Transform = {} } })
 --     well.components.Transform.position[1] = 5
+local has_connection, Connection = pcall(require, "assetd.connection")
+if not has_connection then
+    -- A game's sandbox has no `require`, or no LuaSocket. Views need neither, and are loaded from beside this file.
+    local path = debug and debug.getinfo and debug.getinfo(1, "S").source:match("^@(.*)%.lua$")
+        or error('assetd.lua cannot find its folder; use dofile(folder .. "/assetd/sandbox.lua")(folder)', 0)
+    return dofile(path .. "/sandbox.lua")(path:match("(.*)[/\\]") or ".", Connection)
+end
+
 local assets = require("assetd.assets")
-local Connection = require("assetd.connection")
 local errors = require("assetd.errors")
 local json = require("assetd.json")
 local MediaHandle = require("assetd.media_handle")

@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 from harness import PATIENCE, ROOT, output_of
-from lua_view import ENVIRONMENT, RUNTIMES, ViewProbe
+from lua_view import CLIENT, ENVIRONMENT, RUNTIMES, ViewProbe
 
 TOKEN = "open-sesame-open-sesame"
 WAYS = [("lua5.4", "unix"), ("luajit", "tcp"), ("lua5.1", "http")]
@@ -255,3 +255,19 @@ def test_a_file_that_cannot_be_used_or_written_is_reported(scene):
     (scene.game.folder / "later").mkdir()
     view.until(lambda answer: "keep_error" not in answer)
     assert json.loads((scene.game.folder / "later/kept").read_text())["values"] == scene.blocks()
+
+
+@pytest.mark.parametrize("runtime", RUNTIMES)
+@pytest.mark.parametrize("sandbox", ["require = nil", "require = error", "package.cpath = ''"])
+def test_the_client_loads_in_a_sandbox_whose_errors_have_no_number_and_are_translated(tmp_path, runtime, sandbox):
+    script = f"""{sandbox}
+        io.open = function(path)
+            return nil, path .. (path == "locked" and ": Keine Berechtigung" or ": Datei nicht gefunden")
+        end
+        local assetd = dofile("{CLIENT}/assetd.lua")
+        print(select(2, pcall(assetd.connect)).code)
+        for _, keep in ipairs({{ "absent", "locked" }}) do
+            print(assetd.view({{ store = "Block", fetch = print, keep = keep }}):status().keep_error)
+        end"""
+    assert output_of(runtime, "-e", script, cwd=tmp_path, env=ENVIRONMENT).splitlines() == [
+        "USAGE", "nil", "assetd: KEEP locked: Keine Berechtigung"]

@@ -79,7 +79,7 @@ end
 function View.open(options)
     options = checked(options)
     if not options.fetch and is_sandboxed then
-        errors.raise("USAGE", "in a sandbox, a view needs the option fetch")
+        errors.raise("USAGE", "a view needs the option fetch, unless require finds the client and LuaSocket")
     end
     -- LuaSocket is loaded only if it is used.
     local transport = options.fetch and Http.new(options) or require("assetd.view.resp").new(options)

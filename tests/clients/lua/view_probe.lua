@@ -4,11 +4,8 @@ local socket = require("socket")
 local fetch = require("fetch")
 
 local io, folder = io, arg[1]
-local function load_in_sandbox()
-    return dofile(folder .. "/assetd/sandbox.lua")(folder)
-end
-
-local options, assetd = load_in_sandbox().decode(arg[2]), require("assetd")
+local assetd = require("assetd")
+local options = assetd.decode(arg[2])
 
 local function read(path)
     local file = io.open(path, "rb")
@@ -25,7 +22,7 @@ if options.url then
         rawset(_G, name, nil)
     end
     setmetatable(_G, { __newindex = function(_, name) error("the global " .. name .. " was set") end })
-    assetd = load_in_sandbox()
+    assetd = dofile(folder .. "/assetd/sandbox.lua")(folder)
     options.fetch, options.clock, options.read, options.write = fetch, socket.gettime, read, write
 end
 

@@ -19,12 +19,20 @@ local function check(result, reason)
     return result or errors.raise("KEEP", reason or "it cannot be written")
 end
 
+-- A sandbox's io.open may give no number, and its words may be translated. So they are held against those for a file
+-- that is surely missing.
+local function is_missing(path, reason, number)
+    if number then
+        return number == NO_SUCH_FILE
+    end
+    local _, for_missing = io.open(path .. ".missing", "rb")
+    return tostring(reason):match("[^:]*$") == tostring(for_missing):match("[^:]*$")
+end
+
 local function read_file(path)
     local file, reason, number = io.open(path, "rb")
     if not file then
-        -- A sandbox's io.open may give no number.
-        local is_missing = number == NO_SUCH_FILE or tostring(reason):find("No such file", 1, true)
-        return nil, not is_missing and reason or nil
+        return nil, not is_missing(path, reason, number) and reason or nil
     end
     local text, failure = file:read("*a")
     file:close()
