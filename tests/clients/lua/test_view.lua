@@ -1,6 +1,7 @@
 -- What needs the game's own functions, or a clock that the test moves. tests/e2e/test_lua_view.py has the rest.
 local assetd = require("assetd")
 local story = require("story")
+local unix = require("socket.unix")
 
 local now = 0
 local function clock()
@@ -91,4 +92,45 @@ story.test("what was missed is named net, and writes of the kept view are spaced
     assert(#writes == 2 and writes[2].values.Slate.Hardness == 1)
     view:close()
     assert(#writes == 2)
+end)
+
+-- The status and the count of a view that is sent these bytes in random pieces, and then the end of the stream.
+local function outcome(server, bytes)
+    local view = assetd.view({ store = "Block", address = "unix:fuzz", token = "t", clock = clock,
+        budget = math.random(200) })
+    view:tick()
+    local connection, at = assert(server:accept()), 1
+    while at <= #bytes and not view:status().error do
+        local last = at + math.random(0, 2 ^ math.random(0, 7))
+        connection:send(bytes:sub(at, last))
+        view:tick()
+        at = last + 1
+    end
+    connection:shutdown("send")
+    while not view:status().error do
+        view:tick()
+    end
+    connection:close()
+    view:close()
+    return view:status(), view:count()
+end
+
+story.test("a reply may come in any pieces, a cut one never shows, and no damage breaks the reader", function(game)
+    local server, page = unix.stream(), game:call("STORE.VALUES", "Block")
+    assert(server:bind("fuzz") and server:listen())
+    local whole, count = ("+OK\r\n$%d\r\n%s\r\n"):format(#page, page), #game:find("Block", "@")
+    local noise = { "", "\r\n", "\0", "$", "-", "+OK\r\n", "9", ("9"):rep(30), '"', "\\", "{", "}", "[", ":", "\255" }
+    math.randomseed(1)
+    for _ = 1, 100 do
+        local status, shown = outcome(server, whole)
+        assert(status.source == "daemon" and shown == count and status.error.code == "DISCONNECTED")
+        status = outcome(server, whole:sub(1, math.random(#whole) - 1))
+        assert(not status.source and status.error.code == "DISCONNECTED")
+        for _, reach in ipairs({ 14, #whole }) do
+            local at = math.random(reach)
+            local damaged = whole:sub(1, at - 1) .. noise[math.random(#noise)] .. whole:sub(at + math.random(0, 1))
+            assert(outcome(server, damaged).error.code ~= "FAILED", damaged)
+        end
+    end
+    server:close()
 end)
