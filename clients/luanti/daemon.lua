@@ -1,5 +1,5 @@
 -- Requests to the daemon. They are looked after by polling, since http.fetch never calls back while mods load.
-local http, assetd, read_file = ...
+local http, assetd = ...
 
 local TIMEOUT_SECONDS = 10
 local LONGEST_PAUSE = 10
@@ -29,8 +29,7 @@ end
 
 function daemon.view(store, keep)
     return assetd.view({ store = store, url = url, token = token, fetch = fetch, clock = daemon.now,
-        keep = keep, keep_every = 5, read = read_file, write = minetest.safe_file_write,
-        retry = 0.25, retry_most = LONGEST_PAUSE })
+        keep = keep, keep_every = 5, write = minetest.safe_file_write, retry = 0.25, retry_most = LONGEST_PAUSE })
 end
 
 -- A line of requests that goes round: `start` is called again `seconds` after the last of them has been answered.

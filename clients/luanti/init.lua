@@ -21,9 +21,8 @@ local assetd = client()(here)
 local shapes = part("shapes", assetd.null)
 local names = part("names", shapes)
 local report = part("report", shapes)
-local read_file = part("read_file")
-local daemon = part("daemon", http, assetd, read_file)
-local files = part("texture_files", assetd, folder, read_file, report)
+local daemon = part("daemon", http, assetd)
+local files = part("texture_files", assetd, folder, report)
 local textures = part("textures", assetd, daemon, files)
 local items = part("items", shapes, names, part("item_definition", shapes, names), textures, report)
 local recipes = part("recipes", shapes, names, part("recipe_definition", shapes, names), report)
@@ -67,12 +66,13 @@ local function register_items()
     for _, key in ipairs(keys) do
         count = count + (items.register(key, views.Item:get(key)) and 1 or 0)
     end
-    textures.end_loading()
+    textures.end_loading(source ~= nil)
     if source then
         report.log("action", ("registered %d items from %s"):format(count,
             source == "daemon" and "assetd" or "what was last kept"))
     else
-        report.log("error", "registered no items: there are none from assetd, and none were kept")
+        local fault = views.Item:status().error
+        report.log("error", "registered no items: " .. (fault and fault.message or "assetd gave none in time"))
     end
 end
 

@@ -33,8 +33,10 @@ local function is_in_engine(recipe, listed)
     local output, slots = output_of(recipe):get_name(), resolved(recipe.slots)
     listed[output] = listed[output] or minetest.get_all_craft_recipes(output) or {}
     for _, other in ipairs(listed[output]) do
-        if other.method == recipe.method and (other.method ~= "normal" or other.width == recipe.width)
-            and other.output == (recipe.craft.output or "") and shapes.same(other.items, slots) then
+        -- The engine lists a fuel as a way of cooking, which only its empty output tells apart.
+        local is_alike = other.method ~= "normal" and recipe.method ~= "normal"
+            or other.method == recipe.method and other.width == recipe.width
+        if is_alike and other.output == (recipe.craft.output or "") and shapes.same(other.items, slots) then
             return true
         end
     end

@@ -1,6 +1,6 @@
 -- The textures in the world's folder, which outlast the daemon and the server. Each is named by its bytes, since the
 -- engine refuses a name that it knows. An index says which path of the packs each stands for.
-local assetd, folder, read, report = ...
+local assetd, folder, report = ...
 
 local INDEX = folder .. "/textures.json"
 local FILES = folder .. "/textures/"
@@ -11,6 +11,16 @@ local files = {}
 local kept = {}
 local is_index_outdated = false
 local offered = {}
+
+-- Nil if it cannot be read. It is then fetched again.
+local function read(path)
+    local file = io.open(path, "rb")
+    if file then
+        local bytes = file:read("*a")
+        file:close()
+        return bytes
+    end
+end
 
 local function name_for(bytes)
     return "assetd_" .. minetest.sha1(bytes):sub(1, 20) .. ".png"

@@ -124,8 +124,11 @@ function textures.fetch_all()
     until round.is_fresh or round.error
 end
 
-function textures.end_loading()
-    files.remove_all_but(users)
+-- Without the items, nobody knows which of the kept textures are still in use.
+function textures.end_loading(has_items)
+    if has_items then
+        files.remove_all_but(users)
+    end
     is_loading = false
 end
 

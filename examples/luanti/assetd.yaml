@@ -9,6 +9,7 @@ stores:
     schema: schemas/item.json
     builtin:
       group: {type: mod}
+      assetd: {type: mod}
       default: {type: mod}
       bucket: {type: mod}
     fields:

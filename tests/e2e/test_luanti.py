@@ -12,7 +12,7 @@ import subprocess
 import threading
 
 import pytest
-from harness import ASSETD, PATIENCE, ROOT, assert_no_sanitizer_report
+from harness import ASSETD, IS_SANITIZED, PATIENCE, ROOT, assert_no_sanitizer_report
 from luanti import Server, free_udp_port, server_program
 from PIL import Image
 
@@ -24,6 +24,9 @@ NO_RULES = "stores: {Item: {path: Item}, Recipe: {path: Recipe}}"
 RUBY, MARBLE = "assetd:ruby", "assetd:marble"
 PICK = [RUBY, RUBY, RUBY, "", "default:stick", "", "", "default:stick", ""]
 ORE_TILE = "item('assetd:ruby_ore').tiles[1]"
+COUNT_OF_FUELS = "#minetest.get_all_craft_recipes('')"
+
+plain_only = pytest.mark.skipif(IS_SANITIZED, reason="it tests the mod, which no sanitizer looks at")
 
 
 class Quarry:
@@ -112,6 +115,7 @@ def test_a_save_changes_the_drop_and_adds_a_recipe_while_the_daemon_is_killed_an
     assert "Item:Marble" not in server.log and "Recipe:Marble" not in server.log
 
 
+@plain_only
 def test_fields_change_and_go_at_once_and_what_needs_a_restart_is_named(quarry):
     quarry.serve()
     server = quarry.start()
@@ -157,9 +161,10 @@ def test_fields_change_and_go_at_once_and_what_needs_a_restart_is_named(quarry):
     assert server.ask("item('assetd:ruby_pick').type") == "craft" and not server.ask("item('assetd:ruby_lamp')")
 
 
+@plain_only
 def test_recipes_change_and_go_without_a_crash_or_harm_to_others(quarry):
     # The default game has recipes for sticks too, so clearing by output would crash the next craft.
-    quarry.save("Recipe:Stick", shapeless("default:stick", "Marble", "Ruby"))
+    quarry.save("Recipe:Stick", shapeless("default:stick", "Marble", RUBY))
     quarry.save("Recipe:Any", shapeless("default:stick", "group:marble", "Ruby", count=7))
     quarry.save("Recipe:Burn", {"type": "fuel", "input": "Ruby", "seconds": 2})
     quarry.save("Recipe:Burn_Any", {"type": "fuel", "input": "group:marble", "seconds": 3})
@@ -169,6 +174,7 @@ def test_recipes_change_and_go_without_a_crash_or_harm_to_others(quarry):
     server.says(EXCEPT,
                 "not applied: Recipe:Any: another recipe takes assetd:marble assetd:ruby, and makes default:stick",
                 "not applied: Recipe:Burn_Any: another recipe takes assetd:marble, and burns for 9 s")
+    fuels = server.ask(COUNT_OF_FUELS)
 
     quarry.file("Recipe:Stick").unlink()
     quarry.file("Recipe:Burn_Marble").unlink()
@@ -186,6 +192,7 @@ def test_recipes_change_and_go_without_a_crash_or_harm_to_others(quarry):
     assert server.craft("default:sandstone", method="cooking") == {"made": f"{MARBLE} 4", "seconds": 8, "left": ""}
     assert [server.craft(fuel, method="fuel")["seconds"] for fuel in (RUBY, MARBLE)] == [2, 3]
     assert server.ask("#minetest.get_all_craft_recipes('assetd:ruby_lamp')") == 1, "only what went is put back"
+    assert server.ask(COUNT_OF_FUELS) == fuels - 1
 
     quarry.save("Recipe:Shadowed", shapeless("Ruby", "default:tree"))
     quarry.edit("Recipe:Ruby_Lamp", inputs=["Ruby", "default:glas"])
@@ -203,6 +210,7 @@ def test_recipes_change_and_go_without_a_crash_or_harm_to_others(quarry):
     server.logged("not applied: Recipe:Marble: another recipe takes default:sandstone, and makes assetd:ruby in 1 s")
 
 
+@plain_only
 def test_a_saved_texture_is_applied_and_a_start_needs_no_daemon(quarry):
     daemon = quarry.serve()
     server = quarry.start()
@@ -241,6 +249,7 @@ def test_a_saved_texture_is_applied_and_a_start_needs_no_daemon(quarry):
     assert server.texture(ORE_TILE) == red and server.texture("item('assetd:ruby_lamp').tiles[1]")
 
 
+@plain_only
 def test_a_first_start_without_the_daemon_says_so_and_a_confined_token_is_enough(quarry):
     quarry.game.write("admin.token", "all")
     quarry.game.write("game.token", "some")
@@ -251,20 +260,28 @@ def test_a_first_start_without_the_daemon_says_so_and_a_confined_token_is_enough
     server.says(AWAY)
     assert "registered no items" in server.log
 
-    quarry.serve()
+    daemon = quarry.serve()
     server.logged("needs a restart: Item:Ruby: it is new", "textures cannot be fetched: ")
     server.until(lambda: server.status().startswith(f"{EXCEPT}\ntextures cannot be fetched: "))
     quarry.game.write(".draft", rules + rights % "true").rename(quarry.game.folder / "assetd.yaml")
     server.until(lambda: "fetched" not in server.status())
     assert len(list((quarry.world / "assetd/textures").iterdir())) == 5
 
+    quarry.stop()
+    daemon.stop()
+    (quarry.world / "assetd/items.json").unlink()
+    quarry.start(**{"assetd.start_seconds": 0.1}).logged("registered no items")
+    assert len(list((quarry.world / "assetd/textures").iterdir())) == 5, "the items that use them are not known"
 
+
+@plain_only
 def test_without_the_right_to_http_the_mod_names_the_setting(quarry):
     server = quarry.start(**{"secure.http_mods": ""})
     server.process.communicate(timeout=PATIENCE)
     assert "add assetd to secure.http_mods" in server.log
 
 
+@plain_only
 def test_the_daemon_explains_a_typo_and_the_game_keeps_the_last_good_value(quarry):
     quarry.serve()
     server = quarry.start()
@@ -321,6 +338,7 @@ def with_a_typo(chance, whole):
     return value
 
 
+@plain_only
 def test_without_schemas_the_mod_refuses_what_they_would_and_the_server_lives(quarry):
     for store in "Item", "Recipe":
         members = json.loads((EXAMPLE / f"schemas/{store.lower()}.json").read_text())["properties"]
@@ -355,6 +373,7 @@ def test_without_schemas_the_mod_refuses_what_they_would_and_the_server_lives(qu
     assert refused() == failing
 
 
+@plain_only
 def test_one_script_starts_both_on_loopback_and_stops_both(quarry):
     server_program()
     game_port = free_udp_port()
