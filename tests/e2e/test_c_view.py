@@ -129,7 +129,7 @@ def test_a_daemon_that_hangs_counts_as_down(game, view):
 
 def test_an_unknown_store_is_told_from_an_empty_one(game, view):
     daemon = game.serve()
-    empty, gems = view("Sound"), view("Gem")
+    empty, gems = view("Sound"), view("Gem", keep="kept")
     assert empty.ask("load")["count"] == 0 and empty.ask("describe")["connected"]
     assert gems.ask("load")["error"].startswith("ERR unknown store") and gems.ask("get", "Ruby") is False
     game.write("base/Server/Gems/Ruby.json", {})
@@ -142,6 +142,16 @@ def test_an_unknown_store_is_told_from_an_empty_one(game, view):
         assert gems.tick_until(lambda status: not status["cursor"]) == [([], [], ["Ruby"])]
         assert not gems.ask("describe")["connected"]
     assert catch_up(empty, daemon) == [] and empty.ask("describe")["error"] is None
+    assert gems.ask("close") is None and kept(game)["values"] == {"Ruby": {}}
+
+
+def test_a_wait_does_not_fail_for_a_refusal_from_before_it(game, view):
+    answer = [b"-ERR unknown store: Block\r\n"]
+    with StandIn(game.folder / "s", lambda words: answer[0] if words[0] == "STORE.VALUES" else None):
+        probe = view()
+        assert probe.ask("load")["error"] == probe.ask("load", 0)["error"] == "ERR unknown store: Block"
+        answer[0] = reply(cursor="r-1", values={"A": {}}, next=None)
+        assert probe.ask("load")["count"] == 1
 
 
 def test_it_sends_its_token_over_tcp(game):

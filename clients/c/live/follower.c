@@ -46,6 +46,12 @@ static void report_file_error(struct live_follower *follower, const struct asset
     handover_tell(&follower->handover);
 }
 
+static void lose_contact(struct live_follower *follower)
+{
+    if (atomic_exchange(&follower->contact, 0))
+        handover_tell(&follower->handover);
+}
+
 /* An error is reported before the edition is offered, so that a game which has one sees both. */
 static void start_from_file(struct live_follower *follower)
 {
@@ -68,14 +74,27 @@ static int ms_until_keep(const struct live_follower *follower)
     return follower->keep && follower->has_unkept_values ? ms_until(follower->next_keep_ms) : -1;
 }
 
+bool live_follower_is_held_up(const struct live_follower *follower, struct assetd_error *error)
+{
+    int64_t overdue_ms = follower->keep_overdue_ms;
+    return overdue_ms && now_ms() >= overdue_ms &&
+           !error_set(error, "TIMEOUT", "writing %s holds the view up", follower->keep);
+}
+
 static void keep(struct live_follower *follower)
 {
     struct assetd_error error;
     int64_t began = now_ms();
+    follower->keep_overdue_ms = began + follower->link.endpoint.timeout_ms;
     if (live_write_kept(follower->keep, follower->store, follower->newest, &error))
         follower->has_unkept_values = follower->has_unkept_cursor = false;
     else
         report_file_error(follower, &error);
+    if (live_follower_is_held_up(follower, &error)) {
+        report_error(follower, &error);
+        lose_contact(follower);
+    }
+    follower->keep_overdue_ms = 0;
     int64_t pause = KEEP_PAUSE_FACTOR * (now_ms() - began);
     follower->next_keep_ms =
         now_ms() + (pause > SHORTEST_KEEP_PAUSE_MS ? pause : SHORTEST_KEEP_PAUSE_MS);
@@ -102,12 +121,6 @@ static void forget_reading(struct live_follower *follower)
     follower->next = NULL;
 }
 
-static void lose_contact(struct live_follower *follower)
-{
-    if (atomic_exchange(&follower->contact, 0))
-        handover_tell(&follower->handover);
-}
-
 static struct live_edition *apply(struct live_follower *follower, struct live_entries *edits,
                                   bool are_whole)
 {
@@ -118,7 +131,8 @@ static struct live_edition *apply(struct live_follower *follower, struct live_en
     return live_edition_new(follower->newest, edits, are_whole, &follower->link.failure);
 }
 
-/* Takes over the edition. Without a cursor, it is no generation that the view can go on from. */
+/* Takes over the edition. Without a cursor, it stands for a store that is gone. That is not kept,
+ * since the next start would take it for an empty store. */
 static bool publish(struct live_follower *follower, struct live_edition *edition,
                     const char *cursor, bool has_new_values)
 {
@@ -129,8 +143,8 @@ static bool publish(struct live_follower *follower, struct live_edition *edition
     text_place(edition->cursor, text_of(cursor));
     if (!offer(follower, edition, &follower->link.failure))
         return false;
-    follower->has_unkept_values |= has_new_values;
-    follower->has_unkept_cursor = true;
+    follower->has_unkept_values = cursor && (follower->has_unkept_values || has_new_values);
+    follower->has_unkept_cursor = cursor != NULL;
     return true;
 }
 
@@ -210,7 +224,7 @@ static void remove_all(struct live_follower *follower)
         return;
     struct live_edition *edition = apply(follower, &(struct live_entries){ 0 }, true);
     if (edition)
-        publish(follower, edition, NULL, true);
+        publish(follower, edition, NULL, false);
 }
 
 static void give_up(struct live_follower *follower)
@@ -225,11 +239,16 @@ static void give_up(struct live_follower *follower)
     lose_contact(follower);
     if (strstr(link->failure.message, "unknown store") == link->failure.message)
         remove_all(follower);
+    uint64_t wait = follower->wait_at_attempt;
+    if (atomic_exchange(&follower->failed_wait, wait) != wait)
+        handover_tell(&follower->handover);
 }
 
 static void step(struct live_follower *follower)
 {
     redisReply *reply = NULL;
+    if (follower->link.stage == LINK_RESTING)
+        follower->wait_at_attempt = follower->last_wait;
     enum link_event event = link_step(&follower->link, true, &reply);
     if (event != LINK_NOTHING &&
         (event == LINK_LOST || !(event == LINK_REPLY ? take(follower, reply) : ask(follower))))

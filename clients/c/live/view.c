@@ -38,16 +38,22 @@ bool assetd_live_close(struct assetd_live *view, struct assetd_error *error)
     return ok;
 }
 
-static bool await_offer(struct handover *handover, int64_t deadline, struct assetd_error *error)
+static bool await_offer(struct live_follower *follower, int64_t deadline,
+                        struct assetd_error *error)
 {
+    struct handover *handover = &follower->handover;
+    uint64_t wait = ++follower->last_wait;
     for (;; handover_await_news(handover, ms_until(deadline))) {
         handover_read_news(handover);
+        bool is_late = !ms_until(deadline);
+        bool is_final = is_late || !follower->has_daemon || follower->failed_wait == wait;
         struct assetd_error last = handover_last_error(handover);
         if (handover->offered)
             return true;
-        if (last.code[0] && !error_is_outage(&last) && !assetd_error_is(&last, "EXPIRED"))
+        if (is_final && last.code[0] && !error_is_outage(&last) &&
+            !assetd_error_is(&last, "EXPIRED"))
             return error_set(error, last.code, "%s", last.message);
-        if (!ms_until(deadline))
+        if (is_late)
             return error_set(error, "TIMEOUT", "the view has no content yet%s%s",
                              last.code[0] ? ": " : "", last.message);
     }
@@ -60,7 +66,7 @@ bool assetd_live_wait(struct assetd_live *view, unsigned timeout_ms, struct asse
         return true;
     if (handover_is_forked(handover, error))
         return false;
-    bool ok = await_offer(handover, now_ms() + timeout_ms, error);
+    bool ok = await_offer(view->follower, now_ms() + timeout_ms, error);
     /* The news that it has read is still news to the tick. */
     handover_tell(handover);
     return ok;
@@ -132,8 +138,10 @@ struct assetd_live_status assetd_live_describe(const struct assetd_live *view)
         memcpy(status.cursor, edition->cursor, sizeof status.cursor);
     if (handover_is_forked(&follower->handover, &status.last_error))
         return status;
-    status.is_live = edition && edition->contact && edition->contact == follower->contact;
-    status.last_error = handover_last_error(&follower->handover);
+    if (!live_follower_is_held_up(follower, &status.last_error)) {
+        status.is_live = edition && edition->contact && edition->contact == follower->contact;
+        status.last_error = handover_last_error(&follower->handover);
+    }
     handover_copy_error(&follower->handover, &status.file_error, &follower->file_error);
     return status;
 }

@@ -169,6 +169,40 @@ static void it_opens_ticks_and_closes_while_the_daemon_hangs(void **state)
     assert_int_equal(count_descriptors(), before);
 }
 
+static atomic_bool stalls_disk;
+static atomic_bool is_stalled;
+
+/* The library calls this one. */
+int fsync(int fd)
+{
+    while ((is_stalled = stalls_disk))
+        poll(NULL, 0, 1);
+    return (int)syscall(SYS_fsync, fd);
+}
+
+/* Nothing announces that a write is overdue. */
+static void it_is_not_live_while_a_stalled_disk_holds_its_thread(void **state)
+{
+    (void)state;
+    stalls_disk = true;
+    struct assetd_live *view =
+        assetd_live_open((struct assetd_options){ "unix:s", NULL, 200 },
+                         (struct assetd_live_options){ .store = "Block", .keep = "kept" }, &error);
+    for (int ms = 0; !is_stalled || !strstr(error.message, "writing kept"); ms++) {
+        assert_true(ms < PATIENCE_MS);
+        poll(NULL, 0, 1);
+        error = assetd_live_describe(view).last_error;
+    }
+    assert_int_equal(assetd_live_tick(view).added.count, 4);
+    assert_false(assetd_live_describe(view).is_live);
+    stalls_disk = false;
+    while (!assetd_live_describe(view).is_live) {
+        assert_true(has_news(view, PATIENCE_MS));
+        assetd_live_tick(view);
+    }
+    assert_true(assetd_live_close(view, &error));
+}
+
 static void find_gives_the_sorted_keys_that_pass(void **state)
 {
     set_hardness(3);
@@ -186,6 +220,7 @@ int main(void)
         cmocka_unit_test(a_tick_names_just_what_it_changes),
         cmocka_unit_test(the_child_of_a_fork_reads_on_and_leaves_its_parent_the_news),
         cmocka_unit_test(it_opens_ticks_and_closes_while_the_daemon_hangs),
+        cmocka_unit_test(it_is_not_live_while_a_stalled_disk_holds_its_thread),
         STORY(find_gives_the_sorted_keys_that_pass),
     };
     return cmocka_run_group_tests(stories, NULL, NULL);
