@@ -21,14 +21,22 @@ void client_unref(struct assetd *client)
     free(client);
 }
 
-struct assetd *assetd_connect(struct assetd_options options, struct assetd_error *error)
+struct assetd *client_new(struct assetd_options options, struct assetd_error *error)
 {
     struct assetd *client = allocated(calloc(1, sizeof *client), error);
     if (!client)
         return NULL;
     client->users = 1;
-    if (endpoint_init(&client->connection.endpoint, options, error) &&
-        connection_open(&client->connection, error))
+    if (endpoint_init(&client->connection.endpoint, options, error))
+        return client;
+    client_unref(client);
+    return NULL;
+}
+
+struct assetd *assetd_connect(struct assetd_options options, struct assetd_error *error)
+{
+    struct assetd *client = client_new(options, error);
+    if (client && connection_open(&client->connection, error))
         return client;
     assetd_close(client);
     return NULL;

@@ -10,6 +10,8 @@ struct assetd {
     struct loan *loans;
 };
 
+/* It connects at its first command. */
+struct assetd *client_new(struct assetd_options options, struct assetd_error *error);
 struct assetd *client_ref(struct assetd *client);
 void client_unref(struct assetd *client);
 

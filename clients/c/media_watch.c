@@ -42,6 +42,7 @@ struct assetd_watch {
     } offered;
     struct assetd_error failure; /* Of the watch itself, and not of a file. */
     bool owes_failure;
+    json_int_t told_failures;
 };
 
 static void end_round(struct assetd_watch *watch)
@@ -102,14 +103,15 @@ static bool offer(struct assetd_watch *watch, struct place place, const json_t *
     return watch->owes_model = true;
 }
 
-/* With the hash, so that each broken save is told of, even if it has the same fault. */
+/* With the hash, so that each broken save is told of, even if it has the same fault. It is told
+ * again after a failure of the watch, which would otherwise seem to last. */
 static bool tell_error(struct assetd_watch *watch, struct place place, const json_t *facts,
                        struct assetd_news *news)
 {
     const char *error = text_in(facts, "error");
-    if (!*error ||
-        !is_news(watch, place,
-                 json_pack("[sss]", text_in(facts, "path"), error, text_in(facts, "sha256"))))
+    if (!*error || !is_news(watch, place,
+                            json_pack("[sssI]", text_in(facts, "path"), error,
+                                      text_in(facts, "sha256"), watch->told_failures)))
         return false;
     news->type = ASSETD_NEWS_FAILURE;
     error_set(&news->error, "FAILED", "%s: %s", text_in(facts, "path"), error);
@@ -272,6 +274,7 @@ bool assetd_watch_next(struct assetd_watch *watch, struct assetd_news *news)
     if (!watch->owes_failure)
         return false;
     watch->owes_failure = false;
+    watch->told_failures++;
     *news = (struct assetd_news){ .type = ASSETD_NEWS_FAILURE, .error = watch->failure };
     return true;
 }
@@ -293,8 +296,7 @@ struct assetd_watch *assetd_watch_open(struct assetd_options options, const char
 {
     struct assetd_topic topic = { .channels = (const char *const[]){ "media", NULL } };
     struct assetd_watch *watch = allocated(calloc(1, sizeof *watch), error);
-    if (watch && (watch->client = allocated(calloc(1, sizeof *watch->client), error)) &&
-        endpoint_init(&client_ref(watch->client)->connection.endpoint, options, error) &&
+    if (watch && (watch->client = client_new(options, error)) &&
         (watch->path = allocated(strdup(path), error)) &&
         (watch->told = allocated(json_object(), error)) &&
         (watch->messages = assetd_subscribe(options, topic, error)))

@@ -159,6 +159,14 @@ def test_it_starts_before_the_daemon_and_outlives_it_and_an_unload(game, watch):
         assert set(probe.until("model")) >= parts
 
 
+def test_a_file_that_is_still_broken_is_told_again_after_an_outage(game, watch):
+    game.common(HERO, b"glTF")
+    daemon, probe = game.serve(), watch()
+    assert probe.take()["code"] == "FAILED"
+    daemon.restart()
+    assert [probe.take()["code"], probe.take()["code"], probe.ask("poll")] == ["DISCONNECTED", "FAILED", None]
+
+
 def test_a_path_that_cannot_be_watched_is_told_once(game, watch):
     game.common("a.txt", "text")
     game.serve()

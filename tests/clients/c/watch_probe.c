@@ -5,16 +5,9 @@
  *     poll         News, or null if there is none now.
  *     read FILE    Writes the data of the last news to a file. False if they are not to be had.
  *     whole FILE   The same by assetd_handle_read, without the watch. True, or an error's code. */
-#include "assetd.h"
+#include "probing.h"
 
-#include <poll.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
-
-enum {
-    PATIENCE_SECONDS = 30
-};
 
 static json_t *floats_of(const float *values, size_t count)
 {
@@ -87,11 +80,10 @@ static json_t *model_of(const struct assetd_model *model)
 static json_t *next(struct assetd_watch *watch, bool waits, size_t *size)
 {
     static const char *const types[] = { "mesh", "texture", "model", "failure" };
-    struct pollfd watched = { .fd = assetd_watch_descriptor(watch), .events = POLLIN };
     struct assetd_news news;
     for (time_t start = time(NULL); !assetd_watch_next(watch, &news);)
-        if (!waits || time(NULL) - start > PATIENCE_SECONDS ||
-            poll(&watched, 1, 1000 * PATIENCE_SECONDS) == 0)
+        if (!waits || time(NULL) - start > PATIENCE_MS / 1000 ||
+            json_is_false(await_readable(assetd_watch_descriptor(watch))))
             return json_null();
     *size = news.mesh ? news.mesh->size : news.texture ? news.texture->size : 0;
     json_t *answer =
@@ -140,17 +132,15 @@ int main(int count, char **words)
     struct assetd_options options = { .address = words[1] };
     struct assetd_watch *watch = assetd_watch_open(options, words[2], NULL);
     size_t size = 0;
-    for (char line[512]; watch && fgets(line, sizeof line, stdin);) {
-        const char *step = strtok(line, "\t\n");
-        const char *file = strtok(NULL, "\n");
-        json_t *answer = !file                       ? next(watch, strcmp(step, "next") == 0, &size)
-                         : strcmp(step, "read") == 0 ? read_news(watch, size, file)
-                                                     : read_whole(options, words[2], file);
-        json_dumpf(answer, stdout, JSON_ENCODE_ANY);
-        json_decref(answer);
-        putchar('\n');
-        fflush(stdout);
+    char *line = NULL;
+    while (watch && hear(&line)) {
+        const char *step = strtok(line, "\t");
+        const char *file = strtok(NULL, "");
+        say(!file                       ? next(watch, strcmp(step, "next") == 0, &size)
+            : strcmp(step, "read") == 0 ? read_news(watch, size, file)
+                                        : read_whole(options, words[2], file));
     }
+    free(line);
     assetd_watch_close(watch);
     return 0;
 }
