@@ -175,7 +175,8 @@ static atomic_bool is_stalled;
 /* The library calls this one. */
 int fsync(int fd)
 {
-    while ((is_stalled = stalls_disk))
+    is_stalled = true;
+    while (stalls_disk)
         poll(NULL, 0, 1);
     return (int)syscall(SYS_fsync, fd);
 }
