@@ -12,12 +12,12 @@ import c_view
 import java_view
 import lua_view
 import pytest
-from harness import PATIENCE
+from harness import IS_SANITIZED, PATIENCE
 
 KEYS = ["Stone", "Ice", "Straße", "ΟΔΟΣ", "Café", "a b", "Unknown", "1"]
 VALUES = [None, True, 0, -1.5, 12.0, 2**40, "", 'é"\\\n\U0001f600', [], {}, [None, {}], {"A": {"B": []}}]
 MANY = 1100  # More than a page.
-SEEDS = range(int(os.environ.get("VIEW_SEEDS", 2)))
+SEEDS = range(int(os.environ.get("VIEW_SEEDS", 1 if IS_SANITIZED else 2)))
 
 
 class Relay:
