@@ -121,15 +121,20 @@ static bool copy_atom(struct buffer *out, struct text *rest)
 }
 
 /* PCRE2 refuses {2,1} and [z-a], which the grammar lets pass. */
-bool iregexp_translate(struct buffer *out, struct text pattern)
+bool iregexp_translate(struct buffer *out, struct text pattern, bool is_whole)
 {
     size_t open = 0;
+    size_t branch_start = out->length;
     while (pattern.length) {
-        if (take(&pattern, '(')) {
+        /* A search tries each place anyway, so a leading .* would only square its work. */
+        if (!is_whole && out->length == branch_start && text_starts_with(pattern, TEXT(".*"))) {
+            pattern = text_from(pattern, 2);
+        } else if (take(&pattern, '(')) {
             buffer_add_string(out, "(?:");
             open++;
         } else if (take(&pattern, '|')) {
             buffer_add_char(out, '|');
+            branch_start = open ? branch_start : out->length;
         } else if (open && take(&pattern, ')')) {
             buffer_add_char(out, ')');
             open--;

@@ -64,8 +64,8 @@ static bool compile_literal_pattern(struct path_parser *parser, const char *at,
     call->regex = expression_compile_pattern(call, pattern, &error);
     /* In a path, the RFC has it match nothing. A search would then look as if nothing passed. */
     if (parser->is_lone_filter && is_json_string(pattern) && !call->regex && !error.message)
-        error_set(&error,
-                  "it is no I-Regexp (RFC 9485), which has no \\d, \\w, (?i) or lazy repeats");
+        error_set(&error, "it is no I-Regexp (RFC 9485), which has no \\d, \\w, (?i), lazy repeats "
+                          "or backward ranges");
     bool ok = !error.message ||
               parser_fail_at(parser, at, "this pattern cannot be used: %s", error.message);
     error_clear(&error);

@@ -54,7 +54,10 @@ struct regex *regex_compile(struct text pattern, struct regex_options options, s
     if (!code) {
         PCRE2_UCHAR reason[256];
         pcre2_get_error_message(failure, reason, sizeof reason);
-        error_set(error, "%s", (const char *)reason);
+        bool is_backward = failure == PCRE2_ERROR_QUANTIFIER_OUT_OF_ORDER ||
+                           failure == PCRE2_ERROR_CLASS_RANGE_ORDER;
+        error_set_kind(error, is_backward ? ERROR_INVALID : ERROR_OTHER, "%s",
+                       (const char *)reason);
         return NULL;
     }
     struct regex *regex = xmalloc(sizeof *regex);

@@ -68,10 +68,11 @@ struct regex *expression_compile_pattern(const struct expression *call, struct t
     struct buffer pattern = { 0 };
     struct regex *regex = NULL;
     json_unescape(&written, json_unquote(value));
-    if (iregexp_translate(&pattern, buffer_text(&written)))
-        regex = regex_compile(buffer_text(&pattern),
-                              (struct regex_options){ .is_whole = call->kind == EXPRESSION_MATCH },
-                              error);
+    struct regex_options options = { .is_whole = call->kind == EXPRESSION_MATCH };
+    if (iregexp_translate(&pattern, buffer_text(&written), options.is_whole))
+        regex = regex_compile(buffer_text(&pattern), options, error);
+    if (error->message && error->kind == ERROR_INVALID)
+        error_clear(error);
     buffer_clear(&written);
     buffer_clear(&pattern);
     return regex;

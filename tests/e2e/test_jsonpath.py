@@ -40,6 +40,10 @@ def test_each_part_of_the_standard(daemon):
         "$[?value(@..Tags[0]) == 'Rare'][-1].Id": ["Dust"],
         r"$.Drops[?match(@.Id, '\\p{Lu}..')].Id": ["Gem"],
         "$.Drops[?search(@.Id, 'T[a-z]')].Id": ["Ore_Tin"],
+        "$.Drops[?search(@.Id, '.*Tin.*|.*^G')].Id": ["Gem", "Ore_Tin"],
+        "$.Drops[?search(@.Id, '.*') && match(@.Id, '.*t')].Id": ["Dust"],
+        "$.Drops[?search(@.Id, 'O(x|.*T)')].Id": ["Ore_Tin"],
+        "$.Drops[?search(@.Id, '.*?e') || search(@.Id, 'e{2,1}') || search(@.Id, '[z-a]')]": [],
         "$..[?@ == 3]": [3, 3],
         "$['Max-Count'][::-1]": [3, 2, 1],
         "$['Max-Count'][::0]": [],
@@ -136,7 +140,7 @@ def test_an_error_says_where_also_if_nothing_would_match(daemon):
         "$.None[": "character 8: expected a name in quotes",
         "$.None[?@.a = 1]": 'character 13: "=" is no operator',
         "$.None[?@.a > 1": "character 16: expected ], but the path ends",
-        "$.é[?match(@, 'a{2,1}')]": "character 15: this pattern cannot be used",
+        "$.é[?match(@, 'a{99999}')]": "character 15: this pattern cannot be used",
         "$.Max-Count[0": "character 14: expected ]",
         "$.Max-Count[?@ > 1]": 'character 6: a name with "-" goes in brackets',
         ".Drops[?@.Id]": "character 8: a filter needs a path that starts with $",
@@ -208,6 +212,11 @@ def test_costly_paths_leave_the_loop_and_end(game):
         loop, whole = cost(daemon, lambda: replies.append(wire.ask(*words)))
         assert loop < whole / 2, words[-1]
     assert replies == ["ERR limit: the path takes too much work", "[]", ["[1]"] * 200]
+
+
+def test_a_search_that_starts_with_any_text_costs_no_more(daemon):
+    daemon.ask("PACK.FILL", "many", "Block:Long", json.dumps({"Text": "a word " * 10_000}))
+    assert daemon.json("JSON.GET", "Block:Long", "$[?search(@, '.*(sword|axe).*|.*[Bb]ow')]") == []
 
 
 def test_other_readers_take_the_same_paths(game, daemon):
