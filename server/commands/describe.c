@@ -81,9 +81,9 @@ static void reply_details(struct call *call, const struct command *command, bool
     reply_set(reply, 1);
     reply_status(reply, command->access.level == FOR_WRITERS ? "write" : "readonly");
     reply_integer(reply, has_key);
-    reply_integer(reply, command->flags & COMMAND_ENDS_WITH_PATH                ? -2
-                         : has_key && strcmp(command->usage, "address...") == 0 ? -1
-                                                                                : has_key);
+    reply_integer(reply, command->flags & COMMAND_ENDS_WITH_PATH ? -2
+                         : command->flags & COMMAND_READS_ALL    ? -1
+                                                                 : has_key);
     reply_integer(reply, has_key);
     for (int unused_lists = 0; unused_lists < 3; unused_lists++)
         reply_set(reply, 0);

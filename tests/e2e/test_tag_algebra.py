@@ -47,6 +47,7 @@ def test_the_sets_of_two_stores_share_a_key_in_any_case(daemon):
 def test_each_address_is_checked_and_tracked(game, daemon, command):
     assert daemon.refusal(command, "Block@None", "Block:Stone").startswith("WRONGTYPE")
     assert "unknown store" in daemon.refusal(command, "Block@None", "Blok@Rock")
+    assert daemon.ask("COMMAND", "INFO", command)[0][3:6] == [1, -1, 1]
     shop = Wire(daemon)
     assert shop.ask("AUTH", "some") == "OK" and shop.ask(command, "Item@Rare") == ["STONE"]
     assert shop.ask(command, "Item@Rare", "Block@Rock").startswith("NOPERM")
