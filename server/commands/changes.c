@@ -52,12 +52,14 @@ bool changes_wait_read_options(struct call *call, struct changes_wait_options *o
     return true;
 }
 
-/* A store that has gone is accepted while there are commits to tell of, since one of them removed
+/* An unknown store is accepted only if one of the missed commits may have removed it, and with it
  * its keys. */
 static bool narrow_to_store(struct call *call, struct missed *missed, struct text name)
 {
     const struct store *store;
-    bool may_be_gone = missed->messages.count && name.length && !memchr(name.data, 0, name.length);
+    uint64_t since = missed->generation - missed->messages.count;
+    bool may_be_gone = missed->messages.count && since < call->services->rules_generation &&
+                       name.length && !memchr(name.data, 0, name.length);
     if (!may_be_gone && !address_find_store(call, name, &store))
         return false;
     struct buffer folded = { 0 };

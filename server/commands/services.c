@@ -60,6 +60,10 @@ void services_commit(struct services *services, const struct commit *commit)
     media_follow(services->media, commit->generation, commit->edits);
     file_feed_follow(services->files, commit->generation->inventory, commit->edits,
                      commit->generation->config->media.file_bytes);
+    const struct registry *served =
+        commit->hold ? commit->hold->served : commit->generation->registry;
+    if (!services->registry || services->registry->rules != served->rules)
+        services->rules_generation = served->generation;
     shared_unref(services->config);
     shared_unref(services->registry);
     shared_unref(services->inventory);
@@ -67,8 +71,7 @@ void services_commit(struct services *services, const struct commit *commit)
     services->inventory = shared_ref(commit->generation->inventory);
     services->runtime = shared_ref(commit->generation->runtime);
     services->config = shared_ref(commit->generation->config);
-    services->registry =
-        shared_ref(commit->hold ? commit->hold->served : commit->generation->registry);
+    services->registry = shared_ref(served);
     shared_unref(services->hold);
     services->hold = shared_ref(commit->hold);
     services->clients.limits = services->config->limits;

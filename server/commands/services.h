@@ -45,6 +45,7 @@ struct services {
     struct clients clients;
     token_list tokens;
     struct feed feed;
+    uint64_t rules_generation; /* The last in which a store may have come or gone. */
     struct universe universe;
     struct ids ids;
     struct workers workers;

@@ -115,6 +115,9 @@ def test_a_store_that_has_gone_gives_its_removals_and_then_an_error(daemon):
     reconfigure(daemon, stores=STORES[:STORES.index("  Item:")])
     assert answer(wire)["values"] == {"Item:Axe": None}
     assert "unknown store" in daemon.refusal("CHANGES.WAIT", cursor_of(daemon), 0, "STORE", "Item")
+    start = cursor_of(daemon)
+    edit(daemon, Hard=2)
+    assert "unknown store" in daemon.refusal("CHANGES.WAIT", start, 0, "STORE", "Item")
     assert "syntax error" in daemon.refusal("CHANGES.WAIT", cursor_of(daemon), 0, "VALUES", "STORE")
 
 
