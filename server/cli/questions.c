@@ -104,10 +104,22 @@ static enum exit_status run_query(struct invocation *invocation, const struct cl
     return print_answer(invocation, status, &json, query->write);
 }
 
+/* The second operand, unless it is missing or is the first of the packs. */
+static const char *path_operand(const struct invocation *invocation)
+{
+    if (invocation->operands.count < 2)
+        return NULL;
+    const char *word = invocation->operands.items[1];
+    enum path_kind kind = path_kind(word, LINKS_FOLLOWED);
+    bool is_pack =
+        kind == PATH_FOLDER || (kind != PATH_MISSING && path_names_archive(text_of(word)));
+    return is_pack ? NULL : word;
+}
+
 static bool ask_find(const struct registry *registry, const struct text *arguments, size_t count,
                      struct buffer *json, struct error *error)
 {
-    return find_write_table(json, registry, arguments, count, SIZE_MAX, error);
+    return find_write_table(json, registry, arguments, count, SIZE_MAX, NULL, error);
 }
 
 /* At the commas that stand outside brackets, so that Drops[0,1] is one field. */
@@ -137,8 +149,8 @@ enum exit_status run_find(struct invocation *invocation)
 {
     if (invocation->csv && invocation->json)
         return output_fail(EXIT_USAGE, "--csv cannot go with --json");
-    bool has_filter = invocation->operands.count > 1;
-    const char *filter = has_filter ? invocation->operands.items[1] : "@";
+    const char *given = path_operand(invocation);
+    const char *filter = given ? given : "@";
     struct cli_query query = { .words = { "FIND.TABLE", invocation->operands.items[0], filter },
                                .ask = ask_find,
                                .write = invocation->csv ? write_found_csv : write_found_table };
@@ -151,24 +163,17 @@ enum exit_status run_find(struct invocation *invocation)
     /* Before the packs are loaded, which may take long. */
     struct error error = { 0 };
     enum exit_status status = find_check(text_of(filter), texts, fields.count, &error)
-                                  ? run_query(invocation, &query, 1 + has_filter)
+                                  ? run_query(invocation, &query, given ? 2 : 1)
                                   : output_fail(EXIT_USAGE, "%s", error.message);
     error_clear(&error);
     string_list_clear(&fields);
     return status;
 }
 
-static bool is_field_path(const char *word)
-{
-    enum path_kind kind = path_kind(word, LINKS_FOLLOWED);
-    return kind == PATH_MISSING || (kind != PATH_FOLDER && !path_names_archive(text_of(word)));
-}
-
 enum exit_status run_explain(struct invocation *invocation)
 {
     char **operands = invocation->operands.items;
-    const char *path =
-        invocation->operands.count > 1 && is_field_path(operands[1]) ? operands[1] : NULL;
+    const char *path = path_operand(invocation);
     return run_query(invocation,
                      &(struct cli_query){
                          { "EXPLAIN", operands[0], path }, ask_explain, NULL, write_explanation },

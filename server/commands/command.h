@@ -28,6 +28,7 @@ struct call {
     void *subject;                    /* Something shared, for a handler that runs off the loop. */
     struct buffer *scratch;
     struct prefetched prefetched;
+    const atomic_bool *is_abandoned; /* Off the loop: set once nobody waits for the reply. */
     /* These two are NULL off the loop. */
     struct services *services;
     struct session *session;

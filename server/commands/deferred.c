@@ -35,6 +35,7 @@ static struct deferred *defer(struct call *call, bool reads_values, size_t subje
         .world = call->world,
         .subject = shared_ref(call->subject),
         .scratch = &deferred->scratch,
+        .is_abandoned = &call->session->client->is_abandoned,
     };
     client_pause(call->session->client,
                  (struct pause){ .holds_pushes = reads_values,

@@ -10,7 +10,7 @@ void command_find_keys(struct call *call)
     struct error error = { 0 };
     if (!address_find_store(call, call->arguments[0], &store))
         return;
-    if (!find_assets(store, call->arguments[1], &entries, &error)) {
+    if (!find_assets(store, call->arguments[1], call->is_abandoned, &entries, &error)) {
         call_fail(call, &error);
         return;
     }
@@ -25,7 +25,7 @@ void command_find_table(struct call *call)
     struct buffer json = { 0 };
     struct error error = { 0 };
     if (find_write_table(&json, call->registry, call->arguments, call->count, call->reply.max_bytes,
-                         &error))
+                         call->is_abandoned, &error))
         reply_value(&call->reply, buffer_text(&json));
     else
         call_fail(call, &error);

@@ -60,6 +60,7 @@ void client_close(struct client *client)
     if (client->phase == CLIENT_CLOSED)
         return;
     client->phase = CLIENT_CLOSED;
+    atomic_store(&client->is_abandoned, true);
     clients_remove(client->clients, client);
     uv_close(&client->socket.handle, on_closed);
 }

@@ -5,6 +5,8 @@
 #include "server/net/clients.h"
 #include "server/os/sockets.h"
 
+#include <stdatomic.h>
+
 enum client_phase {
     CLIENT_OPEN,
     CLIENT_LEAVING,  /* Runs nothing more, and sends what it has. */
@@ -64,9 +66,10 @@ struct client {
     /* It will read no reply. What it has sent is still run, up to a read that is slow or long,
      * since there may be writes among it. */
     bool has_gone;
-    bool was_answered;    /* At least once. */
-    bool is_paused;       /* For the reply to a command that is answered later. */
-    bool is_long_polling; /* That reply may never come, so the end of input ends the client. */
+    atomic_bool is_abandoned; /* Tells other threads that it is closed. */
+    bool was_answered;        /* At least once. */
+    bool is_paused;           /* For the reply to a command that is answered later. */
+    bool is_long_polling;     /* That reply may never come, so the end of input ends the client. */
     struct pause pause;
 
     bool is_in_transaction; /* Between two of its commands, which should share a slice. */

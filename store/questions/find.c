@@ -17,10 +17,16 @@ static void add_steps(int64_t *steps, const struct entry *entry)
     *steps += STEPS_FOR_A_BYTE * (int64_t)(entry->value.length + 16);
 }
 
-static bool fail_at(const struct entry *entry, const char *what, struct error *error)
+static bool fail_at(const struct entry *entry, struct error *error)
 {
-    return error_set(error, "limit: %s takes too much work, and was stopped at \"%s\"", what,
-                     entry_spelling(entry)->key);
+    return error_set(error, "limit: at the key \"%s\", %s", entry_spelling(entry)->key,
+                     error->message);
+}
+
+static bool is_wanted(const atomic_bool *is_abandoned, struct error *error)
+{
+    return !is_abandoned || !atomic_load(is_abandoned) ||
+           error_set(error, "the search was abandoned");
 }
 
 static struct jsonpath *compile_filter(struct text text, struct error *error)
@@ -31,8 +37,8 @@ static struct jsonpath *compile_filter(struct text text, struct error *error)
     return filter;
 }
 
-bool find_assets(const struct store *store, struct text filter, entry_list *out,
-                 struct error *error)
+bool find_assets(const struct store *store, struct text filter, const atomic_bool *is_abandoned,
+                 entry_list *out, struct error *error)
 {
     struct jsonpath *compiled = compile_filter(filter, error);
     int64_t steps = FIRST_STEPS;
@@ -43,8 +49,9 @@ bool find_assets(const struct store *store, struct text filter, entry_list *out,
         if (!entry->served)
             continue;
         add_steps(&steps, entry);
-        ok = jsonpath_test(compiled, entry->value, &steps, &passes, error) ||
-             fail_at(entry, "the filter", error);
+        ok = is_wanted(is_abandoned, error) &&
+             (jsonpath_test(compiled, entry->value, &steps, &passes, error) ||
+              fail_at(entry, error));
         if (passes)
             list_add(out, entry);
     }
@@ -100,6 +107,7 @@ bool find_check(struct text filter, const struct text *fields, size_t count, str
 struct table_writer {
     struct buffer *json;
     size_t max_bytes;
+    const atomic_bool *is_abandoned;
     const struct text *fields;
     path_list paths;
     text_list nodes;
@@ -129,10 +137,15 @@ static bool put_row(struct table_writer *writer, const struct entry *entry, stru
     json_put_bool(writer->json, "stale", entry->served->resolved.is_stale);
     json_open(writer->json, "values", '{');
     for (size_t i = 0; i < writer->paths.count; i++) {
+        if (!is_wanted(writer->is_abandoned, error))
+            return false;
         add_steps(&writer->steps, entry);
         if (!jsonpath_select(writer->paths.items[i], entry->value, &writer->steps, &writer->nodes,
-                             error))
-            return fail_at(entry, "a field", error);
+                             error)) {
+            error_set(error, "in the field %.*s, %s", TEXT_SHOWN(writer->fields[i]),
+                      error->message);
+            return fail_at(entry, error);
+        }
         put_cell(writer, writer->fields[i]);
     }
     buffer_add_string(writer->json, "}}");
@@ -173,7 +186,7 @@ static bool put_table(struct table_writer *writer, const struct store *store,
 
 bool find_write_table(struct buffer *json, const struct registry *registry,
                       const struct text *arguments, size_t count, size_t max_bytes,
-                      struct error *error)
+                      const atomic_bool *is_abandoned, struct error *error)
 {
     const struct store_type *type = ruleset_find(registry->rules, arguments[0]);
     if (!type) {
@@ -183,12 +196,14 @@ bool find_write_table(struct buffer *json, const struct registry *registry,
         return false;
     }
     const struct store *store = &registry->stores[type->number];
-    struct table_writer writer = {
-        .json = json, .max_bytes = max_bytes, .fields = arguments + 2, .steps = FIRST_STEPS
-    };
+    struct table_writer writer = { .json = json,
+                                   .max_bytes = max_bytes,
+                                   .is_abandoned = is_abandoned,
+                                   .fields = arguments + 2,
+                                   .steps = FIRST_STEPS };
     entry_list entries = { 0 };
     bool ok = compile_fields(writer.fields, count - 2, &writer.paths, error) &&
-              find_assets(store, arguments[1], &entries, error) &&
+              find_assets(store, arguments[1], is_abandoned, &entries, error) &&
               put_table(&writer, store, &entries, error);
     shared_list_clear(&writer.paths);
     list_clear(&writer.nodes);

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import pytest
 from harness import Wire
+from test_stalls import cost
 from web import LISTEN, Web
 
 ITEMS = {
@@ -70,18 +71,40 @@ def test_wrong_requests_say_where(daemon):
     assert "limit" in daemon.refusal("FIND.TABLE", "Item", "@", *(f"A{number}" for number in range(65)))
 
 
-def test_costly_requests_are_stopped_and_delay_no_lookup(game, daemon):
+def test_costly_requests_are_stopped_and_are_not_the_loops(game, daemon):
     deep = {"L": list(range(300))}
     for _ in range(60):
         deep = {"A": deep, "B": [1] * 50}
     daemon.ask("PACK.FILL", "many", "Loot:Deep", json.dumps(deep))
-    costly = Wire(daemon)
-    costly.send("FIND", "Loot", "count(@..*..*..*..[?@ == 'none']) > 0")
-    assert daemon.get("Item:Rope") == ITEMS["Rope"]
-    assert costly.read() == 'ERR limit: the filter takes too much work, and was stopped at "Deep"'
+    replies = []
+    for text in "count(@..*..*..*..[?@ == 'none']) > 0", "@..[?@..[?@..[?@..[?@ == 'none']]]]":
+        loop, whole = cost(daemon, lambda: replies.append(daemon.refusal("FIND", "Loot", text)))
+        assert loop < whole / 2
+    assert replies == ['ERR limit: at the key "Deep", the path selects more than 1048576 values',
+                       'ERR limit: at the key "Deep", the filter takes too much work']
     game.configure("watch: off\nlimits: {client_queue_bytes: 64KiB}")
     daemon.ask("RELOAD")
     assert "client_queue_bytes" in daemon.refusal("FIND.TABLE", "Loot", "@", "$..*")
+
+
+def test_a_pattern_from_a_value_that_cannot_be_used_is_named(daemon):
+    daemon.ask("PACK.FILL", "many", "Loot:Odd", '{"Rule": {"Id": "a", "Pattern": "a{99999}"}}')
+    assert 'at the key "Odd", the pattern "a{99999}"' in daemon.refusal("FIND", "Loot", "@[?match(@.Id, @.Pattern)]")
+    assert 'at the key "Odd", in the field [?match(@.Id, @.Pattern)], the pattern' in daemon.refusal(
+        "FIND.TABLE", "Loot", "@", "[?match(@.Id, @.Pattern)]")
+
+
+def test_a_search_ends_when_its_client_goes(daemon):
+    """Each of the two would take minutes, and together they leave no thread for a third."""
+    daemon.ask("PACK.FILL", "many", "Loot:Long", json.dumps({"Text": "a" * 30_000}),
+               *(word for number in range(1000) for word in (f"Loot:L{number}", '{"Parent": "Long"}')))
+    fields = [f"[?search(@, 'a{{5}}[b-c{number}]')]" for number in range(64)]
+    for _ in range(2):
+        wire = Wire(daemon)
+        wire.socket.sendall(Wire.encode("PING") + Wire.encode("FIND.TABLE", "Loot", "@", *fields))
+        assert wire.read() == "PONG"
+        wire.close()
+    assert daemon.json("FIND.TABLE", "Item", "@")["searched"] == len(ITEMS)
 
 
 def test_a_table_tells_missing_from_null_and_what_it_did_not_search(game, daemon):
@@ -112,6 +135,12 @@ def test_the_command_line_prints_keys_or_columns(armoury, asks):
     assert armoury.run("find", "Itme", *options).returncode == 1
     for wrong in ["@.Damage >"], ["--fields=A,"], ["--csv", "--json"]:
         assert armoury.run("find", "Item", *wrong, *options).returncode == 2
+
+
+def test_packs_may_be_named_with_or_without_a_filter(game):
+    game.write("other/Server/Items/Bow.json", {"Damage": 3})
+    for words in ["other"], ["@.Damage", "other"]:
+        assert game.run("find", "Item", *words).stdout == "Bow\n"
 
 
 def test_csv_keeps_users_text_as_text(game):
