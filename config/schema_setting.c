@@ -68,8 +68,9 @@ static bool may_quote(const struct config *config, const char *path)
     return !config->reads_for_client && trust_allows_path(config, path);
 }
 
-/* Cuts an error down to its place, unless that is in the configuration's own text. */
-static void withhold_text(const struct config *config, size_t first_file, struct error *error)
+/* Cuts an error down to its place and `gist`, unless it is in the configuration's own text. */
+static void withhold_text(const struct config *config, size_t first_file, const char *gist,
+                          struct error *error)
 {
     bool is_safe = true;
     for (size_t i = first_file; i < config->schema_files.count; i++)
@@ -77,18 +78,35 @@ static void withhold_text(const struct config *config, size_t first_file, struct
     if (is_safe || text_starts_with(text_of(error->message), TEXT(IN_PLACE ":")))
         return;
     const char *place_end = text_find(text_of(error->message), TEXT(": "));
-    error_set(error,
-              "%.*s: this is not a valid schema; to see why, list it in a configuration and name "
-              "that with `assetd check -c`",
-              place_end ? (int)(place_end - error->message) : 0, error->message);
+    error_set(
+        error,
+        "%.*s: %s; to see why, list it in a configuration and name that with `assetd check -c`",
+        place_end ? (int)(place_end - error->message) : 0, error->message, gist);
 }
 
-bool check_schema_defaults(const struct given *given, const struct schema *schema)
+static void warn_of_misfit(struct config *config, const char *misfit)
 {
     struct error error = { 0 };
-    if (schema_check_defaults(schema, &error))
+    error_set(&error, "%s", misfit);
+    withhold_text(config, 0, "it does not fit", &error);
+    struct problem *problem = problem_new(PROBLEM_CONFIG, (struct place){ .file = config->file },
+                                          "a default is not filled in: %s", error.message);
+    problem->severity = SEVERITY_WARNING;
+    list_add(&config->warnings, problem);
+    error_clear(&error);
+}
+
+bool prepare_schema_defaults(const struct given *given, const struct schema *schema)
+{
+    struct error error = { 0 };
+    string_list misfits = { 0 };
+    bool ok = schema_prepare_defaults(schema, &misfits, &error);
+    list_each (misfit, &misfits)
+        warn_of_misfit(given->config, *misfit);
+    string_list_clear(&misfits);
+    if (ok)
         return true;
-    withhold_text(given->config, 0, &error);
+    withhold_text(given->config, 0, "this is not a valid schema", &error);
     yaml_fail(given->file, given->value, "the schema's defaults cannot be used: %s", error.message);
     error_clear(&error);
     return false;
@@ -121,7 +139,7 @@ bool read_schema(const struct given *given)
                                      load_file, config, is_in_place ? NULL : config->schema_cache },
             &error);
         if (!*schema)
-            withhold_text(config, first_file, &error);
+            withhold_text(config, first_file, "this is not a valid schema", &error);
         ok = *schema ||
              yaml_fail(given->file, given->value, "the schema cannot be used: %s", error.message);
     }

@@ -24,7 +24,7 @@ bool given_store(const struct given *given, const yaml_node_t *node, struct stor
 /* Compiles a `schema`, and records each file that went into it. */
 bool read_schema(const struct given *given);
 /* For a store that will use them. An error is put at the given value. */
-bool check_schema_defaults(const struct given *given, const struct schema *schema);
+bool prepare_schema_defaults(const struct given *given, const struct schema *schema);
 
 /* Naming a built-in type replaces it. */
 extern const struct setting component_settings[];

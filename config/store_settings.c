@@ -252,7 +252,7 @@ static bool prepare_typing(struct given body, const yaml_node_t *place, struct s
         return yaml_fail(body.file, body.value,
                          "the typed store %s needs a schema, for its defaults and integers",
                          type->name);
-    return check_schema_defaults(&body, type->schema) &&
+    return prepare_schema_defaults(&body, type->schema) &&
            (!type->placeholder_json || type_placeholder(&body, type));
 }
 

@@ -49,11 +49,6 @@ void filler_add_node(struct filler *filler, size_t first, const struct schema_no
     filler->nesting--;
 }
 
-static bool is_union(const struct keyword *keyword)
-{
-    return keyword->kind == KEYWORD_ANY_OF || keyword->kind == KEYWORD_ONE_OF;
-}
-
 /* `node` has an `if`. */
 static const struct schema_node *find_consequence(struct filler *filler,
                                                   const struct schema_node *node, struct text value)
@@ -62,7 +57,7 @@ static const struct schema_node *find_consequence(struct filler *filler,
     return node_subschema(node, holds ? KEYWORD_THEN : KEYWORD_ELSE);
 }
 
-static bool is_for_another_type(const struct schema_node *node, struct text value)
+bool is_for_another_type(const struct schema_node *node, struct text value)
 {
     for (size_t hops = 0; node && hops < MAX_SHORTCUT_HOPS;
          hops++, node = node_subschema(node, KEYWORD_REF)) {

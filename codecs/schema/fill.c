@@ -67,13 +67,23 @@ static void add_nodes_of(struct filler *filler, const struct visit *visit, size_
         filler_add_node(filler, first, node_subschema(filler->nodes.items[i], rest));
 }
 
-/* NULL if none of the nodes from `first` on has a default. */
+/* NULL if the nodes from `first` on have no default that fits, or if one forbids the part. */
 static const struct schema_node *find_giver(const struct filler *filler, size_t first)
 {
-    for (size_t i = filler->nodes.count; i-- > first;)
-        if (filler->nodes.items[i]->default_value.data)
-            return filler->nodes.items[i];
-    return NULL;
+    const struct schema_node *nearest = NULL;
+    const struct schema_node *in_union = NULL;
+    for (size_t i = first; i < filler->nodes.count; i++) {
+        const struct schema_node *node = filler->nodes.items[i];
+        if (json_text_is(node->body, 'f'))
+            return NULL;
+        if (node->refuses_default)
+            nearest = in_union = NULL;
+        else if (node->default_value.data)
+            nearest = node;
+        else if (node->giver)
+            in_union = node->giver;
+    }
+    return nearest ? nearest : in_union;
 }
 
 /* Returns false for a default that would contain itself without end, and so is not to be used. */
@@ -159,7 +169,7 @@ static bool may_have_default(const struct schema_node *node)
         if (keyword->kind == KEYWORD_REF || keyword->kind == KEYWORD_DYNAMIC_REF ||
             keyword->kind == KEYWORD_ALL_OF)
             return true;
-    return node->default_value.data;
+    return node->giver;
 }
 
 static void add_members(struct filler *filler, struct visit *visit, size_t first,

@@ -38,6 +38,8 @@ struct fill_result {
 struct fill_result schema_fill(const struct schema *schema, struct text value,
                                const struct fill_options *options, struct buffer *out);
 
-/* Whether each default that schema_fill could use fits the subschema that it stands for. An error
- * gives the file, line and column. */
-bool schema_check_defaults(const struct schema *schema, struct error *error);
+/* Comes before schema_fill, while no other thread has the schema. It holds each default against the
+ * subschema that it stands for. One of the wrong type is an error. Any other misfit is never filled
+ * in, and the first few dozen go into `misfits`. Each message starts with file, line and column. */
+bool schema_prepare_defaults(const struct schema *schema, string_list *misfits,
+                             struct error *error);

@@ -49,6 +49,14 @@ static inline bool filler_spend(struct filler *filler, size_t steps)
     return validator_spend(&filler->validator, steps, filler->whole.data);
 }
 
+static inline bool is_union(const struct keyword *keyword)
+{
+    return keyword->kind == KEYWORD_ANY_OF || keyword->kind == KEYWORD_ONE_OF;
+}
+
+/* Whether a glance at its `type`, and that of what it refers to, rules the value out. */
+bool is_for_another_type(const struct schema_node *node, struct text value);
+
 /* Goes one level of recursion down, unless that is one too many. The caller takes it off again. */
 bool filler_descend(struct filler *filler);
 /* Adds a node, which may be NULL, after all that it takes in by $ref and allOf. */

@@ -113,6 +113,10 @@ struct schema_node {
     struct item item; /* By the address of its body. */
     struct text body;
     struct text default_value; /* None if it has none of its own. */
+    /* What schema_prepare_defaults has found. */
+    const struct schema_node *giver; /* Of its default, which may be in a branch of a union. */
+    bool knows_giver;
+    bool refuses_default; /* Its default, or the one that it takes over, does not fit it. */
     const struct schema_document *document;
     struct schema_resource *resource;
     enum draft draft;

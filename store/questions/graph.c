@@ -1,5 +1,5 @@
 /* The edges of an asset are those of the text that its served value is made of: its own layer, what
- * that takes through `super`, and its patches. */
+ * that takes through `super`, its patches, and its defaults. */
 #include "codecs/base/fold.h"
 #include "codecs/game/outline.h"
 #include "codecs/json/scan.h"
@@ -77,7 +77,10 @@ static void add_if_own(void *context, const struct link *link)
     /* A patch's array has only some of the elements, and an object has become an inline asset. */
     bool is_own =
         is_name ? own.data != NULL : !is_json_object(own) && text_contains(own, link->token);
-    if (is_own)
+    bool is_default =
+        reader->former->is_typed &&
+        !finder_follow(&reader->finder, blob_text(reader->former->value), &reader->steps).data;
+    if (is_own || is_default)
         list_add(reader->edges,
                  (struct edge){ .target = link->store ? asset_id_new(link->store, link->name)
                                                       : asset_id_new_file(link->name),

@@ -31,12 +31,29 @@ static struct schema *compile(const char *json)
     return schema;
 }
 
+/* Its warnings and its error, a line each. */
+static struct buffer prepare(const struct schema *schema)
+{
+    struct buffer said = { 0 };
+    struct error error = { 0 };
+    string_list misfits = { 0 };
+    bool ok = schema_prepare_defaults(schema, &misfits, &error);
+    list_each (misfit, &misfits)
+        buffer_format(&said, "warning: %s\n", *misfit);
+    if (!ok)
+        buffer_format(&said, "error: %s\n", error.message);
+    string_list_clear(&misfits);
+    error_clear(&error);
+    return said;
+}
+
 /* The filled value, and then whatever is wrong with it. */
 static void assert_filled(const char *schema_json, const char *json, const char *expected)
 {
     struct schema *schema = compile(schema_json);
     struct blob *value = parse(json);
-    struct buffer out = { 0 };
+    struct buffer out = prepare(schema);
+    out.length = 0;
     violation_list violations = { 0 };
     struct fill_result result =
         schema_fill(schema, blob_text(value), &(struct fill_options){ .max_bytes = 100000 }, &out);
@@ -61,11 +78,11 @@ static void assert_filled(const char *schema_json, const char *json, const char 
 static void assert_complaint(const char *schema_json, const char *complaint)
 {
     struct schema *schema = compile(schema_json);
-    struct error error = { 0 };
-    assert_int_equal(schema_check_defaults(schema, &error), !*complaint);
+    struct buffer said = prepare(schema);
+    assert_int_equal(!said.length, !*complaint);
     if (*complaint)
-        assert_contains(error.message, complaint);
-    error_clear(&error);
+        assert_contains(buffer_string(&said), complaint);
+    buffer_clear(&said);
     shared_unref(schema);
 }
 
@@ -261,8 +278,10 @@ TEST(defaults_that_multiply_and_schemas_that_loop_are_stopped)
 
 TEST(a_default_that_breaks_its_own_subschema_is_found_in_the_schema)
 {
-    assert_complaint("{'properties':{'A':{'type':'string','default':null}}}",
-                     "s.json:1:47: this default must be a string, not null");
+    assert_complaint(
+        "{'properties':{'A':{'type':'string','default':null}}}",
+        "warning: s.json:1:47: this default must be a string, not null (for the member A)");
+    assert_complaint("{'properties':{'A':{'type':'string','default':1}}}", "error: s.json:1:47: ");
     assert_complaint("{'items':{'prefixItems':[{'default':{'N':[-1]},'properties':{'N':{'items':{"
                      "'minimum':0}}}}]}}",
                      "N[0] in this default must be at least 0");
@@ -270,6 +289,38 @@ TEST(a_default_that_breaks_its_own_subschema_is_found_in_the_schema)
                      "'default':1,'const':2}}}},'properties':{'B':{'default':{},'minProperties':1,"
                      "'properties':{'C':{'default':1}}}}}",
                      "");
+}
+
+TEST(a_default_that_is_null_or_out_of_bounds_is_not_used_but_can_be_overridden)
+{
+    const char *schema =
+        "{'properties':{'In':{'default':{},'properties':{'Most':{'default':-1,'minimum':1},"
+        "'Name':{'type':'string','default':null},'N':{'$ref':'#/$defs/n'},"
+        "'Narrow':{'$ref':'#/$defs/n','minimum':1}}}},'$defs':{'n':{'default':0}},"
+        "'dependentSchemas':{'Big':{'properties':{'In':{'properties':{'Most':{'default':9}}}}}}}";
+    assert_filled(schema, "{}", "{'In':{'N':0}}");
+    assert_filled(schema, "{'Big':1}", "{'Big':1,'In':{'Most':9,'N':0}}");
+}
+
+TEST(a_member_that_is_forbidden_takes_no_default)
+{
+    const char *schema = "{'properties':{'Fuel':{'default':1}},'if':{'required':['Cold']},"
+                         "'then':{'properties':{'Fuel':false}}}";
+    assert_filled(schema, "{}", "{'Fuel':1}");
+    assert_filled(schema, "{'Cold':true}", "{'Cold':true}");
+}
+
+TEST(an_absent_member_takes_the_default_that_the_branches_of_its_union_agree_on)
+{
+    assert_filled("{'$defs':{'f':{'anyOf':[{'type':'integer','default':1.0},{'type':'string'}]}},"
+                  "'properties':{'A':{'$ref':'#/$defs/f'},"
+                  "'B':{'oneOf':[{'type':'null'},{'$ref':'#/$defs/f'}]},"
+                  "'Own':{'$ref':'#/$defs/f','default':2},"
+                  "'Same':{'anyOf':[{'default':3},{'default':3}]},"
+                  "'Split':{'anyOf':[{'default':3},{'default':4}]}}}",
+                  "{}", "{'A':1,'B':1,'Own':2,'Same':3}");
+    assert_filled("{'default':{},'properties':{'Next':{'anyOf':[{'$ref':'#'},{'type':'null'}]}}}",
+                  "{}", "{}");
 }
 
 int main(void)
@@ -290,6 +341,10 @@ int main(void)
         cmocka_unit_test(a_recursive_union_does_not_multiply_the_work),
         cmocka_unit_test(defaults_that_multiply_and_schemas_that_loop_are_stopped),
         cmocka_unit_test(a_default_that_breaks_its_own_subschema_is_found_in_the_schema),
+        cmocka_unit_test(a_default_that_is_null_or_out_of_bounds_is_not_used_but_can_be_overridden),
+        cmocka_unit_test(a_member_that_is_forbidden_takes_no_default),
+        cmocka_unit_test(
+            an_absent_member_takes_the_default_that_the_branches_of_its_union_agree_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

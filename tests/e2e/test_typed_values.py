@@ -6,7 +6,7 @@ import signal
 import jsonschema
 import pytest
 from engines import Engine
-from harness import STORES, Wire
+from harness import SHARED, STORES, Wire
 from snapshots import USED, Snapshot, fill, kept, stalled_start
 
 BLOCK = {
@@ -115,6 +115,29 @@ def test_a_bad_default_is_an_error_of_the_schema_and_a_client_does_not_learn_its
     assert typed.run("check").returncode == 0
 
 
+def test_a_default_that_means_not_set_is_left_out_with_a_warning(typed):
+    set_schema(typed, Stack={"minimum": 1, "default": -1})
+    typed.write("secret.json", {"properties": {"A": {"maxLength": 1, "default": "hush"}}})
+    typed.block("Stone", {})
+    daemon = typed.serve()
+    daemon.ask("STORE.REGISTER", "A", '{"path": "A", "schema": "secret.json", "typed": true}')
+    assert daemon.get("Block:Stone") == {"Hard": 1}
+    problems = daemon.json("PROBLEMS")
+    assert [(problem["code"], problem["severity"]) for problem in problems] == [("config", "warning")] * 2
+    stack, secret = sorted(problem["message"] for problem in problems)
+    assert stack.endswith("this default must be at least 1, not -1 (for the member Stack)")
+    assert "secret.json:1:50: it does not fit" in secret and "member" not in secret
+
+
+@pytest.mark.skipif(not (SHARED / "data/hytale").is_dir(), reason="needs the game's schemas")
+def test_the_schema_that_the_game_exports_for_items_can_be_used(game):
+    schema = SHARED / "data/hytale/schemas-2026.01.24/Item.json"
+    game.configure(stores=f"stores: {{Item: {{path: Items, typed: true, schema: {schema}}}}}")
+    game.write("base/Server/Items/Pick.json", '{"ItemLevel": 3.0}')
+    value = game.values("-c", "assetd.yaml")["Item:Pick"]
+    assert repr(value["ItemLevel"]) == "3" and value["Scale"] == 1 and "MaxStack" not in value
+
+
 def test_a_default_that_spoils_a_value_is_named_as_the_cause(typed):
     typed.write("block.json", {**BLOCK, "maxProperties": 2, "dependentSchemas": {
         "Soft": {"properties": {"Hard": {"maximum": 0}}}}})
@@ -157,6 +180,10 @@ def test_a_default_is_a_reference_a_file_or_a_tag_like_any_other(typed):
     assert daemon.codes() == [] and daemon.redis.smembers("Block@Type=Misc") == {"Empty", "Unknown", "Stone"}
     assert [link["address"] for link in daemon.json("ASSET.LINKS", "Block:Stone")] == ["Sound:Tap", "Common/Plain.png"]
     assert "Block:Stone" in typed.run("used-by", "Sound:Tap").stdout
+    typed.block("Stone", "{")
+    daemon.ask("RELOAD")
+    assert [user["address"] for user in daemon.json("USED.BY", "Sound:Tap")] == ["Block:Stone"], "by its last good value"
+    typed.block("Stone", {})
 
     set_schema(typed, Tags={"default": ["Misc"]}, Loot={"default": {}})
     typed.block("Mute", {"Tags": {}})
@@ -199,6 +226,9 @@ def test_every_way_out_gives_the_same_value(typed):
         assert daemon.ask("GET", "Block:Stone") == daemon.ask("JSON.GET", "Block:Stone") == served
         assert daemon.ask("REF.GET", "asset:Block:Stone") == texts(typed)["Stone"] == served
         assert f'"Block:Stone":{served}' in daemon.ask("CHANGES.WAIT", cursor, 1, "VALUES")
+        assert f'"Stone":{served}' in daemon.ask("STORE.VALUES", "Block")
+        assert daemon.ask("FIND", "Block", "@.Drops[0].Count == 1") == ["Stone"]
+        assert daemon.ask("JSON.MGET", "Block:Stone", "$..Count") == ["[1]"]
         assert f'"value":{served}' in daemon.ask("ASSET.LAYERS", "Block:Stone")
         assert '{"field":"Hard","before":1,"after":2}' in daemon.ask("GENERATION.DIFF", 1, 2)
         daemon.ask("ASSET.PUT", "mine", "Block:Stone", "{}")

@@ -63,7 +63,9 @@ void fuzz_schema(struct text input)
     struct schema *schema = schema_compile(
         &(struct schema_source){ "s.json", "/s.json", fuzz_take_line(&input), load }, &error);
     REQUIRE(schema || error.message);
-    REQUIRE(!schema || schema_check_defaults(schema, &error) || error.message);
+    string_list misfits = { 0 };
+    REQUIRE(!schema || schema_prepare_defaults(schema, &misfits, &error) || error.message);
+    string_list_clear(&misfits);
     while (schema && input.length)
         validate(schema, fuzz_take_line(&input));
     shared_unref(schema);
