@@ -208,5 +208,7 @@ struct text typed_edit_translate(const struct typed_edit *edit, path_steps *step
     }
     buffer_clear(&least);
     buffer_clear(&outcome);
-    return !place.value.data && is_json_object(part.typed) ? TEXT("{}") : place.value;
+    /* A patch for no difference at all would not undo an earlier one that removed the member. */
+    bool has_members = is_json_object(part.typed) && !text_equal(part.attempt, TEXT("{}"));
+    return !place.value.data && has_members ? TEXT("{}") : place.value;
 }

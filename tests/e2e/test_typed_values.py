@@ -336,6 +336,15 @@ def test_writing_a_whole_value_back_keeps_what_a_new_branch_would_change(typed):
     assert {field["field"] for field in fields if field["set_by"]["via"] != "default"} == {"Hard", "Kind"}
 
 
+def test_a_member_that_a_write_has_left_to_its_default_can_be_written_again(typed):
+    set_schema(typed, **NESTED)
+    typed.block("Stone", {"Box": {"Size": 7}})
+    daemon = typed.serve()
+    for path, size in (".", 4), (".Box", 1):
+        daemon.ask("REF.SET", "asset:Block:Stone", path, "{}")
+        assert daemon.get("Block:Stone")["Box"]["Size"] == size
+
+
 def places_in(value, steps=()):
     parts = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     yield steps, value
