@@ -16,8 +16,8 @@
 
 /* What a layer came to. It can outlive the file that it came from. */
 struct resolved {
-    const struct blob
-        *value; /* As it is written, and so as it is inherited. NULL if there is none. */
+    /* As it is written, and so as it is inherited. NULL if there is none. */
+    const struct blob *value;
     const struct definition *definition;
     /* A bool for each child of the definition. A typed value is its tail, so that the layers of
      * other stores need no room for one. */

@@ -81,20 +81,23 @@ static node_list list_possible(struct filler *filler, const struct keyword *keyw
     return possible;
 }
 
+/* Notes a branch that fits. The first settles an anyOf. A second settles a oneOf, for neither. */
+static bool settles(const struct keyword *keyword, const struct schema_node *branch,
+                    const struct schema_node **found)
+{
+    *found = *found ? NULL : branch;
+    return !*found || keyword->kind == KEYWORD_ANY_OF;
+}
+
 /* The first that fits, or for a oneOf the only one. NULL if there is none. */
 static const struct schema_node *find_fit(struct filler *filler, const struct keyword *keyword,
                                           const node_list *branches, struct text value)
 {
     const struct schema_node *found = NULL;
-    list_each (branch, branches) {
-        if (!validator_accepts(&filler->validator, *branch, value))
-            continue;
-        if (found)
-            return NULL;
-        found = *branch;
-        if (keyword->kind == KEYWORD_ANY_OF)
+    list_each (branch, branches)
+        if (validator_accepts(&filler->validator, *branch, value) &&
+            settles(keyword, *branch, &found))
             break;
-    }
     return found;
 }
 
@@ -133,15 +136,10 @@ static const struct schema_node *try_branches(struct filler *filler, struct sket
                                               const node_list *branches)
 {
     const struct schema_node *found = NULL;
-    list_each (branch, branches) {
-        if (!try_branch(filler, sketch, keyword, branches, *branch))
-            continue;
-        if (found)
-            return NULL;
-        found = *branch;
-        if (keyword->kind == KEYWORD_ANY_OF)
+    list_each (branch, branches)
+        if (try_branch(filler, sketch, keyword, branches, *branch) &&
+            settles(keyword, *branch, &found))
             break;
-    }
     return found;
 }
 

@@ -41,8 +41,7 @@ static inline size_t steps_to_read(struct text value)
     return 1 + value.length / 64;
 }
 
-/* Returns false, as validator_spend does once the steps have run out. `at` is the place to blame.
- */
+/* Returns false, as validator_spend does when the steps run out. `at` is the place to blame. */
 bool validator_give_up(struct validator *validator, const char *at);
 
 static inline bool validator_spend(struct validator *validator, size_t steps, const char *at)

@@ -182,7 +182,7 @@ def test_a_default_is_a_reference_a_file_or_a_tag_like_any_other(typed):
     assert "Block:Stone" in typed.run("used-by", "Sound:Tap").stdout
     typed.block("Stone", "{")
     daemon.ask("RELOAD")
-    assert [user["address"] for user in daemon.json("USED.BY", "Sound:Tap")] == ["Block:Stone"], "by its last good value"
+    assert [user["address"] for user in daemon.json("USED.BY", "Sound:Tap")] == ["Block:Stone"]
     typed.block("Stone", {})
 
     set_schema(typed, Tags={"default": ["Misc"]}, Loot={"default": {}})
