@@ -12,8 +12,10 @@ import threading
 
 import pytest
 
-from harness import PATIENCE, ROOT
+from harness import IS_SANITIZED, PATIENCE, ROOT
 from java_probe import java_command
+
+needs_no_daemon = pytest.mark.skipif(IS_SANITIZED, reason="it runs none of the daemon's code")
 
 
 @pytest.fixture(scope="session")
@@ -75,7 +77,6 @@ class Director:
         self.game = game
         self.java = java
         self.daemon = None
-        self.has_finished = False
         # A restarted daemon has another port, which this also hides.
         self.cable = Cable(self.port)
         game.block("Stone", {"Hardness": 3, "Tags": {"Type": ["Rock"]}})
@@ -94,15 +95,15 @@ class Director:
             watchdog.start()
             try:
                 for request, *arguments in map(json.loads, jvm.stdout):
+                    # Left to end by itself, a JVM waits 300 ms for threads that are in a system call.
+                    if request == "finish":
+                        return
                     print(json.dumps(getattr(self, request)(*arguments)), file=jvm.stdin, flush=True)
-                assert jvm.wait() == 0 and self.has_finished, "the story failed; see its standard error"
+                pytest.fail("the story failed; see its standard error")
             finally:
                 watchdog.cancel()
                 jvm.kill()
                 self.thaw()
-
-    def finish(self):
-        self.has_finished = True
 
     def start(self):
         self.daemon = self.game.serve(listen=("unix:s", "tcp:127.0.0.1:0"))
@@ -178,6 +179,7 @@ def director(game, java):
     director.cable.close()
 
 
+@needs_no_daemon
 @pytest.mark.parametrize("story", stories("FormatStories"))
 def test_without_a_server(director, story):
     director.play(story)

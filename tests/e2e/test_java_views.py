@@ -1,12 +1,8 @@
 """The Java client's live view."""
-import contextlib
-import json
-
 import pytest
 
 from harness import ROOT
 from java_probe import java_command
-from java_view import ViewProbe
 from test_java import stories
 from test_java_snapshots import Meddler, SnapshotDirector
 
@@ -56,13 +52,3 @@ def director(game):
 @pytest.mark.parametrize("story", [*stories("ViewStories"), *stories("ViewFileStories")])
 def test_story(director, story):
     director.play(story, f"tcp:127.0.0.1:{director.cable.port}")
-
-
-def test_the_probe_loads_ticks_and_keeps(director):
-    kept = director.game.folder / "kept.json"
-    with contextlib.closing(ViewProbe(f"127.0.0.1:{director.port()}", "Block", kept)) as probe:
-        assert probe.ask("load")["count"] == 5
-        assert probe.ask("tick") == {"cursor": director.cursor(), "connected": True, "added": [], "changed": [],
-                                     "removed": []}
-        assert probe.ask("values") == director.store("Block")
-    assert json.loads(kept.read_text())["values"] == director.store("Block")

@@ -34,11 +34,13 @@ public final class Stage {
         this.address = address;
     }
 
-    /** Ends by returning, so a thread of an unclosed client that kept the JVM alive would fail the test. */
+    /** No thread of an unclosed client may keep the JVM alive. */
     public static void main(String[] arguments) throws ReflectiveOperationException {
         String[] story = arguments[0].split("\\.");
         Stage stage = new Stage(arguments[1]);
         Class.forName("assetd." + story[0]).getDeclaredMethod(story[1], Stage.class).invoke(null, stage);
+        poll(() -> Thread.getAllStackTraces().keySet().stream()
+                .allMatch(thread -> thread.isDaemon() || thread == Thread.currentThread()));
         stage.ask("finish");
     }
 
