@@ -11,7 +11,8 @@ import java.util.Map;
 
 /** Reads strict JSON, which is all that the daemon serves. */
 final class JsonParser {
-    private static final int MAX_DEPTH = 1024;
+    /** With patches, the daemon serves up to 2,040. */
+    private static final int MAX_DEPTH = 2048;
     private static final String ESCAPES = "\"\\/bfnrt";
     private static final String ESCAPED = "\"\\/\b\f\n\r\t";
     /** Most objects are small. */
@@ -256,7 +257,9 @@ final class JsonParser {
 
     private void require(boolean holds, String expected) {
         if (!holds) {
-            throw new IllegalArgumentException("not JSON: expected " + expected + " at offset " + at);
+            long line = 1 + text.chars().limit(at).filter(letter -> letter == '\n').count();
+            throw new IllegalArgumentException("not JSON: expected " + expected
+                    + (line > 1 ? " in line " + line : " at offset " + at));
         }
     }
 }

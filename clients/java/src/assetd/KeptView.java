@@ -14,7 +14,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** The file in which all clients keep a view. The cursor may be null, and the texts have not been checked. */
+/** The file in which all clients keep a view. The cursor may be null, and the texts have not been parsed. */
 record KeptView(String cursor, Map<String, String> texts) {
     private static final long FORMAT = 1;
 
@@ -36,7 +36,17 @@ record KeptView(String cursor, Map<String, String> texts) {
         if (!members.containsKey("values")) {
             throw new IllegalArgumentException("it has no values");
         }
-        return new KeptView(member(members, "cursor").asString(null), JsonParser.split(members.get("values")));
+        Json cursor = member(members, "cursor");
+        if (!cursor.isString() && !cursor.isNull()) {
+            throw new IllegalArgumentException("its cursor is not a string");
+        }
+        Map<String, String> texts = JsonParser.split(members.get("values"));
+        texts.forEach((key, text) -> {
+            if (!text.startsWith("{")) {
+                throw new IllegalArgumentException("the value of " + Json.of(key) + " is not an object");
+            }
+        });
+        return new KeptView(cursor.asString(null), texts);
     }
 
     /** A reader finds either the old file or the new one, also after a power cut. */

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HexFormat;
 
-/** A file that should hold a snapshot. It stays the same file when another is renamed to its path. */
+/** A file that should hold a snapshot or a kept view. It stays the same when another is renamed to its path. */
 final class OpenFile implements AutoCloseable {
     /** The JDK reads through a buffer of its own, as large as the request, and keeps that. */
     private static final int READ_BYTES = 256 << 10;

@@ -126,7 +126,7 @@ final class ViewKeeper {
                 written = content;
                 lastError = null;
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             boolean isNews = lastError == null || !lastError.code().equals(AssetdException.UNKEPT);
             lastError = new AssetdException(AssetdException.UNKEPT, "cannot write " + files.kept() + ": " + e, e);
             if (isNews) {

@@ -29,6 +29,7 @@ final class FormatStories {
                 "\"\n\"", "1 2", "[".repeat(100_000))) {
             expectRejected(() -> Json.parse(wrong));
         }
+        expect(true, Json.parse("[".repeat(2040) + "]".repeat(2040)).isArray());
         expectRejected(() -> Json.of(Double.NaN));
     }
 

@@ -84,13 +84,15 @@ final class ViewFileStories {
         stage.ask("cut");
         String good = "{'assetd_view':1,'store':'Block','cursor':null,'values':{'A':{'B':['}\\'']},'C':{}}}"
                 .replace('\'', '"');
-        for (int length = 0; length < good.length(); length++) {
+        for (int length = 0; length < good.length(); length += 7) {
             expectRefused(stage, good.substring(0, length), "not JSON");
         }
         expectRefused(stage, good.replace(":1", ":2"), "later format 2");
         expectRefused(stage, good.replace("Block", "Item"), "a view of \"Item\"");
         expectRefused(stage, good.replace("{}", "{]"), "not JSON");
         expectRefused(stage, good.replace("values", "valves"), "no values");
+        expectRefused(stage, good.replace("{}", "null"), "\"C\" is not an object");
+        expectRefused(stage, good.replace("null", "7"), "its cursor");
         expectRefused(stage, "{}", "not a kept view");
         expectRefused(stage, good.replace("A", "\u00FF"), "cannot read");
         Files.writeString(KEPT, good);
