@@ -2,13 +2,16 @@ package assetd;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Strict readers of JSON, from which generated records and your own decoders are made. Each throws a
@@ -84,6 +87,16 @@ public final class Decoding {
         return json -> byText.get(check(byText.containsKey(json.asString(null)), expected, json).asString(""));
     }
 
+    /** It also takes another letter case, and underscores: DEPTH_INTO_FLOOR for DepthIntoFloor. */
+    public static <E extends Enum<E>> Function<Json, E> looseConstant(E[] constants) {
+        Function<Json, E> exact = constant(constants);
+        Map<String, List<E>> byLetters = Arrays.stream(constants).collect(Collectors.groupingBy(Decoding::letters));
+        return json -> {
+            List<E> alike = byLetters.getOrDefault(letters(json.asString("")), List.of());
+            return json.isString() && alike.size() == 1 ? alike.get(0) : exact.apply(json);
+        };
+    }
+
     public static <T> Function<Json, Optional<T>> nullable(Function<Json, T> decoder) {
         return json -> json.isNull() ? Optional.empty() : Optional.of(decoder.apply(json));
     }
@@ -149,6 +162,10 @@ public final class Decoding {
         String text = json.isObject() ? "an object" : json.isArray() ? "an array" : json.toString();
         throw new Mismatch("must be " + expected + ", not "
                 + (text.length() > SHOWN_LETTERS ? text.substring(0, SHOWN_LETTERS) + "..." : text));
+    }
+
+    private static String letters(Object name) {
+        return name.toString().replace("_", "").toLowerCase(Locale.ROOT);
     }
 
     private static Map<String, Json> members(Json object) {

@@ -9,12 +9,14 @@ import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import javax.tools.ToolProvider;
 
 /** Lets pytest run the generator, javac and the generated decoders, all in one JVM that starts only once. */
 public final class RecordsProbe {
-    private ClassLoader compiled;
+    /** By the folder of their classes. */
+    private final Map<String, ClassLoader> compiled = new HashMap<>();
 
     private RecordsProbe() {
     }
@@ -28,8 +30,8 @@ public final class RecordsProbe {
             return switch (words[0]) {
                 case "generate" -> generate(Arrays.copyOfRange(words, 1, words.length));
                 case "compile" -> compile(words[1], words[2]);
-                case "decode" -> compiled.loadClass(words[1]).getMethod("decode", Json.class)
-                        .invoke(null, Json.parse(words[2])).toString();
+                case "decode" -> compiled.get(words[1]).loadClass(words[2]).getMethod("decode", Json.class)
+                        .invoke(null, Json.parse(words[3])).toString();
                 default -> throw new IllegalStateException("there is no request " + words[0]);
             };
         } catch (InvocationTargetException e) {
@@ -52,7 +54,7 @@ public final class RecordsProbe {
         ByteArrayOutputStream said = new ByteArrayOutputStream();
         ToolProvider.getSystemJavaCompiler().run(null, said, said, "--release", "17", "-Xlint:all", "-encoding",
                 "US-ASCII", "-cp", System.getProperty("java.class.path") + ":" + classes, "-d", classes, source);
-        compiled = new URLClassLoader(new URL[] {Path.of(classes).toUri().toURL()});
+        compiled.put(classes, new URLClassLoader(new URL[] {Path.of(classes).toUri().toURL()}));
         return said.toString(StandardCharsets.UTF_8);
     }
 }

@@ -56,7 +56,11 @@ public final class Generate {
 
     /** For a build that runs it in its own JVM. Throws IllegalArgumentException for a wrong argument or schema. */
     public static void run(String... arguments) throws IOException {
-        new Generate(arguments).generate();
+        try {
+            new Generate(arguments).generate();
+        } catch (StackOverflowError e) {
+            throw new IllegalArgumentException("limit: the schemas, or their defaults, nest too deep for the stack", e);
+        }
     }
 
     private void generate() throws IOException {

@@ -11,8 +11,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads schemas and follows their references, as the daemon does. Nothing is fetched from a network. */
 final class Schemas {
@@ -22,9 +20,6 @@ final class Schemas {
             "unevaluatedProperties", "propertyNames");
     private static final List<String> WITH_NAMED_SCHEMAS = List.of("$defs", "definitions", "properties",
             "patternProperties", "dependentSchemas", "dependencies");
-    /** A string, or else something that the daemon reads and strict JSON lacks. */
-    private static final Pattern LOOSE = Pattern.compile(
-            "\"(?:[^\"\\\\]++|\\\\.)*+\"?|^\uFEFF|//[^\n]*+|/\\*.*?(?:\\*/|\\z)|NaN|Infinity", Pattern.DOTALL);
 
     /** By URI, with "#name" for an anchor. */
     private final Map<URI, Node> known = new HashMap<>();
@@ -40,7 +35,7 @@ final class Schemas {
                 throw new IllegalArgumentException(Files.exists(file) ? "it is not a file of at most 64 MiB"
                         : "there is no such file");
             }
-            body = Json.parse(strict(Files.readString(file)));
+            body = LooseJson.parse(Files.readAllBytes(file));
         } catch (IOException | IllegalArgumentException e) {
             throw new IllegalArgumentException("cannot read " + file + ": "
                     + (e instanceof IOException ? e : e.getMessage()), e);
@@ -138,19 +133,5 @@ final class Schemas {
         } catch (URISyntaxException e) {
             throw new IllegalArgumentException(Json.of(address) + " is not a URI", e);
         }
-    }
-
-    private static String strict(String text) {
-        StringBuilder out = new StringBuilder();
-        int copied = 0;
-        for (Matcher loose = LOOSE.matcher(text); loose.find();) {
-            char first = text.charAt(loose.start());
-            if (first != '"') {
-                out.append(text, copied, loose.start()).append(first == 'N' ? "null"
-                        : first == 'I' ? "1.79e308" : " ".repeat(loose.end() - loose.start()));
-                copied = loose.end();
-            }
-        }
-        return out.append(text, copied, text.length()).toString();
     }
 }

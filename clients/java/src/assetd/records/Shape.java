@@ -2,6 +2,7 @@ package assetd.records;
 
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,8 +20,14 @@ record Shape(Set<Variant> variants) {
         return of(shapes.flatMap(shape -> shape.variants.stream()));
     }
 
+    /** The defaults of the last one win. */
     static Shape allOf(Stream<Shape> shapes) {
-        return shapes.reduce(ANY, Shape::and);
+        return shapes.reduce(ANY, (all, next) -> all.and(next, Variant::under));
+    }
+
+    /** The defaults of the first one win. */
+    static Shape ranked(Stream<Shape> shapes) {
+        return shapes.reduce(ANY, (all, next) -> all.and(next, Variant::over));
     }
 
     /** Only the variants that allow the kind. */
@@ -36,7 +43,7 @@ record Shape(Set<Variant> variants) {
         return variants.stream().flatMap(variant -> variant.nodes().stream());
     }
 
-    private Shape and(Shape other) {
+    private Shape and(Shape other, BinaryOperator<Variant> join) {
         if (equals(ANY) || other.equals(ANY)) {
             return equals(ANY) ? other : this;
         }
@@ -44,7 +51,7 @@ record Shape(Set<Variant> variants) {
             throw nodes().findFirst().orElseThrow()
                     .fault("limit: its anyOf and oneOf combine in more than " + MAX_VARIANTS + " ways");
         }
-        return of(variants.stream().flatMap(own -> other.variants.stream().map(own::and))
+        return of(variants.stream().flatMap(own -> other.variants.stream().map(next -> join.apply(own, next)))
                 .filter(variant -> !variant.kinds().isEmpty()));
     }
 

@@ -2,6 +2,7 @@ package assetd.records;
 
 import assetd.Json;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,7 +18,8 @@ final class Shapes {
     private static final int MAX_DEPTH = 100;
     private static final List<String> COMBINATIONS = List.of("anyOf", "oneOf");
     private static final List<String> TELLING = Stream.of(Variant.OF_OBJECTS, Variant.OF_ARRAYS,
-            List.of("type", "enum", "const", "then", "else", "dependentSchemas")).flatMap(List::stream).toList();
+            List.of("type", "enum", "const", "then", "else", "dependentSchemas", "dependencies"))
+            .flatMap(List::stream).toList();
 
     /** Objects that one member tells apart. The fallback is the tag that stands in for a missing one. */
     record Tagging(String member, Map<String, Shape> branches, String fallback) {
@@ -62,12 +64,7 @@ final class Shapes {
         return names;
     }
 
-    /** The nodes that always say what the member is. */
-    List<Node> certain(Variant variant, String member) {
-        return declared(variant.nodes().stream(), member);
-    }
-
-    /** Those, or else the ones that do under some condition. */
+    /** The nodes that always say what the member is, or else the ones that do under some condition. */
     List<Node> declarations(Variant variant, String member) {
         List<Node> certain = certain(variant, member);
         return certain.isEmpty() ? declared(conditional(variant), member) : certain;
@@ -76,14 +73,21 @@ final class Shapes {
     Shape member(Variant variant, String name) {
         Stream<Shape> declared = declarations(variant, name).stream().map(this::of);
         if (!certain(variant, name).isEmpty()) {
-            return Shape.allOf(declared);
+            return Shape.ranked(declared);
         }
         return declarations(variant, name).isEmpty() ? others(variant) : Shape.anyOf(declared);
     }
 
+    /** The default that a typed store would fill in. Null if there is none, or if it hangs on a condition. */
+    Json defaultOf(Variant variant, String member) {
+        Json usual = annotation(certain(variant, member), "default");
+        return declared(conditional(variant), member).stream().map(node -> annotation(List.of(node), "default"))
+                .allMatch(other -> other == null || other.equals(usual)) ? usual : null;
+    }
+
     /** Of the members that `properties` does not name. */
     Shape others(Variant variant) {
-        return Shape.allOf(variant.nodes().stream().map(node -> {
+        return Shape.ranked(variant.ranked().stream().map(node -> {
             List<Node> given = new ArrayList<>(node.named("patternProperties").values());
             given.addAll(node.listed("additionalProperties"));
             return node.has("additionalProperties") ? Shape.anyOf(given.stream().map(this::of)) : Shape.ANY;
@@ -92,7 +96,7 @@ final class Shapes {
 
     /** A tuple is a list of whatever any of its places holds, or of anything if more items may follow. */
     Shape items(Variant variant) {
-        return Shape.allOf(variant.nodes().stream().map(node -> {
+        return Shape.ranked(variant.ranked().stream().map(node -> {
             boolean isOld = node.get("items").isArray();
             List<Node> given = new ArrayList<>(node.listed(isOld ? "items" : "prefixItems"));
             boolean isClosed = given.size() >= Math.max(1, node.get("maxItems").asDouble(Double.MAX_VALUE));
@@ -101,9 +105,9 @@ final class Shapes {
         }));
     }
 
-    /** The nearest such keyword of the node or of what it stands for, or null. */
-    Json annotation(Node node, String keyword) {
-        return annotation(node, keyword, new HashSet<>());
+    /** The first such keyword of the nodes or of what they stand for, or null. */
+    Json annotation(List<Node> nodes, String keyword) {
+        return annotation(nodes, keyword, new HashSet<>());
     }
 
     /** Null unless each variant of the objects has a tag of its own. */
@@ -142,23 +146,27 @@ final class Shapes {
             }
             return node.body().asBoolean(true) ? Shape.ANY : Shape.NONE;
         }
+        if (node.isOnlyReference()) {
+            return of(schemas.target(node));
+        }
+        Shape own = TELLING.stream().anyMatch(node::has) ? new Shape(Set.of(new Variant(Set.of(node), List.of(node))))
+                : Shape.ANY;
         List<Shape> parts = new ArrayList<>();
-        if (TELLING.stream().anyMatch(node::has) && !node.isOnlyReference()) {
-            parts.add(new Shape(Set.of(new Variant(Set.of(node)))));
-        }
-        if (node.has("$ref")) {
-            parts.add(of(schemas.target(node)));
-        }
-        if (!node.isOnlyReference()) {
-            node.listed("allOf").forEach(part -> parts.add(of(part)));
-            COMBINATIONS.stream().map(keyword -> Shape.anyOf(node.listed(keyword).stream().map(this::of)))
-                    .filter(Shapes::tellsTypes).forEach(parts::add);
-        }
+        parts.add(Shape.ranked(Stream.of(own, Shape.allOf(bases(node).stream().map(this::of)))));
+        COMBINATIONS.stream().map(keyword -> Shape.anyOf(node.listed(keyword).stream().map(this::of)))
+                .filter(Shapes::tellsTypes).forEach(parts::add);
         Shape shape = Shape.allOf(parts.stream());
         if (COMBINATIONS.stream().anyMatch(node::has)) {
             combiners.putIfAbsent(shape.only(Kind.OBJECT), node);
         }
         return shape;
+    }
+
+    /** What its $ref and its allOf name. */
+    private List<Node> bases(Node node) {
+        List<Node> bases = new ArrayList<>(node.has("$ref") ? List.of(schemas.target(node)) : List.of());
+        bases.addAll(node.isOnlyReference() ? List.of() : node.listed("allOf"));
+        return bases;
     }
 
     /** "Either A or B is required" is a check, and makes no second type. */
@@ -173,11 +181,16 @@ final class Shapes {
         List<Node> found = new ArrayList<>(variant.nodes());
         for (int at = 0; at < found.size(); at++) {
             Node node = found.get(at);
-            Stream.of(node.listed("then"), node.listed("else"), node.named("dependentSchemas").values())
-                    .flatMap(nodes -> nodes.stream()).flatMap(branch -> of(branch).nodes()).filter(seen::add)
-                    .forEach(found::add);
+            Stream.of(node.listed("then"), node.listed("else"), node.named("dependentSchemas").values(),
+                            node.named("dependencies").values())
+                    .flatMap(nodes -> nodes.stream()).filter(branch -> branch.body().isObject())
+                    .flatMap(branch -> of(branch).nodes()).filter(seen::add).forEach(found::add);
         }
         return found.stream().skip(variant.nodes().size());
+    }
+
+    private static List<Node> certain(Variant variant, String member) {
+        return declared(variant.ranked().stream(), member);
     }
 
     private static List<Node> declared(Stream<Node> nodes, String member) {
@@ -185,19 +198,27 @@ final class Shapes {
                 .map(node -> node.child("properties").child(member)).toList();
     }
 
-    private Json annotation(Node node, String keyword, Set<Node> seen) {
-        if (!seen.add(node) || node.has(keyword) && !node.isOnlyReference()) {
-            return node.body().members().get(keyword);
+    private Json annotation(List<Node> nodes, String keyword, Set<Node> seen) {
+        for (Node node : nodes) {
+            Json found = node.has(keyword) ? node.get(keyword)
+                    : seen.add(node) ? annotation(standsFor(node), keyword, seen) : null;
+            if (found != null) {
+                return found;
+            }
         }
-        List<Node> next = new ArrayList<>(node.has("$ref") ? List.of(schemas.target(node)) : List.of());
-        next.addAll(node.listed("allOf"));
+        return null;
+    }
+
+    /** With the one whose annotations win first. */
+    private List<Node> standsFor(Node node) {
+        List<Node> next = bases(node);
+        Collections.reverse(next);
         for (String combination : COMBINATIONS) {
             List<Node> notNull = node.listed(combination).stream()
                     .filter(branch -> !branch.get("type").asString("").equals("null")).toList();
             next.addAll(notNull.size() == 1 ? notNull : List.of());
         }
-        return next.stream().map(inner -> annotation(inner, keyword, seen)).filter(Objects::nonNull).findFirst()
-                .orElse(null);
+        return next;
     }
 
     /** Its tags run parallel to the branches, whose own `const` may be another tag of the same class. */
@@ -222,6 +243,10 @@ final class Shapes {
             }
             tags.forEach(tag -> branches.put(tag, new Shape(Set.of(variant))));
         }
-        return new Tagging(member, branches, "");
+        // A missing tag means the default only if no other branch may go without one.
+        List<String> defaults = objects.variants().stream()
+                .filter(variant -> !variant.requires(member) || defaultOf(variant, member) != null)
+                .map(variant -> Json.of(defaultOf(variant, member)).asString("")).distinct().toList();
+        return new Tagging(member, branches, defaults.size() == 1 ? defaults.get(0) : "");
     }
 }

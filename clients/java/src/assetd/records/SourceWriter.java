@@ -95,7 +95,8 @@ final class SourceWriter {
             last.clear();
             components.add(new Component(name, more, name + ".decode(json)", "What one record has no room for."));
         }
-        writeRecord(structure.spelling(), structure.description(), structure.unions(), components, "");
+        writeRecord(structure.spelling(), structure.description(), structure.unions(), components,
+                components.isEmpty() ? "            Decoding.check(json.isObject(), \"an object\", json);\n" : "");
     }
 
     private static String read(Member member) {
@@ -164,7 +165,7 @@ final class SourceWriter {
                     public enum %1$s {
                         %2$s;
 
-                        private static final Function<Json, %1$s> $decoder = Decoding.constant(values());
+                        private static final Function<Json, %1$s> $decoder = Decoding.%3$s(values());
                         private final String $text;
 
                         %1$s(String text) {
@@ -182,7 +183,8 @@ final class SourceWriter {
                         }
                     }
                 """.formatted(enumeration.spelling(), enumeration.texts().stream()
-                .map(text -> names.get(text) + "(" + literal(text) + ")").collect(Collectors.joining(",\n        "))));
+                .map(text -> names.get(text) + "(" + literal(text) + ")").collect(Collectors.joining(",\n        ")),
+                enumeration.isLoose() ? "looseConstant" : "constant"));
     }
 
     private void writeComment(Stream<String> lines) {

@@ -107,7 +107,8 @@ interface Type {
         }
     }
 
-    record Enumeration(String spelling, Set<String> texts) implements Type {
+    /** A loose one also reads its strings in another case, as Hytale does for its older enums. */
+    record Enumeration(String spelling, Set<String> texts, boolean isLoose) implements Type {
         @Override
         public boolean accepts(Json value) {
             return value.isString() && texts.contains(value.asString(""));

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -20,7 +19,7 @@ import java.util.function.Supplier;
 final class Types {
     /** A class file has no room for many more nested classes. */
     private static final int MAX_TYPES = 10_000;
-    /** A method has no room for many more, so a longer enum is a String. */
+    /** A method has no room for many more, so a longer enum is a String, and a union with more tags an error. */
     private static final int MAX_CONSTANTS = 1000;
     /** Of lists and maps with no record between them. Deeper ones, and those that hold themselves, are Json. */
     private static final int MAX_NESTING = 16;
@@ -120,7 +119,9 @@ final class Types {
         }
         // One enum may be spelled out in many places, each with a description of its own.
         String name = nameOf(shape.variants().size() == 1 ? shape.nodes().toList() : List.of(), hint);
-        return once(List.of(name, texts), () -> add(name, claimed -> new Type.Enumeration(claimed, texts)));
+        boolean isLoose = shape.nodes().anyMatch(node -> node.has("hytale"));
+        return once(List.of(name, texts, isLoose),
+                () -> add(name, claimed -> new Type.Enumeration(claimed, texts, isLoose)));
     }
 
     private Type choice(Map<Kind, Type> options) {
@@ -141,6 +142,10 @@ final class Types {
     }
 
     private Type union(Shape shape, Shapes.Tagging tagging, String hint) {
+        if (tagging.branches().size() > MAX_CONSTANTS) {
+            throw shape.nodes().findFirst().orElseThrow()
+                    .fault("limit: its union has more than " + MAX_CONSTANTS + " tags");
+        }
         Map<String, Type.Structure> branches = new LinkedHashMap<>();
         Type union = add(shape, hint, name ->
                 new Type.Union(name, describe(sources(shape)), tagging.member(), branches, tagging.fallback()));
@@ -179,17 +184,12 @@ final class Types {
 
     private Member member(Shape shape, String name, Type type) {
         Set<Json> defaults = new HashSet<>();
-        shape.variants().forEach(variant -> defaults.add(annotation(shapes.certain(variant, name), "default")));
-        Json description = annotation(shape.variants().stream()
+        shape.variants().forEach(variant -> defaults.add(shapes.defaultOf(variant, name)));
+        Json description = shapes.annotation(shape.variants().stream()
                 .flatMap(variant -> shapes.declarations(variant, name).stream()).toList(), "description");
         return new Member(name, description == null ? "" : description.asString(""), type,
                 shape.variants().stream().allMatch(variant -> variant.requires(name)),
                 defaults.size() == 1 ? defaults.iterator().next() : null);
-    }
-
-    private Json annotation(List<Node> nodes, String keyword) {
-        return nodes.stream().map(node -> shapes.annotation(node, keyword)).filter(Objects::nonNull).findFirst()
-                .orElse(null);
     }
 
     /** The nodes that speak for all of the objects, with the outermost first. */

@@ -8,17 +8,28 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Nodes that all apply to one value, with their references and combinations already followed. */
-record Variant(Set<Node> nodes) {
-    static final Variant ANY = new Variant(Set.of());
+/**
+ * Nodes that all apply to one value, with their references and combinations already followed.
+ *
+ * @param nodes with the outermost first
+ * @param ranked the same, with the one whose defaults win first
+ */
+record Variant(Set<Node> nodes, List<Node> ranked) {
+    static final Variant ANY = new Variant(Set.of(), List.of());
     static final List<String> OF_OBJECTS = List.of("properties", "required", "additionalProperties",
             "patternProperties", "propertyNames");
     static final List<String> OF_ARRAYS = List.of("items", "prefixItems");
 
-    Variant and(Variant other) {
+    /** Both, where the other's defaults win. */
+    Variant under(Variant other) {
+        return new Variant(over(other).nodes, other.over(this).ranked);
+    }
+
+    /** Both, where this one's defaults win. */
+    Variant over(Variant other) {
         Set<Node> both = new LinkedHashSet<>(nodes);
         both.addAll(other.nodes);
-        return new Variant(both);
+        return new Variant(both, Stream.concat(ranked.stream(), other.ranked.stream()).distinct().toList());
     }
 
     /** Where no node names a type, one with members or items is taken to mean an object or an array. */
