@@ -24,6 +24,11 @@ static inline bool is_json_array(struct text value)
     return json_text_is(value, '[');
 }
 
+static inline bool is_json_container(struct text value)
+{
+    return is_json_object(value) || is_json_array(value);
+}
+
 static inline bool is_json_string(struct text value)
 {
     return json_text_is(value, '"');

@@ -9,14 +9,10 @@ enum {
     STEPS_PER_CONTAINER_BYTE = 16,
 };
 
-static bool is_container(struct text value)
-{
-    return is_json_object(value) || is_json_array(value);
-}
-
 static bool can_afford(struct comparison it)
 {
-    int64_t rate = is_container(it.left) && is_container(it.right) ? STEPS_PER_CONTAINER_BYTE : 1;
+    int64_t rate =
+        is_json_container(it.left) && is_json_container(it.right) ? STEPS_PER_CONTAINER_BYTE : 1;
     *it.steps -= STEPS_PER_COMPARISON + rate * (int64_t)(it.left.length + it.right.length);
     return *it.steps >= 0;
 }
@@ -46,7 +42,7 @@ static bool holds_of_strings(struct comparison it, bool (*holds)(struct text, st
 int64_t jsonpath_length(struct text value)
 {
     if (!is_json_string(value))
-        return is_container(value) ? (int64_t)json_count(value) : -1;
+        return is_json_container(value) ? (int64_t)json_count(value) : -1;
     int64_t characters = 0;
     for (size_t i = 1; i + 1 < value.length; i++) {
         characters += (value.data[i] & 0xc0) != 0x80;
@@ -167,7 +163,7 @@ static bool has_size(struct comparison it)
 
 static bool has_emptiness(struct comparison it)
 {
-    return (is_container(it.left) || is_json_string(it.left)) && is_json_boolean(it.right) &&
+    return (is_json_container(it.left) || is_json_string(it.left)) && is_json_boolean(it.right) &&
            (it.left.length == 2) == json_text_is(it.right, 't');
 }
 

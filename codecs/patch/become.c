@@ -113,7 +113,7 @@ static void become(struct tracer *tracer, struct tree_node *node, const struct j
     struct text value = part->value;
     if (text_equal(tree_text(tracer->tree, node, &tracer->scratch), value))
         return;
-    bool is_container = is_json_object(value) || is_json_array(value);
+    bool is_container = is_json_container(value);
     if (!is_container || !json_text_is(node->text, value.data[0])) {
         if (take_from_patch(tracer, node, part))
             return;

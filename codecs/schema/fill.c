@@ -133,11 +133,6 @@ static bool may_be_whole_double(struct text value)
            (text_ends_with(value, TEXT(".0")) || memchr(value.data, 'e', value.length));
 }
 
-static bool is_container(struct text value)
-{
-    return is_json_object(value) || is_json_array(value);
-}
-
 /* Returns false for an absent part that takes no default. */
 static bool write_part(struct filler *filler, const struct visit *visit, size_t outer,
                        const struct part *part)
@@ -145,7 +140,7 @@ static bool write_part(struct filler *filler, const struct visit *visit, size_t 
     size_t first = filler->nodes.count;
     size_t scope_count = filler->validator.dynamic_scope.count;
     size_t start = filler->out->length;
-    if (!part->value.data || is_container(part->value) || may_be_whole_double(part->value))
+    if (!part->value.data || is_json_container(part->value) || may_be_whole_double(part->value))
         add_nodes_of(filler, visit, outer, part);
     const struct schema_node *giver = part->value.data ? NULL : find_giver(filler, first);
     bool is_written = part->value.data || giver;
@@ -305,7 +300,7 @@ static void write_value(struct filler *filler, size_t first, struct text value)
     bool has_nodes = filler->nodes.count > first;
     if (has_nodes && may_be_whole_double(value))
         write_number(filler, first, value);
-    else if (!has_nodes || !is_container(value))
+    else if (!has_nodes || !is_json_container(value))
         buffer_add(filler->out, value);
     else if (filler->open_choices || filler->known_parts.count)
         write_container_once(filler, first, value);

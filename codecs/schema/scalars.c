@@ -10,9 +10,7 @@
 
 struct text value_in_words(struct text value)
 {
-    return is_json_object(value) || is_json_array(value) || value.length > 60
-               ? text_of(json_kind_name(value))
-               : value;
+    return is_json_container(value) || value.length > 60 ? text_of(json_kind_name(value)) : value;
 }
 
 static bool check_type(const struct visit *visit, struct text types)

@@ -77,8 +77,7 @@ bool visit_part(const struct visit *visit, const struct schema_node *node, struc
     struct validator *validator = visit->validator;
     struct text outer = validator->container;
     validator->container = visit->value;
-    bool remembers = validator->steps_left < validator->remembers_below &&
-                     (is_json_object(part) || is_json_array(part));
+    bool remembers = validator->steps_left < validator->remembers_below && is_json_container(part);
     bool is_valid = remembers ? run_once(validator, node, part) : run(validator, node, part, NULL);
     validator->container = outer;
     return is_valid;

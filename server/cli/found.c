@@ -1,5 +1,6 @@
 #include "server/cli/found.h"
 
+#include "codecs/json/compare.h"
 #include "server/cli/forms.h"
 #include "server/cli/output.h"
 
@@ -79,11 +80,6 @@ static size_t show_cell(struct buffer *shown, struct text cell, bool is_whole)
     return width;
 }
 
-static bool is_number(struct text cell)
-{
-    return cell.data && strcmp(json_type_name(cell), "number") == 0;
-}
-
 struct column {
     size_t width;
     bool has_text; /* Otherwise it is set to the right, so that the digits line up. */
@@ -98,7 +94,7 @@ static void write_columns(struct buffer *out, const struct grid *grid)
         struct column *column = &columns[at % grid->width];
         size_t width = show_cell(&shown, cell, column == columns);
         column->width = width > column->width ? width : column->width;
-        column->has_text |= at >= grid->width && cell.data && !is_number(cell);
+        column->has_text |= at >= grid->width && cell.data && !is_json_number(cell);
     }
     for (size_t at = 0; at < grid->cells.count; at++) {
         const struct column *column = &columns[at % grid->width];
