@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import threading
+import time
 import zipfile
 from pathlib import Path
 
@@ -64,6 +65,15 @@ def output_of(*command, **options):
     result = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
+
+
+def poll_until(ask, condition, pause):
+    """For what no event tells of, such as a game's next tick. The first answer that meets the condition."""
+    deadline = time.monotonic() + PATIENCE
+    while not condition(answer := ask()):
+        assert time.monotonic() < deadline, answer
+        time.sleep(pause)
+    return answer
 
 
 class Game:

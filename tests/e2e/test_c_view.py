@@ -2,12 +2,11 @@
 import json
 import os
 import shutil
-import time
 
 import pytest
 import stage
 from c_view import ViewProbe
-from harness import BUILD, PATIENCE, ROOT, STORES, Wire
+from harness import BUILD, ROOT, STORES, Wire, poll_until
 from stand_in import StandIn, bulk
 
 SAMPLE = ROOT / "tests/formats/view-1.json"
@@ -52,10 +51,7 @@ def kept(game, name="kept"):
 
 def until_kept(game, condition):
     """Nothing announces a keep."""
-    deadline = time.monotonic() + PATIENCE
-    while not ((game.folder / "kept").exists() and condition(kept(game))):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+    poll_until(lambda: (game.folder / "kept").exists() and condition(kept(game)), bool, 0.01)
 
 
 def test_stories(game):

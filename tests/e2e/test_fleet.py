@@ -8,11 +8,10 @@ import shutil
 import signal
 import socket
 import threading
-import time
 
 import pytest
 from engines import Engine, free_port
-from harness import PATIENCE, ROOT, STORES, Game
+from harness import PATIENCE, ROOT, STORES, Game, poll_until
 from web import LISTEN, Web
 
 SETTINGS = "removal_grace_ms: 0\nwatch: off\n"
@@ -373,11 +372,7 @@ def test_a_full_mirror_shrinks_and_claims_no_generation_meanwhile(game, engine):
 
 def await_status(daemon, condition):
     """For a change that is not logged."""
-    deadline = time.monotonic() + PATIENCE
-    while not condition(status := daemon.json("STATUS")):
-        assert time.monotonic() < deadline, status
-        time.sleep(0.01)
-    return status
+    return poll_until(lambda: daemon.json("STATUS"), condition, 0.01)
 
 
 def test_a_mirror_that_becomes_a_replica_or_falls_silent_is_not_said_to_follow(game, engine):

@@ -3,11 +3,10 @@ import json
 import random
 import signal
 import socket
-import time
 import unicodedata
 
 import pytest
-from harness import PATIENCE, ROOT, output_of
+from harness import PATIENCE, ROOT, output_of, poll_until
 from lua_view import CLIENT, ENVIRONMENT, RUNTIMES, ViewProbe
 
 TOKEN = "open-sesame-open-sesame"
@@ -18,11 +17,7 @@ NOWHERE = "unix:/dev/null/s"
 class View(ViewProbe):
     def until(self, condition):
         """Ticks as a game would. The first answer that meets the condition."""
-        deadline = time.monotonic() + PATIENCE
-        while not condition(answer := self.ask("tick")):
-            assert time.monotonic() < deadline, answer
-            time.sleep(0.001)
-        return answer
+        return poll_until(lambda: self.ask("tick"), condition, 0.001)
 
     def changes(self):
         answer = self.until(lambda answer: answer["added"] or answer["changed"] or answer["removed"])

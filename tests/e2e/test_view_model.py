@@ -5,14 +5,13 @@ import random
 import signal
 import socket
 import threading
-import time
 from contextlib import ExitStack, closing, suppress
 
 import c_view
 import java_view
 import lua_view
 import pytest
-from harness import IS_SANITIZED, PATIENCE
+from harness import IS_SANITIZED, poll_until
 
 KEYS = ["Stone", "Ice", "Straße", "ΟΔΟΣ", "Café", "a b", "Unknown", "1"]
 VALUES = [None, True, 0, -1.5, 12.0, 2**40, "", 'é"\\\n\U0001f600', [], {}, [None, {}], {"A": {"B": []}}]
@@ -97,10 +96,7 @@ class Plugin:
         return told
 
     def tick_until(self, generations, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not condition(told := self.tick(generations)):
-            assert time.monotonic() < deadline, f"{self.name} is left at {told}"
-            time.sleep(0.002)  # A game's tick.
+        poll_until(lambda: {"client": self.name, **self.tick(generations)}, condition, 0.002)
 
     def close(self):
         self.probe.close()
