@@ -250,6 +250,23 @@ def test_a_saved_texture_is_applied_and_a_start_needs_no_daemon(quarry):
 
 
 @plain_only
+def test_each_version_of_the_index_of_kept_textures_opens(quarry):
+    samples, index = ROOT / "tests/formats", quarry.world / "assetd/textures.json"
+    picture = quarry.game.common("Textures/Ruby_Ore.png", (samples / "texture.png").read_bytes(), "quarry").read_bytes()
+    daemon = quarry.serve()
+    quarry.start().says(ALL)
+    quarry.stop()
+    daemon.stop()
+    assert (samples / f"luanti-textures-{json.loads(index.read_text())['assetd_textures']}.json").is_file()
+    for sample in samples.glob("luanti-textures-*.json"):
+        index.write_bytes(sample.read_bytes())
+        server = quarry.start()
+        server.logged("items from what was last kept")
+        assert server.texture(ORE_TILE) == picture
+        quarry.stop()
+
+
+@plain_only
 def test_a_first_start_without_the_daemon_says_so_and_a_confined_token_is_enough(quarry):
     quarry.game.write("admin.token", "all")
     quarry.game.write("game.token", "some")
