@@ -15,6 +15,7 @@ void config_add_pack(struct config *config, struct listed_pack pack)
     list_each (listed, &config->packs.listed) {
         if (strcmp(listed->path, pack.path) == 0 || paths_are_one_file(listed->path, pack.path)) {
             listed->is_writable = listed->is_writable || pack.is_writable;
+            listed->is_after_mods = listed->is_after_mods || pack.is_after_mods;
             free(pack.path);
             free(pack.origin);
             return;
@@ -28,6 +29,8 @@ static const struct setting pack_settings[] = {
       .summary = "A folder, `.zip` or `.jar`." },
     { "writable", read_bool, offsetof(struct listed_pack, is_writable),
       .summary = "`true`: `ASSET.PUT` and `ASSET.DEL` may change it, if it is a folder." },
+    { "after_mods", read_bool, offsetof(struct listed_pack, is_after_mods),
+      .summary = "`true`: it loads after the mods, so its files win over theirs." },
     { 0 },
 };
 

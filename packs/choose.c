@@ -121,6 +121,7 @@ static void replace_by_trial(const pack_list *found, struct pack *trial, struct 
         return;
     string_replace(&trial->mods_folder, NULL);
     trial->is_added = other->is_added;
+    trial->is_after_mods = other->is_after_mods;
     list_each (slot, found)
         *slot = *slot == other ? trial : *slot == trial ? other : *slot;
 }

@@ -169,8 +169,10 @@ void discover_packs(struct scanner *scanner, struct inventory *inventory, pack_l
     struct discovery discovery = { scanner, inventory, found };
     list_each (listed, &scanner->request->settings->listed) {
         struct pack *pack = add_named(&discovery, listed->path);
-        if (pack)
-            pack->is_writable = listed->is_writable && !pack->is_archive;
+        if (!pack)
+            continue;
+        pack->is_writable = listed->is_writable && !pack->is_archive;
+        pack->is_after_mods = listed->is_after_mods;
     }
     list_each (path, &scanner->request->overrides->added) {
         struct pack *pack = add_named(&discovery, *path);

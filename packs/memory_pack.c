@@ -137,13 +137,19 @@ static void delete_file(struct memory_pack *pack, const struct memory_file *file
     table_remove(&pack->files, &file->item);
 }
 
+char *memory_file_name(struct text pack, const struct store_type *type, struct text key,
+                       enum source_kind kind)
+{
+    return xformat("memory:%.*s/%s/%.*s%s", (int)pack.length, pack.data, type->name,
+                   (int)key.length, key.data, kind == SOURCE_PATCH ? ".patch" : "");
+}
+
 static const struct source *decode(const struct memory_pack *pack, const struct memory_file *file)
 {
     const struct store_type *type = ruleset_find(pack->rules, text_of(file->store));
     if (!type)
         return NULL;
-    char *shown = xformat("memory:%s/%s/%s%s", pack->name->data, type->name, file->key,
-                          file->kind == SOURCE_PATCH ? ".patch" : "");
+    char *shown = memory_file_name(blob_text(pack->name), type, text_of(file->key), file->kind);
     struct source_origin origin = { pack->rules,        type,      pack->name, shown,
                                     text_of(file->key), file->kind };
     struct source *source = decode_within_limit(&origin, blob_text(file->json));

@@ -31,6 +31,10 @@ struct memory_asset {
     enum source_kind kind;
 };
 
+/* What stands for a file's path in problems. For the caller to free. */
+char *memory_file_name(struct text pack, const struct store_type *type, struct text key,
+                       enum source_kind kind);
+
 /* Copies the last scan's list, decoding anew if the rules have changed. */
 void memory_packs_carry(memory_pack_list *packs, const memory_pack_list *previous,
                         const struct ruleset *rules, struct edits *edits);

@@ -1,6 +1,6 @@
 /* The order of packs. Listed packs come first, as listed. Mods follow in waves, as in the game: all
- * that wait for nothing, sorted by name, then all that waited only for those, and so on. Packs that
- * plugins added come last.
+ * that wait for nothing, sorted by name, then all that waited only for those, and so on. Then come
+ * the packs that are listed with `after_mods`, and last those that plugins added.
  *
  * With A needing B, and C free, the order is B, C, A. */
 #include "packs/scan_steps.h"
@@ -300,7 +300,7 @@ void order_packs(struct scanner *scanner, const pack_list *found, pack_list *ord
     list_each (pack, found) {
         if ((*pack)->chosen_name && (*pack)->mods_folder && (*pack)->manifest)
             list_add(&mods, (struct mod){ .pack = *pack });
-        else if ((*pack)->chosen_name && !(*pack)->is_added)
+        else if ((*pack)->chosen_name && !(*pack)->is_added && !(*pack)->is_after_mods)
             list_add(ordered, *pack);
     }
     list_sort(&mods, compare_mods);
@@ -310,6 +310,9 @@ void order_packs(struct scanner *scanner, const pack_list *found, pack_list *ord
         add_edges(&mods, &present, mod, base);
     add_chosen_order(&mods, &scanner->request->settings->mod_order);
     place_mods(scanner, &mods, ordered);
+    list_each (pack, found)
+        if ((*pack)->chosen_name && (*pack)->is_after_mods && !(*pack)->is_added)
+            list_add(ordered, *pack);
     list_each (pack, found)
         if ((*pack)->chosen_name && (*pack)->is_added)
             list_add(ordered, *pack);

@@ -35,10 +35,11 @@ struct notice {
 };
 
 struct pack {
-    struct item item;  /* By path. */
-    char *mods_folder; /* NULL for a listed pack. */
-    bool is_added;     /* By PACK.ADD. It is like a listed pack, but goes above the mods. */
-    bool is_trial;     /* Only tried out. It replaces any pack of its name. */
+    struct item item;   /* By path. */
+    char *mods_folder;  /* NULL for a listed pack. */
+    bool is_added;      /* By PACK.ADD. It is like a listed pack, but goes above the mods. */
+    bool is_trial;      /* Only tried out. It replaces any pack of its name. */
+    bool is_after_mods; /* Though it is listed. */
     bool is_writable;
     bool is_archive;
 

@@ -141,6 +141,7 @@ sources = files(
   'questions/report_text.c',
   'questions/reviewed_edges.c',
   'questions/search.c',
+  'questions/trial.c',
   'review/review.c',
   'review/run.c',
   'world/blueprint.c',

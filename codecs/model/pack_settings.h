@@ -8,6 +8,7 @@ struct listed_pack {
     char *path;
     char *origin; /* The file and line that list it. NULL for the command line. */
     bool is_writable;
+    bool is_after_mods;
 };
 
 struct pack_settings {

@@ -79,6 +79,8 @@ static void write_conflict_list(struct buffer *out, struct text conflicts)
             write_form(out, "%address %field\n", conflict.value);
             write_side(out, "    lost: ", lost, winner);
             write_side(out, "    to:   ", winner, lost);
+            if (member(conflict.value, "served_as").data)
+                write_form(out, "    but it is still served as %served_as\n", conflict.value);
         }
     }
 }

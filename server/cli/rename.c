@@ -2,6 +2,7 @@
 
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
+#include "server/os/interruption.h"
 #include "server/report/texts.h"
 
 /* A refusal may end with lines to copy. */
@@ -20,6 +21,22 @@ static enum exit_status refuse(const char *message)
     return EXIT_USAGE;
 }
 
+/* All of its changes, or none. */
+static bool write_files(const struct renaming *renaming, struct error *error)
+{
+    file_change_list changes = { 0 };
+    interruption_defer();
+    if (renaming_change_files(renaming, &changes, error)) {
+        file_changes_keep(&changes);
+        return true;
+    }
+    size_t length = strlen(error->message);
+    file_changes_undo(&changes, error);
+    if (strlen(error->message) == length)
+        error_set(error, "%s; nothing was changed", error->message);
+    return false;
+}
+
 static enum exit_status carry_out(const struct invocation *invocation,
                                   const struct renaming *renaming, struct error *error)
 {
@@ -28,7 +45,7 @@ static enum exit_status carry_out(const struct invocation *invocation,
         rename_write_preview(&out, renaming);
     if (output_finish(&out, EXIT_FINE) != EXIT_FINE)
         return EXIT_USAGE;
-    if (!invocation->dry_run && !rename_write_files(renaming, error))
+    if (!invocation->dry_run && !write_files(renaming, error))
         return refuse(error->message);
     (invocation->json ? rename_write_json : rename_write_last_line)(&out, renaming,
                                                                     invocation->dry_run);

@@ -3,9 +3,6 @@
 
 #include "server/load/renaming.h"
 
-/* All of its changes, or none. */
-bool rename_write_files(const struct renaming *renaming, struct error *error);
-
 void rename_write_preview(struct buffer *out, const struct renaming *renaming);
 void rename_write_last_line(struct buffer *out, const struct renaming *renaming, bool is_dry_run);
 void rename_write_json(struct buffer *out, const struct renaming *renaming, bool is_dry_run);

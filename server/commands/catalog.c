@@ -63,6 +63,7 @@ static void put_store(struct buffer *json, const struct store *store,
     json_put_string(json, "path", store->type->path);
     json_put_string(json, "extension", store->type->extension);
     json_put_bool(json, "indexed", store->type->indexed);
+    json_put_string(json, "placeholder", store->type->placeholder_key);
     json_open(json, "loads_after", '[');
     list_each (earlier, &store->type->loads_after)
         if (permissions_allow_store(permissions, *earlier))

@@ -87,6 +87,10 @@ command_handler command_diff, command_reload, command_asset_put, command_asset_d
     command_pack_create, command_pack_fill, command_pack_remove, command_store_register,
     command_store_unregister;
 
+/* editing.c */
+command_handler command_edit_open, command_edit_try, command_edit_complete, command_edit_save,
+    command_edit_delete, command_rename_plan, command_rename_apply;
+
 /* generators.c */
 command_handler command_generate_register, command_generate_unregister, command_generate_next,
     command_generate_reply;

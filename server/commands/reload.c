@@ -14,6 +14,7 @@ struct pending_load {
     command_handler *answer;
     const struct config *config; /* Once loaded. It says what the token may be told. */
     struct gate_outcome gate;
+    struct buffer json; /* The load's own answer. */
 };
 
 static void pending_load_clear(void *object)
@@ -21,6 +22,7 @@ static void pending_load_clear(void *object)
     struct pending_load *pending = object;
     free(pending->request);
     shared_unref(pending->config);
+    buffer_clear(&pending->json);
 }
 
 static const struct load_request *request_of(const struct call *call)
@@ -28,11 +30,16 @@ static const struct load_request *request_of(const struct call *call)
     return ((const struct pending_load *)call->subject)->request;
 }
 
-static void reply_changes(struct call *call)
+void reply_changes(struct call *call)
 {
     const struct pending_load *pending = call->subject;
     reply_load(call, pending->request, pending->gate,
                permissions_find(&pending->config->permissions, pending->request->token_name));
+}
+
+void reply_answer(struct call *call)
+{
+    reply_json(&call->reply, &((struct pending_load *)call->subject)->json);
 }
 
 static void reply_diff(struct call *call)
@@ -86,6 +93,14 @@ static void on_loaded(void *deferred, const struct change_set *changes, const st
     }
 }
 
+static void take_answer(void *deferred, const struct load *load, uint64_t milliseconds)
+{
+    (void)milliseconds;
+    struct pending_load *pending = deferred_call(deferred)->subject;
+    if (load->answer.length)
+        buffer_add(&pending->json, buffer_text(&load->answer));
+}
+
 static bool is_abandoned(void *deferred)
 {
     return deferred_is_abandoned(deferred);
@@ -114,6 +129,7 @@ void call_load(struct call *call, struct load_request request, command_handler *
         &(struct reload_request){ .load = only_rescans ? NULL : pending->request,
                                   .done = on_loaded,
                                   .is_abandoned = is_abandoned,
+                                  .examine = take_answer,
                                   .context = call_defer_subject(call, pending, bytes) });
     shared_unref(pending);
 }

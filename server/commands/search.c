@@ -53,13 +53,16 @@ bool search_read_request(struct call *call, struct search_request *out)
 {
     struct text store = NO_TEXT;
     struct text count = NO_TEXT;
+    struct text offset = NO_TEXT;
     struct text failed = NO_TEXT;
     *out = (struct search_request){ .count = USUAL_PAGE };
-    const struct option options[] = { { "TEXT", &out->words }, { "STORE", &store },
-                                      { "TAG", &out->tag },    { "AFTER", &out->after },
-                                      { "COUNT", &count },     { "FAILED", &failed, true } };
+    const struct option options[] = { { "TEXT", &out->words },    { "STORE", &store },
+                                      { "TAG", &out->tag },       { "AFTER", &out->after },
+                                      { "OFFSET", &offset },      { "COUNT", &count },
+                                      { "FAILED", &failed, true } };
     bool ok = read_options(call, options, COUNT_OF(options)) &&
               read_number(call, count, 1, LARGEST_PAGE, &out->count) &&
+              read_number(call, offset, 0, INT32_MAX, &out->offset) &&
               (!store.data || address_find_store(call, store, &out->store));
     out->takes_failed = failed.data != NULL;
     return ok;

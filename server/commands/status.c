@@ -110,6 +110,7 @@ void command_status(struct call *call)
     json_put_integer(&json, "warnings", (int64_t)registry->problem_counts[SEVERITY_WARNING]);
     json_put_bool(&json, "partial", registry->rules->partial);
     json_put_string(&json, "watch", reload.watch_mode);
+    json_put_integer(&json, "changes_noticed", (int64_t)reload.changes_noticed);
     json_put_double(&json, "last_reload_ms", round(reload.last_milliseconds * 10) / 10);
     json_put_string(&json, "reload_error", shown(reload.last_error, overview.is_confined));
     put_drift(&json, services, overview.is_confined);

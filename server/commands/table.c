@@ -222,8 +222,10 @@ const struct command commands[] = {
                  "involved." },
     { "USES", "address", command_uses, "Questions", .access = { FOR_READERS, access_closed },
       .summary = "JSON: what it inherits from, contains and refers to.", .is_slow = always },
-    { "USED.BY", "address", command_used_by, "Questions", .access = { FOR_READERS, access_closed },
-      .summary = "JSON: the reverse. It also takes a missing key, or Common/path.",
+    { "USED.BY", "address [INHERITED]", command_used_by, "Questions",
+      .access = { FOR_READERS, access_closed },
+      .summary = "JSON: the reverse. It also takes a missing key, or Common/path. INHERITED adds "
+                 "the assets that only inherit a use.",
       .is_slow = always },
     { "DIFF", "direction pack", command_diff, "Questions", .access = { FOR_READERS, access_closed },
       .summary =
@@ -276,6 +278,38 @@ const struct command commands[] = {
       .flags = COMMAND_NOT_IN_MULTI },
     { "STORE.UNREGISTER", "store", command_store_unregister, "Writing",
       .access = { FOR_WRITERS, access_closed }, .summary = "Removes such a store.",
+      .flags = COMMAND_NOT_IN_MULTI },
+
+    { "EDIT.OPEN", "pack address which", command_edit_open, "Editing",
+      .access = { FOR_READERS, access_closed },
+      .summary = "JSON: the text and hash of a writable pack's file, or a text to start it with. "
+                 "`which` is ASSET, PATCH, or a patch's file.",
+      .flags = COMMAND_NOT_IN_MULTI },
+    { "EDIT.TRY", "pack address which [text]", command_edit_try, "Editing",
+      .access = { FOR_READERS, access_closed },
+      .summary = "JSON: what would be served with that text in the file, or without the file. "
+                 "Nothing is written.",
+      .flags = COMMAND_NOT_IN_MULTI },
+    { "EDIT.COMPLETE", "pack address which before after", command_edit_complete, "Editing",
+      .access = { FOR_READERS, access_closed },
+      .summary = "JSON: what could be written between those two halves of the file's text.",
+      .flags = COMMAND_NOT_IN_MULTI },
+    { "EDIT.SAVE", "pack address which hash text [FORCE]", command_edit_save, "Editing",
+      .access = { FOR_WRITERS, access_closed },
+      .summary = "Writes the file in its own encoding, if it still has that hash, or with 0 is "
+                 "absent. It answers like RELOAD.",
+      .flags = COMMAND_NOT_IN_MULTI },
+    { "EDIT.DELETE", "pack address which hash [FORCE]", command_edit_delete, "Editing",
+      .access = { FOR_WRITERS, access_closed }, .summary = "Likewise removes it.",
+      .flags = COMMAND_NOT_IN_MULTI },
+    { "RENAME.PLAN", "address key", command_rename_plan, "Editing",
+      .access = { FOR_READERS, access_closed },
+      .summary = "JSON: what a rename would change in the writable packs, what it would leave, and "
+                 "the plan's id.",
+      .flags = COMMAND_NOT_IN_MULTI },
+    { "RENAME.APPLY", "address key plan", command_rename_apply, "Editing",
+      .access = { FOR_WRITERS, access_closed },
+      .summary = "Renames, if that is still the plan, and answers like RELOAD.",
       .flags = COMMAND_NOT_IN_MULTI },
 
     { "GENERATE.REGISTER", "store pack", command_generate_register, "Generators",
@@ -357,7 +391,8 @@ const struct command commands[] = {
       .summary = "Addresses, a page at a time. Patterns ignore case.", .is_slow = scan_is_slow },
     { "KEYS", "pattern", command_keys, "Listings", .access = { FOR_READERS, access_lists_first },
       .summary = "All addresses that match, sorted.", .is_slow = always },
-    { "SEARCH", "[TEXT words] [STORE store] [TAG tag] [AFTER address] [COUNT count] [FAILED]",
+    { "SEARCH",
+      "[TEXT words] [STORE store] [TAG tag] [AFTER address] [OFFSET count] [COUNT count] [FAILED]",
       command_search, "Listings", .access = { FOR_READERS, access_searches },
       .summary = "JSON: a page of the assets that have each word in their address or as a tag. "
                  "FAILED takes in those with no value.",

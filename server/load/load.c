@@ -30,6 +30,12 @@ static const struct action {
     [LOAD_REGISTER_STORE] = { .before_reconfiguring = register_store },
     [LOAD_UNREGISTER_STORE] = { .before_reconfiguring = unregister_store },
     [LOAD_ROLLBACK] = { .before_scan = recall_requested, .after_build = recall_restore_requested },
+    [LOAD_SAVE_FILE] = { .after_scan = save_file },
+    [LOAD_RENAME] = { .before_reconfiguring = rename_asset },
+    [LOAD_OPEN_FILE] = { .after_scan = open_file },
+    [LOAD_TRY_FILE] = { .after_scan = try_file },
+    [LOAD_COMPLETE] = { .after_scan = complete_in_file },
+    [LOAD_PLAN_RENAME] = { .after_scan = plan_rename },
     [LOAD_WITH_PACK] = { .before_reconfiguring = try_with_pack },
     [LOAD_WITHOUT_PACK] = { .before_reconfiguring = try_without_disk_pack,
                             .after_scan = try_without_memory_pack },
@@ -134,7 +140,8 @@ static bool take_steps(struct load *load)
     if (!may_go_on(load) || (resumes && !recall_restore_newest(load)) ||
         !act_after_scan(load, action->after_scan))
         return false;
-    load_build(load);
+    if (!load->answer.length)
+        load_build(load);
     if (load->request.is_dry_run)
         return true;
     if (!second_look_allows(load))
@@ -184,6 +191,7 @@ void load_clear(struct load *load)
     shared_unref(load->next_hold);
     table_clear(&load->commands);
     recall_clear(&load->recall);
+    buffer_clear(&load->answer);
     error_clear(&load->refusal);
     error_clear(&load->error);
 }

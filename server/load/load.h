@@ -69,6 +69,7 @@ struct load {
      */
     const struct change_set *committed;
     const struct hold *next_hold;
+    struct buffer answer; /* JSON, from a dry run's action that has its own. */
     struct error refusal; /* For the one who asked, though the load is committed. */
     bool found_edits;     /* On disk. */
     bool was_spoilt;      /* A write began where the scan was reading, so it must be done again. */

@@ -1,9 +1,10 @@
 /* A rename that is ready to be shown and made: its plan, held against the disk and the ledger, with
- * the aliases that keep its numbers, and tried out in a load. It changes no file. */
+ * the aliases that keep its numbers, and tried out in a load. Preparing it changes no file. */
 #pragma once
 
 #include "config/aliases.h"
 #include "packs/buffers.h"
+#include "packs/disk/file_changes.h"
 #include "server/load/generation.h"
 #include "store/editor/rename/rename.h"
 #include "store/questions/report.h"
@@ -26,6 +27,12 @@ struct renaming {
 bool renaming_prepare(struct renaming *renaming, struct name name, struct text new_key,
                       struct error *error);
 void renaming_clear(struct renaming *renaming);
+
+/* The caller keeps or undoes the changes, also after a failure. */
+bool renaming_change_files(const struct renaming *renaming, file_change_list *changes,
+                           struct error *error);
+/* As members of an object that is open. */
+void renaming_put_json(struct buffer *out, const struct renaming *renaming, bool is_dry_run);
 
 /* Whether nothing is known to be left to mend. */
 bool renaming_is_complete(const struct renaming *renaming);

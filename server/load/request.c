@@ -12,11 +12,11 @@ static size_t keep_text(struct text *text, char *to, size_t offset)
 
 static size_t keep_texts(struct load_request *request, char *to)
 {
-    struct text *texts[] = { &request->pack,       &request->address,
-                             &request->path,       &request->json,
-                             &request->store,      &request->settings,
-                             &request->generation, &request->expected_version,
-                             &request->token_name };
+    struct text *texts[] = {
+        &request->pack,       &request->address,  &request->path,       &request->json,
+        &request->store,      &request->settings, &request->generation, &request->expected_version,
+        &request->token_name, &request->which,    &request->new_key
+    };
     size_t length = 0;
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         length = keep_text(texts[i], to, length);

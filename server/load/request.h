@@ -25,7 +25,13 @@ enum load_action {
     LOAD_COMMIT,           /* expected_version (the id of what is held) */
     LOAD_ROLLBACK,         /* generation (its number or name) */
     LOAD_RESUME,
-    /* These two are only for dry runs. */
+    LOAD_SAVE_FILE, /* pack, address, which, json (none to delete), expected_version, is_forced */
+    LOAD_RENAME,    /* address, new_key, expected_version (the id of the plan) */
+    /* The rest are only for dry runs. */
+    LOAD_OPEN_FILE,    /* pack, address, which */
+    LOAD_TRY_FILE,     /* pack, address, which, json (none to delete) */
+    LOAD_COMPLETE,     /* pack, address, which, json, caret */
+    LOAD_PLAN_RENAME,  /* address, new_key */
     LOAD_WITH_PACK,    /* path, may_name_any_path */
     LOAD_WITHOUT_PACK, /* pack (its name, file name or path) */
     LOAD_ACTION_COUNT
@@ -46,9 +52,12 @@ struct load_request {
     struct text store;
     struct text settings;
     struct text generation;
+    struct text which; /* Of the pack's files for the address: ASSET, PATCH, or a patch's name. */
+    struct text new_key;
     struct text expected_version;
     struct text token_name; /* Of the confined token that asks, or none. */
     LIST(struct asset_text) assets;
+    size_t caret; /* An offset in `json`. */
     bool is_forced;
     bool writes_yaml;
     bool persists;

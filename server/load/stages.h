@@ -32,6 +32,12 @@ load_step put_asset, delete_asset, fill_pack;
 /* edit_assets.c */
 load_step set_asset_field, revert_asset, save_asset;
 
+/* edit_files.c */
+load_step open_file, try_file, save_file, complete_in_file;
+
+/* rename_asset.c */
+load_step plan_rename, rename_asset;
+
 /* manage.c */
 load_step add_pack, create_pack, remove_pack, forget_pack, register_store, unregister_store;
 

@@ -6,7 +6,7 @@
 #include "store/build/change_set.h"
 #include "store/patches/patchwork.h"
 
-static const struct problem *find_failure(const struct registry *after, const struct source *source)
+const struct problem *write_find_failure(const struct registry *after, const struct source *source)
 {
     const struct source *result = patchwork_result_of(after, source);
     if (result && source_failure(source))
@@ -92,7 +92,7 @@ static bool check_problems(const struct write *write, const struct change_set *t
 {
     const struct problem *problem = NULL;
     list_each (source, &write->trial.added)
-        if ((problem = find_failure(trial->next, *source)))
+        if ((problem = write_find_failure(trial->next, *source)))
             return refuse(write, trial->next, problem, "");
     problem = find_new_error(write, trial);
     if (!problem)
@@ -101,8 +101,9 @@ static bool check_problems(const struct write *write, const struct change_set *t
         return error_set_kind(&write->load->error, ERROR_FORBIDDEN,
                               "this would break an asset that this token may not write");
     enum load_action action = write->load->request.action;
-    bool may_force = (action == LOAD_PUT_ASSET || action == LOAD_DELETE_ASSET) &&
-                     may_reach(write->permissions, RIGHT_WRITE, problem->address);
+    bool may_force =
+        (action == LOAD_PUT_ASSET || action == LOAD_DELETE_ASSET || action == LOAD_SAVE_FILE) &&
+        may_reach(write->permissions, RIGHT_WRITE, problem->address);
     return refuse(write, trial->next, problem, may_force ? ", and FORCE would accept this" : "");
 }
 
@@ -127,13 +128,18 @@ static bool may_change(const struct write *write, const source_list *sources)
     return true;
 }
 
+struct change_set *write_build(const struct write *write, struct edits *edits)
+{
+    edits->packs = shared_ref(write->load->edits.packs);
+    problem_list_append(&edits->problems, &write->before->pack_problems);
+    return change_set_build(write->before, edits);
+}
+
 bool write_validate(struct write *write)
 {
     if (!may_change(write, &write->trial.added) || !may_change(write, &write->trial.retired))
         return false;
-    write->trial.packs = shared_ref(write->load->edits.packs);
-    problem_list_append(&write->trial.problems, &write->before->pack_problems);
-    struct change_set *trial = change_set_build(write->before, &write->trial);
+    struct change_set *trial = write_build(write, &write->trial);
     bool ok = check_problems(write, trial) && check_value(write, trial->next);
     shared_unref(trial);
     return ok;

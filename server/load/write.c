@@ -49,14 +49,43 @@ bool write_make_pack(struct write *write, struct text name)
     return memory_packs_check_limits(&load->inventory->memory, &load->error);
 }
 
+char *write_show_path(const struct write *write, const char *path)
+{
+    return pack_show(folder_of(write), text_of(path));
+}
+
 static void add_trial_source(struct write *write, const char *path, struct text key)
 {
     const struct pack *pack = folder_of(write);
-    char *shown = pack_show(pack, text_of(path));
+    char *shown = write_show_path(write, path);
     struct source_origin origin = { write->before->rules, write->type, pack->name, shown, key,
                                     write->kind,          path };
     list_add(&write->trial.added, decode_within_limit(&origin, write->json));
     free(shown);
+}
+
+void write_list_files(const struct write *write, bool patches, source_list *files)
+{
+    for (uint32_t i = 0; write->entry && i < write->entry->layer_count; i++) {
+        const struct layer *layer = &write->entry->layers[i];
+        if (!layer->is_retired && layer_is_patch(layer) == patches &&
+            !layer->definition->container && !layer->definition->source->extras->patched &&
+            text_equal(layer_pack(layer), write->pack->item.name))
+            list_add(files, layer->definition->source);
+    }
+}
+
+char *write_find_path(const struct write *write, const struct source *old)
+{
+    if (old)
+        return xstrdup(pack_inner_path(write->pack, old->file));
+    struct error *error = &write->load->error;
+    char *path =
+        pack_path_for_key(write->pack->path, write->before->rules, write->type, write->key, error);
+    if (path && write->kind == SOURCE_PATCH)
+        string_replace(&path, pack_path_for_patch(write->pack->path, write->before->rules, path,
+                                                  write->type, error));
+    return path;
 }
 
 /* Fills `paths` with the files to write or remove, and the trial with the edits that this would be.
@@ -70,22 +99,15 @@ static bool plan_files(struct write *write, const source_list *files, string_lis
     }
     if (!write->json.data)
         return true;
-    if (files->count) {
-        const struct source *last = files->items[files->count - 1];
-        add_trial_source(write, pack_inner_path(write->pack, last->file),
-                         text_of(last->definitions->key));
-        return true;
-    }
-    struct error *error = &write->load->error;
-    char *path =
-        pack_path_for_key(write->pack->path, write->before->rules, write->type, write->key, error);
-    if (path && write->kind == SOURCE_PATCH)
-        string_replace(&path, pack_path_for_patch(write->pack->path, write->before->rules, path,
-                                                  write->type, error));
+    const struct source *last = files->count ? files->items[files->count - 1] : NULL;
+    char *path = write_find_path(write, last);
     if (!path)
         return false;
-    list_add(paths, path);
-    add_trial_source(write, path, write->key);
+    add_trial_source(write, path, last ? text_of(last->definitions->key) : write->key);
+    if (last)
+        free(path);
+    else
+        list_add(paths, path);
     return true;
 }
 

@@ -31,6 +31,13 @@ bool write_read_address(struct write *write, struct text address);
 bool write_find_pack(struct write *write, struct text name);
 /* An empty one in memory. */
 bool write_make_pack(struct write *write, struct text name);
+/* The pack's own files that define the key, or else those that patch it. Where it defines the key
+ * twice, the last wins. */
+void write_list_files(const struct write *write, bool patches, source_list *files);
+/* Inside a folder pack: that of the `old` file, or with NULL where a new one goes. For the caller
+ * to free. */
+char *write_find_path(const struct write *write, const struct source *old);
+char *write_show_path(const struct write *write, const char *path);
 /* Replaces the last of the pack's `files` for the key, makes one, or deletes all. */
 bool write_to_disk(struct write *write, const source_list *files);
 /* May be repeated for other keys, before the next finishes. The pack is made if need be. */
@@ -40,5 +47,9 @@ bool write_finish_in_memory(struct write *write);
 /* validate.c. Tries the trial out. It refuses if an added source
  * would fail, or, unless forced, if there would be an error anywhere that there is not now. */
 bool write_validate(struct write *write);
+/* What the edits would make of the registry before the write. */
+struct change_set *write_build(const struct write *write, struct edits *edits);
+/* Why a source that was added would not load, or NULL. */
+const struct problem *write_find_failure(const struct registry *after, const struct source *source);
 /* Whether a confined token may bring a pack of this name into being. */
 bool write_may_make_pack(const struct write *write, struct text name);

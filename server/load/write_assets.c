@@ -15,18 +15,6 @@ static bool check_version(const struct write *write)
     return ok;
 }
 
-/* The pack's own files for the key. Where it has the key twice, the last wins. */
-static void list_files(const struct write *write, source_list *files)
-{
-    for (uint32_t i = 0; write->entry && i < write->entry->layer_count; i++) {
-        const struct layer *layer = &write->entry->layers[i];
-        if (!layer->is_retired && !layer_is_patch(layer) && !layer->definition->container &&
-            !layer->definition->source->extras->patched &&
-            text_equal(layer_pack(layer), write->pack->item.name))
-            list_add(files, layer->definition->source);
-    }
-}
-
 static bool fail_no_file(const struct write *write)
 {
     const struct layer *layer =
@@ -47,7 +35,7 @@ static bool write_one(struct load *load, struct text json)
         !write_read_address(&write, load->request.address) || !check_version(&write))
         return write_end(&write, false);
     source_list files = { 0 };
-    list_files(&write, &files);
+    write_list_files(&write, false, &files);
     bool ok = json.data || files.count || fail_no_file(&write);
     if (ok && write.pack->path) {
         ok = write_to_disk(&write, &files);

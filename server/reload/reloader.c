@@ -53,6 +53,7 @@ struct reloader {
     bool last_was_operation;
 
     uint64_t ended_loads;
+    uint64_t changes_noticed;
     void (*observer)(void *context);
     void *observer_context;
 
@@ -151,8 +152,9 @@ static void begin_commit(struct reloader *reloader)
     load->before_first_scan = reloader->options.before_first_scan;
     load->context = reloader->options.context;
     /* The operator means the files as they are, whatever events have told. */
+    enum load_action action = load->request.action;
     reload->scan_scope.is_everywhere |=
-        load->request.action == LOAD_COMMIT || load->request.action == LOAD_RESUME;
+        action == LOAD_COMMIT || action == LOAD_RESUME || action == LOAD_RENAME;
     reload->scan_scope.may_be_dropped = !reload->requests.count;
     trigger_begin_scan(&reloader->trigger, &reload->scan_scope);
     load->hints = reload->scan_scope.is_everywhere ? NULL : &reload->scan_scope.hints;
@@ -234,9 +236,20 @@ static void log_commit(struct reloader *reloader, const struct reload *reload)
         log_line("%s", *line);
 }
 
+/* An edit of a comment is no edit to a build, so a file event counts by itself. */
+static bool has_noticed_change(const struct reload *reload)
+{
+    const struct load *load = &reload->load;
+    return reload->scan_scope.hints.count || load->request.action != LOAD_RESCAN ||
+           edits_have_news(&load->edits) || load->edits.has_rewritten_file ||
+           load->next.config != load->live.config ||
+           !pack_orders_equal(load->next.registry->packs, load->live.registry->packs);
+}
+
 /* The load holds references to what was live, so nothing is freed here. */
 static void commit(struct reloader *reloader, struct reload *reload)
 {
+    reloader->changes_noticed += !load_is_start(&reload->load) && has_noticed_change(reload);
     generation_clear(&reloader->generation);
     reloader->generation = generation_share(&reload->load.next);
     shared_unref(reloader->hold);
@@ -436,6 +449,9 @@ void reloader_observe(struct reloader *reloader, void (*observer)(void *context)
 struct reload_status reloader_status(const struct reloader *reloader)
 {
     return (struct reload_status){ trigger_mode_name(&reloader->trigger),
-                                   reloader->last_milliseconds, reloader->last_error,
-                                   &reloader->times, reloader->ended_loads };
+                                   reloader->last_milliseconds,
+                                   reloader->last_error,
+                                   &reloader->times,
+                                   reloader->ended_loads,
+                                   reloader->changes_noticed };
 }

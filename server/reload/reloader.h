@@ -95,6 +95,8 @@ struct reload_status {
     const char *last_error; /* NULL if the last load was committed. */
     const struct reload_times *times;
     uint64_t ended_loads; /* Committed or not, but without dry runs. */
+    /* Those of them that had something new to look at, even if no event came of it. */
+    uint64_t changes_noticed;
 };
 
 struct reload_status reloader_status(const struct reloader *reloader);

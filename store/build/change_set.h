@@ -24,6 +24,16 @@ static inline bool change_is_removal(const struct change *change)
     return change->is_removed;
 }
 
+/* Or its spelling. One that only comes from another pack now does not. */
+static inline bool change_alters_value(const struct change *change)
+{
+    return change->is_removed ||
+           (change->is_loaded &&
+            (!change_was_served(change) ||
+             !text_equal(change->before->value, change->after->value) ||
+             strcmp(entry_spelling(change->before)->key, entry_spelling(change->after)->key) != 0));
+}
+
 static inline bool change_brings_failure(const struct change *change)
 {
     return entry_has_failed_layer(change->after) &&

@@ -38,6 +38,26 @@ static void aim_at_stem(struct subject *subject, const struct ruleset *rules, st
     }
 }
 
+/* Its files are shown as memory:Pack/Store/Key. */
+static bool place_in_memory(struct subject *subject, const struct ruleset *rules,
+                            const struct pack_info *pack, struct text file)
+{
+    char *prefix = xformat("memory:%s/", pack->item.name.data);
+    struct text rest =
+        text_starts_with(file, text_of(prefix)) ? text_from(file, strlen(prefix)) : NO_TEXT;
+    const struct store_type *store = rest.data ? ruleset_find(rules, text_cut(&rest, '/')) : NULL;
+    free(prefix);
+    if (!store || strcmp(store->format->language, "json") != 0)
+        return false;
+    bool is_patch = text_ends_with(rest, TEXT(".patch"));
+    rest.length -= is_patch ? strlen(".patch") : 0;
+    *subject = (struct subject){ .pack = pack,
+                                 .dialect = is_patch ? DIALECT_PATCHLY : DIALECT_NONE,
+                                 .store = store,
+                                 .key = text_copy(rest) };
+    return true;
+}
+
 struct subject subject_of_file(const struct registry *registry, const char *file)
 {
     const struct ruleset *rules = registry->rules;
@@ -45,6 +65,8 @@ struct subject subject_of_file(const struct registry *registry, const char *file
     struct text path = NO_TEXT;
     for (size_t i = 0; registry->packs && i < registry->packs->packs.count; i++) {
         const struct pack_info *pack = registry->packs->packs.items[i];
+        if (!pack->path && place_in_memory(&subject, rules, pack, text_of(file)))
+            return subject;
         struct text inner = text_of(pack->path ? pack_inner_path(pack, file) : NULL);
         if (inner.data && (!path.data || inner.length < path.length)) {
             subject.pack = pack;

@@ -8,15 +8,6 @@ enum {
     MAX_PROBLEMS_LISTED = 1000
 };
 
-static bool changes_value(const struct change *change)
-{
-    return change->is_removed ||
-           (change->is_loaded &&
-            (!change_was_served(change) ||
-             !text_equal(change->before->value, change->after->value) ||
-             strcmp(entry_spelling(change->before)->key, entry_spelling(change->after)->key) != 0));
-}
-
 static void put_change(const struct pending *pending, const struct change *change,
                        struct change_page *page)
 {
@@ -43,7 +34,7 @@ static void put_changes(const struct pending *pending, size_t first, struct chan
     json_open(page->json, "changes", '[');
     for (size_t i = 0; i < count; i++) {
         const struct change *change = &pending->changes->all.items[i];
-        if (!changes_value(change))
+        if (!change_alters_value(change))
             continue;
         total++;
         if (i >= first && !next && page->written && change_page_is_full(page))

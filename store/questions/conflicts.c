@@ -14,6 +14,7 @@ enum {
 
 struct query {
     struct buffer *json;
+    const struct registry *registry;
     const struct entry *entry;
     layer_list layers; /* Those with a value, lowest first. */
     size_t editor;
@@ -79,6 +80,28 @@ static void put_side(struct query *query, const char *name, size_t number, const
     buffer_add_char(query->json, '}');
 }
 
+/* A covered layer still generates its assets, so an item's recipe outlasts its field. */
+static void put_survivor(struct query *query, const path_steps *steps)
+{
+    struct text unused;
+    const struct definition *editor = query->layers.items[query->editor]->resolved.definition;
+    const char *at = finder_find_own(&query->finder, editor, steps, &unused).data;
+    for (uint32_t i = 0; at && i < editor->child_count; i++) {
+        const struct definition *child = &editor->children[i];
+        struct text body = child->is_generated ? definition_body(child) : NO_TEXT;
+        const struct entry *entry = body.data && at >= body.data && at < text_end(body)
+                                        ? registry_find(query->registry, child->id)
+                                        : NULL;
+        if (!entry || !entry->served ||
+            !text_equal(definition_body(entry_base(entry)->resolved.definition), body))
+            continue;
+        char *address = entry_address(entry);
+        json_put_string(query->json, "served_as", address);
+        free(address);
+        return;
+    }
+}
+
 static bool builds_on_layer_below(const struct layer *layer)
 {
     return layer_is_patch(layer) || layer->resolved.definition->parent_kind == PARENT_SUPER;
@@ -107,6 +130,7 @@ static void judge_edit(struct query *query, const path_steps *steps, const struc
     leaves_put_field(query->json, steps);
     put_side(query, "lost", query->editor, steps);
     put_side(query, "winner", winner, steps);
+    put_survivor(query, steps);
     buffer_add_char(query->json, '}');
     free(address);
 }
@@ -137,7 +161,7 @@ bool pack_is_a_mod(const struct registry *registry, const struct pack_info *pack
 static void run_query(struct buffer *json, const struct registry *registry,
                       struct patch_steps *patches, const struct entry *entry)
 {
-    struct query query = { json, entry };
+    struct query query = { json, registry, entry };
     path_steps steps = { 0 };
     for (uint32_t i = 0; i < entry->layer_count; i++)
         if (entry->layers[i].resolved.value && entry->layers[i].definition->source->file)

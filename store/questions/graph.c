@@ -184,17 +184,20 @@ static char *name_target(const struct registry *registry, const struct edge *edg
     return xformat("%s:%s", type->name, spelling ? spelling : asset_id_folded_key(id).data);
 }
 
-/* With `only`, the edges to that target, under the name of their source. */
-static void put_edges(struct buffer *json, const struct registry *registry,
+/* With `only`, the edges to that target, under the name of their source. Returns whether there is
+ * any among them that is not to a parent. */
+static bool put_edges(struct buffer *json, const struct registry *registry,
                       const struct entry *entry, const struct asset_id *only)
 {
     edge_list edges = { 0 };
     list_edges(&edges, registry, entry);
     list_sort(&edges, compare_edges);
+    bool names_one = false;
     list_each (edge, &edges) {
         if ((edge != edges.items && compare_edges(edge, edge - 1) == 0) ||
             (only && !asset_id_equal(edge->target, only)))
             continue;
+        names_one = names_one || strcmp(edge->kind, "parent") != 0;
         bool is_missing = false;
         char *address = only ? entry_address(entry) : name_target(registry, edge, &is_missing);
         json_open(json, NULL, '{');
@@ -211,6 +214,7 @@ static void put_edges(struct buffer *json, const struct registry *registry,
     list_each (edge, &edges)
         shared_unref(edge->target);
     list_clear(&edges);
+    return names_one;
 }
 
 bool ask_uses(const struct registry *registry, const struct text *arguments, size_t count,
@@ -265,10 +269,78 @@ static void find_users(struct table *users, const struct registry *registry,
     }
 }
 
+struct link_search {
+    const struct asset_id *target;
+    bool is_found;
+};
+
+static void look_at_link(void *context, const struct link *link)
+{
+    struct link_search *search = context;
+    struct asset_id *id =
+        link->store ? asset_id_new(link->store, link->name) : asset_id_new_file(link->name);
+    search->is_found = search->is_found || asset_id_equal(id, search->target);
+    shared_unref(id);
+}
+
+static bool links_to(const struct registry *registry, const struct entry *entry,
+                     const struct asset_id *target)
+{
+    struct link_search search = { target };
+    links_each(registry, entry, look_at_link, &search);
+    return search.is_found;
+}
+
+static void put_heir(struct buffer *json, const struct entry *heir, const struct entry *parent,
+                     const struct asset_id *target)
+{
+    char *address = entry_address(heir);
+    char *parent_address = entry_address(parent);
+    const struct source *source = entry_base(heir)->resolved.definition->source;
+    json_open(json, NULL, '{');
+    json_put_string(json, "address", address);
+    json_put_string(json, "kind", target->store == NO_STORE ? "file" : "ref");
+    json_put_string(json, "pack", source->pack->data);
+    json_put_string(json, "file", source->file);
+    json_put_string(json, "inherited_from", parent_address);
+    buffer_add_char(json, '}');
+    free(parent_address);
+    free(address);
+}
+
+/* The descendants of `users` whose value still names the target, though their own text does not. */
+static void put_heirs(struct buffer *json, const struct registry *registry, const entry_list *users,
+                      const struct asset_id *target)
+{
+    struct table seen = { 0 };
+    entry_list parents = { 0 };
+    entry_list children = { 0 };
+    list_each (user, users) {
+        table_put(&seen, (*user)->id);
+        if (links_to(registry, *user, target))
+            list_add(&parents, *user);
+    }
+    for (size_t i = 0; i < parents.count; i++) {
+        children.count = 0;
+        registry_list_children(registry, parents.items[i], &children);
+        list_each (child, &children) {
+            if (table_find_like(&seen, &(*child)->item) || !links_to(registry, *child, target))
+                continue;
+            table_put(&seen, (*child)->id);
+            put_heir(json, *child, parents.items[i], target);
+            list_add(&parents, *child);
+        }
+    }
+    list_clear(&children);
+    list_clear(&parents);
+    table_clear(&seen);
+}
+
 bool ask_used_by(const struct registry *registry, const struct text *arguments, size_t count,
                  struct buffer *json, struct error *error)
 {
-    (void)count;
+    if (count > 1 && !text_is(arguments[1], "INHERITED"))
+        return error_set(error, "syntax error; the only option is INHERITED");
     const struct store_type *type = NULL;
     struct text key;
     struct name name;
@@ -292,11 +364,16 @@ bool ask_used_by(const struct registry *registry, const struct text *arguments, 
     list_sort(&entries, item_compare);
     buffer_add_char(json, '[');
     size_t start = json->length;
+    entry_list direct = { 0 };
     list_each (entry, &entries)
-        put_edges(json, registry, *entry, id);
+        if (put_edges(json, registry, *entry, id))
+            list_add(&direct, *entry);
     reviewed_add_users(json, start, registry,
                        type ? (struct name){ NAME_ASSET, type, key }
                             : (struct name){ .space = NAME_PATH, .text = arguments[0] });
+    if (count > 1)
+        put_heirs(json, registry, &direct, id);
+    list_clear(&direct);
     bool ok = is_known || json->length > start || report_not_served(registry, arguments[0], error);
     buffer_add_char(json, ']');
     list_clear(&entries);

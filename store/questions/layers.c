@@ -1,4 +1,4 @@
-/* One asset laid open: its layers, its links, and what a new file for it would come to. */
+/* One asset laid open: its layers and its links. */
 #include "codecs/game/outline.h"
 #include "codecs/json/write.h"
 #include "store/patches/patchwork.h"
@@ -8,10 +8,6 @@
 #include "store/questions/links.h"
 #include "store/questions/questions.h"
 #include "store/questions/report.h"
-
-enum {
-    PROBLEMS_LISTED = 100
-};
 
 static const char *state_of(const struct entry *entry, const struct layer *layer)
 {
@@ -155,62 +151,4 @@ bool ask_links(const struct registry *registry, struct text address, struct sigh
                    &(struct link_writer){ .registry = registry, .sight = sight, .json = json });
     buffer_add_char(json, ']');
     return true;
-}
-
-static void add_once(problem_view *view, const struct problem *problem)
-{
-    list_each (known, view)
-        if (*known == problem)
-            return;
-    if (problem && view->count < PROBLEMS_LISTED)
-        list_add(view, problem);
-}
-
-/* Returns whether any of its assets fails. */
-static bool add_problems_of(problem_view *view, const struct registry *registry,
-                            const struct source *source)
-{
-    const struct source *target = source->extras->patched ? source->extras->patched->target : NULL;
-    add_once(view, target ? source_failure(target) : NULL);
-    bool fails = target && source_failure(target);
-    for (uint32_t i = 0; i < source->definition_count; i++) {
-        const struct entry *entry = registry_find(registry, source->definitions[i].id);
-        const struct layer *layer = entry ? entry_pack_layer(entry, blob_text(source->pack)) : NULL;
-        if (!layer || layer->definition->source != source)
-            continue;
-        add_once(view, layer->state == LAYER_FAILED ? layer->cause : NULL);
-        list_each (problem, layer_problems(layer))
-            add_once(view, *problem);
-        fails = fails || layer->state == LAYER_FAILED;
-    }
-    return fails;
-}
-
-void write_trial(struct buffer *json, const struct change_set *changes, struct text pack,
-                 struct text address)
-{
-    const struct entry *entry = NULL;
-    struct error unused = { 0 };
-    problem_view problems = { 0 };
-    struct report report = { 0 };
-    find_asked(changes->next, address, &entry, &unused);
-    const struct layer *layer = entry ? entry_pack_layer(entry, pack) : NULL;
-    bool fails = !layer || add_problems_of(&problems, changes->next, layer->definition->source);
-    list_each (problem, &changes->new_problems)
-        add_once(&problems, *problem);
-    report_some(&report, changes->next, problems.items, problems.count);
-
-    buffer_add_char(json, '{');
-    json_put_string(json, "file", layer ? layer->definition->source->file : NULL);
-    json_put_bool(json, "failed", fails);
-    json_put_json(json, "value",
-                  layer && layer->state == LAYER_GOOD ? resolved_served(&layer->resolved)
-                                                      : NO_TEXT);
-    json_put_bool(json, "covered", layer && entry_base(entry) && entry_base(entry) > layer);
-    json_put_integer(json, "changed", (int64_t)changes->loaded.count);
-    report_write_json(json, "problems", &report);
-    buffer_add_char(json, '}');
-    report_clear(&report);
-    list_clear(&problems);
-    error_clear(&unused);
 }

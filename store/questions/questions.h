@@ -11,7 +11,7 @@ typedef bool question(const struct registry *registry, const struct text *argume
 question ask_explain;
 /* Address: what it inherits from, contains and refers to, and the reverse. The reverse also takes a
  * key that is missing, and a file as Common/path. Under the game's checks, both take NPCRole:Key.
- */
+ * With INHERITED after the address, the reverse adds the assets that only inherit a use. */
 question ask_uses, ask_used_by;
 /* Address: what each layer says and comes to. */
 question ask_layers;
@@ -38,6 +38,11 @@ void write_diff(struct buffer *json, const struct change_set *changes);
 /* What comes of one pack's new file for an address. */
 void write_trial(struct buffer *json, const struct change_set *changes, struct text pack,
                  struct text address);
+/* The members that tell what comes of one file's new `source`, or with NULL of its removal.
+ * `failure` is why that source would not load, or NULL. */
+void put_edit_outcome(struct buffer *json, const struct change_set *changes,
+                      const struct asset_id *id, const struct source *source,
+                      const struct problem *failure);
 /* The edits of one pack that another discards, among some entries, as elements of an array. */
 void put_conflicts(struct buffer *json, const struct registry *registry, const entry_list *entries);
 /* The lowest pack is taken for the base game, unless that is absent or only outlined. */

@@ -3,6 +3,7 @@
 #include "codecs/base/fold.h"
 #include "codecs/json/scan.h"
 #include "codecs/json/write.h"
+#include "store/questions/leaves.h"
 #include "store/sets.h"
 
 enum {
@@ -16,14 +17,15 @@ struct word {
     LIST(const struct sorted_set *) tagged; /* In the store at hand. */
 };
 
-enum generation {
+enum standing {
     STANDING_EXACT,
+    STANDING_EXACT_INLINE, /* As an item's block, which has its key from the item. */
     STANDING_NAMED,
-    STANDING_GENERATED /* A star sorts first, but these are seldom what is sought. */
+    STANDING_GENERATED /* These are seldom what is sought. */
 };
 
 struct hit {
-    enum generation generation;
+    enum standing standing;
     struct text address; /* Folded. */
     const struct entry *entry;
 };
@@ -36,49 +38,75 @@ struct searcher {
     struct hit after;
     size_t total;
     size_t following; /* Of those, how many come after `after`. */
-    LIST(struct hit) page;
-    bool is_full; /* Then the page starts with its `count` best so far, in order. */
+    LIST(struct hit) best;
+    size_t wanted; /* The page, and those that are skipped before it. */
+    bool is_full;  /* Then `best` starts with that many, in order. */
 };
 
-static struct hit rank(const struct searcher *searcher, struct text address,
-                       const struct entry *entry)
+/* People type a key's underscores as spaces. */
+static bool is_as_typed(struct text name, struct text typed)
+{
+    if (name.length != typed.length)
+        return false;
+    for (size_t i = 0; i < name.length; i++)
+        if (name.data[i] != typed.data[i] && !(name.data[i] == '_' && typed.data[i] == ' '))
+            return false;
+    return true;
+}
+
+/* The best standing that it can have. */
+static struct hit rank_by_name(const struct searcher *searcher, struct text address,
+                               const struct entry *entry)
 {
     struct text key = address;
     text_cut(&key, ':');
-    bool is_exact = text_equal(key, searcher->typed) || text_equal(address, searcher->typed);
-    enum generation usual = text_starts_with(key, TEXT("*")) ? STANDING_GENERATED : STANDING_NAMED;
+    bool is_exact = is_as_typed(key, searcher->typed) || is_as_typed(address, searcher->typed);
+    enum standing usual = text_starts_with(key, TEXT("*")) ? STANDING_GENERATED : STANDING_NAMED;
     return (struct hit){ is_exact ? STANDING_EXACT : usual, address, entry };
+}
+
+/* This waits for more memory, so it is put off for as long as can be. */
+static void rank_by_origin(struct hit *hit)
+{
+    const struct definition *definition =
+        hit->entry && hit->entry->layer_count ? entry_spelling(hit->entry) : NULL;
+    if (definition && hit->standing == STANDING_EXACT && definition->container)
+        hit->standing = STANDING_EXACT_INLINE;
+    else if (definition && hit->standing == STANDING_NAMED && definition->is_generated)
+        hit->standing = STANDING_GENERATED;
 }
 
 static int compare_hits(const void *a, const void *b)
 {
     const struct hit *left = a;
     const struct hit *right = b;
-    int order = COMPARE(left->generation, right->generation);
+    int order = COMPARE(left->standing, right->standing);
     return order ? order : text_compare(left->address, right->address);
 }
 
-static void cut_page(struct searcher *searcher)
+static void keep_best(struct searcher *searcher)
 {
-    list_sort(&searcher->page, compare_hits);
-    searcher->is_full = searcher->page.count >= searcher->request->count;
+    list_sort(&searcher->best, compare_hits);
+    searcher->is_full = searcher->best.count >= searcher->wanted;
     if (searcher->is_full)
-        searcher->page.count = searcher->request->count;
+        searcher->best.count = searcher->wanted;
 }
 
 static void add_hit(struct searcher *searcher, const struct entry *entry)
 {
-    struct hit hit = rank(searcher, entry->item.name, entry);
+    struct hit hit = rank_by_name(searcher, entry->item.name, entry);
     searcher->total++;
+    if (searcher->is_full && compare_hits(&hit, &searcher->best.items[searcher->wanted - 1]) > 0) {
+        searcher->following++;
+        return;
+    }
+    rank_by_origin(&hit);
     if (searcher->after.address.data && compare_hits(&hit, &searcher->after) <= 0)
         return;
     searcher->following++;
-    if (searcher->is_full &&
-        compare_hits(&hit, &searcher->page.items[searcher->request->count - 1]) > 0)
-        return;
-    list_add(&searcher->page, hit);
-    if (searcher->page.count >= 2 * searcher->request->count)
-        cut_page(searcher);
+    list_add(&searcher->best, hit);
+    if (searcher->best.count >= 2 * searcher->wanted)
+        keep_best(searcher);
 }
 
 static bool has_word(const struct entry *entry, const struct word *word)
@@ -117,6 +145,21 @@ static void consider_all(struct searcher *searcher, const struct table *entries)
     }
 }
 
+/* A tag with spaces is typed as several words, and then stands for each of them. */
+static void match_tag(struct searcher *searcher, struct text tag, const struct sorted_set *members)
+{
+    const struct word *end = searcher->words + searcher->word_count;
+    for (struct word *first = searcher->words; first < end; first++) {
+        struct text rest = text_between(first->text.data, text_end(searcher->typed));
+        if (!text_starts_with(rest, tag) ||
+            (rest.length > tag.length && rest.data[tag.length] != ' '))
+            continue;
+        for (struct word *word = first; word < end && word->text.data < rest.data + tag.length;
+             word++)
+            list_add(&word->tagged, members);
+    }
+}
+
 static void find_tags(struct searcher *searcher, const struct store *store)
 {
     struct buffer folded = { 0 };
@@ -125,9 +168,7 @@ static void find_tags(struct searcher *searcher, const struct store *store)
     table_each (const struct set, set, &store->tagged) {
         folded.length = 0;
         fold_append(&folded, set->item.name);
-        for (size_t i = 0; i < searcher->word_count; i++)
-            if (text_equal(buffer_text(&folded), searcher->words[i].text))
-                list_add(&searcher->words[i].tagged, &set->members);
+        match_tag(searcher, buffer_text(&folded), &set->members);
     }
     buffer_clear(&folded);
 }
@@ -188,16 +229,16 @@ static void put_hit(struct buffer *json, const struct registry *registry, const 
 static void write_page(struct buffer *json, const struct registry *registry,
                        const struct searcher *searcher)
 {
-    const size_t count = searcher->page.count;
+    const size_t count = searcher->best.count;
     char *next = count && searcher->following > count
-                     ? entry_address(searcher->page.items[count - 1].entry)
+                     ? entry_address(searcher->best.items[count - 1].entry)
                      : NULL;
     buffer_add_char(json, '{');
     json_put_integer(json, "total", (int64_t)searcher->total);
     json_put_string(json, "next", next);
     json_open(json, "assets", '[');
-    list_each (hit, &searcher->page)
-        put_hit(json, registry, hit->entry);
+    for (size_t i = searcher->request->offset; i < count; i++)
+        put_hit(json, registry, searcher->best.items[i].entry);
     buffer_add_string(json, "]}");
     free(next);
 }
@@ -207,20 +248,27 @@ void search_write(struct buffer *json, const struct registry *registry,
 {
     char *typed = fold_copy(text_trim(request->words));
     char *after = fold_copy(request->after);
-    struct searcher searcher = { request, text_of(typed) };
-    if (request->after.length)
-        searcher.after = rank(&searcher, text_of(after), NULL);
+    struct searcher searcher = { request, text_of(typed),
+                                 .wanted = request->offset + request->count };
+    if (request->after.length) {
+        const struct entry *entry = NULL;
+        struct error unused = { 0 };
+        find_asked(registry, request->after, &entry, &unused);
+        error_clear(&unused);
+        searcher.after = rank_by_name(&searcher, text_of(after), entry);
+        rank_by_origin(&searcher.after);
+    }
     for (struct text rest = searcher.typed; rest.length && searcher.word_count < MAX_WORDS;
          rest = text_trim(rest))
         searcher.words[searcher.word_count++].text = text_cut(&rest, ' ');
     list_each (type, &registry->rules->load_order)
         if (!request->store || request->store->type == *type)
             search_store(&searcher, &registry->stores[(*type)->number]);
-    cut_page(&searcher);
+    keep_best(&searcher);
     write_page(json, registry, &searcher);
     for (size_t i = 0; i < searcher.word_count; i++)
         list_clear(&searcher.words[i].tagged);
-    list_clear(&searcher.page);
+    list_clear(&searcher.best);
     free(typed);
     free(after);
 }

@@ -9,11 +9,12 @@ struct search_request {
     struct text words; /* Each must be part of the address, or one of its tags, in any case. */
     struct text tag;   /* Exact. These two may be none. */
     struct text after;
+    size_t offset; /* From there. */
     size_t count;
     bool takes_failed;
 };
 
-/* In order of address, but a key that is just what was typed comes first, and those that start with
- * a star come last. */
+/* In order of address, but a key that is just what was typed comes first, and those that are
+ * generated come last. */
 void search_write(struct buffer *json, const struct registry *registry,
                   const struct search_request *request);

@@ -85,7 +85,7 @@ class Words:
 
     def __init__(self, chance):
         self.chance = chance
-        kinds = ("entity", "handle", "batch", "query", "alloc", "round", "cursor", "snapshot")
+        kinds = ("entity", "handle", "batch", "query", "alloc", "round", "cursor", "snapshot", "hash", "plan")
         self.given = {kind: deque([1], 6) for kind in kinds}
         self.command = ""
 
@@ -107,6 +107,9 @@ class Words:
             self.given["query" if name == "QUERY.OPEN" else "alloc"].append(reply)
         elif name in ("SNAPSHOT.SAVE", "SNAPSHOT.FOLLOW"):
             self.given["snapshot"].append(json.loads(reply if name == "SNAPSHOT.SAVE" else reply[0])["id"])
+        elif name in ("EDIT.OPEN", "RENAME.PLAN"):
+            kind, member = ("hash", "hash") if name == "EDIT.OPEN" else ("plan", "id")
+            self.given[kind].append(json.loads(reply)[member] or 0)
         elif name in ("GENERATE.NEXT", "CHANGES.SINCE") and reply:
             kind, member = ("round", "batch") if name == "GENERATE.NEXT" else ("cursor", "cursor")
             self.given[kind].append(json.loads(reply)[member])
@@ -178,6 +181,9 @@ class Words:
             "filter": ["@.N > 1", "@.L[?@.N == 2]", "match(@.Sound, 'B.*')", "!@.Tags"],
             "generation": [1, 2, 3, 40, "a", "GET"],
             "section": ["server", "all"], "message": ["hello"], "attribute": ["LIB-NAME", "LIB-VER"], "value": ["1"],
+            "which": ["ASSET", "ASSET", "PATCH", "mine/Server/Blocks/Stone.patch"], "text": [self.json],
+            "before": ['{"Sound": "', "{", lambda: self.json()[:-1]], "after": ["", '"}', "}"],
+            "hash": [0, lambda: self.given["hash"][-1]], "plan": [lambda: self.given["plan"][-1]],
             "switch": ["ON", "OFF"], "choice": ["YES", "NO"],
             "option": ["BCAST", "OPTIN", "OPTOUT", "NOLOOP", "PREFIX", "Block:", "REDIRECT", 3],
         }[word])

@@ -135,6 +135,46 @@ struct span completion_write(struct buffer *out, const struct completion *comple
     return placeholder;
 }
 
+static void put_part(struct buffer *json, const char *name, struct text text, size_t start,
+                     size_t end)
+{
+    json_put(json, name);
+    json_write_string(json,
+                      start < end ? text_between(text.data + start, text.data + end) : TEXT(""));
+}
+
+void completion_write_json(struct buffer *json, const struct completion *completion,
+                           struct text text, size_t offset)
+{
+    struct span span = completion->span;
+    size_t start = completion->mend ? completion->mend_offset : span.start;
+    struct buffer edit = { 0 };
+    buffer_add_char(json, '{');
+    put_part(json, "replaces_before", text, start, offset);
+    put_part(json, "replaces_after", text, offset, span.end);
+    json_put_bool(json, "truncated", completion->offers.is_cut);
+    json_open(json, "offers", '[');
+    list_each (offer, &completion->offers.best) {
+        edit.length = 0;
+        if (completion->mend)
+            buffer_add_char(&edit, completion->mend);
+        buffer_add(&edit, text_between(text.data + start, text.data + span.start));
+        struct span blank = completion_write(&edit, completion, offer);
+        blank = blank.end ? blank : (struct span){ edit.length, edit.length };
+        json_open(json, NULL, '{');
+        json_put_string(json, "label", offer->label);
+        json_put_string(json, "detail", offer->detail);
+        json_put_string(json, "documentation", offer->documentation);
+        json_open(json, "inserts", '[');
+        put_part(json, NULL, buffer_text(&edit), 0, blank.start);
+        put_part(json, NULL, buffer_text(&edit), blank.start, blank.end);
+        put_part(json, NULL, buffer_text(&edit), blank.end, edit.length);
+        buffer_add_string(json, "]}");
+    }
+    buffer_add_string(json, "]}");
+    buffer_clear(&edit);
+}
+
 struct text focus_outer_name(const struct focus *focus, size_t steps_out)
 {
     for (size_t i = focus->steps.count; i--;)

@@ -33,3 +33,8 @@ void completion_clear(struct completion *completion);
  * member's value, perhaps an empty one, or else the empty span at 0. */
 struct span completion_write(struct buffer *out, const struct completion *completion,
                              const struct offer *offer);
+
+/* The offers for a client that cannot count bytes: texts stand where positions would. `text` and
+ * `offset` are those that it was made for. */
+void completion_write_json(struct buffer *json, const struct completion *completion,
+                           struct text text, size_t offset);

@@ -34,14 +34,17 @@ bool rename_read_address(const struct ruleset *rules, struct text address, struc
            asset_address_parse(rules, address, &out->store, &out->text, error);
 }
 
-const char *rename_why_fixed(const struct registry *registry, struct text pack)
+const char *rename_why_fixed(const struct rename_plan *plan, const struct registry *registry,
+                             struct text pack)
 {
     const struct pack_info *info = pack_order_find(registry->packs, pack);
     if (text_equal(pack, TEXT(GAME_PACK)))
         return "the base game";
     if (!info || !info->path)
         return "no folder";
-    return info->is_archive ? "an archive" : NULL;
+    if (info->is_archive)
+        return "an archive";
+    return plan->keeps_to_writable && !info->is_writable ? "a pack that is not writable" : NULL;
 }
 
 static struct name name_of(const struct definition *definition)
@@ -152,7 +155,7 @@ static bool check_definer(const struct rename_plan *plan, const struct registry 
 {
     if (!definer->file)
         return error_set(error, "%s:%s is a built-in of the configuration", ADDRESS_OF(name));
-    const char *fixed = rename_why_fixed(registry, definer->pack);
+    const char *fixed = rename_why_fixed(plan, registry, definer->pack);
     if (fixed)
         return error_set(error,
                          "%s:%s is defined in %s, which is in %s and cannot be changed, so the key "

@@ -189,7 +189,8 @@ static void change_use(struct planner *planner, const struct renamed *renamed,
 {
     if (use->form == WRITTEN_NOWHERE || !use->file)
         return;
-    const char *fixed = rename_why_fixed(planner->workspace->registry, text_of(use->pack));
+    const char *fixed =
+        rename_why_fixed(planner->plan, planner->workspace->registry, text_of(use->pack));
     if (fixed && renamed_only_in_case(renamed))
         return;
     if (fixed)

@@ -56,7 +56,8 @@ struct leftover {
 
 /* Starts zeroed, and borrows from the workspace. */
 struct rename_plan {
-    renamed_list names; /* The one asked for, then those that follow from it. */
+    bool keeps_to_writable; /* Set first, to change no other pack. */
+    renamed_list names;     /* The one asked for, then those that follow from it. */
     struct table names_by_old;
     LIST(struct renamed_file *) files; /* In the order to change them in. */
     struct table files_by_name;

@@ -17,7 +17,8 @@ void rename_list_quoted(struct rename_plan *plan, const struct workspace *worksp
                         const struct occurrences *known);
 
 /* Why no file of a pack is ever changed, or NULL. */
-const char *rename_why_fixed(const struct registry *registry, struct text pack);
+const char *rename_why_fixed(const struct rename_plan *plan, const struct registry *registry,
+                             struct text pack);
 /* Zero unless it is written in the text. */
 struct position rename_position_of(const struct workspace *workspace, const struct occurrence *use);
 

@@ -1,9 +1,8 @@
 /* Makes a rename on disk, in an order that a watching daemon can follow: the aliases, then the
  * uses, and last the files' names. */
 #include "codecs/base/encoding.h"
-#include "packs/disk/file_changes.h"
 #include "packs/disk/files.h"
-#include "server/cli/rename.h"
+#include "server/load/renaming.h"
 #include "server/os/interruption.h"
 
 enum {
@@ -95,7 +94,6 @@ static bool take_steps(file_change_list *changes, step_list *steps, const struct
     list_each (step, steps)
         if (!make_content(step, renaming, error))
             return false;
-    interruption_defer();
     /* Each is looked at again, since writing those before it took time. */
     list_each (step, steps)
         if (step->file->edits.count && !(may_go_on(error) && make_content(step, renaming, error) &&
@@ -112,21 +110,13 @@ static bool take_steps(file_change_list *changes, step_list *steps, const struct
     return true;
 }
 
-bool rename_write_files(const struct renaming *renaming, struct error *error)
+bool renaming_change_files(const struct renaming *renaming, file_change_list *changes,
+                           struct error *error)
 {
     step_list steps = { 0 };
     list_each (file, &renaming->plan.files)
         list_add(&steps, step_for(*file));
-    file_change_list changes = { 0 };
-    bool ok = take_steps(&changes, &steps, renaming, error);
-    if (ok) {
-        file_changes_keep(&changes);
-    } else {
-        size_t length = strlen(error->message);
-        file_changes_undo(&changes, error);
-        if (strlen(error->message) == length)
-            error_set(error, "%s; nothing was changed", error->message);
-    }
+    bool ok = take_steps(changes, &steps, renaming, error);
     list_each (step, &steps) {
         free(step->root);
         free(step->path);
