@@ -17,6 +17,8 @@ export class Unreachable extends Error {
   }
 }
 
+export const needsToken = (error) => ['NOAUTH', 'NOPERM'].includes(error?.code);
+
 function bearer(token) {
   // A header holds bytes, and fetch() takes each from one character.
   return token ? { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` } : {};
@@ -63,10 +65,16 @@ async function post(body, signal, exactAt) {
 
 export const ask = (command, signal) => post(command, signal);
 
+/** For a command that cannot be part of a transaction. A Refusal is its reply, unless a token would help. */
+export const askOrRefusal = (command, signal) => ask(command, signal).catch((error) => {
+  if (error instanceof Refusal && !needsToken(error)) return error;
+  throw error;
+});
+
 /** The replies to several commands, all of one generation. One that is refused gives a Refusal in its place. */
 export async function askAll(commands, signal) {
   if (!commands.length) return [];
-  const replies = await post(commands, signal, (at) => commands[at][0] === 'GET');
+  const replies = await post(commands, signal, (at) => ['GET', 'ASSET.EXPORT'].includes(commands[at][0]));
   return replies.map((reply) => (reply?.code && reply.error ? new Refusal(reply) : reply));
 }
 
@@ -79,11 +87,6 @@ export function required(reply) {
 
 /** The words of those options that have a value. */
 export const given = (options) => Object.entries(options).filter(([, value]) => value).flat();
-
-export function putAsset({ store, key, pack, version, force, text }) {
-  const path = `/v1/assets/${encodeURIComponent(store)}/${encodeURIComponent(key)}`;
-  return request(`${path}?${new URLSearchParams({ pack, version, force })}`, { method: 'PUT', body: text });
-}
 
 export const requestFile = (path, options) =>
   request(`/v1/files/${path.split('/').map(encodeURIComponent).join('/')}`, options);

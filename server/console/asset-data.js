@@ -25,16 +25,18 @@ function allUsed(used, links) {
 export async function loadAsset(address, { subScenes, insistsOnOrigins }, signal) {
   const isExplained = insistsOnOrigins || await isCheapToExplain(address, signal);
   const questions = ['ASSET.INFO', 'GET', 'ASSET.LAYERS', 'ASSET.LINKS', 'ASSET.CHILDREN', 'ASSET.CONTAINED', 'USES',
-    'USED.BY', 'INDEX.OF'];
-  const [info, value, stack, links, children, contained, used, users, index, trouble, ...rest] = await askAll([
+    'INDEX.OF'];
+  const [info, value, stack, links, children, contained, used, index, users, trouble, ...rest] = await askAll([
     ...questions.map((question) => [question, address]),
+    ['USED.BY', address, 'INHERITED'],
     ['PROBLEM.SEARCH', 'ADDRESS', address, 'COUNT', PROBLEMS_SHOWN],
     ...subScenes.flatMap((scene) => [['GET', scene], ['ASSET.LINKS', scene]]),
     ...(isExplained ? [['EXPLAIN', address]] : []),
   ], signal);
   [info, links, children, contained, trouble].forEach(required);
   const { fields = [], truncated } = isExplained ? unlessRefused(rest.pop(), {}) : {};
-  const subScene = (at) => ({ value: rest[2 * at], links: unlessRefused(rest[2 * at + 1], []) });
+  const subScene = (at) =>
+    ({ address: subScenes[at], value: rest[2 * at], links: unlessRefused(rest[2 * at + 1], []) });
   return {
     info, value, links, children, contained, trouble, isExplained, truncated,
     ...unlessRefused(stack, { address, layers: [] }),

@@ -1,7 +1,8 @@
 // The bar on top: the search box, the sections, and whether the page is live.
 import { h, patch } from './dom.js';
-import { listDrafts } from './drafts.js';
+import { draftName, listDrafts } from './drafts.js';
 import { game } from './game.js';
+import { holdSentence } from './holds.js';
 import { navigate } from './navigation.js';
 import { counted, formatCount } from './parts.js';
 import { currentQuery, currentSteps, editUrl, hereWith, searchUrl } from './urls.js';
@@ -21,7 +22,7 @@ function isSearching() {
 
 function search({ target }) {
   opensFirstResult = false;
-  if (isSearching()) navigate(hereWith({ q: target.value, after: null }), { replace: true });
+  if (isSearching()) navigate(hereWith({ q: target.value, page: null }), { replace: true });
   else navigate(searchUrl({ q: target.value }));
   scrollTo(0, 0);
 }
@@ -57,21 +58,26 @@ function sections() {
   const [open] = currentSteps();
   const link = (href, isOpen, ...label) => h('a', { href, 'aria-current': isOpen && 'page' }, label);
   return h('nav', { 'aria-label': 'Sections' },
-    link('/', !open || ['assets', 'edit', 'files'].includes(open), 'Assets'),
+    link('/', !open || ['assets', 'edit', 'files', 'new', 'rename', 'delete'].includes(open), 'Assets'),
+    link('/tables', open === 'tables', 'Tables'),
     link('/problems', open === 'problems', 'Problems', problemCount()),
     link('/packs', open === 'packs', 'Packs'),
-    link('/indexes', open === 'indexes', 'Indexes'));
+    link('/indexes', open === 'indexes', 'Indexes'),
+    link('/history', open === 'history', 'History'),
+    link('/deploy', open === 'deploy', 'Deploy'));
 }
 
 function strips() {
   const drafts = currentSteps()[0] === 'edit' ? [] : listDrafts();
+  const hold = game.status && holdSentence(game.status);
   return [
     connection === 'offline' && h('p.strip.error', { role: 'alert' },
       'The daemon does not answer. This page may be out of date, and catches up when it is back.'),
     game.status?.reload_error &&
       h('p.strip.error', { role: 'alert' }, `The last reload failed: ${game.status.reload_error}`),
+    hold && h('p.strip.warning.hold', { role: 'status' }, hold, h('a', { href: '/deploy' }, 'Review')),
     drafts.length > 0 && h('p.strip.note', 'Not saved yet:',
-      drafts.map(({ address, pack }) => h('a', { href: editUrl(address, pack), title: pack }, address))),
+      drafts.map((draft) => h('a', { href: editUrl(draft), title: draft.pack }, draftName(draft)))),
   ];
 }
 
@@ -91,6 +97,7 @@ export function drawBar() {
 }
 
 export function setConnection(state) {
+  if (connection === state) return;
   connection = state;
   drawBar();
 }

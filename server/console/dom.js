@@ -76,3 +76,18 @@ export function patch(parent, content) {
     else parent.insertBefore(node, next);
   });
 }
+
+const identityOf = (element) => descriptions.has(element) && identity(descriptions.get(element));
+const twinsIn = (parent, id) => [...parent.children].filter((child) => identityOf(child) === id);
+
+/** Says where an element is, so that its like can be found once the page has been drawn anew. */
+export function pathOf(element) {
+  const path = [];
+  for (; descriptions.has(element); element = element.parentElement) {
+    path.unshift([identityOf(element), twinsIn(element.parentElement, identityOf(element)).indexOf(element)]);
+  }
+  return element?.id ? [element.id, ...path] : null;
+}
+
+export const elementAt = ([root, ...path]) =>
+  path.reduce((parent, [id, at]) => parent && twinsIn(parent, id)[at], document.getElementById(root));

@@ -1,12 +1,14 @@
 // Text that was typed and not yet saved. It lasts through navigation and a reload of the tab.
-// A draft has its `address`, `pack` and `text`, and as `base` the file's text that it started from.
+// A draft has its file's `address`, `pack` and `patch`, its `text`, and as `base` the hash that the file had.
 
 const STORAGE_KEY = 'drafts';
 
 let drafts = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? [];
 
-const isFor = (address, pack) => (draft) =>
-  draft.address.toLowerCase() === address.toLowerCase() && draft.pack === pack;
+const isOf = (address) => (draft) => draft.address.toLowerCase() === address.toLowerCase();
+
+const isFor = ({ address, pack, patch }) => (draft) =>
+  isOf(address)(draft) && draft.pack === pack && (draft.patch ?? '') === (patch ?? '');
 
 function replaceDrafts(list) {
   drafts = list;
@@ -18,14 +20,17 @@ function replaceDrafts(list) {
   }
 }
 
-export const listDrafts = () => drafts;
+/** All, or those of one asset. */
+export const listDrafts = (address) => (address ? drafts.filter(isOf(address)) : drafts);
 
-export const findDraft = (address, pack) => drafts.find(isFor(address, pack));
+export const findDraft = (target) => drafts.find(isFor(target));
 
-const allBut = (address, pack) => drafts.filter((draft) => !isFor(address, pack)(draft));
+const allBut = (target) => drafts.filter((draft) => !isFor(target)(draft));
 
-export const dropDraft = (address, pack) => replaceDrafts(allBut(address, pack));
+export const dropDraft = (target) => replaceDrafts(allBut(target));
 
-export const keepDraft = (draft) => replaceDrafts([...allBut(draft.address, draft.pack), draft]);
+export const keepDraft = (draft) => replaceDrafts([...allBut(draft), draft]);
+
+export const draftName = ({ address, patch }) => (patch ? `a patch of ${address}` : address);
 
 addEventListener('beforeunload', (event) => drafts.length && event.preventDefault());

@@ -1,203 +1,175 @@
-// Edits an asset into a writable pack, and shows what a save would bring.
+// Edits an asset's file or patch in a writable pack, and shows what a save would bring.
+import { Action, inPlainWords } from './action.js';
+import { Completer } from './completer.js';
 import { h } from './dom.js';
-import { dropDraft, findDraft, keepDraft, listDrafts } from './drafts.js';
-import { choosePack, readFile, saveText, startingText, tryText, writablePacks } from './editing.js';
-import { Folds } from './folds.js';
+import { draftName, listDrafts } from './drafts.js';
+import { EditSession } from './edit-session.js';
+import { askForOffers, keyOfName } from './editing.js';
+import { game, holdsScenes, packRank, writablePacks } from './game.js';
 import { navigate } from './navigation.js';
-import { addressLink, badge, card, counted, filePlace, notice } from './parts.js';
+import {
+  badge, button, card, choice, counted, filePlace, linkButton, mainButton, notice, tab, verbTitle,
+} from './parts.js';
+import { turnIntoPatch } from './patching.js';
 import { problemList } from './problem-list.js';
-import { redraw, reload } from './screen.js';
-import { excerptOf, moveCaretTo, textEditor } from './text-editor.js';
-import { tokenForm } from './token-form.js';
-import { editUrl } from './urls.js';
+import { copyAll, excerptOf, moveCaretTo, textEditor } from './text-editor.js';
+import { deleteUrl, editUrl } from './urls.js';
 import { Changes, valueTree } from './value-tree.js';
+import { noWritablePack, verdict } from './verdict.js';
 
-const TYPING_PAUSE_MS = 200;
+const copyButton = (find) => button('Copy the text', (event) => copyAll(find(event)));
 
-const noWritablePack = () => card('No pack is writable', null, h('div.prose',
-  h('p', 'The console saves only into a folder that ', h('code', 'assetd.yaml'), ' marks as writable. ',
-    'That may be the pack that you work on, or a new folder:'),
-  h('pre', 'packs:\n  - {path: overrides, writable: true}\ntoken_file: token   # saving also needs a token')));
+const draftCard = (draft) => card(`Your text for ${draftName(draft)} in ${draft.pack}`,
+  h('span.last', copyButton(({ target }) => target.closest('.card').querySelector('textarea'))),
+  h('div.editor', h('textarea.kept', { readonly: true, wrap: 'off', 'aria-label': 'Your text', value: draft.text })));
 
-const noTokenFile = () => h('div.notice.error', { role: 'alert' },
-  'Not saved: this daemon has no token, so it takes no writes over HTTP. Put a secret in a file, and name that as ',
-  h('code', 'token_file'), ' in ', h('code', 'assetd.yaml'), ', or with ', h('code', '--token-file'),
-  '. Your text stays here.');
+function stateBadge({ saving, draft, isSaved, data: { file, trial } }) {
+  if (saving.isBusy) return badge('saving');
+  if (draft) return badge('not saved', 'warning');
+  if (!isSaved) return file && !file.hash && badge('new file', 'note');
+  if (game.status.held) return badge('saved, but held', 'warning');
+  if (trial.skipped) return badge('saved, but not applied', 'warning');
+  return trial.covered_by ? badge('saved, but covered', 'warning') : badge('saved', 'good');
+}
 
-function verdict(trial) {
-  if (trial.refusal) return notice('error', trial.refusal);
-  if (trial.failed) return notice('error', 'This would not load, so it cannot be saved.');
-  const effect = trial.changed
-    ? `Saving changes ${counted(trial.changed, 'asset')}.`
-    : 'Saving changes no served value.';
-  return notice(trial.problems.some(({ excused }) => !excused) ? 'warning' : 'good', 'It loads. ', effect,
-    trial.covered && ' A higher pack has this asset too, so only what that inherits from here is served.');
+function toolbar(session) {
+  const { target, file } = session.data;
+  const packs = [...new Set([...writablePacks(), target.pack])];
+  return h('div.controls',
+    h('label', 'Into ',
+      choice('Pack', target.pack, packs, (pack) => navigate(editUrl({ ...target, pack }), { replace: true }))),
+    h('nav.tabs', { 'aria-label': 'Kind of file' },
+      tab(editUrl({ ...target, patch: null }), !target.patch, 'As its own file'),
+      tab(editUrl({ ...target, patch: target.patch ?? '1' }), Boolean(target.patch), 'As a patch')),
+    h('span.save-state', { role: 'status' }, stateBadge(session)),
+    h('div.controls.last',
+      file?.hash && linkButton('Delete', deleteUrl(target)),
+      session.draft && button('Discard', () => confirm('Discard what you typed?') && session.dropMine()),
+      mainButton('Save', session.canSave, () => session.save(),
+        { title: 'Ctrl+S', 'aria-keyshortcuts': 'Control+S' })));
+}
+
+function conflictView(session) {
+  const { file } = session.data;
+  return h('div.notice.warning.disk-conflict', { role: 'alert' },
+    h('p', file.hash
+      ? 'The file changed on disk while you were editing. It now says:'
+      : 'The file was removed while you were editing.'),
+    file.hash && h('pre', { tabindex: 0 }, file.text),
+    h('div.controls', button('Keep my text', () => session.keepMine()),
+      button('Take the disk’s, and drop mine', () => session.dropMine())));
+}
+
+function failureView(session) {
+  const { saving, data: { trial } } = session;
+  const save = (insists) => () => {
+    document.getElementById('source')?.focus();
+    session.save(insists);
+  };
+  return !session.hasConflict && saving.view({
+    retry: save(false),
+    waysOut: [saving.refusedAs === 'INVALID' && !trial.failed && button('Save anyway', save(true)),
+      copyButton(() => document.getElementById('source'))],
+  });
+}
+
+function fileNotices({ draft, data: { target, file, layers } }) {
+  const container = layers.findLast(({ patch }) => !patch)?.container;
+  return [
+    file.damage && notice('warning', `The file cannot be read as text: ${file.damage}. What is shown may lack a part, `,
+      'and � stands for bytes that are lost. A save replaces it whole, as UTF-8.'),
+    !file.hash && container && notice('note', 'This asset is inline in ',
+      h('a', { href: editUrl({ address: container, patch: target.patch }) }, container),
+      ', which is the place to edit it.'),
+    game.packs[packRank(target.pack)]?.path === null &&
+      notice('note', 'This pack is in memory. It keeps no comments, and is gone when the daemon ends.'),
+    draft?.isInexact && notice('warning',
+      'This patch does not come to what you typed as a file, so that text is kept too. Look the value over.'),
+  ];
+}
+
+function refusalView({ draft, data: { refusal } }) {
+  return [
+    h('div.notice.error.refusal', { role: 'alert' }, 'This cannot be edited now: ', inPlainWords(refusal),
+      draft && ' Your text is kept, and comes back into the editor when it can.'),
+    draft && draftCard(draft),
+  ];
 }
 
 export function editPage(store, key) {
   const address = `${store}:${key}`;
-  const folds = new Folds();
+  const session = new EditSession(address);
   const changes = new Changes();
-  let shown = {};
-  let typingTimer;
-  // Null, 'saving', 'saved', or the error of the last save.
-  let outcome = null;
+  const completer = new Completer((...question) => askForOffers(session.data.target, ...question));
+  const converting = new Action('turned into a patch');
 
-  async function load(query, signal) {
-    // Once chosen it stays, or a file that appears in another pack would swap the text under the caret.
-    const pack = query.pack ?? shown.pack ?? await choosePack(address, signal);
-    if (!pack) return {};
-    const isWritable = writablePacks().includes(pack);
-    // A draft stays in sight even if its pack has gone.
-    const file = isWritable ? await readFile(address, pack, signal) : { source: null, layers: [] };
-    const original = file.source ?? await startingText(address, pack, file.layers, signal);
-    const tried = findDraft(address, pack)?.text ?? original;
-    return { ...file, pack, original, tried, trial: await tryText(address, pack, tried, signal) };
+  function patchOffer() {
+    const { target, file, trial, layers } = session.data;
+    const isOthers = layers.some(({ pack, value }) => value && pack !== target.pack);
+    const convert = () => converting.run(async () => navigate(editUrl(await turnIntoPatch(session.draft, file))));
+    return session.draft && !target.patch && isOthers && (!file.hash || trial.covered_by) && !holdsScenes(store) &&
+      [button('Make my change a patch', convert), converting.view()];
   }
 
-  const draft = () => findDraft(address, shown.pack);
-  const currentEdit = () => draft() ?? { address, pack: shown.pack, text: shown.original, base: shown.source };
-  const hasConflict = () => currentEdit().base !== shown.source;
-  const isChecked = () => currentEdit().text === shown.tried;
-  const canSave = () => outcome !== 'saving' && !hasConflict() && (draft() || shown.source === null) &&
-    !(isChecked() && shown.trial.failed);
-
-  function type(text) {
-    // During a save, the original is about to stop being what the file says.
-    if (text === shown.original && outcome !== 'saving') dropDraft(address, shown.pack);
-    else keepDraft({ ...currentEdit(), text });
-    if (outcome !== 'saving') outcome = null;
-    clearTimeout(typingTimer);
-    typingTimer = setTimeout(reload, TYPING_PAUSE_MS);
-    redraw();
-  }
-
-  function settle(edit) {
-    const latest = findDraft(address, edit.pack);
-    if (latest && latest.text !== edit.text) keepDraft({ ...latest, base: edit.text });
-    else dropDraft(address, edit.pack);
-    if (shown.pack === edit.pack) Object.assign(shown, { source: edit.text, original: edit.text });
-  }
-
-  async function save(force = false) {
-    const edit = currentEdit();
-    outcome = 'saving';
-    redraw();
-    try {
-      await saveText(edit, force);
-      settle(edit);
-      outcome = 'saved';
-    } catch (error) {
-      outcome = error;
-    }
-    redraw();
-    document.querySelector('.token input')?.focus();
-    reload();
-  }
-
-  function resolveWith(change) {
-    return () => {
-      change();
-      outcome = null;
-      redraw();
-      document.getElementById('source').focus();
-      reload();
-    };
-  }
-
-  const discard = resolveWith(() => dropDraft(address, shown.pack));
-  const keepMine = resolveWith(() => keepDraft({ ...draft(), base: shown.source }));
-  const button = (label, onclick) => h('button.button', { key: label, type: 'button', onclick }, label);
-
-  function conflictView() {
-    return h('div.notice.warning.disk-conflict', { role: 'alert' },
-      h('p', shown.source === null
-        ? 'The file was removed while you were editing.'
-        : 'The file changed on disk while you were editing. It now says:'),
-      shown.source !== null && h('pre', { tabindex: 0 }, shown.source),
-      h('div.controls', button('Keep my text', keepMine), button('Take the disk’s, and drop mine', discard)));
-  }
-
-  function failureView() {
-    if (!(outcome instanceof Error) || hasConflict()) return null;
-    const retry = () => {
-      document.getElementById('source').focus();
-      save();
-    };
-    if (outcome.code === 'NOAUTH') return tokenForm('Saving writes to the daemon’s disk.', retry, redraw);
-    if (outcome.code === 'NOPERM') {
-      return outcome.message.includes('token_file')
-        ? noTokenFile()
-        : tokenForm(`Not saved: ${outcome.message}.`, retry, redraw);
-    }
-    return h('div.notice.error', { role: 'alert' }, h('p', `Not saved: ${outcome.message}`),
-      outcome.code === 'INVALID' && !shown.trial.failed && button('Save anyway', () => save(true)));
-  }
-
-  function toolbar() {
-    const packs = new Set([...writablePacks(), shown.pack]);
-    const onchange = ({ target }) => navigate(editUrl(address, target.value), { replace: true });
-    const state = (outcome === 'saving' && badge('saving')) || (draft() && badge('not saved', 'warning')) ||
-      (outcome === 'saved' && badge('saved', 'good')) ||
-      (shown.source === null && !shown.isUnreadable && badge('new file', 'note'));
-    return h('div.controls',
-      h('label', 'Into ', h('select', { value: shown.pack, onchange },
-        [...packs].map((pack) => h('option', { key: pack, value: pack }, pack)))),
-      h('span.save-state', { role: 'status' }, state),
-      h('span.last', draft() && button('Discard', () => confirm('Discard what you typed?') && discard())),
-      h('button.button.primary',
-        { type: 'button', title: 'Ctrl+S', 'aria-disabled': String(!canSave()), onclick: () => canSave() && save() },
-        'Save'));
-  }
-
-  function onkeydown(event) {
-    if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    if (canSave()) save();
-  }
-
-  function render({ pack, trial, tried }) {
-    const title = h('div.title', h('h1', h('span.crumb', 'Edit '), addressLink(address)));
-    if (!pack) return [title, noWritablePack()];
+  function halves({ target, file, trial, tried, layers }) {
     const lines = tried.split('\n');
-    const isHere = (problem) => problem.line && problem.pack === pack && (problem.file ?? null) === trial.file;
+    const isHere = (problem) => problem.line && problem.file === file.file;
     const problems = trial.problems.filter(({ excused }) => !excused)
       .map((problem) => (isHere(problem) ? { ...problem, source: excerptOf(lines, problem) } : problem));
     const excused = trial.problems.length - problems.length;
     const goTo = (problem) => isHere(problem) &&
       h('button.more', { type: 'button', onclick: () => moveCaretTo(problem) }, `Go to line ${problem.line}`);
-    const container = shown.layers.findLast(({ patch }) => !patch)?.container;
-    const others = listDrafts().filter((each) => each !== draft());
-    return h('div.page', { onkeydown },
-      title,
-      toolbar(),
+    const patches = layers.filter(({ patch, state, file: name }) => patch && state !== 'skipped' && name !== file.file);
+    return h('div.halves',
+      h('section.card', { key: `${target.pack} ${target.patch}`, 'aria-label': 'File' },
+        h('header', filePlace(file), !holdsScenes(store) && h('span.hint.last', h('kbd', 'Ctrl+Space'), ' completes')),
+        textEditor(session.edit.text, {
+          markedLines: problems.filter(isHere).map(({ line }) => line), completer,
+          onInput: (text) => session.type(text),
+        })),
+      h('div.column.trial', { 'aria-busy': String(!session.isChecked) },
+        h('div.column', { role: 'status' }, verdict(session.data, !session.hasWork)),
+        h('div.controls', patchOffer()),
+        problemList(problems, goTo),
+        trial.truncated && h('p.hint', 'There are more problems.'),
+        excused > 0 && h('p.hint', `${counted(excused, 'problem')} excused by --partial`),
+        trial.value && card('What will be served',
+          patches.length > 0 && h('span.hint', `with ${counted(patches.length, 'other patch', 'other patches')}`),
+          valueTree(trial.value, { changes }))));
+  }
+
+  function render(data) {
+    if (!data.target.pack) return [verbTitle('Edit', address), noWritablePack()];
+    const others = listDrafts().filter((each) => each !== session.draft);
+    return [
+      verbTitle('Edit', address),
+      toolbar(session),
       others.length > 0 && h('p.controls.hint', 'Also not saved:',
-        others.map((each) => h('a', { href: editUrl(each.address, each.pack) }, `${each.address} in ${each.pack}`))),
-      outcome !== 'saving' && hasConflict() && conflictView(),
-      shown.isUnreadable &&
-        notice('warning', 'The file cannot be read as text, so this is not its content. A save replaces it whole.'),
-      shown.source === null && container && notice('note', 'This asset is inline in ',
-        h('a', { href: editUrl(container) }, container), ', which is the place to edit it.'),
-      failureView(),
-      h('div.halves',
-        h('section.card', { key: pack, 'aria-label': 'File' }, h('header', filePlace(trial) || h('h2', 'File')),
-          textEditor(currentEdit().text, problems.filter(isHere).map(({ line }) => line), type)),
-        h('div.column.trial', { 'aria-busy': String(!isChecked()) },
-          h('div', { role: 'status' }, verdict(trial)),
-          problemList(problems, folds, goTo),
-          excused > 0 && h('p.hint', `${counted(excused, 'problem')} excused by --partial`),
-          trial.value && card('What it comes to', null, valueTree(trial.value, { folds, changes })))));
+        others.map((each) => h('a', { href: editUrl(each) }, `${draftName(each)} in ${each.pack}`))),
+      session.dropped && h('div.notice.note.controls.dropped', 'Your text was dropped.',
+        button('Bring it back', () => session.undoDrop())),
+      data.refusal
+        ? refusalView(session)
+        : [session.hasConflict && conflictView(session), fileNotices(session), failureView(session), halves(data)],
+    ];
   }
 
   return {
     title: `Edit ${address}`,
-    load,
+    async load(query, signal) {
+      const data = await session.load(query, signal);
+      const meant = keyOfName(store, key);
+      if (meant !== key && !data.layers.length && !data.file?.hash && !listDrafts(address).length) {
+        navigate(editUrl({ ...query, address: `${store}:${meant}` }), { replace: true });
+      }
+      return data;
+    },
     accept(data) {
-      shown = data;
-      // As when a save went through and its answer was lost.
-      if (data.pack && draft()?.text === data.source) dropDraft(address, data.pack);
+      session.accept(data);
+      converting.catchUp();
       changes.notice(data.trial?.value);
     },
     render,
+    salvage: () => listDrafts(address).map(draftCard),
   };
 }

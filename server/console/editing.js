@@ -1,69 +1,70 @@
-// Reading, trying and saving one pack's file for an asset.
-import { ask, askAll, putAsset, Refusal, required, unlessRefused } from './api.js';
-import { findDraft } from './drafts.js';
-import { game, holdsScenes, packRank } from './game.js';
-import { splitAddress } from './urls.js';
+// Opening, trying and saving one file of a writable pack. A `target` names the file, as for editUrl().
+import { ask, askAll, askOrRefusal, Refusal, unlessRefused } from './api.js';
+import { listDrafts } from './drafts.js';
+import { findStore, writablePacks } from './game.js';
 
-export const writablePacks = () => game.packs.filter(({ writable }) => writable).map(({ name }) => name);
+const wordsFor = ({ address, pack, patch }) => [pack, address, patch === '1' ? 'PATCH' : patch || 'ASSET'];
 
-const isFile = (layer) => !layer.patch && !layer.container;
+export const isFile = (layer) => !layer.patch && !layer.container;
 
-// A text area knows only \n.
-const withPlainLineEnds = (text) => text.replace(/\r\n?/g, '\n');
+// Other patches, such as Hytalor's, are not of one key.
+export const isPatchFile = (layer) => layer.patch && !layer.container && /\.(patch|put)$/i.test(layer.file);
 
-async function readLayers(address, signal) {
+export const isNewError = ({ severity, excused }) => severity === 'error' && !excused;
+
+/** A text area knows no others. */
+export const withPlainLineEnds = (text) => text.replace(/\r\n?/g, '\n');
+
+/** People type a file's name for its key. */
+export function keyOfName(store, name) {
+  const extension = findStore(store)?.extension.toLowerCase();
+  const key = name.trim();
+  return extension && key.toLowerCase().endsWith(extension) ? key.slice(0, -extension.length) || key : key;
+}
+
+export async function readLayers(address, signal) {
   const [stack] = await askAll([['ASSET.LAYERS', address]], signal);
   return unlessRefused(stack, { layers: [] }).layers;
 }
 
-/** The highest writable pack with a draft or a file for it, or else the highest. */
-export async function choosePack(address, signal) {
+/** Null unless the console can edit that layer's file. */
+export function targetOfLayer(address, layer, layers) {
+  const { pack } = layer;
+  if (!writablePacks().includes(pack)) return null;
+  if (isFile(layer)) return layer.state === 'duplicate' ? null : { address, pack };
+  const isOnly = layers.filter((each) => each.pack === pack && isPatchFile(each)).length === 1;
+  return isPatchFile(layer) ? { address, pack, patch: isOnly ? '1' : layer.file } : null;
+}
+
+/** The pack of the last draft, or the highest writable one that has such a file, or else the highest. */
+export function choosePack({ address, patch }, layers) {
   const packs = writablePacks();
-  const layers = await readLayers(address, signal);
-  return packs.findLast((pack) => findDraft(address, pack)) ??
-    packs.findLast((pack) => layers.some((layer) => layer.pack === pack && isFile(layer))) ?? packs.at(-1);
+  const has = (pack) => layers.some((layer) => layer.pack === pack && (patch ? isPatchFile : isFile)(layer));
+  return listDrafts(address).findLast((draft) => (draft.patch ?? '') === (patch ?? ''))?.pack ??
+    packs.findLast(has) ?? packs.at(-1);
 }
 
-/** `source` is null if the pack has no file for it, or one that cannot be read. */
-export async function readFile(address, pack, signal) {
-  const [text, stack] = await askAll([['ASSET.SOURCE', address, pack], ['ASSET.LAYERS', address]], signal);
-  const { layers, version } = unlessRefused(stack, { layers: [], version: '0' });
-  const file = layers.find((layer) => layer.pack === pack && isFile(layer));
-  return {
-    layers,
-    version,
-    source: required(text) && withPlainLineEnds(text),
-    hasCrlf: text?.includes('\r\n'),
-    isUnreadable: Boolean(file) && text === null,
-  };
+/** The answer of EDIT.OPEN, or a Refusal. The file's first `lineEnd` is the one that a save writes. */
+export async function openFile(target, signal) {
+  const file = await askOrRefusal(['EDIT.OPEN', ...wordsFor(target)], signal);
+  if (file instanceof Refusal) return file;
+  return { ...file, text: withPlainLineEnds(file.text), lineEnd: /\r\n?|\n/.exec(file.text)?.[0] ?? '\n' };
 }
 
-/** What a new file starts as: one that changes nothing, where that can be had. */
-export async function startingText(address, pack, layers, signal) {
-  const isScene = holdsScenes(splitAddress(address)[0]);
-  const isOverriding = layers.some((layer) => !layer.patch && layer.value && packRank(layer.pack) < packRank(pack));
-  if (isOverriding && !isScene) return '{\n  "Parent": "super"\n}\n';
-  const model = layers.findLast(isFile);
-  const text = model && await ask(['ASSET.SOURCE', address, model.pack], signal);
-  return text ? withPlainLineEnds(text) : `${isScene ? 'scene:\n  entities: []' : '{\n}'}\n`;
+/** The answer of EDIT.TRY, or else the `refusal` that a write would meet too. Without a text, it tries a deletion. */
+export async function tryText(target, text, signal) {
+  const trial = await askOrRefusal(['EDIT.TRY', ...wordsFor(target), ...(text === null ? [] : [text])], signal);
+  return trial instanceof Refusal ? { refusal: trial, failed: true, problems: [], removed: [] } : trial;
 }
 
-/** The answer of ASSET.TRY, or else the `refusal` that a save would meet too. */
-export async function tryText(address, pack, text, signal) {
-  try {
-    return await ask(['ASSET.TRY', pack, address, text], signal);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return { refusal: error.message, failed: true, problems: [] };
-  }
-}
+export const askForOffers = (target, before, after, signal) =>
+  ask(['EDIT.COMPLETE', ...wordsFor(target), before, after], signal);
 
-/** Refuses with CONFLICT if the file no longer says `base`. */
-export async function saveText({ address, pack, text, base }, force) {
-  // The version misses an edit of only comments, and counts those of other packs. So the text decides,
-  // and the version guards the moment between this look and the write.
-  const { source, version, hasCrlf } = await readFile(address, pack);
-  if (source !== base) throw new Refusal({ code: 'CONFLICT', error: 'the file has changed on disk' });
-  const [store, key] = splitAddress(address);
-  await putAsset({ store, key, pack, version, force, text: hasCrlf ? text.replaceAll('\n', '\r\n') : text });
-}
+const forced = (insists) => (insists ? ['FORCE'] : []);
+
+/** Refuses with CONFLICT if the file no longer has the draft's `base`. */
+export const saveText = (draft, { lineEnd }, insists) => ask(['EDIT.SAVE', ...wordsFor(draft), draft.base ?? '0',
+  draft.text.replaceAll('\n', lineEnd), ...forced(insists)]);
+
+export const deleteFile = (target, { hash }, insists) =>
+  ask(['EDIT.DELETE', ...wordsFor(target), hash, ...forced(insists)]);

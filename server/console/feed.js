@@ -1,16 +1,13 @@
-// Follows the daemon's commits. It reads the stream with fetch(), since EventSource cannot send a token.
+// Hears of commits at once. It reads the stream with fetch(), since EventSource cannot send a token.
+// What it misses, the pulse finds.
 import { request } from './api.js';
-import { withQuery } from './urls.js';
 
 const RETRY_MS = 1000;
 // The daemon sends a comment every 15 seconds.
 const SILENCE_MS = 40000;
 
-/**
- * Calls `onNews` for each commit after `cursor` and for each return, after which anything may have changed,
- * and `onState` with 'live', 'locked', 'offline' or 'paused'.
- */
-export function followCommits({ cursor, onNews, onState }) {
+/** Calls `onNews` for each commit, and `onBreak` when the stream ends. */
+export function followCommits({ onNews, onBreak }) {
   let connection;
   let timer;
 
@@ -19,12 +16,10 @@ export function followCommits({ cursor, onNews, onState }) {
     timer = setTimeout(connect, milliseconds);
   }
 
-  async function listen(since, signal) {
+  async function listen(signal) {
     reconnectIn(SILENCE_MS);
-    const response = await request(withQuery('/v1/events', { since }), { signal, cache: 'no-store' });
+    const response = await request('/v1/events', { signal, cache: 'no-store' });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    onState('live');
-    if (!since) onNews();
     for (let rest = '', piece; !(piece = await reader.read()).done;) {
       reconnectIn(SILENCE_MS);
       const events = (rest + piece.value).split('\n\n');
@@ -36,18 +31,12 @@ export function followCommits({ cursor, onNews, onState }) {
   async function connect() {
     clearTimeout(timer);
     connection?.abort();
-    // Only at the start is the page known to be as of the cursor. Later, a load may have failed.
-    const since = cursor;
-    cursor = null;
     // A browser has six connections for a host, and tabs in the background would hold them all.
-    if (document.hidden) {
-      onState('paused');
-      return;
-    }
+    if (document.hidden) return;
     const { signal } = (connection = new AbortController());
-    const failure = await listen(since, signal).catch((error) => error);
+    await Promise.allSettled([listen(signal)]);
     if (signal.aborted) return;
-    onState(['NOAUTH', 'NOPERM'].includes(failure?.code) ? 'locked' : 'offline');
+    onBreak();
     reconnectIn(RETRY_MS);
   }
 

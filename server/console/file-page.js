@@ -1,7 +1,6 @@
 // A file under Common/. What is no raster image or sound is shown as text, so that nothing in it can run.
 import { askAll, requestFile, required, unlessRefused } from './api.js';
 import { h } from './dom.js';
-import { Folds } from './folds.js';
 import { canPreview } from './media.js';
 import { badge, card, counted, facts, notice, packLink } from './parts.js';
 import { preview } from './previews.js';
@@ -17,10 +16,8 @@ async function readStart(path, signal) {
 }
 
 export function filePage(path) {
-  const folds = new Folds();
-
   async function load(_query, signal) {
-    const [info, users] = await askAll([['FILE.INFO', path], ['USED.BY', FILE_PREFIX + path]], signal);
+    const [info, users] = await askAll([['FILE.INFO', path], ['USED.BY', FILE_PREFIX + path, 'INHERITED']], signal);
     const text = required(info)?.size && !canPreview(path) ? await readStart(path, signal) : null;
     return { info, text, users: distinctEdges(unlessRefused(users, [])) };
   }
@@ -45,7 +42,8 @@ export function filePage(path) {
         h('div.column.resolved',
           info && card('Content', text && info.size > TEXT_BYTES && h('span.hint', 'only its start'), content(data))),
         h('div.column.related',
-          card('Relations', null, relationLists([['Used by', users]], folds) || h('p.quiet', 'No asset names it.')))),
+          card('Relations', null, relationLists([['Used by', users]]) ||
+            h('p.quiet', 'No loaded asset names it in a field that has a rule.')))),
     ];
   }
 

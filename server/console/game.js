@@ -16,3 +16,19 @@ export const holdsScenes = (name) => findStore(name)?.extension === '.hvescn';
 
 /** Its place in the load order, or -1 for the built-ins. */
 export const packRank = (name) => game.packs.findIndex((pack) => pack.name === name);
+
+/** The daemon's own pack of edits through references is no place for a file. */
+export const writablePacks = () =>
+  game.packs.filter(({ name, writable }) => writable && name !== 'assetd:edits').map(({ name }) => name);
+
+/** What a number serves while its key has no value. */
+export function placeholderOf(storeName) {
+  const store = findStore(storeName);
+  return store?.placeholder ? `the placeholder ${store.name}:${store.placeholder}` : 'the placeholder of its store';
+}
+
+const STATE_MEMBERS = ['cursor', 'changes_noticed', 'errors', 'warnings', 'held_reason', 'rolled_back_to',
+  'reload_error', 'history'];
+
+/** Whether a page may have to show something else under one status than under the other. */
+export const isOtherState = (status, other) => STATE_MEMBERS.some((name) => status[name] !== other?.[name]);

@@ -1,7 +1,7 @@
 // An asset between what uses it and what it uses. The nodes are ordinary links, and only the edges are drawn.
 import { h } from './dom.js';
-import { formatCount } from './parts.js';
-import { addressUrl, FILE_PREFIX, splitAddress } from './urls.js';
+import { formatCount, pageOfAddress } from './parts.js';
+import { FILE_PREFIX, splitAddress } from './urls.js';
 
 const NODES_A_SIDE = 7;
 const NAME_TAIL = 12;
@@ -28,7 +28,8 @@ function sample(edges, count) {
 function side(edges, roles) {
   const shown = sample(edges, edges.length > NODES_A_SIDE ? NODES_A_SIDE - 1 : NODES_A_SIDE);
   const nodes = shown.map(({ address, kind, missing }) =>
-    h('a.node', { key: `${kind} ${address}`, href: addressUrl(address), title: address, class: missing && 'missing' },
+    h('a.node',
+      { key: `${kind} ${address}`, href: pageOfAddress(address), title: address, class: missing && 'missing' },
       nodeText(address, missing ? 'missing' : roles[kind])));
   const kinds = shown.map(({ kind }) => kind);
   const rest = edges.length - shown.length;

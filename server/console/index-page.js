@@ -1,9 +1,9 @@
 // A store's index table, with its placeholders.
 import { ask } from './api.js';
 import { h } from './dom.js';
-import { findStore, game } from './game.js';
+import { findStore, game, placeholderOf } from './game.js';
 import { navigate } from './navigation.js';
-import { addressLink, badge, breakable, filterBox, pageRange, pager, tab } from './parts.js';
+import { addressLink, badge, breakable, choice, filterBox, pageRange, pager, tab } from './parts.js';
 import { hereWith, indexUrl } from './urls.js';
 
 const PAGE_SIZE = 100;
@@ -17,16 +17,14 @@ function matcher(typed = '') {
     (number === null ? key.toLowerCase().includes(text) || String(index) === text : index === number);
 }
 
-function storeChoice(open) {
-  return h('select', { 'aria-label': 'Store', value: open, onchange: ({ target }) => navigate(indexUrl(target.value)) },
-    indexedStores().map(({ name }) => h('option', { key: name }, name)));
-}
+const storeChoice = (open) =>
+  choice('Store', open, indexedStores().map(({ name }) => name), (name) => navigate(indexUrl(name)));
 
 function row(store, { index, key, isPlaceholder }) {
   return h('tr', { key: index, class: isPlaceholder && 'gone' },
     h('td.rank', index),
     h('td', addressLink(`${store}:${key}`, { label: breakable(key) }),
-      isPlaceholder && badge('placeholder', 'warning', 'The key is gone, and its index serves the placeholder')));
+      isPlaceholder && [badge('no value', 'warning'), h('span.hint', ` served by ${placeholderOf(store)}`)]));
 }
 
 function render({ store, table, onlyPlaceholders, rows, range }) {
@@ -63,5 +61,5 @@ export function indexPage(typedStore) {
     const range = pageRange(query, matches.length, PAGE_SIZE);
     return { store, table, onlyPlaceholders, range, rows: matches.slice(range.start, range.end) };
   }
-  return { title: 'Indexes', load, render };
+  return { title: 'Indexes', key: 'indexes', load, render };
 }

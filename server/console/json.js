@@ -2,7 +2,7 @@
 // asset's value is read as an exact value: objects are Maps, and numbers keep their digits.
 
 const TOKEN = /[\s,:]*("[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]|[^\s,:[\]{}"]+)/y;
-const MEMBERS_WITH_VALUES = new Set(['value', 'own']);
+const MEMBERS_WITH_VALUES = new Set(['value', 'own', 'before', 'after', 'values']);
 
 export class Numeral {
   constructor(digits) {
@@ -33,6 +33,16 @@ export function parseAnswer(text, exactAt = () => false) {
   }
 
   return read(next(), false, exactAt);
+}
+
+/** Null unless the text is strict JSON, and so has no comments. */
+export function parseStrict(text) {
+  try {
+    JSON.parse(text);
+  } catch {
+    return null;
+  }
+  return parseAnswer(`[${text}]`, () => true)[0];
 }
 
 export const isContainer = (value) => value instanceof Map || Array.isArray(value);

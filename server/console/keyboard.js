@@ -11,7 +11,16 @@ function moveAmongResults(event, search) {
   next.focus();
 }
 
+// On a layout without Latin letters, it goes by the key's place.
+const isSaveKey = ({ key = '', code, ctrlKey, metaKey, altKey }) =>
+  (ctrlKey || metaKey) && !altKey && (/^[a-z]$/i.test(key) ? key.toLowerCase() === 's' : code === 'KeyS');
+
 export function handleKey(event) {
+  const save = isSaveKey(event) && document.querySelector('[aria-keyshortcuts="Control+S"]');
+  if (save) {
+    event.preventDefault();
+    save.click();
+  }
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const search = document.getElementById('search');
   if (event.key === '/' && !event.target.matches('input, textarea, select')) {

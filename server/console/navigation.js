@@ -1,17 +1,38 @@
 // Moves between URLs without loading the document again.
+import { findPlace, goToPlace, keepPlace, storePlaces } from './places.js';
 
 let onArrival;
+let entry;
+// Until then, what is on the screen belongs to another entry of the history.
+let isDrawn = false;
+
+const newEntry = () => `${Date.now()} ${Math.random()}`;
+
+function leave() {
+  if (isDrawn) keepPlace(entry);
+}
+
+function arrive() {
+  if (!history.state?.entry) history.replaceState({ entry: newEntry() }, '');
+  ({ entry } = history.state);
+  isDrawn = false;
+  const place = findPlace(entry);
+  onArrival(place, () => {
+    isDrawn = true;
+    goToPlace(place);
+  });
+}
 
 /** With `replace` it makes no entry in the history, and leaves the scroll and the focus alone: for typing. */
 export function navigate(url, { replace = false } = {}) {
   if (replace) {
     history.replaceState(history.state, '', url);
-    onArrival(null);
+    onArrival();
     return;
   }
-  history.replaceState({ scroll: scrollY }, '');
+  leave();
   history.pushState(null, '', url);
-  onArrival(0);
+  arrive();
 }
 
 function followLink(event) {
@@ -21,12 +42,18 @@ function followLink(event) {
   navigate(link.href, { replace: link.href === location.href });
 }
 
-/** `listener` gets how far to scroll once the page is drawn, or null. */
+/** `listener` gets the place that the user comes back to, and what to call once the page is drawn. Each if any. */
 export function startNavigation(listener) {
   onArrival = listener;
   history.scrollRestoration = 'manual';
   document.addEventListener('click', followLink);
-  addEventListener('popstate', () => onArrival(history.state?.scroll ?? 0));
-  addEventListener('pagehide', () => history.replaceState({ scroll: scrollY }, ''));
-  onArrival(history.state?.scroll ?? 0);
+  addEventListener('popstate', () => {
+    leave();
+    arrive();
+  });
+  addEventListener('pagehide', () => {
+    leave();
+    storePlaces();
+  });
+  arrive();
 }

@@ -1,8 +1,7 @@
 // The packs in load order with their conflicts, and one pack with its assets.
 import { ask, askAll, required } from './api.js';
-import { conflictsCard } from './conflicts.js';
+import { conflictsCard, isLost } from './conflicts.js';
 import { h } from './dom.js';
-import { Folds } from './folds.js';
 import { game, packRank } from './game.js';
 import { addressLink, badge, card, counted, facts, filePlace, filterBox, packLink, pageRange, pager } from './parts.js';
 import { withQuery } from './urls.js';
@@ -17,7 +16,7 @@ const packBadges = ({ writable, archive, stale, path }) => [
 ];
 
 function packRow(pack, rank, conflicts) {
-  const count = (side) => conflicts.filter((conflict) => conflict[side].pack === pack.name).length;
+  const count = (side) => conflicts.filter(isLost).filter((conflict) => conflict[side].pack === pack.name).length;
   const [lost, won] = [count('lost'), count('winner')];
   return h('li', { key: pack.name },
     h('span.rank', rank + 1),
@@ -27,7 +26,6 @@ function packRow(pack, rank, conflicts) {
 }
 
 export function packsPage() {
-  const folds = new Folds();
   return {
     title: 'Packs',
     load: async (_query, signal) => ({ conflicts: await ask(['CONFLICTS'], signal) }),
@@ -36,14 +34,12 @@ export function packsPage() {
       h('div.packs-page',
         card('Load order', h('span.hint', 'a later pack wins'),
           h('ol.packs', game.packs.map((pack, rank) => packRow(pack, rank, conflicts)))),
-        conflictsCard(conflicts, folds)),
+        conflictsCard(conflicts)),
     ],
   };
 }
 
 export function packPage(name) {
-  const folds = new Folds();
-
   async function load(query, signal) {
     const [addresses, conflicts] = (await askAll([['PACK.KEYS', name], ['CONFLICTS']], signal)).map(required);
     const wanted = query.q?.toLowerCase() ?? '';
@@ -65,7 +61,7 @@ export function packPage(name) {
         h('a.button.last', { href: withQuery('/problems', { q: name }) }, 'Its problems')),
       pack && facts([['Order', `${packRank(name) + 1} of ${game.packs.length}`], ['Version', pack.version],
         ['Path', filePlace({ file: pack.path })]]),
-      conflictsCard(conflicts, folds),
+      conflictsCard(conflicts),
       card('Assets', [h('span.hint', `it gives ${counted(total, 'asset')} a value`), filterBox('Filter by address')],
         addresses.length
           ? h('ul.address-grid', addresses.map((address) => h('li', { key: address }, addressLink(address))))

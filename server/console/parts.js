@@ -1,8 +1,8 @@
 // Small pieces that many views use.
 import { h } from './dom.js';
-import { packRank } from './game.js';
+import { findStore, packRank } from './game.js';
 import { navigate } from './navigation.js';
-import { addressUrl, currentQuery, FILE_PREFIX, hereWith, packUrl } from './urls.js';
+import { addressUrl, currentQuery, FILE_PREFIX, hereWith, packUrl, splitAddress } from './urls.js';
 
 // Neighbours in the load order get hues far apart, and none is the red of errors.
 const HUES = [255, 160, 65, 315, 205, 115, 350, 285, 180, 90, 230, 140];
@@ -34,15 +34,42 @@ function addressLabel(address) {
   return [h('span.crumb', breakable(address.slice(0, cut))), breakable(address.slice(cut))];
 }
 
-export const addressLink = (address, { label = addressLabel(address), missing = false } = {}) =>
-  h('a.address', { href: addressUrl(address), class: missing && 'missing', title: missing && `${address} is missing` },
-    label);
+/** Null for what has no page, such as a translation. */
+export const pageOfAddress = (address) =>
+  (address.startsWith(FILE_PREFIX) || findStore(splitAddress(address)[0]) ? addressUrl(address) : null);
+
+export const addressLink = (address, { label = addressLabel(address), missing = false } = {}) => h('a.address',
+  { href: pageOfAddress(address), class: missing && 'missing', title: missing && `${address} is missing` }, label);
 
 /** `file:line:column`, which editors can open, and one click selects. */
 export const filePlace = ({ file, line, column }) =>
   file && h('code.place', breakable([file, line, column].filter(Boolean).join(':')));
 
 export const notice = (tone, ...content) => h('div.notice', { class: tone }, content);
+
+export const button = (label, onclick) => h('button.button', { key: label, type: 'button', onclick }, label);
+
+/** It stays in the order of Tab while it is off, so that it keeps the focus. */
+export const mainButton = (label, isOn, onclick, props = {}) => h('button.button.primary',
+  { type: 'button', 'aria-disabled': String(!isOn), onclick: isOn ? onclick : null, ...props }, label);
+
+export const linkButton = (label, href) => h('a.button', { key: label, href }, label);
+
+export const wayBack = () => h('p', h('a', { href: '/' }, 'Search the assets'));
+
+/** `choices` are names, or pairs of a value and its label. */
+export const choice = (label, value, choices, onChoice) =>
+  h('select', { 'aria-label': label, value, onchange: ({ target }) => onChoice(target.value) },
+    choices.map((each) => (Array.isArray(each) ? each : [each, each]))
+      .map(([option, text]) => h('option', { key: option, value: option }, text)));
+
+/** Such as "Rename Block:Stone". */
+export const verbTitle = (verb, address, ...aside) =>
+  h('div.title', h('h1', h('span.crumb', `${verb} `), addressLink(address)), aside);
+
+export const timeOf = (time) =>
+  h('time', { datetime: time, title: time },
+    new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium' }));
 
 export const card = (title, aside, ...content) =>
   h('section.card', { key: title, 'aria-label': title }, h('header', h('h2', title), aside), content);
@@ -70,8 +97,21 @@ export function pageRange(query, total, size) {
 
 export function pager({ number, last, total, start, end }) {
   const link = (label, page) => page !== number && page >= 1 && page <= last &&
-    h('a.button', { key: label, href: hereWith({ page }) }, label);
+    linkButton(label, hereWith({ page }));
   return last > 1 && h('nav.pager', { 'aria-label': 'Pages' },
     h('span', `${formatCount(start + 1)}–${formatCount(end)} of ${formatCount(total)}`),
     link('First', 1), link('Previous', number - 1), link('Next', number + 1), link('Last', last));
+}
+
+/** The daemon's cursors lead only onward, so the URL keeps those of all pages so far. */
+const cursorsOf = (query) => query.cursors?.split('\n') ?? [];
+
+export const cursorOption = (query) => (query.cursors ? ['CURSOR', cursorsOf(query).at(-1)] : []);
+
+export function cursorPager(query, next) {
+  const link = (label, cursors) => linkButton(label, hereWith({ cursors: cursors.join('\n') }));
+  const passed = cursorsOf(query);
+  return h('nav.pager', { 'aria-label': 'Pages' },
+    passed.length > 0 && [link('First', []), link('Previous', passed.slice(0, -1))],
+    next && link('Next', [...passed, next]));
 }

@@ -1,6 +1,7 @@
 // The textures and sounds of an asset.
 import { askAll, unlessRefused } from './api.js';
 import { h } from './dom.js';
+import { folds } from './folds.js';
 import { stringsIn } from './json.js';
 import { canPreview, isImage, isSound, media } from './media.js';
 import { addressLink, breakable, card } from './parts.js';
@@ -60,7 +61,7 @@ function figure({ path, through }) {
       through && h('small', 'through ', addressLink(through))));
 }
 
-export function previewCards(previews, folds) {
+export function previewCards(previews) {
   return [['Textures', isImage], ['Sounds', isSound]].map(([title, belongs]) => {
     const files = previews.filter(({ path }) => belongs(path));
     return files.length > 0 &&

@@ -1,5 +1,6 @@
 // Problems, each with its source line.
 import { h } from './dom.js';
+import { folds } from './folds.js';
 import { addressLink, badge, filePlace, formatCount, packLink } from './parts.js';
 
 const MARKED_TOKEN = /^(?:"(?:[^"\\]|\\.)*"?|[\w.+-]+|.)/su;
@@ -15,7 +16,7 @@ function sourceLine({ line, column, source }) {
       before, h('mark', marked || ' '), rest.slice(marked.length), source.cut && '…'));
 }
 
-function affectedAssets({ affected, count }, id, folds) {
+function affectedAssets({ affected, count }, id) {
   return h('div.affected',
     h('button.fold', folds.toggler(id), `Affects ${formatCount(count)}`),
     folds.isOpen(id) && [affected.map((address) => addressLink(address)),
@@ -23,7 +24,7 @@ function affectedAssets({ affected, count }, id, folds) {
 }
 
 /** `action` gives more content for a problem's last line. */
-export function problemList(problems, folds, action) {
+export function problemList(problems, action) {
   return problems.length > 0 && h('ul.problems', problems.map((problem) => {
     const { severity, code, message, address, pack, file, field, excused } = problem;
     const id = JSON.stringify([code, file, address, field]);
@@ -33,6 +34,6 @@ export function problemList(problems, folds, action) {
       problem.source && sourceLine(problem),
       h('div.whereabouts',
         action?.(problem), address && addressLink(address), pack && packLink(pack), filePlace(problem)),
-      problem.affected && affectedAssets(problem, `affected ${id}`, folds));
+      problem.affected && affectedAssets(problem, `affected ${id}`));
   }));
 }

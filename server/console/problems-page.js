@@ -1,7 +1,6 @@
 // All problems, the gravest first.
 import { ask, given } from './api.js';
 import { h } from './dom.js';
-import { Folds } from './folds.js';
 import { counted, filterBox, notice, pageRange, pager, tab } from './parts.js';
 import { problemList } from './problem-list.js';
 import { hereWith } from './urls.js';
@@ -32,8 +31,6 @@ function nothingView({ query, kind, counts }) {
 }
 
 export function problemsPage() {
-  const folds = new Folds();
-
   function render(data) {
     const { query, kind, counts, range, problems } = data;
     return [
@@ -48,7 +45,7 @@ export function problemsPage() {
         filterBox('Filter by text, file or pack')),
       kind === 'excused' && notice('note', 'These name something that no loaded pack has. ', h('code', '--partial'),
         ' excuses them, since the base game may have it.'),
-      problemList(problems, folds) || nothingView(data),
+      problemList(problems) || nothingView(data),
       pager(range),
     ];
   }

@@ -1,32 +1,37 @@
 // Loads and draws the page that is open. A page is an object with:
 //   title
+//   key                   pages that share one keep their elements, and so the focus
 //   load(query, signal)   which gives its data, and changes nothing
 //   accept(data)          if it wants to know which data is about to be drawn
 //   render(data)
-import { Refusal, Unreachable } from './api.js';
+//   salvage()             if it has something that must stay in sight when it cannot be loaded
+import { needsToken, Refusal, Unreachable } from './api.js';
 import { h, patch } from './dom.js';
-import { loadGame } from './game.js';
+import { game, isOtherState, loadGame } from './game.js';
+import { wayBack } from './parts.js';
 import { tokenForm } from './token-form.js';
 import { currentQuery } from './urls.js';
 
 const main = document.getElementById('page');
 
 let shown = null;
-let pagesShown = 0;
 let loading = null;
 let hasMissedNews = false;
 let isGameCurrent = false;
+// The last load got no answer, or wanted a token.
+let isBehind = false;
 
 function failureView(error) {
   if (error.code === 'NOAUTH') return tokenForm('This daemon needs its token for reading too.', refresh, redraw);
-  if (error.code === 'NOPERM') return tokenForm(error.message, refresh, redraw);
-  return h('div.empty', h('h1', 'This page cannot be shown'), h('p', error.message));
+  if (error.code === 'NOPERM') return tokenForm('This token may not read all that is shown here.', refresh, redraw);
+  return h('div.empty', h('h1', 'This page cannot be shown'), h('p', error.message), wayBack());
 }
 
 export function redraw() {
-  const { page, key, data, error } = shown;
+  const { page, data, error } = shown;
+  const content = error ? [failureView(error), page.salvage?.()] : data && page.render(data);
   // Until a new page has its data the last one stays, which is calmer than a blank.
-  if (error || data) patch(main, h('div.page', { key }, error ? failureView(error) : page.render(data)));
+  if (error || data) patch(main, h('div.page', { key: page.key }, content));
   main.setAttribute('aria-busy', Boolean(loading));
   document.dispatchEvent(new Event('redraw'));
 }
@@ -48,6 +53,7 @@ export async function reload() {
   const { data, error } = await fetchData(shown.page, signal).then((data) => ({ data }), (error) => ({ error }));
   if (signal.aborted) return;
   loading = null;
+  isBehind = error instanceof Unreachable || needsToken(error);
   if (data) {
     shown.page.accept?.(data);
     Object.assign(shown, { data, error: null });
@@ -68,10 +74,22 @@ export function refresh() {
   else reload();
 }
 
-/** Without a page, it keeps the one that is open, with its folds, and loads it for the new query. */
+/** After a write, which may have changed the packs or what is held. */
+export function reloadAll() {
+  isGameCurrent = false;
+  reload();
+}
+
+/** For each beat of the pulse. */
+export function catchUp(state, status) {
+  const isDue = status ? isBehind || isOtherState(status, game.status) : state === 'locked' && !needsToken(shown.error);
+  if (isDue && !loading) refresh();
+}
+
+/** Without a page, it keeps the one that is open, and loads it for the new query. */
 export function show(page, onDrawn) {
-  if (page) shown = { page, key: ++pagesShown };
-  shown.onDrawn = onDrawn;
+  if (page) shown = { page, onDrawn: shown?.onDrawn };
+  shown.onDrawn = onDrawn ?? shown.onDrawn;
   document.title = `${shown.page.title} · assetd`;
   reload();
 }

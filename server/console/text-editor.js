@@ -1,4 +1,4 @@
-// A text area with line numbers. Tab leaves it as usual, so that it traps no keyboard.
+// A text area with line numbers. Unless a completion is offered, Tab leaves it, so that it traps no keyboard.
 import { h } from './dom.js';
 
 const EXCERPT_MARGIN = 60;
@@ -12,19 +12,34 @@ function keepIndentation(event) {
   if (document.execCommand('insertText', false, `\n${indentation}`)) event.preventDefault();
 }
 
-export function textEditor(text, markedLines, onInput) {
+export function textEditor(text, { markedLines, onInput, completer }) {
   const marked = new Set(markedLines);
   const numbers = text.split('\n').map((_, at) => (marked.has(at + 1) ? `● ${at + 1}` : at + 1));
   const onscroll = ({ target }) => {
     target.previousElementSibling.scrollTop = target.scrollTop;
   };
+  const oninput = (event) => {
+    onInput(event.target.value);
+    completer.onInput(event);
+  };
+  const onkeydown = (event) => {
+    if (!event.isComposing && completer.takeKey(event)) event.preventDefault();
+    else keepIndentation(event);
+  };
   return h('div.editor',
     h('pre.gutter', { 'aria-hidden': 'true' }, numbers.join('\n')),
     h('textarea', {
       id: 'source', 'aria-label': 'The file’s text', spellcheck: 'false', autocapitalize: 'off', wrap: 'off',
-      value: text,
-      oninput: ({ target }) => onInput(target.value), onkeydown: keepIndentation, onscroll,
-    }));
+      value: text, oninput, onkeydown, onscroll, ...completer.props(),
+    }),
+    completer.view());
+}
+
+/** Unlike navigator.clipboard, this also works over plain HTTP. */
+export function copyAll(area) {
+  area.focus();
+  area.select();
+  document.execCommand('copy');
 }
 
 export function moveCaretTo({ line, column }) {

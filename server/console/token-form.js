@@ -1,14 +1,19 @@
 // Asks for the daemon's token.
-import { presentToken } from './api.js';
+import { presentToken, Refusal } from './api.js';
 import { h } from './dom.js';
 
-let complaint = null;
+// The complaint is about one form, and goes with it.
+let refused = {};
 
 export function tokenForm(reason, onAccepted, onRefused) {
+  const complaint = refused.form?.isConnected && refused.complaint;
+
   async function submit(event) {
     event.preventDefault();
-    complaint = await presentToken(event.target.elements.token.value.trim()).then(() => null, (error) => error.message);
-    if (complaint) onRefused();
+    const form = event.target;
+    const error = await presentToken(form.elements.token.value.trim()).catch((failure) => failure);
+    refused = error ? { form, complaint: error instanceof Refusal ? 'That is an invalid token.' : error.message } : {};
+    if (error) onRefused();
     else onAccepted();
   }
 
@@ -19,5 +24,5 @@ export function tokenForm(reason, onAccepted, onRefused) {
     h('div.controls',
       h('input', { name: 'token', type: 'password', required: true, autocomplete: 'off', 'aria-label': 'Token' }),
       h('button.button.primary', 'Use token')),
-    complaint && h('p.complaint', { role: 'alert' }, `Not accepted: ${complaint}`));
+    complaint && h('p.complaint', { role: 'alert' }, complaint));
 }

@@ -44,7 +44,15 @@ export const fileUrl = (path) => pageUrl('files', path.split('/'));
 export const packUrl = (name) => pageUrl('packs', [name]);
 export const searchUrl = (parameters) => withQuery('/', parameters);
 export const indexUrl = (store, parameters) => pageUrl('indexes', [store], parameters);
-export const editUrl = (address, pack) => pageUrl('edit', splitAddress(address), { pack });
+export const tableUrl = (store, parameters) => pageUrl('tables', [store], parameters);
+export const newUrl = (parameters) => withQuery('/new', parameters);
+export const historyUrl = (address) => pageUrl('history', splitAddress(address));
+export const renameUrl = (address) => pageUrl('rename', splitAddress(address));
+export const rollbackUrl = (generation) => pageUrl('deploy', ['rollback', String(generation)]);
+
+/** A file is given by its asset's `address` and its `pack`. For a patch, `patch` is '1' or the patch's own name. */
+export const editUrl = ({ address, pack, patch }) => pageUrl('edit', splitAddress(address), { pack, patch });
+export const deleteUrl = ({ address, pack, patch }) => pageUrl('delete', splitAddress(address), { pack, patch });
 
 /** For `Store:Key`, and for `Common/path`. */
 export const addressUrl = (address) => (address.startsWith(FILE_PREFIX)

@@ -1,5 +1,7 @@
 // A value as rows that fold, each in the colour of the pack that set it.
+import { contrast } from './contrast.js';
 import { h } from './dom.js';
+import { folds } from './folds.js';
 import { differences, entriesOf, isContainer, Numeral, oneLine, placeIn, sizeOf } from './json.js';
 import { addressLink, clipped, counted, filePlace, packColour, packLink } from './parts.js';
 import { splitAddress } from './urls.js';
@@ -73,13 +75,13 @@ function inlineValue(tree, { value, place, field }) {
   const link = tree.findLink?.(field, value);
   if (link) return addressLink(link.address, { label: oneLine(value), missing: link.missing });
   if (typeof value === 'string') {
-    return h('span.string', tree.folds.text(`text ${place}`, oneLine(value), CHARACTERS_AT_FIRST));
+    return h('span.string', folds.text(`text ${place}`, oneLine(value), CHARACTERS_AT_FIRST));
   }
   return h(value instanceof Numeral ? 'span.number' : 'span.word', oneLine(value));
 }
 
-function originLine(tree, verb, origin) {
-  return h('div', verb, 'value' in origin && [h('code', clipped(oneLine(origin.value), 200)), ' from '],
+function originLine(tree, verb, origin, replacedValue) {
+  return h('div', verb, replacedValue && [replacedValue, ' from '],
     packLink(origin.pack), VIA[origin.via] && `, ${VIA[origin.via]}`,
     origin.address !== tree.address && [', in ', addressLink(origin.address)], ' ', filePlace(origin));
 }
@@ -94,14 +96,14 @@ function setterLines(tree, { set_by: origin, defaults }) {
 
 function originButton(tree, id, { set_by: origin, replaced }) {
   if (isDefault(origin)) {
-    return h('button.origin', { ...tree.folds.toggler(id), title: 'The default in the store’s schema' },
+    return h('button.origin', { ...folds.toggler(id), title: 'The default in the store’s schema' },
       h('span.via', 'default'));
   }
   const source = origin.address === tree.address
     ? origin.via === 'patch' && 'patch'
     : `↑ ${splitAddress(origin.address)[1]}`;
   const title = `Set by ${origin.pack}${replaced.length ? `, over ${counted(replaced.length, 'other value')}` : ''}`;
-  return h('button.origin', { ...tree.folds.toggler(id), title },
+  return h('button.origin', { ...folds.toggler(id), title },
     source && h('span.via', source), h('span.by', origin.pack));
 }
 
@@ -113,7 +115,7 @@ function memberView(tree, member) {
   const foldId = `value ${place}`;
   const originId = `origin ${place}`;
   const isOpen = canFold &&
-    tree.folds.isOpen(foldId, !tree.startsFolded && tree.rows + sizeOf(value) < ROWS_OPEN_AT_FIRST);
+    folds.isOpen(foldId, !tree.startsFolded && tree.rows + sizeOf(value) < ROWS_OPEN_AT_FIRST);
   const keyLink = step !== value && tree.findLink?.(field, step);
   const label = typeof step === 'number' ? h('span.position', step) : clipped(step, 200) || '""';
   const name = keyLink && addressLink(keyLink.address, { label, missing: keyLink.missing });
@@ -123,17 +125,18 @@ function memberView(tree, member) {
     h('div.field', { ...(pack && packColour(pack)), class: classes, 'data-field': field },
       h('span.member',
         canFold
-          ? [h('button.fold', { ...tree.folds.toggler(foldId), 'aria-label': name && step }, !name && label), name,
+          ? [h('button.fold', { ...folds.toggler(foldId), 'aria-label': name && step }, !name && label), name,
             h('span.size', value instanceof Map ? ` {${value.size}}` : ` [${value.length}]`)]
           : [h('span.label', name || label, ': '), h('span.value', inlineValue(tree, member))]),
       origin && originButton(tree, originId, origin)),
-    origin && tree.folds.isOpen(originId) && h('div.history',
-      setterLines(tree, origin), origin.replaced.map((each) => originLine(tree, 'Over ', each))),
+    origin && folds.isOpen(originId) && h('div.history',
+      setterLines(tree, origin), origin.replaced.map((each, at) =>
+        originLine(tree, 'Over ', each, contrast(`${originId} ${at}`, each.value, value)[0]))),
     isOpen && membersView(tree, { ...member, pack, depth: depth + 1 }));
 }
 
 function membersView(tree, { value, place, field, depth, pack }) {
-  const [some, more] = tree.folds.take(`members ${place}`, entriesOf(value), MEMBERS_AT_FIRST);
+  const [some, more] = folds.take(`members ${place}`, entriesOf(value), MEMBERS_AT_FIRST);
   return h('ul.tree',
     some.map(([step, member]) =>
       memberView(tree, { step, value: member, place: placeIn(place, step), field: fieldIn(field, step), depth, pack })),
@@ -141,10 +144,10 @@ function membersView(tree, { value, place, field, depth, pack }) {
 }
 
 /**
- * The options are `folds`, and any of `address` with `origins`, `findLink`, `changes` and `startsFolded`.
+ * The options are any of `address` with `origins`, `findLink`, `changes` and `startsFolded`.
  * For a part of a value, `place` and `field` say where it lies.
  */
-export function valueTree(value, { place = '', field = '', ...options }) {
+export function valueTree(value, { place = '', field = '', ...options } = {}) {
   if (!sizeOf(value)) return h('p.quiet', 'It has no fields.');
   return membersView({ ...options, rows: 0 }, { value, place, field, depth: 0 });
 }

@@ -1,7 +1,8 @@
-"""Debian's headless Chromium, and a tab of it that waits for what it is asked about."""
+"""Debian's headless Chromium, and a browser's tab that waits for what it is asked about."""
 import os
 import shutil
 
+import pytest
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException, TimeoutException
 from selenium.webdriver.chrome.service import Service
@@ -13,6 +14,13 @@ from harness import PATIENCE
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--window-size=1280,1000",
          "--mute-audio", "--autoplay-policy=no-user-gesture-required"]
+
+TOKEN = "sesame"
+SETTINGS = "token_file: token\nremoval_grace_ms: 0\n"
+ON_TOP = "[base, {path: mine, writable: true, after_mods: true}]"
+SLATE = '{"Hard": 1} // soft'
+
+in_both_browsers = pytest.mark.parametrize("tab", ["chromium", "firefox"], indirect=True)
 
 
 def start_chromium():
@@ -37,6 +45,12 @@ class Tab:
     def open(self, daemon, path="/"):
         self.driver.get(f"http://127.0.0.1:{daemon.http_port}{path}")
         self.find("#page[aria-busy=false]")
+
+    def open_with_token(self, daemon, path):
+        """As for a user who has given it before."""
+        self.driver.get(f"http://127.0.0.1:{daemon.http_port}/console/icon.svg")
+        self.run("sessionStorage.token = arguments[0]", TOKEN)
+        self.open(daemon, path)
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
@@ -83,7 +97,18 @@ class Tab:
         self.driver.switch_to.active_element.send_keys(*keys)
 
     def fill(self, selector, text):
-        self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, text)
+        element = self.find(selector)
+        element.send_keys(Keys.CONTROL, "a")
+        element.send_keys(text.replace("\n", Keys.ENTER))
+
+    def choose(self, selector, text=""):
+        """By keyboard."""
+        self.until(lambda: self.find(selector, text).send_keys(Keys.ENTER) or True)
+
+    def rewrite(self, text):
+        """The editor's text, and then waits for its preview."""
+        self.fill("#source", text)
+        self.find(".trial[aria-busy=false]")
 
     def has_focus(self, selector, text=""):
         self.shows(f"{selector}:focus", text)

@@ -3,6 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
+from harness import STORES
 from web import LISTEN
 
 MARKUP = "<img src=x onerror=window.ran=1 id=planted>"
@@ -11,12 +12,21 @@ FILES = {"page.html": f"<!doctype html>{SCRIPT}", "art.svg": f'<svg xmlns="http:
 
 
 def test_markup_stays_text_in_every_view(game, tab):
-    game.configure(packs="[{path: base, writable: true}]")
+    packs, stores = "[{path: base, writable: true}]", STORES.replace("file: true", "file: true, missing: warn")
+    game.configure(packs=packs, stores=stores)
     game.block(MARKUP, {MARKUP: 0})
+    value = {"Tags": {MARKUP: [MARKUP]}, "Texture": MARKUP}
     for name in "a", "b":
-        game.block(MARKUP, {MARKUP: MARKUP + name, "Tags": {MARKUP: [MARKUP]}, "Texture": MARKUP},
-                   pack=game.mod(MARKUP + name))
+        game.block(MARKUP, {**value, MARKUP: MARKUP + name}, pack=game.mod(MARKUP + name))
     daemon = game.serve(listen=LISTEN)
+    game.block(MARKUP, {**value, MARKUP: MARKUP}, pack=f"mods/{MARKUP}b")
+    daemon.ask("RELOAD")
+    daemon.ask("GENERATION.NAME", MARKUP)
+    game.configure("commit: manual", packs=packs, stores=stores)
+    daemon.ask("RELOAD")
+    game.block(f"{MARKUP}held", {"Parent": MARKUP + "none"})
+    game.block(f"{MARKUP}child", {"Parent": MARKUP})
+    daemon.ask("RELOAD")
     key = quote(MARKUP)
     for path, selectors in {
             f"/?q={key}": [".result .key", ".result .pack"],
@@ -26,11 +36,24 @@ def test_markup_stays_text_in_every_view(game, tab):
             "/problems": [".message", ".source", ".place"],
             "/packs": [".packs .pack", ".conflict td"],
             f"/packs/T:{key}a": ["h1", ".address-grid a"],
-            "/indexes/Block": [".indexes a"]}.items():
+            "/indexes/Block": [".indexes a"],
+            f"/edit/Block/{key}?patch=1": ["h1", ".label"],
+            f"/history/Block/{key}": ["h1", ".change th", ".change td"],
+            "/deploy": [".change .address", ".change td", ".message", ".generations .tag"],
+            "/deploy/rollback/1": [".change th", ".change td"],
+            f"/tables/Block?fields=Texture%0A[%22{key}%22]": ["thead a", "tbody th", "tbody td"],
+            f"/tables/Block?fields={key}": ["thead a"],
+            f"/delete/Block/{key}": ["h1", ".file-text"],
+            f"/rename/Block/{key}?to={key}2": ["h1", ".notice"],
+            f"/new?store=Block&key={key}": [".notice"],
+            f"/?q={key}2": [".create"]}.items():
         tab.open(daemon, path)
         for selector in selectors:
             tab.find(selector, MARKUP)
         assert tab.run("return [window.ran, document.getElementById('planted')]") == [None, None]
+    tab.open(daemon, "/edit/Block/New")
+    tab.fill("#source", '{"Parent": "<')
+    tab.find(".offers code", MARKUP)
 
 
 def test_any_key_has_a_url(game, tab):

@@ -163,15 +163,20 @@ def test_huge_things_come_in_parts(game, tab):
     tab.lists(".indexes td a", ["Unknown"])
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_view_fits_half_a_screen(example, tab, scheme):
+@pytest.mark.parametrize("scheme, width", [("light", 700), ("dark", 700), ("light", 820), ("dark", 380)])
+def test_every_view_fits_half_a_screen(example, tab, scheme, width):
+    example.ask("ASSET.PUT", "Hearthvale:Base", "Item:Long_" + "Name_" * 20, '{"Parent": "Door"}')
+    example.ask("GENERATION.ROLLBACK", 1)
     tab.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
-                               {"width": 700, "height": 900, "deviceScaleFactor": 1, "mobile": False})
+                               {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False})
     tab.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
                                {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
     for path, heading in {"/": "assets", "/assets/Item/Door": "Door", "/edit/Item/Door": "Edit", "/indexes": "Indexes",
                           "/packs": "Packs", "/problems": "Problems", "/files/No.png": "No.png",
-                          "/assets/No/No": "cannot be shown", "/edit": "No such page"}.items():
+                          "/assets/No/No": "cannot be shown", "/edit": "No such page", "/new": "New",
+                          "/delete/Item/Door": "Delete", "/rename/Block/Granite?to=Gneiss": "Rename",
+                          "/history": "History", "/deploy": "Deploy", "/deploy/rollback/2": "Roll back",
+                          "/tables/Block": "Table"}.items():
         tab.open(example, path)
         tab.shows("h1", heading)
         assert tab.run("return document.documentElement.scrollWidth <= document.documentElement.clientWidth"), path

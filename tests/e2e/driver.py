@@ -48,6 +48,8 @@ STORIES = [
      ("ASSET.SAVE", ["mine", "Block:Stone"])],
     [("GENERATE.REGISTER", ["Block", "made"]), *[("GENERATE.NEXT", ["made", 20]), ("GENERATE.REPLY", ["made"])] * 2],
     [("SNAPSHOT.SAVE", []), ("SNAPSHOT.READ", [])],
+    *([("EDIT.OPEN", ["mine", "Block:Stone", which]), (change, ["mine", "Block:Stone", which])]
+      for which in ("ASSET", "PATCH") for change in ("EDIT.SAVE", "EDIT.DELETE")),
     [("QUIT", [])],
 ]
 END = "end of the burst"
