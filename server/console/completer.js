@@ -61,8 +61,10 @@ export class Completer {
       return { offers: [], complaint: error.message };
     });
     if (signal.aborted) return;
+    const label = this.#found?.offers[this.#chosen]?.label;
     this.#found = answer.offers.length || isAskedFor ? { ...answer, text, caret, place: placeAtCaret(area) } : null;
-    this.#chosen = isAskedFor && answer.offers.length ? 0 : -1;
+    const kept = answer.offers.slice(0, OFFERS_SHOWN).findIndex((offer) => offer.label === label);
+    this.#chosen = (isAskedFor || label !== undefined) && answer.offers.length ? Math.max(kept, 0) : -1;
     redraw();
   }
 

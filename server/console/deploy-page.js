@@ -38,6 +38,17 @@ function otherChanges({ packs, settings }) {
     ['New order', names('order')], ['Settings', settings && 'the stores or their rules change']]));
 }
 
+/** No gate holds these back, and yet they are not served as their files say. */
+function shortfalls({ stale, failed, failed_files: failedFiles, stale_packs: stalePacks, stale_config: isBroken }) {
+  const parts = [failed > 0 && `${counted(failed, 'asset')} with a layer that fails`,
+    stale > 0 && `${counted(stale, 'asset')} with a last good value`,
+    stalePacks > 0 && `${counted(stalePacks, 'pack')} that cannot be read`,
+    failedFiles > 0 && `${counted(failedFiles, 'other file')} that cannot be loaded`,
+    isBroken && 'a configuration with a mistake'].filter(Boolean);
+  return parts.length > 0 && notice('warning', `Not served as the files say: ${parts.join(', ')}. `,
+    h('a', { href: '/problems' }, 'See the problems'));
+}
+
 function pendingCards({ query, pending }) {
   const { changes, change_count: count, problems, problem_count: problemCount } = pending;
   const [some, more] = folds.take('pending problems', problems.filter(({ excused }) => !excused), PROBLEMS_AT_FIRST);
@@ -138,6 +149,7 @@ export function deployPage() {
         'The daemon does not watch the files, so this is as of its last look.', button(effect, scan)),
       actions.scan.view(),
       decision(pending),
+      shortfalls(game.status),
       pending.held && pendingCards(data),
       generationsCard(data),
     ];

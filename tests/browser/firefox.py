@@ -1,6 +1,7 @@
 """Debian's headless Firefox under Selenium. Debian has no geckodriver, so this sends Selenium's commands straight to
 Firefox's own port for them, Marionette."""
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -28,7 +29,8 @@ class Marionette:
             f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in PREFERENCES.items()))
         self.process = subprocess.Popen(
             [shutil.which("firefox-esr"), "--headless", "--marionette", "--no-remote", "--profile", profile,
-             "--window-size", "1280,1000"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+             "--window-size", "1280,1000"],
+            env={**os.environ, "HOME": str(profile)}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         note = profile / "MarionetteActivePort"
         port = poll_until(lambda: note.exists() and note.read_text(), bool, 0.05)
         self.file = socket.create_connection(("127.0.0.1", int(port)), 2 * PATIENCE).makefile("rwb")

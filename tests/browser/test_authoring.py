@@ -150,7 +150,7 @@ def test_a_patch_that_does_not_apply_is_not_called_good(game, workshop, tab):
 def test_members_and_keys_are_completed(workshop, tab):
     tab.open(workshop, "/edit/Block/Slate")
     tab.fill("#source", '{"Name": "ü" "Sou')
-    tab.shows(".offers li", "Sound")
+    tab.lists(".offers code", ["Sound"])
     tab.press(Keys.DOWN, Keys.ENTER)
     tab.shows(".offers li", "Tap")
     tab.press(Keys.TAB)

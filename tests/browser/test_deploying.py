@@ -43,6 +43,7 @@ def test_what_is_held_is_shown_with_its_problems_and_committed(game, workshop, t
     tab.fill(".token input", f"{TOKEN}\n")
     tab.shows(".notice", "Nothing is held")
     tab.lacks(".hold")
+    tab.shows(".notice", "Not served as the files say: 1 asset with a layer that fails")
     assert workshop.get("Block:Stone")["Hard"] == 5
 
 

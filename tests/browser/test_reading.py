@@ -26,7 +26,7 @@ def test_back_forward_and_a_reload_keep_the_place(game, tab):
 
     def is_at_stone():
         tab.has_focus(link)
-        assert tab.run("return scrollY") == first > 0 and len(tab.texts(".history")) == 1
+        assert tab.run("return scrollY") == pytest.approx(first, abs=2) and len(tab.texts(".history")) == 1
         assert tab.texts('.fold[aria-expanded="false"]') == ["Shut"]
 
     tab.driver.back()
@@ -35,7 +35,7 @@ def test_back_forward_and_a_reload_keep_the_place(game, tab):
     is_at_stone()
     tab.driver.forward()
     tab.has_focus('[data-field="T90"] .origin[aria-expanded="true"]')
-    assert tab.run("return scrollY") == second > 0
+    assert tab.run("return scrollY") == pytest.approx(second, abs=2) and min(first, second) > 100
 
 
 def test_the_caret_an_open_sub_scene_and_a_result_are_found_again(example, tab):

@@ -7,7 +7,6 @@ from selenium.webdriver.common.keys import Keys
 
 from browser import ON_TOP, SETTINGS, SLATE, TOKEN, field, in_both_browsers
 from harness import STORES
-from web import LISTEN
 
 BELOW = "[base, {path: mine, writable: true}]"
 PROTOCOL_WORDS = re.compile(r"FORCE|IFVERSION|AUTH|NOPERM|READONLY|CONFLICT|INVALID|[A-Z]{4,}\.[A-Z]{3,}")
@@ -197,6 +196,7 @@ def test_a_write_that_the_disk_refuses_can_be_tried_again(game, workshop, tab):
     obstacle = game.write("mine/Server/Sounds", "a file where a folder must be")
     tab.press(Keys.CONTROL, "s")
     tab.shows(".refusal", "Boom.json")
+    tab.lists("textarea.kept", ['{"Loud": true}'])
     assert not PROTOCOL_WORDS.search(tab.texts("main")[0])
     obstacle.unlink()
     tab.shows("#source", "Loud")
