@@ -14,5 +14,9 @@ void allocator_tune(void)
 
 void allocator_trim(void)
 {
+    /* A sanitizer has its own heap. The C library's is then never set up, and two threads that trim
+     * it at once can crash in doing that. */
+#if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__
     malloc_trim(0);
+#endif
 }
