@@ -49,6 +49,7 @@ console = custom_target(
     'console/rollback-page.js',
     'console/screen.js',
     'console/search-page.js',
+    'console/storage.js',
     'console/table-page.js',
     'console/text-editor.js',
     'console/theme.css',

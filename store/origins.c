@@ -76,3 +76,11 @@ struct text origin_follow(const struct definition *definition, struct text own,
     }
     return found;
 }
+
+const struct source *layer_own_file(const struct layer *layer)
+{
+    const struct source *source = layer->definition->source;
+    if (layer->definition->container)
+        return NULL;
+    return source->extras->patched ? source->extras->patched->target : source;
+}

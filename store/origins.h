@@ -29,3 +29,7 @@ const struct layer *layer_parent_for(const struct registry *registry, const stru
 
 /* For the result of patching, the definition in the target's own file, if that has one. */
 const struct definition *definition_as_written(const struct definition *definition);
+
+/* The file that a layer was written as, before any patch. NULL for an inline asset, and for one
+ * that only patches make. */
+const struct source *layer_own_file(const struct layer *layer);

@@ -136,10 +136,7 @@ void command_asset_source(struct call *call)
         return;
     const struct entry *entry = target_any_entry(call, &target);
     const struct layer *layer = entry ? entry_pack_layer(entry, call->arguments[1]) : NULL;
-    const struct source *source =
-        layer && !layer->definition->container ? layer->definition->source : NULL;
-    if (source && source->extras->patched)
-        source = source->extras->patched->target;
+    const struct source *source = layer ? layer_own_file(layer) : NULL;
     const struct pack_info *pack = pack_order_find(call->registry->packs, call->arguments[1]);
     struct excerpts excerpts = { .keeps_to_packs = true };
     struct text text = source ? definition_body(source->definitions) : NO_TEXT;

@@ -2,7 +2,7 @@
 import { Refusal, Unreachable } from './api.js';
 import { h } from './dom.js';
 import { button } from './parts.js';
-import { redraw, reloadAll } from './screen.js';
+import { loadCount, redraw, reloadAll } from './screen.js';
 import { tokenForm } from './token-form.js';
 
 /** What a refusal means, without the words that are meant for a plugin. */
@@ -23,6 +23,7 @@ export class Action {
   isBusy = false;
   #done;
   #error = null;
+  #loadsAtError;
   #work;
 
   /** `done` is a word such as 'saved'. */
@@ -45,6 +46,7 @@ export class Action {
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof Unreachable)) throw error;
       this.#error = error;
+      this.#loadsAtError = loadCount();
     } finally {
       this.isBusy = false;
       redraw();
@@ -57,15 +59,11 @@ export class Action {
     this.#error = null;
   }
 
-  /** For each new load of the page, which then shows whether a write without an answer went through. */
-  catchUp() {
-    if (this.#error instanceof Unreachable) this.forget();
-  }
-
   /** `retry` runs it again, and `waysOut` are more buttons. */
   view({ retry = () => this.run(this.#work), waysOut } = {}) {
     const error = this.#error;
-    if (!error) return null;
+    // Once the page has been loaded again, it shows whether a write without an answer went through.
+    if (!error || (error instanceof Unreachable && loadCount() > this.#loadsAtError)) return null;
     if (error.code === 'NOAUTH') return tokenForm('This changes what the daemon serves.', retry, redraw);
     if (error.code === 'NOPERM' && !lacksTokenFile(error)) {
       return tokenForm(`Not ${this.#done}: this token may not do that.`, retry, redraw);

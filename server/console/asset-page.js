@@ -9,7 +9,7 @@ import { layersCard } from './layers.js';
 import { badge, breakable, card, counted, facts, filePlace, linkButton, notice, packLink } from './parts.js';
 import { previewCards } from './previews.js';
 import { problemList } from './problem-list.js';
-import { relationLists } from './relations.js';
+import { ofKind, relationLists } from './relations.js';
 import { reload } from './screen.js';
 import { deleteUrl, editUrl, historyUrl, indexUrl, newUrl, renameUrl, searchUrl, withQuery } from './urls.js';
 import { Changes, linkFinder, valueTree } from './value-tree.js';
@@ -43,7 +43,6 @@ function problemsView({ address, trouble }) {
 
 function relationsCard({ info, children, contained, used, users }) {
   const addresses = (list) => list.map((address) => ({ address }));
-  const ofKind = (edges, kind) => edges.filter((edge) => edge.kind === kind);
   const lists = relationLists([
     ['Parent', ofKind(used, 'parent')],
     ['Inline in', addresses(info?.container ? [info.container] : [])],

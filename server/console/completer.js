@@ -42,9 +42,13 @@ export class Completer {
     this.#askForOffers = askForOffers;
   }
 
-  #close() {
+  #stopAsking() {
     clearTimeout(this.#timer);
     this.#asking?.abort();
+  }
+
+  #close() {
+    this.#stopAsking();
     if (!this.#found) return;
     this.#found = null;
     redraw();
@@ -52,8 +56,7 @@ export class Completer {
 
   /** A list that opens by itself has nothing chosen, so that Enter still makes a new line. */
   async #open(area, isAskedFor) {
-    clearTimeout(this.#timer);
-    this.#asking?.abort();
+    this.#stopAsking();
     const { signal } = (this.#asking = new AbortController());
     const { value: text, selectionStart: caret } = area;
     const answer = await this.#askForOffers(text.slice(0, caret), text.slice(caret), signal).catch((error) => {
@@ -97,8 +100,7 @@ export class Completer {
       this.#close();
       return;
     }
-    clearTimeout(this.#timer);
-    this.#asking?.abort();
+    this.#stopAsking();
     this.#timer = setTimeout(() => this.#open(target, false), TYPING_PAUSE_MS);
   }
 

@@ -7,16 +7,8 @@ import { addressLink, badge, breakable, card, counted, filePlace, packColour, pa
 const TABLES_AT_FIRST = 20;
 const FIELDS_AT_FIRST = 12;
 
-function grouped(conflicts) {
-  const groups = new Map();
-  for (const conflict of conflicts) {
-    const id = JSON.stringify([conflict.address, conflict.lost.file, conflict.lost.pack, conflict.winner.file,
-      conflict.served_as]);
-    if (!groups.has(id)) groups.set(id, []);
-    groups.get(id).push(conflict);
-  }
-  return [...groups];
-}
+const grouped = (conflicts) => [...Map.groupBy(conflicts, ({ address, lost, winner, served_as: servedAs }) =>
+  JSON.stringify([address, lost.file, lost.pack, winner.file, servedAs]))];
 
 const sideHeading = (side, label, tone) => h('th.side', { ...packColour(side.pack), scope: 'col' },
   h('div', badge(label, tone), packLink(side.pack)), filePlace({ file: side.file }));

@@ -2,8 +2,8 @@
 import { Action, inPlainWords } from './action.js';
 import { askAll, Refusal, unlessRefused } from './api.js';
 import { h } from './dom.js';
-import { findDraft, keepDraft } from './drafts.js';
-import { deleteFile, isNewError, openFile, readLayers, targetOfLayer, tryText } from './editing.js';
+import { findDraft, isSameFile, keepDraft } from './drafts.js';
+import { deleteFile, isError, openFile, readLayers, targetOfLayer, tryText } from './editing.js';
 import { game, placeholderOf } from './game.js';
 import { navigate } from './navigation.js';
 import {
@@ -11,6 +11,7 @@ import {
 } from './parts.js';
 import { problemList } from './problem-list.js';
 import { usersCard } from './relations.js';
+import { focusPage } from './screen.js';
 import { addressUrl, deleteUrl, editUrl } from './urls.js';
 import { valueTree } from './value-tree.js';
 import { holdWarning, removals } from './verdict.js';
@@ -72,17 +73,16 @@ export function deletePage(store, key) {
   function previewView(data) {
     const { choices, target, file, trial, users } = data;
     const problems = trial.problems.filter(({ excused }) => !excused);
-    const breaks = problems.some(isNewError);
+    const breaks = problems.some(isError);
     const remove = (insists) => () => deleting.run(async () => {
       await deleteFile(target, file, insists);
       deleted = { target, file };
-      document.getElementById('page').focus();
+      focusPage();
     });
-    const isOpen = (each) => each.pack === target.pack && each.patch === target.patch;
     const label = ({ pack, patch = 'The file' }) => `${patch === '1' ? 'The patch' : patch} in ${pack}`;
     return [
       choices.length > 1 && h('nav.tabs', { 'aria-label': 'Files' },
-        choices.map((each) => tab(deleteUrl(each), isOpen(each), label(each)))),
+        choices.map((each) => tab(deleteUrl(each), isSameFile(each, target), label(each)))),
       h('div.halves', h('div.column', usersCard(users), outcome(data, store), problemList(problems),
         deleting.view({ waysOut: deleting.refusedAs === 'INVALID' && button('Delete anyway', remove(true)) }),
         h('div.controls', mainButton(breaks ? 'Delete anyway' : 'Delete', !trial.refusal, remove(breaks)),
@@ -102,7 +102,6 @@ export function deletePage(store, key) {
     load,
     accept({ target }) {
       chosen = target;
-      deleting.catchUp();
     },
     render,
   };

@@ -5,11 +5,12 @@ import { causeInWords, changeList } from './change-list.js';
 import { h } from './dom.js';
 import { folds } from './folds.js';
 import { game } from './game.js';
+import { gateHolds } from './holds.js';
 import {
   badge, button, card, counted, cursorOption, cursorPager, facts, formatCount, linkButton, mainButton, notice, timeOf,
 } from './parts.js';
 import { problemList } from './problem-list.js';
-import { redraw } from './screen.js';
+import { focusPage, redraw } from './screen.js';
 import { hereWith, rollbackUrl, withQuery } from './urls.js';
 
 const PAGE_SIZE = 50;
@@ -99,7 +100,7 @@ async function resume(reviewed) {
 
 function afterResuming({ held, commit, new_errors: errors }) {
   if (!held) return 'The files are as what is served, so resuming changes no value.';
-  return commit === 'manual' || (commit === 'clean' && errors > 0)
+  return gateHolds(commit, errors > 0)
     ? 'After resuming, the changes below are still held, until they are committed.'
     : 'Resuming serves the changes below.';
 }
@@ -124,7 +125,7 @@ export function deployPage() {
       : [errors ? 'Commit anyway' : 'Commit', actions.commit, () => ask(['GENERATION.COMMIT', id])];
     const run = async () => {
       await work();
-      document.getElementById('page').focus();
+      focusPage();
     };
     return h('div.notice.warning.decision',
       h('p', rolledBackTo ? afterResuming(pending) : 'Committing serves the changes below.',
@@ -160,7 +161,6 @@ export function deployPage() {
     load,
     accept({ pending }) {
       reviewed = pending.held ? reviewed ?? pending.id : null;
-      Object.values(actions).forEach((action) => action.catchUp());
       if (!pending.held) actions.commit.forget();
       if (!pending.rolled_back_to) actions.resume.forget();
     },

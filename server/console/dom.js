@@ -22,6 +22,8 @@ function identity(child) {
   return child instanceof Description ? `${child.selector} ${child.props.key ?? ''}` : '';
 }
 
+const identityOf = (element) => descriptions.has(element) && identity(descriptions.get(element));
+
 function create(child) {
   if (!(child instanceof Description)) return document.createTextNode('');
   const [tag] = child.selector.split('.');
@@ -62,7 +64,7 @@ export function patch(parent, content) {
   const children = [content].flat(Infinity).filter((child) => child || child === 0);
   const spare = new Map();
   for (const node of [...parent.childNodes].reverse()) {
-    const id = node.nodeType === Node.TEXT_NODE ? '' : descriptions.has(node) && identity(descriptions.get(node));
+    const id = node.nodeType === Node.TEXT_NODE ? '' : identityOf(node);
     if (!spare.has(id)) spare.set(id, []);
     spare.get(id).push(node);
   }
@@ -77,7 +79,6 @@ export function patch(parent, content) {
   });
 }
 
-const identityOf = (element) => descriptions.has(element) && identity(descriptions.get(element));
 const twinsIn = (parent, id) => [...parent.children].filter((child) => identityOf(child) === id);
 
 /** Says where an element is, so that its like can be found once the page has been drawn anew. */

@@ -1,31 +1,27 @@
 // Text that was typed and not yet saved. It lasts through navigation and a reload of the tab.
 // A draft has its file's `address`, `pack` and `patch`, its `text`, and as `base` the hash that the file had.
+import { store, stored } from './storage.js';
 
 const STORAGE_KEY = 'drafts';
 
-let drafts = JSON.parse(sessionStorage.getItem(STORAGE_KEY)) ?? [];
+let drafts = stored(STORAGE_KEY) ?? [];
 
 const isOf = (address) => (draft) => draft.address.toLowerCase() === address.toLowerCase();
 
-const isFor = ({ address, pack, patch }) => (draft) =>
-  isOf(address)(draft) && draft.pack === pack && (draft.patch ?? '') === (patch ?? '');
+export const isSameFile = (a, b) => isOf(a.address)(b) && a.pack === b.pack && (a.patch ?? '') === (b.patch ?? '');
 
+// If they are too large to store, they stay in memory, where the question on leaving guards them.
 function replaceDrafts(list) {
   drafts = list;
-  try {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(drafts));
-  } catch {
-    // Too large to store. They stay in memory, where the question on leaving guards them.
-    sessionStorage.removeItem(STORAGE_KEY);
-  }
+  store(STORAGE_KEY, drafts);
 }
 
 /** All, or those of one asset. */
 export const listDrafts = (address) => (address ? drafts.filter(isOf(address)) : drafts);
 
-export const findDraft = (target) => drafts.find(isFor(target));
+export const findDraft = (target) => drafts.find((draft) => isSameFile(draft, target));
 
-const allBut = (target) => drafts.filter((draft) => !isFor(target)(draft));
+const allBut = (target) => drafts.filter((draft) => !isSameFile(draft, target));
 
 export const dropDraft = (target) => replaceDrafts(allBut(target));
 

@@ -166,7 +166,6 @@ export function editPage(store, key) {
     },
     accept(data) {
       session.accept(data);
-      converting.catchUp();
       changes.notice(data.trial?.value);
     },
     render,

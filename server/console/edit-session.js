@@ -1,8 +1,8 @@
 // The state of one visit to the editor: the file as it was last seen, the draft, and the last save.
 import { Action } from './action.js';
 import { Refusal, required } from './api.js';
-import { dropDraft, findDraft, keepDraft } from './drafts.js';
-import { choosePack, isNewError, openFile, readLayers, saveText, tryText } from './editing.js';
+import { dropDraft, findDraft, isSameFile, keepDraft } from './drafts.js';
+import { choosePack, isError, openFile, readLayers, saveText, tryText } from './editing.js';
 import { redraw, reload } from './screen.js';
 
 const TYPING_PAUSE_MS = 200;
@@ -35,7 +35,7 @@ export class EditSession {
 
   accept(data) {
     const { target, file, trial } = data;
-    if (target.pack !== this.data.target?.pack || target.patch !== this.data.target?.patch) {
+    if (!this.data.target || !isSameFile(target, this.data.target)) {
       this.saving.forget();
       this.dropped = this.#savedHash = null;
     }
@@ -46,9 +46,8 @@ export class EditSession {
       dropDraft(target);
       this.#savedHash = file.hash;
     }
-    const isMended = this.saving.refusedAs === 'INVALID' && !trial?.failed && !trial?.problems.some(isNewError);
+    const isMended = this.saving.refusedAs === 'INVALID' && !trial?.failed && !trial?.problems.some(isError);
     if (!this.hasWork || isMended || this.saving.refusedAs === 'CONFLICT') this.saving.forget();
-    this.saving.catchUp();
   }
 
   get draft() {
@@ -100,7 +99,7 @@ export class EditSession {
       // What was typed meanwhile goes on from this save, unless someone else has already written over that.
       if (!latest || latest.text === edit.text) dropDraft(target);
       else if (saved.text === edit.text) keepDraft({ ...latest, base: saved.hash });
-      if (this.data.target.pack !== target.pack || this.data.target.patch !== target.patch) return;
+      if (!isSameFile(target, this.data.target)) return;
       this.data.file = saved;
       this.#savedHash = saved.hash;
       this.dropped = null;

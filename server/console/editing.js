@@ -8,9 +8,9 @@ const wordsFor = ({ address, pack, patch }) => [pack, address, patch === '1' ? '
 export const isFile = (layer) => !layer.patch && !layer.container;
 
 // Other patches, such as Hytalor's, are not of one key.
-export const isPatchFile = (layer) => layer.patch && !layer.container && /\.(patch|put)$/i.test(layer.file);
+const isPatchFile = (layer) => layer.patch && !layer.container && /\.(patch|put)$/i.test(layer.file);
 
-export const isNewError = ({ severity, excused }) => severity === 'error' && !excused;
+export const isError = ({ severity, excused }) => severity === 'error' && !excused;
 
 /** A text area knows no others. */
 export const withPlainLineEnds = (text) => text.replace(/\r\n?/g, '\n');

@@ -12,6 +12,9 @@ export async function loadGame(signal) {
 
 export const findStore = (name) => game.stores.find((store) => store.name.toLowerCase() === name.toLowerCase());
 
+/** The first of those that have the most assets. */
+export const largestOf = (stores) => stores.toSorted((a, b) => b.assets - a.assets)[0];
+
 export const holdsScenes = (name) => findStore(name)?.extension === '.hvescn';
 
 /** Its place in the load order, or -1 for the built-ins. */

@@ -15,6 +15,8 @@ export function holdSentence({ held, held_reason: reason, rolled_back_to: rolled
   return held ? `Changes are held ${REASONS[reason] ?? ''}, so the files are not what is served.` : null;
 }
 
+export const gateHolds = (commit, bringsError) => commit === 'manual' || (commit === 'clean' && bringsError);
+
 /** Whether a write that changes a value would be held. */
 export const wouldBeHeld = (status, bringsError) =>
-  status.held || status.rolled_back || status.commit === 'manual' || (status.commit === 'clean' && bringsError);
+  status.held || status.rolled_back || gateHolds(status.commit, bringsError);

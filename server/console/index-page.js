@@ -1,7 +1,7 @@
 // A store's index table, with its placeholders.
 import { ask } from './api.js';
 import { h } from './dom.js';
-import { findStore, game, placeholderOf } from './game.js';
+import { findStore, game, largestOf, placeholderOf } from './game.js';
 import { navigate } from './navigation.js';
 import { addressLink, badge, breakable, choice, filterBox, pageRange, pager, tab } from './parts.js';
 import { hereWith, indexUrl } from './urls.js';
@@ -50,8 +50,7 @@ function render({ store, table, onlyPlaceholders, rows, range }) {
 
 export function indexPage(typedStore) {
   async function load(query, signal) {
-    const [largest] = indexedStores().sort((a, b) => b.assets - a.assets);
-    const store = typedStore ? findStore(typedStore)?.name ?? typedStore : largest?.name;
+    const store = typedStore ? findStore(typedStore)?.name ?? typedStore : largestOf(indexedStores())?.name;
     if (!store) return {};
     const table = await ask(['INDEX.TABLE', store], signal);
     const placeholders = new Set(table.placeholders);

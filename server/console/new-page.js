@@ -4,7 +4,7 @@ import { askAll, Refusal, unlessRefused } from './api.js';
 import { h } from './dom.js';
 import { findDraft, keepDraft } from './drafts.js';
 import { isFile, keyOfName, openFile, readLayers, withPlainLineEnds } from './editing.js';
-import { findStore, game, holdsScenes, writablePacks } from './game.js';
+import { findStore, game, holdsScenes, largestOf, writablePacks } from './game.js';
 import { entriesOf, indented } from './json.js';
 import { navigate } from './navigation.js';
 import { addressLink, choice, mainButton, notice } from './parts.js';
@@ -21,7 +21,7 @@ async function copyOf(address, layers) {
     ['ASSET.SOURCE', address, served[0]?.pack ?? 'builtin'], ['ASSET.EXPORT', address], ['GET', address]]);
   if (isWhole && served[0].file && unlessRefused(source, null)) return withPlainLineEnds(source);
   // Under another key there is no layer below. The parent may have fields that no loaded pack knows of.
-  const bottom = layers.findLast(({ patch, parent, value: own }) => !patch && own && parent !== 'super');
+  const bottom = layers.findLast((layer) => !layer.patch && layer.value && layer.parent !== 'super');
   const parent = bottom?.own.has('Parent') ? [['Parent', bottom.parent]] : [];
   // An export has the inline assets in place, but may leave patches out.
   const members = entriesOf(served.some(({ patch }) => patch) ? value : exported).filter(([name]) => name !== 'Parent');
@@ -30,8 +30,7 @@ async function copyOf(address, layers) {
 
 /** What the URL asks for, with an `obstacle` if that cannot be had. */
 async function examine(query, signal) {
-  const [largest] = [...game.stores].sort((a, b) => b.assets - a.assets);
-  const store = findStore(query.store ?? '')?.name ?? largest?.name;
+  const store = findStore(query.store ?? '')?.name ?? largestOf(game.stores)?.name;
   const pack = writablePacks().includes(query.pack) ? query.pack : writablePacks().at(-1);
   const start = query.start === 'copy' || (query.start === 'child' && !holdsScenes(store)) ? query.start : '';
   const wish = { store, pack, start, key: store && keyOfName(store, query.key ?? '') };
@@ -45,11 +44,12 @@ async function examine(query, signal) {
   if (findDraft(target)) {
     return { ...wish, obstacle: ['You have ', h('a', { href: editUrl(target) }, 'a draft of it'), ' already.'] };
   }
-  const model = `${store}:${keyOfName(store, query.from ?? '')}`;
+  const from = keyOfName(store, query.from ?? '');
+  const model = `${store}:${from}`;
   const [info] = start ? await askAll([['ASSET.INFO', model]], signal) : [];
   if (start === 'copy' && !unlessRefused(info, null)) return { ...wish, obstacle: `${model} has no value to copy.` };
-  if (start && !query.from?.trim()) return { ...wish, obstacle: 'Name the asset to start from.' };
-  return { ...wish, target, file, model, modelKey: info?.key ?? keyOfName(store, query.from ?? '') };
+  if (start && !from) return { ...wish, obstacle: 'Name the asset to start from.' };
+  return { ...wish, target, file, model, modelKey: info?.key ?? from };
 }
 
 async function begin() {
@@ -92,5 +92,5 @@ export function newPage() {
       h('div.controls', mainButton('Open in the editor', Boolean(target), null, { type: 'submit' })))];
   }
 
-  return { title: 'New asset', load: examine, accept: () => beginning.catchUp(), render };
+  return { title: 'New asset', load: examine, render };
 }

@@ -64,8 +64,8 @@ export const choice = (label, value, choices, onChoice) =>
       .map(([option, text]) => h('option', { key: option, value: option }, text)));
 
 /** Such as "Rename Block:Stone". */
-export const verbTitle = (verb, address, ...aside) =>
-  h('div.title', h('h1', h('span.crumb', `${verb} `), addressLink(address)), aside);
+export const verbTitle = (verb, address) =>
+  h('div.title', h('h1', h('span.crumb', `${verb} `), addressLink(address)));
 
 export const timeOf = (time) =>
   h('time', { datetime: time, title: time },

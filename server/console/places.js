@@ -1,12 +1,13 @@
 // Where the user was in each entry of the tab's history: the scroll, the folds, the focus and the caret.
 import { elementAt, pathOf } from './dom.js';
 import { saveFolds } from './folds.js';
+import { store, stored } from './storage.js';
 
 const STORAGE_KEY = 'places';
 // A browser's history is no longer.
 const PLACES_KEPT = 50;
 
-const places = new Map(JSON.parse(sessionStorage.getItem(STORAGE_KEY)));
+const places = new Map(stored(STORAGE_KEY));
 
 export const findPlace = (entry) => places.get(entry);
 
@@ -27,13 +28,7 @@ export function keepPlace(entry) {
 }
 
 /** For a reload. They are not stored sooner, and so take no room that a draft needs. */
-export function storePlaces() {
-  try {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...places]));
-  } catch {
-    sessionStorage.removeItem(STORAGE_KEY);
-  }
-}
+export const storePlaces = () => store(STORAGE_KEY, [...places]);
 
 /** Once the page is drawn. Without a place, it goes to the page's start. */
 export function goToPlace({ scroll = 0, focus, caret, boxes = [] } = {}) {

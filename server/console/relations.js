@@ -9,6 +9,8 @@ const LINKS_AT_FIRST = 8;
 export const distinctEdges = (edges) =>
   [...new Map(edges.map((edge) => [`${edge.kind} ${edge.address}`, edge])).values()];
 
+export const ofKind = (edges, kind) => edges.filter((edge) => edge.kind === kind);
+
 /** From pairs of a title and its items, which are edges or have just an `address`. False if all are empty. */
 export function relationLists(groups) {
   const lists = groups.filter(([, items]) => items.length).map(([title, items]) => {
@@ -25,7 +27,8 @@ export function relationLists(groups) {
 
 /** What is to be seen before an asset is deleted or renamed, from the answer of USED.BY. */
 export function usersCard(edges) {
-  const ofKind = (kind) => distinctEdges(edges).filter((edge) => edge.kind === kind);
-  return card('Its users', null, relationLists([['Children', ofKind('parent')], ['Used by', ofKind('ref')]]) ||
+  const users = distinctEdges(edges);
+  const lists = relationLists([['Children', ofKind(users, 'parent')], ['Used by', ofKind(users, 'ref')]]);
+  return card('Its users', null, lists ||
     h('p.quiet', 'No loaded asset inherits from it, or names it in a field that has a rule.'));
 }

@@ -10,6 +10,7 @@ import { navigate } from './navigation.js';
 import { addressLink, badge, card, filePlace, mainButton, notice, verbTitle } from './parts.js';
 import { problemList } from './problem-list.js';
 import { usersCard } from './relations.js';
+import { focusPage } from './screen.js';
 import { editUrl, hereWith } from './urls.js';
 
 const ROWS_AT_FIRST = 20;
@@ -67,7 +68,7 @@ export function renamePage(store, key) {
     const apply = () => renaming.run(async () => {
       await ask(['RENAME.APPLY', address, newKey, plan.id]);
       done = plan;
-      document.getElementById('page').focus();
+      focusPage();
     });
     return [
       plan.complete
@@ -98,5 +99,5 @@ export function renamePage(store, key) {
       : [form(data.to), h('div.halves', usersCard(data.users), h('div.column', data.plan && planView(data)))],
   ];
 
-  return { title: `Rename ${address}`, load, accept: () => renaming.catchUp(), render };
+  return { title: `Rename ${address}`, load, render };
 }

@@ -39,5 +39,5 @@ export function rollbackPage(generation) {
     cursorPager(query, found.cursor),
   ];
 
-  return { title: `Roll back to ${generation}`, load, accept: () => rolling.catchUp(), render };
+  return { title: `Roll back to ${generation}`, load, render };
 }

@@ -20,6 +20,13 @@ let hasMissedNews = false;
 let isGameCurrent = false;
 // The last load got no answer, or wanted a token.
 let isBehind = false;
+let loads = 0;
+
+/** Grows with each load that brings a page its data. */
+export const loadCount = () => loads;
+
+/** For when the button that was pressed is about to go. */
+export const focusPage = () => main.focus();
 
 function failureView(error) {
   if (error.code === 'NOAUTH') return tokenForm('This daemon needs its token for reading too.', refresh, redraw);
@@ -55,6 +62,7 @@ export async function reload() {
   loading = null;
   isBehind = error instanceof Unreachable || needsToken(error);
   if (data) {
+    loads++;
     shown.page.accept?.(data);
     Object.assign(shown, { data, error: null });
   } else if (!(error instanceof Unreachable && shown.data)) {

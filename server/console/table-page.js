@@ -2,7 +2,7 @@
 import { ask, askAll, askOrRefusal, Refusal } from './api.js';
 import { h } from './dom.js';
 import { folds } from './folds.js';
-import { findStore, game } from './game.js';
+import { findStore, game, largestOf } from './game.js';
 import { Numeral, oneLine } from './json.js';
 import { navigate } from './navigation.js';
 import { addressLink, badge, breakable, choice, counted, notice, pageRange, pager } from './parts.js';
@@ -118,8 +118,7 @@ export function tablePage(typedStore) {
   const typed = {};
 
   async function load(query, signal) {
-    const [largest] = [...game.stores].sort((a, b) => b.assets - a.assets);
-    const store = typedStore ? findStore(typedStore)?.name ?? typedStore : largest?.name;
+    const store = typedStore ? findStore(typedStore)?.name ?? typedStore : largestOf(game.stores)?.name;
     if (!store) return {};
     const sample = await sampleFields(store, signal);
     const fields = query.fields?.split('\n').filter(Boolean) ??

@@ -44,7 +44,7 @@ export const fileUrl = (path) => pageUrl('files', path.split('/'));
 export const packUrl = (name) => pageUrl('packs', [name]);
 export const searchUrl = (parameters) => withQuery('/', parameters);
 export const indexUrl = (store, parameters) => pageUrl('indexes', [store], parameters);
-export const tableUrl = (store, parameters) => pageUrl('tables', [store], parameters);
+export const tableUrl = (store) => pageUrl('tables', [store]);
 export const newUrl = (parameters) => withQuery('/new', parameters);
 export const historyUrl = (address) => pageUrl('history', splitAddress(address));
 export const renameUrl = (address) => pageUrl('rename', splitAddress(address));

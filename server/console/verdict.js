@@ -1,7 +1,7 @@
 // What the editor says that a save would bring.
 import { inPlainWords } from './action.js';
 import { h } from './dom.js';
-import { isNewError } from './editing.js';
+import { isError } from './editing.js';
 import { game, packRank, writablePacks } from './game.js';
 import { wouldBeHeld } from './holds.js';
 import { addressLink, card, counted, linkButton, notice, packLink } from './parts.js';
@@ -23,7 +23,7 @@ export function removals({ removed }) {
     rest > 0 && ` and ${rest} more`, '.'];
 }
 
-export const holdWarning = (trial) => trial.changed > 0 && wouldBeHeld(game.status, trial.problems.some(isNewError)) &&
+export const holdWarning = (trial) => trial.changed > 0 && wouldBeHeld(game.status, trial.problems.some(isError)) &&
   [' The change would be ', h('a', { href: '/deploy' }, 'held'), ', and not served at once.'];
 
 function waysOnTop({ address, pack }, cover) {

@@ -10,7 +10,6 @@
 #include "store/questions/questions.h"
 
 #include <errno.h>
-#include <inttypes.h>
 
 struct edit {
     struct write write;
@@ -74,7 +73,7 @@ static bool edit_begin(struct edit *edit, struct load *load)
             json_write_indented(&edit->bytes, definition_body(edit->old->definitions));
     }
     if (exists)
-        edit->hash = xformat("%016" PRIx64, hash_lasting(0, buffer_text(&edit->bytes)));
+        edit->hash = xstrdup(digest_show(hash_lasting(0, buffer_text(&edit->bytes))).digits);
     encoding_decode((struct text){ buffer_string(&edit->bytes), edit->bytes.length },
                     &edit->decoded);
     return true;
@@ -145,13 +144,7 @@ static bool change_file(struct edit *edit)
         encode(&bytes, edit, load->request.json);
         write->json = (struct text){ buffer_string(&bytes), bytes.length };
     }
-    bool ok;
-    if (edit->path) {
-        ok = write_to_disk(write, &(source_list){ &edit->old, edit->old != NULL });
-    } else {
-        write_in_memory(write, load->request.pack);
-        ok = write_finish_in_memory(write);
-    }
+    bool ok = write_file(write, &(source_list){ &edit->old, edit->old != NULL });
     write->json = NO_TEXT;
     buffer_clear(&bytes);
     return ok;

@@ -5,15 +5,13 @@
 #include "server/load/stages.h"
 #include "server/report/texts.h"
 
-#include <inttypes.h>
-
-/* Writes the plan, and returns its id for the caller to free. */
-static char *write_plan(struct buffer *json, const struct renaming *renaming)
+/* Writes the plan, and returns its id. */
+static struct shown_digest write_plan(struct buffer *json, const struct renaming *renaming)
 {
     buffer_add_char(json, '{');
     renaming_put_json(json, renaming, true);
-    char *id = xformat("%016" PRIx64, hash_lasting(0, buffer_text(json)));
-    json_put_string(json, "id", id);
+    struct shown_digest id = digest_show(hash_lasting(0, buffer_text(json)));
+    json_put_string(json, "id", id.digits);
     buffer_add_char(json, '}');
     return id;
 }
@@ -39,14 +37,14 @@ static bool rename_after(struct load *load, const struct load *scanned)
                                  .plan.keeps_to_writable = true };
     struct buffer plan = { 0 };
     bool ok = renaming_prepare(&renaming, name, request->new_key, error);
-    char *id = ok ? write_plan(request->is_dry_run ? &load->answer : &plan, &renaming) : NULL;
-    if (ok && !request->is_dry_run)
-        ok = text_is(request->expected_version, id)
+    if (ok && request->is_dry_run)
+        write_plan(&load->answer, &renaming);
+    else if (ok)
+        ok = text_is(request->expected_version, write_plan(&plan, &renaming).digits)
                  ? renaming_change_files(&renaming, &load->files, error)
                  : error_set_kind(
                        error, ERROR_CONFLICT,
                        "the rename would now be another than was planned; nothing was changed");
-    free(id);
     buffer_clear(&plan);
     renaming_clear(&renaming);
     texts_clear(&texts);

@@ -32,10 +32,8 @@ static void inherit_all(struct buffer *out, const struct write *write, const str
 
 static void copy_file(struct buffer *out, const struct write *write, const struct layer *model)
 {
-    const struct source *source = model->definition->source;
-    if (source->extras->patched)
-        source = source->extras->patched->target;
-    if (!source || !source->file || model->definition->container)
+    const struct source *source = layer_own_file(model);
+    if (!source || !source->file)
         return;
     struct excerpts excerpts = { .keeps_to_packs = true };
     struct text text = excerpts_read(&excerpts, write->before, source->pack->data, source->file);
@@ -48,9 +46,8 @@ static void spell_out(struct buffer *out, const struct write *write, const struc
 {
     size_t most = write->before->rules->limits.file_bytes;
     struct buffer json = { 0 };
-    if (model->resolved.value)
-        export_write(&json, write->before, model, most);
-    if (json.length && json.length <= most)
+    export_write(&json, write->before, model, most);
+    if (json.length <= most)
         (is_json(write) ? json_write_indented : yaml_write)(out, buffer_text(&json));
     buffer_clear(&json);
 }
@@ -104,10 +101,10 @@ void starting_text_write(struct buffer *out, const struct write *write, const ch
 {
     static candidate *const candidates[] = { inherit_all, copy_file, spell_out, leave_blank };
     const struct layer *model = write->kind == SOURCE_ASSET ? find_model(write) : NULL;
-    /* A broken file has no value to keep, and its text is there to be mended. */
-    if (model && !model->resolved.value)
-        copy_file(out, write, model);
     if (!model || !model->resolved.value) {
+        /* A broken file has no value to keep, and its text is there to be mended. */
+        if (model)
+            copy_file(out, write, model);
         if (!out->length)
             leave_blank(out, write, model);
         return;

@@ -95,19 +95,21 @@ static bool plan_files(struct write *write, const source_list *files, string_lis
     for (size_t i = write->json.data && files->count ? files->count - 1 : 0; i < files->count;
          i++) {
         list_add(&write->trial.retired, shared_ref(files->items[i]));
-        list_add(paths, xstrdup(pack_inner_path(write->pack, files->items[i]->file)));
+        list_add(paths, write_find_path(write, files->items[i]));
     }
     if (!write->json.data)
         return true;
-    const struct source *last = files->count ? files->items[files->count - 1] : NULL;
-    char *path = write_find_path(write, last);
+    if (files->count) {
+        const struct source *last = files->items[files->count - 1];
+        add_trial_source(write, pack_inner_path(write->pack, last->file),
+                         text_of(last->definitions->key));
+        return true;
+    }
+    char *path = write_find_path(write, NULL);
     if (!path)
         return false;
-    add_trial_source(write, path, last ? text_of(last->definitions->key) : write->key);
-    if (last)
-        free(path);
-    else
-        list_add(paths, path);
+    list_add(paths, path);
+    add_trial_source(write, path, write->key);
     return true;
 }
 
@@ -187,6 +189,14 @@ void write_in_memory(struct write *write, struct text pack_name)
         memory_pack_put(pack, &asset, &write->trial);
     else
         memory_pack_delete(pack, &asset, &write->trial);
+}
+
+bool write_file(struct write *write, const source_list *files)
+{
+    if (write->pack->path)
+        return write_to_disk(write, files);
+    write_in_memory(write, write->pack->item.name);
+    return write_finish_in_memory(write);
 }
 
 struct write write_begin(struct load *load)

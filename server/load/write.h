@@ -43,6 +43,8 @@ bool write_to_disk(struct write *write, const source_list *files);
 /* May be repeated for other keys, before the next finishes. The pack is made if need be. */
 void write_in_memory(struct write *write, struct text pack_name);
 bool write_finish_in_memory(struct write *write);
+/* One file, on disk or in memory, as its pack is. */
+bool write_file(struct write *write, const source_list *files);
 
 /* validate.c. Tries the trial out. It refuses if an added source
  * would fail, or, unless forced, if there would be an error anywhere that there is not now. */

@@ -36,13 +36,7 @@ static bool write_one(struct load *load, struct text json)
         return write_end(&write, false);
     source_list files = { 0 };
     write_list_files(&write, false, &files);
-    bool ok = json.data || files.count || fail_no_file(&write);
-    if (ok && write.pack->path) {
-        ok = write_to_disk(&write, &files);
-    } else if (ok) {
-        write_in_memory(&write, load->request.pack);
-        ok = write_finish_in_memory(&write);
-    }
+    bool ok = (json.data || files.count || fail_no_file(&write)) && write_file(&write, &files);
     list_clear(&files);
     return write_end(&write, ok);
 }

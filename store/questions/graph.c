@@ -65,6 +65,11 @@ struct former_reader {
     path_steps steps;
 };
 
+static struct asset_id *link_target_new(const struct link *link)
+{
+    return link->store ? asset_id_new(link->store, link->name) : asset_id_new_file(link->name);
+}
+
 static void add_if_own(void *context, const struct link *link)
 {
     struct former_reader *reader = context;
@@ -81,11 +86,9 @@ static void add_if_own(void *context, const struct link *link)
         reader->former->is_typed &&
         !finder_follow(&reader->finder, blob_text(reader->former->value), &reader->steps).data;
     if (is_own || is_default)
-        list_add(reader->edges,
-                 (struct edge){ .target = link->store ? asset_id_new(link->store, link->name)
-                                                      : asset_id_new_file(link->name),
-                                .kind = link->store ? "ref" : "file",
-                                .written_in = definition });
+        list_add(reader->edges, (struct edge){ .target = link_target_new(link),
+                                               .kind = link->store ? "ref" : "file",
+                                               .written_in = definition });
 }
 
 /* A layer's mentions are of its present text, so those of a kept value are found again. */
@@ -277,8 +280,7 @@ struct link_search {
 static void look_at_link(void *context, const struct link *link)
 {
     struct link_search *search = context;
-    struct asset_id *id =
-        link->store ? asset_id_new(link->store, link->name) : asset_id_new_file(link->name);
+    struct asset_id *id = link_target_new(link);
     search->is_found = search->is_found || asset_id_equal(id, search->target);
     shared_unref(id);
 }

@@ -112,10 +112,9 @@ static const char *find_cover(const struct registry *registry, const struct entr
                               const struct source *source)
 {
     const struct layer *served = entry ? entry_base(entry) : NULL;
-    const struct pack_info *top =
-        served ? pack_order_find(registry->packs, layer_pack(served)) : NULL;
-    const struct pack_info *own = pack_order_find(registry->packs, blob_text(source->pack));
-    return top && own && top->rank > own->rank ? top->item.name.data : NULL;
+    const struct blob *top = served ? served->definition->source->pack : source->pack;
+    return pack_rank(registry->packs, top) > pack_rank(registry->packs, source->pack) ? top->data
+                                                                                      : NULL;
 }
 
 void put_edit_outcome(struct buffer *json, const struct change_set *changes,
