@@ -21,6 +21,15 @@ endif
 root = include_directories('.')
 embed = find_program('scripts/embed')
 
+is_windows = host_machine.system() == 'windows'
+if is_windows
+  # MinGW's isfinite and isnan convert their argument to float in a branch that is not taken.
+  add_project_arguments('-Wno-float-conversion', language: 'c')
+  subdir('server/os/libc')
+else
+  libc = dependency('iconv')
+endif
+
 # Each folder is a library that links only against those that it may use.
 subdir('codecs')
 subdir('packs')
@@ -34,9 +43,11 @@ if get_option('b_sanitize') == 'thread'
 endif
 assetd = executable('assetd', main, dependencies: server, install: true)
 
-subdir('clients/c')
-subdir('examples/vulkan')
-subdir('packaging')
+if not is_windows
+  subdir('clients/c')
+  subdir('examples/vulkan')
+  subdir('packaging')
+endif
 if get_option('tests')
   subdir('tests')
 endif

@@ -1,5 +1,5 @@
 uses = [
-  dependency('iconv'),
+  libc,
   dependency('jansson'),
   dependency('libuv', version: '>=1.44'),
   dependency('libutf8proc'),
@@ -190,7 +190,8 @@ foreach library : media_libraries
   has_media = has_media and library.found()
 endforeach
 if has_media
-  uses += media_libraries
+  # A static meshoptimizer does not bring the C++ library with it.
+  uses += media_libraries + (is_windows ? [cc.find_library('stdc++')] : [])
   sources += files(
     'media/audio/audio.c',
     'media/audio/headers.c',

@@ -273,6 +273,8 @@ struct config *config_parse(const struct config_request *request, struct text ya
     const yaml_node_t *root = ok ? yaml_file_root(&file) : NULL;
     config->is_untrusted = config->is_untrusted || (ok && request->was_found &&
                                                     trust_folder_is_listed(config, &file, request));
+    if (ok)
+        trust_allow_shares(config, &file);
     config->is_empty = config->file && (!root || yaml_is_null(root));
     ok = ok && apply_defaults(config, error) && apply_profile(config, &file) &&
          apply_file(config, &file) && apply_request(config, request, error) &&

@@ -19,6 +19,7 @@ enum watch_mode {
     WATCH_AUTO,
     WATCH_POLL,
     WATCH_OFF,
+    WATCH_LIBUV,
 };
 
 enum commit_mode {

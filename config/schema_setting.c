@@ -46,12 +46,21 @@ static int load_file(void *context, const char *path, struct buffer *out)
     return 0;
 }
 
-/* Links are left as they are, so that repointing one is seen. */
+static int load_named(void *config, const char *uri_form, struct buffer *out)
+{
+    char *path = path_from_uri_form(NO_TEXT, uri_form);
+    int failure = load_file(config, path, out);
+    free(path);
+    return failure;
+}
+
+/* In the form of a URI. Links are left as they are, so that repointing one is seen. */
 static char *make_absolute(const char *path)
 {
     char *here = path_real(".");
     char *absolute = path_resolve(here ? here : "/", text_of(path));
     free(here);
+    string_replace(&absolute, path_to_uri_form(absolute));
     return absolute;
 }
 
@@ -136,7 +145,7 @@ bool read_schema(const struct given *given)
             config->schema_cache = schema_cache_new();
         *schema = schema_compile(
             &(struct schema_source){ is_in_place ? IN_PLACE : path, absolute, buffer_text(&bytes),
-                                     load_file, config, is_in_place ? NULL : config->schema_cache },
+                                     load_named, config, is_in_place ? NULL : config->schema_cache },
             &error);
         if (!*schema)
             withhold_text(config, first_file, "this is not a valid schema", &error);

@@ -309,9 +309,9 @@ const struct setting top_settings[] = {
       .summary = "`text`, or `json` for an object on each line. `serve --json` says the same.",
       .choices = (const char *const[]){ "text", "json", NULL } },
     { "watch", read_choice, CONFIG(watch), .fallback = "auto",
-      .summary = "How edits are noticed: `auto` (inotify, or polling where that cannot work), "
-                 "`poll` or `off`.",
-      .choices = (const char *const[]){ "auto", "poll", "off", NULL } },
+      .summary = "How edits are noticed: `auto` (inotify on Linux and libuv's file events on "
+                 "Windows, or polling where those cannot work), `libuv`, `poll` or `off`.",
+      .choices = (const char *const[]){ "auto", "poll", "off", "libuv", NULL } },
     { "settle_ms", read_settle, CONFIG(settle_ms), .fallback = "auto",
       .summary = "A reload starts once files have been quiet this long, or after 20 such periods. "
                  "Both are five times as long while many files are changing. `auto` is 15, but "

@@ -52,6 +52,14 @@ bool trust_folder_is_listed(const struct config *config, struct yaml_file *file,
     return search.is_found;
 }
 
+void trust_allow_shares(const struct config *config, const struct yaml_file *file)
+{
+    const yaml_node_t *node = file->document.nodes.start;
+    for (; !config->is_untrusted && node < file->document.nodes.top; node++)
+        if (node->type == YAML_SCALAR_NODE)
+            path_allow_share(yaml_text(node));
+}
+
 /* The real path of the last folder on the way that exists. NULL if what follows could lead
  * elsewhere: a "..", or a link that leads nowhere yet. */
 static char *last_real_part(const char *path)

@@ -32,3 +32,6 @@ bool trust_check_serving(const struct config *config, struct error *error);
 /* For a client. A port of this host passes only while a daemon runs on the folder's own state. */
 bool trust_check_connection(const struct config *config, const struct endpoint *endpoint,
                             bool state_is_in_use, struct error *error);
+
+/* Puts the network shares that a trusted file names within reach, as path_allow_share does. */
+void trust_allow_shares(const struct config *config, const struct yaml_file *file);

@@ -1,6 +1,7 @@
 #include "packs/archive.h"
 
 #include "packs/archive_prefix.h"
+#include "packs/disk/files.h"
 #include "packs/disk/folder.h"
 #include "packs/zone.h"
 
@@ -19,8 +20,65 @@ enum {
 
 struct archive_reader {
     zip_t *zip;
-    uv_mutex_t turn;
+    FILE *file; /* It is libzip's. */
+    char *path;
+    uv_mutex_t turn; /* For libzip, and the rest. */
+    bool is_held;
+    bool has_let_go;
+    struct file_status status; /* When it did. */
 };
+
+/* A turn is shorter than going to sleep and being woken. */
+static void wait_for_turn(struct archive_reader *reader)
+{
+    for (int tries = 0; tries < TRIES_BEFORE_SLEEP; tries++)
+        if (uv_mutex_trylock(&reader->turn) == 0)
+            return;
+    uv_mutex_lock(&reader->turn);
+}
+
+/* One that fails has ended the turn. */
+static bool take_turn(struct archive_reader *reader, struct error *error)
+{
+    wait_for_turn(reader);
+    int failure =
+        reader->has_let_go ? file_take_again(reader->file, reader->path, &reader->status) : 0;
+    reader->has_let_go = failure;
+    if (!failure)
+        return true;
+    uv_mutex_unlock(&reader->turn);
+    return error_set(error, "%s",
+                     failure == EAGAIN ? "the archive has changed since it was opened"
+                                       : errno_text(failure));
+}
+
+static void end_turn(struct archive_reader *reader)
+{
+    if (reader->path && !reader->is_held && !reader->has_let_go) {
+        file_let_go(reader->file, &reader->status);
+        reader->has_let_go = true;
+    }
+    uv_mutex_unlock(&reader->turn);
+}
+
+bool archive_hold(const struct archive *archive)
+{
+    struct error error = { 0 };
+    bool ok = take_turn(archive->reader, &error);
+    if (ok) {
+        archive->reader->is_held = true;
+        end_turn(archive->reader);
+    }
+    error_clear(&error);
+    return ok;
+}
+
+void archive_let_go(const struct archive *archive)
+{
+    wait_for_turn(archive->reader);
+    archive->reader->is_held = false;
+    end_turn(archive->reader);
+}
 
 static bool is_link(zip_t *zip, uint64_t number)
 {
@@ -139,20 +197,21 @@ static zip_t *open_zip(FILE *file, struct error *error)
     return zip;
 }
 
-struct archive *archive_adopt(FILE *file, struct error *error)
+struct archive *archive_adopt(FILE *file, const char *path, struct error *error)
 {
     zip_t *zip = open_zip(file, error);
     if (!zip)
         return NULL;
     struct archive *archive = xcalloc(1, sizeof *archive);
     archive->reader = xcalloc(1, sizeof *archive->reader);
-    archive->reader->zip = zip;
+    *archive->reader = (struct archive_reader){ .zip = zip, .file = file, .path = xstrdup(path) };
     uv_mutex_init(&archive->reader->turn);
     list_entries(archive);
     struct text wrapper = archive->wrapper = find_wrapper(archive);
     list_each (entry, &archive->entries)
         if (text_starts_with(text_of(entry->name), wrapper))
             entry->path = entry->name + wrapper.length;
+    archive_let_go(archive);
     return archive;
 }
 
@@ -160,7 +219,7 @@ int archive_open(const char *path, struct archive **out, struct error *error)
 {
     struct opened_path opened;
     int failure = path_open(path, &opened);
-    *out = opened.file ? archive_adopt(opened.file, error) : NULL;
+    *out = opened.file ? archive_adopt(opened.file, path, error) : NULL;
     if (opened.file)
         return *out ? 0 : EIO;
     folder_close(opened.folder);
@@ -177,6 +236,7 @@ void archive_close(struct archive *archive)
     list_clear(&archive->entries);
     zip_discard(archive->reader->zip);
     uv_mutex_destroy(&archive->reader->turn);
+    free(archive->reader->path);
     free(archive->reader);
     free(archive);
 }
@@ -214,15 +274,6 @@ static bool read_entry(zip_file_t *file, uint64_t size, struct buffer *out, stru
     return out->length == size || error_set(error, "its size is not what the archive says");
 }
 
-/* A turn is shorter than going to sleep and being woken. */
-static void take_turn(struct archive_reader *reader)
-{
-    for (int tries = 0; tries < TRIES_BEFORE_SLEEP; tries++)
-        if (uv_mutex_trylock(&reader->turn) == 0)
-            return;
-    uv_mutex_lock(&reader->turn);
-}
-
 static const char *name_method(uint16_t method)
 {
     static const char *const names[] = {
@@ -254,7 +305,8 @@ static bool read_in_turn(const struct archive *archive, const struct archive_ent
 {
     struct archive_reader *reader = archive->reader;
     out->length = 0;
-    take_turn(reader);
+    if (!take_turn(reader, error))
+        return false;
     zip_file_t *file =
         zip_fopen_index(reader->zip, entry->number, stays_deflated ? ZIP_FL_COMPRESSED : 0);
     bool ok =
@@ -262,7 +314,7 @@ static bool read_in_turn(const struct archive *archive, const struct archive_ent
              : explain_refusal(reader->zip, entry->number, error);
     if (file)
         zip_fclose(file);
-    uv_mutex_unlock(&reader->turn);
+    end_turn(reader);
     return ok;
 }
 
@@ -301,14 +353,15 @@ bool archive_read_start(const struct archive *archive, const struct archive_entr
 {
     struct archive_reader *reader = archive->reader;
     out->length = 0;
-    take_turn(reader);
+    if (!take_turn(reader, error))
+        return false;
     zip_file_t *file = zip_fopen_index(reader->zip, entry->number, 0);
     int64_t count = file ? zip_fread(file, buffer_reserve(out, length), length) : -1;
     bool ok = file ? count >= 0 || error_set(error, "the archive is damaged")
                    : explain_refusal(reader->zip, entry->number, error);
     if (file)
         zip_fclose(file);
-    uv_mutex_unlock(&reader->turn);
+    end_turn(reader);
     out->length = ok ? (size_t)count : 0;
     return ok;
 }
@@ -331,12 +384,13 @@ bool archive_stream(const struct archive *archive, const struct archive_entry *e
                     piece_taker *take, void *context, struct error *error)
 {
     struct archive_reader *reader = archive->reader;
-    take_turn(reader);
+    if (!take_turn(reader, error))
+        return false;
     zip_file_t *file = zip_fopen_index(reader->zip, entry->number, 0);
     bool ok = file ? stream_entry(file, entry->size, take, context, error)
                    : explain_refusal(reader->zip, entry->number, error);
     if (file)
         zip_fclose(file);
-    uv_mutex_unlock(&reader->turn);
+    end_turn(reader);
     return ok;
 }

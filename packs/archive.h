@@ -25,9 +25,14 @@ struct archive {
 
 /* 0, or an errno: EIO for a file that is no sound archive. */
 int archive_open(const char *path, struct archive **out, struct error *error);
-/* Takes over the file, even if it fails. */
-struct archive *archive_adopt(FILE *file, struct error *error);
+/* Takes over the file, even if it fails. With its path, the archive lets go of the file between
+ * reads, as file_let_go does, so that the user can replace it. */
+struct archive *archive_adopt(FILE *file, const char *path, struct error *error);
 void archive_close(struct archive *archive);
+
+/* Keeps the file for a run of reads, until archive_let_go. False if it cannot be had again. */
+bool archive_hold(const struct archive *archive);
+void archive_let_go(const struct archive *archive);
 
 /* By its path inside the pack. NULL if there is none, or it is unsafe. */
 const struct archive_entry *archive_find(const struct archive *archive, struct text path);

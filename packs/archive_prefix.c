@@ -3,6 +3,7 @@
 #include "packs/archive_prefix.h"
 
 #include "codecs/media/binary.h"
+#include "packs/disk/files.h"
 
 enum {
     END_BYTES = 22,
@@ -28,9 +29,8 @@ static uint64_t measure_from_end(struct text tail, uint64_t tail_offset, size_t 
 
 static uint64_t measure_from_tail(FILE *file)
 {
-    long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    long start = size > TAIL_BYTES ? size - TAIL_BYTES : 0;
-    if (size < END_BYTES || fseek(file, start, SEEK_SET) != 0)
+    int64_t start = file_seek_tail(file, TAIL_BYTES);
+    if (start < 0)
         return 0;
     char *bytes = xmalloc(TAIL_BYTES);
     struct text tail = { bytes, fread(bytes, 1, TAIL_BYTES, file) };

@@ -226,7 +226,7 @@ static void probe_archive(struct scanner *scanner, struct pack *pack, FILE *file
     }
     forget_findings(pack);
     struct error error = { 0 };
-    pack->archive = archive_adopt(file, &error);
+    pack->archive = archive_adopt(file, pack_path(pack), &error);
     if (!pack->archive) {
         give_up(scanner, pack, PROBLEM_ARCHIVE, "cannot open the archive, which may be incomplete",
                 error.message);

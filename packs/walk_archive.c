@@ -81,7 +81,11 @@ void walk_archive_pack(struct scanner *scanner, struct pack *pack)
         scanner_forget(scanner, pack, gone, gone->item.name);
     table_clear(&unseen);
     zone_clear(&cache.zone);
+    /* Without a stamp, the next scan opens it anew. */
+    if (!archive_hold(pack->archive))
+        pack->stamp = (struct stamp){ 0 };
     scanner_read(scanner, pack, NULL);
+    archive_let_go(pack->archive);
     shared_unref(pack->root);
     pack->root = root;
 }

@@ -69,7 +69,7 @@ uses = [
   packs,
   store,
   dependency('hiredis', include_type: 'system'),
-  dependency('libsystemd'),
+  is_windows ? [cc.find_library('winmm'), cc.find_library('ws2_32')] : dependency('libsystemd'),
   cc.find_library('http_parser'),
 ]
 
@@ -271,21 +271,9 @@ sources = files(
   'net/listeners.c',
   'net/reply.c',
   'net/tokens.c',
-  'os/allocator_linux.c',
-  'os/bell_linux.c',
-  'os/child_linux.c',
-  'os/clock_linux.c',
-  'os/filter_linux.c',
-  'os/inherited_linux.c',
-  'os/interruption.c',
-  'os/lock_linux.c',
+  'os/filter.c',
   'os/log.c',
-  'os/process_linux.c',
-  'os/program_linux.c',
-  'os/scratch_linux.c',
-  'os/signals.c',
-  'os/sockets_linux.c',
-  'os/streams_linux.c',
+  'os/sockets.c',
   'reload/commit_lines.c',
   'reload/inspector.c',
   'reload/reloader.c',
@@ -308,6 +296,12 @@ sources = files(
   'state/served.c',
   'state/state.c',
 )
+
+# What each system supplies, as NAME_SYSTEM.c.
+foreach name : ['allocator', 'bell', 'child', 'clock', 'filter', 'inherited', 'interruption', 'lock', 'process',
+                'program', 'scratch', 'signals', 'sockets', 'streams']
+  sources += files('os/@0@_@1@.c'.format(name, host_machine.system()))
+endforeach
 
 server = declare_dependency(
   link_with: static_library('server', sources, console, templates, dependencies: uses, include_directories: root),

@@ -1,12 +1,14 @@
-executable('read_files', 'bench/read_files.c')
-executable('probe_latency', 'bench/probe_latency.c', dependencies: codecs)
-lmdb = dependency('lmdb', required: false)
-if lmdb.found()
-  executable('mapped_lookups', 'bench/mapped_lookups.c', include_directories: root, link_with: libassetd,
-    dependencies: [lmdb, client_jansson])
-endif
-if has_media
-  executable('decode_files', 'bench/decode_files.c', dependencies: media_libraries)
+if not is_windows
+  executable('read_files', 'bench/read_files.c')
+  executable('probe_latency', 'bench/probe_latency.c', dependencies: codecs)
+  lmdb = dependency('lmdb', required: false)
+  if lmdb.found()
+    executable('mapped_lookups', 'bench/mapped_lookups.c', include_directories: root, link_with: libassetd,
+      dependencies: [lmdb, client_jansson])
+  endif
+  if has_media
+    executable('decode_files', 'bench/decode_files.c', dependencies: media_libraries)
+  endif
 endif
 
 cmocka = dependency('cmocka', required: false)
@@ -14,17 +16,25 @@ if not cmocka.found()
   subdir_done()
 endif
 
-# Optimised at link time once, and not again for each test. It comes first, so no archive is drawn on.
-wholes = []
-foreach part : [codecs, disk, packs, config, store, server]
-  wholes += part.as_link_whole()
-endforeach
-product = shared_library('product', dependencies: wholes)
+support = static_library('support', 'support/scratch.c', 'support/system_@0@.c'.format(host_machine.system()),
+  'support/site.c', 'packs/game.c', dependencies: [server, cmocka])
 
-support = static_library('support', 'support/scratch.c', 'support/site.c', 'packs/game.c',
-  dependencies: [server, cmocka])
+if is_windows
+  # The support has its own version of a function of libuv, which is linked in whole files.
+  linked = declare_dependency(link_whole: support, link_args: '-Wl,--allow-multiple-definition')
+  executable('neighbour', 'support/neighbour_windows.c', dependencies: codecs)
+  executable('bridge', 'support/bridge_windows.c', dependencies: codecs)
+else
+  # Optimised at link time once, and not again for each test. It comes first, so no archive is drawn on.
+  wholes = []
+  foreach part : [codecs, disk, packs, config, store, server]
+    wholes += part.as_link_whole()
+  endforeach
+  product = shared_library('product', dependencies: wholes)
+  linked = declare_dependency(link_with: [product, support])
+endif
 
-foreach name : [
+foreach name : (is_windows ? ['packs/test_disk_windows'] : []) + [
   'codecs/test_fill',
   'codecs/test_hytalor',
   'codecs/test_json',
@@ -60,12 +70,15 @@ foreach name : [
   'store/test_text_patches',
   'store/test_world',
 ]
-  program = executable(name.underscorify(), name + '.c', link_with: [product, support],
-    dependencies: [server, cmocka])
+  program = executable(name.underscorify(), name + '.c', dependencies: [linked, server, cmocka])
   # The longest starts first, so that the others run beside it.
   test(name, program, timeout: 300, workdir: meson.project_source_root(),
     priority: name == 'store/test_rebuild' ? 1 : 0)
 endforeach
+
+if is_windows
+  subdir_done()
+endif
 
 foreach name : ['broken_disk', 'broken_inotify', 'no_barriers', 'stalled_disk']
   shared_module(name, 'support/@0@.c'.format(name), override_options: ['b_sanitize=none'])

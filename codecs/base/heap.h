@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(format_at, first) __attribute__((format(printf, format_at, first)))
+#define PRINTF_LIKE(format_at, first) __attribute__((format(__printf__, format_at, first)))
 
 void *xmalloc(size_t size) __attribute__((returns_nonnull));
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));

@@ -140,13 +140,17 @@ bool file_changes_move(file_change_list *changes, const char *root, const char *
                                  errno_text(failure));
 }
 
+static void forget(struct file_change *change)
+{
+    if (change->old_name)
+        folder_remove_file(change->folder, change->old_name);
+    change_clear(change);
+}
+
 void file_changes_keep(file_change_list *changes)
 {
-    list_each (change, changes) {
-        if (change->old_name)
-            folder_remove_file(change->folder, change->old_name);
-        change_clear(change);
-    }
+    list_each (change, changes)
+        forget(change);
     list_clear(changes);
 }
 
@@ -193,6 +197,8 @@ void file_changes_undo(file_change_list *changes, struct error *error)
         if (failure)
             error_set(error, "%s; the change to %s could not be taken back, and will be served: %s",
                       error->message, change->shown, errno_text(failure));
+        /* At once, since on Windows a folder that is open does not go. */
+        forget(change);
     }
-    file_changes_keep(changes);
+    list_clear(changes);
 }

@@ -3,7 +3,6 @@
 #include "packs/disk/folder.h"
 
 #include <errno.h>
-#include <uv.h>
 
 int path_status(const char *path, enum links links, struct file_status *out)
 {
@@ -25,36 +24,24 @@ bool paths_are_one_file(const char *a, const char *b)
            file_identities_equal(left.identity, right.identity);
 }
 
-static int finish(uv_fs_t *request, int result)
-{
-    uv_fs_req_cleanup(request);
-    return errno_from_uv(result);
-}
-
-static char *finish_with_path(uv_fs_t *request, int result)
-{
-    char *path = result < 0 ? NULL : xstrdup(request->ptr);
-    uv_fs_req_cleanup(request);
-    return path;
-}
-
-char *path_real(const char *path)
-{
-    uv_fs_t request;
-    return finish_with_path(&request, uv_fs_realpath(NULL, &request, path, NULL));
-}
-
 char *path_absolute(const char *path)
 {
     char *real = path_real(*path ? path : ".");
     if (real || !*path)
         return real ? real : xstrdup("/");
-    struct text name = text_last_step(text_of(path));
-    char *outer =
-        text_copy((struct text){ path, (size_t)(name.data - path) - (name.data - path > 1) });
+    char *outer = xstrdup(path);
+    path_respell(outer);
+    size_t root = path_root_length(text_of(outer));
+    if (!outer[root])
+        return outer;
+    char *name = text_copy(text_last_step(text_of(outer + root)));
+    size_t length = strlen(outer) - strlen(name);
+    outer[length - (length > root)] = '\0';
     char *base = path_absolute(outer);
-    char *joined = path_resolve(base, name.length ? name : TEXT("."));
+    string_replace(&base, xformat("%s/%s", base, name));
+    char *joined = path_resolve(NULL, text_of(base));
     free(base);
+    free(name);
     free(outer);
     return joined;
 }
@@ -63,12 +50,6 @@ struct stamp path_stamp(const char *path)
 {
     struct file_status status;
     return path_status(path, LINKS_FOLLOWED, &status) ? (struct stamp){ 0 } : stamp_of(&status);
-}
-
-char *link_target(const char *path)
-{
-    uv_fs_t request;
-    return finish_with_path(&request, uv_fs_readlink(NULL, &request, path, NULL));
 }
 
 bool path_comes_back(const char *path, size_t grace_ms, size_t *budget_ms)
@@ -157,33 +138,15 @@ bool file_write(const char *path, struct text content, struct error *error)
     return ok;
 }
 
-int file_remove(const char *path)
-{
-    uv_fs_t request;
-    return finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
-}
-
-int file_rename(const char *from, const char *to)
-{
-    uv_fs_t request;
-    return finish(&request, uv_fs_rename(NULL, &request, from, to, NULL));
-}
-
-static int make_folder(const char *path)
-{
-    uv_fs_t request;
-    return finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
-}
-
 bool folders_make(const char *path, struct error *error)
 {
     char *partial = xstrdup(path);
     for (char *slash = partial; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        make_folder(partial);
+        folder_make(partial);
     }
     free(partial);
-    int failure = make_folder(path);
+    int failure = folder_make(path);
     return !failure || failure == EEXIST ||
            error_set(error, "cannot create the folder %s: %s", path, errno_text(failure));
 }

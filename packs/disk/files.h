@@ -40,6 +40,17 @@ int file_read_below(const char *root, struct text path, size_t max_bytes, bool i
 int file_read_named(const char *path, size_t max_bytes, struct buffer *out);
 /* Such a file as a stream, which does wait for a pipe, and which no child process inherits. */
 int file_open(const char *path, FILE **out);
+/* Goes to the last `length` bytes, or to the start of a shorter file. Returns where that is, or -1.
+ * ISO C's own calls stop at 2 GiB on Windows. */
+int64_t file_seek_tail(FILE *file, size_t length);
+
+/* Windows lets nobody move a new file over one that is open. So a stream that is kept between uses
+ * lets go of its file there, and takes it again before the next, with EAGAIN if it is no longer as
+ * it `was`. The position is lost. On Linux it just stays open. */
+void file_let_go(FILE *file, struct file_status *was);
+int file_take_again(FILE *file, const char *path, const struct file_status *was);
+/* Goes up whenever another program has kept a file from us. No event tells when that is over. */
+size_t busy_files_met(void);
 
 /* The plain files at any depth, sorted, each as its path below the root. */
 bool files_list_below(const char *root, string_list *out, struct error *error);
@@ -52,11 +63,9 @@ bool file_write(const char *path, struct text content, struct error *error);
 /* These are not durable until the folder is synced. A rename replaces what is in its way. */
 int file_remove(const char *path);
 int file_rename(const char *from, const char *to);
+int folder_make(const char *path);
 /* With the folders that lead to it. One that exists is no failure. */
 bool folders_make(const char *path, struct error *error);
 
 /* Fails unless the process can open a few more files. */
 bool descriptors_check(struct error *error);
-
-/* For the result of one of libuv's calls, whose codes are errno's only on some systems. */
-int errno_from_uv(int result);

@@ -3,10 +3,49 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
+#include <uv.h>
 
-size_t path_root_length(struct text path)
+static int finish(uv_fs_t *request, int result)
 {
-    return text_starts_with(path, TEXT("/"));
+    uv_fs_req_cleanup(request);
+    return result < 0 ? -result : 0;
+}
+
+static char *finish_with_path(uv_fs_t *request, int result)
+{
+    char *path = result < 0 ? NULL : xstrdup(request->ptr);
+    uv_fs_req_cleanup(request);
+    return path;
+}
+
+char *path_real(const char *path)
+{
+    uv_fs_t request;
+    return finish_with_path(&request, uv_fs_realpath(NULL, &request, path, NULL));
+}
+
+char *link_target(const char *path)
+{
+    uv_fs_t request;
+    return finish_with_path(&request, uv_fs_readlink(NULL, &request, path, NULL));
+}
+
+int file_remove(const char *path)
+{
+    uv_fs_t request;
+    return finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+}
+
+int file_rename(const char *from, const char *to)
+{
+    uv_fs_t request;
+    return finish(&request, uv_fs_rename(NULL, &request, from, to, NULL));
+}
+
+int folder_make(const char *path)
+{
+    uv_fs_t request;
+    return finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
 }
 
 int file_read_named(const char *path, size_t max_bytes, struct buffer *out)
@@ -33,6 +72,32 @@ int file_open(const char *path, FILE **out)
     return *out ? 0 : errno;
 }
 
+int64_t file_seek_tail(FILE *file, size_t length)
+{
+    if (fseeko(file, -(off_t)length, SEEK_END) != 0)
+        rewind(file);
+    return ftello(file);
+}
+
+void file_let_go(FILE *file, struct file_status *was)
+{
+    (void)file;
+    (void)was;
+}
+
+int file_take_again(FILE *file, const char *path, const struct file_status *was)
+{
+    (void)file;
+    (void)path;
+    (void)was;
+    return 0;
+}
+
+size_t busy_files_met(void)
+{
+    return 0;
+}
+
 bool descriptors_check(struct error *error)
 {
     int spare[8];
@@ -44,9 +109,4 @@ bool descriptors_check(struct error *error)
     while (count)
         close(spare[--count]);
     return ok;
-}
-
-int errno_from_uv(int result)
-{
-    return result < 0 ? -result : 0;
 }

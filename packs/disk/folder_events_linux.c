@@ -1,5 +1,5 @@
-/* inotify is used directly, because libuv's file events lose an overflow of the queue in silence,
- * and can be asked for only from the loop. */
+/* inotify is used directly, because libuv's file events do not tell when a file is closed, and lose
+ * an overflow of the queue in silence. */
 #include "packs/disk/folder_events.h"
 
 #include "packs/disk/files.h"
@@ -14,6 +14,10 @@
 
 #define NAME_EVENTS (IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_ATTRIB)
 #define ALL_EVENTS (NAME_EVENTS | IN_DELETE_SELF | IN_MOVE_SELF | IN_MODIFY | IN_CLOSE_WRITE)
+
+enum {
+    USUAL_QUEUE_LENGTH = 16384
+};
 
 struct folder_events {
     int inotify;
@@ -31,8 +35,8 @@ static void on_readable(uv_poll_t *poll, int status, int ready)
     events->on_ready(events->context);
 }
 
-struct folder_events *folder_events_new(uv_loop_t *loop, void (*on_ready)(void *context),
-                                        void *context, struct error *error)
+static void *open_events(uv_loop_t *loop, void (*on_ready)(void *context), void *context,
+                         struct error *error)
 {
     int inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     if (inotify < 0) {
@@ -59,27 +63,41 @@ static void on_poll_closed(uv_handle_t *handle)
     free(events);
 }
 
-void folder_events_close(struct folder_events *events, void (*on_closed)(void *context))
+static void close_events(void *state, void (*on_closed)(void *context))
 {
+    struct folder_events *events = state;
     events->on_closed = on_closed;
     uv_close((uv_handle_t *)&events->poll, on_poll_closed);
 }
 
-int folder_events_add(struct folder_events *events, struct watch_request request, char **weakness)
+char *folder_events_refusal(const char *path, int status)
 {
+    if (status == UV_EMFILE)
+        return xformat("cannot watch %s: out of descriptors or of inotify instances; raise the "
+                       "host setting fs.inotify.max_user_instances",
+                       path);
+    return status != UV_ENOSPC && status != UV_ENOMEM
+               ? NULL
+               : xformat("cannot watch %s: out of inotify watches; raise the host setting "
+                         "fs.inotify.max_user_watches",
+                         path);
+}
+
+static int add_watch(void *state, struct watch_request request, char **weakness)
+{
+    const struct folder_events *events = state;
     uint32_t mask = (request.only_names ? NAME_EVENTS : ALL_EVENTS) |
                     (request.refuses_link ? IN_DONT_FOLLOW : 0);
     int watch = inotify_add_watch(events->inotify, request.path,
                                   mask | IN_ONLYDIR | IN_EXCL_UNLINK | IN_MASK_ADD);
-    if (watch < 0 && (errno == ENOSPC || errno == ENOMEM))
-        *weakness = xformat("cannot watch %s: out of inotify watches; raise the host setting "
-                            "fs.inotify.max_user_watches",
-                            request.path);
+    if (watch < 0)
+        *weakness = folder_events_refusal(request.path, -errno);
     return watch;
 }
 
-void folder_events_remove(struct folder_events *events, int watch)
+static void remove_watch(void *state, int watch)
 {
+    const struct folder_events *events = state;
     inotify_rm_watch(events->inotify, watch);
 }
 
@@ -126,10 +144,9 @@ static enum folder_change change_of(const struct inotify_event *raw)
     return FOLDER_CHANGED;
 }
 
-bool folder_events_read(struct folder_events *events,
-                        void (*take)(void *context, const struct folder_event *event),
-                        void *context)
+static bool read_events(void *state, event_taker *take, void *context)
 {
+    const struct folder_events *events = state;
     alignas(struct inotify_event) char bytes[32768];
     ssize_t length = read(events->inotify, bytes, sizeof bytes);
     for (ssize_t at = 0; at < length;) {
@@ -143,4 +160,45 @@ bool folder_events_read(struct folder_events *events,
         at += (ssize_t)(sizeof *raw + raw->len);
     }
     return length > 0;
+}
+
+const struct event_source *folder_events_best_source(void)
+{
+    static const struct event_source inotify_events = { .name = "inotify",
+                                                        .open = open_events,
+                                                        .close = close_events,
+                                                        .add = add_watch,
+                                                        .remove = remove_watch,
+                                                        .read = read_events };
+    return &inotify_events;
+}
+
+bool folder_events_watch_trees(void)
+{
+    return false;
+}
+
+/* libuv names those after what follows the last slash. */
+char *folder_events_libuv_path(const char *path)
+{
+    return xformat("%s/", path);
+}
+
+/* The queue overflows only when it is full, and libuv reads all of it in one go. Some of that may
+ * be for watches that have gone, which it does not pass on. */
+size_t folder_events_libuv_burst(void)
+{
+    struct buffer setting = { 0 };
+    int64_t length = USUAL_QUEUE_LENGTH;
+    if (file_read_named("/proc/sys/fs/inotify/max_queued_events", 32, &setting) == 0)
+        text_to_integer(text_trim(buffer_text(&setting)), &length);
+    buffer_clear(&setting);
+    return (size_t)length / 4 + 1;
+}
+
+char *folder_events_respell(const char *folder, const char *name)
+{
+    (void)folder;
+    (void)name;
+    return NULL;
 }

@@ -14,6 +14,9 @@ int open_file_create(const char *path, struct open_file **out);
 /* Accepts NULL. */
 void open_file_close(struct open_file *file);
 
+/* Renames a file over another, which readers may have open or mapped. They keep what they have. */
+int open_file_put_in_place(const char *draft, const char *path);
+
 int open_file_append(struct open_file *file, struct text bytes);
 /* Appends exactly that much to `out`, or fails with ENODATA. Threads may share the file. */
 int open_file_read(const struct open_file *file, uint64_t offset, size_t length,

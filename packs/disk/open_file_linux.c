@@ -18,7 +18,7 @@ static int open_with(const char *path, int flags, struct open_file **out)
     uv_fs_req_cleanup(&request);
     *out = NULL;
     if (result < 0)
-        return errno_from_uv(result);
+        return -result;
     *out = xmalloc(sizeof **out);
     (*out)->descriptor = result;
     return 0;
@@ -52,6 +52,11 @@ void open_file_close(struct open_file *file)
     free(file);
 }
 
+int open_file_put_in_place(const char *draft, const char *path)
+{
+    return file_rename(draft, path);
+}
+
 int open_file_append(struct open_file *file, struct text bytes)
 {
     while (bytes.length) {
@@ -60,7 +65,7 @@ int open_file_append(struct open_file *file, struct text bytes)
         int count = uv_fs_write(NULL, &request, file->descriptor, &piece, 1, -1, NULL);
         uv_fs_req_cleanup(&request);
         if (count < 0)
-            return errno_from_uv(count);
+            return -count;
         bytes = text_from(bytes, (size_t)count);
     }
     return 0;
@@ -74,7 +79,7 @@ int open_file_read(const struct open_file *file, uint64_t offset, size_t length,
         int count = uv_fs_read(NULL, &request, file->descriptor, &room, 1, (int64_t)offset, NULL);
         uv_fs_req_cleanup(&request);
         if (count <= 0)
-            return count ? errno_from_uv(count) : ENODATA;
+            return count ? -count : ENODATA;
         out->length += (size_t)count;
         offset += (size_t)count;
         length -= (size_t)count;
@@ -102,7 +107,7 @@ int open_file_status(const struct open_file *file, struct file_status *out)
             .changed_ns = nanoseconds(status->st_ctim),
         };
     uv_fs_req_cleanup(&request);
-    return errno_from_uv(result);
+    return result < 0 ? -result : 0;
 }
 
 int open_file_map(const struct open_file *file, size_t length, struct text *out)

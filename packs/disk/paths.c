@@ -2,8 +2,11 @@
 
 #include "codecs/base/buffer.h"
 
-static void add_steps(struct buffer *out, struct text path)
+static void add_steps(struct buffer *out, struct text typed)
 {
+    char *respelled = text_copy(typed);
+    path_respell(respelled);
+    struct text path = text_of(respelled);
     size_t root = path_root_length(path);
     if (root) {
         out->length = 0;
@@ -18,6 +21,7 @@ static void add_steps(struct buffer *out, struct text path)
             buffer_add_char(out, '/');
         buffer_add(out, step);
     }
+    free(respelled);
 }
 
 char *path_resolve(const char *folder, struct text path)
@@ -37,7 +41,8 @@ char *path_outer_folder(const char *path)
 
 struct text path_without_last_step(struct text path)
 {
-    return text_between(path.data, text_last_step(path).data - (path.length > 0));
+    const char *slash = text_find_last(path, '/');
+    return text_between(path.data, slash ? slash : path.data);
 }
 
 const char *path_below(struct text folder, const char *path)
@@ -52,6 +57,9 @@ char *path_relative(const char *folder, const char *path)
 {
     struct buffer way = { 0 };
     struct text common = text_of(folder);
+    struct text root = { path, path_root_length(text_of(path)) - 1 };
+    if (!text_starts_with(common, root))
+        return xstrdup(path);
     for (; common.length && !path_below(common, path); common = path_without_last_step(common))
         buffer_add_string(&way, "../");
     buffer_add_string(&way, path_below(common, path));

@@ -1,5 +1,6 @@
 #include "packs/disk/watcher.h"
 
+#include "codecs/base/fold.h"
 #include "packs/disk/files.h"
 #include "packs/disk/folder_events.h"
 #include "packs/disk/hints.h"
@@ -30,7 +31,7 @@ struct watch {
 
 struct watcher {
     struct watcher_options options;
-    struct folder_events *events;
+    void *events;
 
     uv_mutex_t lock; /* For the rest. */
     struct table hints;
@@ -70,7 +71,7 @@ static void detach(struct watcher *watcher, struct interest *interest)
     watch->interests.count = kept;
     if (kept)
         return;
-    folder_events_remove(watcher->events, watch->number);
+    watcher->options.source->remove(watcher->events, watch->number);
     table_remove(&watcher->watches, &watch->item);
 }
 
@@ -109,7 +110,7 @@ static void start_watch(struct watcher *watcher, struct interest *interest,
                         struct watch_request request)
 {
     char *weakness = NULL;
-    int number = folder_events_add(watcher->events, request, &weakness);
+    int number = watcher->options.source->add(watcher->events, request, &weakness);
     /* A folder that cannot be watched for a fault of its own cannot be scanned either. */
     if (number < 0)
         detach(watcher, interest);
@@ -129,14 +130,14 @@ static void check_mount(struct watcher *watcher, const char *path)
 
 void watcher_enter_folder(struct watcher *watcher, const char *pack, struct text folder)
 {
-    if (!watcher)
+    if (!watcher || (watcher->options.watches_trees && folder.length))
         return;
     char *path = xformat("%s/%.*s", pack, (int)folder.length, folder.data);
     uv_mutex_lock(&watcher->lock);
     struct interest *interest = reach_interest(&watcher->content, pack, folder);
     interest->is_content = true;
     start_watch(watcher, interest,
-                (struct watch_request){ .path = path, .refuses_link = folder.length > 0 });
+                (struct watch_request){ .path = path, .refuses_link = folder.length > 0, .is_tree = watcher->options.watches_trees });
     if (!folder.length)
         check_mount(watcher, path);
     uv_mutex_unlock(&watcher->lock);
@@ -247,6 +248,17 @@ static bool note_litter(struct watcher *watcher, enum folder_change change)
     return true;
 }
 
+/* A tree's watch also reports from folders that no scan enters. `folder` ends in a slash. */
+static bool may_hold_content(struct text folder)
+{
+    if (!name_is_content_root(text_cut(&folder, '/')))
+        return false;
+    while (folder.length)
+        if (name_is_litter(text_cut(&folder, '/')))
+            return false;
+    return true;
+}
+
 /* Returns whether the event bears on when to scan. */
 static bool note_event(struct watcher *watcher, const struct interest *interest,
                        const struct folder_event *event)
@@ -254,11 +266,14 @@ static bool note_event(struct watcher *watcher, const struct interest *interest,
     struct text name = event->name;
     if (!interest->is_content)
         return (!name.length ||
-                (*interest->inner ? text_is(name, interest->inner) : !name_is_litter(name))) &&
+                (*interest->inner ? fold_equal(name, text_of(interest->inner)) : !name_is_litter(name))) &&
                note_save(watcher, (struct saved_path){ .outer = interest->outer, .inner = name },
                          event->change);
-    bool may_count = *interest->inner || name_is_content_root(name) || name_is_patch_setting(name);
-    if (name.length && (!may_count || name_is_litter(name)))
+    struct text folder = text_folder(name);
+    bool may_count = folder.length ? may_hold_content(folder)
+                                   : *interest->inner || name_is_content_root(name) ||
+                                         name_is_patch_setting(name);
+    if (name.length && (!may_count || name_is_litter(text_last_step(name))))
         return may_count && note_litter(watcher, event->change);
     if (watcher->hint_count >= MAX_HINTS) {
         note_loss(watcher);
@@ -310,7 +325,7 @@ static void unlock_and_tell(struct watcher *watcher)
 static bool read_events(struct watcher *watcher)
 {
     uv_mutex_lock(&watcher->lock);
-    bool has_read = folder_events_read(watcher->events, take_event, watcher);
+    bool has_read = watcher->options.source->read(watcher->events, take_event, watcher);
     unlock_and_tell(watcher);
     return has_read;
 }
@@ -406,7 +421,7 @@ bool watcher_is_scan_spoilt(struct watcher *watcher)
     bool has_read = watcher->saves.can_be_spoilt;
     for (int reads = 0; has_read && !is_spoilt && reads < MAX_CATCH_UP_READS; reads++) {
         uv_mutex_lock(&watcher->lock);
-        has_read = folder_events_read(watcher->events, take_event, watcher);
+        has_read = watcher->options.source->read(watcher->events, take_event, watcher);
         is_spoilt = saves_spoil_scan(&watcher->saves);
         uv_mutex_unlock(&watcher->lock);
     }
@@ -423,12 +438,15 @@ struct watcher *watcher_new(uv_loop_t *loop, const struct watcher_options *optio
                             struct error *error)
 {
     struct watcher *watcher = xcalloc(1, sizeof *watcher);
-    watcher->events = folder_events_new(loop, on_ready, watcher, error);
+    watcher->options = *options;
+    if (!options->source)
+        watcher->options.source = folder_events_best_source();
+    watcher->options.watches_trees = options->watches_trees || folder_events_watch_trees();
+    watcher->events = watcher->options.source->open(loop, on_ready, watcher, error);
     if (!watcher->events) {
         free(watcher);
         return NULL;
     }
-    watcher->options = *options;
     uv_mutex_init(&watcher->lock);
     return watcher;
 }
@@ -449,7 +467,12 @@ static void watcher_free(void *context)
 void watcher_close(struct watcher *watcher)
 {
     if (watcher)
-        folder_events_close(watcher->events, watcher_free);
+        watcher->options.source->close(watcher->events, watcher_free);
+}
+
+const char *watcher_source_name(const struct watcher *watcher)
+{
+    return watcher->options.source->name;
 }
 
 bool watcher_take(struct watcher *watcher, struct table *hints)

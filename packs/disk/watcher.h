@@ -16,12 +16,16 @@ struct watcher_options {
     /* Called on the loop whenever there is more to take. */
     void (*on_event)(void *context);
     void *context;
+    const struct event_source *source; /* NULL for the system's best. */
+    bool watches_trees;                /* Even if the system would rather not. */
 };
 
 struct watcher *watcher_new(uv_loop_t *loop, const struct watcher_options *options,
                             struct error *error);
 /* No scan may be running. The memory goes with the loop's next turn. */
 void watcher_close(struct watcher *watcher);
+
+const char *watcher_source_name(const struct watcher *watcher);
 
 /* Moves what has been noticed into `hints`. False if events were lost, and anything may have
  * changed. */

@@ -1,10 +1,14 @@
 #include "server/cli/check_output.h"
 
+#include "packs/disk/files.h"
+#include "server/os/process.h"
 #include "server/report/excerpt.h"
 #include "server/report/summary.h"
 #include "store/problems.h"
 #include "store/questions/coverage.h"
 #include "store/questions/report.h"
+
+#define GAME_IN_DATA_FOLDER "Hytale/install/release/package/game/latest/Assets.zip"
 
 enum {
     LONGEST_RUN = 5
@@ -131,6 +135,36 @@ static void write_findings(struct buffer *out, const struct registry *registry,
     report_clear(&report);
 }
 
+/* Where the game's launcher puts it, or NULL. */
+static char *find_installed_game(void)
+{
+    char *found = NULL;
+    string_list folders = { 0 };
+    process_list_data_folders(&folders);
+    list_each (folder, &folders) {
+        char *path = path_resolve(*folder, TEXT(GAME_IN_DATA_FOLDER));
+        if (!found && path_kind(path, LINKS_FOLLOWED) == PATH_FILE)
+            found = xstrdup(path);
+        free(path);
+    }
+    string_list_clear(&folders);
+    return found;
+}
+
+static void write_installed_game(struct buffer *out)
+{
+    char *game = find_installed_game();
+    if (!game)
+        return;
+    buffer_add_string(out, "The game is installed. To check against it, run this once:\n"
+                           "    assetd outline \"");
+    buffer_add_printable(out, text_of(game));
+    buffer_add_string(out, "\" > game.outline\n"
+                           "and then add --outline game.outline. Or give that archive as the first "
+                           "pack, which is slower and also checks what is inherited from it.\n");
+    free(game);
+}
+
 void check_write_text(struct buffer *out, const struct config *config,
                       const struct registry *registry, struct check_style style)
 {
@@ -146,6 +180,8 @@ void check_write_text(struct buffer *out, const struct config *config,
     counts[SEVERITY_WARNING] -= excused;
     if (registry->rules->game_checks)
         coverage_write_text(out, registry, style.verbose);
+    if (registry->rules->game_checks && !registry_knows_the_game(registry))
+        write_installed_game(out);
     size_t ignored = check_count_ignored(registry);
     if (ignored) {
         buffer_add_string(out, "Ignored, as asked: ");

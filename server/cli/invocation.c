@@ -1,6 +1,7 @@
 #include "server/cli/invocation.h"
 
 #include "codecs/base/suggest.h"
+#include "packs/disk/paths.h"
 #include "server/cli/output.h"
 #include "server/cli/tables.h"
 
@@ -51,6 +52,12 @@ static const struct option *find_option(struct text name, struct error *error)
     return NULL;
 }
 
+static bool takes_path(const struct option *option)
+{
+    struct text kind = text_of(option->value);
+    return text_is(kind, "FILE") || text_is(kind, "DIR") || text_is(kind, "PACK");
+}
+
 /* Moves `*words` past the option's value, if that is a word of its own. */
 static const struct option *take_option(struct invocation *invocation, char ***words,
                                         struct error *error)
@@ -65,6 +72,10 @@ static const struct option *take_option(struct invocation *invocation, char ***w
                   option->value ? option->value : "");
         return NULL;
     }
+    if (takes_path(option)) {
+        path_respell((char *)value);
+        path_allow_share(text_of(value));
+    }
     void *field = (char *)invocation + option->offset;
     if (option->repeats)
         list_add((string_list *)field, xstrdup(value));
@@ -75,9 +86,12 @@ static const struct option *take_option(struct invocation *invocation, char ***w
     return option;
 }
 
-static bool take_operand(struct invocation *invocation, const char *word, struct error *error)
+static bool take_operand(struct invocation *invocation, char *word, struct error *error)
 {
     if (invocation->subcommand) {
+        if (invocation->subcommand->options & OPERANDS_ARE_PATHS)
+            path_respell(word);
+        path_allow_share(text_of(word));
         list_add(&invocation->operands, xstrdup(word));
         return *word || error_set(error, "an argument is empty");
     }

@@ -10,6 +10,9 @@
     "or the "                                                                                      \
     "ledger is busy."
 
+/* Among a subcommand's options: each of its operands is a path or a keyword. */
+#define OPERANDS_ARE_PATHS (1U << 11)
+
 struct subcommand {
     const char *name;
     const char *operands;

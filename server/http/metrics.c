@@ -60,7 +60,7 @@ static void write_drift(struct buffer *out, const struct services *services)
 
 static void write_reloads(struct buffer *out, struct reload_status status)
 {
-    static const char *const modes[] = { "inotify", "poll", "off" };
+    static const char *const modes[] = { "inotify", "libuv", "poll", "off" };
     const struct reload_times *times = status.times;
     describe(out, "reload_duration_seconds", "histogram",
              "From the start of a scan to its commit.");

@@ -17,7 +17,7 @@ enum {
 typedef LIST(struct lsp_message *) message_list;
 
 struct channel {
-    struct streams streams;
+    struct streams *streams;
     uv_async_t news;
     void (*on_news)(void *context);
     void *context;
@@ -180,7 +180,7 @@ static void keep_reading(void *context)
     struct channel *channel = context;
     struct lsp_reader reader = { 0 };
     for (size_t count;
-         (count = streams_read(&channel->streams, buffer_reserve(&reader.bytes, READ_BYTES),
+         (count = streams_read(channel->streams, buffer_reserve(&reader.bytes, READ_BYTES),
                                READ_BYTES));) {
         reader.bytes.length += count;
         for (struct lsp_message *message; (message = lsp_read_message(&reader));)
@@ -200,7 +200,7 @@ static void write_output(struct channel *channel)
     channel->output = (struct buffer){ 0 };
     for (struct text rest = buffer_text(&taken); rest.length && !atomic_load(&channel->is_lost);) {
         uv_mutex_unlock(&channel->lock);
-        size_t count = streams_write(&channel->streams, rest);
+        size_t count = streams_write(channel->streams, rest);
         uv_mutex_lock(&channel->lock);
         rest = text_from(rest, count);
         if (!count)
@@ -238,7 +238,7 @@ struct channel *channel_new(uv_loop_t *loop, void (*on_news)(void *context), voi
     channel->on_news = on_news;
     channel->context = context;
     channel->news.data = channel;
-    streams_open(&channel->streams);
+    channel->streams = streams_open();
     if (uv_mutex_init(&channel->lock) || uv_cond_init(&channel->changed) ||
         uv_async_init(loop, &channel->news, pass_news) ||
         uv_thread_create(&channel->writer, keep_writing, channel) ||
@@ -262,10 +262,10 @@ void channel_close(struct channel *channel)
     channel->is_closing = true;
     uv_cond_broadcast(&channel->changed);
     uv_mutex_unlock(&channel->lock);
-    streams_stop(&channel->streams);
+    streams_stop(channel->streams);
     uv_thread_join(&channel->reader);
     uv_thread_join(&channel->writer);
-    streams_close(&channel->streams);
+    streams_close(channel->streams);
     shared_list_clear(&channel->queue);
     table_clear(&channel->unanswered);
     buffer_clear(&channel->output);

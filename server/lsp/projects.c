@@ -4,7 +4,7 @@
 #include "server/lsp/diagnostics.h"
 
 enum {
-    LAYOUT_POLL_MS = 1000 /* Only where inotify fails. */
+    LAYOUT_POLL_MS = 1000 /* Only where file events fail. */
 };
 
 static void plan_again(void *context)

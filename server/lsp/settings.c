@@ -1,5 +1,9 @@
 #include "server/lsp/settings.h"
 
+#include "packs/disk/paths.h"
+
+#include <uv.h>
+
 #include "server/lsp/message.h"
 
 static const struct row {
@@ -22,8 +26,9 @@ const char *lsp_setting_name(enum lsp_setting setting)
 static bool add_value(string_list *values, const json_t *json)
 {
     const char *value = lsp_string(json);
-    const char *home = getenv("HOME");
-    if (value && home && text_starts_with(text_of(value), TEXT("~/")))
+    char home[MAX_PATH_BYTES];
+    path_allow_share(text_of(value));
+    if (value && uv_os_homedir(home, &(size_t){ sizeof home }) == 0 && text_starts_with(text_of(value), TEXT("~/")))
         list_add(values, xformat("%s%s", home, value + 1));
     else if (value && *value)
         list_add(values, xstrdup(value));

@@ -16,19 +16,21 @@ static char *decode(const char *uri)
     struct text rest = text_of(uri);
     if (!text_is(text_cut(&rest, ':'), "file") || !rest.data || strstr(uri, "%00"))
         return NULL;
+    struct text host = NO_TEXT;
     if (text_starts_with(rest, TEXT("//"))) {
         rest = text_from(rest, 2);
-        struct text host = { rest.data, strcspn(rest.data, "/") };
-        if (host.length && !text_is(host, "localhost"))
-            return NULL;
+        host = (struct text){ rest.data, strcspn(rest.data, "/") };
         rest = text_from(rest, host.length);
     }
     if (!text_starts_with(rest, TEXT("/")))
         return NULL;
     char *path = text_copy(rest);
     uriUnescapeInPlaceA(path);
-    if (strlen(path) >= MAX_PATH_BYTES)
-        string_replace(&path, NULL);
+    char *machine = text_copy(text_is(host, "localhost") ? NO_TEXT : host);
+    uriUnescapeInPlaceA(machine);
+    string_replace(&path, strlen(path) < MAX_PATH_BYTES ? path_from_uri_form(text_of(machine), path) : NULL);
+    path_allow_share(text_of(path));
+    free(machine);
     return path;
 }
 
@@ -39,7 +41,7 @@ char *uris_path(const struct lsp_uris *uris, const char *uri)
     const char *original =
         path && uris->copies_folder ? path_below(text_of(uris->copies_folder), path) : NULL;
     if (original)
-        string_replace(&path, xformat("/%s", original));
+        string_replace(&path, path_unnest(original));
     free(given);
     return path;
 }
@@ -63,7 +65,18 @@ static char *uri_below(const char *folder_uri, const char *path)
 
 char *uri_of_path(const char *path)
 {
-    return uri_below("file://", path + 1);
+    char *form = path_to_uri_form(path);
+    bool has_host = text_starts_with(text_of(form), TEXT("//"));
+    char *uri = uri_below(has_host ? "file:/" : "file://", form + 1 + has_host);
+    free(form);
+    return uri;
+}
+
+static char *place_of_copy(const struct lsp_uris *uris, const char *path)
+{
+    char *place = path_nest(path);
+    string_replace(&place, xformat("%s/%s", uris->copies_folder, place));
+    return place;
 }
 
 static const struct pack_info *archive_of(const struct registry *registry, const char *file)
@@ -83,7 +96,7 @@ static void renew_copy(struct lsp_uris *uris, const char *path, const char *arch
     struct copy *copy = table_find(&uris->copies, text_of(path));
     if (copy && stamps_equal(copy->stamp, stamp))
         return;
-    char *place = xformat("%s%s", uris->copies_folder, path);
+    char *place = place_of_copy(uris, path);
     excerpts_read(excerpts, registry, NULL, file);
     if (scratch_write(place, buffer_text(&excerpts->bytes))) {
         copy = table_adopt(&uris->copies, item_new(sizeof *copy, text_of(path), NULL));
@@ -97,7 +110,7 @@ static void renew_copy(struct lsp_uris *uris, const char *path, const char *arch
 static char *name_in_workspace(const struct lsp_uris *uris, const char *file, const char *path)
 {
     /* So a mod that is linked into the workspace is named through its link. */
-    if (uris->folders.count && *file != '/' && !path_climbs(text_of(file)))
+    if (uris->folders.count && !path_root_length(text_of(file)) && !path_climbs(text_of(file)))
         return uri_below(uris->folders.items->uri, file);
     list_each (folder, &uris->folders)
         if (strcmp(folder->path, path) == 0 || path_below(text_of(folder->path), path))
@@ -120,7 +133,7 @@ char *uris_name(struct lsp_uris *uris, const char *file, const struct registry *
     char *uri;
     if (archive && uris->copies_folder) {
         renew_copy(uris, path, archive->path, file, registry, excerpts);
-        string_replace(&path, xformat("%s%s", uris->copies_folder, path));
+        string_replace(&path, place_of_copy(uris, path));
         uri = uri_of_path(path);
     } else {
         uri = name_in_workspace(uris, file, path);

@@ -31,7 +31,7 @@ redisContext *link_connect(const struct publish_target *target, struct error *er
         redisFree(link);
         return NULL;
     }
-    socket_hide_from_children(link->fd);
+    socket_hide_from_children((int)link->fd);
     return link;
 }
 

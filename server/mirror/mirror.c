@@ -97,7 +97,7 @@ static bool be_connected(struct mirror *mirror, struct error *error)
 {
     const struct publish_target *target = &mirror->config->publish;
     redisContext **link = &mirror->publisher.link;
-    return *link || ((*link = link_connect(target, error)) && set_socket(mirror, (*link)->fd) &&
+    return *link || ((*link = link_connect(target, error)) && set_socket(mirror, (int)(*link)->fd) &&
                      link_log_in(*link, target, error));
 }
 

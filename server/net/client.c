@@ -83,11 +83,18 @@ static void release_output(struct client *client)
     client->output = (struct buffer){ 0 };
 }
 
+/* Its members have another order on Windows, and its length only 32 bits. */
+static uv_buf_t buffer_from(const struct buffer *buffer, size_t start)
+{
+    return (uv_buf_t){ .base = start ? buffer->data + start : buffer->data,
+                       .len = (__typeof__((uv_buf_t){ 0 }.len))(buffer->length - start) };
+}
+
 static void flush(struct client *client)
 {
     if (client->sending.data && client->output.length)
         return;
-    uv_buf_t bytes = { client->output.data, client->output.length };
+    uv_buf_t bytes = buffer_from(&client->output, 0);
     int written = bytes.len ? uv_try_write(&client->socket.stream, &bytes, 1) : 0;
     client->has_gone |= written < 0 && written != UV_EAGAIN;
     if (client->has_gone && bytes.len > SLICE_BYTES) {
@@ -102,7 +109,7 @@ static void flush(struct client *client)
     }
     client->sending = client->output;
     client->output = (struct buffer){ 0 };
-    bytes = (uv_buf_t){ bytes.base + sent, bytes.len - sent };
+    bytes = buffer_from(&client->sending, sent);
     if (uv_write(&client->write, &client->socket.stream, &bytes, 1, on_written) < 0)
         client_close(client);
 }
@@ -173,7 +180,7 @@ static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *bytes)
 {
     (void)suggested;
     struct clients *clients = ((struct client *)handle->data)->clients;
-    *bytes = (uv_buf_t){ clients->incoming, sizeof clients->incoming };
+    *bytes = uv_buf_init(clients->incoming, sizeof clients->incoming);
 }
 
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *bytes)

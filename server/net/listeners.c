@@ -70,9 +70,9 @@ bool listeners_check(const struct listeners *listeners, const struct config *con
         if (!socket_address_fits(endpoint))
             return error_set(
                 error,
-                "the socket path %s is too long: the most is 107 bytes; choose a shorter "
+                "the socket path %s is too long: the most is %zu bytes; choose a shorter "
                 "one with --listen unix:PATH",
-                endpoint->place);
+                endpoint->place, socket_path_limit());
         if (!check_guarded(endpoint, config, error))
             return false;
     }

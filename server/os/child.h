@@ -7,6 +7,7 @@
 /* The child's one argument. */
 #define CHILD_FLAG "--decoding-process"
 
+/* On Windows, the numbers below are handles, all of which fit in an int. */
 struct channel {
     int socket;
     int cancel;           /* Waits end when this is cancelled. -1 for none. */
@@ -25,6 +26,7 @@ void cancel_free(int cancel);
 
 struct child {
     int process; /* 0 while there is none. */
+    int job;     /* Only on Windows: it, and what it has started. */
     struct channel channel;
 };
 

@@ -1,5 +1,5 @@
-/* Runs a program on some bytes, with no shell, under this process's limits. It forks, so it is for
- * a process with one thread. */
+/* Runs a program on some bytes, with no shell, under this process's limits. It is for a decoding
+ * process, which has one thread and so can fork. */
 #pragma once
 
 #include "codecs/base/buffer.h"
@@ -17,3 +17,13 @@ struct filter {
 /* The input is the program's standard input, and the word {input} is a path to it. Its result is
  * what it writes to standard output, or to the path {output}. */
 bool filter_run(const struct filter *filter, struct buffer *out, struct error *error);
+
+/* For each system's filter_run. */
+
+enum {
+    FILTER_COMPLAINT_BYTES = 300 /* The end of its standard error. */
+};
+
+/* Its words with the two paths in their places, and then NULL. */
+void filter_fill_in(const struct filter *filter, const char *input, const char *output,
+                    string_list *out);

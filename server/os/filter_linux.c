@@ -20,29 +20,13 @@ enum {
 };
 
 enum {
-    COMPLAINT_BYTES = 300,
-    CANNOT_RUN = 127,
+    CANNOT_RUN = 127
 };
-
-static char *fill_in(const char *word)
-{
-    static const char *const places[][2] = { { "{input}", "/proc/self/fd/0" },
-                                             { "{output}", "/proc/self/fd/3" } };
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *at = strstr(word, places[i][0]);
-        if (at)
-            return xformat("%.*s%s%s", (int)(at - word), word, places[i][1],
-                           at + strlen(places[i][0]));
-    }
-    return xstrdup(word);
-}
 
 static _Noreturn void become_command(const struct filter *filter, const int streams[STREAM_COUNT])
 {
     string_list words = { 0 };
-    list_each (word, filter->words)
-        list_add(&words, fill_in(*word));
-    list_add(&words, NULL);
+    filter_fill_in(filter, "/proc/self/fd/0", "/proc/self/fd/3", &words);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){ filter->max_output_bytes, filter->max_output_bytes });
     /* None of them is below 3, so each is copied before its number is taken. */
@@ -75,7 +59,7 @@ static bool judge(const struct filter *filter, int status, int errors, struct er
     if (!WEXITSTATUS(status))
         return true;
     struct buffer complaint = { 0 };
-    read_stream(errors, COMPLAINT_BYTES, &complaint);
+    read_stream(errors, FILTER_COMPLAINT_BYTES, &complaint);
     error_set(error, "%s ended with status %d: %.*s", name, WEXITSTATUS(status),
               TEXT_SHOWN(text_trim(buffer_text(&complaint))));
     buffer_clear(&complaint);

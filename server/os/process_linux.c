@@ -44,6 +44,19 @@ void process_prepare_to_serve(void)
     ask_for_short_turns();
 }
 
+void process_list_data_folders(string_list *out)
+{
+    const char *data = getenv("XDG_DATA_HOME");
+    const char *home = getenv("HOME");
+    if (data && *data)
+        list_add(out, xstrdup(data));
+    if (!home || !*home)
+        return;
+    list_add(out, xformat("%s/.local/share", home));
+    /* The game's launcher is a Flatpak, and has one to itself. */
+    list_add(out, xformat("%s/.var/app/com.hypixel.HytaleLauncher/data", home));
+}
+
 size_t process_descriptor_limit(void)
 {
     struct rlimit limit;

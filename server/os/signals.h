@@ -8,7 +8,10 @@ struct signals {
     void (*on_stop)(void *context, const char *signal_name);
     void (*on_reload)(void *context); /* If NULL, that signal ends the process as usual. */
     void *context;
-    uv_poll_t poll;
+    union { /* Whichever the system uses. */
+        uv_poll_t poll;
+        uv_async_t async;
+    };
 };
 
 /* For a daemon that has no loop yet. Until signals_start, a reload is kept for later, and a stop

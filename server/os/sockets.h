@@ -1,4 +1,5 @@
-/* Sockets, where libuv has no call or its own is not enough. */
+/* Sockets, where libuv has no call or its own is not enough. On Windows, a named pipe stands in for
+ * each Unix socket. */
 #pragma once
 
 #include "config/endpoint.h"
@@ -13,6 +14,16 @@ union stream {
     uv_tcp_t tcp;
 };
 
+union ip_address {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+};
+
+bool ip_address_fill(const struct endpoint *endpoint, union ip_address *address);
+
+/* In bytes. */
+size_t socket_path_limit(void);
 /* False for a path that is too long, which libuv would cut short in silence. */
 bool socket_address_fits(const struct endpoint *endpoint);
 

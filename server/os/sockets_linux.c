@@ -10,23 +10,25 @@
 union socket_address {
     struct sockaddr any;
     struct sockaddr_un local;
-    struct sockaddr_in v4;
-    struct sockaddr_in6 v6;
+    union ip_address ip;
 };
 
 static bool fill_address(const struct endpoint *endpoint, union socket_address *address)
 {
     memset(address, 0, sizeof *address);
     if (endpoint->kind != ENDPOINT_UNIX)
-        return strchr(endpoint->place, ':')
-                   ? uv_ip6_addr(endpoint->place, endpoint->port, &address->v6) == 0
-                   : uv_ip4_addr(endpoint->place, endpoint->port, &address->v4) == 0;
+        return ip_address_fill(endpoint, &address->ip);
     size_t length = strlen(endpoint->place);
     if (length >= sizeof address->local.sun_path)
         return false;
     address->local.sun_family = AF_UNIX;
     memcpy(address->local.sun_path, endpoint->place, length);
     return true;
+}
+
+size_t socket_path_limit(void)
+{
+    return sizeof(struct sockaddr_un){ 0 }.sun_path - 1;
 }
 
 bool socket_address_fits(const struct endpoint *endpoint)
@@ -43,7 +45,7 @@ static int connect_to(const struct endpoint *endpoint)
         return -1;
     }
     int descriptor = socket(address.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    socklen_t length = endpoint->kind == ENDPOINT_UNIX ? sizeof address.local : sizeof address.v6;
+    socklen_t length = endpoint->kind == ENDPOINT_UNIX ? sizeof address.local : sizeof address.ip;
     if (descriptor < 0 || connect(descriptor, &address.any, length) == 0)
         return descriptor;
     int failure = errno;
@@ -85,30 +87,6 @@ int socket_bind_path(uv_pipe_t *pipe, const char *path, unsigned mode)
         free(folder);
     }
     return status;
-}
-
-int socket_bind_tcp(uv_tcp_t *tcp, struct endpoint *endpoint)
-{
-    union socket_address address;
-    int length = sizeof address;
-    fill_address(endpoint, &address);
-    int status = uv_tcp_bind(tcp, &address.any, 0);
-    if (status == 0 && (status = uv_tcp_getsockname(tcp, &address.any, &length)) == 0)
-        endpoint->port =
-            ntohs(address.any.sa_family == AF_INET ? address.v4.sin_port : address.v6.sin6_port);
-    return status;
-}
-
-bool socket_has_address(const uv_tcp_t *tcp, struct text address)
-{
-    union socket_address own;
-    int length = sizeof own;
-    char text[INET6_ADDRSTRLEN];
-    if (uv_tcp_getsockname(tcp, &own.any, &length) != 0 ||
-        uv_ip_name(&own.any, text, sizeof text) != 0)
-        return false;
-    return text_is(address, text) || (text_starts_with(text_of(text), TEXT("::ffff:")) &&
-                                      text_is(address, text + strlen("::ffff:")));
 }
 
 bool socket_peer_has_gone(const union stream *socket)

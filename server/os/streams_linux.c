@@ -10,8 +10,14 @@
 #include <unistd.h>
 #include <uv.h>
 
-void streams_open(struct streams *streams)
+struct streams {
+    int output;
+    int stop[2];
+};
+
+struct streams *streams_open(void)
 {
+    struct streams *streams = xmalloc(sizeof *streams);
     signal(SIGPIPE, SIG_IGN);
     streams->output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     /* One that is closed would have its number taken by the next file. */
@@ -21,6 +27,7 @@ void streams_open(struct streams *streams)
     dup2(STDERR_FILENO, STDOUT_FILENO);
     if (uv_pipe(streams->stop, 0, 0) != 0)
         out_of_memory();
+    return streams;
 }
 
 static bool wait_for(const struct streams *streams, int descriptor, short event)
@@ -59,9 +66,10 @@ void streams_stop(const struct streams *streams)
     close(streams->stop[1]);
 }
 
-void streams_close(const struct streams *streams)
+void streams_close(struct streams *streams)
 {
     close(streams->stop[0]);
     if (streams->output >= 0)
         close(streams->output);
+    free(streams);
 }

@@ -1,5 +1,6 @@
 #include "server/reload/trigger.h"
 
+#include "packs/disk/files.h"
 #include "packs/disk/hints.h"
 #include "server/os/log.h"
 
@@ -17,6 +18,7 @@ enum {
     BULK_HINTS = 8,
     BULK_SETTLE_FACTOR = 5,
     RETRY_MS = 2000,
+    FIRST_BUSY_PAUSE_MS = 100,
     /* Audits take at most one part in this many of the time. */
     AUDIT_RARITY = 2000,
     SHORTEST_AUDIT_MS = 5000,
@@ -51,7 +53,7 @@ static bool have_saves_settled(struct trigger *trigger)
 {
     watcher_catch_up(trigger->watcher);
     enum save_progress progress = watcher_review_saves(trigger->watcher);
-    if (progress == SAVES_NOTHING && !trigger->is_behind && !trigger->needs_everything) {
+    if (progress == SAVES_NOTHING && !trigger->is_behind && !trigger->busy_pause_ms && !trigger->needs_everything) {
         watcher_stop_waiting(trigger->watcher);
         uv_timer_stop(&trigger->timer);
         trigger->first_event_ms = 0;
@@ -150,12 +152,15 @@ void trigger_init(struct trigger *trigger, uv_loop_t *loop, void (*on_due)(void 
 static void change_mode(struct trigger *trigger, enum watch_mode mode)
 {
     uv_timer_stop(&trigger->timer);
-    stop_watching(trigger, trigger->wanted = mode);
+    trigger->wanted = mode;
+    stop_watching(trigger, mode == WATCH_LIBUV ? WATCH_AUTO : mode);
     trigger->needs_everything = true;
     if (trigger->mode == WATCH_AUTO) {
         struct error error = { 0 };
-        trigger->watcher = watcher_new(trigger->timer.loop,
-                                       &(struct watcher_options){ on_event, trigger }, &error);
+        struct watcher_options options = { .on_event = on_event,
+                                           .context = trigger,
+                                           .source = mode == WATCH_LIBUV ? &libuv_events : NULL };
+        trigger->watcher = watcher_new(trigger->timer.loop, &options, &error);
         if (!trigger->watcher)
             fall_back(trigger, error.message);
         error_clear(&error);
@@ -178,7 +183,7 @@ bool trigger_configure(struct trigger *trigger, const struct config *config)
 bool trigger_configure_on(struct trigger *trigger, const struct config *config)
 {
     return trigger_configure(
-        trigger, &(struct config){ .watch = config->watch == WATCH_POLL ? WATCH_POLL : WATCH_AUTO,
+        trigger, &(struct config){ .watch = config->watch == WATCH_OFF ? WATCH_AUTO : config->watch,
                                    .settle_ms = config->settle_ms,
                                    .poll_ms = config->poll_ms });
 }
@@ -222,13 +227,14 @@ void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope)
     hints_merge(&scan_scope->hints, &trigger->left_over);
     scan_scope->was_audit_due = trigger->is_audit_due;
     scan_scope->is_audit = trigger->is_audit_due && is_complete && !trigger->first_event_ms &&
-                           !scan_scope->hints.count && !trigger->is_behind &&
+                           !scan_scope->hints.count && !trigger->is_behind && !trigger->busy_pause_ms &&
                            !watcher_has_unfinished(trigger->watcher);
     scan_scope->is_everywhere = scan_scope->is_everywhere || !is_complete || trigger->is_audit_due;
     table_clear(&trigger->left_over);
     uv_timer_stop(&trigger->timer);
     trigger->scanned_since_ms = trigger->first_event_ms;
     trigger->first_event_ms = 0;
+    trigger->busy_count = busy_files_met();
     trigger->needs_everything = trigger->is_audit_due = false;
     if (trigger->watcher && trigger->follows_saves)
         guard_scan(trigger, scan_scope, is_overdue);
@@ -244,12 +250,21 @@ static void judge_watcher(struct trigger *trigger, const struct scan_scope *scan
     if (scan_scope->is_audit && outcome->found_edits && !trigger->first_event_ms &&
         !watcher_has_unfinished(trigger->watcher) && !trigger->event_due_ms)
         trigger->event_due_ms = now + LATE_EVENT_MS;
+    if (!weakness && trigger->event_due_ms && now >= trigger->event_due_ms)
+        weakness = xformat("files changed and %s said nothing, as happens on shared mounts; "
+                           "set `watch: poll` here",
+                           watcher_source_name(trigger->watcher));
     if (weakness)
         fall_back(trigger, weakness);
-    else if (trigger->event_due_ms && now >= trigger->event_due_ms)
-        fall_back(trigger, "files changed and inotify said nothing, as happens on shared mounts; "
-                           "set `watch: poll` here");
     free(weakness);
+}
+
+static void note_busy_files(struct trigger *trigger)
+{
+    uint64_t longer = trigger->busy_pause_ms ? 2 * trigger->busy_pause_ms : FIRST_BUSY_PAUSE_MS;
+    trigger->busy_pause_ms = busy_files_met() == trigger->busy_count ? 0
+                             : longer < RETRY_MS                     ? longer
+                                                                     : RETRY_MS;
 }
 
 void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_scope,
@@ -258,7 +273,8 @@ void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_sco
     bool has_left_folders = trigger->watcher && watcher_has_left_folders(trigger->watcher);
     trigger->is_behind = !outcome->was_committed;
     trigger->was_spoilt = outcome->was_spoilt;
-    if (!outcome->was_committed) {
+    note_busy_files(trigger);
+    if (!outcome->was_committed || trigger->busy_pause_ms) {
         hints_merge(&trigger->left_over, &scan_scope->hints);
         trigger->needs_everything =
             trigger->needs_everything || scan_scope->is_everywhere || has_left_folders;
@@ -274,6 +290,8 @@ void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_sco
         trigger->first_event_ms = trigger->scanned_since_ms;
         wait_for(trigger, period_ms(trigger));
     }
+    if (trigger->busy_pause_ms && !uv_is_active((uv_handle_t *)&trigger->timer))
+        uv_timer_start(&trigger->timer, on_timer, trigger->busy_pause_ms, 0);
     /* Events that an uncommitted scan took would otherwise wait for the next one. */
     if ((outcome->must_retry || !outcome->was_committed) &&
         !uv_is_active((uv_handle_t *)&trigger->timer))
@@ -293,8 +311,7 @@ void trigger_end_scan(struct trigger *trigger, const struct scan_scope *scan_sco
 
 const char *trigger_mode_name(const struct trigger *trigger)
 {
-    static const char *const names[] = {
-        [WATCH_AUTO] = "inotify", [WATCH_POLL] = "poll", [WATCH_OFF] = "off"
-    };
-    return names[trigger->mode];
+    return trigger->watcher              ? watcher_source_name(trigger->watcher)
+           : trigger->mode == WATCH_POLL ? "poll"
+                                         : "off";
 }

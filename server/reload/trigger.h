@@ -1,16 +1,16 @@
 /* Decides when to look at the packs: once file events have settled, or by the clock when polling.
  * Unless `settle_ms` is set, it also waits for files to be closed, and less long after a single
- * save. Now and then it also audits inotify with a scan of everything, and polls if that finds
- * news. */
+ * save. Now and then it also audits the events with a scan of everything, and polls if that
+ * finds news. */
 #pragma once
 
 #include "config/config.h"
 #include "packs/disk/watcher.h"
 
 struct trigger {
-    struct watcher *watcher; /* NULL unless inotify is in use. */
+    struct watcher *watcher; /* NULL unless file events are in use. */
     enum watch_mode wanted;
-    enum watch_mode mode; /* WATCH_AUTO only while inotify is in use. */
+    enum watch_mode mode; /* WATCH_AUTO only while they are, whatever their source. */
     size_t settle_ms;
     bool follows_saves;
     size_t poll_ms;
@@ -32,6 +32,8 @@ struct trigger {
     bool is_behind; /* The last scan was not committed, so the next may find news without an event.
                      */
     bool needs_everything;
+    size_t busy_count;      /* What busy_files_met was when the last scan began. */
+    uint64_t busy_pause_ms; /* Until a file that another program held is tried again, or 0. */
     uv_timer_t audit_timer;
     bool is_audit_due;
     double audit_ms; /* The processor time of the last one. */

@@ -63,7 +63,7 @@ static struct snapshot_file *write_anew(const char *folder, struct snapshot_cont
     char *draft = xformat("%s.new", file->path);
     if (!check(file, open_file_create(draft, &file->open), error) ||
         !snapshot_write(content, (struct snapshot_sink){ append, file }, &file->facts, error) ||
-        !check(file, file_rename(draft, file->path), error) ||
+        !check(file, open_file_put_in_place(draft, file->path), error) ||
         !check(file, open_file_status(file->open, &file->status), error)) {
         file_remove(draft);
         shared_unref(file);

@@ -3,8 +3,8 @@
 #include "codecs/base/suggest.h"
 #include "codecs/model/version.h"
 #include "tests/support/check.h"
+#include "tests/support/system.h"
 
-#include <fnmatch.h>
 #include <utf8proc.h>
 
 static void assert_folds_alike(const char *a, const char *b)
@@ -172,7 +172,7 @@ TEST(a_long_part_or_pattern_matches_as_in_the_c_library)
             add_monotony(&pattern, random_below(&seed, 20), &seed);
             buffer_add_string(&pattern, ends[random_below(&seed, COUNT_OF(ends))]);
         }
-        bool expected = fnmatch(buffer_string(&pattern), whole, 0) == 0;
+        bool expected = library_glob_match(buffer_string(&pattern), whole);
         assert_int_equal(glob_match(buffer_text(&pattern), text_of(whole)), expected);
         matches += expected;
         buffer_clear(&name);

@@ -3,10 +3,10 @@
 #include "codecs/json/write.h"
 #include "codecs/schema/schema.h"
 #include "config/config.h"
+#include "packs/disk/files.h"
 #include "tests/support/check.h"
 
 #include <errno.h>
-#include <glob.h>
 
 #define SUITE "../shared/data/json-schema-suite/"
 
@@ -204,14 +204,18 @@ TEST(the_official_suite_passes)
     struct buffer needs_remote = { 0 };
     if (config_read_file(SUITE "NEEDS_REMOTE.tsv", &needs_remote))
         skip();
-    glob_t files;
+    string_list files = { 0 };
     size_t count = 0;
-    assert_int_equal(glob(SUITE "*.json", 0, NULL, &files), 0);
-    for (size_t i = 0; i < files.gl_pathc; i++)
-        count += run_file(files.gl_pathv[i], buffer_text(&needs_remote));
+    assert_true(files_list_below(SUITE, &files, &(struct error){ 0 }));
+    list_each (name, &files) {
+        char *path = xformat(SUITE "%s", *name);
+        if (!strchr(*name, '/') && text_ends_in(text_of(*name), ".json"))
+            count += run_file(path, buffer_text(&needs_remote));
+        free(path);
+    }
     print_message("%zu cases of the suite passed\n", count);
     assert_true(count > 1000);
-    globfree(&files);
+    string_list_clear(&files);
     buffer_clear(&needs_remote);
 }
 

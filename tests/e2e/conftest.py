@@ -1,3 +1,4 @@
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -6,16 +7,28 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import BUILD, SHARED, Game  # noqa: E402 (after the line above, to get its assertions explained)
+from harness import BUILD, SHARED, UNDER_WINE, WATCHER, Game  # noqa: E402 (after the line above, to get its assertions explained)
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "bulk: takes much data along paths that smaller tests take too")
+    config.addinivalue_line("markers", "closings: needs the watcher to hear that a file is closed, as only inotify does")
 
 
 def pytest_runtest_setup(item):
     if BUILD.name == "thread" and item.get_closest_marker("bulk"):
         pytest.skip("it is slow under TSan, and smaller tests start the same threads")
+    if WATCHER != "inotify" and item.get_closest_marker("closings"):
+        pytest.skip("libuv's file events do not tell when a file is closed")
+
+
+@pytest.fixture(autouse=UNDER_WINE)
+def without_the_ways_of_linux(monkeypatch):
+    def skip(*_, **__):
+        pytest.skip("Wine does not show this to a Windows program")
+
+    for owner, name in (os, "symlink"), (os, "mkfifo"), (Path, "chmod"):
+        monkeypatch.setattr(owner, name, skip)
 
 
 @pytest.fixture

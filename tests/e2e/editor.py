@@ -10,7 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-from harness import ASSETD, PATIENCE, assert_no_sanitizer_report
+import wine
+from harness import ASSETD, PATIENCE, UNDER_WINE, assert_no_sanitizer_report
 
 CURSOR = "‸"
 CAPABILITIES = {
@@ -60,6 +61,7 @@ def with_edits(text, edits):
 
 def frame(body=None, **message):
     body = json.dumps({"jsonrpc": "2.0", **message}).encode() if body is None else body
+    body = wine.to_windows_uris(body) if UNDER_WINE else body
     return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
 
 
@@ -119,7 +121,8 @@ class Editor:
     def read_messages(self):
         while header := self.process.stdout.readline():
             self.process.stdout.readline()
-            self.inbox.put(json.loads(self.process.stdout.read(int(header.split(b":")[1]))))
+            body = self.process.stdout.read(int(header.split(b":")[1]))
+            self.inbox.put(json.loads(wine.from_windows_uris(body) if UNDER_WINE else body))
         self.inbox.put(None)
 
     def write(self, data):

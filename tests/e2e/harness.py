@@ -11,14 +11,20 @@ import time
 import zipfile
 from pathlib import Path
 
+import pytest
 import redis
+import wine
 
 ROOT = Path(__file__).resolve().parents[2]
 ASSETD = os.environ.get("ASSETD", str(ROOT / "build/assetd"))
 SHARED = ROOT.parent / "shared"
 BUILD = Path(ASSETD).parent
 IS_SANITIZED = BUILD.name in ("address", "thread")
-PATIENCE = 30
+UNDER_WINE = BUILD.name == "windows"
+# Has every game that does not say how to watch use that mode.
+WATCH = os.environ.get("ASSETD_WATCH")
+WATCHER = "libuv" if UNDER_WINE else WATCH or "inotify"
+PATIENCE = int(os.environ.get("PATIENCE", 30))
 
 STORES = """
 stores:
@@ -52,6 +58,8 @@ def as_bytes(content):
 
 def preloading(library, **variables):
     """An environment that puts a library of tests/support into the daemon."""
+    if UNDER_WINE:
+        pytest.skip("a Windows program takes no library of Linux")
     return {**os.environ, "LD_PRELOAD": str(BUILD / f"tests/lib{library}.so"),
             "ASAN_OPTIONS": "verify_asan_link_order=0", **variables}
 
@@ -87,7 +95,8 @@ class Game:
         self.configure()
 
     def configure(self, settings="", packs="[base]", stores=STORES):
-        draft = self.write(".draft", f"packs: {packs}\nmods: [mods]\n{settings}\n{stores}")
+        watch = f"\nwatch: {WATCH}\n" if WATCH and "watch:" not in settings else ""
+        draft = self.write(".draft", f"packs: {packs}\nmods: [mods]\n{settings}\n{stores}{watch}")
         draft.rename(self.folder / "assetd.yaml")
 
     def write(self, path, content):
@@ -151,6 +160,7 @@ class Daemon:
         self.game = game
         self.lines = []
         self.has_ended = False
+        self.bridge = None
         self.news = threading.Condition()
         command = [*options.pop("wrapper", ()), ASSETD, "serve", *arguments]
         self.process = subprocess.Popen(command, cwd=game.folder, stderr=subprocess.PIPE, text=True, **options)
@@ -189,6 +199,8 @@ class Daemon:
         path = re.search(r"unix:(\S+)", addresses)
         self.port = port and int(port[1])
         self.path = path and str(self.game.folder / path[1])
+        if self.path and UNDER_WINE:
+            self.bridge = wine.Bridge(self.path)
         http = re.search(r"http:\S*:(\d+)", addresses)
         self.http_port = http and int(http[1])
         self.redis = self.client()
@@ -254,13 +266,16 @@ class Daemon:
         self.process.send_signal(signal.SIGCONT)
 
     def stop(self, how=signal.SIGTERM):
-        self.process.send_signal(how)
+        # Wine turns this one into Ctrl+C, and lets the others kill.
+        self.process.send_signal(signal.SIGINT if UNDER_WINE and how == signal.SIGTERM else how)
         try:
             status = self.process.wait(PATIENCE)
         finally:
             self.process.kill()
             self.reader.join()
             self.process.stderr.close()
+            if self.bridge:
+                self.bridge.close()
         assert_no_sanitizer_report(self.log)
         assert status == 0 or how == signal.SIGKILL, self.log
 

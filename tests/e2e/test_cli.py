@@ -3,7 +3,7 @@ import re
 import shlex
 
 import pytest
-from harness import ROOT
+from harness import ROOT, WATCHER
 
 
 def test_check_prints_each_problem_with_its_place(game):
@@ -59,7 +59,7 @@ def test_get_and_status_find_the_daemon_by_its_configuration(game):
     assert game.run("get", "block:stone").stdout == '{\n  "Drop": [\n    1\n  ]\n}\n'
     assert game.run("get", "Block:Stone", "$.Drop[0]", "--json", "--connect", "unix:here").stdout == "[1]\n"
     assert [game.run("get", address).returncode for address in ("Block:Nothing", "Nothing:Stone")] == [1, 1]
-    assert re.search(r"^watch +inotify$", game.run("status").stdout, re.M)
+    assert re.search(rf"^watch +{WATCHER}$", game.run("status").stdout, re.M)
     assert json.loads(game.run("status", "--json").stdout)["assets"] == 3
 
 

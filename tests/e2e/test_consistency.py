@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from failures import BOUND_BY_MODES, unlock
-from harness import ASSETD, IS_SANITIZED, Game
+from harness import ASSETD, IS_SANITIZED, WATCHER, Game
 from vandal import FOLDERS, Plugins, Vandal
 
 STEPS = 60 if IS_SANITIZED else 150
@@ -47,7 +47,7 @@ def test_after_random_edits_the_daemon_equals_dump_and_check_without_being_asked
         now = [key.casefold() for key in daemon.json("INDEX.TABLE", "Block")["keys"]]
         assert now[:len(numbers)] == numbers
         numbers = now
-    assert daemon.json("STATUS")["watch"] == "inotify" and len(numbers) > STEPS // 15
+    assert daemon.json("STATUS")["watch"] == WATCHER and len(numbers) > STEPS // 15
 
 
 def test_and_after_random_writes_it_equals_a_start_with_the_packs_in_memory_as_folders(game, vandal):
@@ -66,7 +66,7 @@ def test_and_after_random_writes_it_equals_a_start_with_the_packs_in_memory_as_f
             assert faults(daemon.json("PROBLEMS")) == faults(problems), f"step {step}"
     finally:
         plugins.close()
-    assert daemon.json("STATUS")["watch"] == "inotify" and len(plugins.accepted) >= 8
+    assert daemon.json("STATUS")["watch"] == WATCHER and len(plugins.accepted) >= 8
 
 
 def test_what_was_kept_of_an_unreadable_folder_is_current_once_it_can_be_read(game, vandal):

@@ -4,7 +4,7 @@ import resource
 import socket
 
 import pytest
-from harness import Wire
+from harness import WATCHER, Wire
 
 CROWD = 5000
 GET = Wire.encode("GET", "Block:Stone")
@@ -82,7 +82,7 @@ def test_with_no_descriptor_at_all_it_serves_what_it_has_and_then_catches_up(gam
 
     resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, limits)
     daemon.serves("Block:Stone", {"N": 2})
-    assert Wire(daemon).ask("PING") == "PONG" and daemon.json("STATUS")["watch"] == "inotify"
+    assert Wire(daemon).ask("PING") == "PONG" and daemon.json("STATUS")["watch"] == WATCHER
 
 
 @pytest.mark.parametrize("hoard", [

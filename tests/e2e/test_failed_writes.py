@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from failures import BOUND_BY_MODES, NEVER, Disk
-from harness import Error, Wire
+from harness import WATCHER, Error, Wire
 from worlds import SCENES
 
 SETTINGS = "watch: off\nremoval_grace_ms: 0\nledger_backups: 0\npack_folders: [extra]"
@@ -129,7 +129,7 @@ def test_a_pack_whose_removal_failed_is_still_watched(game):
     for number in 2, 3:
         game.block("Stone", {"N": number}, "mods/a")
         daemon.serves("Block:Stone", {"N": number})
-    assert daemon.json("STATUS")["watch"] == "inotify"
+    assert daemon.json("STATUS")["watch"] == WATCHER
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import socket
 from urllib.parse import quote
 
 import pytest
-from harness import STORES
+from harness import STORES, WATCHER
 from prometheus_client.parser import text_string_to_metric_families
 from web import LISTEN, TOKEN, Web, connect, exchange, next_event
 
@@ -358,6 +358,6 @@ def test_the_metrics_parse_and_follow_the_daemon(game, daemon, web):
     assert all(name.startswith("assetd_") for name, *_ in after) and after["assetd_assets", 'A"} 1\\n'] == 0
     assert after["assetd_lookups_total", ] - before["assetd_lookups_total", ] == 2
     assert after["assetd_reload_duration_seconds_count", ] > before["assetd_reload_duration_seconds_count", ]
-    assert [after[key] for key in (("assetd_problems", "error"), ("assetd_watch_mode", "inotify"),
+    assert [after[key] for key in (("assetd_problems", "error"), ("assetd_watch_mode", WATCHER),
                                    ("assetd_clients", "http"))] == [1, 1, 1]
     assert after["assetd_memory_resident_bytes", ] > 1 << 20

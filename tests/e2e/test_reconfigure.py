@@ -1,5 +1,5 @@
 import pytest
-from harness import STORES
+from harness import STORES, WATCHER
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_the_watch_mode_changes_live_and_the_listeners_wait_for_a_restart(game, 
     assert daemon.json("STATUS")["watch"] == "off"
     game.configure()
     daemon.ask("RELOAD")
-    assert daemon.json("STATUS")["watch"] == "inotify"
+    assert daemon.json("STATUS")["watch"] == WATCHER
     game.block("New", {})
     daemon.serves("Block:New", {})
 

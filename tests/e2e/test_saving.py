@@ -28,6 +28,7 @@ def outcome(feed):
 
 @pytest.mark.parametrize("prepare", [lambda file: None, os.unlink, lambda file: file.rename(f"{file}~")],
                          ids=["in place", "removed first", "moved to a backup first"])
+@pytest.mark.closings
 def test_a_slow_save_is_one_change_though_its_start_is_valid(game, prepare):
     game.configure("removal_grace_ms: 2000")
     file = game.block("Stone", {})
@@ -43,6 +44,7 @@ def test_a_slow_save_is_one_change_though_its_start_is_valid(game, prepare):
     assert outcome(feed) == (2, ["Stone"], [], []) and daemon.get("Block:Stone") == {"Hard": 1, "Soft": 2}
 
 
+@pytest.mark.closings
 def test_a_file_that_is_made_while_the_scan_waits_for_it_is_not_read_empty(game):
     game.configure("removal_grace_ms: 2000")
     file = game.block("Stone", {})
@@ -54,6 +56,7 @@ def test_a_file_that_is_made_while_the_scan_waits_for_it_is_not_read_empty(game)
     assert outcome(feed) == (2, ["Stone"], [], [])
 
 
+@pytest.mark.closings
 def test_a_new_file_and_one_under_common_are_announced_once_whole(game):
     game.block("Stone", {})
     picture = game.common("a.txt", "old")
@@ -66,6 +69,7 @@ def test_a_new_file_and_one_under_common_are_announced_once_whole(game):
     assert [file["size"] for file in files.message()["changed"]] == [6]
 
 
+@pytest.mark.closings
 def test_the_start_of_the_configuration_is_not_taken_for_all_of_it(game):
     game.block("Stone", {})
     daemon = game.serve()
@@ -77,6 +81,7 @@ def test_the_start_of_the_configuration_is_not_taken_for_all_of_it(game):
     assert (stores["added"], stores["removed"]) == (["Extra"], [])
 
 
+@pytest.mark.closings
 def test_an_open_file_holds_up_no_other_and_is_read_once_its_writer_rests(game):
     file = game.block("Stone", {"Hard": 1})
     daemon = game.serve()
@@ -99,6 +104,7 @@ def test_a_link_is_not_waited_for_as_a_file_that_is_open(game):
     assert outcome(feed) == (2, ["Ice", "Stone"], [], [])
 
 
+@pytest.mark.closings
 def test_a_copy_with_one_slow_file_is_one_generation(game):
     game.block("Stone", {})
     daemon = game.serve()
@@ -135,6 +141,7 @@ for number in range(1, int(sys.argv[2]) + 1):
 """
 
 
+@pytest.mark.closings
 def test_saves_that_begin_just_as_the_last_is_read_make_no_error(game):
     file = game.block("Stone", {"N": 0})
     daemon = game.serve()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from failures import BOUND_BY_MODES
-from harness import IS_SANITIZED, preloading
+from harness import IS_SANITIZED, WATCHER, preloading
 
 STONE = "Server/Blocks/Stone.json"
 
@@ -142,10 +142,10 @@ def test_a_costly_start_does_not_put_off_the_first_audit(game):
     daemon = game.serve(env=preloading("broken_inotify", BROKEN_INOTIFY="silent"))
     game.block("Stone", {"Hard": 1})
     daemon.serves("Block:Stone", {"Hard": 1})
-    daemon.logged("inotify said nothing")
+    daemon.logged(f"{WATCHER} said nothing")
 
 
-@pytest.mark.parametrize("mode", ["auto", "poll"])
+@pytest.mark.parametrize("mode", ["auto", "libuv", "poll"])
 def test_an_edit_that_keeps_size_and_time_is_seen(game, mode):
     game.configure(f"watch: {mode}\npoll_ms: 20")
     file = game.block("Stone", {"Hard": 1})

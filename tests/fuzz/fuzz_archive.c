@@ -20,7 +20,7 @@ void fuzz_archive(struct text input)
     REQUIRE(lseek(file, 0, SEEK_SET) == 0);
     struct error error = { 0 };
     struct buffer bytes = { 0 };
-    struct archive *archive = archive_adopt(fdopen(file, "r"), &error);
+    struct archive *archive = archive_adopt(fdopen(file, "r"), NULL, &error);
     for (size_t i = 0; archive && i < archive->entries.count; i++) {
         const struct archive_entry *entry = &archive->entries.items[i];
         if (entry->path && !entry->is_unsafe)

@@ -1,17 +1,17 @@
 #include "packs/disk/folder.h"
 #include "packs/disk/hints.h"
+#include "packs/disk/names.h"
 #include "tests/support/scratch.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 TEST(a_path_has_a_kind_with_and_without_its_link)
 {
     put_file("folder/file", "");
     put_link("link", "folder");
     put_link("dangling", "nowhere");
-    assert_int_equal(mkfifo("pipe", 0600), 0);
-    assert_int_equal(mknod("socket", S_IFSOCK | 0600, 0), 0);
+    put_special("pipe", PATH_OTHER);
+    put_special("socket", PATH_SOCKET);
     assert_int_equal(path_kind("link/file", LINKS_NOT_FOLLOWED), PATH_FILE);
     assert_int_equal(path_kind("link", LINKS_FOLLOWED), PATH_FOLDER);
     assert_int_equal(path_kind("link", LINKS_NOT_FOLLOWED), PATH_LINK);
@@ -53,7 +53,7 @@ TEST(paths_are_joined_and_compared_by_whole_steps)
 
 TEST(a_listing_is_sorted_and_leaves_out_litter)
 {
-    static const char *const files[] = { "b", "B/c", "a~", ".git/x", "#a#", "~$a", "Thumbs.db" };
+    static const char *const files[] = { "a", "B/c", "a~", ".git/x", "#a#", "~$a", "Thumbs.db" };
     for (size_t i = 0; i < COUNT_OF(files); i++)
         put_file(files[i], "");
     put_link("link", "B");
@@ -66,7 +66,7 @@ TEST(a_listing_is_sorted_and_leaves_out_litter)
     folder_listing_clear(&listing);
     string_list below = { 0 };
     assert_true(files_list_below(".", &below, &(struct error){ 0 }));
-    assert_taken(join_strings(&below), "B/c, b");
+    assert_taken(join_strings(&below), "B/c, a");
 }
 
 TEST(a_read_is_bounded)
@@ -98,7 +98,7 @@ TEST(nothing_waits_for_a_pipe_without_a_writer)
 {
     struct buffer bytes = { 0 };
     struct opened_path opened;
-    assert_int_equal(mkfifo("pipe", 0600), 0);
+    put_special("pipe", PATH_OTHER);
     assert_int_equal(file_read_below(".", TEXT("pipe"), 9, false, &bytes), EINVAL);
     assert_int_equal(file_read_named("pipe", 9, &bytes), ENODATA);
     assert_int_equal(path_open("pipe", &opened), 0);
@@ -113,9 +113,10 @@ TEST(an_open_folder_stays_itself_when_a_link_takes_its_place)
     struct folder *folder;
     put_file("a/file", "inside");
     put_file("b/file", "outside");
+    put_link("link", "b");
     assert_int_equal(folder_open("a", &folder), 0);
     assert_int_equal(file_rename("a", "moved"), 0);
-    put_link("a", "b");
+    assert_int_equal(file_rename("link", "a"), 0);
     assert_int_equal(folder_read_file(folder, "file", 9, &bytes, &(struct stamp){ 0 }), 0);
     assert_buffer(&bytes, "inside");
     folder_close(folder);
@@ -165,6 +166,18 @@ TEST(a_hint_of_a_folder_covers_all_below_it)
     table_clear(&hints);
 }
 
+TEST(some_names_do_not_suit_windows)
+{
+    static const char *const bad[] = { "CON",  "nul.json", "Aux .tar.gz", "COM1",   "lpt9.png",
+                                       "a:b",  "x.",       "x ",          "*Door",  "a\\b",
+                                       "a\tb", "",         "COM\u00b2",   "conin$", "what?" };
+    static const char *const good[] = { "CONE", "COM", "COM10", "a.CON", " x", "\u00c9p\u00e9e" };
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(name_suits_windows(text_of(bad[i])));
+    for (size_t i = 0; i < COUNT_OF(good); i++)
+        assert_true(name_suits_windows(text_of(good[i])));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,6 +193,7 @@ int main(void)
         scratch_test(waiting_for_a_file_ends_with_the_budget),
         scratch_test(folders_are_made_unless_a_file_is_in_the_way),
         scratch_test(a_hint_of_a_folder_covers_all_below_it),
+        scratch_test(some_names_do_not_suit_windows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
 #include "packs/disk/hints.h"
 #include "tests/packs/game.h"
 
-#include <sys/stat.h>
 
 #define STONE "base/Server/Blocks/Stone.json"
 #define ICE "base/Server/Blocks/Ice.json"
@@ -10,16 +9,24 @@ static void a_cold_scan_adds_all_content_and_no_litter(void **state)
 {
     struct game *game = *state;
     put_file(STONE, "{\"Hard\": 3}");
-    put_file("base/server/ITEMS/Tools/Axe.JSON", "[");
+    put_file("base/Server/ITEMS/Tools/Axe.JSON", "[");
     put_file("base/Common/Icons/a.png", "pixels");
     put_file("base/Server/Blocks/.Stone.json", "{}");
     put_file("base/Server/Blocks/Stone.json~", "{}");
     put_file("base/Docs/Example.json", "{}");
     game_scan(game);
     assert_edits(game,
-                 "+Icons/a.png, +" STONE " {\"Hard\":3}, +base/server/ITEMS/Tools/Axe.JSON syntax");
+                 "+Icons/a.png, +" STONE " {\"Hard\":3}, +base/Server/ITEMS/Tools/Axe.JSON syntax");
     assert_scan_problems(game, "");
     assert_common_file(game, "Icons/a.png", "pixels");
+}
+
+static void content_is_found_in_a_root_of_any_case(void **state)
+{
+    struct game *game = *state;
+    put_file("base/server/Blocks/Stone.json", "{}");
+    game_scan(game);
+    assert_edits(game, "+base/server/Blocks/Stone.json {}");
 }
 
 static void a_later_scan_gives_only_the_difference(void **state)
@@ -106,7 +113,7 @@ static void links_and_pipes_inside_a_pack_are_reported_and_not_read(void **state
     put_file("outside/Axe.json", "{}");
     put_link(STONE, "../../../outside/Axe.json");
     put_link("base/Server/Items", "../../outside");
-    assert_int_equal(mkfifo(ICE, 0600), 0);
+    put_special(ICE, PATH_OTHER);
     game_scan(game);
     assert_edits(game, "");
     assert_scan_problems(game, "warning unsafe-path " ICE ", warning unsafe-path " STONE
@@ -191,6 +198,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         game_test(a_cold_scan_adds_all_content_and_no_litter),
+        game_test(content_is_found_in_a_root_of_any_case),
         game_test(a_later_scan_gives_only_the_difference),
         game_test(a_file_whose_stamp_is_the_same_is_not_read_again),
         game_test(a_hinted_scan_looks_nowhere_else),

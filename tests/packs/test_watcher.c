@@ -10,6 +10,7 @@
 
 static uv_loop_t loop;
 static bool was_woken;
+static const struct event_source *source;
 
 static void wake(void *context)
 {
@@ -23,7 +24,7 @@ static int start_watching(void **state)
         return -1;
     struct game *game = *state;
     game->watcher =
-        watcher_new(&loop, &(struct watcher_options){ .on_event = wake }, &(struct error){ 0 });
+        watcher_new(&loop, &(struct watcher_options){ .on_event = wake, .source = source }, &(struct error){ 0 });
     put_file(STONE, "{}");
     game_scan(game);
     was_woken = false;
@@ -103,6 +104,13 @@ static struct game *follow_saves(void **state)
     return game;
 }
 
+static struct game *follow_closings(void **state)
+{
+    if (source == &libuv_events)
+        skip();
+    return follow_saves(state);
+}
+
 static enum save_progress progress(struct game *game)
 {
     watcher_catch_up(game->watcher);
@@ -129,7 +137,7 @@ static void save_in_place(const char *path, const char *text)
 
 static void only_one_finished_save_is_quick(void **state)
 {
-    struct game *game = follow_saves(state);
+    struct game *game = follow_closings(state);
     save_in_place(STONE, "");
     assert_int_equal(progress(game), SAVES_OTHER);
     save_in_place("base/Server/Blocks/sedAbc", "{}");
@@ -145,7 +153,7 @@ static void only_one_finished_save_is_quick(void **state)
 
 static void an_open_file_is_left_out_until_it_is_closed(void **state)
 {
-    struct game *game = follow_saves(state);
+    struct game *game = follow_closings(state);
     FILE *file = fopen(STONE, "w");
     assert_non_null(file);
     assert_int_equal(progress(game), SAVES_NOTHING);
@@ -159,6 +167,103 @@ static void an_open_file_is_left_out_until_it_is_closed(void **state)
     watcher_end_scan(game->watcher);
     begin_scan(game, false);
     game_scan_hinted(game);
+    assert_int_equal(game->files_read, 1);
+}
+
+static void a_file_that_was_emptied_is_waited_for(void **state)
+{
+    struct game *game = follow_saves(state);
+    FILE *file = fopen(STONE, "w");
+    assert_non_null(file);
+    assert_int_equal(progress(game), SAVES_NOTHING);
+    fputs("{\"N\": 1}", file);
+    fclose(file);
+    assert_int_not_equal(progress(game), SAVES_NOTHING);
+    assert_false(watcher_has_unfinished(game->watcher));
+}
+
+static void a_folder_that_is_made_anew_is_watched_anew(void **state)
+{
+    struct game *game = *state;
+    assert_int_equal(file_rename("base/Server/Blocks", "old"), 0);
+    put_file(STONE, "{}");
+    scan_what_was_noticed(game);
+    put_file(ICE, "{}");
+    scan_what_was_noticed(game);
+    assert_edits(game, "+" ICE " {}");
+}
+
+/* It stands for Windows, whose watch of a tree neither Linux nor Wine has. */
+static struct {
+    int tree_count;
+    int pack_watch;
+    const char *const *names;
+} tree;
+
+static void *open_tree(uv_loop_t *on, void (*on_ready)(void *), void *context, struct error *error)
+{
+    (void)on;
+    (void)on_ready;
+    (void)error;
+    return context;
+}
+
+static void close_tree(void *watcher, void (*on_closed)(void *))
+{
+    on_closed(watcher);
+}
+
+static int add_to_tree(void *events, struct watch_request request, char **weakness)
+{
+    (void)events;
+    (void)weakness;
+    tree.tree_count += request.is_tree;
+    return request.is_tree ? tree.pack_watch : -1;
+}
+
+static void remove_from_tree(void *events, int watch)
+{
+    (void)events;
+    (void)watch;
+}
+
+static bool read_tree(void *events, event_taker *take, void *context)
+{
+    (void)events;
+    bool has_any = tree.names && *tree.names;
+    if (has_any)
+        take(context, &(struct folder_event){ .watch = tree.pack_watch,
+                                              .name = text_of(*tree.names++),
+                                              .change = FILE_HAS_CONTENT });
+    return has_any;
+}
+
+static void one_watch_of_a_tree_serves_for_a_whole_pack(void **state)
+{
+    static const struct event_source trees = { .open = open_tree,
+                                               .close = close_tree,
+                                               .add = add_to_tree,
+                                               .remove = remove_from_tree,
+                                               .read = read_tree };
+    static const char *const unwanted[] = { ".git/index", "build/Server/Blocks/Ice.json",
+                                            "Server/.old/Ice.json", "Server/Blocks/.Ice.swp", NULL };
+    static const char *const wanted[] = { "Server/Blocks/Ice.json", NULL };
+    struct game *game = *state;
+    watcher_close(game->watcher);
+    game->watcher = watcher_new(
+        &loop,
+        &(struct watcher_options){ .on_event = wake, .source = &trees, .watches_trees = true },
+        &(struct error){ 0 });
+    tree.tree_count = 0;
+    game_scan(game);
+    assert_int_equal(tree.tree_count, 1);
+    tree.names = unwanted;
+    watcher_catch_up(game->watcher);
+    assert_false(was_woken);
+    put_file(ICE, "{}");
+    tree.names = wanted;
+    scan_what_was_noticed(game);
+    assert_edits(game, "+" ICE " {}");
     assert_int_equal(game->files_read, 1);
 }
 
@@ -216,8 +321,16 @@ int main(void)
         watched_test(a_folder_that_only_a_buffer_had_is_watched_once_it_exists),
         watched_test(only_one_finished_save_is_quick),
         watched_test(an_open_file_is_left_out_until_it_is_closed),
+        watched_test(a_file_that_was_emptied_is_waited_for),
+        watched_test(a_folder_that_is_made_anew_is_watched_anew),
+        watched_test(one_watch_of_a_tree_serves_for_a_whole_pack),
         watched_test(a_write_spoils_only_a_scan_that_reads_there),
         cmocka_unit_test(a_writer_that_never_rests_has_its_file_read_in_the_end),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    source = folder_events_best_source();
+    int failures = cmocka_run_group_tests_name(source->name, tests, NULL, NULL);
+    if (source == &libuv_events)
+        return failures;
+    source = &libuv_events;
+    return failures + cmocka_run_group_tests_name(source->name, tests, NULL, NULL);
 }

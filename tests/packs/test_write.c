@@ -1,3 +1,4 @@
+#include "packs/disk/folder.h"
 #include "packs/disk/file_changes.h"
 #include "packs/write.h"
 #include "tests/packs/game.h"
@@ -69,7 +70,7 @@ static void the_next_scan_finds_what_was_written_and_removed(void **state)
     assert_false(file_changes_make(&changes, "base", "Server/Blocks/Ice.json", NO_TEXT, &error));
     assert_error(&error, "cannot remove base/Server/Blocks/Ice.json");
     file_changes_keep(&changes);
-    assert_int_equal(remove("base/Server/Blocks"), 0);
+    assert_int_equal(folder_remove_child(folder_current(), "base/Server/Blocks"), 0);
 }
 
 static void change_three_files(file_change_list *changes)
@@ -118,7 +119,7 @@ TEST(undoing_leaves_what_another_program_saved_meanwhile)
 TEST(a_write_keeps_the_mode_and_an_open_reader_keeps_the_old_content)
 {
     put_file("base/a", "old");
-    assert_int_equal(chmod("base/a", 0604), 0);
+    set_mode("base/a", 0604);
     FILE *reader;
     assert_int_equal(file_open("base/a", &reader), 0);
     assert_true(file_write("base/a", TEXT("new"), &(struct error){ 0 }));
@@ -149,8 +150,8 @@ TEST(a_write_that_fails_leaves_no_draft)
     put_folder("base/a");
     assert_false(file_write_below("base", "a", TEXT("new"), &error));
     assert_error(&error, "cannot write base/a");
-    assert_int_equal(remove("base/a"), 0);
-    assert_int_equal(remove("base"), 0);
+    assert_int_equal(folder_remove_child(folder_current(), "base/a"), 0);
+    assert_int_equal(folder_remove_child(folder_current(), "base"), 0);
 }
 
 int main(void)

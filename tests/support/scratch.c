@@ -1,11 +1,14 @@
 #include "tests/support/scratch.h"
 
-#include <ftw.h>
-#include <sys/stat.h>
+#include "packs/disk/folder.h"
+
 #include <time.h>
-#include <unistd.h>
 #include <uv.h>
 #include <zip.h>
+
+enum {
+    LINK_MODE = 0120777
+};
 
 static int64_t seconds_ahead;
 
@@ -13,7 +16,7 @@ static int64_t seconds_ahead;
 int uv_gettimeofday(uv_timeval64_t *tv)
 {
     struct timespec now;
-    timespec_get(&now, TIME_UTC);
+    clock_gettime(CLOCK_REALTIME, &now);
     tv->tv_sec = now.tv_sec + seconds_ahead;
     tv->tv_usec = (int32_t)(now.tv_nsec / 1000);
     return 0;
@@ -27,14 +30,21 @@ void age_all_files(void)
 int scratch_enter(void **state)
 {
     seconds_ahead = 0;
-    const char *outer = getenv("TMPDIR");
-    char *folder = *state = xformat("%s/assetd-test-XXXXXX", outer ? outer : "/tmp");
-    return mkdtemp(folder) ? chdir(folder) : -1;
+    char outer[MAX_PATH_BYTES];
+    if (uv_os_tmpdir(outer, &(size_t){ sizeof outer }) != 0)
+        return -1;
+    uv_fs_t request;
+    char *pattern = xformat("%s/assetd-test-XXXXXX", outer);
+    int result = uv_fs_mkdtemp(NULL, &request, pattern, NULL);
+    *state = xstrdup(request.path);
+    uv_fs_req_cleanup(&request);
+    free(pattern);
+    return result < 0 ? -1 : uv_chdir(*state);
 }
 
 int scratch_leave(void **state)
 {
-    int result = chdir("/");
+    int result = uv_chdir("..");
     remove_path(*state);
     free(*state);
     return result;
@@ -45,7 +55,7 @@ void put_folder(const char *path)
     assert_true(folders_make(path, &(struct error){ 0 }));
 }
 
-static void put_outer_folder(const char *path)
+void put_outer_folder(const char *path)
 {
     char *folder = path_outer_folder(path);
     put_folder(folder);
@@ -55,16 +65,10 @@ static void put_outer_folder(const char *path)
 void put_file(const char *path, const char *text)
 {
     put_outer_folder(path);
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "wb");
     assert_non_null(file);
     fputs(text, file);
     assert_int_equal(fclose(file), 0);
-}
-
-void put_link(const char *path, const char *target)
-{
-    put_outer_folder(path);
-    assert_int_equal(symlink(target, path), 0);
 }
 
 void put_archive(const char *path, const char *const entries[])
@@ -79,22 +83,26 @@ void put_archive(const char *path, const char *const entries[])
         assert_true(number >= 0);
         if (text_starts_with(text_of(text), TEXT("->")))
             zip_file_set_external_attributes(zip, (uint64_t)number, 0, ZIP_OPSYS_UNIX,
-                                             (uint32_t)(S_IFLNK | 0777) << 16);
+                                             (uint32_t)LINK_MODE << 16);
     }
     assert_int_equal(zip_close(zip), 0);
 }
 
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
 void remove_path(const char *path)
 {
-    assert_int_equal(nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS), 0);
+    uv_fs_t request;
+    if (path_kind(path, LINKS_NOT_FOLLOWED) != PATH_FOLDER) {
+        assert_int_equal(file_remove(path), 0);
+        return;
+    }
+    assert_true(uv_fs_scandir(NULL, &request, path, 0, NULL) >= 0);
+    for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;) {
+        char *inner = xformat("%s/%s", path, entry.name);
+        remove_path(inner);
+        free(inner);
+    }
+    uv_fs_req_cleanup(&request);
+    assert_int_equal(folder_remove_child(folder_current(), path), 0);
 }
 
 void assert_file(const char *path, const char *expected)

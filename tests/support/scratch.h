@@ -3,6 +3,7 @@
 
 #include "packs/disk/files.h"
 #include "tests/support/check.h"
+#include "tests/support/system.h"
 
 /* A setup and a teardown. */
 int scratch_enter(void **state);
@@ -17,7 +18,7 @@ void age_all_files(void);
 /* With the folders that lead to it. */
 void put_file(const char *path, const char *text);
 void put_folder(const char *path);
-void put_link(const char *path, const char *target);
+void put_outer_folder(const char *path);
 /* Pairs of a name and a text, ended by NULL. A text that starts with "->" makes a link. */
 void put_archive(const char *path, const char *const entries[]);
 /* With all below it. */

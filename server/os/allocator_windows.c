@@ -1,0 +1,12 @@
+#include "server/os/allocator.h"
+
+#include <malloc.h>
+
+void allocator_tune(void)
+{
+}
+
+void allocator_trim(void)
+{
+    _heapmin();
+}
