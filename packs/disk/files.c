@@ -141,12 +141,13 @@ bool file_write(const char *path, struct text content, struct error *error)
 bool folders_make(const char *path, struct error *error)
 {
     char *partial = xstrdup(path);
+    bool has_bad_name = false;
     for (char *slash = partial; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        folder_make(partial);
+        has_bad_name = has_bad_name || folder_make(partial) == EILSEQ;
     }
     free(partial);
-    int failure = folder_make(path);
+    int failure = has_bad_name ? EILSEQ : folder_make(path);
     return !failure || failure == EEXIST ||
            error_set(error, "cannot create the folder %s: %s", path, errno_text(failure));
 }

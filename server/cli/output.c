@@ -1,6 +1,7 @@
 #include "server/cli/output.h"
 
 #include "packs/disk/files.h"
+#include "server/os/process.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -28,8 +29,10 @@ enum exit_status output_fail(enum exit_status status, const char *format, ...)
     char *message = xvformat(format, arguments);
     va_end(arguments);
     struct buffer line = { 0 };
+    buffer_add_string(&line, "assetd: ");
     buffer_add_printable(&line, text_of(message));
-    fprintf(stderr, "assetd: %s\n", buffer_string(&line));
+    buffer_add_char(&line, '\n');
+    stderr_write(buffer_text(&line));
     buffer_clear(&line);
     free(message);
     return status;

@@ -3,6 +3,7 @@
 #include "server/cli/loading.h"
 #include "server/cli/output.h"
 #include "server/os/interruption.h"
+#include "server/os/process.h"
 #include "server/report/texts.h"
 
 /* A refusal may end with lines to copy. */
@@ -16,7 +17,7 @@ static enum exit_status refuse(const char *message)
         buffer_add_printable(&lines, text_cut(&rest, '\n'));
         buffer_add_char(&lines, '\n');
     }
-    fputs(buffer_string(&lines), stderr);
+    stderr_write(buffer_text(&lines));
     buffer_clear(&lines);
     return EXIT_USAGE;
 }

@@ -49,6 +49,8 @@ void process_prepare(void)
     _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
+    /* A terminal would otherwise get each byte of a character on its own. */
+    setvbuf(stdout, NULL, _IOFBF, LARGEST_WRITE);
     former_code_page = GetConsoleOutputCP();
     if (former_code_page && SetConsoleOutputCP(CP_UTF8))
         atexit(restore_terminal);

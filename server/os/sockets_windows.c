@@ -94,9 +94,12 @@ static bool has_trusted_owner(HANDLE pipe)
                         NULL, &whole) != ERROR_SUCCESS)
         return false;
     TOKEN_USER *user = program_token_fact(TokenUser);
+    TOKEN_OWNER *maker = program_token_fact(TokenOwner);
     bool is_trusted = owner && ((user && EqualSid(owner, user->User.Sid)) ||
+                                (maker && EqualSid(owner, maker->Owner)) ||
                                 IsWellKnownSid(owner, WinBuiltinAdministratorsSid) ||
                                 IsWellKnownSid(owner, WinLocalSystemSid));
+    free(maker);
     free(user);
     LocalFree(whole);
     return is_trusted;

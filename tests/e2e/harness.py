@@ -64,6 +64,11 @@ def preloading(library, **variables):
             "ASAN_OPTIONS": "verify_asan_link_order=0", **variables}
 
 
+def path_here(told):
+    """Of a path that the daemon has told."""
+    return Path(told.removeprefix("Z:"))
+
+
 def assert_no_sanitizer_report(text):
     assert not re.search(r"Sanitizer|runtime error", text), text
 

@@ -6,12 +6,11 @@ import shutil
 import signal
 from collections import Counter
 from contextlib import closing, nullcontext
-from pathlib import Path
 
 import c_reader
 import java_probe
 import pytest
-from harness import STORES, Daemon, Error, Game, Wire
+from harness import STORES, Daemon, Error, Game, Wire, path_here
 from snapshots import USED, View, fill, follow, kept, stalled
 
 KEYS = ["Stone", "Ice", "Straße", "İz", "ΟΔΟΣ", "Café", "Unknown", "Old", "New"]
@@ -56,7 +55,7 @@ class PlainReader:
             while True:
                 text, delta = follow(wire, self.info["id"], self.info["cursor"])
                 info = json.loads(text)
-                whole = Path(info["path"]).read_bytes()
+                whole = path_here(info["path"]).read_bytes()
                 if whole[-40:-8].hex() == info["id"]:
                     break
         if info["changed"]:

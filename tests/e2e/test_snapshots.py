@@ -3,10 +3,9 @@ import json
 import os
 import shutil
 import signal
-from pathlib import Path
 
 import pytest
-from harness import Error, Wire
+from harness import Error, Wire, path_here
 from snapshots import Snapshot, View, follow, kept
 
 STONE = {"N": 1.5, "L": [1, {"N": 2}], "Tags": {"Type": ["Rock"]}, "States": {"On": {}}}
@@ -34,7 +33,7 @@ def state_of(game):
 
 def view_of(daemon):
     text, delta = follow(Wire(daemon))
-    return View(Path(json.loads(text)["path"]).read_bytes(), delta)
+    return View(path_here(json.loads(text)["path"]).read_bytes(), delta)
 
 
 def test_get_answers_from_a_snapshot_as_from_the_daemon(quarry):
@@ -145,7 +144,7 @@ def test_a_follower_gets_only_what_changed_as_soon_as_it_does(quarry):
     daemon = quarry.serve()
     wire = Wire(daemon)
     first = json.loads(follow(wire)[0])
-    whole = Path(first["path"]).read_bytes()
+    whole = path_here(first["path"]).read_bytes()
     assert (first["id"], first["bytes"], first["changed"]) == (Snapshot(whole).id, len(whole), True)
     for wait in [], [1]:
         text, delta = follow(wire, first["id"], first["cursor"], *wait)
@@ -163,7 +162,7 @@ def test_a_follower_gets_only_what_changed_as_soon_as_it_does(quarry):
 
     # Without anyone asking, the file catches up.
     assert kept(daemon)[0] == "current"
-    assert View(Path(first["path"]).read_bytes()).get("Block:Ice") == view.get("Block:Ice")
+    assert View(path_here(first["path"]).read_bytes()).get("Block:Ice") == view.get("Block:Ice")
     assert daemon.refusal("SNAPSHOT.READ", first["id"], 0, 1).startswith("GONE")
 
 

@@ -4,11 +4,14 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 
-const NAME = process.platform === 'win32' ? 'assetd.exe' : 'assetd';
+const IS_WINDOWS = process.platform === 'win32';
+const NAME = IS_WINDOWS ? 'assetd.exe' : 'assetd';
 const BUNDLED = path.join(__dirname, '..', 'bin');
 const HELP_TIMEOUT_MS = 20000;
-const HOW_TO_GET = "Install assetd's Debian package, or build it with scripts/build "
-  + '(see docs/operating/installing.md in its source). If it is elsewhere, name it in the setting assetd.path.';
+const HOW_TO_GET = (IS_WINDOWS
+  ? "Install this extension's package for Windows, which has the program inside (see docs/operating/windows.md"
+  : "Install assetd's Debian package, or build it with scripts/build (see docs/operating/installing.md")
+  + ' in its source). If it is elsewhere, name it in the setting assetd.path.';
 
 /**
  * @typedef {object} Search
@@ -60,7 +63,8 @@ function candidates(search) {
   if (path.basename(setting) !== setting) {
     return [path.resolve(search.workspace[0], setting)];
   }
-  const usual = [path.join(os.homedir(), '.local', 'bin'), '/usr/local/bin', '/usr/bin'];
+  // On Windows, any user could make these folders.
+  const usual = IS_WINDOWS ? [] : [path.join(os.homedir(), '.local', 'bin'), '/usr/local/bin', '/usr/bin'];
   return [...(process.env.PATH ?? '').split(path.delimiter), ...usual, BUNDLED]
     .filter((folder) => path.isAbsolute(folder) && !search.workspace.map(real).includes(real(folder)))
     .map((folder) => path.join(folder, setting || NAME));
