@@ -1,8 +1,10 @@
 """Outlines, near misses, problems to ignore, and what `check` says that it did not look at."""
 import json
+import os
+import shlex
 
 import pytest
-from harness import ROOT
+from harness import ROOT, UNDER_WINE
 
 ITEMS = "Server/Item/Items"
 NAMED = {"TranslationProperties": {"Name": "server.items.Pebble.name"}}
@@ -137,6 +139,22 @@ def test_check_says_what_it_did_not_look_at(hytale):
     said = hytale.run("check").stdout
     assert "Checked 1 of 2 files" in said and "no schemas: members were not checked" in said
     assert " from 1 pack: " in said.splitlines()[-1]
+
+
+@pytest.mark.skipif(UNDER_WINE, reason="test_windows.py has Windows' place")
+@pytest.mark.parametrize("data", ["data", "My Home/.local/share", "My Home/.var/app/com.hypixel.HytaleLauncher/data"])
+def test_check_says_how_to_use_a_game_that_is_installed(hytale, data):
+    def check(*words):
+        home = {"HOME": str(hytale.folder / "My Home"), "XDG_DATA_HOME": str(hytale.folder / "data")}
+        return hytale.run("check", *words, env={**os.environ, **home}).stdout
+
+    assert "is installed" not in check("--partial")
+    game = hytale.archive(f"{data}/Hytale/install/release/package/game/latest/Assets.zip",
+                          {"manifest.json": {"Group": "Hytale", "Name": "Hytale"}, f"{ITEMS}/Pebble.json": {}})
+    command, = [shlex.split(line) for line in check("--partial").splitlines() if line.startswith("    assetd ")]
+    assert command == ["assetd", "outline", str(game), ">", "game-outline.json"]
+    hytale.write("game-outline.json", outline(hytale, game))
+    assert "is installed" not in check("--outline", "game-outline.json") + check(game)
 
 
 def test_without_the_profile_the_games_checks_do_not_run(game):

@@ -189,7 +189,7 @@ def test_an_editor_can_save_and_an_archive_that_was_read_can_be_replaced(game):
     game.block("Ice", {"Hard": 1})
     game.archive("mods/a.zip", files)
     daemon = game.serve()
-    assert Wire(daemon).load("a.txt")["state"] == "ready" and "old" in str(daemon.ask("FILE.GET", "a.txt"))
+    assert Wire(daemon).load("a.txt")["state"] == "loaded" and "old" in str(daemon.ask("FILE.GET", "a.txt"))
     game.archive("new.zip", {**files, STONE: {"Hard": 3}, "Common/a.txt": "newer"})
     game.write("draft", {"Hard": 4})
     for names in ("new.zip", "mods/a.zip"), ("draft", "base/Server/Blocks/Ice.json"):
@@ -202,13 +202,13 @@ def test_an_editor_can_save_and_an_archive_that_was_read_can_be_replaced(game):
 
 def test_a_snapshot_is_replaced_while_a_reader_has_it_mapped(game):
     daemon = game.serve()
-    first = path_here(json.loads(Wire(daemon).ask("SNAPSHOT.INFO"))["path"])
+    first = path_here(json.loads(Wire(daemon).ask("SNAPSHOT.SAVE"))["path"])
     before = first.read_bytes()
     with neighbour(game, "map", ".assetd/snapshot") as is_mapped:
         assert is_mapped
         game.configure(stores=STORES + "  Extra: {path: Extra}\n")
         daemon.until(lambda: daemon.generation() == 2)
-        assert json.loads(Wire(daemon).ask("SNAPSHOT.INFO"))["generation"] == 2 and first.read_bytes() != before
+        assert json.loads(Wire(daemon).ask("SNAPSHOT.SAVE"))["generation"] == 2 and first.read_bytes() != before
 
 
 @pytest.mark.parametrize("key", ["CON", "nul", "a?b"])
