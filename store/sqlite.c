@@ -2,8 +2,6 @@
 
 #include "codecs/base/heap.h"
 
-#include <string.h>
-
 /* It would take a lock of the whole library for each allocation, to count what nobody asks for. */
 __attribute__((constructor)) static void stop_counting_memory(void)
 {
@@ -20,8 +18,9 @@ static bool distrust_schema(sqlite3 *db)
 
 bool sqlite_open(const char *path, int flags, int busy_timeout_ms, sqlite3 **db)
 {
-    /* Debian's SQLite would read a relative path that starts with "file:" as a URI. */
-    char *plain = xformat("%s%s", strncmp(path, "file:", strlen("file:")) == 0 ? "./" : "", path);
+    /* SQLite would not take a relative path such as "file:a" or ":memory:" for a file's name. */
+    bool has_drive = path[0] && path[1] == ':';
+    char *plain = xformat("%s%s", path[0] == '/' || has_drive ? "" : "./", path);
     bool ok = sqlite3_open_v2(plain, db, flags, NULL) == SQLITE_OK && distrust_schema(*db) &&
               sqlite3_busy_timeout(*db, busy_timeout_ms) == SQLITE_OK;
     free(plain);

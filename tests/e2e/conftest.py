@@ -7,12 +7,13 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import BUILD, SHARED, UNDER_WINE, WATCHER, Game  # noqa: E402 (after the line above, to get its assertions explained)
+# After the line above, to get its assertions explained.
+from harness import BUILD, SHARED, UNDER_WINE, WATCHER, Game  # noqa: E402
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "bulk: takes much data along paths that smaller tests take too")
-    config.addinivalue_line("markers", "closings: needs the watcher to hear that a file is closed, as only inotify does")
+    config.addinivalue_line("markers", "closings: needs to hear that a file is closed, as only inotify does")
 
 
 def pytest_runtest_setup(item):

@@ -273,7 +273,8 @@ def test_the_zip_runs_with_only_the_libraries_of_windows(game):
     package, = (ROOT / "build/windows").glob("assetd-*-windows-x64.zip")
     zipfile.ZipFile(package).extractall(game.folder)
     tree = game.folder / package.stem
-    assert output_of(wine.WINE, "assetd.exe", "check", "-c", "examples\\assetd.yaml", cwd=tree).endswith("no problems\n")
+    checked = output_of(wine.WINE, "assetd.exe", "check", "-c", "examples\\assetd.yaml", cwd=tree)
+    assert checked.endswith("no problems\n")
     imports = re.findall(r"DLL Name: (.*)\.dll", output_of("x86_64-w64-mingw32-objdump", "-p", tree / "assetd.exe"),
                          re.I)
     assert {name.lower() for name in imports} <= {
