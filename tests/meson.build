@@ -16,8 +16,10 @@ if not cmocka.found()
   subdir_done()
 endif
 
+# Without the server's sources, or a program for Windows would get its manifest twice.
 support = static_library('support', 'support/scratch.c', 'support/system_@0@.c'.format(host_machine.system()),
-  'support/site.c', 'packs/game.c', dependencies: [server, cmocka])
+  'support/site.c', 'packs/game.c',
+  dependencies: [server.partial_dependency(compile_args: true, includes: true), cmocka])
 
 if is_windows
   # The support has its own version of a function of libuv, which is linked in whole files.
