@@ -95,10 +95,11 @@ static bool has_trusted_owner(HANDLE pipe)
         return false;
     TOKEN_USER *user = program_token_fact(TokenUser);
     TOKEN_OWNER *maker = program_token_fact(TokenOwner);
-    bool is_trusted = owner && ((user && EqualSid(owner, user->User.Sid)) ||
-                                (maker && EqualSid(owner, maker->Owner)) ||
-                                IsWellKnownSid(owner, WinBuiltinAdministratorsSid) ||
-                                IsWellKnownSid(owner, WinLocalSystemSid));
+    /* Windows gives every pipe an owner. Wine, which has one account, gives none. */
+    bool is_trusted = !owner || (user && EqualSid(owner, user->User.Sid)) ||
+                      (maker && EqualSid(owner, maker->Owner)) ||
+                      IsWellKnownSid(owner, WinBuiltinAdministratorsSid) ||
+                      IsWellKnownSid(owner, WinLocalSystemSid);
     free(maker);
     free(user);
     LocalFree(whole);

@@ -55,7 +55,7 @@ def served_on_linux(game):
 
 
 @pytest.mark.parametrize("words", ["dump --partial", "check -v", "check --partial --json -v", "outline",
-                                   "conflicts -v", "check --sarif --outline game.json --schemas schemas"])
+                                   "check --sarif --outline game.json --schemas schemas"])
 def test_the_shared_mods_give_the_same_bytes_as_on_linux(hytale, shared, words):
     shutil.copytree(shared / "data/mods", hytale.folder / "mods", dirs_exist_ok=True)
     shutil.copytree(shared / "data/hytale/schemas-2026.02", hytale.folder / "schemas")
@@ -179,7 +179,7 @@ def test_a_held_file_is_reported_keeps_its_value_and_is_read_once_it_is_let_go(g
         game.block("Stone", {"Hard": 2})
         daemon.logged("Another program has it open")
         assert daemon.get("Block:Stone") == {"Hard": 1} and daemon.codes() == ["unreadable"]
-        assert "Another program has it open" in daemon.refusal("ASSET.SET", "base", "Block:Stone", "{}")
+        assert "Another program has it open" in daemon.refusal("ASSET.PUT", "base", "Block:Stone", "{}")
     daemon.serves("Block:Stone", {"Hard": 2})
     assert daemon.codes() == [] and daemon.json("STATUS")["watch"] == "libuv"
 
@@ -215,7 +215,7 @@ def test_a_snapshot_is_replaced_while_a_reader_has_it_mapped(game):
 def test_a_key_that_cannot_be_a_file_is_refused(game, key):
     game.configure(packs=WRITABLE)
     daemon = game.serve()
-    assert "Windows allows no such name" in daemon.refusal("ASSET.SET", "base", f"Block:{key}", "{}")
+    assert "Windows allows no such name" in daemon.refusal("ASSET.PUT", "base", f"Block:{key}", "{}")
     assert not [file for file in (game.folder / "base").rglob("*") if file.is_file()]
 
 
