@@ -5,17 +5,25 @@ static void file_buffer_clear(void *object)
     shared_unref(((struct file_buffer *)object)->text);
 }
 
-void buffers_put(struct buffers *buffers, const char *path, struct text text)
+static struct file_buffer *put(struct buffers *buffers, const char *path, struct text text)
 {
     struct file_buffer *buffer = item_new(sizeof *buffer, text_of(path), file_buffer_clear);
     buffer->text = blob_new(text);
-    table_adopt(&buffers->by_path, buffer);
+    return table_adopt(&buffers->by_path, buffer);
 }
 
-void buffers_hide(struct buffers *buffers, const char *path)
+void buffers_put(struct buffers *buffers, const char *path, struct text text)
 {
-    buffers_put(buffers, path, TEXT(""));
-    ((struct file_buffer *)table_find(&buffers->by_path, text_of(path)))->hides_file = true;
+    put(buffers, path, text);
+}
+
+void buffers_move(struct buffers *buffers, const char *path, const char *new_name, struct text text)
+{
+    char *moved = xformat("%.*s%s", (int)text_folder(text_of(path)).length, path, new_name);
+    put(buffers, path, TEXT(""))->hides_file = true;
+    /* Where the disk ignores case, resolving a new spelling would give the old one. */
+    put(buffers, moved, text)->is_located = true;
+    free(moved);
 }
 
 bool buffers_remove(struct buffers *buffers, const char *path)

@@ -15,6 +15,7 @@ struct file_buffer {
     struct item item; /* By path. */
     const struct blob *text;
     bool hides_file;
+    bool is_located; /* The path is to be taken as it is. */
 };
 
 struct buffers {
@@ -23,8 +24,10 @@ struct buffers {
 
 /* Copies the text, and replaces any other for the path. */
 void buffers_put(struct buffers *buffers, const char *path, struct text text);
-/* A scan then finds no file there, as if it had been removed. */
-void buffers_hide(struct buffers *buffers, const char *path);
+/* A scan then finds no file at `path`, which path_absolute gave, and the text under the new name.
+ */
+void buffers_move(struct buffers *buffers, const char *path, const char *new_name,
+                  struct text text);
 /* Returns whether it was there. */
 bool buffers_remove(struct buffers *buffers, const char *path);
 /* By the path as it was put. Borrowed until the set changes, or none. */

@@ -17,10 +17,13 @@ void buffers_locate(const struct buffers *buffers, located_buffers *out)
 {
     if (!buffers)
         return;
-    table_each (const struct file_buffer, buffer, &buffers->by_path)
-        if (buffer->item.name.length < MAX_PATH_BYTES)
-            list_add(out, (struct located_buffer){ .path = path_absolute(buffer->item.name.data),
-                                                   .buffer = buffer });
+    table_each (const struct file_buffer, buffer, &buffers->by_path) {
+        if (buffer->item.name.length >= MAX_PATH_BYTES)
+            continue;
+        const char *given = buffer->item.name.data;
+        char *path = buffer->is_located ? xstrdup(given) : path_absolute(given);
+        list_add(out, (struct located_buffer){ .path = path, .buffer = buffer });
+    }
     /* Of two that cannot both be saved, the same one wins in every run. */
     list_sort(out, compare_located);
 }

@@ -23,17 +23,19 @@ NTSTATUS NTAPI NtQueryDirectoryFile(HANDLE folder, HANDLE event, PIO_APC_ROUTINE
 
 struct folder {
     HANDLE handle;
+    uint64_t device;
 };
 
 static struct handle_place inside(const struct folder *folder, const char *name)
 {
-    return (struct handle_place){ .folder = folder->handle, .name = name };
+    return (
+        struct handle_place){ .folder = folder->handle, .device = folder->device, .name = name };
 }
 
-static struct folder *adopt(HANDLE handle)
+static struct folder *adopt(const struct handle *opened)
 {
     struct folder *folder = xmalloc(sizeof *folder);
-    folder->handle = handle;
+    *folder = (struct folder){ .handle = opened->raw, .device = opened->status.identity.device };
     return folder;
 }
 
@@ -41,7 +43,7 @@ static int open_folder(struct handle_place place, enum links links, struct folde
 {
     struct handle opened;
     int failure = handle_open(place, FILE_LIST_DIRECTORY, links, &opened);
-    *out = opened.status.kind == PATH_FOLDER ? adopt(opened.raw) : NULL;
+    *out = opened.status.kind == PATH_FOLDER ? adopt(&opened) : NULL;
     if (*out)
         return 0;
     handle_close(opened.raw);
@@ -127,7 +129,7 @@ int path_open(const char *path, struct opened_path *out)
     if (opened.status.kind == PATH_FILE)
         return handle_to_stream(opened.raw, &out->file);
     if (opened.status.kind == PATH_FOLDER)
-        out->folder = adopt(opened.raw);
+        out->folder = adopt(&opened);
     else
         handle_close(opened.raw);
     return failure;

@@ -12,6 +12,7 @@
 
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 #define TICKS_BEFORE_1970 UINT64_C(116444736000000000)
+#define NAME_IS_CUT_SHORT ((NTSTATUS)0x80000005)
 #define DELETE_IS_PENDING ((NTSTATUS)0xC0000056)
 #define FILE_IS_A_FOLDER ((NTSTATUS)0xC00000BA)
 
@@ -123,37 +124,58 @@ static int64_t nanoseconds(LARGE_INTEGER ticks)
     return (int64_t)(((uint64_t)ticks.QuadPart - TICKS_BEFORE_1970) * 100);
 }
 
-static int query_status(HANDLE handle, struct file_status *out, bool *is_reparse_point)
+/* A name that does not fit is no failure, since the rest is filled in. */
+static int errno_from_query(NTSTATUS status)
 {
-    BY_HANDLE_FILE_INFORMATION facts;
-    FILE_BASIC_INFO times;
+    return status == NAME_IS_CUT_SHORT ? 0 : errno_from_status(status);
+}
+
+static int query_device(HANDLE handle, uint64_t *out)
+{
+    FILE_FS_VOLUME_INFORMATION volume = { 0 };
+    int failure = errno_from_query(NtQueryVolumeInformationFile(
+        handle, &(IO_STATUS_BLOCK){ 0 }, &volume, sizeof volume, FileFsVolumeInformation));
+    *out = volume.VolumeSerialNumber;
+    return failure;
+}
+
+/* `device` is NULL unless it is known. Asking for it costs more than all the rest. */
+static int query_status(HANDLE handle, const uint64_t *device, struct file_status *out,
+                        bool *is_reparse_point)
+{
+    FILE_ALL_INFORMATION all;
     FILE_ATTRIBUTE_TAG_INFO tag = { 0 };
     *out = (struct file_status){ .kind = PATH_OTHER };
     if (GetFileType(handle) != FILE_TYPE_DISK)
         return 0;
     out->kind = PATH_MISSING;
-    if (!GetFileInformationByHandle(handle, &facts) ||
-        !GetFileInformationByHandleEx(handle, FileBasicInfo, &times, sizeof times))
-        return errno_from_windows(GetLastError());
-    *is_reparse_point = facts.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT;
+    struct file_identity identity = { .device = device ? *device : 0 };
+    int failure = errno_from_query(NtQueryInformationFile(handle, &(IO_STATUS_BLOCK){ 0 }, &all,
+                                                          sizeof all, FileAllInformation));
+    if (!failure && !device)
+        failure = query_device(handle, &identity.device);
+    if (failure)
+        return failure;
+    const FILE_BASIC_INFORMATION *basics = &all.BasicInformation;
+    *is_reparse_point = basics->FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT;
     if (*is_reparse_point)
         GetFileInformationByHandleEx(handle, FileAttributeTagInfo, &tag, sizeof tag);
+    identity.number = (uint64_t)all.InternalInformation.IndexNumber.QuadPart;
     *out = (struct file_status){
-        .kind = kind_from_attributes(facts.dwFileAttributes, tag.ReparseTag),
-        .identity = { .device = facts.dwVolumeSerialNumber,
-                      .number = (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow },
-        .size = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
-        .modified_ns = nanoseconds(times.LastWriteTime),
+        .kind = kind_from_attributes(basics->FileAttributes, tag.ReparseTag),
+        .identity = identity,
+        .size = (uint64_t)all.StandardInformation.EndOfFile.QuadPart,
+        .modified_ns = nanoseconds(basics->LastWriteTime),
         /* FAT has no such time. */
         .changed_ns =
-            nanoseconds(times.ChangeTime.QuadPart ? times.ChangeTime : times.LastWriteTime),
+            nanoseconds(basics->ChangeTime.QuadPart ? basics->ChangeTime : basics->LastWriteTime),
     };
     return 0;
 }
 
 int handle_status(HANDLE handle, struct file_status *out)
 {
-    return query_status(handle, out, &(bool){ false });
+    return query_status(handle, NULL, out, &(bool){ false });
 }
 
 void handle_close(HANDLE handle)
@@ -181,6 +203,7 @@ static int widen_place(struct handle_place place, wchar_t **out)
 
 struct native_request {
     HANDLE folder;
+    const uint64_t *device; /* NULL unless it is sure to be the folder's. */
     const wchar_t *name;
     ACCESS_MASK access;
     ULONG disposition;
@@ -247,7 +270,7 @@ static int open_and_judge(struct native_request request, bool minds_case, struct
     bool is_reparse_point = false;
     int failure = open_natively(request, &out->raw);
     if (!failure)
-        failure = query_status(out->raw, &out->status, &is_reparse_point);
+        failure = query_status(out->raw, request.device, &out->status, &is_reparse_point);
     if (failure)
         return failure;
     /* Through a link, the name is that of its target. */
@@ -268,6 +291,8 @@ static int open_in_case(struct handle_place place, ACCESS_MASK access, enum link
     int failure = widen_place(place, &name);
     struct native_request request = {
         .folder = place.folder,
+        /* Only a link leads to another. */
+        .device = place.folder && links == LINKS_NOT_FOLLOWED ? &place.device : NULL,
         .name = name,
         .access = access,
         .disposition = FILE_OPEN,

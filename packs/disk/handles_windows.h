@@ -21,6 +21,7 @@ enum path_kind kind_from_attributes(DWORD attributes, DWORD reparse_tag);
 /* A name inside an open folder, or any path if the folder is NULL. An empty name is the folder. */
 struct handle_place {
     HANDLE folder;
+    uint64_t device; /* The folder's. */
     const char *name;
 };
 

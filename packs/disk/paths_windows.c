@@ -157,7 +157,7 @@ int path_widen(const char *path, wchar_t **out)
 {
     *out = NULL;
     if (!is_within_reach(path))
-        return EHOSTUNREACH;
+        return ENOLINK;
     /* Windows would take a bare "C:" for the working folder on that drive. */
     char *whole = xformat("%s%s", path, strlen(path) == 2 && has_drive(text_of(path)) ? "/" : "");
     wchar_t *given = text_widen(text_of(whole));

@@ -12,6 +12,6 @@ wchar_t *text_widen(struct text text);
 char *text_narrow(const wchar_t *wide, size_t length);
 
 /* Absolute and with the prefix \\?\, which lifts the limit of 260 characters. Returns 0 or an errno
- * value, and EHOSTUNREACH for a share that has not been allowed. */
+ * value, and ENOLINK for a share that has not been allowed. */
 int path_widen(const char *path, wchar_t **out);
 bool path_is_on_network(struct text path);

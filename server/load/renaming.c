@@ -99,13 +99,11 @@ static bool lay_over(struct buffers *buffers, const struct workspace *workspace,
     struct buffer text = { 0 };
     text_edits_apply_all(&text, lines->text, &file->edits);
     char *path = path_absolute(file->item.name.data);
-    if (file->new_file) {
-        buffers_hide(buffers, path);
-        char *moved = xformat("%.*s%s", (int)text_folder(text_of(path)).length, path,
-                              text_last_step(text_of(file->new_file)).data);
-        string_replace(&path, moved);
-    }
-    buffers_put(buffers, path, buffer_text(&text));
+    if (file->new_file)
+        buffers_move(buffers, path, text_last_step(text_of(file->new_file)).data,
+                     buffer_text(&text));
+    else
+        buffers_put(buffers, path, buffer_text(&text));
     free(path);
     buffer_clear(&text);
     return true;

@@ -1,9 +1,11 @@
 import os
+import resource
 import shutil
 import tempfile
 from pathlib import Path
 
 import pytest
+import wine
 
 pytest.register_assert_rewrite("harness")
 
@@ -21,6 +23,8 @@ def pytest_runtest_setup(item):
         pytest.skip("it is slow under TSan, and smaller tests start the same threads")
     if WATCHER != "inotify" and item.get_closest_marker("closings"):
         pytest.skip("libuv's file events do not tell when a file is closed")
+    if UNDER_WINE and (reason := wine.reason_to_leave_out(item)):
+        pytest.skip(reason)
 
 
 @pytest.fixture(autouse=UNDER_WINE)
@@ -28,7 +32,7 @@ def without_the_ways_of_linux(monkeypatch):
     def skip(*_, **__):
         pytest.skip("Wine does not show this to a Windows program")
 
-    for owner, name in (os, "symlink"), (os, "mkfifo"), (Path, "chmod"):
+    for owner, name in (os, "symlink"), (os, "mkfifo"), (Path, "chmod"), (resource, "prlimit"):
         monkeypatch.setattr(owner, name, skip)
 
 

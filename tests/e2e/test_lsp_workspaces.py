@@ -4,8 +4,9 @@ import shutil
 import stat
 
 import pytest
+import wine
 from editor import Editor, path_of, text_in
-from harness import ROOT
+from harness import ROOT, UNDER_WINE
 
 ICE = "base/Server/Blocks/Ice.json"
 SOUNDS = "Server/Audio/SoundEvents"
@@ -78,7 +79,8 @@ def test_no_packs_are_told_of_and_a_mod_or_a_configuration_may_come_later(bare):
 def test_the_folder_may_be_given_in_any_way(game, member):
     game.block("Ice", "{")
     uri = game.folder.as_uri() + "/"
-    given = {"rootUri": uri, "rootPath": str(game.folder), "workspaceFolders": [{"uri": uri, "name": "game"}]}
+    path = wine.windows_path(game.folder) if UNDER_WINE else str(game.folder)
+    given = {"rootUri": uri, "rootPath": path, "workspaceFolders": [{"uri": uri, "name": "game"}]}
     start = {"rootUri": None, **({member: given[member]} if member else {})}
     with Editor(game.folder, "--stdio", start=start, cwd=ROOT if member else game.folder) as editor:
         assert editor.diagnostics(ICE)

@@ -10,6 +10,39 @@ ROOT = Path(__file__).resolve().parents[2]
 WINE = ROOT / "scripts/wine"
 DRIVE_C = ROOT / "build/wine/drive_c"
 
+# Files of tests, and starts of the names of tests, by why they are left out.
+LEFT_OUT = {
+    "it is about a part that is built or installed for Linux only": """
+        test_bench.py test_c_client.py test_c_reader.py test_c_view.py test_inherited_sockets.py test_manual.py
+        test_media_watch.py test_packaging.py test_service.py test_structure.py test_view_model.py test_vulkan.py""",
+    "it is about another program, which would run on Linux": """
+        test_java test_lua test_neovim.py
+        test_configuration_adds_extensions_and_commands test_decoding_is_limited""",
+    "it needs a file's name that Windows forbids": """
+        test_a_file_name_that_is_not_utf8 test_a_listing_is_paged test_a_name_in_yaml_gets_the_quotes
+        test_each_address_comes_once test_each_edit_gives_valid_json test_events_follow_commits
+        test_init_starts_what_passes_check test_mods_of_any_names_pass test_no_starting_text_changes_a_value[
+        test_putting_an_export_back_changes_no_value[its test_what_is_refused_leaves_the_file_alone""",
+    "it needs a Unix socket, where Windows has a pipe": """
+        test_a_client_that_reads_gets_any_amount test_a_long_pipeline_is_answered_even test_an_unusable_socket_path
+        test_the_socket_file_is_guarded test_those_who_hang_up_are_dropped""",
+    "it needs the signals, process numbers or limits of Linux": """
+        test_a_second_daemon_on_the_state test_a_signal_leaves_all_or_nothing[15] test_clients_cannot_take_the_descr
+        test_sighup_rescans test_the_server_ends_with_its_editor""",
+    "it needs the modes, mounts or special files of Linux": """
+        test_a_disk_that_is_really_full test_a_file_in_an_archive_is_shown_as_a_read_only
+        test_a_file_that_does_not_read_back test_a_special_file_hangs_nothing""",
+    "Windows lets nobody remove an open database": "test_one_that_is_lost_while_it_runs_begins_again[removed]",
+    "it measures memory, which is Wine's as much as ours": """
+        test_after_the_last_release_memory_returns test_nothing_grows_over_many_reloads""",
+}
+
+
+def reason_to_leave_out(item):
+    for reason, starts in LEFT_OUT.items():
+        if any(name.startswith(tuple(starts.split())) for name in (item.path.name, item.name)):
+            return reason
+
 
 def command(program, *arguments):
     return [str(WINE), str(ROOT / f"build/windows/{program}.exe"), *map(str, arguments)]

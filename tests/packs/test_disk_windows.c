@@ -57,12 +57,11 @@ TEST(a_share_is_out_of_reach_until_it_is_allowed)
 {
     struct file_status status;
     /* Wine looks for shares in a folder of its own, and asks no host. */
-    assert_int_equal(path_status("//localhost/mods/a", LINKS_FOLLOWED, &status), EHOSTUNREACH);
-    assert_int_equal(path_status("\\\\?\\UNC\\localhost\\mods", LINKS_FOLLOWED, &status),
-                     EHOSTUNREACH);
+    assert_int_equal(path_status("//localhost/mods/a", LINKS_FOLLOWED, &status), ENOLINK);
+    assert_int_equal(path_status("\\\\?\\UNC\\localhost\\mods", LINKS_FOLLOWED, &status), ENOLINK);
     path_allow_share(TEXT("\\\\LOCALHOST\\Mods\\b"));
-    assert_int_not_equal(path_status("//localhost/mods/a", LINKS_FOLLOWED, &status), EHOSTUNREACH);
-    assert_int_equal(path_status("//localhost/other", LINKS_FOLLOWED, &status), EHOSTUNREACH);
+    assert_int_not_equal(path_status("//localhost/mods/a", LINKS_FOLLOWED, &status), ENOLINK);
+    assert_int_equal(path_status("//localhost/other", LINKS_FOLLOWED, &status), ENOLINK);
 }
 
 TEST(only_a_reparse_point_that_names_another_place_is_a_link)

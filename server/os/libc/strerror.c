@@ -1,6 +1,7 @@
 /* Windows' own has no words for half of these. Some say what the number stands for in our Windows
  * code, and the others are worded as on Linux. */
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 char *strerror(int number)
@@ -12,11 +13,12 @@ char *strerror(int number)
         [EBADF] = "Bad file descriptor",
         [EBUSY] = "Another program has it open",
         [ECANCELED] = "Operation canceled",
+        [ECONNABORTED] = "Software caused connection abort",
         [ECONNREFUSED] = "Connection refused",
+        [ECONNRESET] = "Connection reset by peer",
         [EEXIST] = "That name is taken, perhaps in another case, which Windows takes for the same",
         [EFBIG] = "File too large",
-        [EHOSTUNREACH] = "A network share is used only if the command line, the editor or a "
-                         "trusted configuration names it",
+        [EHOSTUNREACH] = "No route to host",
         [EILSEQ] = "Windows allows no such name: no device such as CON or NUL, none of "
                    "< > : \" | ? * \\, and no dot or space at the end",
         [EINVAL] = "Invalid argument",
@@ -25,8 +27,11 @@ char *strerror(int number)
         [ELOOP] = "It is a link or a junction",
         [EMFILE] = "Too many open files",
         [ENAMETOOLONG] = "File name too long",
+        [ENETUNREACH] = "Network is unreachable",
         [ENODATA] = "No data available",
         [ENOENT] = "No such file or directory",
+        [ENOLINK] = "A network share is used only if the command line, the editor or a "
+                    "trusted configuration names it",
         [ENOMEM] = "Cannot allocate memory",
         [ENOSPC] = "No space left on device",
         [ENOTDIR] = "Not a directory",
@@ -41,3 +46,12 @@ char *strerror(int number)
     size_t at = (size_t)number;
     return at < sizeof texts / sizeof *texts && texts[at] ? texts[at] : "Unknown error";
 }
+
+static errno_t copy_text(char *out, size_t size, int number)
+{
+    snprintf(out, size, "%s", strerror(number));
+    return 0;
+}
+
+/* hiredis and libzip call this one, by the name that it has as an import. */
+errno_t (*const imported_strerror_s)(char *, size_t, int) __asm__("__imp_strerror_s") = copy_text;
