@@ -19,8 +19,8 @@ def pytest_configure(config):
 
 
 def pytest_runtest_setup(item):
-    if BUILD.name == "thread" and item.get_closest_marker("bulk"):
-        pytest.skip("it is slow under TSan, and smaller tests start the same threads")
+    if BUILD.name in ("thread", "windows") and item.get_closest_marker("bulk"):
+        pytest.skip("it is slow under TSan and Wine, and smaller tests take the same paths")
     if WATCHER != "inotify" and item.get_closest_marker("closings"):
         pytest.skip("libuv's file events do not tell when a file is closed")
     if UNDER_WINE and (reason := wine.reason_to_leave_out(item)):
