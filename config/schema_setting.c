@@ -143,10 +143,11 @@ bool read_schema(const struct given *given)
         shared_unref(*schema);
         if (!config->schema_cache)
             config->schema_cache = schema_cache_new();
-        *schema = schema_compile(
-            &(struct schema_source){ is_in_place ? IN_PLACE : path, absolute, buffer_text(&bytes),
-                                     load_named, config, is_in_place ? NULL : config->schema_cache },
-            &error);
+        *schema =
+            schema_compile(&(struct schema_source){ is_in_place ? IN_PLACE : path, absolute,
+                                                    buffer_text(&bytes), load_named, config,
+                                                    is_in_place ? NULL : config->schema_cache },
+                           &error);
         if (!*schema)
             withhold_text(config, first_file, "this is not a valid schema", &error);
         ok = *schema ||

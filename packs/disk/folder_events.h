@@ -13,7 +13,7 @@ enum folder_change {
     FILE_WRITTEN, /* Or truncated. */
     FILE_CLOSED,  /* By a program that could write to it. */
     FILE_MOVED_IN,
-    FILE_REMOVED, /* Or moved away. */
+    FILE_REMOVED,     /* Or moved away. */
     FILE_HAS_CONTENT, /* From a source that cannot tell whether its writer is done. */
     FOLDER_CHANGED,
 };

@@ -1,7 +1,8 @@
 /* libuv's file events. A watch can be started only on its loop's thread, and a scan must not wait
  * for the daemon's loop, so they have a loop and a thread of their own.
  *
- * libuv says little more than a name. The thread looks at the file to tell what has become of it. */
+ * libuv says little more than a name. The thread looks at the file to tell what has become of it.
+ */
 #include "packs/disk/folder_events.h"
 
 #include "codecs/base/table.h"
@@ -118,8 +119,7 @@ static void post(struct watch *watch, const char *name, enum folder_change chang
                                                     .name = xstrdup(name),
                                                     .change = change,
                                                     .ends_watch = !*name });
-    /* It may be gone, and a new folder may get its identity. The next scan watches what is there.
-     */
+    /* A new folder may get its identity once it is gone. The next scan watches what is there. */
     if (!*name)
         retire(events, watch);
     uv_mutex_unlock(&events->lock);

@@ -60,9 +60,8 @@ char *folder_events_respell(const char *folder, const char *name)
     char *real = path_real(path);
     size_t length = strlen(name);
     const char *tail = real && strlen(real) > length ? real + strlen(real) - length : name;
-    char *spelled = strcmp(tail, name) != 0 && fold_equal(text_of(tail), text_of(name))
-                        ? xstrdup(tail)
-                        : NULL;
+    char *spelled =
+        strcmp(tail, name) != 0 && fold_equal(text_of(tail), text_of(name)) ? xstrdup(tail) : NULL;
     free(real);
     free(path);
     return spelled;

@@ -25,7 +25,8 @@ static int adopt(int failure, HANDLE handle, struct open_file **out)
 int open_file_open(const char *path, struct open_file **out)
 {
     struct handle file;
-    int failure = handle_open_file((struct handle_place){ .name = path }, LINKS_NOT_FOLLOWED, &file);
+    int failure =
+        handle_open_file((struct handle_place){ .name = path }, LINKS_NOT_FOLLOWED, &file);
     return adopt(failure, file.raw, out);
 }
 

@@ -137,7 +137,9 @@ void watcher_enter_folder(struct watcher *watcher, const char *pack, struct text
     struct interest *interest = reach_interest(&watcher->content, pack, folder);
     interest->is_content = true;
     start_watch(watcher, interest,
-                (struct watch_request){ .path = path, .refuses_link = folder.length > 0, .is_tree = watcher->options.watches_trees });
+                (struct watch_request){ .path = path,
+                                        .refuses_link = folder.length > 0,
+                                        .is_tree = watcher->options.watches_trees });
     if (!folder.length)
         check_mount(watcher, path);
     uv_mutex_unlock(&watcher->lock);
@@ -265,8 +267,8 @@ static bool note_event(struct watcher *watcher, const struct interest *interest,
 {
     struct text name = event->name;
     if (!interest->is_content)
-        return (!name.length ||
-                (*interest->inner ? fold_equal(name, text_of(interest->inner)) : !name_is_litter(name))) &&
+        return (!name.length || (*interest->inner ? fold_equal(name, text_of(interest->inner))
+                                                  : !name_is_litter(name))) &&
                note_save(watcher, (struct saved_path){ .outer = interest->outer, .inner = name },
                          event->change);
     struct text folder = text_folder(name);

@@ -159,9 +159,10 @@ static void write_installed_game(struct buffer *out)
     buffer_add_string(out, "The game is installed. To check against it, run this once:\n"
                            "    assetd outline \"");
     buffer_add_printable(out, text_of(game));
-    buffer_add_string(out, "\" > game-outline.json\n"
-                           "and then add --outline game-outline.json. Or give that archive as the "
-                           "first pack, which is slower and also checks what is inherited from it.\n");
+    buffer_add_string(out,
+                      "\" > game-outline.json\n"
+                      "and then add --outline game-outline.json. Or give that archive as the "
+                      "first pack, which is slower and also checks what is inherited from it.\n");
     free(game);
 }
 

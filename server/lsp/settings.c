@@ -28,7 +28,8 @@ static bool add_value(string_list *values, const json_t *json)
     const char *value = lsp_string(json);
     char home[MAX_PATH_BYTES];
     path_allow_share(text_of(value));
-    if (value && uv_os_homedir(home, &(size_t){ sizeof home }) == 0 && text_starts_with(text_of(value), TEXT("~/")))
+    if (value && uv_os_homedir(home, &(size_t){ sizeof home }) == 0 &&
+        text_starts_with(text_of(value), TEXT("~/")))
         list_add(values, xformat("%s%s", home, value + 1));
     else if (value && *value)
         list_add(values, xstrdup(value));

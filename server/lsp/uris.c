@@ -28,7 +28,8 @@ static char *decode(const char *uri)
     uriUnescapeInPlaceA(path);
     char *machine = text_copy(text_is(host, "localhost") ? NO_TEXT : host);
     uriUnescapeInPlaceA(machine);
-    string_replace(&path, strlen(path) < MAX_PATH_BYTES ? path_from_uri_form(text_of(machine), path) : NULL);
+    string_replace(&path, strlen(path) < MAX_PATH_BYTES ? path_from_uri_form(text_of(machine), path)
+                                                        : NULL);
     path_allow_share(text_of(path));
     free(machine);
     return path;

@@ -97,8 +97,8 @@ static bool be_connected(struct mirror *mirror, struct error *error)
 {
     const struct publish_target *target = &mirror->config->publish;
     redisContext **link = &mirror->publisher.link;
-    return *link || ((*link = link_connect(target, error)) && set_socket(mirror, (int)(*link)->fd) &&
-                     link_log_in(*link, target, error));
+    return *link || ((*link = link_connect(target, error)) &&
+                     set_socket(mirror, (int)(*link)->fd) && link_log_in(*link, target, error));
 }
 
 /* Each trouble is logged once, after the status shows it. */

@@ -102,10 +102,9 @@ static bool make_pipe(HANDLE *own, HANDLE *theirs)
     char name[64];
     snprintf(name, sizeof name, "\\\\.\\pipe\\assetd-decoder-%" PRIx64, secret);
     SECURITY_ATTRIBUTES inherited = { .nLength = sizeof inherited, .bInheritHandle = TRUE };
-    *own = CreateNamedPipeA(name,
-                            PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED |
-                                FILE_FLAG_FIRST_PIPE_INSTANCE,
-                            PIPE_REJECT_REMOTE_CLIENTS, 1, READ_BYTES, READ_BYTES, 0, NULL);
+    *own = CreateNamedPipeA(
+        name, PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
+        PIPE_REJECT_REMOTE_CLIENTS, 1, READ_BYTES, READ_BYTES, 0, NULL);
     *theirs = *own == INVALID_HANDLE_VALUE
                   ? INVALID_HANDLE_VALUE
                   : CreateFileA(name, GENERIC_READ | GENERIC_WRITE, 0, &inherited, OPEN_EXISTING,
@@ -160,10 +159,10 @@ int child_start(struct child *child)
     HANDLE own = INVALID_HANDLE_VALUE;
     HANDLE theirs = INVALID_HANDLE_VALUE;
     HANDLE process = NULL;
-    HANDLE job = make_job(
-        (JOBOBJECT_EXTENDED_LIMIT_INFORMATION){ .BasicLimitInformation.LimitFlags =
-                                                    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE },
-        NULL);
+    HANDLE job =
+        make_job((JOBOBJECT_EXTENDED_LIMIT_INFORMATION){ .BasicLimitInformation.LimitFlags =
+                                                             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE },
+                 NULL);
     int failure = job && make_pipe(&own, &theirs) ? spawn(theirs, job, &process) : ENOMEM;
     CloseHandle(theirs);
     if (failure) {
@@ -200,7 +199,8 @@ struct child_ending child_end(struct child *child)
         CloseHandle(handle_of(child->channel.socket));
     }
     child->process = 0;
-    bool is_memory_fault = status == EXCEPTION_ACCESS_VIOLATION || status == EXCEPTION_STACK_OVERFLOW;
+    bool is_memory_fault =
+        status == EXCEPTION_ACCESS_VIOLATION || status == EXCEPTION_STACK_OVERFLOW;
     return (struct child_ending){ .has_aborted = status == STATUS_OF_ABORT,
                                   .signal_name = is_memory_fault ? "SEGV" : NULL };
 }
@@ -228,11 +228,10 @@ void child_limit_memory(size_t bytes, bool is_for_good)
     (void)is_for_good;
     static HANDLE job;
     bool is_in_job = job;
-    job = make_job(
-        (JOBOBJECT_EXTENDED_LIMIT_INFORMATION){
-            .BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_PROCESS_MEMORY,
-            .ProcessMemoryLimit = bytes },
-        job);
+    job = make_job((JOBOBJECT_EXTENDED_LIMIT_INFORMATION){ .BasicLimitInformation.LimitFlags =
+                                                               JOB_OBJECT_LIMIT_PROCESS_MEMORY,
+                                                           .ProcessMemoryLimit = bytes },
+                   job);
     /* Nothing is decoded without the limit. */
     if (!job || (!is_in_job && !AssignProcessToJobObject(job, GetCurrentProcess())))
         abort();

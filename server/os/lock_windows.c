@@ -48,7 +48,8 @@ struct lock *lock_take(const char *path, char **holder, struct error *error)
 {
     HANDLE file;
     int failure = open_or_make(path, &file);
-    if (!failure && lock_byte(file, LOCK_BYTE, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY)) {
+    if (!failure &&
+        lock_byte(file, LOCK_BYTE, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY)) {
         lock_byte(file, WITNESS_BYTE, LOCKFILE_EXCLUSIVE_LOCK);
         write_id(file);
         struct lock *lock = xmalloc(sizeof *lock);

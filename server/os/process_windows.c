@@ -95,9 +95,10 @@ bool stderr_is_terminal(void)
 void stderr_write(struct text text)
 {
     DWORD count;
-    while (text.length && WriteFile(GetStdHandle(STD_ERROR_HANDLE), text.data,
-                                    text.length < LARGEST_WRITE ? (DWORD)text.length : LARGEST_WRITE,
-                                    &count, NULL))
+    while (text.length &&
+           WriteFile(GetStdHandle(STD_ERROR_HANDLE), text.data,
+                     text.length < LARGEST_WRITE ? (DWORD)text.length : LARGEST_WRITE, &count,
+                     NULL))
         text = text_from(text, count);
 }
 

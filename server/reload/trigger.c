@@ -53,7 +53,8 @@ static bool have_saves_settled(struct trigger *trigger)
 {
     watcher_catch_up(trigger->watcher);
     enum save_progress progress = watcher_review_saves(trigger->watcher);
-    if (progress == SAVES_NOTHING && !trigger->is_behind && !trigger->busy_pause_ms && !trigger->needs_everything) {
+    if (progress == SAVES_NOTHING && !trigger->is_behind && !trigger->busy_pause_ms &&
+        !trigger->needs_everything) {
         watcher_stop_waiting(trigger->watcher);
         uv_timer_stop(&trigger->timer);
         trigger->first_event_ms = 0;
@@ -227,8 +228,8 @@ void trigger_begin_scan(struct trigger *trigger, struct scan_scope *scan_scope)
     hints_merge(&scan_scope->hints, &trigger->left_over);
     scan_scope->was_audit_due = trigger->is_audit_due;
     scan_scope->is_audit = trigger->is_audit_due && is_complete && !trigger->first_event_ms &&
-                           !scan_scope->hints.count && !trigger->is_behind && !trigger->busy_pause_ms &&
-                           !watcher_has_unfinished(trigger->watcher);
+                           !scan_scope->hints.count && !trigger->is_behind &&
+                           !trigger->busy_pause_ms && !watcher_has_unfinished(trigger->watcher);
     scan_scope->is_everywhere = scan_scope->is_everywhere || !is_complete || trigger->is_audit_due;
     table_clear(&trigger->left_over);
     uv_timer_stop(&trigger->timer);

@@ -1,7 +1,6 @@
 #include "packs/disk/hints.h"
 #include "tests/packs/game.h"
 
-
 #define STONE "base/Server/Blocks/Stone.json"
 #define ICE "base/Server/Blocks/Ice.json"
 

@@ -24,7 +24,8 @@ static int start_watching(void **state)
         return -1;
     struct game *game = *state;
     game->watcher =
-        watcher_new(&loop, &(struct watcher_options){ .on_event = wake, .source = source }, &(struct error){ 0 });
+        watcher_new(&loop, &(struct watcher_options){ .on_event = wake, .source = source },
+                    &(struct error){ 0 });
     put_file(STONE, "{}");
     game_scan(game);
     was_woken = false;
@@ -246,7 +247,8 @@ static void one_watch_of_a_tree_serves_for_a_whole_pack(void **state)
                                                .remove = remove_from_tree,
                                                .read = read_tree };
     static const char *const unwanted[] = { ".git/index", "build/Server/Blocks/Ice.json",
-                                            "Server/.old/Ice.json", "Server/Blocks/.Ice.swp", NULL };
+                                            "Server/.old/Ice.json", "Server/Blocks/.Ice.swp",
+                                            NULL };
     static const char *const wanted[] = { "Server/Blocks/Ice.json", NULL };
     struct game *game = *state;
     watcher_close(game->watcher);

@@ -1,5 +1,5 @@
-#include "packs/disk/folder.h"
 #include "packs/disk/file_changes.h"
+#include "packs/disk/folder.h"
 #include "packs/write.h"
 #include "tests/packs/game.h"
 

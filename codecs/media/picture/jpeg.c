@@ -74,7 +74,8 @@ static bool read_image(struct jpeg_reader *reader, struct decoding *decoding,
     j_decompress_ptr jpeg = &reader->jpeg;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reader->progress;
-    jpeg_mem_src(jpeg, (const unsigned char *)decoding->bytes.data, (unsigned long)decoding->bytes.length);
+    jpeg_mem_src(jpeg, (const unsigned char *)decoding->bytes.data,
+                 (unsigned long)decoding->bytes.length);
     jpeg_read_header(jpeg, TRUE);
     if (jpeg->jpeg_color_space == JCS_CMYK || jpeg->jpeg_color_space == JCS_YCCK)
         return error_set(decoding->error, "a JPEG in CMYK is not supported; save it as RGB");
