@@ -1,8 +1,7 @@
 /* libuv's file events. A watch can be started only on its loop's thread, and a scan must not wait
  * for the daemon's loop, so they have a loop and a thread of their own.
  *
- * libuv says little more than a name. The thread looks at the file to tell what has become of it.
- */
+ * libuv says little more than a name. The thread looks at the file to tell what happened. */
 #include "packs/disk/folder_events.h"
 
 #include "codecs/base/table.h"

@@ -21,6 +21,7 @@ static void merge_sort(char *items, size_t count, size_t size,
     }
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): those are reserved.
 void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
     char *spare = malloc(count / 2 * size + 1);

@@ -19,8 +19,8 @@ char *strerror(int number)
         [EEXIST] = "That name is taken, perhaps in another case, which Windows takes for the same",
         [EFBIG] = "File too large",
         [EHOSTUNREACH] = "No route to host",
-        [EILSEQ] = "Windows allows no such name: no device such as CON or NUL, none of "
-                   "< > : \" | ? * \\, and no dot or space at the end",
+        [EILSEQ] = ("Windows allows no such name: no device such as CON or NUL, none of "
+                    "< > : \" | ? * \\, and no dot or space at the end"),
         [EINVAL] = "Invalid argument",
         [EIO] = "Input/output error",
         [EISDIR] = "Is a directory",
@@ -30,8 +30,8 @@ char *strerror(int number)
         [ENETUNREACH] = "Network is unreachable",
         [ENODATA] = "No data available",
         [ENOENT] = "No such file or directory",
-        [ENOLINK] = "A network share is used only if the command line, the editor or a "
-                    "trusted configuration names it",
+        [ENOLINK] = ("A network share is used only if the command line, the editor or a "
+                     "trusted configuration names it"),
         [ENOMEM] = "Cannot allocate memory",
         [ENOSPC] = "No space left on device",
         [ENOTDIR] = "Not a directory",
