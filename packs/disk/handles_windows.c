@@ -12,7 +12,6 @@
 
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 #define TICKS_BEFORE_1970 UINT64_C(116444736000000000)
-#define NAME_IS_CUT_SHORT ((NTSTATUS)0x80000005)
 #define DELETE_IS_PENDING ((NTSTATUS)0xC0000056)
 #define FILE_IS_A_FOLDER ((NTSTATUS)0xC00000BA)
 
@@ -124,51 +123,51 @@ static int64_t nanoseconds(LARGE_INTEGER ticks)
     return (int64_t)(((uint64_t)ticks.QuadPart - TICKS_BEFORE_1970) * 100);
 }
 
-/* A name that does not fit is no failure, since the rest is filled in. */
-static int errno_from_query(NTSTATUS status)
+static int query(HANDLE handle, FILE_INFORMATION_CLASS class, void *out, ULONG size)
 {
-    return status == NAME_IS_CUT_SHORT ? 0 : errno_from_status(status);
+    return errno_from_status(
+        NtQueryInformationFile(handle, &(IO_STATUS_BLOCK){ 0 }, out, size, class));
 }
 
-static int query_device(HANDLE handle, uint64_t *out)
+/* 0 if it is not told. The label does not fit, and is not wanted. */
+static uint64_t query_device(HANDLE handle)
 {
     FILE_FS_VOLUME_INFORMATION volume = { 0 };
-    int failure = errno_from_query(NtQueryVolumeInformationFile(
-        handle, &(IO_STATUS_BLOCK){ 0 }, &volume, sizeof volume, FileFsVolumeInformation));
-    *out = volume.VolumeSerialNumber;
-    return failure;
+    NtQueryVolumeInformationFile(handle, &(IO_STATUS_BLOCK){ 0 }, &volume, sizeof volume,
+                                 FileFsVolumeInformation);
+    return volume.VolumeSerialNumber;
 }
 
-/* `device` is NULL unless it is known. Asking for it costs more than all the rest. */
+/* `device` is NULL unless it is known. Under Wine, asking for it costs more than all the rest. */
 static int query_status(HANDLE handle, const uint64_t *device, struct file_status *out,
                         bool *is_reparse_point)
 {
-    FILE_ALL_INFORMATION all;
+    FILE_BASIC_INFORMATION basics;
+    FILE_STANDARD_INFORMATION sizes;
     FILE_ATTRIBUTE_TAG_INFO tag = { 0 };
     *out = (struct file_status){ .kind = PATH_OTHER };
     if (GetFileType(handle) != FILE_TYPE_DISK)
         return 0;
     out->kind = PATH_MISSING;
-    struct file_identity identity = { .device = device ? *device : 0 };
-    int failure = errno_from_query(NtQueryInformationFile(handle, &(IO_STATUS_BLOCK){ 0 }, &all,
-                                                          sizeof all, FileAllInformation));
-    if (!failure && !device)
-        failure = query_device(handle, &identity.device);
+    struct file_identity identity = { .device = device ? *device : query_device(handle) };
+    int failure = query(handle, FileBasicInformation, &basics, sizeof basics);
+    if (!failure)
+        failure = query(handle, FileStandardInformation, &sizes, sizeof sizes);
+    if (!failure)
+        failure = query(handle, FileInternalInformation, &identity.number, sizeof identity.number);
     if (failure)
         return failure;
-    const FILE_BASIC_INFORMATION *basics = &all.BasicInformation;
-    *is_reparse_point = basics->FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT;
+    *is_reparse_point = basics.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT;
     if (*is_reparse_point)
         GetFileInformationByHandleEx(handle, FileAttributeTagInfo, &tag, sizeof tag);
-    identity.number = (uint64_t)all.InternalInformation.IndexNumber.QuadPart;
     *out = (struct file_status){
-        .kind = kind_from_attributes(basics->FileAttributes, tag.ReparseTag),
+        .kind = kind_from_attributes(basics.FileAttributes, tag.ReparseTag),
         .identity = identity,
-        .size = (uint64_t)all.StandardInformation.EndOfFile.QuadPart,
-        .modified_ns = nanoseconds(basics->LastWriteTime),
+        .size = (uint64_t)sizes.EndOfFile.QuadPart,
+        .modified_ns = nanoseconds(basics.LastWriteTime),
         /* FAT has no such time. */
         .changed_ns =
-            nanoseconds(basics->ChangeTime.QuadPart ? basics->ChangeTime : basics->LastWriteTime),
+            nanoseconds(basics.ChangeTime.QuadPart ? basics.ChangeTime : basics.LastWriteTime),
     };
     return 0;
 }

@@ -21,6 +21,14 @@ bool filter_run(const struct filter *filter, struct buffer *out, struct error *e
 /* For each system's filter_run. */
 
 enum {
+    STREAM_INPUT,
+    STREAM_OUTPUT,
+    STREAM_ERRORS,
+    STREAM_NAMED_OUTPUT,
+    STREAM_COUNT,
+};
+
+enum {
     FILTER_COMPLAINT_BYTES = 300 /* The end of its standard error. */
 };
 

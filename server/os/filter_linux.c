@@ -1,3 +1,4 @@
+/* The command's streams are files in memory, each under its number as a descriptor. */
 #include "server/os/filter.h"
 
 #include <errno.h>
@@ -9,15 +10,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* Files in memory, by the descriptors that the command has them under. */
-enum {
-    STREAM_INPUT,
-    STREAM_OUTPUT,
-    STREAM_ERRORS,
-    STREAM_NAMED_OUTPUT,
-    STREAM_COUNT,
-};
 
 enum {
     CANNOT_RUN = 127

@@ -7,14 +7,6 @@
 #include "server/os/scratch.h"
 
 enum {
-    STREAM_INPUT,
-    STREAM_OUTPUT,
-    STREAM_ERRORS,
-    STREAM_NAMED_OUTPUT,
-    STREAM_COUNT,
-};
-
-enum {
     LOOK_MS = 10
 };
 
