@@ -124,6 +124,7 @@ class Game:
         return f"mods/{name}"
 
     def archive(self, path, files):
+        (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
         with zipfile.ZipFile(self.folder / path, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, content in files.items():
                 archive.writestr(name, as_bytes(content))
