@@ -24,8 +24,7 @@ struct buffers {
 
 /* Copies the text, and replaces any other for the path. */
 void buffers_put(struct buffers *buffers, const char *path, struct text text);
-/* A scan then finds no file at `path`, which path_absolute gave, and the text under the new name.
- */
+/* A scan then finds no file there, and the text under the new name. `path` must be resolved. */
 void buffers_move(struct buffers *buffers, const char *path, const char *new_name,
                   struct text text);
 /* Returns whether it was there. */

@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 import signal
+import socket
 import struct
 import subprocess
 import zipfile
@@ -61,6 +62,12 @@ def test_the_shared_mods_give_the_same_bytes_as_on_linux(hytale, shared, words):
     shutil.copytree(shared / "data/hytale/schemas-2026.02", hytale.folder / "schemas")
     hytale.write("game.json", outline_of_keys(shared / "data/hytale/keys"))
     assert len(assert_same_as_on_linux(hytale, *words.split())) > 1000
+
+
+def test_conflicts_are_listed_as_on_linux(game):
+    for hardness, pack in enumerate(["base", game.mod("a"), game.mod("b")]):
+        game.block("Stone", {"Hard": hardness}, pack=pack)
+    assert b"Block:Stone" in assert_same_as_on_linux(game, "conflicts", "-v")
 
 
 def test_numbers_are_read_and_written_as_on_linux(game):
@@ -161,6 +168,13 @@ def test_a_plugin_reaches_the_daemon_by_its_pipe(game):
         with neighbour(game, "ping", name) as is_answered:
             assert is_answered
     assert "already in use" in game.run("serve", "--listen=unix:s", "--state=other").stderr
+
+
+def test_the_mirror_says_why_it_cannot_connect(game):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        game.configure(f"publish: redis://127.0.0.1:{deaf.getsockname()[1]}")
+        assert game.serve("-c", "assetd.yaml").logged("cannot connect: (.*);")[1] == "Connection refused"
 
 
 def test_ctrl_c_stops_it_in_good_order(game):
