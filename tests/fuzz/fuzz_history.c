@@ -58,6 +58,7 @@ static void damage(struct stored *stored, struct text line)
     if (what <= DAMAGE_CONTENT)
         texts[what] = splice(stored, texts[what], bytes[2], bytes[3] % 16, text_from(line, 4));
     struct part damaged = part_new(kind, texts[0], texts[1], texts[2]);
+    damaged.holder = shared_ref(part->holder);
     if (what == DAMAGE_COPY) {
         list_add(&stored->parts, damaged);
         return;
