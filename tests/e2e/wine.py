@@ -33,8 +33,8 @@ LEFT_OUT = {
         test_a_disk_that_is_really_full test_a_file_in_an_archive_is_shown_as_a_read_only
         test_a_file_that_does_not_read_back test_a_special_file_hangs_nothing""",
     "Windows lets nobody remove an open database": "test_one_that_is_lost_while_it_runs_begins_again[removed]",
-    "it measures memory, which is Wine's as much as ours": """
-        test_after_the_last_release_memory_returns test_nothing_grows_over_many_reloads""",
+    "Wine's heap keeps much of what is freed between live blocks": "test_after_the_last_release_memory_returns",
+    "its 5,000 reloads take Wine over two minutes": "test_nothing_grows_over_many_reloads",
 }
 
 
